@@ -1,0 +1,30 @@
+//! Runs programs that `isel` selected, and compares what they print with an oracle.
+//!
+//! A [`Program`] goes through clang, a [`Backend`], the linker and the emulator of a [`Machine`].
+//! The programs come from [`hazards`], [`topics`], [`real`] and [`csmith`].
+
+mod backend;
+mod cache;
+mod cargo;
+mod check;
+mod compile;
+mod count;
+pub mod csmith;
+mod executable;
+pub mod hazards;
+mod machine;
+mod native;
+mod program;
+pub mod real;
+pub mod tool;
+pub mod topics;
+#[cfg(feature = "conformance")]
+pub mod trials;
+
+pub use backend::Backend;
+pub use cargo::isel_binary;
+pub use check::check;
+pub use compile::llvm_ir;
+pub use count::{Counts, guest_instructions};
+pub use machine::{AARCH64, Libc, MACHINES, Machine};
+pub use program::{Level, Linkage, Oracle, Program, Source, VECTORS};

@@ -1,0 +1,128 @@
+//! Runs a program, and compares what it prints with its oracle.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::backend::Backend;
+use crate::cache::read;
+use crate::cargo::target_folder;
+use crate::executable::{build, emulator};
+use crate::machine::Machine;
+use crate::native;
+use crate::program::{Oracle, Program};
+use crate::tool::{run_within, spell};
+
+const NATIVE_LIMIT: Duration = Duration::from_secs(60);
+const EMULATOR_LIMIT: Duration = Duration::from_secs(60);
+const DIFFERENCES_SHOWN: usize = 12;
+
+/// Builds and runs a program, which must exit with 0 and print what its oracle prints.
+/// A failure leaves its files behind, and says where.
+pub fn check(machine: &Machine, program: &Program, backend: Backend) -> Result<()> {
+    in_folder(machine, program, backend, |folder| {
+        let emulator = emulator(machine, program)?;
+        build_and_compare(machine, program, backend, emulator, folder)
+    })
+}
+
+/// Gives `work` an empty folder, which stays only if the work fails.
+pub(crate) fn in_folder<T>(
+    machine: &Machine,
+    program: &Program,
+    backend: Backend,
+    work: impl FnOnce(&Path) -> Result<T>,
+) -> Result<T> {
+    let backend = format!("{backend:?}").to_lowercase();
+    let place = format!("conformance/{backend}/{}/{}", machine.name, program.name);
+    let folder = target_folder()?.join(place);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    let result = work(&folder).with_context(|| leftovers(&folder))?;
+    fs::remove_dir_all(&folder)?;
+    Ok(result)
+}
+
+pub(crate) fn build_and_compare(
+    machine: &Machine,
+    program: &Program,
+    backend: Backend,
+    mut emulator: Command,
+    folder: &Path,
+) -> Result<()> {
+    let expected = match &program.oracle {
+        Oracle::File(file) => read(file)?,
+        Oracle::Native => {
+            native::output(program, NATIVE_LIMIT)?.context("the native build timed out")?
+        }
+    };
+    ensure!(!expected.is_empty(), "the oracle prints nothing");
+    fs::write(folder.join("expected.stdout"), &expected)?;
+
+    let executable = build(machine, program, backend, folder)?;
+    let printed = folder.join("program.stdout");
+    // The folder also takes the core file of a crash.
+    emulator.arg(executable).current_dir(folder);
+    let ending = run_within(EMULATOR_LIMIT, &mut emulator, &printed);
+    let actual = read(&printed)?;
+    if actual == expected {
+        return ending;
+    }
+    let report =
+        differences(&String::from_utf8_lossy(&expected), &String::from_utf8_lossy(&actual));
+    ending.with_context(|| report.clone())?;
+    bail!("wrong output from: {}\n{report}", spell(&emulator))
+}
+
+fn leftovers(folder: &Path) -> String {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let mut listed: Vec<_> = files
+        .map(|file| file.path().display().to_string())
+        .filter(|file| file.ends_with(".ll") || file.ends_with(".mir"))
+        .collect();
+    listed.sort();
+    listed.insert(0, format!("the files are in {}", folder.display()));
+    listed.join("\n  ")
+}
+
+/// Compares line by line, because each line has its place.
+fn differences(expected: &str, actual: &str) -> String {
+    let mut report = String::new();
+    let (mut expected, mut actual) = (expected.split('\n'), actual.split('\n'));
+    let mut wrong = 0;
+    for line in 1.. {
+        let (want, got) = match (expected.next(), actual.next()) {
+            (None, None) => break,
+            (want, got) => (want.unwrap_or("(the end)"), got.unwrap_or("(the end)")),
+        };
+        if want == got {
+            continue;
+        }
+        wrong += 1;
+        if wrong <= DIFFERENCES_SHOWN {
+            let _ = writeln!(report, "line {line}: expected `{want}`, got `{got}`");
+        }
+    }
+    report + &format!("lines that differ: {wrong}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::differences;
+
+    #[test]
+    fn differences_name_wrong_and_missing_lines() {
+        assert_eq!(
+            differences("a 1\nb 2\nc 3", "a 1\nb 9"),
+            "line 2: expected `b 2`, got `b 9`\n\
+             line 3: expected `c 3`, got `(the end)`\n\
+             lines that differ: 2"
+        );
+    }
+}

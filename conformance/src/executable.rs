@@ -1,0 +1,79 @@
+//! Links a program for a machine, and runs it in the emulator.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::backend::Backend;
+use crate::compile::{llvm_ir, peer_object, runtime_object};
+use crate::machine::Machine;
+use crate::program::{Linkage, Program, stem};
+use crate::tool::{CLANG, LLD, require, run};
+
+/// Builds the program in a folder, and returns the executable.
+pub(crate) fn build(
+    machine: &Machine,
+    program: &Program,
+    backend: Backend,
+    folder: &Path,
+) -> Result<PathBuf> {
+    let linkage = program.linkage;
+    let (mut objects, mut peers) = (Vec::new(), Vec::new());
+    for source in &program.sources {
+        if source.peer {
+            peers.push(peer_object(machine, linkage, source)?);
+            continue;
+        }
+        let ir = llvm_ir(machine, program, source)?;
+        // An IR file has the name of the C file that calls it.
+        let suffix = if source.is_ir() { "-ir" } else { "" };
+        let base = folder.join(stem(&source.path) + suffix);
+        objects.push(backend.object(machine, linkage, &ir, &base)?);
+    }
+    if let Some((archive, package)) = machine.helpers {
+        require(archive, package)?;
+    }
+
+    let executable = folder.join("program");
+    let mut link = match linkage {
+        Linkage::Freestanding => freestanding_linker(machine)?,
+        Linkage::Hosted => hosted_linker(machine, "-static")?,
+        Linkage::Pie | Linkage::Shared => hosted_linker(machine, "-pie")?,
+    };
+    if linkage == Linkage::Shared {
+        // Only here does the linker refuse a direct reference to a symbol that may be overridden.
+        let library = folder.join("libprogram.so");
+        let mut link = hosted_linker(machine, "-shared")?;
+        run(link.args(&objects).arg("-o").arg(&library))?;
+        objects = vec![library];
+    }
+    run(link.args(peers).args(objects).arg("-o").arg(&executable))?;
+    Ok(executable)
+}
+
+/// The emulator's command line, less the executable.
+pub(crate) fn emulator(machine: &Machine, program: &Program) -> Result<Command> {
+    let mut emulator = machine.runner.command()?;
+    emulator.args(machine.runner_flags);
+    if let (Linkage::Pie | Linkage::Shared, Some(libc)) = (program.linkage, &machine.libc) {
+        emulator.args(["-L", libc.root]);
+    }
+    Ok(emulator)
+}
+
+fn freestanding_linker(machine: &Machine) -> Result<Command> {
+    let mut link = machine.linker.command()?;
+    link.args(machine.linker_flags);
+    link.arg(runtime_object(machine)?);
+    link.args(machine.helpers.map(|(archive, _)| archive));
+    Ok(link)
+}
+
+fn hosted_linker(machine: &Machine, kind: &str) -> Result<Command> {
+    LLD.command()?;
+    let mut link = CLANG.command()?;
+    link.arg(format!("--target={}", machine.triple));
+    link.args(["-fuse-ld=lld", kind, "-lm"]);
+    Ok(link)
+}

@@ -1,0 +1,136 @@
+//! What a test program is made of, whatever the machine.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::cargo::own;
+use crate::machine::Machine;
+
+/// Whether `isel` takes vectors. This turns on clang's vectorizers and the vector hazards.
+pub const VECTORS: bool = false;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Unique among all programs. It names the test and its folder.
+    pub name: String,
+    pub sources: Vec<Source>,
+    pub level: Level,
+    pub linkage: Linkage,
+    /// Names from [`Machine::features`].
+    pub features: Vec<String>,
+    pub oracle: Oracle,
+}
+
+/// A file of C or LLVM IR.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    /// Flags for clang, in the native build too.
+    pub flags: Vec<String>,
+    /// Clang alone compiles a peer, so that selected code has to agree with it on the ABI.
+    pub peer: bool,
+}
+
+/// How hard clang optimizes the IR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    O0,
+    O1,
+    O2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// Static, with `support/runtime.c` in place of a C library.
+    Freestanding,
+    /// Static, with the C library.
+    Hosted,
+    /// A position-independent executable.
+    Pie,
+    /// A shared library, whose symbols the peers may override from the executable.
+    Shared,
+}
+
+/// Where the right output comes from.
+#[derive(Clone, Debug)]
+pub enum Oracle {
+    /// The same sources, built for this computer.
+    Native,
+    File(PathBuf),
+}
+
+impl Program {
+    /// A freestanding program at `-O2`, with the native build as its oracle.
+    pub fn new(name: impl Into<String>, sources: Vec<Source>) -> Self {
+        Self {
+            name: name.into(),
+            sources,
+            level: Level::O2,
+            linkage: Linkage::Freestanding,
+            features: Vec::new(),
+            oracle: Oracle::Native,
+        }
+    }
+
+    /// One copy for each level, with the level in its name.
+    pub fn at_levels(&self, levels: &[Level]) -> Vec<Self> {
+        let copy =
+            |&level| Self { name: format!("{}/{level:?}", self.name), level, ..self.clone() };
+        levels.iter().map(copy).collect()
+    }
+
+    /// Whether the machine has the library and the features that this program is about.
+    pub fn suits(&self, machine: &Machine) -> bool {
+        let has = |feature: &String| machine.feature_flag(feature).is_some();
+        (self.linkage == Linkage::Freestanding || machine.libc.is_some())
+            && self.features.iter().all(has)
+    }
+}
+
+impl Source {
+    /// One of this project's files, which must compile without a warning.
+    pub fn own(path: impl Into<PathBuf>) -> Self {
+        let source = Self::new(path).with_flags(["-Wall", "-Wextra", "-Werror"]);
+        source.including(&own("support"))
+    }
+
+    /// Someone else's file, whose warnings are not ours to fix.
+    pub fn outside(path: impl Into<PathBuf>) -> Self {
+        Self::new(path).with_flags(["-w"])
+    }
+
+    fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), flags: Vec::new(), peer: false }
+    }
+
+    pub fn with_flags(mut self, flags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.flags.extend(flags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Searches a folder for headers that are named in quotes.
+    pub fn including(self, folder: &Path) -> Self {
+        self.with_flags([format!("-iquote{}", folder.display())])
+    }
+
+    pub(crate) fn is_ir(&self) -> bool {
+        self.path.extension().is_some_and(|ending| ending == "ll")
+    }
+}
+
+/// The C files of one of this crate's folders, in order.
+pub(crate) fn c_files(folder: &str) -> Result<Vec<PathBuf>> {
+    let entries = own(folder).read_dir();
+    let entries = entries.with_context(|| format!("cannot list {folder}"))?;
+    let mut files: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "c"));
+    files.sort();
+    Ok(files)
+}
+
+/// A file's name without its folder and ending.
+pub(crate) fn stem(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
+}

@@ -1,0 +1,63 @@
+//! SQLite, zlib and xxHash, each with a driver from `real/` that makes it work.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::cargo::{fetch, own};
+use crate::compile::llvm_ir;
+use crate::machine::Machine;
+use crate::program::{Linkage, Program, Source, VECTORS};
+use crate::tool::require;
+
+const ZLIB_FILES: &[&str] = &[
+    "adler32.c",
+    "compress.c",
+    "crc32.c",
+    "deflate.c",
+    "infback.c",
+    "inffast.c",
+    "inflate.c",
+    "inftrees.c",
+    "trees.c",
+    "uncompr.c",
+    "zutil.c",
+];
+
+pub fn all() -> Result<Vec<Program>> {
+    Ok(vec![sqlite()?, zlib()?, xxhash()?])
+}
+
+pub fn sqlite() -> Result<Program> {
+    let folder = fetch("libsqlite3-sys")?.join("sqlite3");
+    let library = Source::outside(folder.join("sqlite3.c"));
+    Ok(program("sqlite", vec![library], &folder))
+}
+
+/// The IR of SQLite's amalgamation alone: the input for measuring speed.
+pub fn sqlite_ir(machine: &Machine) -> Result<PathBuf> {
+    let program = sqlite()?;
+    llvm_ir(machine, &program, &program.sources[0])
+}
+
+pub fn zlib() -> Result<Program> {
+    let folder = fetch("libz-sys")?.join("src/zlib");
+    let source = |file| Source::outside(folder.join(file));
+    let library = ZLIB_FILES.iter().map(source).collect();
+    Ok(program("zlib", library, &folder))
+}
+
+pub fn xxhash() -> Result<Program> {
+    let folder = Path::new("/usr/include");
+    require(folder.join("xxhash.h"), "libxxhash-dev")?;
+    let library = Source::outside(own("real/xxhash.c"))
+        .including(folder)
+        .with_flags((!VECTORS).then_some("-DXXH_VECTOR=0"));
+    Ok(program("xxhash", vec![library], folder))
+}
+
+fn program(name: &str, mut sources: Vec<Source>, headers: &Path) -> Program {
+    let driver = Source::own(own(&format!("real/{name}_driver.c")));
+    sources.push(driver.including(headers));
+    Program { linkage: Linkage::Hosted, ..Program::new(format!("real/{name}"), sources) }
+}

@@ -1,0 +1,37 @@
+//! Turns programs into tests.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use libtest_mimic::{Arguments, Trial};
+
+use crate::{Backend, MACHINES, Program, check};
+
+/// The `main` of a test binary: one test for each program on each machine that it suits.
+pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
+    let backend = backend()?;
+    let mut trials = Vec::new();
+    for &machine in MACHINES {
+        for program in programs.iter().filter(|it| it.suits(machine)).cloned() {
+            let name = format!("{}/{}", machine.name, program.name);
+            trials.push(Trial::test(name, move || {
+                check(machine, &program, backend).map_err(|error| explain(&error).into())
+            }));
+        }
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
+
+/// `BACKEND=llc` takes `isel` out, to tell a wrong test from a wrong selector.
+fn backend() -> Result<Backend> {
+    match std::env::var("BACKEND").as_deref() {
+        Err(_) | Ok("isel") => Ok(Backend::Isel),
+        Ok("llc") => Ok(Backend::Llc),
+        Ok(other) => bail!("BACKEND is `{other}`, but must be `isel` or `llc`"),
+    }
+}
+
+fn explain(error: &anyhow::Error) -> String {
+    let causes: Vec<_> = error.chain().map(ToString::to_string).collect();
+    causes.join("\n")
+}
