@@ -1,0 +1,25 @@
+//! What isel's pattern compiler and its core both know: value types, the generic operations,
+//! their attributes, the shared expansions and the names of library calls.
+//!
+//! Most users reach these items through `isel-core`, which re-exports them.
+
+mod attributes;
+mod constant;
+mod op;
+mod types;
+
+#[doc(hidden)]
+pub mod describe;
+#[doc(hidden)]
+pub mod library;
+#[doc(hidden)]
+pub mod signature;
+
+pub use attributes::{Cond, Flags, Ordering};
+pub use constant::Const;
+pub use op::Op;
+pub use types::Type;
+
+/// The fragments and expansions that every target gets, in the pattern language.
+#[doc(hidden)]
+pub const SHARED_PATTERNS: &str = include_str!("shared.isel");

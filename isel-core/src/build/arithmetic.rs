@@ -1,0 +1,300 @@
+//! Constants and operations without effects.
+
+use super::{Builder, Extra, Value};
+use crate::dag::Node;
+use crate::legalize::Layout;
+use crate::machine::PooledConstant;
+use crate::symbol::Traits;
+use crate::{Access, Global, Symbol};
+use isel_ops::signature::{Attributes, Effect, Slot};
+use isel_ops::{Cond, Const, Flags, Op, Type};
+use smallvec::SmallVec;
+
+impl Builder<'_> {
+    /// An integer constant: `value`, cut or extended with its sign to fit `ty`.
+    #[inline]
+    pub fn int(&mut self, ty: Type, value: i64) -> Value {
+        match self.legality.register_type(ty) {
+            Some(register) if ty.is_int() => Value {
+                node: self.constant_node(register, Const::new(value, ty.bits()).unsigned() as i64),
+                ty,
+            },
+            _ => {
+                self.int_from_words(ty, |index| if index == 0 { value } else { value >> 63 } as u64)
+            }
+        }
+    }
+
+    /// An integer constant of any width, from 64-bit words with the least significant first.
+    /// Missing words are zero.
+    pub fn wide_int(&mut self, ty: Type, words: &[u64]) -> Value {
+        self.int_from_words(ty, |index| words.get(index).copied().unwrap_or(0))
+    }
+
+    fn int_from_words(&mut self, ty: Type, word_at: impl Fn(usize) -> u64) -> Value {
+        if !ty.is_int() {
+            return self.refuse(ty, format!("an integer constant cannot have type {ty}"));
+        }
+        if self.legality.layout(ty) != Layout::Split {
+            return self.int(ty, word_at(0) as i64);
+        }
+        let word = self.legality.word;
+        let parts: SmallVec<[Value; 4]> = (0..ty.bits())
+            .step_by(word.bits() as usize)
+            .map(|start| self.int(word, (word_at(start as usize / 64) >> (start % 64)) as i64))
+            .collect();
+        self.join(ty, &parts)
+    }
+
+    /// A float constant, from its bits.
+    pub fn float(&mut self, ty: Type, bits: u128) -> Value {
+        match self.legality.layout(ty) {
+            _ if !ty.is_float() => {
+                self.refuse(ty, format!("a float constant cannot have type {ty}"))
+            }
+            Layout::Legal if ty.bits() <= 64 => {
+                Value { node: self.constant_node(ty, bits as i64), ty }
+            }
+            Layout::Legal => {
+                let index = self.dag.frame.pool_constant(PooledConstant { ty, bits });
+                let address =
+                    self.symbol(Symbol::Constant(index), Traits::local(ty.bytes() as u64), 0);
+                self.load(ty, address, Access::aligned(ty.bytes() as u64).invariant())
+            }
+            _ => self.wide_int(ty.as_int(), &[bits as u64, (bits >> 64) as u64]).retype(ty),
+        }
+    }
+
+    /// A value whose bits do not matter.
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        match self.legality.layout(ty) {
+            Layout::Legal => Value { node: self.make(Node::leaf(Op::UNDEF, ty, 0)), ty },
+            Layout::Promoted(register) => self.undefined(register).retype(ty),
+            Layout::Soft => self.undefined(ty.as_int()).retype(ty),
+            Layout::Split => self.int(ty, 0),
+            Layout::Unsupported => self.refuse_type(ty),
+        }
+    }
+
+    /// `value`, with the same bits at every use even if it is undefined.
+    pub fn freeze(&mut self, value: Value) -> Value {
+        match self.dag.node(value.node).op {
+            Op::UNDEF if value.ty.is_float() => self.float(value.ty, 0),
+            Op::UNDEF if value.ty.is_int() => self.int(value.ty, 0),
+            _ => value,
+        }
+    }
+
+    /// The value of an integer or float constant of up to 64 bits, folded ones included.
+    #[inline]
+    pub fn constant_of(&self, value: Value) -> Option<Const> {
+        let bits = value.ty.bits();
+        if let Some(constant) = self.constant(value.node) {
+            return Some(Const::new(constant.signed(), bits));
+        }
+        let node = self.dag.node(value.node);
+        if node.op != Op::PARTS || bits > 64 {
+            return None;
+        }
+        let shift = self.legality.word.bits();
+        let join = |high: u64, &part| Some(high << shift | self.constant(part)?.unsigned());
+        Some(Const::new(self.dag.operands_of(node).iter().rev().try_fold(0, join)? as i64, bits))
+    }
+
+    /// The address of a global in address space 0; for a thread-local one, of this thread's copy.
+    pub fn global(&mut self, global: Global) -> Value {
+        let address = self.symbol(Symbol::Global(global.id), global.traits, global.size);
+        match global.traits.thread_model() {
+            Some(_) => self.apply(Op::THREAD_LOCAL, address.ty, &[address], Extra::default()),
+            None => address,
+        }
+    }
+
+    /// The address of a function of the C library or the compiler's run-time library.
+    pub fn library_function(&mut self, name: &str) -> Value {
+        let index = self.dag.frame.library_function(name);
+        self.symbol(Symbol::Library(index), Traits::default(), 0)
+    }
+
+    pub(crate) fn symbol(&mut self, symbol: Symbol, traits: Traits, size: u32) -> Value {
+        let ty = self.legality.pointer;
+        Value { node: self.make(Node::for_symbol(ty, symbol, traits, size)), ty }
+    }
+
+    /// An arithmetic operation whose operands all have one type, such as [`Op::ADD`] or
+    /// [`Op::FMA`]. The result has that type too, or `i1` for the overflow tests.
+    #[inline]
+    pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
+        self.op_with(op, Flags::NONE, operands)
+    }
+
+    /// [`Builder::op`] with promises such as [`Flags::NSW`].
+    pub fn op_with(&mut self, op: Op, flags: Flags, operands: &[Value]) -> Value {
+        let ty = operands.first().map_or(Type::I1, |first| first.ty);
+        let Some(signature) = op.signature().filter(|signature| {
+            matches!(signature.effect, Effect::Pure | Effect::Traps)
+                && signature.attributes == Attributes::None
+                && signature.operands.first() == Some(&Slot::Var(0))
+        }) else {
+            return self.refuse(ty, format!("`{op:?}` is not an arithmetic operation"));
+        };
+        if operands.len() != signature.operands.len()
+            || !signature.kinds[0].admits(ty)
+            || operands.iter().any(|operand| operand.ty != ty)
+        {
+            let types: Vec<Type> = operands.iter().map(|operand| operand.ty).collect();
+            return self.refuse(ty, format!("`{op:?}` cannot take operands of types {types:?}"));
+        }
+        let extra = Extra { flags, ..Extra::default() };
+        match signature.results {
+            [Slot::Bool] => self.apply(op, self.legality.boolean, operands, extra).retype(Type::I1),
+            _ => self.apply(op, ty, operands, extra),
+        }
+    }
+
+    /// A conversion to `ty`, such as [`Op::ZEXT`], [`Op::BITCAST`] or [`Op::SITOFP`].
+    /// Resizing or casting a value to its own type gives that value.
+    pub fn convert(&mut self, op: Op, ty: Type, value: Value) -> Value {
+        match op.signature().filter(|signature| signature.operands == [Slot::Var(1)]) {
+            Some(signature)
+                if signature.kinds[0].admits(ty) && signature.kinds[1].admits(value.ty) =>
+            {
+                if ty == value.ty {
+                    return value;
+                } else if signature.relation.admits(ty, value.ty) {
+                    return self.apply(op, ty, &[value], Extra::default());
+                }
+            }
+            _ => {}
+        }
+        self.refuse(ty, format!("`{op:?}` cannot convert {} to {ty}", value.ty))
+    }
+
+    /// Truncates an integer to `ty`, or widens it with `extension`: [`Op::ZEXT`], [`Op::SEXT`] or
+    /// [`Op::ANYEXT`].
+    #[inline]
+    pub fn resize(&mut self, extension: Op, ty: Type, value: Value) -> Value {
+        if ty == value.ty {
+            return value;
+        }
+        self.convert(if ty.bits() < value.ty.bits() { Op::TRUNC } else { extension }, ty, value)
+    }
+
+    /// Compares two integers or floats, giving an `i1`.
+    pub fn compare(&mut self, cond: Cond, a: Value, b: Value) -> Value {
+        let suits = if cond.is_float() { a.ty.is_float() } else { a.ty.is_int() };
+        if !suits || a.ty != b.ty {
+            return self.refuse(
+                Type::I1,
+                format!("cannot compare {} with {} by `{}`", a.ty, b.ty, cond.name()),
+            );
+        }
+        let op = if cond.is_float() { Op::FCMP } else { Op::ICMP };
+        self.apply(op, self.legality.boolean, &[a, b], Extra::cond(cond)).retype(Type::I1)
+    }
+
+    /// `then` if the `i1` condition holds, else `otherwise`.
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        if !self.expect(condition, Type::I1, "a condition")
+            || !self.expect(otherwise, then.ty, "the other choice")
+        {
+            return then;
+        }
+        let condition = self.truth(condition);
+        self.apply(Op::SELECT, then.ty, &[condition, then, otherwise], Extra::default())
+    }
+
+    /// An `i1` as 0 or 1 in the target's truth type.
+    #[inline]
+    pub(crate) fn truth(&mut self, condition: Value) -> Value {
+        let (node, boolean) = (condition.node, self.legality.boolean);
+        if self.dag.node(node).ty == boolean && self.is_boolean(node) {
+            return condition.retype(boolean);
+        }
+        let declared = self.expanding.take();
+        let truth = self.convert(Op::ZEXT, boolean, condition);
+        self.expanding = declared;
+        truth
+    }
+
+    /// One of the target's own operations or intrinsics; see [`Target::intrinsic`](crate::Target::intrinsic).
+    /// Integer operands that are narrower than declared are extended with zeros.
+    pub fn target_op(&mut self, op: Op, operands: &[Value]) -> Vec<Value> {
+        let own = op.index().checked_sub(Op::GENERIC);
+        let Some(info) = own.and_then(|index| self.target.tables.operations.get(index)) else {
+            self.fail(format!("`{op:?}` is not one of the target's own operations"));
+            return Vec::new();
+        };
+        let signature = &info.signature;
+        let type_of = |builder: &Self, slot: Slot| match slot {
+            Slot::Var(_) => signature
+                .operands
+                .iter()
+                .zip(operands)
+                .find(|pair| *pair.0 == slot)
+                .map(|pair| pair.1.ty),
+            Slot::Fixed(ty) | Slot::Immediate(ty) => Some(ty),
+            Slot::Bool => Some(builder.legality.boolean),
+            Slot::Word => Some(builder.legality.word),
+            Slot::Pointer | Slot::Symbol => Some(builder.legality.pointer),
+            Slot::Label => None,
+        };
+        if operands.len() != signature.operands.len() {
+            self.fail(format!(
+                "`{}` takes {} operands, not {}",
+                signature.name,
+                signature.operands.len(),
+                operands.len()
+            ));
+        }
+        let mut checked: SmallVec<[Value; 8]> = SmallVec::new();
+        for (index, (&slot, &operand)) in signature.operands.iter().zip(operands).enumerate() {
+            let ty = type_of(self, slot).unwrap_or(Type::VOID);
+            let widens = operand.ty.is_int() && ty.is_int() && operand.ty < ty;
+            let operand = if widens { self.convert(Op::ZEXT, ty, operand) } else { operand };
+            let suits = match slot {
+                Slot::Immediate(_) => self.constant(operand.node).is_some(),
+                Slot::Symbol => self.dag.node(operand.node).op == Op::SYMBOL,
+                Slot::Var(variable) => signature.kinds[variable as usize].admits(ty),
+                _ => true,
+            };
+            if !suits || operand.ty != ty || !self.legality.is_legal(ty) {
+                let constant =
+                    if matches!(slot, Slot::Immediate(_)) { "a constant of " } else { "" };
+                self.fail(format!(
+                    "operand {} of `{}` must be {constant}type {ty}, in a register class",
+                    index + 1,
+                    signature.name
+                ));
+            }
+            checked.push(operand);
+        }
+        let types: SmallVec<[Type; 4]> = signature
+            .results
+            .iter()
+            .map(|&slot| type_of(self, slot).unwrap_or(self.legality.word))
+            .collect();
+        match types[..] {
+            _ if self.has_failed() => types.iter().map(|&ty| self.refuse(ty, "")).collect(),
+            [ty] => vec![self.apply(op, ty, &checked, Extra::default())],
+            _ => self.apply_many(op, &types, &checked, Extra::default()).into_vec(),
+        }
+    }
+
+    /// `op(value, constant)`.
+    #[inline]
+    pub(crate) fn op_constant(&mut self, op: Op, value: Value, constant: i64) -> Value {
+        let constant = self.int(value.ty, constant);
+        self.apply(op, value.ty, &[value, constant], Extra::default())
+    }
+
+    pub(crate) fn compare_constant(&mut self, cond: Cond, value: Value, constant: i64) -> Value {
+        let constant = self.int(value.ty, constant);
+        self.compare(cond, value, constant)
+    }
+
+    pub(crate) fn negate(&mut self, value: Value) -> Value {
+        let zero = self.int(value.ty, 0);
+        self.op(Op::SUB, &[zero, value])
+    }
+}

@@ -1,0 +1,133 @@
+//! Atomic operations. Floats go as integers, and two words go through `cmpxchg_pair`.
+
+use super::{Access, Builder, Extra, Value};
+use crate::legalize::Layout;
+use isel_ops::signature::Attributes;
+use isel_ops::{Cond, Op, Ordering, Type};
+
+impl Builder<'_> {
+    /// Applies an update such as [`Op::ATOMIC_ADD`] to memory, and gives the old value.
+    pub fn atomic(&mut self, op: Op, address: Value, value: Value, access: Access) -> Value {
+        let ty = value.ty;
+        let is_update = op
+            .signature()
+            .is_some_and(|s| s.attributes == Attributes::Update && s.operands.len() == 2);
+        if !is_update || !(ty.is_int() || op == Op::ATOMIC_SWAP) {
+            return self.refuse(ty, format!("`{op:?}` is not an atomic update of {ty}"));
+        }
+        if !self.check_access(Attributes::Update, ty, address, access) {
+            return value;
+        }
+        if self.legality.layout(ty.as_int()) == Layout::Split {
+            return self.atomic_update(ty, address, access, |builder, old| {
+                builder.updated(op, old, value)
+            });
+        }
+        let bits = self.convert(Op::BITCAST, ty.as_int(), value);
+        let register = self.register(bits);
+        let old = self.apply(op, register.ty, &[address, register], access.extra(bits.ty));
+        self.convert(Op::BITCAST, ty, old.retype(bits.ty))
+    }
+
+    /// What an atomic update leaves in memory.
+    pub(crate) fn updated(&mut self, op: Op, old: Value, value: Value) -> Value {
+        let plain = match op {
+            Op::ATOMIC_ADD => Op::ADD,
+            Op::ATOMIC_SUB => Op::SUB,
+            Op::ATOMIC_AND | Op::ATOMIC_NAND => Op::AND,
+            Op::ATOMIC_OR => Op::OR,
+            Op::ATOMIC_XOR => Op::XOR,
+            Op::ATOMIC_SMIN => Op::SMIN,
+            Op::ATOMIC_SMAX => Op::SMAX,
+            Op::ATOMIC_UMIN => Op::UMIN,
+            Op::ATOMIC_UMAX => Op::UMAX,
+            _ => return value,
+        };
+        let new = self.op(plain, &[old, value]);
+        if op == Op::ATOMIC_NAND { self.op_constant(Op::XOR, new, -1) } else { new }
+    }
+
+    /// Stores the integer `new` if memory holds `expected`, and gives what it held. The access has
+    /// the ordering of success and failure merged; see [`Ordering::merge`].
+    pub fn compare_exchange(
+        &mut self,
+        address: Value,
+        expected: Value,
+        new: Value,
+        access: Access,
+    ) -> Value {
+        let ty = expected.ty;
+        self.expect(expected, ty.as_int(), "the expected value");
+        self.expect(new, ty, "the new value");
+        if !self.check_access(Attributes::Update, ty, address, access) {
+            return expected;
+        }
+        let mut operands = vec![address];
+        operands.extend(self.registers_of(expected, Op::ANYEXT));
+        operands.extend(self.registers_of(new, Op::ANYEXT));
+        let register = operands[1].ty;
+        if operands.len() == 3 {
+            return self.apply(Op::CMPXCHG, register, &operands, access.extra(ty)).retype(ty);
+        }
+        let halves = self.apply_many(Op::CMPXCHG_PAIR, &[register; 2], &operands, access.extra(ty));
+        self.join(ty, &halves)
+    }
+
+    /// Replaces a value in memory by `update` of it, in a loop around a compare-exchange, and
+    /// gives the old value.
+    pub fn atomic_update(
+        &mut self,
+        ty: Type,
+        address: Value,
+        access: Access,
+        update: impl FnOnce(&mut Self, Value) -> Value,
+    ) -> Value {
+        if !self.check_access(Attributes::Update, ty, address, access) {
+            return self.refuse(ty, "");
+        }
+        let bits = ty.as_int();
+        // A torn first guess only costs a round.
+        let guess = self.load(bits, address, access.ordered(Ordering::Plain).volatile());
+        let mut old = guess;
+        self.repeat(&[guess], |builder, state| {
+            old = builder.convert(Op::BITCAST, ty, state[0]);
+            let new = update(builder, old);
+            let new = builder.convert(Op::BITCAST, bits, new);
+            let found = builder.compare_exchange(address, state[0], new, access);
+            (vec![found], builder.compare(Cond::Ne, found, state[0]))
+        });
+        old
+    }
+
+    /// Orders the accesses before and after it.
+    pub fn fence(&mut self, ordering: Ordering) {
+        if !Attributes::Fence.orderings().contains(&ordering) {
+            return self.fail(format!("a fence cannot have the ordering `{}`", ordering.name()));
+        }
+        self.apply(Op::FENCE, Type::VOID, &[], Extra { code: ordering as u8, ..Extra::default() });
+    }
+
+    pub(super) fn atomic_load(&mut self, ty: Type, address: Value, access: Access) -> Value {
+        let bits = ty.as_int();
+        let loaded = match self.legality.register_type(bits) {
+            Some(register) => {
+                self.apply(Op::LOAD, register, &[address], access.extra(bits)).retype(bits)
+            }
+            None => {
+                let zero = self.int(bits, 0);
+                self.compare_exchange(address, zero, zero, access)
+            }
+        };
+        self.convert(Op::BITCAST, ty, loaded)
+    }
+
+    pub(super) fn atomic_store(&mut self, value: Value, address: Value, access: Access) {
+        let bits = self.convert(Op::BITCAST, value.ty.as_int(), value);
+        if self.legality.layout(bits.ty) == Layout::Split {
+            self.atomic(Op::ATOMIC_SWAP, address, bits, access);
+        } else {
+            let register = self.register(bits);
+            self.apply(Op::STORE, Type::VOID, &[register, address], access.extra(bits.ty));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! `memcpy`, `memmove` and `memset`: inline when short, else calls.
+
+use super::{Access, Builder, Value};
+use crate::Signature;
+use isel_ops::{Flags, Op, Type};
+use smallvec::SmallVec;
+
+/// The most accesses that stand in for a call.
+const MAX_COPY_PIECES: usize = 8;
+const MAX_FILL_PIECES: usize = 16;
+const MAX_COPIED_ARGUMENT: u64 = 1 << 16;
+
+type Pieces = SmallVec<[(u64, Type); MAX_FILL_PIECES]>;
+
+impl Builder<'_> {
+    /// Copies `length` bytes. The ranges may overlap only if `may_overlap` is set.
+    pub fn copy_memory(
+        &mut self,
+        to: (Value, Access),
+        from: (Value, Access),
+        length: Value,
+        may_overlap: bool,
+    ) {
+        let widest =
+            if self.legality.is_legal(Type::F128) { Type::F128 } else { self.legality.word };
+        let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
+        let Some(pieces) = self.pieces(length, widest, MAX_COPY_PIECES, volatile) else {
+            let name = if may_overlap { "memmove" } else { "memcpy" };
+            return self.memory_function(name, [to.1, from.1], to.0, from.0, length);
+        };
+        // Loads in pairs let a later pass merge them; all at once makes overlap harmless.
+        for group in pieces.chunks(if may_overlap { MAX_COPY_PIECES } else { 2 }) {
+            let loaded: SmallVec<[Value; MAX_COPY_PIECES]> = (group.iter())
+                .map(|&(offset, ty)| {
+                    let address = self.offset(from.0, offset);
+                    self.load(ty, address, from.1.at(offset))
+                })
+                .collect();
+            for (&(offset, _), value) in group.iter().zip(loaded) {
+                let address = self.offset(to.0, offset);
+                self.store(value, address, to.1.at(offset));
+            }
+        }
+    }
+
+    /// Copies in straight-line code, as a call sequence needs: it can hold no call and no loop.
+    pub(super) fn copy_without_call(
+        &mut self,
+        to: (Value, Access),
+        from: (Value, Access),
+        size: u64,
+    ) {
+        if size > MAX_COPIED_ARGUMENT {
+            return self.fail(format!(
+                "an argument that is copied may have {MAX_COPIED_ARGUMENT} bytes, not {size}"
+            ));
+        }
+        let step = 4 * self.legality.word.bytes() as u64;
+        for offset in (0..size).step_by(step as usize) {
+            let [to, from] =
+                [to, from].map(|(base, access)| (self.offset(base, offset), access.at(offset)));
+            let length = self.int(self.legality.pointer, step.min(size - offset) as i64);
+            self.copy_memory(to, from, length, false);
+        }
+    }
+
+    /// Sets `length` bytes to the `i8` value `byte`.
+    pub fn fill_memory(&mut self, to: (Value, Access), byte: Value, length: Value) {
+        if !self.expect(byte, Type::I8, "the byte to fill with") {
+            return;
+        }
+        let word = self.legality.word;
+        let Some(pieces) =
+            self.pieces(length, word, MAX_FILL_PIECES, to.1.flags.contains(Flags::VOLATILE))
+        else {
+            let byte = self.convert(Op::ZEXT, Type::I32, byte);
+            return self.memory_function("memset", [to.1; 2], to.0, byte, length);
+        };
+        let Some(&(_, widest)) = pieces.first() else { return };
+        let byte = self.convert(Op::ZEXT, widest, byte);
+        let filled = self.op_constant(Op::MUL, byte, 0x0101_0101_0101_0101);
+        for (offset, ty) in pieces {
+            let value = self.convert(Op::TRUNC, ty, filled);
+            let address = self.offset(to.0, offset);
+            self.store(value, address, to.1.at(offset));
+        }
+    }
+
+    /// Covers a constant length with at most `limit` accesses, the widest first. The last may
+    /// overlap the one before it, unless each byte must be touched once.
+    fn pieces(&self, length: Value, widest: Type, limit: usize, volatile: bool) -> Option<Pieces> {
+        let length = self.constant_of(length)?.unsigned();
+        let mut pieces = Pieces::new();
+        let mut done = 0;
+        while done < length {
+            let left = length - done;
+            let bytes = match left {
+                _ if left >= widest.bytes() as u64 => widest.bytes() as u64,
+                _ if done > 0 && !volatile => left.next_power_of_two(),
+                _ => 1 << left.ilog2(),
+            };
+            let ty =
+                if bytes == widest.bytes() as u64 { widest } else { Type::int(bytes as u32 * 8)? };
+            if pieces.len() == limit {
+                return None;
+            }
+            pieces.push((done.min(length - bytes), ty));
+            done += bytes;
+        }
+        Some(pieces)
+    }
+
+    fn memory_function(
+        &mut self,
+        name: &str,
+        accesses: [Access; 2],
+        to: Value,
+        source: Value,
+        length: Value,
+    ) {
+        if accesses.iter().any(|access| access.space != 0) {
+            return self.fail(format!(
+                "a long or variable `{name}` outside address space 0 is not supported"
+            ));
+        }
+        let arguments = [to, source, self.resize(Op::ZEXT, self.legality.pointer, length)];
+        let callee = self.library_function(name);
+        self.call(&Signature::new(&arguments.map(Value::ty), &[]), callee, &arguments);
+    }
+}

@@ -1,0 +1,243 @@
+//! Loads, stores and the stack.
+
+use super::{Builder, Extra, Value};
+use crate::dag::Node;
+use crate::legalize::Layout;
+use crate::machine::{Placement, StackObject};
+use crate::{Register, StackSlot};
+use isel_ops::signature::Attributes;
+use isel_ops::{Flags, Op, Ordering, Type};
+
+/// How an operation accesses memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub(crate) align: u64,
+    pub(crate) space: u16,
+    pub(crate) ordering: Ordering,
+    pub(crate) flags: Flags,
+}
+
+impl Access {
+    /// A plain access in address space 0, at an address that is a multiple of `bytes`.
+    #[inline]
+    pub fn aligned(bytes: u64) -> Access {
+        Access {
+            align: 1 << bytes.max(1).trailing_zeros(),
+            space: 0,
+            ordering: Ordering::Plain,
+            flags: Flags::NONE,
+        }
+    }
+
+    /// The access is never merged, repeated or dropped.
+    pub fn volatile(self) -> Access {
+        Access { flags: self.flags | Flags::VOLATILE, ..self }
+    }
+
+    /// The memory can always be read, and never changes.
+    pub fn invariant(self) -> Access {
+        Access { flags: self.flags | Flags::INVARIANT, ..self }
+    }
+
+    /// The access is atomic, unless the ordering is [`Ordering::Plain`].
+    pub fn ordered(self, ordering: Ordering) -> Access {
+        Access { ordering, ..self }
+    }
+
+    /// The access is in another address space.
+    pub fn in_space(self, space: u16) -> Access {
+        Access { space, ..self }
+    }
+
+    pub(crate) fn of(node: &Node) -> Access {
+        let flags = node.flags & (Flags::VOLATILE | Flags::INVARIANT);
+        Access { align: node.align(), space: node.space(), ordering: node.ordering(), flags }
+    }
+
+    /// The same access, `offset` bytes further on.
+    pub(crate) fn at(self, offset: u64) -> Access {
+        Access { align: 1 << (self.align | offset).trailing_zeros(), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn extra(self, memory: Type) -> Extra {
+        let payload = Node::access_payload(memory, self.space, self.align);
+        Extra { flags: self.flags, code: self.ordering as u8, payload }
+    }
+}
+
+impl Builder<'_> {
+    /// Loads a value of type `ty`.
+    pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {
+        if !self.check_access(Attributes::Load, ty, address, access) {
+            return self.refuse(ty, "");
+        }
+        if access.ordering != Ordering::Plain {
+            return self.atomic_load(ty, address, access);
+        }
+        self.apply(Op::LOAD, ty, &[address], access.extra(ty))
+    }
+
+    /// Stores `value`.
+    pub fn store(&mut self, value: Value, address: Value, access: Access) {
+        if !self.check_access(Attributes::Store, value.ty, address, access) {
+            return;
+        }
+        if access.ordering != Ordering::Plain {
+            return self.atomic_store(value, address, access);
+        }
+        self.apply(Op::STORE, Type::VOID, &[value, address], access.extra(value.ty));
+    }
+
+    #[inline]
+    pub(super) fn check_access(
+        &mut self,
+        kind: Attributes,
+        ty: Type,
+        address: Value,
+        access: Access,
+    ) -> bool {
+        match self.target.pointer_type(access.space) {
+            Some(pointer) => _ = self.expect(address, pointer, "an address"),
+            None => {
+                self.fail(format!("{} has no address space {}", self.target.name(), access.space))
+            }
+        }
+        if ty == Type::VOID || ty == Type::FLAGS {
+            self.fail(format!("memory cannot hold {ty}"));
+        }
+        if access.ordering != Ordering::Plain || kind == Attributes::Update {
+            if !kind.orderings().contains(&access.ordering) {
+                self.fail(format!(
+                    "this access cannot have the ordering `{}`",
+                    access.ordering.name()
+                ));
+            } else if ty.bits() < 8
+                || !ty.bits().is_power_of_two()
+                || ty.bits() > 2 * self.legality.word.bits()
+            {
+                self.fail(format!("an atomic access of type {ty} is not supported"));
+            } else if access.align < ty.bytes() as u64 {
+                self.fail(format!("an atomic access of type {ty} must be aligned to its size"));
+            }
+        }
+        !self.has_failed()
+    }
+
+    /// Says that memory will soon be used. `locality` is from 0 (used once) to 3.
+    pub fn prefetch(&mut self, address: Value, write: bool, locality: u8, data: bool) {
+        self.expect(address, self.legality.pointer, "an address");
+        let [write, locality, data] =
+            [write as u8, locality.min(3), data as u8].map(|n| self.count(n as u32));
+        self.effect(Op::PREFETCH, &[address, write, locality, data]);
+    }
+
+    /// A constant for an operand that is always immediate, whether or not `i32` has a class.
+    pub(crate) fn count(&mut self, value: u32) -> Value {
+        Value { node: self.constant_node(Type::I32, value as i64), ty: self.legality.word }
+    }
+
+    #[inline]
+    pub(crate) fn effect(&mut self, op: Op, operands: &[Value]) {
+        self.apply(op, Type::VOID, operands, Extra::default());
+    }
+
+    /// Reserves `size` bytes in the frame for the whole call.
+    pub fn stack_slot(&mut self, size: u64, align: u64) -> StackSlot {
+        self.stack_object(size.max(1), align, Placement::Local)
+    }
+
+    pub(crate) fn stack_object(
+        &mut self,
+        size: u64,
+        align: u64,
+        placement: Placement,
+    ) -> StackSlot {
+        let objects = &mut self.dag.frame.objects;
+        objects.push(StackObject { size, align: Access::aligned(align).align, placement });
+        StackSlot(objects.len() as u32 - 1)
+    }
+
+    /// The address of a stack slot.
+    pub fn slot_address(&mut self, slot: StackSlot) -> Value {
+        let ty = self.legality.pointer;
+        Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty }
+    }
+
+    /// Moves the stack pointer down by `size` bytes, and gives the address of the new space.
+    pub fn allocate(&mut self, size: Value, align: u64) -> Value {
+        let stack_align = self.target.tables.stack_align as u64;
+        let align = Access::aligned(align).align;
+        self.stack_object(0, if align > stack_align { align } else { 1 }, Placement::Dynamic);
+        let size = self.resize(Op::ZEXT, self.legality.pointer, size);
+        let top = self.stack_pointer();
+        let bottom = self.op(Op::SUB, &[top, size]);
+        let address =
+            self.op_constant(Op::AND, bottom, align.max(stack_align).wrapping_neg() as i64);
+        self.set_stack_pointer(address);
+        address
+    }
+
+    /// The stack pointer, for a later [`Builder::set_stack_pointer`].
+    pub fn stack_pointer(&mut self) -> Value {
+        let ty = self.legality.pointer;
+        match self.target.tables.stack_pointer {
+            Some(register) => self.get_register(ty, register),
+            None => self.refuse(ty, format!("{} has no stack pointer", self.target.name())),
+        }
+    }
+
+    /// Frees what was allocated since `saved` was the stack pointer.
+    pub fn set_stack_pointer(&mut self, saved: Value) {
+        self.expect(saved, self.legality.pointer, "the stack pointer");
+        match self.target.tables.stack_pointer {
+            Some(register) => self.set_register(register, saved),
+            None => self.fail(format!("{} has no stack pointer", self.target.name())),
+        }
+    }
+
+    pub(crate) fn get_register(&mut self, ty: Type, register: Register) -> Value {
+        Value { node: self.push(Node::leaf(Op::GET_REGISTER, ty, register.0 as u64)), ty }
+    }
+
+    pub(crate) fn set_register(&mut self, register: Register, value: Value) {
+        let node =
+            self.draft(Op::SET_REGISTER, Type::VOID, &[value], Extra::payload(register.0 as u64));
+        self.chain = self.push(node);
+    }
+
+    /// `address + offset`.
+    #[inline]
+    pub(crate) fn offset(&mut self, address: Value, offset: u64) -> Value {
+        if offset == 0 { address } else { self.op_constant(Op::ADD, address, offset as i64) }
+    }
+
+    /// A point that no later pass may look through, as an empty `asm` statement is. It gives the
+    /// `tied` values back unchanged, keeps `inputs` alive, and may seem to change memory.
+    pub fn barrier(
+        &mut self,
+        tied: &[Value],
+        inputs: &[Value],
+        clobbers_memory: bool,
+    ) -> Vec<Value> {
+        let mut registers = Vec::new();
+        let mut results = 0;
+        for (index, &value) in tied.iter().chain(inputs).enumerate() {
+            if self.legality.layout(value.ty) == Layout::Unsupported {
+                self.refuse_type(value.ty);
+            }
+            registers.extend(self.registers_of(value, Op::ANYEXT));
+            results = if index < tied.len() { registers.len() } else { results };
+        }
+        if registers.len() > u16::MAX as usize {
+            self.fail("a barrier has too many operands");
+        }
+        if self.has_failed() {
+            return tied.to_vec();
+        }
+        let types: Vec<Type> = registers[..results].iter().map(|register| register.ty).collect();
+        let extra = Extra { code: clobbers_memory as u8, ..Extra::payload(results as u64) };
+        let mut results = self.apply_many(Op::BARRIER, &types, &registers, extra).into_iter();
+        tied.iter().map(|value| self.assemble(value.ty, &mut results)).collect()
+    }
+}

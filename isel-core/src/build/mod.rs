@@ -1,0 +1,176 @@
+//! Building a DAG.
+
+mod arithmetic;
+mod assign;
+mod atomic;
+mod bulk;
+mod call;
+mod control;
+mod entry;
+mod known;
+mod make;
+mod memory;
+mod share;
+mod simplify;
+mod switch;
+
+pub(crate) use make::{Extra, has_effect};
+pub use memory::Access;
+pub(crate) use share::SharingTable;
+pub use switch::Case;
+
+use crate::dag::{Node, NodeId};
+use crate::legalize::Legality;
+use crate::{Block, Dag, Error, Signature, StackSlot, Subtarget, Target};
+use isel_ops::{Op, Type};
+
+/// A value in the function being built. It means nothing to another [`Builder`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value {
+    /// For a type without a class, this node has another type; see [`crate::legalize`].
+    pub(crate) node: NodeId,
+    pub(crate) ty: Type,
+}
+
+impl Value {
+    /// Its type.
+    #[inline]
+    pub fn ty(self) -> Type {
+        self.ty
+    }
+
+    /// The same node, read as another type.
+    #[inline]
+    pub(crate) fn retype(self, ty: Type) -> Value {
+        Value { ty, ..self }
+    }
+}
+
+/// Builds one function into a [`Dag`].
+///
+/// Fill each block once, and a value's block before those that use it; reverse postorder does.
+/// Any integer or float type will do: those that the target lacks are legalized on the way.
+///
+/// No method fails on its own. The first mistake or unsupported operation is kept, later calls
+/// give placeholders, and [`Builder::finish`] reports it.
+pub struct Builder<'dag> {
+    pub(crate) dag: &'dag mut Dag,
+    pub(crate) target: &'static Target,
+    pub(crate) subtarget: Subtarget,
+    pub(crate) legality: Legality,
+    /// The block being filled, if it has not ended.
+    pub(crate) current: Option<Block>,
+    pub(crate) block_start: NodeId,
+    pub(crate) chain: NodeId,
+    pub(crate) location: u32,
+    pub(crate) error: Option<Error>,
+    /// How many expansions are under way.
+    pub(crate) depth: u32,
+    /// While an expansion in Rust runs: the node that it replaces, and what it may make.
+    pub(crate) expanding: Option<(Node, &'static [Op])>,
+    /// For moving bits between register files.
+    pub(crate) scratch: Option<StackSlot>,
+    pub(crate) jump_tables: bool,
+    pub(crate) entry: entry::Entry,
+}
+
+impl<'dag> Builder<'dag> {
+    /// Empties `dag` and starts a function in it, at [`Block::ENTRY`].
+    pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
+        dag.clear();
+        let mut builder = Builder {
+            dag,
+            target: subtarget.target,
+            subtarget,
+            legality: Legality::new(subtarget),
+            current: None,
+            block_start: NodeId(0),
+            chain: NodeId::NONE,
+            location: 0,
+            error: None,
+            depth: 0,
+            expanding: None,
+            scratch: None,
+            jump_tables: true,
+            entry: entry::Entry::default(),
+        };
+        let entry = builder.create_block();
+        builder.switch_to(entry);
+        // Node 0 stands in for every value after an error.
+        builder.push(Node::leaf(Op::UNDEF, builder.legality.word, 0));
+        builder.receive_parameters(signature);
+        builder
+    }
+
+    /// Sets the number, such as a line, that errors about the following operations carry.
+    #[inline]
+    pub fn set_location(&mut self, location: u32) {
+        self.location = location;
+    }
+
+    /// Makes every following switch use compares and branches only.
+    pub fn forbid_jump_tables(&mut self) {
+        self.jump_tables = false;
+    }
+
+    /// The type of addresses in address space 0.
+    #[inline]
+    pub fn pointer_type(&self) -> Type {
+        self.legality.pointer
+    }
+
+    /// Whether a mistake has been recorded, so that further building is in vain.
+    #[inline]
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// Completes the function, or reports the first thing that went wrong.
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.current.is_some() {
+            self.fail("the last block has no terminator");
+        }
+        if let Some(edge) =
+            self.dag.edges.iter().find(|edge| !self.dag.blocks[edge.to.index()].started)
+        {
+            self.fail(format!("block {} is branched to but never filled", edge.to.0));
+        }
+        match self.error {
+            Some(error) => Err(error),
+            None => {
+                self.dag.subtarget = Some(self.subtarget);
+                self.dag.built = self.dag.nodes.len();
+                Ok(())
+            }
+        }
+    }
+
+    #[cold]
+    pub(crate) fn fail(&mut self, message: impl Into<String>) {
+        if self.error.is_none() {
+            self.error = Some(Error::at(self.location, message));
+        }
+    }
+
+    /// Records an error, and gives a placeholder for the value that could not be made.
+    #[cold]
+    pub(crate) fn refuse(&mut self, ty: Type, message: impl Into<String>) -> Value {
+        self.fail(message);
+        Value { node: NodeId(0), ty }
+    }
+
+    /// Whether `value` has type `ty`; an error if not.
+    #[inline]
+    pub(crate) fn expect(&mut self, value: Value, ty: Type, role: &str) -> bool {
+        if value.ty != ty {
+            self.fail(format!("{role} must be {ty}, but is {}", value.ty));
+        }
+        value.ty == ty
+    }
+
+    /// A node as a value of its own type.
+    #[inline]
+    pub(crate) fn value(&self, node: NodeId) -> Value {
+        Value { node, ty: self.dag.node(node).ty }
+    }
+}

@@ -1,0 +1,129 @@
+//! What a compiled `expand` rule calls while it builds its result.
+
+use crate::build::Extra;
+use crate::dag::Node;
+use crate::guard::hook::{Argument, BuildHook};
+use crate::{Builder, Value};
+use isel_ops::signature::Attributes;
+use isel_ops::{Const, Flags, Op, Type};
+use smallvec::SmallVec;
+
+pub type Results = SmallVec<[Value; 2]>;
+
+pub struct Expansion<'b, 'dag> {
+    pub(crate) builder: &'b mut Builder<'dag>,
+    /// The node that is being replaced.
+    pub(crate) root: Node,
+    pub(crate) captures: &'b [Value],
+}
+
+impl Expansion<'_, '_> {
+    #[inline]
+    pub fn capture(&self, index: usize) -> Value {
+        self.captures[index]
+    }
+
+    #[inline]
+    pub fn root_type(&self) -> Type {
+        self.root.ty
+    }
+
+    pub fn constant(&mut self, ty: Type, value: i64) -> Value {
+        if ty.is_int() {
+            self.builder.int(ty, value)
+        } else {
+            self.builder.float(ty, value as u64 as u128)
+        }
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        self.builder.undefined(ty)
+    }
+
+    /// Builds an operation. One that accesses memory does so as the root did.
+    pub fn apply(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: &[Value],
+        flags: u16,
+        code: i64,
+        narrow: Option<Type>,
+    ) -> Value {
+        let extra = self.extra(op, flags, code, narrow);
+        self.builder.apply(op, ty, operands, extra)
+    }
+
+    /// Builds an operation that has several results.
+    pub fn apply_many(&mut self, op: Op, types: &[Type], operands: &[Value]) -> Results {
+        let extra = self.extra(op, 0, -1, None);
+        self.builder.apply_many(op, types, operands, extra)
+    }
+
+    fn extra(&self, op: Op, flags: u16, code: i64, narrow: Option<Type>) -> Extra {
+        let root = &self.root;
+        let attributes = self.builder.target.signature(op).attributes;
+        let code = u8::try_from(code).unwrap_or(if attributes == Attributes::None {
+            0
+        } else {
+            root.code
+        });
+        if attributes.is_access() {
+            let payload =
+                Node::access_payload(narrow.unwrap_or(root.narrow()), root.space(), root.align());
+            Extra { flags: root.flags & (Flags::VOLATILE | Flags::INVARIANT), code, payload }
+        } else {
+            Extra {
+                flags: Flags::from_raw(flags),
+                code,
+                payload: narrow.map_or(0, |ty| ty.to_raw() as u64),
+            }
+        }
+    }
+
+    /// Replaces the root with a call to the run-time library.
+    pub fn library_call(&mut self) -> Value {
+        let root = self.root;
+        let operands: SmallVec<[Value; 3]> =
+            self.builder.dag.operands_of(&root).iter().map(|&id| self.builder.value(id)).collect();
+        self.builder.library_operation(root.op, root.ty, &operands, root.code)
+    }
+
+    /// Runs an expansion that is written in Rust. It may make only the operations in `emits`.
+    pub fn build(&mut self, hook: BuildHook, arguments: &[Value], emits: &'static [Op]) -> Value {
+        self.builder.expanding = Some((self.root, emits));
+        let value = hook(self.builder, arguments);
+        self.builder.expanding = None;
+        value
+    }
+
+    #[inline]
+    pub fn const_argument(&self, value: Value) -> Argument {
+        Argument::Const(self.builder.constant_of(value).unwrap_or(Const::new(0, 64)))
+    }
+
+    #[inline]
+    pub fn cond_argument(&self, value: Value) -> Argument {
+        Argument::Cond(self.builder.dag.node(value.node).cond())
+    }
+
+    #[inline]
+    pub fn address_argument(&self, value: Value) -> Argument {
+        self.builder.dag.address_argument(value.node)
+    }
+
+    #[inline]
+    pub fn known_argument(&self, value: Value) -> Argument {
+        self.builder.dag.known_argument(value.node)
+    }
+
+    #[inline]
+    pub fn type_argument(&self, value: Value) -> Argument {
+        Argument::Type(value.ty)
+    }
+
+    #[inline]
+    pub fn cond_code(&self, value: Value) -> i64 {
+        self.builder.dag.node(value.node).code as i64
+    }
+}

@@ -1,0 +1,147 @@
+//! What the Rust in a pattern sees.
+//!
+//! In a guard or transform, a name that the pattern binds has one of these types:
+//!
+//! | bound as | type |
+//! |---|---|
+//! | `const c` | [`Const`] |
+//! | `symbol s` | [`Address`] |
+//! | `icmp<cc>`, `fcmp<cc>` | [`Cond`] |
+//! | `T` | [`Type`] |
+//! | any other value | [`Known`] |
+
+use crate::ThreadModel;
+use crate::symbol::Traits;
+use isel_ops::{Cond, Const, Type};
+
+/// What is known of a value that is not a constant.
+#[derive(Clone, Copy, Debug)]
+pub struct Known {
+    pub(crate) zeros: Const,
+    pub(crate) signs: u32,
+    pub(crate) divergent: bool,
+}
+
+impl Known {
+    /// A mask of the bits that are certainly zero.
+    #[inline]
+    pub fn zeros(self) -> Const {
+        self.zeros
+    }
+
+    /// Whether the value is certainly below 2 to the power of `bits`.
+    #[inline]
+    pub fn fits_unsigned(self, bits: u32) -> bool {
+        (!self.zeros).fits_unsigned(bits)
+    }
+
+    /// Whether a signed field of `bits` bits certainly holds the value.
+    #[inline]
+    pub fn fits_signed(self, bits: u32) -> bool {
+        self.zeros.width() - self.signs < bits
+    }
+
+    /// Whether the value may differ between the work items that run together.
+    #[inline]
+    pub fn is_divergent(self) -> bool {
+        self.divergent
+    }
+}
+
+/// What is known of a symbol's address.
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub(crate) traits: Traits,
+    pub(crate) offset: i32,
+}
+
+impl Address {
+    /// Whether it is certainly in the same executable or shared object, so that code can reach it
+    /// without the global offset table.
+    #[inline]
+    pub fn is_local(self) -> bool {
+        self.traits.has(Traits::LOCAL) && !self.traits.has(Traits::WEAK)
+    }
+
+    /// The offset that was folded into it. Only local symbols get one.
+    #[inline]
+    pub fn offset(self) -> i64 {
+        self.offset as i64
+    }
+
+    /// Whether the address, offset included, is certainly a multiple of `bytes`.
+    #[inline]
+    pub fn is_aligned(self, bytes: u64) -> bool {
+        (self.traits.align() | self.offset as u64).is_multiple_of(bytes)
+    }
+
+    /// For a thread-local variable, how its address is found.
+    #[inline]
+    pub fn thread_model(self) -> Option<ThreadModel> {
+        self.traits.thread_model()
+    }
+}
+
+pub(crate) mod hook {
+    use super::*;
+    use crate::{Builder, Value};
+
+    /// A guard or a transform. One signature for all lets tools call them from a table; the
+    /// matcher calls them directly, and inlining removes the wrapping.
+    pub type Hook = fn(&[Argument]) -> i64;
+
+    /// An expansion that is written in Rust.
+    pub type BuildHook = fn(&mut Builder, &[Value]) -> Value;
+
+    macro_rules! arguments {
+        ($($variant:ident $method:ident;)*) => {
+            #[derive(Clone, Copy, Debug)]
+            pub enum Argument { $($variant($variant),)* }
+
+            impl Argument {$(
+                #[inline(always)]
+                pub fn $method(self) -> $variant {
+                    match self {
+                        Argument::$variant(value) => value,
+                        _ => unreachable!("the pattern compiler passes each name as it was bound"),
+                    }
+                }
+            )*}
+        };
+    }
+
+    arguments! {
+        Const constant;
+        Cond cond;
+        Address address;
+        Known known;
+        Type ty;
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "a transform must give an integer, a `bool`, a `Const` or a `Cond`, not `{Self}`"
+    )]
+    pub trait IntoImmediate {
+        fn into_immediate(self) -> i64;
+    }
+
+    macro_rules! immediates {
+        ($($ty:ty)*) => {$(
+            impl IntoImmediate for $ty {
+                #[inline(always)]
+                fn into_immediate(self) -> i64 {
+                    self as i64
+                }
+            }
+        )*};
+    }
+
+    immediates!(i8 i16 i32 i64 u8 u16 u32 u64 usize bool Cond);
+
+    impl IntoImmediate for Const {
+        #[inline(always)]
+        fn into_immediate(self) -> i64 {
+            self.signed()
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Loads and stores of types without a class, in pieces whose sizes are powers of two.
+
+use super::{Layout, Words, int_type};
+use crate::build::Extra;
+use crate::dag::Node;
+use crate::{Access, Builder, Value};
+use isel_ops::{Op, Type};
+use smallvec::SmallVec;
+
+/// Part of a register in memory.
+struct Piece {
+    register: usize,
+    shift: u32,
+    offset: u64,
+    ty: Type,
+}
+
+impl Builder<'_> {
+    fn memory_pieces(&self, ty: Type, register: Type) -> SmallVec<[Piece; 4]> {
+        let (size, step) = (ty.bytes(), register.bytes());
+        let mut pieces = SmallVec::new();
+        let mut done = 0;
+        while done < size {
+            let bytes = 1 << (size - done).min(step).ilog2();
+            let offset =
+                if self.target.is_big_endian() { size - done - bytes } else { done } as u64;
+            pieces.push(Piece {
+                register: (done / step) as usize,
+                shift: done % step * 8,
+                offset,
+                ty: int_type(bytes * 8),
+            });
+            done += bytes;
+        }
+        pieces
+    }
+
+    pub(super) fn load_pieces(&mut self, ty: Type, address: Value, extra: Extra) -> Value {
+        let (access, register) = (access_of(extra), self.register_shape(ty).0);
+        let mut words = Words::new();
+        for piece in self.memory_pieces(ty, register) {
+            let at = self.offset(address, piece.offset);
+            let loaded =
+                self.apply(Op::LOAD, register, &[at], access.at(piece.offset).extra(piece.ty));
+            if piece.shift == 0 {
+                words.push(loaded);
+            } else {
+                let raised = self.op_constant(Op::SHL, loaded, piece.shift as i64);
+                words[piece.register] = self.op(Op::OR, &[words[piece.register], raised]);
+            }
+        }
+        self.join(ty, &words)
+    }
+
+    pub(super) fn store_pieces(&mut self, value: Value, address: Value, extra: Extra) -> Value {
+        let extension = if value.ty.bits().is_multiple_of(8) { Op::ANYEXT } else { Op::ZEXT };
+        let (access, words) = (access_of(extra), self.registers_of(value, extension));
+        for piece in self.memory_pieces(value.ty, words[0].ty) {
+            let lowered = if piece.shift == 0 {
+                words[piece.register]
+            } else {
+                self.op_constant(Op::SRL, words[piece.register], piece.shift as i64)
+            };
+            let stored = self.value(self.low_bits(lowered.node, piece.ty.bits()));
+            let at = self.offset(address, piece.offset);
+            self.apply(
+                Op::STORE,
+                Type::VOID,
+                &[stored, at],
+                access.at(piece.offset).extra(piece.ty),
+            );
+        }
+        address.retype(Type::VOID)
+    }
+
+    pub(super) fn bitcast_pieces(&mut self, to: Type, value: Value) -> Value {
+        if [to, value.ty].iter().any(|&ty| self.legality.layout(ty) == Layout::Soft)
+            && to.as_int() == value.ty.as_int()
+        {
+            return value.retype(to);
+        }
+        match self.constant_of(value) {
+            Some(bits) if to.is_float() => self.float(to, bits.unsigned() as u128),
+            Some(bits) if to.is_int() => self.int(to, bits.signed()),
+            _ => self.bitcast_through_memory(to, value),
+        }
+    }
+
+    pub(crate) fn bitcast_through_memory(&mut self, to: Type, value: Value) -> Value {
+        let size = to.bytes() as u64;
+        let slot = match self.scratch {
+            Some(slot) if self.dag.frame.objects[slot.index()].size >= size => slot,
+            _ => self.stack_slot(size, size.next_power_of_two().min(16)),
+        };
+        self.scratch = Some(slot);
+        let (address, access) =
+            (self.slot_address(slot), Access::aligned(self.dag.frame.objects[slot.index()].align));
+        self.store(value, address, access);
+        self.load(to, address, access)
+    }
+}
+
+fn access_of(extra: Extra) -> Access {
+    Access::of(&Node {
+        flags: extra.flags,
+        code: extra.code,
+        ..Node::leaf(Op::LOAD, Type::VOID, extra.payload)
+    })
+}

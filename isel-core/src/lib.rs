@@ -1,0 +1,45 @@
+//! The target-independent core of the isel instruction selector.
+//!
+//! A function goes through three steps:
+//!
+//! 1. A [`Builder`] fills a [`Dag`]. It folds constants, shares equal nodes, and turns types and
+//!    operations that the [`Target`] lacks into ones that it has.
+//! 2. A [`Selector`] matches the target's compiled rules, users before operands.
+//! 3. It emits a [`MachineFunction`](machine::MachineFunction) in SSA form, in source order.
+//!
+//! Keep one `Dag` and one `Selector` for each thread: they reuse their buffers.
+
+mod build;
+mod cfg;
+mod dag;
+mod error;
+mod expansion;
+mod legalize;
+mod select;
+mod signature;
+mod symbol;
+mod target;
+
+pub mod guard;
+pub mod machine;
+
+pub use build::{Access, Builder, Case, Value};
+pub use dag::{Block, Dag, StackSlot};
+pub use error::Error;
+pub use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
+pub use select::Selector;
+pub use signature::{Convention, Parameter, Signature};
+pub use symbol::{Global, Symbol, ThreadModel};
+pub use target::{Class, Opcode, Register, Relocation, Subreg, Subtarget, Target};
+
+/// What generated code and isel's own crates call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::dag::NodeId;
+    pub use crate::expansion::{Expansion, Results};
+    pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate};
+    pub use crate::legalize::shared;
+    pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
+    pub use crate::target::tables::*;
+    pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
+}

@@ -1,0 +1,78 @@
+//! What a function owns besides its instructions.
+
+use crate::{Block, Register};
+use isel_ops::Type;
+use std::collections::HashMap;
+
+/// An object in a stack frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StackObject {
+    /// Its size in bytes.
+    pub size: u64,
+    /// Its alignment in bytes.
+    pub align: u64,
+    /// Who decides where it lies.
+    pub placement: Placement,
+}
+
+/// Where a [`StackObject`] lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Placement {
+    /// Wherever frame layout puts it.
+    Local,
+    /// It only records that the function moves the stack pointer at run time.
+    Dynamic,
+    /// Among the incoming arguments.
+    Argument {
+        /// Bytes from the caller's stack pointer.
+        offset: i32,
+        /// The function never writes it.
+        immutable: bool,
+    },
+}
+
+/// A constant in memory, aligned to its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PooledConstant {
+    /// Its type.
+    pub ty: Type,
+    /// Its bits.
+    pub bits: u128,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Frame {
+    pub objects: Vec<StackObject>,
+    pub constants: Vec<PooledConstant>,
+    constant_index: HashMap<PooledConstant, u32>,
+    pub jump_tables: Vec<Vec<Block>>,
+    pub library_functions: Vec<String>,
+    pub live_ins: Vec<Register>,
+    pub has_calls: bool,
+    pub has_tail_calls: bool,
+}
+
+impl Frame {
+    pub fn clear(&mut self) {
+        *self = Frame::default();
+    }
+
+    pub fn pool_constant(&mut self, constant: PooledConstant) -> u32 {
+        *self.constant_index.entry(constant).or_insert_with(|| {
+            self.constants.push(constant);
+            self.constants.len() as u32 - 1
+        })
+    }
+
+    /// Run-time libraries have few functions, so a search will do.
+    pub fn library_function(&mut self, name: &str) -> u32 {
+        let known = self.library_functions.iter().position(|known| known == name);
+        known.unwrap_or_else(|| {
+            self.library_functions.push(name.to_owned());
+            self.library_functions.len() - 1
+        }) as u32
+    }
+}

@@ -1,0 +1,277 @@
+//! Selected functions: machine instructions in SSA form, over virtual registers.
+
+mod display;
+mod frame;
+mod lanes;
+mod operand;
+mod verify;
+
+pub(crate) use frame::Frame;
+pub use frame::{Placement, PooledConstant, StackObject};
+pub use lanes::LaneMask;
+pub use operand::{Immediate, MemoryAccess, Operand, Role, VirtualRegister};
+
+use crate::dag::span;
+use crate::guard::hook::Argument;
+use crate::select::NO_RULE;
+use crate::{Block, Class, Opcode, Register, Target};
+use isel_ops::{Const, Type};
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub(crate) struct InstructionData {
+    pub opcode: Opcode,
+    pub rule: u32,
+    pub operands: Range<u32>,
+    pub access: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BlockData {
+    pub id: Block,
+    pub instructions: Range<u32>,
+    pub successors: Range<u32>,
+    pub address_taken: bool,
+}
+
+/// An edge out of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Successor {
+    /// Where it leads.
+    pub block: Block,
+    /// How likely it is, out of [`Successor::CERTAIN`].
+    pub probability: u32,
+}
+
+impl Successor {
+    /// The sum of the probabilities of a block's edges.
+    pub const CERTAIN: u32 = 1 << 31;
+}
+
+/// A selected function. Blocks that cannot be reached are left out.
+#[derive(Clone)]
+pub struct MachineFunction {
+    pub(crate) target: &'static Target,
+    pub(crate) blocks: Vec<BlockData>,
+    pub(crate) instructions: Vec<InstructionData>,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) accesses: Vec<MemoryAccess>,
+    pub(crate) successors: Vec<Successor>,
+    pub(crate) classes: Vec<Class>,
+    pub(crate) frame: Frame,
+}
+
+impl MachineFunction {
+    pub(crate) fn new(target: &'static Target) -> MachineFunction {
+        MachineFunction {
+            target,
+            blocks: Vec::new(),
+            instructions: Vec::new(),
+            operands: Vec::new(),
+            accesses: Vec::new(),
+            successors: Vec::new(),
+            classes: Vec::new(),
+            frame: Frame::default(),
+        }
+    }
+
+    pub(crate) fn restart(&mut self, target: &'static Target, frame: &Frame) {
+        self.target = target;
+        self.blocks.clear();
+        self.instructions.clear();
+        self.operands.clear();
+        self.accesses.clear();
+        self.successors.clear();
+        self.classes.clear();
+        self.frame.clone_from(frame);
+    }
+
+    /// Empties the tables of switches that cannot be reached, so that none names a missing block.
+    pub(crate) fn drop_unused_jump_tables(&mut self, is_reachable: impl Fn(Block) -> bool) {
+        if self.frame.jump_tables.is_empty() {
+            return;
+        }
+        let mut used = vec![false; self.frame.jump_tables.len()];
+        for operand in &self.operands {
+            if let Operand::Symbol { symbol: crate::Symbol::JumpTable(index), .. } = operand {
+                used[*index as usize] = true;
+            }
+        }
+        for (table, used) in self.frame.jump_tables.iter_mut().zip(used) {
+            table.retain(|&block| used && is_reachable(block));
+        }
+    }
+
+    /// The target that it was selected for.
+    pub fn target(&self) -> &'static Target {
+        self.target
+    }
+
+    /// The blocks, in layout order. The first is the entry.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = MachineBlock<'_>> {
+        self.blocks.iter().map(|data| MachineBlock { function: self, data })
+    }
+
+    /// The class of a virtual register.
+    #[inline]
+    pub fn class(&self, register: VirtualRegister) -> Class {
+        self.classes[register.index()]
+    }
+
+    /// The physical registers that hold arguments on entry.
+    pub fn live_ins(&self) -> &[Register] {
+        &self.frame.live_ins
+    }
+
+    /// The objects in its frame, indexed by [`StackSlot`](crate::StackSlot).
+    pub fn stack_objects(&self) -> &[StackObject] {
+        &self.frame.objects
+    }
+
+    /// The constants that it loads from memory.
+    pub fn constants(&self) -> &[PooledConstant] {
+        &self.frame.constants
+    }
+
+    /// The blocks of each jump table. A table that no instruction uses is empty.
+    pub fn jump_tables(&self) -> &[Vec<Block>] {
+        &self.frame.jump_tables
+    }
+
+    /// The kind of entry in the target's jump tables, as it was declared.
+    pub fn jump_table_kind(&self) -> Option<&'static str> {
+        self.target.tables.jump_tables.map(|tables| tables.kind)
+    }
+
+    /// Whether it has jump tables, and is too long for them on this target. If so, build it again
+    /// after [`Builder::forbid_jump_tables`](crate::Builder::forbid_jump_tables).
+    pub fn outgrows_jump_tables(&self) -> bool {
+        let limit =
+            self.target.tables.jump_tables.map_or(u32::MAX, |tables| tables.max_instructions)
+                as usize;
+        !self.frame.jump_tables.is_empty()
+            && self.instructions.iter().filter(|data| data.opcode.instruction().is_some()).count()
+                > limit
+    }
+
+    /// The names of the library functions that it refers to.
+    pub fn library_functions(&self) -> &[String] {
+        &self.frame.library_functions
+    }
+
+    /// Whether it makes calls, other than tail calls.
+    pub fn has_calls(&self) -> bool {
+        self.frame.has_calls
+    }
+
+    /// Whether it makes tail calls.
+    pub fn has_tail_calls(&self) -> bool {
+        self.frame.has_tail_calls
+    }
+
+    /// The type that an immediate's field was declared with.
+    #[inline]
+    pub fn immediate_type(&self, immediate: Immediate) -> Type {
+        self.target.tables.fields.get(immediate.field as usize).map_or(Type::I64, |field| field.ty)
+    }
+
+    /// The operands that an immediate is written as: its value, unless its field has an encoding.
+    #[inline]
+    pub fn encode(&self, immediate: Immediate) -> impl Iterator<Item = i64> {
+        let encoders = self
+            .target
+            .tables
+            .fields
+            .get(immediate.field as usize)
+            .map_or(&[][..], |field| field.encode);
+        let argument =
+            [Argument::Const(Const::new(immediate.value, self.immediate_type(immediate).bits()))];
+        let plain = encoders.is_empty().then_some(immediate.value);
+        plain.into_iter().chain(encoders.iter().map(move |encode| encode(&argument)))
+    }
+}
+
+/// A block of a [`MachineFunction`].
+#[derive(Clone, Copy)]
+pub struct MachineBlock<'a> {
+    function: &'a MachineFunction,
+    data: &'a BlockData,
+}
+
+impl<'a> MachineBlock<'a> {
+    /// Its name: the one that [`Builder::create_block`](crate::Builder::create_block) gave, or a
+    /// new one if the core added the block.
+    #[inline]
+    pub fn id(self) -> Block {
+        self.data.id
+    }
+
+    /// Its instructions. It never falls through to the next block.
+    #[inline]
+    pub fn instructions(self) -> impl ExactSizeIterator<Item = Instruction<'a>> {
+        self.function.instructions[span(&self.data.instructions)]
+            .iter()
+            .map(move |data| Instruction { function: self.function, data })
+    }
+
+    /// The blocks that can follow it, each once.
+    #[inline]
+    pub fn successors(self) -> &'a [Successor] {
+        &self.function.successors[span(&self.data.successors)]
+    }
+
+    /// Whether something holds its address.
+    pub fn is_address_taken(self) -> bool {
+        self.data.address_taken
+    }
+}
+
+/// An instruction of a [`MachineFunction`].
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    function: &'a MachineFunction,
+    data: &'a InstructionData,
+}
+
+impl<'a> Instruction<'a> {
+    /// What it does.
+    #[inline]
+    pub fn opcode(self) -> Opcode {
+        self.data.opcode
+    }
+
+    /// The name of its opcode.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        self.function.target.opcode_name(self.data.opcode)
+    }
+
+    /// Its results, then its explicit operands, then its implicit ones.
+    #[inline]
+    pub fn operands(self) -> &'a [Operand] {
+        &self.function.operands[span(&self.data.operands)]
+    }
+
+    /// The memory that it accesses, where that is known.
+    #[inline]
+    pub fn memory_access(self) -> Option<&'a MemoryAccess> {
+        self.function.accesses.get(self.data.access as usize)
+    }
+
+    /// Whether it computes with floats. Such an instruction is taken not to raise exceptions.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        self.data
+            .opcode
+            .instruction()
+            .is_some_and(|index| self.function.target.tables.instructions[index].is_float)
+    }
+
+    /// The name of the rule that selected it; `None` for what the core adds itself.
+    pub fn rule(self) -> Option<&'static str> {
+        (self.data.rule != NO_RULE).then(|| {
+            self.function.target.description().rules[self.data.rule as usize].name.as_str()
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! The operands of machine instructions.
+
+use crate::{Block, Convention, Register, Relocation, StackSlot, Subreg, Symbol};
+use isel_ops::Ordering;
+
+/// A register that has one definition, and a class in place of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VirtualRegister(pub(crate) u32);
+
+impl VirtualRegister {
+    /// Its number. A function's registers are numbered from zero without gaps.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What an instruction does with a physical register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Reads it, as an explicit operand.
+    Use,
+    /// Writes it, as an explicit result.
+    Def,
+    /// Reads it without naming it.
+    ImplicitUse,
+    /// Writes it without naming it.
+    ImplicitDef,
+    /// Writes it without naming it, and nothing reads that value.
+    Clobber,
+}
+
+impl Role {
+    /// Whether the instruction does not name the register.
+    #[inline]
+    pub fn is_implicit(self) -> bool {
+        !matches!(self, Role::Use | Role::Def)
+    }
+}
+
+/// A number in an instruction.
+// Packed, so that an operand takes two words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed(2))]
+pub struct Immediate {
+    pub(crate) value: i64,
+    pub(crate) field: u16,
+}
+
+impl Immediate {
+    #[inline]
+    pub(crate) fn plain(value: i64) -> Immediate {
+        Immediate { value, field: u16::MAX }
+    }
+
+    /// The number as the instruction's meaning uses it, extended with its sign.
+    /// [`MachineFunction::encode`](super::MachineFunction::encode) tells how it is written.
+    #[inline]
+    pub fn value(self) -> i64 {
+        self.value
+    }
+}
+
+/// A result or an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Operand {
+    /// Defines a virtual register.
+    Def(VirtualRegister),
+    /// Reads a virtual register.
+    Use(VirtualRegister),
+    /// Reads part of a virtual register.
+    Part(VirtualRegister, Subreg),
+    /// A physical register.
+    Physical(Register, Role),
+    /// The absence of a register.
+    NoRegister,
+    /// A number.
+    Immediate(Immediate),
+    /// An address that the linker fills in.
+    Symbol {
+        /// What it is the address of.
+        symbol: Symbol,
+        /// Bytes added to that.
+        offset: i32,
+        /// The part of the address that is meant.
+        relocation: Option<Relocation>,
+    },
+    /// The address of a stack object.
+    Slot(StackSlot),
+    /// A block.
+    Block(Block),
+    /// A subregister index.
+    Subreg(Subreg),
+    /// A call keeps the registers that this convention preserves, and may change all others.
+    Preserved(Convention),
+}
+
+/// How an instruction accesses memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryAccess {
+    /// It reads.
+    pub reads: bool,
+    /// It writes.
+    pub writes: bool,
+    /// The number of bytes.
+    pub bytes: u32,
+    /// What the address is a multiple of.
+    pub align: u32,
+    /// The address space.
+    pub space: u16,
+    /// The atomic ordering.
+    pub ordering: Ordering,
+    /// It must happen exactly as written.
+    pub volatile: bool,
+    /// The memory can always be read, and never changes.
+    pub invariant: bool,
+}
+
+impl MemoryAccess {
+    pub(crate) fn invariant(bytes: u32) -> MemoryAccess {
+        let ordering = Ordering::Plain;
+        MemoryAccess {
+            reads: true,
+            writes: false,
+            bytes,
+            align: bytes,
+            space: 0,
+            ordering,
+            volatile: false,
+            invariant: true,
+        }
+    }
+}

@@ -1,0 +1,410 @@
+//! Turns matched rules into machine instructions, and keeps register classes consistent.
+
+use super::{Matcher, Usage};
+use crate::dag::{ANYWHERE, Node, NodeId, span};
+use crate::machine::{
+    Immediate, InstructionData, MachineFunction, MemoryAccess, Operand, PooledConstant, Role,
+    VirtualRegister,
+};
+use crate::target::tables::{OperandInfo, RuleCode};
+use crate::{
+    Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subreg, Subtarget, Symbol,
+};
+use isel_ops::{Const, Flags, Op, Type};
+use smallvec::SmallVec;
+
+pub(super) const NO_REGISTER: u32 = u32::MAX;
+
+pub struct Emitter<'a> {
+    pub(super) dag: &'a Dag,
+    pub(super) subtarget: Subtarget,
+    pub(super) usage: &'a mut [Usage],
+    pub(super) captures: &'a [NodeId],
+    pub(super) function: &'a mut MachineFunction,
+    pub(super) block: Block,
+    /// The node whose rule is being emitted.
+    pub(super) root: NodeId,
+    pub(super) rule: u32,
+    /// Where a rule whose result is flags left them.
+    pub(super) flags: Operand,
+}
+
+/// The results of an instruction.
+#[derive(Clone, Copy)]
+pub struct Outputs(u32);
+
+impl Outputs {
+    /// The nth result among those that are not flags.
+    #[inline]
+    pub fn get(self, index: u32) -> Operand {
+        Operand::Use(VirtualRegister(self.0 + index))
+    }
+}
+
+impl Emitter<'_> {
+    /// Emits a node in its own place, or a floating one where it is needed.
+    pub(super) fn emit_node(&mut self, id: NodeId) {
+        let (dag, outer) = (self.dag, (self.root, self.rule));
+        let node = dag.node(id);
+        (self.root, self.rule) = (id, super::NO_RULE);
+        match node.op {
+            Op::PHI | Op::RESULT | Op::LABEL | Op::PARTS => {}
+            Op::UNDEF => {
+                let value = self.undefined(self.home(id));
+                self.define(0, value);
+            }
+            Op::GET_REGISTER => {
+                self.define(0, Operand::Physical(Register(node.payload as u16), Role::Use))
+            }
+            Op::SET_REGISTER => {
+                let value = self.value(node.operands[0]);
+                self.generic(
+                    Opcode::COPY,
+                    &[Operand::Physical(Register(node.payload as u16), Role::Def), value],
+                );
+            }
+            Op::PHI_INPUT => {
+                let value = self.value(node.operands[0]);
+                self.define(0, value);
+            }
+            Op::BARRIER => self.emit_barrier(node),
+            _ => {
+                let Usage { rule, captures, .. } = self.usage[id.index()];
+                if let RuleCode::Select { emit, opcodes, .. } =
+                    self.subtarget.target.tables.rules[rule as usize]
+                {
+                    self.rule = rule;
+                    emit(self, &self.captures[captures as usize..], opcodes);
+                }
+                if matches!(node.op, Op::CALL | Op::TAIL_CALL | Op::RET) {
+                    self.attach_transfer(node);
+                }
+            }
+        }
+        (self.root, self.rule) = outer;
+    }
+
+    fn emit_barrier(&mut self, node: &Node) {
+        let inputs: Vec<Operand> =
+            self.dag.operands_of(node).iter().map(|&operand| self.value(operand)).collect();
+        let mut operands = Vec::new();
+        for index in 0..node.payload as usize {
+            let register = self.new_register(self.home(self.root.result(index)));
+            self.usage[self.root.result(index).index()].register = register.0;
+            operands.push(Operand::Def(register));
+        }
+        operands.push(Operand::Immediate(Immediate::plain(node.code as i64)));
+        operands.extend(inputs);
+        self.generic(Opcode::BARRIER, &operands);
+    }
+
+    /// Adds the registers of a call or return to the last instruction of its rule.
+    fn attach_transfer(&mut self, node: &Node) {
+        let transfer = &self.dag.transfers[node.payload as usize];
+        let MachineFunction { instructions, operands, .. } = self.function;
+        let Some(last) = instructions.last_mut() else { return };
+        if node.op != Op::RET {
+            let is_explicit = |operand: &Operand| !matches!(operand, Operand::Physical(_, role) if role.is_implicit());
+            let explicit = operands[last.operands.start as usize..]
+                .iter()
+                .take_while(|operand| is_explicit(operand))
+                .count();
+            operands.insert(
+                last.operands.start as usize + explicit,
+                Operand::Preserved(transfer.convention),
+            );
+        }
+        for (range, role) in
+            [(&transfer.uses, Role::ImplicitUse), (&transfer.defs, Role::ImplicitDef)]
+        {
+            operands.extend(
+                self.dag.transfer_registers[span(range)]
+                    .iter()
+                    .map(|&register| Operand::Physical(register, role)),
+            );
+        }
+        last.operands.end = operands.len() as u32;
+    }
+
+    /// The class for a value that nothing else constrains.
+    pub(super) fn home(&self, id: NodeId) -> Class {
+        let node = self.dag.node(id);
+        match self.subtarget.home(node.ty) {
+            Some(home) if node.flags.contains(Flags::DIVERGENT) => home.divergent,
+            Some(home) => home.uniform,
+            None => Class(0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn new_register(&mut self, class: Class) -> VirtualRegister {
+        self.function.classes.push(class);
+        VirtualRegister(self.function.classes.len() as u32 - 1)
+    }
+
+    #[inline]
+    fn finish_instruction(&mut self, opcode: Opcode, start: usize, memory: Option<MemoryAccess>) {
+        let function = &mut *self.function;
+        let access = memory.map_or(u32::MAX, |access| {
+            function.accesses.push(access);
+            function.accesses.len() as u32 - 1
+        });
+        let operands = start as u32..function.operands.len() as u32;
+        function.instructions.push(InstructionData { opcode, rule: self.rule, operands, access });
+    }
+
+    #[inline]
+    pub(super) fn generic(&mut self, opcode: Opcode, operands: &[Operand]) {
+        let start = self.function.operands.len();
+        self.function.operands.extend_from_slice(operands);
+        self.finish_instruction(opcode, start, None);
+    }
+
+    /// A generic instruction with one new result.
+    #[inline]
+    fn generic_value(&mut self, opcode: Opcode, class: Class, operands: &[Operand]) -> Operand {
+        let (start, result) = (self.function.operands.len(), self.new_register(class));
+        self.function.operands.push(Operand::Def(result));
+        self.function.operands.extend_from_slice(operands);
+        self.finish_instruction(opcode, start, None);
+        Operand::Use(result)
+    }
+
+    /// The register of a node. A floating node is made on its first use in each block.
+    #[inline]
+    pub fn value(&mut self, id: NodeId) -> Operand {
+        if self.dag.facts[id.index()].block == ANYWHERE
+            && self.usage[id.index()].made_in != self.block.0 + 1
+        {
+            self.usage[id.index()].made_in = self.block.0 + 1;
+            self.emit_node(id);
+        }
+        Operand::Use(VirtualRegister(self.usage[id.index()].register))
+    }
+
+    /// Like [`Emitter::value`], for an operand that can be a stack slot.
+    #[inline]
+    pub fn base(&mut self, id: NodeId) -> Operand {
+        if self.dag.node(id).op == Op::SLOT { self.immediate(id) } else { self.value(id) }
+    }
+
+    /// Sets the flags anew. They never live longer than one rule's instructions.
+    #[inline]
+    pub fn flags(&mut self, id: NodeId) -> Operand {
+        self.emit_node(id);
+        self.flags
+    }
+
+    /// A constant, symbol, slot or label as an operand of its own kind.
+    #[inline]
+    pub fn immediate(&self, id: NodeId) -> Operand {
+        let node = self.dag.node(id);
+        match node.op {
+            Op::SYMBOL => Operand::Symbol {
+                symbol: node.symbol(),
+                offset: node.symbol_offset(),
+                relocation: None,
+            },
+            Op::SLOT => Operand::Slot(StackSlot(node.payload as u32)),
+            Op::LABEL => Operand::Block(Block(node.payload as u32)),
+            _ => self.number(node.constant().signed()),
+        }
+    }
+
+    #[inline]
+    pub fn number(&self, value: i64) -> Operand {
+        Operand::Immediate(Immediate::plain(value))
+    }
+
+    #[inline]
+    pub fn physical(&self, register: u16) -> Operand {
+        Operand::Physical(Register(register), Role::Use)
+    }
+
+    #[inline]
+    pub fn relocated(&self, operand: Operand, relocation: u16) -> Operand {
+        match operand {
+            Operand::Symbol { symbol, offset, .. } => {
+                Operand::Symbol { symbol, offset, relocation: Some(Relocation(relocation)) }
+            }
+            other => other,
+        }
+    }
+
+    /// The address of a copy of a constant in memory.
+    pub fn pooled(&mut self, id: NodeId) -> Operand {
+        let node = self.dag.node(id);
+        let index = self
+            .function
+            .frame
+            .pool_constant(PooledConstant { ty: node.ty, bits: node.payload as u128 });
+        Operand::Symbol { symbol: Symbol::Constant(index), offset: 0, relocation: None }
+    }
+
+    /// Answers questions about the captured nodes.
+    #[inline]
+    pub fn ask<T>(&self, question: impl FnOnce(&Matcher) -> T) -> T {
+        question(&Matcher::for_reading(self.dag, &mut Vec::new()))
+    }
+
+    /// Emits one of the target's instructions. `access` is the node whose memory access it does;
+    /// `keeps_flags` says that a later instruction reads the flags that it sets.
+    pub fn instruction(
+        &mut self,
+        index: u16,
+        operands: &[Operand],
+        access: Option<NodeId>,
+        keeps_flags: bool,
+    ) -> Outputs {
+        let tables = &self.subtarget.target.tables;
+        let info = &tables.instructions[index as usize];
+        // Copies that the operands need come first, so the operands wait on the side.
+        let mut checked: SmallVec<[Operand; 8]> = SmallVec::new();
+        for (&kind, &operand) in info.operands.iter().zip(operands) {
+            match (kind, operand) {
+                (OperandInfo::Register(class) | OperandInfo::Base(class), _) => {
+                    checked.push(self.constrain(operand, class))
+                }
+                (OperandInfo::Immediate(field), Operand::Immediate(Immediate { value, .. })) => {
+                    let value = Const::new(value, tables.fields[field as usize].ty.bits()).signed();
+                    checked.push(Operand::Immediate(Immediate { value, field }));
+                }
+                (OperandInfo::Flags(_), _) => {}
+                _ => checked.push(operand),
+            }
+        }
+        let (start, outputs) =
+            (self.function.operands.len(), Outputs(self.function.classes.len() as u32));
+        for &result in info.results {
+            if let OperandInfo::Register(class) = result {
+                let register = self.new_register(class);
+                self.function.operands.push(Operand::Def(register));
+            }
+        }
+        let all = &mut self.function.operands;
+        all.extend_from_slice(&checked);
+        for &result in info.results {
+            if let OperandInfo::Flags(register) = result {
+                all.push(Operand::Physical(
+                    register,
+                    if keeps_flags { Role::ImplicitDef } else { Role::Clobber },
+                ));
+            }
+        }
+        for &operand in info.operands {
+            if let OperandInfo::Flags(register) = operand {
+                all.push(Operand::Physical(register, Role::ImplicitUse));
+            }
+        }
+        all.extend_from_slice(info.implicit);
+        let memory = if info.accesses_memory { self.memory_access(access) } else { None };
+        self.finish_instruction(Opcode::of_instruction(index), start, memory);
+        outputs
+    }
+
+    #[inline]
+    fn memory_access(&self, access: Option<NodeId>) -> Option<MemoryAccess> {
+        let root = self.dag.node(self.root);
+        match access {
+            Some(id) => Some(self.dag.node(id).memory_access()),
+            // What a rule loads to make a constant or an address never changes.
+            None if matches!(root.op, Op::CONST | Op::SYMBOL) => {
+                Some(MemoryAccess::invariant(root.ty.bytes()))
+            }
+            None => None,
+        }
+    }
+
+    /// Narrows a register's class to fit `class`, or copies it if no class fits both.
+    #[inline]
+    fn constrain(&mut self, operand: Operand, class: Class) -> Operand {
+        let Operand::Use(register) = operand else { return operand };
+        let current = &mut self.function.classes[register.index()];
+        match self.subtarget.target.common_subclass(*current, class) {
+            Some(common) => {
+                *current = common;
+                operand
+            }
+            None => self.generic_value(Opcode::COPY, class, &[operand]),
+        }
+    }
+
+    /// `value as class`: COPY_TO_REGCLASS.
+    pub fn copy_to(&mut self, class: u16, value: Operand) -> Operand {
+        match value {
+            Operand::Use(_) => self.constrain(value, Class(class)),
+            _ => self.generic_value(Opcode::COPY, Class(class), &[value]),
+        }
+    }
+
+    /// IMPLICIT_DEF.
+    pub fn undefined(&mut self, class: Class) -> Operand {
+        self.generic_value(Opcode::IMPLICIT_DEF, class, &[])
+    }
+
+    /// `value.part`: EXTRACT_SUBREG. `fallback` is a class of the value's type that has the part.
+    pub fn extract(&mut self, value: Operand, part: u16, fallback: u16) -> Operand {
+        let (target, part) = (self.subtarget.target, Subreg(part));
+        let has_part = matches!(value, Operand::Use(whole) if target.subreg_class(self.function.class(whole), part).is_some());
+        let Operand::Use(whole) = (if has_part { value } else { self.copy_to(fallback, value) })
+        else {
+            return value;
+        };
+        let class =
+            target.subreg_class(self.function.class(whole), part).unwrap_or(Class(fallback));
+        self.generic_value(Opcode::COPY, class, &[Operand::Part(whole, part)])
+    }
+
+    fn part_of(&mut self, class: Class, part: Subreg, value: Operand) -> Operand {
+        self.copy_to(self.subtarget.target.subreg_class(class, part).unwrap_or(class).0, value)
+    }
+
+    /// REG_SEQUENCE. Lanes that no part covers are undefined.
+    pub fn sequence(&mut self, class: u16, parts: &[(u16, Operand)]) -> Operand {
+        if let [(part, value)] = *parts {
+            let whole = self.undefined(Class(class));
+            return self.insert(class, whole, part, value);
+        }
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::new();
+        for &(part, value) in parts {
+            operands.extend([
+                self.part_of(Class(class), Subreg(part), value),
+                Operand::Subreg(Subreg(part)),
+            ]);
+        }
+        self.generic_value(Opcode::REG_SEQUENCE, Class(class), &operands)
+    }
+
+    /// INSERT_SUBREG.
+    pub fn insert(&mut self, class: u16, whole: Operand, part: u16, value: Operand) -> Operand {
+        let operands = [
+            self.copy_to(class, whole),
+            self.part_of(Class(class), Subreg(part), value),
+            Operand::Subreg(Subreg(part)),
+        ];
+        self.generic_value(Opcode::INSERT_SUBREG, Class(class), &operands)
+    }
+
+    /// The whole register around a result of an instruction that zeroes the rest.
+    pub fn zeroed(&mut self, class: u16, part: u16, value: Operand) -> Operand {
+        self.generic_value(
+            Opcode::SUBREG_TO_REG,
+            Class(class),
+            &[self.number(0), value, Operand::Subreg(Subreg(part))],
+        )
+    }
+
+    /// Makes `value` the nth result of the rule's root.
+    #[inline]
+    pub fn define(&mut self, index: usize, value: Operand) {
+        let id = self.root.result(index);
+        let value = match value {
+            Operand::Use(_) => value,
+            _ if self.dag.node(id).ty == Type::FLAGS => return self.flags = value,
+            _ => self.generic_value(Opcode::COPY, self.home(id), &[value]),
+        };
+        if let Operand::Use(register) = value {
+            self.usage[id.index()].register = register.0;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Emits a function block by block, and gives it its phis, edges and order of blocks.
+
+use super::emit::{Emitter, NO_REGISTER};
+use super::{NO_RULE, Selector, finished};
+use crate::cfg::{Cfg, reset};
+use crate::dag::{ANYWHERE, NodeId};
+use crate::machine::{BlockData, MachineFunction, Operand, Successor, VirtualRegister};
+use crate::{Block, Dag, Error, Opcode};
+
+/// An edge out of a loop is taken once in this many times.
+const LOOP_TRIPS: u64 = 32;
+/// An edge into a cold block is taken once in this many times.
+const COLD_ODDS: u64 = 2048;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Each phi, its block and its instruction.
+    phis: Vec<(NodeId, Block, usize)>,
+    /// For each block, the phi that it fed last, and with which register.
+    inputs: Vec<(NodeId, u32)>,
+    cold: Vec<bool>,
+}
+
+impl Selector {
+    /// The last phase of [`Selector::select`], for benchmarks.
+    #[doc(hidden)]
+    pub fn emit(&mut self, dag: &Dag) -> Result<&MachineFunction, Error> {
+        let subtarget = finished(dag)?;
+        let function = self.function.get_or_insert_with(|| MachineFunction::new(subtarget.target));
+        function.restart(subtarget.target, &dag.frame);
+        let mut emitter = Emitter {
+            dag,
+            subtarget,
+            usage: &mut self.usage,
+            captures: &self.captures,
+            function,
+            block: Block::ENTRY,
+            root: NodeId(0),
+            rule: NO_RULE,
+            flags: Operand::NoRegister,
+        };
+        let scratch = &mut self.scratch;
+        scratch.phis.clear();
+        scratch.find_cold_blocks(dag, &self.cfg);
+        for &block in dag.filled.iter().filter(|&&block| self.cfg.is_reachable(block)) {
+            let instructions = emitter.emit_block(block, &mut scratch.phis);
+            let successors =
+                scratch.weigh_edges(dag, &self.cfg, block, &mut emitter.function.successors);
+            let address_taken = dag.blocks[block.index()].address_taken;
+            emitter.function.blocks.push(BlockData {
+                id: block,
+                instructions,
+                successors,
+                address_taken,
+            });
+        }
+        emitter.complete_phis(scratch, &self.cfg)?;
+        // The sort is stable, so the parts of a block follow it in the order of their filling.
+        function.blocks.sort_by_key(|block| dag.blocks[block.id.index()].origin);
+        function.drop_unused_jump_tables(|block| self.cfg.is_reachable(block));
+        Ok(function)
+    }
+}
+
+impl Emitter<'_> {
+    fn emit_block(
+        &mut self,
+        block: Block,
+        phis: &mut Vec<(NodeId, Block, usize)>,
+    ) -> std::ops::Range<u32> {
+        let (dag, start) = (self.dag, self.function.instructions.len());
+        let info = &dag.blocks[block.index()];
+        self.block = block;
+        for phi in dag.linked(info.last_phi) {
+            if self.usage[phi.index()].uses > 0 {
+                self.usage[phi.index()].register = self.new_register(self.home(phi)).0;
+                phis.push((phi, block, self.function.instructions.len()));
+                self.generic(Opcode::PHI, &[]);
+            }
+        }
+        for id in info.nodes.clone() {
+            if self.usage[id as usize].needed && dag.facts[id as usize].block != ANYWHERE {
+                self.emit_node(NodeId(id));
+            }
+        }
+        start as u32..self.function.instructions.len() as u32
+    }
+
+    fn complete_phis(&mut self, scratch: &mut Scratch, cfg: &Cfg) -> Result<(), Error> {
+        let dag = self.dag;
+        reset(&mut scratch.inputs, dag.blocks.len(), (NodeId::NONE, NO_REGISTER));
+        for &(phi, block, instruction) in &scratch.phis {
+            // A user feeds a phi once for a block, however many parts that block has.
+            let is_users = dag.blocks[block.index()].origin == block;
+            let source =
+                |from: Block| if is_users { dag.blocks[from.index()].origin } else { from }.index();
+            for input in dag.phi_inputs(phi).filter(|input| self.usage[input.index()].needed) {
+                scratch.inputs[source(dag.facts[input.index()].block)] =
+                    (phi, self.usage[input.index()].register);
+            }
+            let operands = &mut self.function.operands;
+            let start = operands.len() as u32;
+            operands.push(Operand::Def(VirtualRegister(self.usage[phi.index()].register)));
+            for from in cfg.predecessors(block) {
+                let (fed, register) = scratch.inputs[source(from)];
+                if fed != phi {
+                    return Err(Error::at(
+                        dag.facts[phi.index()].location,
+                        "a phi has no value for one of its block's predecessors",
+                    ));
+                }
+                operands.extend([Operand::Use(VirtualRegister(register)), Operand::Block(from)]);
+            }
+            if block == Block::ENTRY {
+                return Err(Error::at(
+                    dag.facts[phi.index()].location,
+                    "the entry block cannot have a phi",
+                ));
+            }
+            self.function.instructions[instruction].operands = start..operands.len() as u32;
+        }
+        Ok(())
+    }
+}
+
+impl Scratch {
+    /// A block is cold if it is marked so, or leads only to cold blocks.
+    fn find_cold_blocks(&mut self, dag: &Dag, cfg: &Cfg) {
+        reset(&mut self.cold, dag.blocks.len(), false);
+        for &block in cfg.preorder().iter().rev() {
+            let edges = dag.successors(block);
+            self.cold[block.index()] = dag.blocks[block.index()].cold
+                || (!edges.is_empty() && edges.iter().all(|edge| self.cold[edge.to.index()]));
+        }
+    }
+
+    fn weigh_edges(
+        &self,
+        dag: &Dag,
+        cfg: &Cfg,
+        block: Block,
+        successors: &mut Vec<Successor>,
+    ) -> std::ops::Range<u32> {
+        let (edges, start) = (dag.successors(block), successors.len() as u32);
+        let rarity = |to: Block| match () {
+            _ if dag.blocks[block.index()].weighted => 1,
+            _ if self.cold[to.index()] => COLD_ODDS,
+            _ if cfg.leaves_loop(block, to) => LOOP_TRIPS,
+            _ => 1,
+        };
+        // What loops and cold blocks say outweighs a guess from the compare.
+        let overruled = matches!(edges, [a, b] if rarity(a.to) != rarity(b.to));
+        let weight = |edge: &crate::dag::Edge| if overruled { 1 } else { edge.weight.max(1) as u64 } * COLD_ODDS / rarity(edge.to);
+        let total: f64 = edges.iter().map(|edge| weight(edge) as f64).sum();
+        let mut left = Successor::CERTAIN;
+        for (index, edge) in edges.iter().enumerate() {
+            let share = (weight(edge) as f64 / total * Successor::CERTAIN as f64) as u32;
+            let probability = if index + 1 == edges.len() { left } else { share.min(left) };
+            left -= probability;
+            successors.push(Successor { block: edge.to, probability });
+        }
+        start..successors.len() as u32
+    }
+}

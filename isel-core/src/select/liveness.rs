@@ -1,0 +1,64 @@
+//! Counts the live uses of each node, and checks that definitions dominate them.
+
+use super::{Selector, Usage};
+use crate::build::has_effect;
+use crate::cfg::reset;
+use crate::dag::{ANYWHERE, NodeId};
+use crate::{Dag, Error, Target};
+use isel_ops::Op;
+
+impl Selector {
+    /// One sweep from the end. Only the input of a phi can lie behind the sweep; it and what it
+    /// alone keeps alive go through a worklist.
+    pub(super) fn count_uses(&mut self, dag: &Dag, target: &Target) -> Result<(), Error> {
+        reset(&mut self.usage, dag.nodes.len(), Usage::default());
+        self.pending.clear();
+        for cursor in (0..dag.nodes.len() as u32).rev().map(NodeId) {
+            let node = dag.node(cursor);
+            let usage = &mut self.usage[cursor.index()];
+            usage.needed = has_effect(node, target.signature(node.op))
+                && self.cfg.is_reachable(dag.facts[cursor.index()].block);
+            if usage.uses == 0 && !usage.needed {
+                continue;
+            }
+            self.use_operands(dag, cursor, cursor)?;
+            while let Some(revived) = self.pending.pop() {
+                self.use_operands(dag, revived, cursor)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn use_operands(&mut self, dag: &Dag, user: NodeId, cursor: NodeId) -> Result<(), Error> {
+        let (node, facts) = (dag.node(user), &dag.facts[user.index()]);
+        if node.op == Op::PHI {
+            for input in dag.phi_inputs(user) {
+                if self.cfg.is_reachable(dag.facts[input.index()].block) {
+                    self.usage[input.index()] = Usage { uses: 1, needed: true, ..Usage::default() };
+                    self.pending.push(input);
+                }
+            }
+        }
+        for &operand in dag.operands_of(node) {
+            let home = dag.facts[operand.index()].block;
+            if home != facts.block
+                && home != ANYWHERE
+                && facts.block != ANYWHERE
+                && !self.cfg.dominates(home, facts.block)
+            {
+                return Err(Error::at(
+                    facts.location,
+                    "a value is used where its definition does not dominate the use",
+                ));
+            }
+            let usage = &mut self.usage[operand.index()];
+            usage.uses += 1;
+            // A node with an effect is live from the start, so its operands are counted already.
+            if usage.uses == 1 && operand > cursor && !usage.needed {
+                self.pending.push(operand);
+            }
+        }
+        Ok(())
+    }
+}

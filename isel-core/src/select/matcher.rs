@@ -1,0 +1,206 @@
+//! What a compiled matcher asks about nodes. The core, not a rule, decides what may be folded.
+
+use super::Usage;
+use crate::dag::{ANYWHERE, NodeId};
+use crate::guard::hook::Argument;
+use crate::guard::{Address, Known};
+use crate::{Dag, Subtarget};
+use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
+
+/// What a matcher gives when nothing matches.
+pub const NO_RULE: u32 = u32::MAX;
+
+pub struct Matcher<'a> {
+    dag: &'a Dag,
+    usage: &'a [Usage],
+    captures: &'a mut Vec<NodeId>,
+    features: u64,
+    /// The first node of the root's block.
+    floor: NodeId,
+    /// Folds that are legal but do not pay are allowed.
+    at_any_price: bool,
+}
+
+impl<'a> Matcher<'a> {
+    #[inline]
+    pub(super) fn new(
+        dag: &'a Dag,
+        subtarget: Subtarget,
+        usage: &'a [Usage],
+        captures: &'a mut Vec<NodeId>,
+        floor: NodeId,
+    ) -> Self {
+        Matcher { dag, usage, captures, features: subtarget.features, floor, at_any_price: false }
+    }
+
+    /// While a DAG is built, uses are unknown. The matcher for expansions does not ask for them.
+    #[inline]
+    pub(crate) fn for_expansion(
+        dag: &'a Dag,
+        subtarget: Subtarget,
+        captures: &'a mut Vec<NodeId>,
+    ) -> Self {
+        Matcher::new(dag, subtarget, &[], captures, NodeId(0))
+    }
+
+    /// For the arguments of transforms, once a rule has matched.
+    #[inline]
+    pub(super) fn for_reading(dag: &'a Dag, captures: &'a mut Vec<NodeId>) -> Self {
+        Matcher { dag, usage: &[], captures, features: 0, floor: NodeId(0), at_any_price: false }
+    }
+
+    /// The builder keeps a node if a rule would match it with all pure folds allowed.
+    pub(super) fn at_any_price(&mut self) -> &mut Self {
+        self.at_any_price = true;
+        self
+    }
+
+    #[inline]
+    pub fn op(&self, id: NodeId) -> Op {
+        self.dag.node(id).op
+    }
+
+    #[inline]
+    pub fn ty(&self, id: NodeId) -> Type {
+        self.dag.node(id).ty
+    }
+
+    /// An operand of a node that has at most three.
+    #[inline]
+    pub fn operand(&self, id: NodeId, index: usize) -> NodeId {
+        self.dag.node(id).operands[index]
+    }
+
+    /// An operand of a node that has more than three.
+    #[inline]
+    pub fn pooled_operand(&self, id: NodeId, index: usize) -> NodeId {
+        self.dag.pool[self.dag.node(id).operands[0].index() + index]
+    }
+
+    /// The bits of a constant, extended with its sign.
+    #[inline]
+    pub fn constant(&self, id: NodeId) -> i64 {
+        self.dag.node(id).constant().signed()
+    }
+
+    #[inline]
+    pub fn cond(&self, id: NodeId) -> Cond {
+        self.dag.node(id).cond()
+    }
+
+    #[inline]
+    pub fn ordering(&self, id: NodeId) -> Ordering {
+        self.dag.node(id).ordering()
+    }
+
+    /// The narrow type of `sext_in`.
+    #[inline]
+    pub fn narrow(&self, id: NodeId) -> Type {
+        self.dag.node(id).narrow()
+    }
+
+    /// The type in memory of an access that extends or truncates; `VOID` for one that does not.
+    #[inline]
+    pub fn memory(&self, id: NodeId) -> Type {
+        let node = self.dag.node(id);
+        let value = if node.op == Op::STORE { self.ty(node.operands[0]) } else { node.ty };
+        if node.narrow() == value || node.op == Op::CMPXCHG_PAIR {
+            Type::VOID
+        } else {
+            node.narrow()
+        }
+    }
+
+    #[inline]
+    pub fn space(&self, id: NodeId) -> u16 {
+        self.dag.node(id).space()
+    }
+
+    #[inline]
+    pub fn has_flags(&self, id: NodeId, flags: u16) -> bool {
+        self.dag.node(id).flags.contains(Flags::from_raw(flags))
+    }
+
+    #[inline]
+    pub fn has_features(&self, features: u64) -> bool {
+        self.features & features == features
+    }
+
+    /// Whether a pure node is in the root's block. Folding it repeats its work if it has other
+    /// users, but adds no instruction.
+    #[inline]
+    pub fn is_near(&self, id: NodeId) -> bool {
+        id >= self.floor || self.at_any_price
+    }
+
+    /// Whether folding a pure node removes it.
+    #[inline]
+    pub fn is_sole(&self, id: NodeId) -> bool {
+        self.is_unshared(id) || self.at_any_price
+    }
+
+    /// Whether a node is in the root's block, and only the pattern at hand uses it.
+    #[inline]
+    pub fn is_unshared(&self, id: NodeId) -> bool {
+        let usage = &self.usage[id.index()];
+        id >= self.floor && usage.uses == 1 && !usage.needed
+    }
+
+    /// Whether a read can happen at the root's place instead of its own. Volatile and atomic
+    /// reads are needed from the start, so they never can.
+    #[inline]
+    pub fn can_move(&self, id: NodeId, root: NodeId) -> bool {
+        let (own, root) = (&self.dag.facts[id.index()], &self.dag.facts[root.index()]);
+        self.is_unshared(id) && own.chain == root.chain && root.block != ANYWHERE
+    }
+
+    #[inline]
+    pub fn accept(&mut self, rule: u32, captures: &[NodeId]) -> u32 {
+        self.captures.extend_from_slice(captures);
+        rule
+    }
+
+    #[inline]
+    pub fn const_argument(&self, id: NodeId) -> Argument {
+        Argument::Const(self.dag.node(id).constant())
+    }
+
+    #[inline]
+    pub fn cond_argument(&self, id: NodeId) -> Argument {
+        Argument::Cond(self.cond(id))
+    }
+
+    #[inline]
+    pub fn address_argument(&self, id: NodeId) -> Argument {
+        self.dag.address_argument(id)
+    }
+
+    #[inline]
+    pub fn known_argument(&self, id: NodeId) -> Argument {
+        self.dag.known_argument(id)
+    }
+
+    #[inline]
+    pub fn type_argument(&self, id: NodeId) -> Argument {
+        Argument::Type(self.ty(id))
+    }
+}
+
+impl Dag {
+    #[inline]
+    pub(crate) fn address_argument(&self, id: NodeId) -> Argument {
+        let node = self.node(id);
+        Argument::Address(Address { traits: node.symbol_traits(), offset: node.symbol_offset() })
+    }
+
+    #[inline]
+    pub(crate) fn known_argument(&self, id: NodeId) -> Argument {
+        let (node, facts) = (self.node(id), &self.facts[id.index()]);
+        let zeros = Const::new(facts.zeros as i64, node.ty.bits());
+        Argument::Known(Known {
+            zeros,
+            signs: facts.signs as u32,
+            divergent: node.flags.contains(Flags::DIVERGENT),
+        })
+    }
+}

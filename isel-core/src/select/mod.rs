@@ -1,0 +1,140 @@
+//! Selection: find what is live, match rules with users before operands, and emit in order.
+
+mod emit;
+mod layout;
+mod liveness;
+mod matcher;
+mod prepare;
+
+pub use emit::Emitter;
+pub use matcher::{Matcher, NO_RULE};
+pub use prepare::Preparer;
+
+use crate::cfg::Cfg;
+use crate::dag::NodeId;
+use crate::machine::MachineFunction;
+use crate::target::tables::RuleCode;
+use crate::{Dag, Error, Subtarget};
+use isel_ops::Op;
+
+/// How deep the operations in rules' results may nest.
+const MAX_NESTING: u32 = 16;
+
+/// What selection knows of a node.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    /// The number of live uses.
+    pub uses: u32,
+    /// It gets instructions of its own, rather than being folded into all its users.
+    pub needed: bool,
+    pub rule: u32,
+    pub captures: u32,
+    /// The register that holds it, once it is emitted.
+    pub register: u32,
+    /// For a floating node: one more than the block in which `register` is valid.
+    pub made_in: u32,
+}
+
+/// Turns a [`Dag`] into a [`MachineFunction`]. Reuse it for the next function.
+#[derive(Default)]
+pub struct Selector {
+    cfg: Cfg,
+    usage: Vec<Usage>,
+    captures: Vec<NodeId>,
+    pending: Vec<NodeId>,
+    scratch: layout::Scratch,
+    function: Option<MachineFunction>,
+}
+
+impl Selector {
+    /// A selector for any target.
+    pub fn new() -> Selector {
+        Selector::default()
+    }
+
+    /// Selects the function that a [`Builder`](crate::Builder) finished in `dag`.
+    pub fn select(&mut self, dag: &mut Dag) -> Result<&MachineFunction, Error> {
+        self.analyze(dag)?;
+        self.match_rules(dag)?;
+        self.emit(dag)
+    }
+
+    /// The first phase of [`Selector::select`], for benchmarks.
+    #[doc(hidden)]
+    pub fn analyze(&mut self, dag: &mut Dag) -> Result<(), Error> {
+        let subtarget = finished(dag)?;
+        dag.forget_selection();
+        self.cfg.compute(dag.blocks.len(), |block, index| {
+            dag.successors(block).get(index).map(|edge| edge.to)
+        });
+        self.count_uses(dag, subtarget.target)
+    }
+
+    /// The second phase.
+    #[doc(hidden)]
+    pub fn match_rules(&mut self, dag: &mut Dag) -> Result<(), Error> {
+        let subtarget = finished(dag)?;
+        self.captures.clear();
+        let mut end = dag.built as u32;
+        for position in (0..dag.filled.len()).rev() {
+            let start = dag.blocks[dag.filled[position].index()].nodes.start;
+            for id in (start..end).rev().map(NodeId) {
+                if self.usage[id.index()].needed {
+                    self.match_node(dag, subtarget, id, NodeId(start), 0)?;
+                }
+            }
+            end = start;
+        }
+        Ok(())
+    }
+
+    fn match_node(
+        &mut self,
+        dag: &mut Dag,
+        subtarget: Subtarget,
+        id: NodeId,
+        floor: NodeId,
+        depth: u32,
+    ) -> Result<(), Error> {
+        let (node, target) = (dag.node(id), subtarget.target);
+        if (Op::UNDEF..=Op::BARRIER).contains(&node.op) {
+            for operand in dag.operands_of(node) {
+                self.usage[operand.index()].needed = true;
+            }
+            return Ok(());
+        }
+        let start = self.captures.len();
+        let mut matcher = Matcher::new(dag, subtarget, &self.usage, &mut self.captures, floor);
+        let mut rule = (target.tables.select)(&mut matcher, id);
+        if rule == NO_RULE {
+            rule = (target.tables.select)(matcher.at_any_price(), id);
+        }
+        let Some(&RuleCode::Select { registers, prepare, .. }) =
+            target.tables.rules.get(rule as usize).filter(|_| depth < MAX_NESTING)
+        else {
+            let message =
+                format!("{} has no rule for `{}`", target.name(), dag.describe(target, id));
+            return Err(Error::at(dag.facts[id.index()].location, message));
+        };
+        let usage = &mut self.usage[id.index()];
+        (usage.rule, usage.captures) = (rule, start as u32);
+        for capture in &self.captures[start..][..registers as usize] {
+            self.usage[capture.index()].needed = true;
+        }
+        let first_made = dag.nodes.len();
+        if let Some(prepare) = prepare {
+            prepare(&mut Preparer::new(dag, id, &mut self.captures, start, &mut self.usage));
+        }
+        // New nodes lie beyond the walk.
+        for made in (first_made..dag.nodes.len()).rev() {
+            if self.usage[made].needed {
+                self.match_node(dag, subtarget, NodeId(made as u32), floor, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn finished(dag: &Dag) -> Result<Subtarget, Error> {
+    dag.subtarget.ok_or_else(|| Error::new("the DAG holds no finished function"))
+}

@@ -1,0 +1,84 @@
+//! Function signatures, as calling conventions need them.
+
+use isel_ops::{Op, Type};
+
+/// One of a target's calling conventions. The default is the first that it declares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Convention(pub(crate) u16);
+
+/// The parameters and results of a function or a call. Aggregates are given member by member.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Signature {
+    /// The calling convention.
+    pub convention: Convention,
+    /// The parameters. For a call to a variadic function, all arguments of that call.
+    pub parameters: Vec<Parameter>,
+    /// The results.
+    pub results: Vec<Parameter>,
+    /// For a variadic function, the number of named parameters.
+    pub variadic: Option<usize>,
+}
+
+impl Signature {
+    /// A signature of plain values in the default convention.
+    pub fn new(parameters: &[Type], results: &[Type]) -> Signature {
+        let plain = |types: &[Type]| types.iter().copied().map(Parameter::new).collect();
+        Signature { parameters: plain(parameters), results: plain(results), ..Signature::default() }
+    }
+}
+
+/// One parameter or result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub(crate) ty: Type,
+    /// How a narrow integer fills its register: `ZEXT`, `SEXT` or `ANYEXT`.
+    pub(crate) extension: Op,
+    pub(crate) passing: Passing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    Plain,
+    ResultAddress,
+    Copied { size: u32, align: u32 },
+    Array { length: u32, align: u32 },
+}
+
+impl Parameter {
+    /// A plain value.
+    pub fn new(ty: Type) -> Parameter {
+        Parameter { ty, extension: Op::ANYEXT, passing: Passing::Plain }
+    }
+
+    /// Its type.
+    pub fn ty(self) -> Type {
+        self.ty
+    }
+
+    /// A narrow integer that its sender extends with zeros.
+    pub fn zero_extended(self) -> Parameter {
+        Parameter { extension: Op::ZEXT, ..self }
+    }
+
+    /// A narrow integer that its sender extends with its sign.
+    pub fn sign_extended(self) -> Parameter {
+        Parameter { extension: Op::SEXT, ..self }
+    }
+
+    /// The address at which the function writes its result (LLVM's `sret`).
+    pub fn result_address(self) -> Parameter {
+        Parameter { passing: Passing::ResultAddress, ..self }
+    }
+
+    /// The address of bytes that the caller copies onto the stack (LLVM's `byval`).
+    pub fn copied(self, size: u32, align: u32) -> Parameter {
+        Parameter { passing: Passing::Copied { size, align }, ..self }
+    }
+
+    /// The first of `length` parameters of one type that came from an array. Some conventions
+    /// keep these together, in registers or on the stack at this alignment.
+    pub fn starts_array(self, length: u32, align: u32) -> Parameter {
+        Parameter { passing: Passing::Array { length, align }, ..self }
+    }
+}

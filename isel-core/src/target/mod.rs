@@ -1,0 +1,219 @@
+//! A machine, as its patterns declare it.
+
+mod subtarget;
+pub(crate) mod tables;
+
+pub use subtarget::Subtarget;
+
+use crate::Convention;
+use isel_ops::describe::Description;
+use isel_ops::signature::Signature;
+use isel_ops::{Op, Type};
+use std::ops::Range;
+use std::sync::OnceLock;
+use tables::Tables;
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(#[doc(hidden)] pub u16);
+
+        impl $name {
+            #[inline]
+            pub(crate) fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// A register class of a target.
+    Class;
+    /// A physical register of a target.
+    Register;
+    /// A subregister index of a target: a range of bits.
+    Subreg;
+    /// A way to refer to part of a symbol's address, such as its page.
+    Relocation;
+    /// An instruction of a target, or one of the generic ones.
+    Opcode;
+}
+
+impl Opcode {
+    /// `result = COPY source`.
+    pub const COPY: Opcode = Opcode(0);
+    /// `result = PHI value, block, ...`.
+    pub const PHI: Opcode = Opcode(1);
+    /// `result = IMPLICIT_DEF`: all lanes are undefined.
+    pub const IMPLICIT_DEF: Opcode = Opcode(2);
+    /// `result = REG_SEQUENCE part, index, ...`: lanes that no part covers are undefined.
+    pub const REG_SEQUENCE: Opcode = Opcode(3);
+    /// `result = INSERT_SUBREG whole, part, index`.
+    pub const INSERT_SUBREG: Opcode = Opcode(4);
+    /// `result = SUBREG_TO_REG 0, part, index`, directly after an instruction that defines `part`
+    /// and declares that it zeroes the other bits.
+    pub const SUBREG_TO_REG: Opcode = Opcode(5);
+    /// `results = BARRIER clobbers_memory, operands`: does nothing, but no later pass may know
+    /// that. Each result is tied to the register operand in the same position.
+    pub const BARRIER: Opcode = Opcode(6);
+
+    const GENERIC_NAMES: [&str; 7] = [
+        "COPY",
+        "PHI",
+        "IMPLICIT_DEF",
+        "REG_SEQUENCE",
+        "INSERT_SUBREG",
+        "SUBREG_TO_REG",
+        "BARRIER",
+    ];
+    const GENERIC: usize = Self::GENERIC_NAMES.len();
+
+    #[inline]
+    pub(crate) fn of_instruction(index: u16) -> Opcode {
+        Opcode(index + Self::GENERIC as u16)
+    }
+
+    /// Its index among the target's instructions, unless it is generic.
+    #[inline]
+    pub(crate) fn instruction(self) -> Option<usize> {
+        self.index().checked_sub(Self::GENERIC)
+    }
+}
+
+/// A machine: its registers, instructions and compiled rules. `target!` makes one.
+pub struct Target {
+    pub(crate) tables: Tables,
+    pub(crate) description: OnceLock<Description>,
+}
+
+impl Target {
+    /// Its name, as `--target` takes it.
+    pub fn name(&self) -> &'static str {
+        self.tables.name
+    }
+
+    /// The first components of the target triples that it serves.
+    pub fn architectures(&self) -> &'static [&'static str] {
+        self.tables.architectures
+    }
+
+    /// Whether the most significant byte comes first in memory.
+    pub fn is_big_endian(&self) -> bool {
+        self.tables.big_endian
+    }
+
+    /// The type of addresses in an address space, if the target has that space.
+    pub fn pointer_type(&self, space: u16) -> Option<Type> {
+        self.tables.pointers.iter().find(|pointer| pointer.0 == space).map(|pointer| pointer.1)
+    }
+
+    /// Its CPUs. The first is the default.
+    pub fn cpus(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.tables.cpus.iter().map(|cpu| cpu.0)
+    }
+
+    /// Its features.
+    pub fn features(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.tables.features.iter().map(|feature| feature.0)
+    }
+
+    /// The calling convention of this name.
+    pub fn convention(&self, name: &str) -> Option<Convention> {
+        let index = self.tables.conventions.iter().position(|info| info.names.contains(&name))?;
+        Some(Convention(index as u16))
+    }
+
+    /// The name of the set of registers that a call in this convention preserves.
+    pub fn preserved_registers(&self, convention: Convention) -> &'static str {
+        self.tables.conventions[convention.0 as usize].preserved
+    }
+
+    /// The operation that the target declares for an intrinsic of this name.
+    pub fn intrinsic(&self, name: &str) -> Option<Op> {
+        self.own_operation(|info| info.intrinsic == Some(name))
+    }
+
+    /// The target's own operation of this name.
+    pub fn operation(&self, name: &str) -> Option<Op> {
+        self.own_operation(|info| info.signature.name == name)
+    }
+
+    fn own_operation(&self, test: impl Fn(&tables::OperationInfo) -> bool) -> Option<Op> {
+        let index = self.tables.operations.iter().position(test)?;
+        Some(Op::from_index(Op::GENERIC + index))
+    }
+
+    /// The name of an instruction.
+    #[inline]
+    pub fn opcode_name(&self, opcode: Opcode) -> &'static str {
+        match opcode.instruction() {
+            Some(index) => self.tables.instructions[index].name,
+            None => Opcode::GENERIC_NAMES[opcode.index()],
+        }
+    }
+
+    /// The name of a register class, in lower case.
+    #[inline]
+    pub fn class_name(&self, class: Class) -> &'static str {
+        self.tables.classes[class.index()].name
+    }
+
+    /// The width of a class's registers.
+    pub fn class_bits(&self, class: Class) -> u32 {
+        self.tables.classes[class.index()].bits
+    }
+
+    /// The name of a physical register.
+    #[inline]
+    pub fn register_name(&self, register: Register) -> &'static str {
+        self.tables.registers[register.index()]
+    }
+
+    /// The name of a subregister index.
+    pub fn subreg_name(&self, subreg: Subreg) -> &'static str {
+        self.tables.subregs[subreg.index()].name
+    }
+
+    /// The bits that a subregister index stands for.
+    pub fn subreg_bits(&self, subreg: Subreg) -> Range<u32> {
+        let info = &self.tables.subregs[subreg.index()];
+        info.start..info.end
+    }
+
+    /// The class of a part of `class`, if its registers have that part.
+    pub fn subreg_class(&self, class: Class, subreg: Subreg) -> Option<Class> {
+        let parts = self.tables.classes[class.index()].parts;
+        parts.iter().find(|part| part.0 == subreg).map(|part| part.1)
+    }
+
+    /// The largest class whose registers are all in both classes.
+    #[inline]
+    pub fn common_subclass(&self, a: Class, b: Class) -> Option<Class> {
+        self.tables.common_subclass[a.index() * self.tables.classes.len() + b.index()]
+    }
+
+    /// The text that a relocation was declared with.
+    pub fn relocation_name(&self, relocation: Relocation) -> &'static str {
+        self.tables.relocations[relocation.index()]
+    }
+
+    /// Its rules and instructions as data, for tools.
+    #[doc(hidden)]
+    pub fn description(&self) -> &Description {
+        self.description.get_or_init(|| Description::decode(self.tables.description))
+    }
+
+    #[inline]
+    pub(crate) fn signature(&self, op: Op) -> &'static Signature {
+        let operations = self.tables.operations;
+        op.signature().unwrap_or_else(|| &operations[op.index() - Op::GENERIC].signature)
+    }
+}
+
+impl std::fmt::Debug for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

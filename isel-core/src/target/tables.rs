@@ -1,0 +1,168 @@
+//! The static data that `target!` generates.
+
+use super::{Class, Register, Subreg, Target};
+use crate::dag::NodeId;
+use crate::expansion::{Expansion, Results};
+use crate::guard::hook::Hook;
+use crate::machine::Operand;
+use crate::select::{Emitter, Matcher, Preparer};
+use isel_ops::signature::Signature;
+use isel_ops::{Op, Type};
+
+pub type MatchFn = fn(&mut Matcher, NodeId) -> u32;
+
+pub struct Tables {
+    pub name: &'static str,
+    /// First components of the triples that it serves.
+    pub architectures: &'static [&'static str],
+    pub big_endian: bool,
+    pub pointers: &'static [(u16, Type)],
+    pub boolean: Type,
+    pub stack_pointer: Option<Register>,
+    pub stack_align: u32,
+    pub jump_tables: Option<JumpTables>,
+    /// Each feature's name, and its bit together with those of the features that it implies.
+    pub features: &'static [(&'static str, u64)],
+    pub cpus: &'static [(&'static str, u64)],
+    pub registers: &'static [&'static str],
+    pub subregs: &'static [SubregInfo],
+    pub classes: &'static [ClassInfo],
+    /// For each pair of classes, the largest class within both.
+    pub common_subclass: &'static [Option<Class>],
+    pub homes: &'static [Home],
+    pub relocations: &'static [&'static str],
+    pub fields: &'static [FieldInfo],
+    pub instructions: &'static [InstructionInfo],
+    pub operations: &'static [OperationInfo],
+    pub conventions: &'static [ConventionInfo],
+    pub select: MatchFn,
+    pub expand: MatchFn,
+    /// For each operation, whether `expand` has any rule for it.
+    pub expandable: &'static [bool],
+    pub rules: &'static [RuleCode],
+    /// The shared expansions that also serve integer types without a class.
+    pub any_width: &'static [(Op, ExpandFn)],
+    /// An encoded `isel_ops::describe::Description`. Selection never reads it.
+    pub description: &'static [u8],
+    /// The guards and transforms of each set of patterns, for the description.
+    pub hooks: &'static [&'static [Hook]],
+}
+
+impl Tables {
+    pub const fn into_target(self) -> Target {
+        Target { tables: self, description: std::sync::OnceLock::new() }
+    }
+
+    pub fn of(target: &Target) -> &Tables {
+        &target.tables
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct JumpTables {
+    /// The kind of entry, as MIR names it.
+    pub kind: &'static str,
+    pub min_cases: u32,
+    /// A function with more instructions than this must do without tables.
+    pub max_instructions: u32,
+}
+
+pub struct SubregInfo {
+    pub name: &'static str,
+    pub start: u32,
+    pub end: u32,
+}
+
+pub struct ClassInfo {
+    pub name: &'static str,
+    pub bits: u32,
+    pub parts: &'static [(Subreg, Class)],
+}
+
+/// Where values of a type live, given these features.
+pub struct Home {
+    pub ty: Type,
+    pub features: u64,
+    pub uniform: Class,
+    pub divergent: Class,
+}
+
+/// A kind of immediate operand.
+pub struct FieldInfo {
+    pub ty: Type,
+    /// One function for each operand that the value is written as; none if it stands as it is.
+    pub encode: &'static [Hook],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OperandInfo {
+    Register(Class),
+    /// A register, or a stack slot in its place.
+    Base(Class),
+    Immediate(u16),
+    Label,
+    Flags(Register),
+}
+
+pub struct InstructionInfo {
+    pub name: &'static str,
+    /// Only `Register` and `Flags`.
+    pub results: &'static [OperandInfo],
+    pub operands: &'static [OperandInfo],
+    pub implicit: &'static [Operand],
+    pub accesses_memory: bool,
+    pub is_float: bool,
+    pub is_terminator: bool,
+}
+
+pub struct OperationInfo {
+    pub signature: Signature,
+    pub intrinsic: Option<&'static str>,
+}
+
+/// Registers that are handed out together: taking the nth of one row takes the nth of all.
+pub type Bank = &'static [(Type, &'static [Register])];
+
+pub struct ConventionInfo {
+    pub names: &'static [&'static str],
+    pub arguments: &'static [Bank],
+    pub results: &'static [Bank],
+    pub result_address: Option<Register>,
+    /// The size and least alignment of an argument on the stack.
+    pub slot: u32,
+    /// Where the first stack argument lies, from the stack pointer.
+    pub stack_offset: u32,
+    /// An integer of several words starts at an even register or slot.
+    pub even_pairs: bool,
+    /// The members of an array go all in registers or all on the stack.
+    pub whole_arrays: bool,
+    pub preserved: &'static str,
+    pub va_list: &'static [VaField],
+}
+
+/// One member of `va_list`. The numbers are indices of argument banks.
+#[derive(Clone, Copy)]
+pub enum VaField {
+    /// The address of the first unnamed stack argument.
+    Stack,
+    /// The end of the area where the bank's unnamed registers are saved.
+    SavedEnd(u8),
+    /// Minus the size of that area, as an `i32`.
+    SavedOffset(u8),
+}
+
+pub type ExpandFn = fn(&mut Expansion) -> Results;
+
+pub enum RuleCode {
+    Select {
+        /// This many leading captures must be in registers.
+        registers: u16,
+        /// Builds the operations that the result names.
+        prepare: Option<fn(&mut Preparer)>,
+        emit: fn(&mut Emitter, &[NodeId], &[u16]),
+        /// Rules that differ only in their instructions share one `emit`.
+        opcodes: &'static [u16],
+    },
+    Expand(ExpandFn),
+    Unsupported(&'static str),
+}

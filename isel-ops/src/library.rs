@@ -1,0 +1,93 @@
+//! The names of the functions in libgcc, compiler-rt and libm that stand in for operations.
+
+use crate::{Op, Type};
+
+/// GCC's name for a machine mode.
+pub fn mode(ty: Type) -> Option<&'static str> {
+    Some(match ty {
+        Type::I32 => "si",
+        Type::I64 => "di",
+        Type::I128 => "ti",
+        Type::F16 => "hf",
+        Type::F32 => "sf",
+        Type::F64 => "df",
+        Type::F128 => "tf",
+        _ => return None,
+    })
+}
+
+/// What libm appends to a function's name for this type.
+pub fn math_suffix(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::F32 => Some("f"),
+        Type::F64 => Some(""),
+        Type::F128 => Some("l"),
+        _ => None,
+    }
+}
+
+/// The function that computes `op` from operands of type `from` to a result of type `to`.
+pub fn function(op: Op, to: Type, from: Type) -> Option<String> {
+    let binary = |stem| Some(format!("__{stem}{}3", mode(to)?));
+    let conversion = |stem, end| Some(format!("__{stem}{}{}{end}", mode(from)?, mode(to)?));
+    let math = |stem| Some(format!("{stem}{}", math_suffix(to)?));
+    match op {
+        Op::MUL | Op::FMUL => binary("mul"),
+        Op::SDIV | Op::FDIV => binary("div"),
+        Op::UDIV => binary("udiv"),
+        Op::SREM => binary("mod"),
+        Op::UREM => binary("umod"),
+        Op::FADD => binary("add"),
+        Op::FSUB => binary("sub"),
+        Op::FPEXT => conversion("extend", "2"),
+        Op::FPTRUNC => conversion("trunc", "2"),
+        Op::SITOFP => conversion("float", ""),
+        Op::UITOFP => conversion("floatun", ""),
+        Op::FPTOSI => conversion("fix", ""),
+        Op::FPTOUI => conversion("fixuns", ""),
+        Op::FREM => math("fmod"),
+        Op::FMA => math("fma"),
+        Op::FSQRT => math("sqrt"),
+        Op::FMINNUM => math("fmin"),
+        Op::FMAXNUM => math("fmax"),
+        Op::FMINIMUM => math("fminimum"),
+        Op::FMAXIMUM => math("fmaximum"),
+        Op::FFLOOR => math("floor"),
+        Op::FCEIL => math("ceil"),
+        Op::FTRUNC => math("trunc"),
+        Op::FROUND => math("round"),
+        Op::FROUNDEVEN => math("roundeven"),
+        Op::FRINT => math("rint"),
+        Op::FNEARBYINT => math("nearbyint"),
+        Op::FSIN => math("sin"),
+        Op::FCOS => math("cos"),
+        Op::FEXP => math("exp"),
+        Op::FEXP2 => math("exp2"),
+        Op::FLOG => math("log"),
+        Op::FLOG2 => math("log2"),
+        Op::FLOG10 => math("log10"),
+        Op::FPOW => math("pow"),
+        _ => None,
+    }
+}
+
+/// Whether the core can turn `op` into a call, for every scalar type of its kind.
+pub fn covers(op: Op) -> bool {
+    op == Op::FCMP || function(op, Type::F64, Type::F64).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_follow_libgcc_and_libm() {
+        let name = |op, to, from| function(op, to, from).unwrap();
+        assert_eq!(name(Op::UREM, Type::I128, Type::I128), "__umodti3");
+        assert_eq!(name(Op::UITOFP, Type::F32, Type::I64), "__floatundisf");
+        assert_eq!(name(Op::FPTOUI, Type::I32, Type::F128), "__fixunstfsi");
+        assert_eq!(name(Op::FPTRUNC, Type::F16, Type::F64), "__truncdfhf2");
+        assert_eq!(name(Op::FREM, Type::F32, Type::F32), "fmodf");
+        assert_eq!(function(Op::ADD, Type::I32, Type::I32), None);
+    }
+}
