@@ -56,9 +56,6 @@ impl StackSlot {
     }
 }
 
-/// Operands beyond this many move to the DAG's pool.
-pub(crate) const INLINE_OPERANDS: usize = 3;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Node {
     pub op: Op,
@@ -69,7 +66,7 @@ pub(crate) struct Node {
     pub ty: Type,
     /// The operands; with more than three, the first is where they start in the pool.
     /// Nodes without operands may keep other data here.
-    pub operands: [NodeId; INLINE_OPERANDS],
+    pub operands: [NodeId; 3],
     /// A constant, an access, a symbol with its offset, or an index.
     pub payload: u64,
 }
@@ -278,7 +275,7 @@ impl Dag {
         operands: impl ExactSizeIterator<Item = NodeId>,
     ) -> Node {
         let mut node = Node { count: operands.len() as u16, ..Node::leaf(op, ty, 0) };
-        if operands.len() <= INLINE_OPERANDS {
+        if operands.len() <= node.operands.len() {
             node.operands.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
         } else {
             node.operands[0] = NodeId(self.pool.len() as u32);
