@@ -5,10 +5,13 @@ use crate::dag::Node;
 use crate::guard::hook::{Argument, BuildHook};
 use crate::{Builder, Value};
 use isel_ops::signature::Attributes;
-use isel_ops::{Const, Flags, Op, Type};
+use isel_ops::{Cond, Const, Flags, Op, Type};
 use smallvec::SmallVec;
 
 pub type Results = SmallVec<[Value; 2]>;
+
+/// The flags of a new node, its condition or ordering (-1 for the root's), and its narrow type.
+pub type NewAttributes = (u16, i64, Option<Type>);
 
 pub struct Expansion<'b, 'dag> {
     pub(crate) builder: &'b mut Builder<'dag>,
@@ -28,7 +31,7 @@ impl Expansion<'_, '_> {
         self.root.ty
     }
 
-    pub fn constant(&mut self, ty: Type, value: i64) -> Value {
+    pub fn number(&mut self, ty: Type, value: i64) -> Value {
         if ty.is_int() {
             self.builder.int(ty, value)
         } else {
@@ -46,9 +49,7 @@ impl Expansion<'_, '_> {
         op: Op,
         ty: Type,
         operands: &[Value],
-        flags: u16,
-        code: i64,
-        narrow: Option<Type>,
+        (flags, code, narrow): NewAttributes,
     ) -> Value {
         let extra = self.extra(op, flags, code, narrow);
         self.builder.apply(op, ty, operands, extra)
@@ -99,7 +100,7 @@ impl Expansion<'_, '_> {
 
     #[inline]
     pub fn const_argument(&self, value: Value) -> Argument {
-        Argument::Const(self.builder.constant_of(value).unwrap_or(Const::new(0, 64)))
+        Argument::Const(constant_of(self.builder, value))
     }
 
     #[inline]
@@ -118,12 +119,18 @@ impl Expansion<'_, '_> {
     }
 
     #[inline]
-    pub fn type_argument(&self, value: Value) -> Argument {
-        Argument::Type(value.ty)
+    pub fn ty(&self, value: Value) -> Type {
+        value.ty
     }
 
     #[inline]
-    pub fn cond_code(&self, value: Value) -> i64 {
-        self.builder.dag.node(value.node).code as i64
+    pub fn cond(&self, value: Value) -> Cond {
+        self.builder.dag.node(value.node).cond()
     }
+}
+
+/// The value of what a pattern matched as a constant.
+#[inline]
+pub fn constant_of(builder: &Builder, value: Value) -> Const {
+    builder.dag.node(value.node).constant()
 }

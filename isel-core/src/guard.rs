@@ -90,6 +90,12 @@ pub(crate) mod hook {
     /// matcher calls them directly, and inlining removes the wrapping.
     pub type Hook = fn(&[Argument]) -> i64;
 
+    /// Whether `value`, cut to `bits` bits, is a multiple of `step` from `first` to `last`.
+    #[inline(always)]
+    pub fn in_steps(value: i64, bits: u32, first: i64, last: i64, step: i64) -> bool {
+        isel_ops::describe::Steps { first, last, step }.contains(Const::new(value, bits).signed())
+    }
+
     /// An expansion that is written in Rust.
     pub type BuildHook = fn(&mut Builder, &[Value]) -> Value;
 

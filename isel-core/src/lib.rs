@@ -36,8 +36,8 @@ pub use target::{Class, Opcode, Register, Relocation, Subreg, Subtarget, Target}
 #[doc(hidden)]
 pub mod __private {
     pub use crate::dag::NodeId;
-    pub use crate::expansion::{Expansion, Results};
-    pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate};
+    pub use crate::expansion::{Expansion, Results, constant_of};
+    pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate, in_steps};
     pub use crate::legalize::shared;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
     pub use crate::target::tables::*;

@@ -1,0 +1,36 @@
+//! The pattern language of the isel instruction selector.
+//!
+//! [`patterns!`] declares registers, instructions and rules, and [`target!`] checks a list of such
+//! sets and compiles them into a matcher of nested `match` statements. The crate that uses them
+//! also depends on `isel-core`, and on `paste` if its families join names with `[< >]`.
+
+use proc_macro::TokenStream;
+
+/// Declares a named set of patterns: `patterns! { integer: items... }`.
+///
+/// Guards and transforms are checked as Rust, in the module where the set stands.
+#[proc_macro]
+pub fn patterns(input: TokenStream) -> TokenStream {
+    isel_compiler::patterns(input.into()).into()
+}
+
+/// Compiles sets of patterns into a `static` of type `isel_core::Target`:
+/// `target! { pub static TOY = "toy" { registers, scalar::integer } }`.
+///
+/// With `#[under_construction]`, operations that no rule covers are a warning, not an error.
+#[proc_macro]
+pub fn target(input: TokenStream) -> TokenStream {
+    isel_compiler::target(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __define(input: TokenStream) -> TokenStream {
+    isel_compiler::define(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __compile(input: TokenStream) -> TokenStream {
+    isel_compiler::compile(input.into()).into()
+}

@@ -179,11 +179,6 @@ impl<'a> Matcher<'a> {
     pub fn known_argument(&self, id: NodeId) -> Argument {
         self.dag.known_argument(id)
     }
-
-    #[inline]
-    pub fn type_argument(&self, id: NodeId) -> Argument {
-        Argument::Type(self.ty(id))
-    }
 }
 
 impl Dag {

@@ -3,6 +3,7 @@
 use super::{Matcher, Usage};
 use crate::Dag;
 use crate::dag::{ANYWHERE, Facts, Node, NodeId};
+use crate::expansion::NewAttributes;
 use isel_ops::{Const, Flags, Op, Type};
 
 pub struct Preparer<'a> {
@@ -45,9 +46,7 @@ impl<'a> Preparer<'a> {
         op: Op,
         ty: Type,
         operands: &[NodeId],
-        flags: u16,
-        code: i64,
-        narrow: Option<Type>,
+        (flags, code, narrow): NewAttributes,
     ) -> NodeId {
         let node = self.dag.draft(op, ty, operands.iter().copied());
         let flags = Flags::from_raw(flags) | (self.dag.node(self.root).flags & Flags::DIVERGENT);

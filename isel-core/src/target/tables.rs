@@ -5,7 +5,7 @@ use crate::dag::NodeId;
 use crate::expansion::{Expansion, Results};
 use crate::guard::hook::Hook;
 use crate::machine::Operand;
-use crate::select::{Emitter, Matcher, Preparer};
+use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
 
@@ -45,10 +45,41 @@ pub struct Tables {
     /// An encoded `isel_ops::describe::Description`. Selection never reads it.
     pub description: &'static [u8],
     /// The guards and transforms of each set of patterns, for the description.
-    pub hooks: &'static [&'static [Hook]],
+    pub hooks: &'static [&'static [Option<Hook>]],
 }
 
 impl Tables {
+    /// Stands in for a target whose patterns have errors, so that they cause no further ones.
+    pub const EMPTY: Tables = Tables {
+        name: "",
+        architectures: &[],
+        big_endian: false,
+        pointers: &[],
+        boolean: Type::I1,
+        stack_pointer: None,
+        stack_align: 1,
+        jump_tables: None,
+        features: &[],
+        cpus: &[],
+        registers: &[],
+        subregs: &[],
+        classes: &[],
+        common_subclass: &[],
+        homes: &[],
+        relocations: &[],
+        fields: &[],
+        instructions: &[],
+        operations: &[],
+        conventions: &[],
+        select: |_, _| NO_RULE,
+        expand: |_, _| NO_RULE,
+        expandable: &[],
+        rules: &[],
+        any_width: &[],
+        description: &[],
+        hooks: &[],
+    };
+
     pub const fn into_target(self) -> Target {
         Target { tables: self, description: std::sync::OnceLock::new() }
     }

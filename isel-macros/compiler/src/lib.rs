@@ -1,0 +1,202 @@
+//! The pattern compiler behind `isel-macros`. It is no interface of its own, and may change in any
+//! release.
+//!
+//! Tokens go through these stages, each with a module:
+//!
+//! 1. `syntax` unrolls families and parses items.
+//! 2. `machine` resolves the declarations.
+//! 3. `lower` inlines fragments and infers types, giving rules as `isel_ops::describe` has them.
+//! 4. `program` ranks the rules, `forms` derives their commuted forms, and `tree` factors those.
+//! 5. `check` looks for dead rules, overlaps and gaps.
+//! 6. `generate` writes Rust.
+
+mod check;
+mod diagnostics;
+mod forms;
+mod generate;
+mod input;
+mod lower;
+mod machine;
+mod program;
+mod syntax;
+mod tree;
+
+#[cfg(test)]
+mod order_tests;
+
+use diagnostics::Diagnostics;
+use input::{Header, SetInput, TargetInput};
+use machine::Machine;
+use proc_macro2::{Ident, Span, TokenStream};
+use program::Program;
+use quote::{format_ident, quote};
+use syntax::{Name, Set, family};
+
+/// The name of the shared set's file in descriptions.
+const SHARED_FILE: &str = "isel-ops/src/shared.isel";
+
+fn parse_then<T: syn::parse::Parse>(
+    input: TokenStream,
+    then: impl FnOnce(T) -> TokenStream,
+) -> TokenStream {
+    syn::parse2(input).map_or_else(syn::Error::into_compile_error, then)
+}
+
+/// `patterns!`: unrolls families, and lets `paste` join the names in them.
+pub fn patterns(input: TokenStream) -> TokenStream {
+    parse_then(input, |SetInput { name, items }| {
+        let mut diagnostics = Diagnostics::default();
+        let items = family::unroll(items, &mut diagnostics);
+        let errors = diagnostics.to_tokens();
+        match family::joins_names(items.clone()) {
+            true => quote!(#errors ::paste::paste! { ::isel_macros::__define! { #name: #items } }),
+            false => [errors, define_set(name, items)].into_iter().collect(),
+        }
+    })
+}
+
+/// The rest of `patterns!`, after `paste`.
+pub fn define(input: TokenStream) -> TokenStream {
+    parse_then(input, |SetInput { name, items }| define_set(name, items))
+}
+
+/// Reports syntax errors, and defines a type with the set's Rust code and a macro that hands the
+/// set's tokens to the next macro in a list. Both have the set's name.
+fn define_set(name: Ident, items: TokenStream) -> TokenStream {
+    let mut diagnostics = Diagnostics::default();
+    let set = syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
+    let (errors, hooks) = (diagnostics.to_tokens(), syntax::rust::define_hooks(&name, &set.hooks));
+    let (relay, items) = (format_ident!("__isel_{name}"), family::without_dollars(items));
+    quote! {
+        #errors
+        #hooks
+        #[allow(unused_macros)]
+        macro_rules! #relay {
+            ([($($next:tt)*) $($later:tt)*] $($earlier:tt)*) => {
+                $($next)*! { [$($later)*] $($earlier)* { #name: #items } }
+            };
+        }
+        #[allow(unused_imports)]
+        pub(crate) use #relay as #name;
+    }
+}
+
+/// `target!`: starts the chain of macros that collects the sets.
+pub fn target(input: TokenStream) -> TokenStream {
+    parse_then(input.clone(), |header: Header| {
+        let mut chain =
+            header.sets.iter().map(|set| quote!(#set)).chain([quote!(::isel_macros::__compile)]);
+        let first = chain.next();
+        quote!(#first! { [#((#chain))*] { #input } })
+    })
+}
+
+/// The end of that chain.
+pub fn compile(input: TokenStream) -> TokenStream {
+    parse_then(input, |input| {
+        let mut diagnostics = Diagnostics::default();
+        let definition = compile_target(input, &mut diagnostics);
+        [diagnostics.to_tokens(), definition].into_iter().collect()
+    })
+}
+
+/// The target's sets, then the shared one.
+fn parse_sets(inputs: Vec<SetInput>, diagnostics: &mut Diagnostics) -> Vec<Set> {
+    // `patterns!` has reported the syntax errors.
+    let mut reported = Diagnostics::default();
+    let mut sets: Vec<Set> = inputs
+        .into_iter()
+        .map(|set| syntax::parse_set(Name::of(&set.name), set.items, &mut reported))
+        .collect();
+    if reported.has_failed() || sets.iter().any(|set| !set.broken.is_empty()) {
+        diagnostics.report(diagnostics::Problem::silent());
+    }
+    let shared = family::unroll(isel_ops::SHARED_PATTERNS.parse().unwrap_or_default(), diagnostics);
+    sets.push(syntax::parse_set(
+        Name { text: "shared".to_owned(), span: Span::call_site() },
+        shared,
+        diagnostics,
+    ));
+    sets
+}
+
+/// Runs all stages up to the checks, and gives the result and each set's file to `then`.
+fn analyze<T>(
+    header: &Header,
+    sets: &[Set],
+    diagnostics: &mut Diagnostics,
+    then: impl FnOnce(&Program, Vec<String>, &Diagnostics) -> T,
+) -> T {
+    let own = &sets[..sets.len() - 1];
+    let files: Vec<String> =
+        own.iter().map(|set| set.name.span.file()).chain([SHARED_FILE.to_owned()]).collect();
+    let mut machine = Machine::new(&header.place(), sets, diagnostics);
+    lower::state_meanings(&mut machine, sets, diagnostics);
+    let rules = lower::lower_rules(&mut machine, sets, diagnostics);
+    let mut program = Program::new(&machine, rules, diagnostics);
+    check::check(&mut program, &header.place(), &files, header.under_construction, diagnostics);
+    then(&program, files, diagnostics)
+}
+
+fn compile_target(
+    TargetInput { header, sets }: TargetInput,
+    diagnostics: &mut Diagnostics,
+) -> TokenStream {
+    let sets = parse_sets(sets, diagnostics);
+    let value = analyze(&header, &sets, diagnostics, |program, files, diagnostics| {
+        // The static exists even so, which keeps its users from having errors of their own.
+        if diagnostics.has_failed() {
+            return quote!(::isel_core::__private::Tables::EMPTY.into_target());
+        }
+        let (aliases, paths) = ((0..).map(generate::set_alias), &header.sets);
+        let aliases = aliases.zip(paths).map(|(alias, path)| quote!(type #alias = #path;));
+        let shared = syntax::rust::define_hooks(
+            &generate::set_alias(paths.len()),
+            &sets[sets.len() - 1].hooks,
+        );
+        let target = generate::target(program, &header.name, files);
+        quote!({ #(#aliases)* #shared #target })
+    });
+    let Header { attributes, visibility, ident, .. } = header;
+    quote! {
+        #(#attributes)*
+        #[allow(dead_code, non_snake_case, non_upper_case_globals, unreachable_code, unused, clippy::all)]
+        #visibility static #ident: ::isel_core::Target = #value;
+    }
+}
+
+/// What compiling a target gives, for tools and tests that run outside a macro.
+pub struct Compiled {
+    /// The definition of the target.
+    pub code: TokenStream,
+    /// The errors, warnings and notes, with their places.
+    pub messages: Vec<(Span, String)>,
+}
+
+/// Compiles the input of `target!` with the inputs of its `patterns!`. `join` stands in for `paste`.
+pub fn compile_sources(
+    header: TokenStream,
+    sets: Vec<TokenStream>,
+    join: impl Fn(TokenStream) -> TokenStream,
+) -> Compiled {
+    let mut diagnostics = Diagnostics::default();
+    let mut inputs = Vec::new();
+    for set in sets {
+        let Some(SetInput { name, items }) = diagnostics.take(syn::parse2(set).map_err(Into::into))
+        else {
+            continue;
+        };
+        let items = join(family::unroll(items, &mut diagnostics));
+        syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
+        inputs.push(SetInput { name, items });
+    }
+    let header = diagnostics.take(syn::parse2(header).map_err(Into::into));
+    let code = header
+        .map(|header| compile_target(TargetInput { header, sets: inputs }, &mut diagnostics))
+        .unwrap_or_default();
+    let messages = diagnostics
+        .problems
+        .into_iter()
+        .flat_map(|problem| [vec![(problem.span, problem.message)], problem.notes].concat());
+    Compiled { code, messages: messages.collect() }
+}

@@ -1,0 +1,42 @@
+//! The AArch64 target of the isel instruction selector: little-endian, ELF, the small code model.
+//!
+//! ```
+//! use isel_core::{Builder, Dag, Op, Selector, Signature, Subtarget, Type};
+//!
+//! let mut dag = Dag::new();
+//! let signature = Signature::new(&[Type::I64; 3], &[Type::I64]);
+//! let mut builder = Builder::new(&mut dag, Subtarget::new(&isel_aarch64::AARCH64), &signature);
+//! let &[a, b, c] = builder.parameters() else { unreachable!() };
+//! let product = builder.op(Op::MUL, &[a, b]);
+//! let sum = builder.op(Op::ADD, &[product, c]);
+//! builder.ret(&[sum]);
+//! builder.finish()?;
+//! assert!(Selector::new().select(&mut dag)?.to_string().contains("MADDXrrr"));
+//! # Ok::<(), isel_core::Error>(())
+//! ```
+
+mod addresses;
+mod arithmetic;
+mod atomics;
+mod bits;
+mod conditions;
+mod control;
+mod encoding;
+mod floats;
+mod machine;
+mod memory;
+
+isel_macros::target! {
+    /// AArch64.
+    pub static AARCH64 = "aarch64" {
+        machine::machine,
+        arithmetic::arithmetic,
+        bits::bits,
+        conditions::conditions,
+        floats::floats,
+        addresses::addresses,
+        memory::memory,
+        atomics::atomics,
+        control::control,
+    }
+}

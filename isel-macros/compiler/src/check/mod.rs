@@ -1,0 +1,28 @@
+//! Checks on the rules as a whole: their order and their coverage.
+
+pub mod coverage;
+mod overlap;
+pub mod probe;
+mod shadow;
+
+use crate::diagnostics::Diagnostics;
+use crate::program::Program;
+use crate::syntax::Name;
+
+/// Marks the dead rules. `files` has the file of each set.
+pub fn check(
+    program: &mut Program,
+    target: &Name,
+    files: &[String],
+    under_construction: bool,
+    diagnostics: &mut Diagnostics,
+) {
+    // A rule with an error is missing here, which would show as a gap.
+    let is_complete = !diagnostics.has_failed();
+    let unguarded = program.tree(|form| !program.rule_of(form).is_guarded());
+    program.dead = shadow::find_dead(program, &unguarded, diagnostics);
+    overlap::check(program, &unguarded, files, diagnostics);
+    if is_complete {
+        coverage::check(program, &unguarded, target, under_construction, diagnostics);
+    }
+}

@@ -1,0 +1,127 @@
+//! Finds rules that can never fire.
+//!
+//! A rule's most general inputs have opaque values for its names, constants that equal no literal,
+//! and no flag or feature beyond those that it asks for. Whatever unguarded rule takes one of these
+//! takes all its special cases too. So a rule is dead exactly if earlier rules take them all.
+
+use super::probe::{Probe, candidates};
+use crate::diagnostics::Diagnostics;
+use crate::forms::{self, Fold, Form};
+use crate::lower::implied_features;
+use crate::program::Program;
+use crate::tree::Tree;
+use isel_ops::describe::{Action, combinations};
+use std::collections::BTreeMap;
+
+/// A rule with more general inputs than this counts as live.
+const MAX_INPUTS: usize = 4096;
+
+/// The most general inputs of a form.
+pub fn general_inputs<'p>(
+    program: &'p Program,
+    form: &'p Form,
+) -> impl Iterator<Item = Probe> + 'p {
+    let (machine, rule) = (program.machine, &program.rules[form.rule].rule);
+    let body = &rule.body;
+    let features = implied_features(machine, rule);
+    // The builder keeps a node for any rule that could take it with pure folds.
+    let folds = if rule.action == Action::Select {
+        forms::folds(machine, rule)
+    } else {
+        vec![Fold::Sole; body.terms.len()]
+    };
+    body.assignments().flat_map(move |types| {
+        let options = |term: usize| match body.terms[term].matched {
+            true => candidates(machine, body, term, &types, form.swapped.contains(&term)),
+            false => vec![super::probe::ProbeNode::opaque(isel_ops::Type::VOID)],
+        };
+        let options: Vec<_> = (0..body.terms.len()).map(options).collect();
+        let needed = |ty| {
+            machine
+                .classes
+                .values
+                .iter()
+                .filter(|class| class.types.contains(&ty))
+                .map(|class| class.features)
+                .reduce(|a, b| a & b)
+        };
+        let matched_types = body
+            .terms
+            .iter()
+            .filter(|term| term.matched)
+            .filter_map(|term| needed(types[term.ty?]));
+        let (features, folds) =
+            (matched_types.fold(features, |all, more| all | more), folds.clone());
+        combinations(options.iter().map(Vec::len).collect()).map(move |choice| {
+            let nodes =
+                choice.iter().zip(&options).map(|(&index, nodes)| nodes[index].clone()).collect();
+            Probe { nodes, root: rule.root, features, folds: folds.clone() }
+        })
+    })
+}
+
+/// The earlier rules that together take all inputs of a form, if there are such.
+fn coverers(program: &Program, unguarded: &Tree, form: &Form) -> Option<Vec<usize>> {
+    let mut rules = Vec::new();
+    for (count, probe) in general_inputs(program, form).enumerate() {
+        let covers = |other: usize| {
+            program.forms[other].rule < form.rule && probe.allows_folds(program, other)
+        };
+        rules.push(
+            program.forms
+                [probe.first_match(program, unguarded, covers).filter(|_| count < MAX_INPUTS)?]
+            .rule,
+        );
+    }
+    Some(rules)
+}
+
+/// Gives the dead rules. An alternative of a fragment may be dead, and so may a shared expansion;
+/// a written rule whose alternatives all are is an error.
+pub fn find_dead(program: &Program, unguarded: &Tree, diagnostics: &mut Diagnostics) -> Vec<bool> {
+    let mut covered: Vec<Option<Vec<usize>>> = vec![Some(Vec::new()); program.rules.len()];
+    for form in &program.forms {
+        covered[form.rule] = covered[form.rule]
+            .take()
+            .and_then(|earlier| Some([earlier, coverers(program, unguarded, form)?].concat()));
+    }
+    let mut written: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (rank, lowered) in
+        program.rules.iter().enumerate().filter(|(_, lowered)| !lowered.is_shared())
+    {
+        written.entry(lowered.written).or_default().push(rank);
+    }
+    for ranks in written.values() {
+        let Some(coverers) =
+            ranks.iter().map(|&rank| covered[rank].clone()).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let mut coverers = coverers.concat();
+        coverers.sort_unstable();
+        coverers.dedup_by_key(|rank| program.rules[*rank].written);
+        let lowered = &program.rules[ranks[0]];
+        let names: Vec<String> =
+            coverers.iter().map(|&rank| format!("`{}`", program.rules[rank].rule.name)).collect();
+        let verb =
+            if names.len() == 1 { "ranks first and takes" } else { "rank first and together take" };
+        let mut problem = lowered.problem(match names.is_empty() {
+            true => {
+                format!("`{}` can never fire: no types suit all of its conversions", lowered.name)
+            }
+            false => format!(
+                "`{}` can never fire: {} {verb} all that it matches",
+                lowered.name,
+                names.join(", ")
+            ),
+        });
+        for other in
+            coverers.iter().map(|&rank| &program.rules[rank]).filter(|other| !other.is_shared())
+        {
+            problem = problem
+                .note(other.name.span, format!("`{}` covers `{}`", other.name, lowered.name));
+        }
+        diagnostics.report(problem);
+    }
+    covered.iter().map(Option::is_some).collect()
+}

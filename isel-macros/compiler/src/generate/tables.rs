@@ -1,0 +1,234 @@
+//! The static data of a target's declarations.
+
+use super::terms::{hook_path, int, option, type_constant};
+use crate::lower::effects;
+use crate::machine::{Convention, Effect, Instruction, Machine, OperandKind, Operation};
+use isel_ops::Type;
+use isel_ops::signature::Slot;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+fn handle(kind: &str, index: usize) -> TokenStream {
+    let (kind, index) = (format_ident!("{kind}"), int(index));
+    quote!(#kind(#index))
+}
+
+fn slice(items: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!(&[#(#items),*])
+}
+
+fn debug_name(value: impl std::fmt::Debug) -> proc_macro2::Ident {
+    format_ident!("{}", format!("{value:?}"))
+}
+
+/// The fields of `Tables` that describe the machine.
+pub fn machine_fields(machine: &Machine) -> TokenStream {
+    let Machine { architectures, big_endian, .. } = machine;
+    let pointers = slice(
+        machine
+            .pointers
+            .iter()
+            .map(|&(space, ty)| (int(space), type_constant(ty)))
+            .map(|(space, ty)| quote!((#space, #ty))),
+    );
+    let boolean = type_constant(machine.boolean);
+    let stack_pointer = option(machine.stack.map(|stack| handle("Register", stack.0)));
+    let stack_align = int(machine.stack.map_or(machine.word().bytes(), |stack| stack.1));
+    let jump_tables = option(machine.jump_tables.as_ref().map(|(kind, min_cases, max_instructions)| {
+        quote!(JumpTables { kind: #kind, min_cases: #min_cases, max_instructions: #max_instructions })
+    }));
+    let features = slice(
+        machine
+            .features
+            .values
+            .iter()
+            .map(|feature| (&feature.spelling, feature.closure))
+            .map(|(name, mask)| quote!((#name, #mask))),
+    );
+    let cpus = slice(
+        machine.cpus.texts().zip(&machine.cpus.values).map(|(name, mask)| quote!((#name, #mask))),
+    );
+    let relocations = machine.relocations.iter().map(|relocation| &relocation.spelling);
+    let fields = slice(machine.fields.values.iter().map(|(field, encode)| {
+        let (ty, encode) = (type_constant(field.ty), slice(encode.iter().copied().map(hook_path)));
+        quote!(FieldInfo { ty: #ty, encode: #encode })
+    }));
+    let instructions = slice(machine.instructions.iter().map(|own| instruction(machine, own)));
+    let operations = slice(machine.operations.iter().map(operation));
+    let conventions = slice(machine.conventions.iter().map(convention));
+    let registers = register_fields(machine);
+    quote! {
+        architectures: &[#(#architectures),*],
+        big_endian: #big_endian,
+        pointers: #pointers,
+        boolean: #boolean,
+        stack_pointer: #stack_pointer,
+        stack_align: #stack_align,
+        jump_tables: #jump_tables,
+        features: #features,
+        cpus: #cpus,
+        #registers
+        relocations: &[#(#relocations),*],
+        fields: #fields,
+        instructions: #instructions,
+        operations: #operations,
+        conventions: #conventions,
+    }
+}
+
+fn register_fields(machine: &Machine) -> TokenStream {
+    let classes = &machine.classes;
+    let registers = machine.registers.texts().map(str::to_lowercase);
+    let subregs =
+        slice(machine.subregs.texts().zip(&machine.subregs.values).map(|(name, bits)| {
+            let (start, end) = (int(bits.start), int(bits.end));
+            quote!(SubregInfo { name: #name, start: #start, end: #end })
+        }));
+    let infos = slice(classes.texts().zip(&classes.values).map(|(name, class)| {
+        let parts = slice(
+            class
+                .parts
+                .iter()
+                .map(|part| (handle("Subreg", part.0), handle("Class", part.1)))
+                .map(|(part, class)| quote!((#part, #class))),
+        );
+        let (name, bits) = (name.to_lowercase(), int(class.bits));
+        quote!(ClassInfo { name: #name, bits: #bits, parts: #parts })
+    }));
+    let pairs = (0..classes.len()).flat_map(|a| (0..classes.len()).map(move |b| (a, b)));
+    let common =
+        slice(pairs.map(|(a, b)| {
+            option(machine.common_subclass(a, b).map(|class| handle("Class", class)))
+        }));
+    let homes = slice(machine.legal_types(u64::MAX).into_iter().filter_map(|ty| {
+        let (uniform, divergent) = (machine.home(ty, false)?, machine.home(ty, true)?);
+        let (ty, features) = (type_constant(ty), int(classes[uniform].features));
+        let (uniform, divergent) = (handle("Class", uniform), handle("Class", divergent));
+        Some(
+            quote!(Home { ty: #ty, features: #features, uniform: #uniform, divergent: #divergent }),
+        )
+    }));
+    quote!(registers: &[#(#registers),*], subregs: #subregs, classes: #infos, common_subclass: #common, homes: #homes,)
+}
+
+fn operand(kind: &OperandKind) -> TokenStream {
+    let (variant, argument) = match *kind {
+        OperandKind::Register { class, takes_slot: false } => {
+            (quote!(Register), handle("Class", class))
+        }
+        OperandKind::Register { class, takes_slot: true } => (quote!(Base), handle("Class", class)),
+        OperandKind::Immediate(field) => {
+            (quote!(Immediate), quote::ToTokens::into_token_stream(int(field)))
+        }
+        OperandKind::Flags(register) => (quote!(Flags), handle("Register", register)),
+        OperandKind::Label => return quote!(OperandInfo::Label),
+    };
+    quote!(OperandInfo::#variant(#argument))
+}
+
+fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
+    let name = &instruction.syntax.opcode.as_ref().unwrap_or(&instruction.syntax.name).text;
+    let (results, operands) = (
+        slice(instruction.results.iter().map(operand)),
+        slice(instruction.operands.iter().map(operand)),
+    );
+    let implicit = slice(instruction.implicit.iter().map(|&(register, role)| {
+        let (register, role) = (handle("Register", register), format_ident!("{role}"));
+        quote!(Operand::Physical(#register, Role::#role))
+    }));
+    let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
+    let is_float = |ty: &Type| ty.lane().is_float();
+    let is_float = !accesses_memory
+        && match &instruction.meaning {
+            isel_ops::describe::Meaning::Stated(body) => body.types.iter().any(|types| types.iter().all(is_float)),
+            _ => (instruction.operands.iter().chain(&instruction.results))
+                .any(|kind| matches!(kind, OperandKind::Register { class, .. } if machine.classes[*class].types.iter().all(is_float))),
+        };
+    let is_terminator = instruction.effects.contains(&Effect::Branch);
+    quote! {
+        InstructionInfo {
+            name: #name,
+            results: #results,
+            operands: #operands,
+            implicit: #implicit,
+            accesses_memory: #accesses_memory,
+            is_float: #is_float,
+            is_terminator: #is_terminator,
+        }
+    }
+}
+
+fn operation(operation: &Operation) -> TokenStream {
+    let slot = |slot: &Slot| match *slot {
+        Slot::Var(index) => quote!(Slot::Var(#index)),
+        Slot::Fixed(ty) | Slot::Immediate(ty) => {
+            let (variant, ty) = (
+                if matches!(slot, Slot::Fixed(_)) { quote!(Fixed) } else { quote!(Immediate) },
+                type_constant(ty),
+            );
+            quote!(Slot::#variant(#ty))
+        }
+        plain => {
+            let variant = debug_name(plain);
+            quote!(Slot::#variant)
+        }
+    };
+    let (name, operands, results) = (
+        &operation.syntax.name.text,
+        slice(operation.operands.iter().map(slot)),
+        slice(operation.results.iter().map(slot)),
+    );
+    let (kinds, effect) =
+        (operation.kinds.iter().map(debug_name), debug_name(operation.traits.effect));
+    let (commutative, divergent, intrinsic) = (
+        operation.traits.commutative,
+        operation.traits.divergent,
+        option(operation.intrinsic.as_ref()),
+    );
+    quote! {
+        OperationInfo {
+            signature: signature::Signature {
+                kinds: &[#(Kind::#kinds),*],
+                effect: Effect::#effect,
+                commutative: #commutative,
+                divergent: #divergent,
+                ..signature::Signature::new(#name, #operands, #results)
+            },
+            intrinsic: #intrinsic,
+        }
+    }
+}
+
+fn convention(convention: &Convention) -> TokenStream {
+    let row = |(ty, registers): &(Type, Vec<usize>)| {
+        let (ty, registers) = (
+            type_constant(*ty),
+            slice(registers.iter().map(|&register| handle("Register", register))),
+        );
+        quote!((#ty, #registers))
+    };
+    let [arguments, results] = [&convention.arguments, &convention.results]
+        .map(|banks| slice(banks.iter().map(|bank| slice(bank.iter().map(row)))));
+    let Convention { slot, stack_offset, even_pairs, whole_arrays, preserved, .. } = convention;
+    let names = convention.names.iter().map(|name| &name.text);
+    let result_address =
+        option(convention.result_address.map(|register| handle("Register", register)));
+    let va_list = slice(convention.va_list.iter().map(|(variant, bank)| {
+        let (variant, bank) = (format_ident!("{variant}"), bank.map(|bank| quote!((#bank))));
+        quote!(VaField::#variant #bank)
+    }));
+    quote! {
+        ConventionInfo {
+            names: &[#(#names),*],
+            arguments: #arguments,
+            results: #results,
+            result_address: #result_address,
+            slot: #slot,
+            stack_offset: #stack_offset,
+            even_pairs: #even_pairs,
+            whole_arrays: #whole_arrays,
+            preserved: #preserved,
+            va_list: #va_list,
+        }
+    }
+}

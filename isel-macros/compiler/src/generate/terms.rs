@@ -1,0 +1,153 @@
+//! Rust expressions for types, operations and the numbers that guards and transforms compute.
+
+use crate::machine::Machine;
+use crate::syntax::rust::hook_name;
+use isel_ops::describe::{
+    Call, HookId, Narrow, Origin, Rule, TermAttributes, TermId, TermKind, View,
+};
+use isel_ops::{Op, Type};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+pub fn int(value: impl TryInto<i128>) -> Literal {
+    Literal::i128_unsuffixed(value.try_into().unwrap_or(0))
+}
+
+pub fn type_constant(ty: Type) -> Ident {
+    format_ident!("{}", ty.to_string().to_uppercase())
+}
+
+pub fn op_constant(machine: &Machine, op: Op) -> TokenStream {
+    match op.constant_name() {
+        Some(name) => {
+            let name = format_ident!("{name}");
+            quote!(Op::#name)
+        }
+        None => {
+            let name = format_ident!("OP_{}", identifier(machine.op_name(op)));
+            quote!(#name)
+        }
+    }
+}
+
+/// A name with everything that Rust would not take replaced.
+pub fn identifier(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+}
+
+pub fn set_alias(set: usize) -> Ident {
+    format_ident!("Set{set}")
+}
+
+pub fn hook_path(hook: HookId) -> TokenStream {
+    let (set, name) = (set_alias(hook.set), hook_name(hook.index));
+    quote!(#set::#name)
+}
+
+pub fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(quote!(None), |value| quote!(Some(#value)))
+}
+
+/// The pattern's term that tells the type of `term`, unless that type is always the same.
+pub fn type_source(rule: &Rule, term: TermId) -> Option<TermId> {
+    let (body, variable) = (&rule.body, rule.body.terms[term].ty?);
+    let is_fixed = body.types[variable].len() == 1 && rule.origin != Origin::AnyWidth;
+    let sources = (0..body.terms.len())
+        .filter(|&other| body.terms[other].matched && body.terms[other].ty == Some(variable));
+    sources.min_by_key(|&source| source == rule.root).filter(|_| !is_fixed)
+}
+
+/// Reads a rule's terms through a variable `m`, given an expression for each matched node.
+pub struct Reader<'a> {
+    pub rule: &'a Rule,
+    pub node: &'a dyn Fn(TermId) -> TokenStream,
+    /// An expansion has the root's type at hand, even where it has no root.
+    pub root_type: Option<TokenStream>,
+}
+
+impl Reader<'_> {
+    pub fn ty(&self, term: TermId) -> TokenStream {
+        match (type_source(self.rule, term), &self.root_type) {
+            (Some(source), Some(root_type)) if source == self.rule.root => root_type.clone(),
+            (Some(source), _) => {
+                let node = (self.node)(source);
+                quote!(m.ty(#node))
+            }
+            (None, _) => {
+                let constant = type_constant(
+                    self.rule.body.types_of(term).first().copied().unwrap_or(Type::VOID),
+                );
+                quote!(#constant)
+            }
+        }
+    }
+
+    /// A literal or a transform, as an `i64`.
+    pub fn number(&self, term: TermId) -> TokenStream {
+        match &self.rule.body.terms[term].kind {
+            TermKind::Transform(call) => self.call(call),
+            TermKind::Literal(value) => {
+                let value = int(*value);
+                quote!(#value)
+            }
+            _ => {
+                let node = (self.node)(term);
+                quote!(m.constant(#node))
+            }
+        }
+    }
+
+    pub fn argument(&self, view: View, term: TermId) -> TokenStream {
+        let method = match view {
+            View::Type => {
+                let ty = self.ty(term);
+                return quote!(Argument::Type(#ty));
+            }
+            _ if !self.rule.body.terms[term].matched => {
+                let (number, ty) = (self.number(term), self.ty(term));
+                return quote!(Argument::Const(Const::new(#number, #ty.bits())));
+            }
+            View::Const => quote!(const_argument),
+            View::Cond => quote!(cond_argument),
+            View::Address => quote!(address_argument),
+            View::Known => quote!(known_argument),
+        };
+        let node = (self.node)(term);
+        quote!(m.#method(#node))
+    }
+
+    pub fn call(&self, call: &Call) -> TokenStream {
+        let (hook, arguments) = (
+            hook_path(call.hook),
+            call.arguments.iter().map(|&(view, term)| self.argument(view, term)),
+        );
+        quote!(#hook(&[#(#arguments),*]))
+    }
+
+    /// The flags, the condition or ordering (-1 for the root's) and the narrow type of a new node.
+    /// `value` is the term whose type an access has in memory by default.
+    pub fn attributes(&self, attributes: &TermAttributes, value: Option<TermId>) -> TokenStream {
+        let code = match attributes.code_from {
+            Some(compare) if self.rule.body.terms[compare].matched => {
+                let node = (self.node)(compare);
+                quote!(m.cond(#node) as i64)
+            }
+            Some(transform) => self.number(transform),
+            None => {
+                let code = int(if attributes.codes == 0 {
+                    -1
+                } else {
+                    attributes.codes.trailing_zeros() as i64
+                });
+                quote!(#code)
+            }
+        };
+        let narrow = option(match attributes.narrow {
+            Narrow::Exactly(ty) => Some(type_constant(ty).into_token_stream()),
+            Narrow::Same => value.map(|term| self.ty(term)),
+            Narrow::Any => None,
+        });
+        let flags = int(attributes.flags.to_raw());
+        quote!((#flags, #code, #narrow))
+    }
+}

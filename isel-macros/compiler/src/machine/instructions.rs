@@ -1,0 +1,410 @@
+//! Immediates, operations, instructions and fragments.
+
+use super::{Machine, Relocation, Source, distinct};
+use crate::diagnostics::{Outcome, fail};
+use crate::syntax::{self, Item, ItemKind, Name};
+use isel_ops::describe::{Field, HookId, Meaning, Steps};
+use isel_ops::signature::{self, Kind, Signature, Slot};
+use isel_ops::{Const, Op, Type};
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Operation(Op),
+    Instruction(usize),
+    Fragment(usize),
+    Relocation(usize),
+}
+
+/// An operation's signature, whether it is generic or the target's own.
+pub struct Shape<'m> {
+    pub operands: &'m [Slot],
+    pub results: &'m [Slot],
+    pub kinds: &'m [Kind],
+    pub traits: &'m Signature,
+}
+
+pub struct Operation<'s> {
+    pub source: Source<'s>,
+    pub syntax: &'s syntax::Operation,
+    pub operands: Vec<Slot>,
+    pub results: Vec<Slot>,
+    pub kinds: Vec<Kind>,
+    /// Its lists are empty; those above take their place.
+    pub traits: Signature,
+    pub intrinsic: Option<String>,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OperandKind {
+    Register { class: usize, takes_slot: bool },
+    Immediate(usize),
+    Label,
+    Flags(usize),
+}
+
+/// Something that an instruction or operation does besides giving values. Sizes are in bytes,
+/// or 0 if unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Load(u32),
+    Store(u32),
+    Update(u32),
+    Call,
+    Branch,
+    Other,
+}
+
+pub struct Instruction<'s> {
+    pub source: Source<'s>,
+    pub syntax: &'s syntax::Instruction,
+    pub operands: Vec<OperandKind>,
+    pub results: Vec<OperandKind>,
+    /// Each register, and its variant of `Role`.
+    pub implicit: Vec<(usize, &'static str)>,
+    pub features: u64,
+    pub zeroes: Option<usize>,
+    pub effects: Vec<Effect>,
+    pub meaning: Meaning,
+    /// Its meaning has an error.
+    pub is_broken: bool,
+}
+
+impl Instruction<'_> {
+    /// The positions of the results that rules see.
+    pub fn visible_results(&self) -> Vec<usize> {
+        (0..self.results.len()).filter(|&index| self.syntax.results[index].1).collect()
+    }
+
+    pub fn overwrites(&self, register: usize) -> bool {
+        self.results.contains(&OperandKind::Flags(register))
+            || self.effects.contains(&Effect::Call)
+            || self.implicit.iter().any(|&(other, role)| other == register && role != "ImplicitUse")
+    }
+}
+
+fn unstated() -> Meaning {
+    Meaning::Opaque("no meaning is stated".to_owned())
+}
+
+fn effects(item: &Item) -> Outcome<Vec<Effect>> {
+    let effect = |name: &Name| match name.text.as_str() {
+        "load" => Ok(Effect::Load(0)),
+        "store" => Ok(Effect::Store(0)),
+        "update" => Ok(Effect::Update(0)),
+        "call" => Ok(Effect::Call),
+        "branch" => Ok(Effect::Branch),
+        "other" => Ok(Effect::Other),
+        _ => fail(name.span, "an effect is `load`, `store`, `update`, `call`, `branch` or `other`"),
+    };
+    item.arguments("effect").map(effect).collect()
+}
+
+impl<'s> Machine<'s> {
+    pub fn shape(&self, op: Op) -> Shape<'_> {
+        match op.signature() {
+            Some(traits) => Shape {
+                operands: traits.operands,
+                results: traits.results,
+                kinds: traits.kinds,
+                traits,
+            },
+            None => {
+                let own = &self.operations[op.index() - Op::GENERIC];
+                Shape {
+                    operands: &own.operands,
+                    results: &own.results,
+                    kinds: &own.kinds,
+                    traits: &own.traits,
+                }
+            }
+        }
+    }
+
+    /// The generic operations that patterns can name, and the target's own.
+    pub fn nameable_ops(&self) -> impl Iterator<Item = Op> {
+        (0..Op::GENERIC + self.operations.len())
+            .map(Op::from_index)
+            .filter(|&op| !self.shape(op).traits.internal)
+    }
+
+    pub fn callee(&self, name: &Name, what: &str) -> Outcome<Callee> {
+        let found = self
+            .callees
+            .find(&name.text)
+            .map(|index| self.callees[index])
+            .or_else(|| generic(&name.text).map(Callee::Operation));
+        found.ok_or_else(|| {
+            self.broken.unknown(
+                what,
+                name,
+                self.callees.texts().chain(self.nameable_ops().map(|op| self.op_name(op))),
+            )
+        })
+    }
+
+    pub(super) fn declare_field(&mut self, Source { set, item }: Source<'s>) -> Outcome<()> {
+        let ItemKind::Immediate(immediate) = &item.kind else { return Ok(()) };
+        let (name, ty) = (&immediate.name, self.resolve_type(&immediate.ty)?);
+        if !(ty.is_int() || ty.is_float()) || ty.bits() > 64 {
+            return fail(
+                immediate.ty.span,
+                "an immediate is an integer or a float of up to 64 bits",
+            );
+        }
+        let mut range = None;
+        if let Some([first, last, step]) = immediate.range {
+            let signed = |number: syntax::Number| {
+                Const::new(number.value as i64, ty.bits()).signed() as i128 == number.value
+            };
+            if let Some(number) = [first, last, step].into_iter().find(|&number| !signed(number)) {
+                return fail(
+                    number.span,
+                    format!(
+                        "a range holds signed numbers, and {} does not fit in {ty}",
+                        number.value
+                    ),
+                );
+            }
+            if first.value > last.value || step.value < 1 {
+                return fail(first.span, "this range is empty");
+            }
+            range = Some(Steps {
+                first: first.value as i64,
+                last: last.value as i64,
+                step: step.value as i64,
+            });
+        }
+        if let Some(class) = self.classes.find(&name.text) {
+            return Err(super::declared_twice(name, self.classes.names[class].span));
+        }
+        let hook = |rust: &syntax::Rust| HookId { set, index: rust.hook };
+        let field = Field {
+            name: name.text.clone(),
+            ty,
+            range,
+            predicate: immediate.predicate.as_ref().map(hook),
+        };
+        self.fields.declare(name, (field, immediate.encode.iter().map(hook).collect())).map(drop)
+    }
+
+    pub(super) fn declare_callee(&mut self, source: Source<'s>) -> Outcome<()> {
+        let declare = |machine: &mut Self, name: &Name, callee| match generic(&name.text).is_some()
+            || name.text == "pool"
+        {
+            true => fail(name.span, format!("`{name}` is already a generic operation")),
+            false => machine.callees.declare(name, callee),
+        };
+        match &source.item.kind {
+            ItemKind::Operation(syntax) => {
+                let operation = self.operation(source, syntax)?;
+                declare(
+                    self,
+                    &syntax.name,
+                    Callee::Operation(Op::from_index(Op::GENERIC + self.operations.len())),
+                )?;
+                self.operations.push(operation);
+            }
+            ItemKind::Instruction(syntax) => {
+                let instruction = self.instruction(source, syntax)?;
+                declare(self, &syntax.name, Callee::Instruction(self.instructions.len()))?;
+                self.instructions.push(instruction);
+            }
+            ItemKind::Fragment(syntax) => {
+                distinct(&syntax.parameters)?;
+                declare(self, &syntax.name, Callee::Fragment(self.fragments.len()))?;
+                self.fragments.push((source, syntax));
+            }
+            ItemKind::Relocation { name, spelling, .. } => {
+                declare(self, name, Callee::Relocation(self.relocations.len()))?;
+                self.relocations
+                    .push(Relocation { spelling: spelling.text.clone(), meaning: unstated() });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn operation(
+        &self,
+        source: Source<'s>,
+        syntax: &'s syntax::Operation,
+    ) -> Outcome<Operation<'s>> {
+        distinct(
+            syntax
+                .operands
+                .iter()
+                .map(|operand| &operand.0)
+                .chain(syntax.variables.iter().map(|variable| &variable.0)),
+        )?;
+        let kind = |(variable, kind): &(Name, Name)| match kind.text.as_str() {
+            _ if !variable.is_type_variable() => {
+                fail(variable.span, "a type variable is one capital letter")
+            }
+            _ if syntax.operands.iter().all(|operand| operand.2.text != variable.text) => {
+                fail(variable.span, format!("no operand has type `{variable}`"))
+            }
+            "int" => Ok(Kind::Int),
+            "float" => Ok(Kind::Float),
+            "any" => Ok(Kind::Any),
+            _ => fail(kind.span, "a type variable is `int`, `float` or `any`"),
+        };
+        let slot = |name: &Name, is_const: bool| match (
+            name.text.as_str(),
+            syntax.variables.iter().position(|variable| variable.0.text == name.text),
+        ) {
+            _ if is_const => Ok(Slot::Immediate(self.resolve_type(name)?)),
+            (_, Some(variable)) => Ok(Slot::Var(variable as u8)),
+            ("bool", _) => Ok(Slot::Bool),
+            ("label", _) => Ok(Slot::Label),
+            ("symbol", _) => Ok(Slot::Symbol),
+            _ => match self.resolve_type(name)? {
+                ty if ty == Type::FLAGS || self.home(ty, false).is_some() => Ok(Slot::Fixed(ty)),
+                ty => Err(self.unless_broken(name.span, format!("no class holds {ty}"))),
+            },
+        };
+        let kinds = syntax.variables.iter().map(kind).collect::<Outcome<_>>()?;
+        let operands: Vec<Slot> = syntax
+            .operands
+            .iter()
+            .map(|(_, is_const, ty)| slot(ty, *is_const))
+            .collect::<Outcome<_>>()?;
+        let results: Vec<Slot> =
+            syntax.results.iter().map(|ty| slot(ty, false)).collect::<Outcome<_>>()?;
+        let effects = effects(source.item)?;
+        let makes_flags = results.contains(&Slot::Fixed(Type::FLAGS));
+        let effect = match effects[..] {
+            _ if results.iter().any(|slot| matches!(slot, Slot::Label | Slot::Symbol)) => {
+                return fail(syntax.name.span, "a result is a value");
+            }
+            _ if makes_flags && (results.len() > 1 || !effects.is_empty()) => {
+                return fail(
+                    syntax.name.span,
+                    "flags are set anew for each reader, so their operation has no other result and no effect",
+                );
+            }
+            [] if makes_flags => signature::Effect::Floating,
+            [] if results.len() == 1 => signature::Effect::Pure,
+            [] | [Effect::Load(_)] if !results.is_empty() => signature::Effect::Reads,
+            _ if effects.contains(&Effect::Branch) => signature::Effect::Branches,
+            _ => signature::Effect::Writes,
+        };
+        let commutative = source.item.has("commutative");
+        if commutative && !matches!(operands[..], [a, b, ..] if a == b) {
+            return fail(
+                syntax.name.span,
+                "the first two operands of a commutative operation have one type",
+            );
+        }
+        let traits = Signature {
+            effect,
+            commutative,
+            divergent: source.item.has("divergent"),
+            ..Signature::new("", &[], &[])
+        };
+        let intrinsic = source.item.arguments("intrinsic").next().map(|name| name.text.clone());
+        Ok(Operation {
+            source,
+            syntax,
+            operands,
+            results,
+            kinds,
+            traits,
+            intrinsic,
+            meaning: unstated(),
+        })
+    }
+
+    /// What one of the target's own operations declares.
+    pub fn declared_effects(&self, op: Op) -> Vec<Effect> {
+        op.index()
+            .checked_sub(Op::GENERIC)
+            .and_then(|own| effects(self.operations[own].source.item).ok())
+            .unwrap_or_default()
+    }
+
+    fn operand_kind(&self, name: &Name, takes_slot: bool) -> Outcome<OperandKind> {
+        let flags =
+            self.registers.find(&name.text).filter(|&register| self.registers[register].is_flags);
+        let kind = match (self.classes.find(&name.text), self.fields.find(&name.text), flags) {
+            (Some(class), ..) => return Ok(OperandKind::Register { class, takes_slot }),
+            (_, Some(field), _) => OperandKind::Immediate(field),
+            (.., Some(register)) => OperandKind::Flags(register),
+            _ if name.text == "label" => OperandKind::Label,
+            _ => {
+                return Err(self.broken.unknown(
+                    "class or immediate",
+                    name,
+                    self.classes.texts().chain(self.fields.texts()).chain(["label"]),
+                ));
+            }
+        };
+        if takes_slot {
+            fail(name.span, "only a register can give way to a stack slot")
+        } else {
+            Ok(kind)
+        }
+    }
+
+    fn instruction(
+        &self,
+        source: Source<'s>,
+        syntax: &'s syntax::Instruction,
+    ) -> Outcome<Instruction<'s>> {
+        distinct(syntax.operands.iter().map(|operand| &operand.name))?;
+        let operands: Vec<OperandKind> = syntax
+            .operands
+            .iter()
+            .map(|operand| self.operand_kind(&operand.kind, operand.takes_slot))
+            .collect::<Outcome<_>>()?;
+        let result = |(name, _): &(Name, bool)| match self.operand_kind(name, false)? {
+            OperandKind::Immediate(_) | OperandKind::Label => {
+                fail(name.span, "a result is a class or a flags register")
+            }
+            kind => Ok(kind),
+        };
+        let results: Vec<OperandKind> =
+            syntax.results.iter().map(result).collect::<Outcome<_>>()?;
+        let mut implicit = Vec::new();
+        for (attribute, role) in
+            [("clobbers", "Clobber"), ("writes", "ImplicitDef"), ("reads", "ImplicitUse")]
+        {
+            for name in source.item.arguments(attribute) {
+                implicit.push((self.registers.resolve(name, &self.broken)?, role));
+            }
+        }
+        let mut features = self.features_of(source.item)?;
+        for kind in operands.iter().chain(&results) {
+            if let OperandKind::Register { class, .. } = kind {
+                features |= self.classes[*class].features;
+            }
+        }
+        // In a group, the attribute concerns only the instructions whose result is a part of that class.
+        let mut zeroes = None;
+        for name in source.item.arguments("zeroes") {
+            let class = self.classes.resolve(name, &self.broken)?;
+            let is_part = |part: &(usize, usize)| matches!(results.first(), Some(&OperandKind::Register { class, .. }) if self.common_subclass(class, part.1).is_some());
+            zeroes = zeroes.or(self.classes[class].parts.iter().any(is_part).then_some(class));
+        }
+        let effects = effects(source.item)?;
+        Ok(Instruction {
+            source,
+            syntax,
+            operands,
+            results,
+            implicit,
+            features,
+            zeroes,
+            effects,
+            meaning: unstated(),
+            is_broken: false,
+        })
+    }
+}
+
+fn generic(name: &str) -> Option<Op> {
+    let is_leaf = |op: &Op| matches!(*op, Op::CONST | Op::SYMBOL | Op::SLOT);
+    Op::generic().filter(|op| !is_leaf(op)).find(|op| {
+        op.signature().is_some_and(|signature| signature.name == name && !signature.internal)
+    })
+}

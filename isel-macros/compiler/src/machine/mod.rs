@@ -1,0 +1,296 @@
+//! A target's declarations, with names resolved.
+
+mod instructions;
+mod namespace;
+mod registers;
+mod settings;
+
+pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
+pub use namespace::{Broken, Namespace, declared_twice, distinct};
+pub use registers::Class;
+pub use settings::Convention;
+
+use crate::diagnostics::{Diagnostics, Outcome, fail};
+use crate::syntax::{self, Item, ItemKind, Name, Number, Set};
+use isel_ops::describe::{Field, HookId, Meaning};
+use isel_ops::{Op, Type};
+use std::ops::Range;
+
+/// Sets of types are masks over [`Machine::universe`].
+pub type TypeSet = u128;
+
+/// An item, and the set that it stands in.
+#[derive(Clone, Copy)]
+pub struct Source<'s> {
+    pub set: usize,
+    pub item: &'s Item,
+}
+
+pub struct Feature {
+    pub spelling: String,
+    /// Its own bit and those of the features that it implies.
+    pub closure: u64,
+}
+
+#[derive(Default)]
+pub struct Register {
+    pub is_flags: bool,
+    pub value: Option<i64>,
+}
+
+pub struct Relocation {
+    pub spelling: String,
+    pub meaning: Meaning,
+}
+
+pub struct Machine<'s> {
+    pub architectures: Vec<String>,
+    pub big_endian: bool,
+    pub pointers: Vec<(u16, Type)>,
+    pub boolean: Type,
+    /// The stack pointer and the stack's alignment.
+    pub stack: Option<(usize, u32)>,
+    /// The kind of entry, the fewest cases and the most instructions.
+    pub jump_tables: Option<(String, u32, u32)>,
+    pub features: Namespace<Feature>,
+    pub cpus: Namespace<u64>,
+    pub registers: Namespace<Register>,
+    pub subregs: Namespace<Range<u32>>,
+    pub classes: Namespace<Class>,
+    pub conventions: Vec<Convention>,
+    /// Each kind of immediate, with the transforms that encode it.
+    pub fields: Namespace<(Field, Vec<HookId>)>,
+    /// Everything that is written like a call.
+    pub callees: Namespace<Callee>,
+    pub operations: Vec<Operation<'s>>,
+    pub instructions: Vec<Instruction<'s>>,
+    pub relocations: Vec<Relocation>,
+    pub fragments: Vec<(Source<'s>, &'s syntax::Fragment)>,
+    /// Every type that the target can mention.
+    pub universe: Vec<Type>,
+    pub broken: Broken,
+    pub broken_fragments: Vec<usize>,
+}
+
+pub fn sources(sets: &[Set]) -> impl Iterator<Item = Source<'_>> {
+    sets.iter()
+        .enumerate()
+        .flat_map(|(set, all)| all.items.iter().map(move |item| Source { set, item }))
+}
+
+impl<'s> Machine<'s> {
+    /// Resolves all declarations. `target` is where errors about missing ones point.
+    pub fn new(target: &Name, sets: &'s [Set], diagnostics: &mut Diagnostics) -> Machine<'s> {
+        let mut machine = Machine {
+            architectures: Vec::new(),
+            big_endian: false,
+            pointers: Vec::new(),
+            boolean: Type::VOID,
+            stack: None,
+            jump_tables: None,
+            features: Namespace::new("feature"),
+            cpus: Namespace::new("CPU"),
+            registers: Namespace::new("register"),
+            subregs: Namespace::new("subregister index"),
+            classes: Namespace::new("class"),
+            conventions: Vec::new(),
+            fields: Namespace::new("kind of immediate"),
+            callees: Namespace::new("operation"),
+            operations: Vec::new(),
+            instructions: Vec::new(),
+            relocations: Vec::new(),
+            fragments: Vec::new(),
+            universe: Vec::new(),
+            broken: Broken(sets.iter().flat_map(|set| set.broken.iter().cloned()).collect()),
+            broken_fragments: Vec::new(),
+        };
+        // Each pass needs only what the passes before it declared, so items can stand in any order.
+        machine.pass(sets, diagnostics, Machine::declare_names);
+        machine.pass(sets, diagnostics, Machine::link_features);
+        machine.close_features();
+        machine.pass(sets, diagnostics, Machine::declare_class);
+        machine.pass(sets, diagnostics, Machine::link_class);
+        machine.find_register_files();
+        machine.pass(sets, diagnostics, Machine::apply_setting);
+        let completed = machine.complete(target, sets);
+        diagnostics.take(completed);
+        machine.pass(sets, diagnostics, Machine::declare_field);
+        // The shared set comes last, but a clash of names is the target's mistake.
+        let (own, shared) =
+            (sets.len() - 1, sources(sets).filter(|source| source.set == sets.len() - 1));
+        machine.run(shared.chain(sources(&sets[..own])), diagnostics, Machine::declare_callee);
+        machine
+    }
+
+    fn pass(
+        &mut self,
+        sets: &'s [Set],
+        diagnostics: &mut Diagnostics,
+        step: fn(&mut Self, Source<'s>) -> Outcome<()>,
+    ) {
+        self.run(sources(sets), diagnostics, step);
+    }
+
+    fn run(
+        &mut self,
+        sources: impl Iterator<Item = Source<'s>>,
+        diagnostics: &mut Diagnostics,
+        step: fn(&mut Self, Source<'s>) -> Outcome<()>,
+    ) {
+        for source in sources {
+            if let Err(problem) = step(self, source) {
+                diagnostics.report(problem.within(source.item.context().as_deref()));
+                self.broken.0.extend(declared_name(source.item).map(str::to_owned));
+            }
+        }
+    }
+
+    /// Fills in defaults, once all classes and settings are known.
+    fn complete(&mut self, target: &Name, sets: &[Set]) -> Outcome<()> {
+        let standard = [1, 8, 16, 32, 64, 128].into_iter().filter_map(Type::int).chain([
+            Type::F16,
+            Type::F32,
+            Type::F64,
+            Type::F128,
+            Type::FLAGS,
+        ]);
+        self.universe =
+            standard.chain(sets.iter().flat_map(|set| set.types.iter().copied())).collect();
+        self.universe.sort();
+        self.universe.dedup();
+        let has_room = self.universe.len() <= TypeSet::BITS as usize;
+        self.universe.truncate(TypeSet::BITS as usize);
+        let integers: Vec<Type> =
+            self.legal_types(u64::MAX).into_iter().filter(|ty| ty.is_int()).collect();
+        if self.boolean == Type::VOID {
+            self.boolean = integers.first().copied().unwrap_or(Type::I32);
+        }
+        if !self.pointers.iter().any(|pointer| pointer.0 == 0) {
+            self.pointers.insert(0, (0, self.word()));
+        }
+        if !has_room {
+            return fail(
+                target.span,
+                format!("a target may mention {} different types", TypeSet::BITS),
+            );
+        }
+        if !self.legal_types(0).iter().any(|ty| ty.is_int() && ty.bits() >= 8)
+            && !self.broken.0.contains("*")
+        {
+            self.broken.0.insert("*".to_owned());
+            return fail(
+                target.span,
+                "a target needs a class of integers that needs no feature, such as `class gpr: [i32];`",
+            );
+        }
+        Ok(())
+    }
+
+    /// The types that have a class, given these features, in ascending order.
+    pub fn legal_types(&self, features: u64) -> Vec<Type> {
+        let available = self.classes.values.iter().filter(|class| class.features & !features == 0);
+        let mut types: Vec<Type> =
+            available.flat_map(|class| class.types.iter().copied()).collect();
+        types.sort();
+        types.dedup();
+        types
+    }
+
+    /// The widest integer type with a class.
+    pub fn word(&self) -> Type {
+        self.legal_types(u64::MAX).into_iter().filter(|ty| ty.is_int()).max().unwrap_or(Type::I32)
+    }
+
+    pub fn pointer(&self, space: u16) -> Option<Type> {
+        self.pointers.iter().find(|pointer| pointer.0 == space).map(|pointer| pointer.1)
+    }
+
+    pub fn type_set(&self, test: impl Fn(Type) -> bool) -> TypeSet {
+        self.universe
+            .iter()
+            .enumerate()
+            .filter(|&(_, &ty)| test(ty))
+            .fold(0, |set, (index, _)| set | 1 << index)
+    }
+
+    pub fn members(&self, set: TypeSet) -> Vec<Type> {
+        self.universe
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| set >> index & 1 == 1)
+            .map(|(_, &ty)| ty)
+            .collect()
+    }
+
+    /// A type by its name, or `ptr`, `bool` or `word`.
+    pub fn resolve_type(&self, name: &Name) -> Outcome<Type> {
+        match name.text.as_str() {
+            "ptr" => Ok(self.pointer(0).unwrap_or(Type::I32)),
+            "bool" => Ok(self.boolean),
+            "word" => Ok(self.word()),
+            _ => plain_type(name),
+        }
+    }
+
+    /// The features in an item's attributes, with all that they imply.
+    pub fn features_of(&self, item: &Item) -> Outcome<u64> {
+        self.feature_mask(item.arguments("feature"))
+    }
+
+    fn feature_mask<'a>(&self, mut names: impl Iterator<Item = &'a Name>) -> Outcome<u64> {
+        names.try_fold(0, |mask, name| {
+            Ok(mask | self.features[self.features.resolve(name, &self.broken)?].closure)
+        })
+    }
+
+    pub fn feature_names(&self, mask: u64) -> String {
+        self.features
+            .texts()
+            .enumerate()
+            .filter(|(index, _)| mask >> index & 1 == 1)
+            .map(|(_, name)| name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    pub fn op_name(&self, op: Op) -> &str {
+        op.signature().map_or_else(
+            || self.operations[op.index() - Op::GENERIC].syntax.name.text.as_str(),
+            |signature| signature.name,
+        )
+    }
+}
+
+fn plain_type(name: &Name) -> Outcome<Type> {
+    let known =
+        ["i8", "i16", "i32", "i64", "f16", "f32", "f64", "f128", "ptr", "bool", "word", "flags"];
+    Type::from_name(&name.text).ok_or_else(|| Broken::default().unknown("type", name, known))
+}
+
+fn bounded(number: Number, range: std::ops::RangeInclusive<u32>) -> Outcome<u32> {
+    match u32::try_from(number.value) {
+        Ok(value) if range.contains(&value) => Ok(value),
+        _ => fail(
+            number.span,
+            format!("expected a number from {} to {}", range.start(), range.end()),
+        ),
+    }
+}
+
+/// The name to excuse when this item has an error. A class also declares types and registers.
+fn declared_name(item: &Item) -> Option<&str> {
+    let name = match &item.kind {
+        ItemKind::Class { .. } | ItemKind::Pointer { .. } | ItemKind::Boolean(_) => {
+            return Some("*");
+        }
+        ItemKind::Feature { name, .. }
+        | ItemKind::Subreg { name, .. }
+        | ItemKind::Relocation { name, .. } => name,
+        ItemKind::Immediate(immediate) => &immediate.name,
+        ItemKind::Operation(operation) => &operation.name,
+        ItemKind::Instruction(instruction) => &instruction.name,
+        ItemKind::Fragment(fragment) => &fragment.name,
+        _ => return None,
+    };
+    Some(&name.text)
+}

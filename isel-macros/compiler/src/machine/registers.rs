@@ -1,0 +1,161 @@
+//! Register classes, and what follows from their members and parts.
+
+use super::settings::MAX_REGISTER_BITS;
+use super::{Machine, Register, Source, distinct, plain_type};
+use crate::diagnostics::{Outcome, Problem, fail};
+use crate::syntax::{ItemKind, Name};
+use isel_ops::Type;
+use proc_macro2::Span;
+use std::collections::BTreeSet;
+
+pub struct Class {
+    pub types: Vec<Type>,
+    pub bits: u32,
+    /// Empty if they are not listed.
+    pub registers: BTreeSet<usize>,
+    /// Each subregister index, with the class of that part.
+    pub parts: Vec<(usize, usize)>,
+    pub features: u64,
+    pub divergent: bool,
+    /// Classes that share registers or parts have the same number here.
+    pub file: usize,
+}
+
+impl Class {
+    pub fn part(&self, subreg: usize) -> Option<usize> {
+        self.parts.iter().find(|part| part.0 == subreg).map(|part| part.1)
+    }
+}
+
+impl<'s> Machine<'s> {
+    pub(super) fn declare_class(&mut self, source: Source<'s>) -> Outcome<()> {
+        let ItemKind::Class { name, types: type_names, registers: members, .. } = &source.item.kind
+        else {
+            return Ok(());
+        };
+        distinct(type_names)?;
+        let held = |name: &Name| match plain_type(name)? {
+            Type::FLAGS => {
+                fail(name.span, "flags have no class; declare their register with `flags name;`")
+            }
+            ty if ty.bits() > MAX_REGISTER_BITS => {
+                fail(name.span, format!("a register may have {MAX_REGISTER_BITS} bits"))
+            }
+            ty if ty.is_int() && (ty.bits() > 64 || !ty.bits().is_power_of_two()) => {
+                fail(name.span, "an integer in a register has a power of two of bits, up to 64")
+            }
+            ty => Ok(ty),
+        };
+        let types: Vec<Type> = type_names.iter().map(held).collect::<Outcome<_>>()?;
+        let Some(bits) = types.iter().map(|ty| ty.bits()).max() else {
+            return fail(name.span, "a class holds at least one type");
+        };
+        let mut registers = BTreeSet::new();
+        for member in members {
+            match (self.classes.find(&member.text), self.registers.find(&member.text)) {
+                (Some(class), _) => registers.extend(&self.classes[class].registers),
+                (_, Some(register)) => _ = registers.insert(register),
+                _ => _ = registers.insert(self.registers.declare(member, Register::default())?),
+            }
+        }
+        if self.registers.find(&name.text).is_some() {
+            return fail(
+                name.span,
+                format!(
+                    "`{name}` is already a register; a list can name only the classes before it"
+                ),
+            );
+        }
+        let (features, divergent) = (self.features_of(source.item)?, source.item.has("divergent"));
+        let file = self.classes.len();
+        self.classes
+            .declare(
+                name,
+                Class { types, bits, registers, parts: Vec::new(), features, divergent, file },
+            )
+            .map(drop)
+    }
+
+    pub(super) fn link_class(&mut self, source: Source<'s>) -> Outcome<()> {
+        let ItemKind::Class { name, parts, .. } = &source.item.kind else { return Ok(()) };
+        let whole = self.classes.resolve(name, &self.broken)?;
+        distinct(parts.iter().map(|part| &part.0))?;
+        for (index_name, class_name) in parts {
+            let (subreg, class) = (
+                self.subregs.resolve(index_name, &self.broken)?,
+                self.classes.resolve(class_name, &self.broken)?,
+            );
+            let (range, bits) = (self.subregs[subreg].clone(), self.classes[class].bits);
+            if range.end > self.classes[whole].bits {
+                return fail(
+                    index_name.span,
+                    format!(
+                        "`{index_name}` is bits {range:?}, but `{name}` has {}",
+                        self.classes[whole].bits
+                    ),
+                );
+            }
+            if range.len() != bits as usize {
+                return fail(
+                    class_name.span,
+                    format!(
+                        "`{index_name}` has {} bits, but `{class_name}` has {bits}",
+                        range.len()
+                    ),
+                );
+            }
+            self.classes.values[whole].parts.push((subreg, class));
+        }
+        Ok(())
+    }
+
+    pub(super) fn find_register_files(&mut self) {
+        let classes = &mut self.classes.values;
+        for a in 0..classes.len() {
+            for b in 0..classes.len() {
+                let (old, new) = (classes[b].file, classes[a].file);
+                let related = || {
+                    classes[a].parts.iter().any(|part| part.1 == b)
+                        || !classes[a].registers.is_disjoint(&classes[b].registers)
+                };
+                if old != new && related() {
+                    classes
+                        .iter_mut()
+                        .filter(|class| class.file == old)
+                        .for_each(|class| class.file = new);
+                }
+            }
+        }
+    }
+
+    /// The largest class whose registers are all in both classes.
+    pub fn common_subclass(&self, a: usize, b: usize) -> Option<usize> {
+        let registers = |class: usize| &self.classes[class].registers;
+        let is_within = |inner: usize, outer: usize| {
+            inner == outer
+                || (!registers(inner).is_empty() && registers(inner).is_subset(registers(outer)))
+        };
+        let candidates = [a, b]
+            .into_iter()
+            .chain(0..self.classes.len())
+            .filter(|&class| is_within(class, a) && is_within(class, b));
+        candidates.min_by_key(|&class| std::cmp::Reverse(registers(class).len()))
+    }
+
+    /// The class of a value that nothing else constrains: the first that holds its type, and suits
+    /// its divergence if any does.
+    pub fn home(&self, ty: Type, divergent: bool) -> Option<usize> {
+        let holders =
+            (0..self.classes.len()).filter(|&class| self.classes[class].types.contains(&ty));
+        holders.min_by_key(|&class| self.classes[class].divergent != divergent)
+    }
+
+    pub fn tracks_divergence(&self) -> bool {
+        self.classes.values.iter().any(|class| class.divergent)
+    }
+
+    /// An error that a broken class could explain is left to that class.
+    pub fn unless_broken(&self, span: Span, message: String) -> Problem {
+        if self.broken.0.contains("*") { Problem::silent() } else { Problem::new(span, message) }
+    }
+}

@@ -1,0 +1,195 @@
+//! Features, CPUs, calling conventions and the other facts about a machine.
+
+use super::{Feature, Machine, Register, Source, bounded, distinct, plain_type};
+use crate::diagnostics::{Outcome, fail};
+use crate::syntax::{self, ItemKind, Name, Number};
+use isel_ops::Type;
+
+/// Lane masks have a bit for each byte.
+pub const MAX_REGISTER_BITS: u32 = 1024;
+
+pub type Bank = Vec<(Type, Vec<usize>)>;
+
+pub struct Convention {
+    pub names: Vec<Name>,
+    pub arguments: Vec<Bank>,
+    pub results: Vec<Bank>,
+    pub result_address: Option<usize>,
+    pub slot: u32,
+    pub stack_offset: u32,
+    pub even_pairs: bool,
+    pub whole_arrays: bool,
+    pub preserved: String,
+    /// Each member's variant of `VaField`, and its bank.
+    pub va_list: Vec<(&'static str, Option<u8>)>,
+}
+
+fn power_of_two(number: Number) -> Outcome<u32> {
+    let value = bounded(number, 1..=4096)?;
+    if value.is_power_of_two() { Ok(value) } else { fail(number.span, "expected a power of two") }
+}
+
+impl<'s> Machine<'s> {
+    pub(super) fn declare_names(&mut self, source: Source<'s>) -> Outcome<()> {
+        match &source.item.kind {
+            ItemKind::Feature { name, .. } if self.features.len() == 64 => {
+                return fail(name.span, "a target may have 64 features");
+            }
+            ItemKind::Feature { name, spelling, .. } => {
+                let spelling = spelling.as_ref().unwrap_or(name).text.clone();
+                self.features
+                    .declare(name, Feature { spelling, closure: 1 << self.features.len() })?
+            }
+            ItemKind::Subreg { name, start, end } => {
+                let start = bounded(*start, 0..=MAX_REGISTER_BITS - 1)?;
+                self.subregs.declare(name, start..bounded(*end, start + 1..=MAX_REGISTER_BITS)?)?
+            }
+            ItemKind::Flags(name) => {
+                self.registers.declare(name, Register { is_flags: true, value: None })?
+            }
+            ItemKind::Register { name, value } => self.registers.declare(
+                name,
+                Register { is_flags: false, value: value.map(|number| number.value as i64) },
+            )?,
+            _ => 0,
+        };
+        Ok(())
+    }
+
+    pub(super) fn link_features(&mut self, source: Source<'s>) -> Outcome<()> {
+        if let ItemKind::Feature { name, implies, .. } = &source.item.kind {
+            let (index, implied) =
+                (self.features.resolve(name, &self.broken)?, self.feature_mask(implies.iter())?);
+            self.features.values[index].closure |= implied;
+        }
+        Ok(())
+    }
+
+    pub(super) fn close_features(&mut self) {
+        for via in 0..self.features.len() {
+            let implied = self.features[via].closure;
+            self.features
+                .values
+                .iter_mut()
+                .filter(|feature| feature.closure >> via & 1 == 1)
+                .for_each(|feature| feature.closure |= implied);
+        }
+    }
+
+    pub(super) fn apply_setting(&mut self, source: Source<'s>) -> Outcome<()> {
+        match &source.item.kind {
+            ItemKind::Architectures(names) => {
+                self.architectures.extend(names.iter().map(|name| name.text.clone()))
+            }
+            ItemKind::ByteOrder(order) if order.text == "little" || order.text == "big" => {
+                self.big_endian = order.text == "big"
+            }
+            ItemKind::ByteOrder(order) => {
+                return fail(order.span, "the byte order is `little` or `big`");
+            }
+            ItemKind::Pointer { space, ty } => {
+                let number = bounded(*space, 0..=u16::MAX as u32)? as u16;
+                if self.pointer(number).is_some() {
+                    return fail(space.span, format!("address space {number} is declared twice"));
+                }
+                self.pointers.push((number, self.register_integer(ty)?));
+            }
+            ItemKind::Boolean(ty) => self.boolean = self.register_integer(ty)?,
+            ItemKind::Stack { pointer, align } => {
+                self.stack =
+                    Some((self.registers.resolve(pointer, &self.broken)?, power_of_two(*align)?))
+            }
+            ItemKind::JumpTables { kind, min_cases, max_instructions } => {
+                let most = max_instructions
+                    .map_or(Ok(u32::MAX), |number| bounded(number, 1..=u32::MAX))?;
+                self.jump_tables =
+                    Some((kind.text.clone(), bounded(*min_cases, 2..=u32::MAX)?, most));
+            }
+            ItemKind::Cpu { name, features } => {
+                _ = self.cpus.declare(name, self.feature_mask(features.iter())?)?
+            }
+            ItemKind::Convention(convention) => {
+                distinct(
+                    self.conventions
+                        .iter()
+                        .flat_map(|earlier| &earlier.names)
+                        .chain(&convention.names),
+                )?;
+                self.conventions.push(self.convention(convention)?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn register_integer(&self, name: &Name) -> Outcome<Type> {
+        let ty = plain_type(name)?;
+        if ty.is_int() && self.legal_types(0).contains(&ty) {
+            Ok(ty)
+        } else {
+            Err(self.unless_broken(
+                name.span,
+                format!("this must be an integer type that always has a class, and {ty} is not"),
+            ))
+        }
+    }
+
+    fn convention(&self, convention: &syntax::Convention) -> Outcome<Convention> {
+        let register = |name| self.registers.resolve(name, &self.broken);
+        let row = |(ty, names): &(Name, Vec<Name>)| {
+            let ty = plain_type(ty)?;
+            let check = |name: &Name| {
+                let index = self.registers.resolve(name, &self.broken)?;
+                let mut classes = self
+                    .classes
+                    .values
+                    .iter()
+                    .filter(|class| class.registers.contains(&index))
+                    .peekable();
+                if classes.peek().is_some() && classes.all(|class| !class.types.contains(&ty)) {
+                    return fail(name.span, format!("no class of `{name}` holds {ty}"));
+                }
+                Ok(index)
+            };
+            Ok((ty, names.iter().map(check).collect::<Outcome<_>>()?))
+        };
+        let banks = |banks: &[syntax::Bank]| {
+            banks.iter().map(|bank| bank.iter().map(row).collect()).collect::<Outcome<Vec<Bank>>>()
+        };
+        let member = |(name, bank): &(Name, Option<Number>)| {
+            let last = convention.arguments.len().min(256) as u32;
+            let variant = match (name.text.as_str(), bank) {
+                ("stack", None) => return Ok(("Stack", None)),
+                ("saved_end", Some(_)) if last > 0 => "SavedEnd",
+                ("saved_offset", Some(_)) if last > 0 => "SavedOffset",
+                _ => {
+                    return fail(
+                        name.span,
+                        "a member of `va_list` is `stack`, `saved_end(bank)` or `saved_offset(bank)`",
+                    );
+                }
+            };
+            Ok((
+                variant,
+                bank.map(|bank| bounded(bank, 0..=last - 1)).transpose()?.map(|bank| bank as u8),
+            ))
+        };
+        Ok(Convention {
+            names: convention.names.clone(),
+            arguments: banks(&convention.arguments)?,
+            results: banks(&convention.results)?,
+            result_address: convention.result_address.as_ref().map(register).transpose()?,
+            slot: convention.slot.map_or(Ok(self.word().bytes()), power_of_two)?,
+            stack_offset: convention
+                .stack_offset
+                .map_or(Ok(0), |number| bounded(number, 0..=1 << 20))?,
+            even_pairs: convention.even_pairs,
+            whole_arrays: convention.whole_arrays,
+            preserved: convention
+                .preserved
+                .as_ref()
+                .map_or("noregs".to_owned(), |name| name.text.clone()),
+            va_list: convention.va_list.iter().map(member).collect::<Outcome<_>>()?,
+        })
+    }
+}

@@ -1,0 +1,539 @@
+//! Parses the items of a set.
+
+use super::expression::{Parser, keyword, list, number};
+use super::family::{RawItem, group, split_items};
+use super::rust::{Hook, Role};
+use super::*;
+use crate::diagnostics::{Diagnostics, Problem, suggestion};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::Parser as _;
+use syn::{Token, braced, bracketed, parenthesized, token};
+
+/// Each kind of item, and the attributes that it takes.
+const ITEMS: &[(&str, &[&str])] = &[
+    ("architectures", &[]),
+    ("byte_order", &[]),
+    ("pointer", &[]),
+    ("boolean", &[]),
+    ("stack", &[]),
+    ("jump_tables", &[]),
+    ("feature", &[]),
+    ("cpu", &[]),
+    ("subreg", &[]),
+    ("class", &["feature", "divergent"]),
+    ("flags", &[]),
+    ("register", &[]),
+    ("relocation", &[]),
+    ("imm", &[]),
+    ("convention", &[]),
+    ("op", &["intrinsic", "effect", "commutative", "divergent"]),
+    ("inst", &["feature", "priority", "effect", "reads", "writes", "clobbers", "zeroes"]),
+    ("fragment", &[]),
+    ("rule", &["feature", "priority"]),
+    ("expand", &["feature", "priority", "any_width"]),
+    ("unsupported", &["feature", "priority"]),
+];
+
+const MAX_REGISTER_RANGE: u32 = 4096;
+
+/// Parses a set whose families are unrolled.
+pub fn parse_set(name: Name, tokens: TokenStream, diagnostics: &mut Diagnostics) -> Set {
+    let mut set =
+        Set { name, items: Vec::new(), hooks: Vec::new(), broken: Vec::new(), types: Vec::new() };
+    let mut parser = Parser::default();
+    parse_group(&mut parser, tokens, &[], &mut set, diagnostics);
+    Set { hooks: parser.hooks, types: parser.types, ..set }
+}
+
+/// `outer` holds the attributes of the groups around the items.
+fn parse_group(
+    parser: &mut Parser,
+    tokens: TokenStream,
+    outer: &[Attribute],
+    set: &mut Set,
+    diagnostics: &mut Diagnostics,
+) {
+    for RawItem { attributes, tokens } in split_items(tokens) {
+        let values: Vec<&str> = outer
+            .iter()
+            .filter(|a| a.name.text == "instance")
+            .flat_map(|a| &a.arguments)
+            .map(|a| &*a.text)
+            .collect();
+        let instance = (!values.is_empty()).then(|| values.join(", "));
+        let hooks = parser.hooks.len();
+        let end = tokens.last().or(attributes.last()).map_or(set.name.span, TokenTree::span);
+        let parsed = parse_attributes.parse2(attributes.into_iter().collect()).and_then(|own| {
+            if let Some(inner) = tokens.first().and_then(|first| group(first, Delimiter::Brace)) {
+                if own.iter().any(|attribute| attribute.name.text == "broken") {
+                    set.broken.push("*".to_owned());
+                }
+                parse_group(parser, inner, &[outer, &own].concat(), set, diagnostics);
+                return Ok(());
+            }
+            parser.bound.clear();
+            let item = |input: ParseStream| parser.item(input, own, outer, instance.clone());
+            set.items.push(item.parse2(tokens.iter().cloned().collect())?);
+            Ok(())
+        });
+        if let Err(error) = parsed {
+            parser.hooks.truncate(hooks);
+            set.broken.extend(
+                tokens
+                    .iter()
+                    .filter(|token| matches!(token, TokenTree::Ident(_)))
+                    .map(ToString::to_string),
+            );
+            if tokens.first().is_some_and(|first| {
+                ["class", "flags"].iter().any(|word| super::family::is_word(first, word))
+            }) {
+                set.broken.push("*".to_owned());
+            }
+            // At the end of its input, syn has no token to point at.
+            let at_end = crate::diagnostics::position(error.span())
+                == crate::diagnostics::position(Span::call_site());
+            let problem = Problem::new(if at_end { end } else { error.span() }, error.to_string());
+            diagnostics.report(problem.within(
+                instance.map(|instance| format!("the instance with {instance}")).as_deref(),
+            ));
+        }
+    }
+}
+
+fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
+    let mut attributes = Vec::new();
+    while !input.is_empty() {
+        let (inner, arguments);
+        input.parse::<Token![#]>()?;
+        bracketed!(inner in input);
+        let name: Name = inner.parse()?;
+        if name.text == "doc" {
+            inner.parse::<TokenStream>()?;
+        } else if inner.is_empty() {
+            attributes.push(Attribute { name, arguments: Vec::new() });
+        } else {
+            parenthesized!(arguments in inner);
+            let word = |input: ParseStream| match input.peek(syn::LitInt) || input.peek(Token![-]) {
+                true => number(input)
+                    .map(|number| Name { text: number.value.to_string(), span: number.span }),
+                false => input.parse(),
+            };
+            attributes.push(Attribute { name, arguments: list(&arguments, word)? });
+        }
+    }
+    Ok(attributes)
+}
+
+fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
+    if keyword(input, word) { Ok(()) } else { Err(input.error(format!("expected `{word}`"))) }
+}
+
+fn after<T: Parse, R>(
+    input: ParseStream,
+    parse: impl FnOnce(ParseStream) -> syn::Result<R>,
+) -> syn::Result<R> {
+    input.parse::<T>()?;
+    parse(input)
+}
+
+/// What `parse` gives if a `T` comes first.
+fn optional<T: Parse + token::Token, R>(
+    input: ParseStream,
+    parse: impl FnOnce(ParseStream) -> syn::Result<R>,
+) -> syn::Result<Option<R>> {
+    input.parse::<Option<T>>()?.map(|_| parse(input)).transpose()
+}
+
+fn name(input: ParseStream) -> syn::Result<Name> {
+    input.parse()
+}
+
+fn separated<T>(
+    input: ParseStream,
+    mut item: impl FnMut(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
+    let mut items = vec![item(input)?];
+    while input.parse::<Option<Token![,]>>()?.is_some() {
+        items.push(item(input)?);
+    }
+    Ok(items)
+}
+
+fn in_brackets<T>(
+    input: ParseStream,
+    item: impl FnMut(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
+    let inner;
+    bracketed!(inner in input);
+    list(&inner, item)
+}
+
+fn in_parentheses<T>(
+    input: ParseStream,
+    item: impl FnMut(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
+    let inner;
+    parenthesized!(inner in input);
+    list(&inner, item)
+}
+
+/// `-> item` or `-> (item, item)`, if there is an arrow.
+fn results<T>(
+    input: ParseStream,
+    mut item: impl FnMut(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
+    let some = |input: ParseStream| {
+        if input.peek(token::Paren) { in_parentheses(input, item) } else { Ok(vec![item(input)?]) }
+    };
+    Ok(optional::<Token![->], _>(input, some)?.unwrap_or_default())
+}
+
+/// `[w0..=w7, wzr]`.
+fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
+    let range = |input: ParseStream| {
+        let first = name(input)?;
+        let Some(last) = optional::<Token![..=], _>(input, name)? else { return Ok(vec![first]) };
+        let split = |text: &str| {
+            let start = text.find(|c: char| c.is_ascii_digit())?;
+            let end = text[start..]
+                .find(|c: char| !c.is_ascii_digit())
+                .map_or(text.len(), |length| start + length);
+            Some((
+                (text[..start].to_owned(), text[end..].to_owned()),
+                text[start..end].parse::<u32>().ok()?,
+            ))
+        };
+        match (split(&first.text), split(&last.text)) {
+            (Some((shape, from)), Some((same, to)))
+                if shape == same && from <= to && to - from < MAX_REGISTER_RANGE =>
+            {
+                Ok((from..=to)
+                    .map(|index| Name {
+                        text: format!("{}{index}{}", shape.0, shape.1),
+                        span: first.span,
+                    })
+                    .collect())
+            }
+            _ => Err(syn::Error::new(
+                last.span,
+                "the ends of a range of registers differ only in a rising number, as in `r0..=r7`",
+            )),
+        }
+    };
+    Ok(in_brackets(input, range)?.concat())
+}
+
+impl Parser {
+    fn item(
+        &mut self,
+        input: ParseStream,
+        mut attributes: Vec<Attribute>,
+        outer: &[Attribute],
+        instance: Option<String>,
+    ) -> syn::Result<Item> {
+        let word = name(input)?;
+        let Some(&(_, allowed)) = ITEMS.iter().find(|item| item.0 == word.text) else {
+            let hint = suggestion(&word.text, ITEMS.iter().map(|item| item.0).chain(["for"]));
+            return Err(syn::Error::new(
+                word.span,
+                format!("`{word}` does not start an item{hint}"),
+            ));
+        };
+        let is_known = |attribute: &Attribute| {
+            attribute.name.text == "instance"
+                || ITEMS.iter().any(|item| item.1.contains(&&*attribute.name.text))
+        };
+        let stray = attributes
+            .iter()
+            .find(|own| !allowed.contains(&&*own.name.text))
+            .or(outer.iter().find(|outer| !is_known(outer)));
+        if let Some(Attribute { name, .. }) = stray {
+            let hint = suggestion(&name.text, allowed.iter().copied());
+            return Err(syn::Error::new(
+                name.span,
+                format!("`{word}` takes no attribute `{name}`{hint}"),
+            ));
+        }
+        attributes
+            .extend(outer.iter().filter(|outer| allowed.contains(&&*outer.name.text)).cloned());
+        let kind = self.item_kind(&word.text, input)?;
+        let has_braces = matches!(&kind, ItemKind::Convention(_))
+            || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
+        if !has_braces {
+            input.parse::<Token![;]>()?;
+        }
+        Ok(Item { kind, attributes, instance })
+    }
+
+    fn item_kind(&mut self, word: &str, input: ParseStream) -> syn::Result<ItemKind> {
+        let names = |input: ParseStream| {
+            Ok::<_, syn::Error>(
+                optional::<Token![:], _>(input, |input| in_brackets(input, name))?
+                    .unwrap_or_default(),
+            )
+        };
+        let setting = |input: ParseStream, word| expect(input, word).and_then(|()| number(input));
+        Ok(match word {
+            "architectures" => ItemKind::Architectures(separated(input, name)?),
+            "byte_order" => ItemKind::ByteOrder(name(input)?),
+            "pointer" => {
+                ItemKind::Pointer { space: number(input)?, ty: after::<Token![:], _>(input, name)? }
+            }
+            "boolean" => ItemKind::Boolean(name(input)?),
+            "stack" => ItemKind::Stack {
+                pointer: name(input)?,
+                align: after::<Token![,], _>(input, |input| setting(input, "align"))?,
+            },
+            "jump_tables" => ItemKind::JumpTables {
+                kind: name(input)?,
+                min_cases: after::<Token![,], _>(input, |input| setting(input, "min_cases"))?,
+                max_instructions: optional::<Token![,], _>(input, |input| {
+                    setting(input, "max_instructions")
+                })?,
+            },
+            "feature" => ItemKind::Feature {
+                name: name(input)?,
+                spelling: optional::<Token![=], _>(input, name)?,
+                implies: names(input)?,
+            },
+            "cpu" => ItemKind::Cpu { name: name(input)?, features: names(input)? },
+            "subreg" => ItemKind::Subreg {
+                name: name(input)?,
+                start: after::<Token![=], _>(input, number)?,
+                end: after::<Token![..], _>(input, number)?,
+            },
+            "class" => self.class(input)?,
+            "flags" => ItemKind::Flags(name(input)?),
+            "register" => ItemKind::Register {
+                name: name(input)?,
+                value: optional::<Token![=], _>(input, number)?,
+            },
+            "relocation" => ItemKind::Relocation {
+                name: name(input)?,
+                parameter: parameter(input)?,
+                spelling: after::<Token![=], _>(input, name)?,
+                meaning: self.meaning(input, false)?,
+            },
+            "imm" => ItemKind::Immediate(self.immediate(input)?),
+            "convention" => ItemKind::Convention(convention(input)?),
+            "op" => ItemKind::Operation(self.operation(input)?),
+            "inst" => ItemKind::Instruction(self.instruction(input)?),
+            "fragment" => ItemKind::Fragment(self.fragment(input)?),
+            _ => ItemKind::Rule(self.rule(word, input)?),
+        })
+    }
+
+    fn class(&mut self, input: ParseStream) -> syn::Result<ItemKind> {
+        let class = name(input)?;
+        let types = after::<Token![:], _>(input, |input| {
+            in_brackets(input, |input| self.type_name(input))
+        })?;
+        let registers = optional::<Token![=], _>(input, registers)?.unwrap_or_default();
+        let mut parts = Vec::new();
+        if input.peek(token::Brace) {
+            let inner;
+            braced!(inner in input);
+            parts = list(&inner, |input| Ok((name(input)?, after::<Token![:], _>(input, name)?)))?;
+        }
+        Ok(ItemKind::Class { name: class, types, registers, parts })
+    }
+
+    fn immediate(&mut self, input: ParseStream) -> syn::Result<Immediate> {
+        let field = name(input)?;
+        self.bound.extend(parameter(input)?.map(|name| (name, View::Const)));
+        let ty = after::<Token![:], _>(input, |input| self.type_name(input))?;
+        let mut range = None;
+        if keyword(input, "in") {
+            let (first, last) = (number(input)?, after::<Token![..=], _>(input, number)?);
+            range = Some([
+                first,
+                last,
+                if keyword(input, "step") { number(input)? } else { Number { value: 1, ..last } },
+            ]);
+        }
+        let predicate = self.guard(input, false)?;
+        let encode = optional::<Token![=>], _>(input, |input| {
+            separated(input, |input| self.transform(input))
+        })?
+        .unwrap_or_default();
+        Ok(Immediate { name: field, ty, range, predicate, encode })
+    }
+
+    fn meaning(&mut self, input: ParseStream, may_be_rule: bool) -> syn::Result<MeaningSyntax> {
+        Ok(if may_be_rule && input.parse::<Option<Token![=]>>()?.is_some() {
+            MeaningSyntax::Rule(self.expression(input)?)
+        } else if keyword(input, "means") {
+            MeaningSyntax::Stated(self.result(input)?)
+        } else if keyword(input, "opaque") {
+            MeaningSyntax::Opaque(input.parse::<syn::LitStr>()?.value())
+        } else {
+            MeaningSyntax::None
+        })
+    }
+
+    fn operation(&mut self, input: ParseStream) -> syn::Result<Operation> {
+        let operation = name(input)?;
+        let variable = |input: ParseStream| Ok((name(input)?, after::<Token![:], _>(input, name)?));
+        let variables = optional::<Token![<], _>(input, |input| {
+            Ok((separated(input, variable)?, input.parse::<Token![>]>()?).0)
+        })?;
+        let operands = in_parentheses(input, |input| {
+            let operand = (name(input)?, input.parse::<Token![:]>()?).0;
+            Ok((operand, keyword(input, "const"), self.type_name(input)?))
+        })?;
+        let results = results(input, |input| self.type_name(input))?;
+        Ok(Operation {
+            name: operation,
+            variables: variables.unwrap_or_default(),
+            operands,
+            results,
+            meaning: self.meaning(input, false)?,
+        })
+    }
+
+    fn instruction(&mut self, input: ParseStream) -> syn::Result<Instruction> {
+        let instruction = name(input)?;
+        let opcode = optional::<Token![as], _>(input, name)?;
+        let operands = in_parentheses(input, |input| {
+            Ok(Operand {
+                name: name(input)?,
+                kind: after::<Token![:], _>(input, name)?,
+                takes_slot: optional::<Token![|], _>(input, |input| expect(input, "slot"))?
+                    .is_some(),
+                default: optional::<Token![=], _>(input, |input| self.expression(input))?,
+            })
+        })?;
+        let results = results(input, |input| {
+            let hidden = optional::<Token![_], _>(input, |input| input.parse::<Token![:]>())?;
+            Ok((name(input)?, hidden.is_none()))
+        })?;
+        Ok(Instruction {
+            name: instruction,
+            opcode,
+            operands,
+            results,
+            meaning: self.meaning(input, true)?,
+        })
+    }
+
+    fn fragment(&mut self, input: ParseStream) -> syn::Result<Fragment> {
+        let (fragment, parameters) = (name(input)?, in_parentheses(input, name)?);
+        input.parse::<Token![=]>()?;
+        input.parse::<Option<Token![|]>>()?;
+        let mut alternatives = Vec::new();
+        loop {
+            self.bound.clear();
+            let (pattern, guard) = (self.pattern(input)?, self.guard(input, true)?);
+            let binding = |input: ParseStream| {
+                Ok((name(input)?, after::<Token![=], _>(input, |input| self.expression(input))?))
+            };
+            let with = if keyword(input, "with") { separated(input, binding)? } else { Vec::new() };
+            alternatives.push(Alternative { pattern, guard, with });
+            if input.parse::<Option<Token![|]>>()?.is_none() {
+                return Ok(Fragment { name: fragment, parameters, alternatives });
+            }
+        }
+    }
+
+    fn rule(&mut self, word: &str, input: ParseStream) -> syn::Result<Rule> {
+        let rule = name(input)?;
+        if input.parse::<Option<Token![:]>>()?.is_none() {
+            return Err(syn::Error::new(
+                rule.span,
+                format!("expected a name and a colon: `{word} name: pattern => ...;`"),
+            ));
+        }
+        let (pattern, guard) = (self.pattern(input)?, self.guard(input, false)?);
+        input.parse::<Token![=>]>()?;
+        let result = match word {
+            "rule" => RuleResult::Select(self.result(input)?),
+            "unsupported" => RuleResult::Unsupported(input.parse::<syn::LitStr>()?.value()),
+            _ if keyword(input, "library") => RuleResult::Library,
+            _ if keyword(input, "build") => self.build(input)?,
+            _ => RuleResult::Expand(self.result(input)?),
+        };
+        Ok(Rule { name: rule, pattern, guard, result })
+    }
+
+    /// `function(x, y) emits [add, shl]`.
+    fn build(&mut self, input: ParseStream) -> syn::Result<RuleResult> {
+        let (span, path) = (input.span(), input.call(syn::Path::parse_mod_style)?);
+        let parameters = in_parentheses(input, |input| {
+            let ident: syn::Ident = input.parse()?;
+            let is_const =
+                self.bound.iter().any(|(name, view)| ident == name.text && *view == View::Const);
+            Ok((ident, if is_const { View::Const } else { View::Known }))
+        })?;
+        expect(input, "emits")?;
+        let call = self.register(Hook {
+            role: Role::Build,
+            code: path.into_token_stream(),
+            parameters,
+            span,
+        });
+        Ok(RuleResult::Build { call, emits: in_brackets(input, name)? })
+    }
+}
+
+/// `(name)`, if it is there.
+fn parameter(input: ParseStream) -> syn::Result<Option<Name>> {
+    if !input.peek(token::Paren) {
+        return Ok(None);
+    }
+    let inner;
+    parenthesized!(inner in input);
+    name(&inner).map(Some)
+}
+
+fn convention(input: ParseStream) -> syn::Result<Convention> {
+    const SETTINGS: [&str; 9] = [
+        "arguments",
+        "results",
+        "result_address",
+        "slot",
+        "stack_offset",
+        "even_pairs",
+        "whole_arrays",
+        "preserved",
+        "va_list",
+    ];
+    let mut convention = Convention { names: separated(input, name)?, ..Convention::default() };
+    let body;
+    braced!(body in input);
+    let input = &body;
+    let bank =
+        || separated(input, |input| Ok((name(input)?, after::<Token![:], _>(input, registers)?)));
+    while !input.is_empty() {
+        let setting = name(input)?;
+        match setting.text.as_str() {
+            "arguments" => convention.arguments.push(bank()?),
+            "results" => convention.results.push(bank()?),
+            "result_address" => convention.result_address = Some(name(input)?),
+            "slot" => convention.slot = Some(number(input)?),
+            "stack_offset" => convention.stack_offset = Some(number(input)?),
+            "even_pairs" => convention.even_pairs = true,
+            "whole_arrays" => convention.whole_arrays = true,
+            "preserved" => convention.preserved = Some(name(input)?),
+            "va_list" => {
+                let bank = |input: ParseStream| {
+                    if input.peek(token::Paren) {
+                        in_parentheses(input, number)
+                    } else {
+                        Ok(Vec::new())
+                    }
+                };
+                convention.va_list =
+                    in_brackets(input, |input| Ok((name(input)?, bank(input)?.pop())))?;
+            }
+            other => {
+                return Err(syn::Error::new(
+                    setting.span,
+                    format!("a convention has no setting `{other}`{}", suggestion(other, SETTINGS)),
+                ));
+            }
+        }
+        input.parse::<Token![;]>()?;
+    }
+    Ok(convention)
+}

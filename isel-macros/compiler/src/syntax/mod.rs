@@ -1,0 +1,262 @@
+//! The language as it is written.
+
+mod expression;
+pub mod family;
+mod item;
+pub mod rust;
+
+pub use expression::is_attribute_word;
+pub use item::parse_set;
+
+use isel_ops::describe::{Binding, View};
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+
+/// An identifier, or a string that stands for one.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn of(ident: &syn::Ident) -> Name {
+        Name { text: ident.to_string(), span: ident.span() }
+    }
+
+    /// `T` and `U1` name type variables.
+    pub fn is_type_variable(&self) -> bool {
+        let mut characters = self.text.chars();
+        characters.next().is_some_and(|first| first.is_ascii_uppercase())
+            && characters.all(|c| c.is_ascii_digit())
+    }
+}
+
+impl Parse for Name {
+    fn parse(input: ParseStream) -> syn::Result<Name> {
+        if input.peek(syn::LitStr) {
+            let text: syn::LitStr = input.parse()?;
+            return Ok(Name { text: text.value(), span: text.span() });
+        }
+        Ok(Name::of(&syn::Ident::parse_any(input)?))
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Number {
+    /// Wide enough for both signed and unsigned 64-bit literals.
+    pub value: i128,
+    pub span: Span,
+}
+
+pub struct Set {
+    pub name: Name,
+    pub items: Vec<Item>,
+    pub hooks: Vec<rust::Hook>,
+    /// Names that items with syntax errors may have meant to declare.
+    pub broken: Vec<String>,
+    /// Every type that is written out.
+    pub types: Vec<isel_ops::Type>,
+}
+
+pub struct Item {
+    pub kind: ItemKind,
+    pub attributes: Vec<Attribute>,
+    /// The values of the families around it, such as `T = i32`.
+    pub instance: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Attribute {
+    pub name: Name,
+    pub arguments: Vec<Name>,
+}
+
+impl Item {
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|own| own.name.text == attribute)
+    }
+
+    /// The arguments of all attributes of this name.
+    pub fn arguments<'a>(&'a self, attribute: &'a str) -> impl Iterator<Item = &'a Name> {
+        self.attributes
+            .iter()
+            .filter(move |own| own.name.text == attribute)
+            .flat_map(|own| &own.arguments)
+    }
+
+    pub fn context(&self) -> Option<String> {
+        self.instance.as_ref().map(|instance| format!("the instance with {instance}"))
+    }
+}
+
+pub enum ItemKind {
+    Architectures(Vec<Name>),
+    ByteOrder(Name),
+    Pointer { space: Number, ty: Name },
+    Boolean(Name),
+    Stack { pointer: Name, align: Number },
+    JumpTables { kind: Name, min_cases: Number, max_instructions: Option<Number> },
+    Feature { name: Name, spelling: Option<Name>, implies: Vec<Name> },
+    Cpu { name: Name, features: Vec<Name> },
+    Subreg { name: Name, start: Number, end: Number },
+    Class { name: Name, types: Vec<Name>, registers: Vec<Name>, parts: Vec<(Name, Name)> },
+    Flags(Name),
+    Register { name: Name, value: Option<Number> },
+    Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
+    Immediate(Immediate),
+    Convention(Convention),
+    Operation(Operation),
+    Instruction(Instruction),
+    Fragment(Fragment),
+    Rule(Rule),
+}
+
+pub struct Immediate {
+    pub name: Name,
+    pub ty: Name,
+    /// First, last and step.
+    pub range: Option<[Number; 3]>,
+    pub predicate: Option<Rust>,
+    pub encode: Vec<Rust>,
+}
+
+/// For each type, its registers.
+pub type Bank = Vec<(Name, Vec<Name>)>;
+
+#[derive(Default)]
+pub struct Convention {
+    pub names: Vec<Name>,
+    pub arguments: Vec<Bank>,
+    pub results: Vec<Bank>,
+    pub result_address: Option<Name>,
+    pub slot: Option<Number>,
+    pub stack_offset: Option<Number>,
+    pub even_pairs: bool,
+    pub whole_arrays: bool,
+    pub preserved: Option<Name>,
+    pub va_list: Vec<(Name, Option<Number>)>,
+}
+
+pub struct Operation {
+    pub name: Name,
+    /// Each type variable and its kind.
+    pub variables: Vec<(Name, Name)>,
+    /// Name, whether it is `const`, and type.
+    pub operands: Vec<(Name, bool, Name)>,
+    pub results: Vec<Name>,
+    pub meaning: MeaningSyntax,
+}
+
+pub struct Instruction {
+    pub name: Name,
+    pub opcode: Option<Name>,
+    pub operands: Vec<Operand>,
+    /// Each class, and whether rules see the result.
+    pub results: Vec<(Name, bool)>,
+    pub meaning: MeaningSyntax,
+}
+
+pub struct Operand {
+    pub name: Name,
+    pub kind: Name,
+    pub takes_slot: bool,
+    pub default: Option<Expr>,
+}
+
+pub enum MeaningSyntax {
+    None,
+    /// `= meaning`.
+    Rule(Expr),
+    /// `means meaning`.
+    Stated(Expr),
+    Opaque(String),
+}
+
+pub struct Fragment {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub alternatives: Vec<Alternative>,
+}
+
+pub struct Alternative {
+    pub pattern: Expr,
+    pub guard: Option<Rust>,
+    pub with: Vec<(Name, Expr)>,
+}
+
+pub struct Rule {
+    pub name: Name,
+    pub pattern: Expr,
+    pub guard: Option<Rust>,
+    pub result: RuleResult,
+}
+
+pub enum RuleResult {
+    Select(Expr),
+    Expand(Expr),
+    Library,
+    Build { call: Rust, emits: Vec<Name> },
+    Unsupported(String),
+}
+
+/// A piece of Rust, which has become a function of the names that it mentions.
+#[derive(Clone, Debug)]
+pub struct Rust {
+    pub hook: usize,
+    pub parameters: Vec<(Name, View)>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Wildcard,
+    Integer(i128),
+    Float(f64),
+    Name(Name),
+    /// `const x`, `symbol x` or `slot x`.
+    Marked(Binding, Box<Expr>),
+    /// `name @ pattern`.
+    Named(Name, Box<Expr>),
+    Call {
+        name: Name,
+        attributes: Vec<OpAttribute>,
+        arguments: Vec<(Option<Name>, Expr)>,
+    },
+    Typed(Box<Expr>, Name),
+    Cast(Box<Expr>, Name),
+    Part(Box<Expr>, Name),
+    Output(Box<Expr>, Number),
+    Sequence {
+        class: Name,
+        parts: Vec<(Name, Expr)>,
+        rest: Option<Box<Expr>>,
+    },
+    Tuple(Vec<Expr>),
+    Transform(Rust),
+    /// Statements with the names that they bind, and a last value.
+    Block(Vec<(Vec<Name>, Expr)>, Box<Expr>),
+}
+
+/// One item in an operation's angle brackets.
+#[derive(Clone, Debug)]
+pub enum OpAttribute {
+    /// Alternatives, separated by `|`.
+    Words(Vec<Name>),
+    /// `space = 3`, or `space = _`.
+    Space(Span, Option<Number>),
+    Transform(Rust),
+}

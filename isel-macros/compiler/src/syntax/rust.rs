@@ -1,0 +1,123 @@
+//! The Rust inside patterns. Each piece becomes a function where its set stands, so that rustc
+//! resolves and checks it there.
+
+use super::Name;
+use super::family::is_punct;
+use isel_ops::describe::View;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Guard,
+    Transform,
+    /// The code is the path of a function that builds an expansion.
+    Build,
+}
+
+pub struct Hook {
+    pub role: Role,
+    pub code: TokenStream,
+    pub parameters: Vec<(Ident, View)>,
+    pub span: Span,
+}
+
+/// The names among `bound` that `code` mentions, other than as a field or within a path.
+pub fn mentioned(code: &TokenStream, bound: &[(Name, View)], found: &mut Vec<(Ident, View)>) {
+    let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
+    let is = |index: Option<usize>, character| {
+        index.and_then(|index| tokens.get(index)).is_some_and(|token| is_punct(token, character))
+    };
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Group(group) => mentioned(&group.stream(), bound, found),
+            TokenTree::Ident(ident) => {
+                let (before, second_before) = (index.checked_sub(1), index.checked_sub(2));
+                let is_member = is(before, '.') && !is(second_before, '.');
+                let in_path = (is(before, ':') && is(second_before, ':'))
+                    || (is(Some(index + 1), ':') && is(Some(index + 2), ':'));
+                let text = ident.to_string();
+                // A name that is marked anywhere in the pattern has that view.
+                let view = bound
+                    .iter()
+                    .filter(|(name, _)| name.text == text)
+                    .map(|pair| pair.1)
+                    .min_by_key(|&view| view == View::Known);
+                if let Some(view) = view.filter(|_| {
+                    !is_member && !in_path && found.iter().all(|(other, _)| other != ident)
+                }) {
+                    found.push((ident.clone(), view));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn hook_name(index: usize) -> Ident {
+    format_ident!("hook_{index}")
+}
+
+/// A type named as the set is, with a function for each hook.
+pub fn define_hooks(set: &Ident, hooks: &[Hook]) -> TokenStream {
+    let private = quote!(::isel_core::__private);
+    let arguments = Ident::new("arguments", Span::mixed_site());
+    let functions = hooks.iter().enumerate().map(|(index, Hook { role, code, parameters, span })| {
+        let name = hook_name(index);
+        if *role == Role::Build {
+            let builder = Ident::new("builder", Span::mixed_site());
+            let values = parameters.iter().enumerate().map(|(position, (_, view))| match view {
+                View::Const => quote!(#private::constant_of(#builder, #arguments[#position])),
+                _ => quote!(#arguments[#position]),
+            });
+            let local = |(position, (ident, _)): (usize, &(Ident, View))| format_ident!("{ident}_{position}", span = ident.span());
+            let locals: Vec<Ident> = parameters.iter().enumerate().map(local).collect();
+            let call = quote_spanned!(*span=> #code(#builder, #(#locals),*));
+            return quote! {
+                pub(crate) fn #name(#builder: &mut ::isel_core::Builder, #arguments: &[::isel_core::Value]) -> ::isel_core::Value {
+                    let (#(#locals,)*) = (#(#values,)*);
+                    #call
+                }
+            };
+        }
+        let bindings = parameters.iter().enumerate().map(|(position, (ident, view))| {
+            let method = match view {
+                View::Const => quote!(constant),
+                View::Cond => quote!(cond),
+                View::Address => quote!(address),
+                View::Known => quote!(known),
+                View::Type => quote!(ty),
+            };
+            quote!(let #ident = #arguments[#position].#method();)
+        });
+        let value = match role {
+            Role::Guard => quote_spanned!(*span=> <i64 as ::core::convert::From<bool>>::from({ #code })),
+            _ => quote_spanned!(*span=> ::isel_core::__private::IntoImmediate::into_immediate({ #code })),
+        };
+        quote! {
+            #[inline]
+            pub(crate) fn #name(#arguments: &[#private::Argument]) -> i64 {
+                #(#bindings)*
+                #value
+            }
+        }
+    });
+    let table = hooks.iter().enumerate().map(|(index, hook)| match hook.role {
+        Role::Build => quote!(None),
+        _ => {
+            let name = hook_name(index);
+            quote!(Some(Self::#name))
+        }
+    });
+    quote! {
+        #[allow(non_camel_case_types, dead_code)]
+        pub(crate) enum #set {}
+
+        // Families repeat code with numbers put in, which lints would call needless.
+        #[allow(dead_code, non_snake_case, unused_braces, unused_parens, unused_variables, clippy::all)]
+        impl #set {
+            pub(crate) const HOOKS: &[Option<#private::Hook>] = &[#(#table),*];
+            #(#functions)*
+        }
+    }
+}

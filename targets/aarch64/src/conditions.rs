@@ -1,0 +1,83 @@
+//! The flags, and what reads them to make a value.
+
+use crate::encoding::{HS, LO, NE, VS, code, is_arithmetic, satisfying};
+use isel_core::Cond;
+
+isel_macros::patterns! { conditions:
+    op nzcv_of(n: bool, z: bool, c: bool, v: bool) -> flags means bitcast(or(or(shl(n, 3), shl(z, 2)), or(shl(c, 1), v)));
+
+    op compare<T: int>(a: T, b: T) -> flags
+        means nzcv_of(icmp<slt>(sub(a, b), 0), icmp<eq>(a, b), icmp<uge>(a, b), ssub_overflow(a, b));
+    #[commutative]
+    op compare_sum<T: int>(a: T, b: T) -> flags
+        means nzcv_of(icmp<slt>(add(a, b), 0), icmp<eq>(add(a, b), 0), uadd_overflow(a, b), sadd_overflow(a, b));
+    #[commutative]
+    op test<T: int>(a: T, b: T) -> flags means nzcv_of(icmp<slt>(and(a, b), 0), icmp<eq>(and(a, b), 0), 0, 0);
+    op compare_floats<T: float>(a: T, b: T) -> flags
+        means nzcv_of(fcmp<olt>(a, b), fcmp<oeq>(a, b), fcmp<uge>(a, b), fcmp<uno>(a, b));
+    op compare_if<T: int>(a: T, b: T, otherwise: const i32, cond: const i32, f: flags) -> flags
+        means select(holds(cond, f), compare(a, b), bitcast(and(otherwise, 15)));
+
+    // Whether the flags meet a condition code. Each row is the truth table of an even code.
+    op holds(cond: i32, f: flags) -> bool means {
+        let tables = select(icmp<ult>(cond, 8), 0xaaaa_ff00_cccc_f0f0: i64, 0xffff_0a05_aa55_0c0c);
+        let row = shl(and(cond, 6), 3);
+        let even = trunc(srl(tables, zext(add(row, and(bitcast(f): i32, 15)))));
+        and(xor(even, and(cond, icmp<ne>(cond, 15))), 1)
+    };
+
+    imm Code: i32;
+
+    // A truth value that is a condition code on some flags.
+    fragment Comparison(cond, f) =
+        | and(icmp<first>(a, b), icmp<cc>(x, y))
+            with cond = { code(cc) }, f = compare_if(x, y, { satisfying(cc.inverse()) }, { code(first) }, compare(a, b))
+        | or(icmp<first>(a, b), icmp<cc>(x, y))
+            with cond = { code(cc) }, f = compare_if(x, y, { satisfying(cc) }, { code(first) ^ 1 }, compare(a, b))
+        | icmp<cc @ eq | ne | slt | sle | sgt | sge>(and(a, b), 0) with cond = { code(cc) }, f = test(a, b)
+        | icmp<cc @ eq | ne>(a, neg(b)) with cond = { code(cc) }, f = compare_sum(a, b)
+        | icmp<cc @ sgt | ugt>(a, const c) if !is_arithmetic(c) && c != -1 && is_arithmetic(c + 1)
+            with cond = { code(if cc == Cond::Sgt { Cond::Sge } else { Cond::Uge }) }, f = compare(a, { c + 1 })
+        | icmp<cc>(a, b) with cond = { code(cc) }, f = compare(a, b)
+        | FloatComparison(cond, f)
+        | uadd_overflow(a, b) with cond = { HS }, f = compare_sum(a, b)
+        | sadd_overflow(a, b) with cond = { VS }, f = compare_sum(a, b)
+        | usub_overflow(a, b) with cond = { LO }, f = compare(a, b)
+        | ssub_overflow(a, b) with cond = { VS }, f = compare(a, b);
+
+    fragment Condition(cond, f) = Comparison(cond, f) | truth: bool with cond = { NE }, f = compare(truth, 0);
+
+    for (R, T, GPR, ZR) in [(W, i32, gpr32, wzr), (X, i64, gpr64, xzr)] {
+        imm [<Small R>]: T in 0..=31;
+        inst [<CCMP R r>](a: GPR, b: GPR, otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, b, otherwise, cond, f);
+        inst [<CCMP R i>](a: GPR, c: [<Small R>], otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, c, otherwise, cond, f);
+
+        inst [<CSEL R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, b);
+        inst [<CSINC R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, add(b, 1));
+        inst [<CSINV R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, not(b));
+        inst [<CSNEG R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, neg(b));
+
+        fragment [<Incremented R>](x) = add(x, 1) | 1 with x = ZR;
+        fragment [<Inverted R>](x) = not(x) | -1 with x = ZR;
+        for (INST, CHANGED) in [(CSINC, [<Incremented R>]), (CSINV, [<Inverted R>]), (CSNEG, neg)] {
+            rule select_changed: select(Condition(cond, f), a, CHANGED(b)) => [<INST R r>](a, b, cond, f);
+            rule select_changed_first: select(Condition(const cond, f), CHANGED(b), a) => [<INST R r>](a, b, { cond ^ 1 }, f);
+        }
+        rule select: select(Condition(cond, f), a, b) => [<CSEL R r>](a, b, cond, f);
+    }
+
+    rule set_if: Comparison(const cond, f) => CSINCWr(wzr, wzr, { cond ^ 1 }, f);
+    rule mask_if: neg(Comparison(const cond, f)) => CSINVWr(wzr, wzr, { cond ^ 1 }, f);
+    rule mask_if_wide: neg(zext(Comparison(const cond, f))) => CSINVXr(xzr, xzr, { cond ^ 1 }, f);
+
+    inst ADCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means add(add(a, b), zext(holds(2, f)));
+    inst SBCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means sub(sub(a, b), zext(holds(3, f)));
+    // These go before the sums that fold their other operand.
+    #[priority(1)] {
+        rule count_if: add(x, Comparison(const cond, f)) => CSINCWr(x, x, { cond ^ 1 }, f);
+        rule count_if_wide: add(x, zext(Comparison(const cond, f))) => CSINCXr(x, x, { cond ^ 1 }, f);
+        // The upper words of a wide sum or difference.
+        rule add_carry: add(add(a, b), zext(uadd_overflow(x, y))) => ADCXr(a, b, compare_sum(x, y));
+        rule sub_borrow: sub(sub(a, b), zext(usub_overflow(x, y))) => SBCXr(a, b, compare(x, y));
+    }
+}

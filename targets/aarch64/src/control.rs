@@ -1,0 +1,59 @@
+//! Branches, calls and traps.
+
+isel_macros::patterns! { control:
+    inst B(to: label) = br(to);
+    inst BR(address: gpr64) = br_indirect(address);
+
+    for (R, T, TOP, GPR) in [(W, i32, 31, gpr32), (X, i64, 63, gpr64)] {
+        for (ZERO, COND) in [(Z, eq), (NZ, ne)] {
+            inst [<CB ZERO R>](x: GPR, to: label) = brcond(icmp<COND>(x, 0), to);
+            // The masked value may have other users, and setting flags would save nothing.
+            rule branch_on_masked: brcond(icmp<COND>(masked @ and(_, _), 0), to) => [<CB ZERO R>](masked, to);
+            inst [<TB ZERO R>](x: GPR, bit: [<Tested R>], to: label) means brcond(icmp<COND>(and(srl(x, bit), 1), 0), to);
+            rule branch_on_bit: brcond(icmp<COND>(and(x, const mask: T), 0), to) if mask.is_power_of_two()
+                => [<TB ZERO R>](x, { mask.trailing_zeros() }, to);
+        }
+        for (ZERO, COND, BOUND) in [(NZ, slt, 0), (Z, sgt, -1), (Z, sge, 0), (NZ, sle, -1)] {
+            rule branch_on_sign: brcond(icmp<COND>(x, BOUND), to) => [<TB ZERO R>](x, TOP, to);
+        }
+    }
+    // The low half of a register is tested through its own name.
+    imm TestedW: i32 in 0..=31;
+    imm TestedX: i64 in 32..=63;
+    for (ZERO, COND, SIGN_COND, BOUND) in [(Z, eq, sgt, -1), (NZ, ne, slt, 0)] {
+        rule branch_on_low_bit: brcond(icmp<COND>(and(x, const mask: i64), 0), to) if mask.is_power_of_two()
+            => [<TB ZERO W>](x.sub_32, { mask.trailing_zeros() }, to);
+        for (NARROW, LAST) in [(i8, 7), (i16, 15)] {
+            rule branch_on_narrow_sign: brcond(icmp<SIGN_COND>(sext_in<NARROW>(x: i32), BOUND), to) => [<TB ZERO W>](x, LAST, to);
+        }
+    }
+
+    inst Bcc(cond: Code, to: label, f: nzcv) means brcond(holds(cond, f), to);
+    rule branch: brcond(Comparison(cond, f), to) => Bcc(cond, to, f);
+    rule branch_on_lowest_bit: brcond(and(x, 1), to) => TBNZW(x, 0, to);
+    rule branch_on_truth: brcond(truth, to) => CBNZW(truth, to);
+
+    // `llc` chooses the form of the entries. They mean what a table of addresses does.
+    inst MOVaddrJT(high: Int64, low: Int64) -> gpr64common means add(high, low);
+    inst JumpTableDest32(start: gpr64, index: gpr64, table: Int64) -> (gpr64, _: gpr64sp) means load(add(start, shl(index, 3)));
+    rule branch_by_table: br_table(index, table) => BR(JumpTableDest32(MOVaddrJT(page(table), page_offset(table)), index, table));
+
+    #[reads(sp)] {
+        #[clobbers(sp)] {
+            inst ADJCALLSTACKDOWN(bytes: Int32, pushed: Int32 = 0) = call_begin(bytes);
+            inst ADJCALLSTACKUP(bytes: Int32, popped: Int32 = 0) = call_end(bytes);
+        }
+        #[clobbers(lr)] #[writes(sp)] {
+            inst BL(callee: Int64) means call(callee);
+            inst BLR(callee: gpr64) = call(callee);
+        }
+        inst TCRETURNdi(callee: Int64, adjustment: Int32 = 0) means tail_call(callee);
+        inst TCRETURNri(callee: tcgpr64, adjustment: Int32 = 0) = tail_call(callee);
+    }
+    rule call_symbol: call(symbol callee) => BL(callee);
+    rule tail_call_symbol: tail_call(symbol callee) => TCRETURNdi(callee);
+    inst RET_ReallyLR() = ret();
+
+    inst BRK(reason: Int32 = 1) = trap();
+    inst BRK_debug as BRK(reason: Int32 = 0xf000) = debug_trap();
+}

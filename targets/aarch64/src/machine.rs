@@ -1,0 +1,65 @@
+//! Registers, features and the calling convention.
+
+isel_macros::patterns! { machine:
+    architectures "aarch64", "arm64";
+    byte_order little;
+    pointer 0: i64;
+    stack sp, align 16;
+    // `llc` can write only the tables that it can compress, so their blocks must lie within 256 KiB.
+    jump_tables "block-address", min_cases 7, max_instructions 16000;
+
+    feature float = "fp-armv8";
+    feature neon: [float];
+    feature lse;
+
+    cpu generic: [neon];
+    for NAME in ["cortex-a53", "cortex-a57", "cortex-a72"] {
+        cpu NAME: [neon];
+    }
+    for NAME in ["cortex-a55", "cortex-a76", "neoverse-n1", "neoverse-v1", "neoverse-v2", "apple-m1"] {
+        cpu NAME: [neon, lse];
+    }
+
+    subreg sub_32 = 0..32;
+    subreg hsub = 0..16;
+    subreg ssub = 0..32;
+    subreg dsub = 0..64;
+
+    register wzr = 0;
+    register xzr = 0;
+    flags nzcv;
+    register fpcr;
+
+    // Register 31 is zero for some operands and the stack pointer for others.
+    class gpr32: [i32] = [w0..=w30, wzr];
+    class gpr32sp: [i32] = [w0..=w30, wsp];
+    class gpr32common: [i32] = [w0..=w30];
+    class gpr64: [i64] = [x0..=x28, fp, lr, xzr] { sub_32: gpr32 }
+    class gpr64sp: [i64] = [x0..=x28, fp, lr, sp] { sub_32: gpr32sp }
+    class gpr64common: [i64] = [x0..=x28, fp, lr] { sub_32: gpr32common }
+    // The registers that a function's epilogue leaves alone.
+    class tcgpr64: [i64] = [x0..=x18] { sub_32: gpr32common }
+
+    #[feature(float)] {
+        class fpr16: [f16] = [h0..=h31];
+        class fpr32: [f32] = [s0..=s31] { hsub: fpr16 }
+        class fpr64: [f64] = [d0..=d31] { hsub: fpr16, ssub: fpr32 }
+        class fpr128: [f128] = [q0..=q31] { hsub: fpr16, ssub: fpr32, dsub: fpr64 }
+    }
+
+    convention c {
+        arguments i32: [w0..=w7], i64: [x0..=x7];
+        arguments f16: [h0..=h7], f32: [s0..=s7], f64: [d0..=d7], f128: [q0..=q7];
+        results i32: [w0..=w7], i64: [x0..=x7];
+        results f16: [h0..=h7], f32: [s0..=s7], f64: [d0..=d7], f128: [q0..=q7];
+        result_address x8;
+        slot 8;
+        even_pairs;
+        whole_arrays;
+        preserved csr_aarch64_aapcs;
+        va_list [stack, saved_end(0), saved_end(1), saved_offset(0), saved_offset(1)];
+    }
+
+    imm Int32: i32;
+    imm Int64: i64;
+}

@@ -1,0 +1,67 @@
+//! Loads and stores, in every addressing mode.
+
+isel_macros::patterns! { memory:
+    imm Unscaled: i64 in -256..=255;
+    for BYTES in [1, 2, 4, 8, 16] {
+        imm [<Scaled BYTES>](offset): i64 in 0..=4095 * BYTES step BYTES => { offset.unsigned() / BYTES };
+        // The addresses that a scaled offset reaches without an addition in the pattern.
+        fragment [<Plain BYTES>](base, offset) =
+            | symbol s if s.is_local() && s.is_aligned(BYTES) with base = ADRP(page(s)), offset = page_offset(s)
+            | base with offset = 0;
+    }
+
+    fragment load8(address) = load<i8>(address): i32;
+    fragment load16(address) = load<i16>(address): i32;
+    fragment load_signed8(address) = sxtb(load8(address));
+    fragment load_signed16(address) = sxth(load16(address));
+    fragment load_signed8_wide(address) = sext(load_signed8(address));
+    fragment load_signed16_wide(address) = sext(load_signed16(address));
+    fragment load_signed32_wide(address) = sext(load(address): i32);
+    fragment store8(x, address) = store<i8>(x, address);
+    fragment store16(x, address) = store<i16>(x, address);
+    fragment unchanged(index) = index;
+
+    for (K, CLASS, BYTES, LOG, LOAD) in [
+        (BB, gpr32, 1, 0, load8), (HH, gpr32, 2, 1, load16), (W, gpr32, 4, 2, load), (X, gpr64, 8, 3, load),
+        (SBW, gpr32, 1, 0, load_signed8), (SHW, gpr32, 2, 1, load_signed16),
+        (SBX, gpr64, 1, 0, load_signed8_wide), (SHX, gpr64, 2, 1, load_signed16_wide), (SW, gpr64, 4, 2, load_signed32_wide),
+        (H, fpr16, 2, 1, load), (S, fpr32, 4, 2, load), (D, fpr64, 8, 3, load), (Q, fpr128, 16, 4, load),
+    ] {
+        inst [<LDR K ui>](base: gpr64sp | slot, offset: [<Scaled BYTES>]) -> CLASS = LOAD(add(base, offset));
+        inst [<LDUR K i>](base: gpr64sp | slot, offset: Unscaled) -> CLASS = LOAD(add(base, offset));
+        rule load: LOAD([<Plain BYTES>](base, offset)) => [<LDR K ui>](base, offset);
+        for (R, INDEX, EXTEND, SIGNED) in [(X, gpr64, unchanged, 0), (W, gpr32, zext, 0), (W, gpr32, sext, 1)] {
+            inst [<LDR K _ EXTEND>] as [<LDR K ro R>](base: gpr64sp, index: INDEX, signed: Int32 = SIGNED, scaled: Int32 = 0) -> CLASS
+                = LOAD(add(base, EXTEND(index)));
+            inst [<LDR K _scaled_ EXTEND>] as [<LDR K ro R>](base: gpr64sp, index: INDEX, signed: Int32 = SIGNED, scaled: Int32 = 1) -> CLASS
+                = LOAD(add(base, shl(EXTEND(index), LOG)));
+        }
+    }
+
+    for (K, CLASS, BYTES, LOG, STORE) in [
+        (BB, gpr32, 1, 0, store8), (HH, gpr32, 2, 1, store16), (W, gpr32, 4, 2, store), (X, gpr64, 8, 3, store),
+        (H, fpr16, 2, 1, store), (S, fpr32, 4, 2, store), (D, fpr64, 8, 3, store), (Q, fpr128, 16, 4, store),
+    ] {
+        inst [<STR K ui>](x: CLASS, base: gpr64sp | slot, offset: [<Scaled BYTES>]) = STORE(x, add(base, offset));
+        inst [<STUR K i>](x: CLASS, base: gpr64sp | slot, offset: Unscaled) = STORE(x, add(base, offset));
+        rule store: STORE(x, [<Plain BYTES>](base, offset)) => [<STR K ui>](x, base, offset);
+        for (R, INDEX, EXTEND, SIGNED) in [(X, gpr64, unchanged, 0), (W, gpr32, zext, 0), (W, gpr32, sext, 1)] {
+            inst [<STR K _ EXTEND>] as [<STR K ro R>](x: CLASS, base: gpr64sp, index: INDEX, signed: Int32 = SIGNED, scaled: Int32 = 0)
+                = STORE(x, add(base, EXTEND(index)));
+            inst [<STR K _scaled_ EXTEND>] as [<STR K ro R>](x: CLASS, base: gpr64sp, index: INDEX, signed: Int32 = SIGNED, scaled: Int32 = 1)
+                = STORE(x, add(base, shl(EXTEND(index), LOG)));
+        }
+    }
+
+    for NARROW in [i8, i16, i32] {
+        expand load_into_wide: load<NARROW>(address): i64 => zext(load<NARROW>(address): i32);
+        expand store_from_wide: store<NARROW>(x: i64, address) => store<NARROW>(trunc(x): i32, address);
+    }
+
+    // The hint has a bit each for a write and for code, the cache level, and a bit for streaming.
+    inst PRFMui(hint: Int32, base: gpr64sp | slot, offset: Scaled8 = 0) means prefetch(base, 0, 0, hint);
+    rule prefetch: prefetch(address, const write, const locality, const data) => PRFMui(
+        { write << 4 | (data ^ 1) << 3 | if locality == 0 { 1 } else { (3 - locality.signed()) << 1 } },
+        address,
+    );
+}
