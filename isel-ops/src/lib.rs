@@ -13,6 +13,8 @@ pub mod describe;
 #[doc(hidden)]
 pub mod library;
 #[doc(hidden)]
+pub mod meaning;
+#[doc(hidden)]
 pub mod signature;
 
 pub use attributes::{Cond, Flags, Ordering};
