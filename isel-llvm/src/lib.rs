@@ -1,0 +1,34 @@
+//! Reads LLVM IR, selects it, and writes Machine IR (MIR) that `llc` 22 finishes.
+//!
+//! [`Module::scan`] reads everything but the bodies of functions. [`Module::select`] then takes
+//! each function on its own through parsing, building, selection and writing, so that memory stays
+//! small and threads share nothing that changes.
+//!
+//! ```
+//! use isel_core::Target;
+//! use isel_llvm::{Error, Module, Options};
+//!
+//! fn to_mir(ir: &str, targets: &[&'static Target]) -> Result<Vec<u8>, Error> {
+//!     let mut mir = Vec::new();
+//!     Module::scan(ir.as_bytes(), targets, &Options::default())?.select(&mut mir)?;
+//!     Ok(mir)
+//! }
+//! ```
+
+mod body;
+mod error;
+mod intrinsic;
+mod limits;
+mod lower;
+mod module;
+mod options;
+mod read;
+mod select;
+mod stats;
+mod types;
+mod write;
+
+pub use error::{Diagnostic, Error};
+pub use module::Module;
+pub use options::Options;
+pub use stats::{Phase, Stats};

@@ -176,6 +176,13 @@ impl MachineFunction {
         self.target.tables.fields.get(immediate.field as usize).map_or(Type::I64, |field| field.ty)
     }
 
+    /// Whether an immediate's field has an encoding.
+    #[inline]
+    pub fn is_encoded(&self, immediate: Immediate) -> bool {
+        let field = self.target.tables.fields.get(immediate.field as usize);
+        field.is_some_and(|field| !field.encode.is_empty())
+    }
+
     /// The operands that an immediate is written as: its value, unless its field has an encoding.
     #[inline]
     pub fn encode(&self, immediate: Immediate) -> impl Iterator<Item = i64> {

@@ -1,0 +1,187 @@
+//! What each `llvm.` function means. A name is looked up once, where it is declared.
+
+use isel_core::{Op, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intrinsic {
+    /// Does nothing, and has no result that matters.
+    Hint,
+    /// Gives its first argument.
+    Identity,
+    /// Gives this truth value.
+    Truth(bool),
+    Arithmetic(Op),
+    /// A unary operation, whose second argument only makes some results poison.
+    WithPoisonFlag(Op),
+    /// An operation, and the test for its overflow.
+    WithOverflow(Op, Op),
+    Convert(Op),
+    ThreeWay {
+        signed: bool,
+    },
+    MaskPointer,
+    ObjectSize,
+    FloatClass,
+    /// The function of libm with this stem. It writes all results but the first through pointers.
+    Math(&'static str),
+    SineAndCosine,
+    IntegerPower,
+    Copy {
+        may_overlap: bool,
+    },
+    CopyInline,
+    Fill,
+    FillInline,
+    LoadRelative,
+    Prefetch,
+    ClearCache,
+    StackSave,
+    StackRestore,
+    VaStart,
+    VaCopy,
+    Trap,
+    DebugTrap,
+    /// One of the target's own.
+    Target(Op),
+    Unsupported,
+}
+
+const MATH: &[&str] = &[
+    "acos", "asin", "atan", "atan2", "cosh", "exp10", "frexp", "ldexp", "llrint", "llround",
+    "lrint", "lround", "modf", "sinh", "tan", "tanh",
+];
+
+impl Intrinsic {
+    /// `None` if `name` is that of an ordinary function.
+    pub fn named(name: &[u8], target: &Target) -> Option<Intrinsic> {
+        let name = str::from_utf8(name).ok().filter(|name| name.starts_with("llvm."))?;
+        let mut stem = name;
+        while let Some((front, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
+            stem = front;
+        }
+        let own = target.intrinsic(name).or_else(|| target.intrinsic(stem)).map(Intrinsic::Target);
+        Some(own.or_else(|| generic(stem.strip_prefix("llvm.")?)).unwrap_or(Intrinsic::Unsupported))
+    }
+}
+
+/// Whether part of a name is a type of an overloaded intrinsic, such as `i32`, `p0` or `v4f32`.
+fn is_type(part: &str) -> bool {
+    matches!(part.as_bytes(), [b'i' | b'f' | b'p' | b'v', b'0'..=b'9', ..])
+}
+
+fn generic(stem: &str) -> Option<Intrinsic> {
+    use Intrinsic::*;
+    Some(match stem {
+        "assume"
+        | "codeview.annotation"
+        | "dbg.assign"
+        | "dbg.declare"
+        | "dbg.label"
+        | "dbg.value"
+        | "donothing"
+        | "experimental.noalias.scope.decl"
+        | "fake.use"
+        | "invariant.end"
+        | "invariant.start"
+        | "lifetime.end"
+        | "lifetime.start"
+        | "pseudoprobe"
+        | "sideeffect"
+        | "va_end"
+        | "var.annotation" => Hint,
+        // The core finds this thread's copy wherever a thread-local variable is named.
+        "threadlocal.address"
+        | "annotation"
+        | "expect"
+        | "expect.with.probability"
+        | "launder.invariant.group"
+        | "ptr.annotation"
+        | "ssa.copy"
+        | "strip.invariant.group" => Identity,
+        "is.constant" => Truth(false),
+        "allow.runtime.check" | "allow.ubsan.check" => Truth(true),
+        "abs" => WithPoisonFlag(Op::ABS),
+        "ctlz" => WithPoisonFlag(Op::CTLZ),
+        "cttz" => WithPoisonFlag(Op::CTTZ),
+        "sadd.with.overflow" => WithOverflow(Op::ADD, Op::SADD_OVERFLOW),
+        "uadd.with.overflow" => WithOverflow(Op::ADD, Op::UADD_OVERFLOW),
+        "ssub.with.overflow" => WithOverflow(Op::SUB, Op::SSUB_OVERFLOW),
+        "usub.with.overflow" => WithOverflow(Op::SUB, Op::USUB_OVERFLOW),
+        "smul.with.overflow" => WithOverflow(Op::MUL, Op::SMUL_OVERFLOW),
+        "umul.with.overflow" => WithOverflow(Op::MUL, Op::UMUL_OVERFLOW),
+        "fptosi.sat" => Convert(Op::FPTOSI_SAT),
+        "fptoui.sat" => Convert(Op::FPTOUI_SAT),
+        "scmp" => ThreeWay { signed: true },
+        "ucmp" => ThreeWay { signed: false },
+        "ptrmask" => MaskPointer,
+        "objectsize" => ObjectSize,
+        "is.fpclass" => FloatClass,
+        "minimumnum" => Math("fminimum_num"),
+        "maximumnum" => Math("fmaximum_num"),
+        "sincos" => SineAndCosine,
+        "powi" => IntegerPower,
+        "memcpy" => Copy { may_overlap: false },
+        "memmove" => Copy { may_overlap: true },
+        "memcpy.inline" => CopyInline,
+        "memset" => Fill,
+        "memset.inline" => FillInline,
+        "load.relative" => LoadRelative,
+        "prefetch" => Prefetch,
+        "clear_cache" => ClearCache,
+        "stacksave" => StackSave,
+        "stackrestore" => StackRestore,
+        "va_start" => VaStart,
+        "va_copy" => VaCopy,
+        "trap" | "ubsantrap" => Trap,
+        "debugtrap" => DebugTrap,
+        _ => match MATH.iter().find(|&&name| name == stem) {
+            Some(name) => Math(name),
+            None => Arithmetic(arithmetic(stem)?),
+        },
+    })
+}
+
+fn arithmetic(stem: &str) -> Option<Op> {
+    Some(match stem {
+        "smin" => Op::SMIN,
+        "smax" => Op::SMAX,
+        "umin" => Op::UMIN,
+        "umax" => Op::UMAX,
+        "fshl" => Op::FSHL,
+        "fshr" => Op::FSHR,
+        "ctpop" => Op::CTPOP,
+        "bswap" => Op::BSWAP,
+        "bitreverse" => Op::BITREVERSE,
+        "sadd.sat" => Op::SADD_SAT,
+        "uadd.sat" => Op::UADD_SAT,
+        "ssub.sat" => Op::SSUB_SAT,
+        "usub.sat" => Op::USUB_SAT,
+        "sshl.sat" => Op::SSHL_SAT,
+        "ushl.sat" => Op::USHL_SAT,
+        "fma" => Op::FMA,
+        "fmuladd" => Op::FMULADD,
+        "fabs" => Op::FABS,
+        "copysign" => Op::FCOPYSIGN,
+        "sqrt" => Op::FSQRT,
+        "minnum" => Op::FMINNUM,
+        "maxnum" => Op::FMAXNUM,
+        "minimum" => Op::FMINIMUM,
+        "maximum" => Op::FMAXIMUM,
+        "floor" => Op::FFLOOR,
+        "ceil" => Op::FCEIL,
+        "trunc" => Op::FTRUNC,
+        "round" => Op::FROUND,
+        "roundeven" => Op::FROUNDEVEN,
+        "rint" => Op::FRINT,
+        "nearbyint" => Op::FNEARBYINT,
+        "sin" => Op::FSIN,
+        "cos" => Op::FCOS,
+        "exp" => Op::FEXP,
+        "exp2" => Op::FEXP2,
+        "log" => Op::FLOG,
+        "log2" => Op::FLOG2,
+        "log10" => Op::FLOG10,
+        "pow" => Op::FPOW,
+        _ => return None,
+    })
+}

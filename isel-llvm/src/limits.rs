@@ -1,0 +1,14 @@
+//! What the reader refuses at once. Each limit is well above what compilers emit.
+
+/// How deep types may nest, and how deep constants may.
+pub const MAX_NESTING: u32 = 128;
+/// The most scalars in an aggregate that is used as a value.
+pub const MAX_LEAVES: u32 = 1024;
+/// The largest type, in bytes.
+pub const MAX_TYPE_SIZE: u64 = 1 << 60;
+/// The largest alignment, in bytes.
+pub const MAX_ALIGN: u64 = 1 << 31;
+/// The longest `memcpy.inline` or `memset.inline`, in bytes.
+pub const MAX_INLINE_LENGTH: u64 = 1 << 16;
+/// The longest input, in bytes: places in it are 32-bit offsets.
+pub const MAX_INPUT: usize = u32::MAX as usize - 1;

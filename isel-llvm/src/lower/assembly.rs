@@ -1,0 +1,109 @@
+//! Inline assembly with an empty template: a barrier whose outputs are its tied inputs.
+
+use super::{Lowering, Values};
+use crate::body::Operand;
+use crate::error::{Fault, Offset, Result, shown};
+use crate::read::Lexer;
+use crate::types::Ty;
+use isel_core::{Access, Op, Type, Value};
+
+/// An instruction that does nothing changes no flags, whatever it says.
+const FLAG_CLOBBERS: [&[u8]; 5] = [b"{cc}", b"{nzcv}", b"{flags}", b"{fpsr}", b"{dirflag}"];
+
+enum Destination {
+    Result(Type),
+    Memory(Value),
+}
+
+struct Output {
+    destination: Destination,
+    tied: Option<Value>,
+}
+
+#[derive(Default)]
+struct Constraints {
+    outputs: Vec<Output>,
+    inputs: Vec<Value>,
+    touches_memory: bool,
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn assembly(&mut self, at: Offset, ty: Ty, operands: &[Operand]) -> Result<Values> {
+        let text = Lexer::new(self.module.text, at).string()?;
+        let Constraints { outputs, inputs, touches_memory } =
+            self.constraints(text, ty, operands)?;
+        let mut tied = Vec::new();
+        for output in &outputs {
+            tied.extend(match (&output.destination, output.tied) {
+                (&Destination::Result(ty), Some(value)) if ty.is_int() && value.ty().is_int() => {
+                    Some(self.builder.resize(Op::ZEXT, ty, value))
+                }
+                (&Destination::Result(ty), Some(value)) => {
+                    Some(self.builder.convert(Op::BITCAST, ty, value))
+                }
+                (&Destination::Result(ty), None) => Some(self.zero(ty)),
+                (Destination::Memory(_), value) => value,
+            });
+        }
+        let mut values = self.builder.barrier(&tied, &inputs, touches_memory).into_iter();
+        let mut results = Values::new();
+        for output in outputs {
+            match (output.destination, output.tied) {
+                (Destination::Result(_), _) => results.extend(values.next()),
+                (Destination::Memory(address), Some(_)) if let Some(value) = values.next() => {
+                    self.builder.store(value, address, Access::aligned(1));
+                }
+                _ => {}
+            }
+        }
+        Ok(results)
+    }
+
+    fn constraints(&mut self, text: &[u8], ty: Ty, operands: &[Operand]) -> Result<Constraints> {
+        let at = self.at;
+        let misfit = || Fault::new(at, "the constraints do not fit the operands of the assembly");
+        let mut results = self.types.leaves(at, ty)?.into_iter();
+        let mut arguments = self.scalars(operands)?.into_iter();
+        let mut found = Constraints::default();
+        for constraint in text.split(|&byte| byte == b',').filter(|_| !text.is_empty()) {
+            found.touches_memory |= constraint.contains(&b'*');
+            let destination = match constraint {
+                b"~{memory}" => {
+                    found.touches_memory = true;
+                    continue;
+                }
+                [b'~', register @ ..] if FLAG_CLOBBERS.contains(&register) => continue,
+                _ if constraint.contains(&b'{') || constraint.starts_with(b"!") => {
+                    let what = format!("the inline assembly constraint `{}`", shown(constraint));
+                    return Err(Fault::unsupported(at, what));
+                }
+                [b'=', b'*', ..] => {
+                    let address = arguments.next().ok_or_else(misfit)?;
+                    found.inputs.push(address);
+                    Destination::Memory(address)
+                }
+                [b'=', ..] => {
+                    Destination::Result(self.scalar_type(results.next().ok_or_else(misfit)?.ty)?)
+                }
+                _ => {
+                    let value = arguments.next().ok_or_else(misfit)?;
+                    let first_choice = constraint.split(|&byte| byte == b'|').next();
+                    match first_choice.and_then(|choice| Lexer::new(choice, 0).eat_digits(0)) {
+                        Some(index) => {
+                            found.outputs.get_mut(index as usize).ok_or_else(misfit)?.tied =
+                                Some(value);
+                        }
+                        None => found.inputs.push(value),
+                    }
+                    continue;
+                }
+            };
+            found.outputs.push(Output { destination, tied: None });
+        }
+        if results.next().is_some() || arguments.next().is_some() {
+            Err(misfit())
+        } else {
+            Ok(found)
+        }
+    }
+}

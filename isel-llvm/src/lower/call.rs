@@ -1,0 +1,188 @@
+//! Signatures and calls.
+
+use super::value::scalar_type;
+use super::{Lowering, Values};
+use crate::body::{Call, Operand, Source, Tail, span};
+use crate::error::{Fault, Offset, Result, shown};
+use crate::intrinsic::Intrinsic;
+use crate::module::{Prototype, Symbol};
+use crate::read::{FunctionFlags, Parameter, Passing};
+use crate::types::{self, Types};
+use isel_core::{Signature, Target, Value};
+
+/// What a function and a call have in common.
+pub struct Shape<'s> {
+    convention: &'s [u8],
+    result: &'s Parameter,
+    parameters: &'s [Parameter],
+    named: Option<usize>,
+}
+
+impl<'s> Shape<'s> {
+    pub fn of_function(prototype: &'s Prototype) -> Shape<'s> {
+        let Prototype { convention, result, parameters, is_variadic, .. } = prototype;
+        Shape { convention, result, parameters, named: is_variadic.then_some(parameters.len()) }
+    }
+
+    /// Fills in the core's signature, in which each leaf is a parameter.
+    pub fn describe(
+        &self,
+        at: Offset,
+        target: &Target,
+        types: &mut Types,
+        signature: &mut Signature,
+    ) -> Result<()> {
+        let convention = match self.convention {
+            b"" | b"ccc" | b"fastcc" | b"coldcc" => {
+                Some(target.convention("c").unwrap_or_default())
+            }
+            other => target.convention(&shown(other)),
+        };
+        signature.convention = convention.ok_or_else(|| {
+            Fault::unsupported(at, format!("the calling convention `{}`", shown(self.convention)))
+        })?;
+        signature.results.clear();
+        add_leaves(at, target, types, self.result, &mut signature.results)?;
+        signature.parameters.clear();
+        signature.variadic = self.named.map(|_| 0);
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let first = signature.parameters.len();
+            add_leaves(at, target, types, parameter, &mut signature.parameters)?;
+            mark_passing(at, types, parameter, &mut signature.parameters[first..])?;
+            if self.named == Some(index + 1) {
+                signature.variadic = Some(signature.parameters.len());
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn add_leaves(
+    at: Offset,
+    target: &Target,
+    types: &mut Types,
+    parameter: &Parameter,
+    list: &mut Vec<isel_core::Parameter>,
+) -> Result<()> {
+    let unsupported = parameter.passing - (Passing::ZEROEXT | Passing::SIGNEXT | Passing::SRET);
+    if !unsupported.is_empty() {
+        let names: Vec<_> = unsupported.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        return Err(Fault::unsupported(at, format!("the attribute `{}`", names.join(" "))));
+    }
+    for leaf in &types.leaves(at, parameter.ty)? {
+        let plain = isel_core::Parameter::new(scalar_type(at, target, types, leaf.ty)?);
+        list.push(match parameter.passing {
+            passing if passing.contains(Passing::ZEROEXT) => plain.zero_extended(),
+            passing if passing.contains(Passing::SIGNEXT) => plain.sign_extended(),
+            _ => plain,
+        });
+    }
+    Ok(())
+}
+
+/// Says on the first leaf of a parameter how the whole is passed.
+#[inline]
+fn mark_passing(
+    at: Offset,
+    types: &mut Types,
+    parameter: &Parameter,
+    leaves: &mut [isel_core::Parameter],
+) -> Result<()> {
+    let Some((first, rest)) = leaves.split_first_mut() else { return Ok(()) };
+    let is_indirect = parameter.byval.is_some() || parameter.passing.contains(Passing::SRET);
+    if is_indirect && !parameter.ty.is_pointer() {
+        return Err(types.misfit(at, parameter.ty, "a pointer with `byval` or `sret`"));
+    }
+    if let Some(copied) = parameter.byval {
+        let layout = types.layout(at, copied)?;
+        let size = u32::try_from(layout.size)
+            .map_err(|_| Fault::new(at, "a `byval` argument must be smaller than 4 GiB"))?;
+        let align = parameter.stack_align.or(parameter.align).unwrap_or(layout.align as u32);
+        *first = first.copied(size, align);
+    } else if is_indirect {
+        *first = first.result_address();
+    } else if let Some(types::Shape::Array(..)) = types.shape(parameter.ty)
+        && rest.iter().all(|leaf| leaf.ty() == first.ty())
+    {
+        let align = parameter.stack_align.unwrap_or(types.layout(at, parameter.ty)?.align as u32);
+        *first = first.starts_array(1 + rest.len() as u32, align);
+    }
+    Ok(())
+}
+
+impl<'f> Lowering<'f, '_> {
+    fn intrinsic_of(&self, callee: &Operand) -> Option<(&'f Symbol<'f>, Intrinsic)> {
+        let Source::Global(id) = callee.source else { return None };
+        let symbol = &self.module.contents.symbols[id as usize];
+        Some((symbol, symbol.prototype.as_ref()?.intrinsic?))
+    }
+
+    pub(super) fn call(&mut self, call: &Call, operands: &[Operand]) -> Result<Values> {
+        if call.flags.contains(FunctionFlags::COLD) {
+            self.builder.mark_cold();
+        }
+        if let Some((symbol, intrinsic)) = self.intrinsic_of(&operands[0]) {
+            return self.intrinsic(&symbol.name, intrinsic, call, &operands[1..]);
+        }
+        let callee = self.prepare_call(call, operands)?;
+        Ok(self.builder.call(&self.buffers.signature, callee, &self.buffers.arguments).into())
+    }
+
+    /// Ends the block with the call, if it can be a jump.
+    pub(super) fn tail_call(&mut self, call: &Call, operands: &[Operand]) -> Result<bool> {
+        let (flags, required) = (self.prototype.attributes.flags, call.tail == Tail::Required);
+        let is_discouraged = flags.contains(FunctionFlags::NO_TAIL_CALLS)
+            || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
+        // Such a jump must go through certain registers, which no rule knows of.
+        let misses_landing_pad = flags.contains(FunctionFlags::BRANCH_TARGETS)
+            && !matches!(operands[0].source, Source::Global(_));
+        if (is_discouraged && !required)
+            || misses_landing_pad
+            || self.intrinsic_of(&operands[0]).is_some()
+        {
+            return Ok(false);
+        }
+        if call.flags.contains(FunctionFlags::COLD) {
+            self.builder.mark_cold();
+        }
+        let callee = self.prepare_call(call, operands)?;
+        Ok(self.builder.tail_call(
+            &self.buffers.signature,
+            callee,
+            &self.buffers.arguments,
+            required,
+        ))
+    }
+
+    /// Leaves the signature and the arguments in the buffers, and gives the callee.
+    fn prepare_call(&mut self, call: &Call, operands: &[Operand]) -> Result<Value> {
+        let Call { convention, result, named, .. } = call;
+        let parameters = &self.body.arguments[span(&call.arguments)];
+        let shape = Shape { convention, result, parameters, named: *named };
+        shape.describe(self.at, self.module.target(), self.types, &mut self.buffers.signature)?;
+        self.buffers.arguments.clear();
+        for argument in &operands[1..] {
+            let values = self.values(argument)?;
+            self.buffers.arguments.extend_from_slice(&values);
+        }
+        self.scalar(&operands[0])
+    }
+
+    /// Calls a function of the C library or the compiler's run-time library.
+    pub(super) fn library_call(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        results: &[isel_core::Type],
+    ) -> Values {
+        let mut signature = Signature::new(&[], results);
+        signature.convention = self.module.target().convention("c").unwrap_or_default();
+        signature.parameters.extend(arguments.iter().map(|argument| {
+            let plain = isel_core::Parameter::new(argument.ty());
+            if argument.ty().is_int() { plain.sign_extended() } else { plain }
+        }));
+        let callee = self.builder.library_function(name);
+        self.builder.call(&signature, callee, arguments).into()
+    }
+}

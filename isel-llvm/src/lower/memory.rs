@@ -1,0 +1,136 @@
+//! Loads, stores, atomic operations and the stack.
+
+use super::{Lowering, Values};
+use crate::body::{Allocation, Memory, Operand, Source, Update};
+use crate::error::Result;
+use crate::limits::MAX_TYPE_SIZE;
+use crate::types::Ty;
+use isel_core::{Access, Builder, Cond, Const, Op, Value};
+use smallvec::smallvec;
+
+impl Memory {
+    #[inline]
+    pub fn access(self) -> Access {
+        let access = Access::aligned(self.align as u64).in_space(self.space).ordered(self.ordering);
+        if self.volatile { access.volatile() } else { access }
+    }
+
+    /// The same access, `offset` bytes further on.
+    pub fn at(self, offset: u64) -> Memory {
+        Memory { align: 1 << (self.align as u64 | offset).trailing_zeros(), ..self }
+    }
+}
+
+/// The number of elements of an `alloca` that has a fixed place in the frame.
+pub fn static_count(count: &Operand, in_entry: bool) -> Option<u64> {
+    match (count.ty, count.source) {
+        (Ty::Scalar(ty), Source::Int(count)) if in_entry => {
+            Some(Const::new(count, ty.bits().min(64)).unsigned())
+        }
+        _ => None,
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn alloca(
+        &mut self,
+        what: Allocation,
+        count: &Operand,
+        in_entry: bool,
+    ) -> Result<Value> {
+        if let Some(count) = static_count(count, in_entry) {
+            let size = count.saturating_mul(what.element_size);
+            if size > MAX_TYPE_SIZE {
+                return Err(
+                    self.fault(format!("an `alloca` may have at most {MAX_TYPE_SIZE} bytes"))
+                );
+            }
+            let slot = self.builder.stack_slot(size, what.align as u64);
+            return Ok(self.builder.slot_address(slot));
+        }
+        let count = self.scalar(count)?;
+        let count = self.builder.resize(Op::ZEXT, self.builder.pointer_type(), count);
+        let size = self.with_constant(Op::MUL, count, what.element_size as i64);
+        Ok(self.builder.allocate(size, what.align as u64))
+    }
+
+    pub(super) fn load_aggregate(
+        &mut self,
+        ty: Ty,
+        from: &Operand,
+        memory: Memory,
+    ) -> Result<Values> {
+        let base = self.scalar(from)?;
+        let mut values = Values::new();
+        for leaf in self.types.leaves(self.at, ty)? {
+            let (ty, address) = (self.scalar_type(leaf.ty)?, self.offset(base, leaf.offset as i64));
+            values.push(self.builder.load(ty, address, memory.at(leaf.offset).access()));
+        }
+        Ok(values)
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, value: &Operand, to: &Operand, memory: Memory) -> Result<()> {
+        if !matches!(value.ty, Ty::Compound(_)) {
+            let (value, address) = (self.scalar(value)?, self.scalar(to)?);
+            self.builder.store(value, address, memory.access());
+            return Ok(());
+        }
+        let (values, base) = (self.values(value)?, self.scalar(to)?);
+        for (leaf, value) in self.types.leaves(self.at, value.ty)?.into_iter().zip(values) {
+            let address = self.offset(base, leaf.offset as i64);
+            self.builder.store(value, address, memory.at(leaf.offset).access());
+        }
+        Ok(())
+    }
+
+    pub(super) fn compare_exchange(
+        &mut self,
+        operands: &[Operand],
+        memory: Memory,
+    ) -> Result<Values> {
+        let values = self.scalars(operands)?;
+        let (address, expected, new) = (values[0], values[1], values[2]);
+        let old = self.builder.compare_exchange(address, expected, new, memory.access());
+        Ok(smallvec![old, self.builder.compare(Cond::Eq, old, expected)])
+    }
+
+    pub(super) fn atomic_update(
+        &mut self,
+        update: Update,
+        operands: &[Operand],
+        memory: Memory,
+    ) -> Result<Value> {
+        let (address, value) = (self.scalar(&operands[0])?, self.scalar(&operands[1])?);
+        Ok(match update {
+            Update::Native(op) => self.builder.atomic(op, address, value, memory.access()),
+            _ => {
+                self.builder.atomic_update(value.ty(), address, memory.access(), |builder, old| {
+                    updated(builder, update, old, value)
+                })
+            }
+        })
+    }
+}
+
+/// What an update leaves in memory.
+fn updated(builder: &mut Builder, update: Update, old: Value, value: Value) -> Value {
+    let ty = value.ty();
+    let (condition, then, otherwise) = match update {
+        Update::Native(op) | Update::Arithmetic(op) => return builder.op(op, &[old, value]),
+        Update::SubtractIfFits => {
+            (builder.compare(Cond::Uge, old, value), builder.op(Op::SUB, &[old, value]), old)
+        }
+        Update::IncrementWrapping => {
+            let (zero, one) = (builder.int(ty, 0), builder.int(ty, 1));
+            (builder.compare(Cond::Uge, old, value), zero, builder.op(Op::ADD, &[old, one]))
+        }
+        Update::DecrementWrapping => {
+            // One compare finds both zero, which wraps, and what lies above the bound.
+            let one = builder.int(ty, 1);
+            let less = builder.op(Op::SUB, &[old, one]);
+            (builder.compare(Cond::Uge, less, value), value, less)
+        }
+    };
+    builder.select(condition, then, otherwise)
+}

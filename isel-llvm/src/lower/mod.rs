@@ -1,0 +1,200 @@
+//! From a parsed function to a DAG, through the core's builder.
+
+mod assembly;
+mod call;
+mod control;
+mod intrinsic;
+mod math;
+mod memory;
+mod protection;
+mod value;
+
+use crate::Module;
+use crate::body::{Body, Instruction, Kind, NONE};
+use crate::error::{Fault, Offset, Result};
+use crate::module::{Definition, Prototype};
+use crate::types::{Ty, Types};
+use isel_core::{Builder, Dag, Signature, Subtarget, Value};
+use smallvec::{SmallVec, smallvec};
+
+/// The scalars of one value.
+type Values = SmallVec<[Value; 4]>;
+
+/// What a local value has become.
+#[derive(Clone, Copy)]
+enum Binding {
+    Unset,
+    Scalar(Value),
+    /// A range of [`Buffers::leaves`].
+    Leaves(u32, u32),
+}
+
+/// What lowering reuses from function to function.
+#[derive(Default)]
+pub struct Buffers {
+    bindings: Vec<Binding>,
+    leaves: Vec<Value>,
+    flow: control::Flow,
+    signature: Signature,
+    arguments: Vec<Value>,
+}
+
+/// A parsed function, and what it is selected for.
+#[derive(Clone, Copy)]
+pub struct Function<'f> {
+    pub module: &'f Module<'f>,
+    pub definition: &'f Definition<'f>,
+    pub prototype: &'f Prototype<'f>,
+    pub body: &'f Body<'f>,
+    pub subtarget: Subtarget,
+    pub allows_jump_tables: bool,
+}
+
+struct Lowering<'f, 't> {
+    builder: Builder<'f>,
+    module: &'f Module<'f>,
+    prototype: &'f Prototype<'f>,
+    body: &'f Body<'f>,
+    types: &'f mut Types<'t>,
+    buffers: &'f mut Buffers,
+    /// The instruction being lowered.
+    at: Offset,
+}
+
+/// Builds `function` into `dag`. Its blocks keep their numbers.
+pub fn lower(
+    function: Function,
+    types: &mut Types,
+    buffers: &mut Buffers,
+    dag: &mut Dag,
+) -> Result<()> {
+    let Function { module, definition, prototype, body, subtarget, .. } = function;
+    let at = definition.at;
+    protection::check(at, prototype, body)?;
+    let shape = call::Shape::of_function(prototype);
+    shape.describe(at, module.target(), types, &mut buffers.signature)?;
+    let builder = Builder::new(dag, subtarget, &buffers.signature);
+    let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at };
+    if !function.allows_jump_tables {
+        lowering.builder.forbid_jump_tables();
+    }
+    let outcome = lowering.bind_parameters().and_then(|()| lowering.blocks());
+    // What follows a failure of the builder may only be its consequence.
+    if !lowering.builder.has_failed() {
+        outcome?;
+    }
+    lowering.builder.finish().map_err(|error| core_fault(&error, definition))
+}
+
+/// An error of the core, whose locations are offsets.
+pub fn core_fault(error: &isel_core::Error, definition: &Definition) -> Fault {
+    Fault::new(error.location().unwrap_or(0).max(definition.at), error.to_string())
+}
+
+impl Lowering<'_, '_> {
+    fn bind_parameters(&mut self) -> Result<()> {
+        self.buffers.leaves.clear();
+        self.buffers.bindings.clear();
+        self.buffers.bindings.resize(self.body.locals.len(), Binding::Unset);
+        let received: SmallVec<[Value; 8]> = self.builder.parameters().into();
+        let mut rest = &received[..];
+        for (id, parameter) in self.prototype.parameters.iter().enumerate() {
+            let own;
+            (own, rest) = rest.split_at(self.types.leaves(self.at, parameter.ty)?.len());
+            self.bind(id as u32, parameter.ty, own);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn locate(&mut self, instruction: &Instruction) {
+        self.at = instruction.at;
+        self.builder.set_location(instruction.at);
+    }
+
+    #[inline]
+    fn bind(&mut self, local: u32, ty: Ty, values: &[Value]) {
+        let Buffers { bindings, leaves, .. } = self.buffers;
+        match (ty, values) {
+            _ if local == NONE => {}
+            (Ty::Scalar(_) | Ty::Pointer(_), &[value]) => {
+                bindings[local as usize] = Binding::Scalar(value);
+            }
+            _ => {
+                let start = leaves.len() as u32;
+                leaves.extend(values);
+                bindings[local as usize] = Binding::Leaves(start, leaves.len() as u32);
+            }
+        }
+    }
+
+    /// Lowers an instruction that is neither a phi nor a terminator.
+    #[inline]
+    fn instruction(&mut self, instruction: &Instruction, in_entry: bool) -> Result<()> {
+        let (ty, operands) = (instruction.ty, self.body.operands_of(instruction));
+        let value = match instruction.kind {
+            Kind::Load(memory) if !matches!(ty, Ty::Compound(_)) => {
+                let (ty, address) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);
+                self.builder.load(ty, address, memory.access())
+            }
+            Kind::Store(memory) => return self.store(&operands[0], &operands[1], memory),
+            Kind::Alloca(allocation) => self.alloca(allocation, &operands[0], in_entry)?,
+            Kind::Update(update, memory) => self.atomic_update(update, operands, memory)?,
+            Kind::Arithmetic(..)
+            | Kind::Compare(_)
+            | Kind::Truth(_)
+            | Kind::Convert(_)
+            | Kind::Resize
+            | Kind::Address(_) => self.expression(instruction.kind, ty, operands)?,
+            _ => {
+                let values = self.instruction_with_leaves(instruction)?;
+                self.bind(instruction.result, ty, &values);
+                return Ok(());
+            }
+        };
+        self.buffers.bindings[instruction.result as usize] = Binding::Scalar(value);
+        Ok(())
+    }
+
+    /// The instructions whose result may be an aggregate, or nothing.
+    fn instruction_with_leaves(&mut self, instruction: &Instruction) -> Result<Values> {
+        let (ty, operands) = (instruction.ty, self.body.operands_of(instruction));
+        Ok(match instruction.kind {
+            Kind::Call(call) => self.call(&self.body.calls[call as usize], operands)?,
+            Kind::Assembly(constraints) => self.assembly(constraints, ty, operands)?,
+            Kind::Load(memory) => self.load_aggregate(ty, &operands[0], memory)?,
+            Kind::CompareExchange(memory) => self.compare_exchange(operands, memory)?,
+            Kind::Select => {
+                let condition = self.scalar(&operands[0])?;
+                let pairs = self.values(&operands[1])?.into_iter().zip(self.values(&operands[2])?);
+                pairs
+                    .map(|(then, otherwise)| self.builder.select(condition, then, otherwise))
+                    .collect()
+            }
+            Kind::Freeze => {
+                let values = self.values(&operands[0])?;
+                values.into_iter().map(|value| self.builder.freeze(value)).collect()
+            }
+            Kind::Extract(first) => {
+                let count = self.types.leaves(self.at, ty)?.len();
+                self.values(&operands[0])?[first as usize..][..count].into()
+            }
+            Kind::Insert(first) => {
+                let (mut whole, part) = (self.values(&operands[0])?, self.values(&operands[1])?);
+                whole[first as usize..][..part.len()].copy_from_slice(&part);
+                whole
+            }
+            Kind::Fence(ordering) => {
+                self.builder.fence(ordering);
+                smallvec![]
+            }
+            Kind::SignalFence => self.builder.barrier(&[], &[], true).into(),
+            _ => smallvec![],
+        })
+    }
+
+    #[cold]
+    fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(self.at, message)
+    }
+}

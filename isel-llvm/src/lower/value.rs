@@ -1,0 +1,178 @@
+//! Operands, and the operations that constants share with instructions.
+//!
+//! Constants are built anew at each use. Recursion follows their nesting, which the parser limits.
+
+use super::{Binding, Lowering, Values};
+use crate::body::{Constant, Kind, Operand, Source, span};
+use crate::error::{Fault, Offset, Result};
+use crate::read::{Lexer, unescape};
+use crate::types::{Ty, Types};
+use isel_core::{Global, Op, Target, Type, Value};
+
+/// The core's type for a leaf. Vectors are refused here, until the core has them.
+#[inline]
+pub fn scalar_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result<Type> {
+    match ty {
+        Ty::Scalar(ty) => Ok(ty),
+        Ty::Pointer(space) => target.pointer_type(space).ok_or_else(|| {
+            Fault::new(at, format!("{} has no address space {space}", target.name()))
+        }),
+        _ => Err(types.misfit(at, ty, "a scalar type")),
+    }
+}
+
+impl Lowering<'_, '_> {
+    #[inline]
+    pub(super) fn scalar_type(&self, ty: Ty) -> Result<Type> {
+        scalar_type(self.at, self.module.target(), self.types, ty)
+    }
+
+    pub(super) fn zero(&mut self, ty: Type) -> Value {
+        if ty.is_float() { self.builder.float(ty, 0) } else { self.builder.int(ty, 0) }
+    }
+
+    #[inline]
+    pub(super) fn scalar(&mut self, operand: &Operand) -> Result<Value> {
+        if let Source::Local(id) = operand.source
+            && let Binding::Scalar(value) = self.buffers.bindings[id as usize]
+        {
+            return Ok(value);
+        }
+        self.scalar_constant(operand)
+    }
+
+    fn scalar_constant(&mut self, operand: &Operand) -> Result<Value> {
+        let (ty, contents) = (self.scalar_type(operand.ty)?, &self.module.contents);
+        Ok(match operand.source {
+            Source::Local(_) => return Err(self.not_dominated()),
+            Source::Int(value) => self.builder.int(ty, value),
+            Source::Zero => self.zero(ty),
+            Source::Undefined => self.builder.undefined(ty),
+            Source::Global(_) | Source::BlockAddress(_) if operand.ty != Ty::Pointer(0) => {
+                return Err(Fault::unsupported(self.at, "a global outside address space 0"));
+            }
+            Source::Global(id) => self.builder.global(contents.symbols[id as usize].global),
+            Source::BlockAddress(index) => {
+                self.builder.global(Global::new(contents.symbols.len() as u32 + index).local())
+            }
+            Source::Constant(index) => match &self.body.constants[index as usize] {
+                Constant::WideInt(words) => self.builder.wide_int(ty, words),
+                Constant::Float(bits) => self.builder.float(ty, *bits),
+                Constant::Expression(kind, operands) => self.expression(
+                    *kind,
+                    operand.ty,
+                    &self.body.constant_operands[span(operands)],
+                )?,
+                Constant::Text(_) | Constant::Aggregate(_) => {
+                    return Err(self.fault("expected a scalar, found an aggregate"));
+                }
+            },
+        })
+    }
+
+    #[cold]
+    fn not_dominated(&self) -> Fault {
+        self.fault("a value is used where its definition does not dominate the use")
+    }
+
+    pub(super) fn scalars(&mut self, operands: &[Operand]) -> Result<Values> {
+        operands.iter().map(|operand| self.scalar(operand)).collect()
+    }
+
+    /// The leaves of a value of any type.
+    #[inline]
+    pub(super) fn values(&mut self, operand: &Operand) -> Result<Values> {
+        let mut values = Values::new();
+        self.add_values(operand, &mut values)?;
+        Ok(values)
+    }
+
+    #[inline]
+    pub(super) fn add_values(&mut self, operand: &Operand, values: &mut Values) -> Result<()> {
+        if let Ty::Compound(_) = operand.ty {
+            return self.add_aggregate(operand, values);
+        }
+        self.scalar(operand).map(|value| values.push(value))
+    }
+
+    fn add_aggregate(&mut self, operand: &Operand, values: &mut Values) -> Result<()> {
+        if !self.types.is_aggregate(operand.ty) {
+            self.scalar_type(operand.ty)?;
+        }
+        let leaves = self.types.leaves(self.at, operand.ty)?;
+        match operand.source {
+            Source::Local(id) => match self.buffers.bindings[id as usize] {
+                Binding::Leaves(start, end) => {
+                    values.extend_from_slice(&self.buffers.leaves[span(&(start..end))]);
+                }
+                _ => return Err(self.not_dominated()),
+            },
+            Source::Constant(index) => match &self.body.constants[index as usize] {
+                Constant::Aggregate(members) => {
+                    for member in &self.body.constant_operands[span(members)] {
+                        self.add_values(member, values)?;
+                    }
+                }
+                Constant::Text(at) => {
+                    let bytes = unescape(Lexer::new(self.module.text, *at).string()?);
+                    values
+                        .extend(bytes.iter().map(|&byte| self.builder.int(Type::I8, byte as i64)));
+                }
+                _ => return Err(self.fault("expected an aggregate, found a scalar")),
+            },
+            source => {
+                for leaf in leaves {
+                    values.push(self.scalar(&Operand { ty: leaf.ty, source })?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An operation on scalars that has no effect.
+    pub(super) fn expression(&mut self, kind: Kind, ty: Ty, operands: &[Operand]) -> Result<Value> {
+        let first = self.scalar(&operands[0])?;
+        Ok(match (kind, &operands[1..]) {
+            (Kind::Address(offset), indices) => self.address(first, indices, offset)?,
+            (Kind::Arithmetic(op, flags), []) => self.builder.op_with(op, flags, &[first]),
+            (Kind::Arithmetic(op, flags), [second]) => {
+                let second = self.scalar(second)?;
+                self.builder.op_with(op, flags, &[first, second])
+            }
+            (Kind::Compare(cond), [second]) => {
+                let second = self.scalar(second)?;
+                self.builder.compare(cond, first, second)
+            }
+            (Kind::Truth(holds), _) => self.builder.int(Type::I1, holds as i64),
+            (Kind::Convert(op), []) => self.builder.convert(op, self.scalar_type(ty)?, first),
+            (Kind::Resize, []) => self.builder.resize(Op::ZEXT, self.scalar_type(ty)?, first),
+            _ => return Err(self.fault("malformed expression")),
+        })
+    }
+
+    /// The constant comes last, where an addressing mode can take it.
+    fn address(&mut self, base: Value, indices: &[Operand], offset: i64) -> Result<Value> {
+        let (ty, mut address) = (base.ty(), base);
+        for [index, scale] in indices.as_chunks().0 {
+            let index = self.scalar(index)?;
+            let mut step = self.builder.resize(Op::SEXT, ty, index);
+            if let Source::Int(scale @ (0 | 2..)) = scale.source {
+                let scale = self.builder.int(ty, scale);
+                step = self.builder.op(Op::MUL, &[step, scale]);
+            }
+            address = self.builder.op(Op::ADD, &[address, step]);
+        }
+        Ok(self.offset(address, offset))
+    }
+
+    #[inline]
+    pub(super) fn offset(&mut self, address: Value, offset: i64) -> Value {
+        if offset == 0 { address } else { self.with_constant(Op::ADD, address, offset) }
+    }
+
+    #[inline]
+    pub(super) fn with_constant(&mut self, op: Op, value: Value, constant: i64) -> Value {
+        let constant = self.builder.int(value.ty(), constant);
+        self.builder.op(op, &[value, constant])
+    }
+}

@@ -1,0 +1,116 @@
+//! A module, less the bodies of its functions.
+
+use crate::error::Offset;
+use crate::intrinsic::Intrinsic;
+use crate::options::Machine;
+use crate::read::{AttributeGroups, FunctionAttributes, Name, Parameter};
+use crate::stats::Stats;
+use crate::types::Types;
+use crate::{Error, Options, Phase};
+use isel_core::{Global, Target};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// A module of LLVM IR, ready to be selected. It borrows the text.
+pub struct Module<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) options: Options,
+    pub(crate) machine: Machine,
+    pub(crate) types: Types<'a>,
+    pub(crate) contents: Contents<'a>,
+    pub(crate) stats: Stats,
+}
+
+impl<'a> Module<'a> {
+    /// Reads and checks everything in `text` but the bodies of its functions, and chooses among
+    /// `targets`.
+    pub fn scan(
+        text: &'a [u8],
+        targets: &[&'static Target],
+        options: &Options,
+    ) -> Result<Module<'a>, Error> {
+        let mut stats = Stats::default();
+        let module = stats.timed(Phase::Scan, || crate::read::scan(text, targets, options))?;
+        Ok(Module { stats, ..module })
+    }
+
+    /// The target that it is selected for.
+    pub fn target(&self) -> &'static Target {
+        self.machine.target
+    }
+}
+
+/// What the top level of a module declares.
+#[derive(Default)]
+pub(crate) struct Contents<'a> {
+    /// A symbol's index is its number in the core.
+    pub symbols: Vec<Symbol<'a>>,
+    pub symbol_ids: FxHashMap<Name<'a>, u32>,
+    pub definitions: Vec<Definition<'a>>,
+    /// Sorted. Their numbers in the core follow those of the symbols.
+    pub block_addresses: Vec<BlockAddress<'a>>,
+    pub groups: AttributeGroups<'a>,
+    /// Each numbered node, with its weights if it gives those of a branch with two ways.
+    pub metadata: FxHashMap<u32, Option<(u32, u32)>>,
+    /// What the MIR's own module leaves out or replaces, in order.
+    pub omissions: Vec<Omission>,
+}
+
+impl<'a> Contents<'a> {
+    /// The indices of the block addresses that lie in a function.
+    pub fn block_addresses_in(&self, function: u32) -> Range<usize> {
+        let start_of = |id| self.block_addresses.partition_point(|block| block.function < id);
+        start_of(function)..start_of(function + 1)
+    }
+
+    pub fn prototype_of(&self, definition: &Definition) -> &Prototype<'a> {
+        let prototype = self.symbols[definition.symbol as usize].prototype.as_deref();
+        prototype.expect("a definition's symbol is a function")
+    }
+
+    pub fn name_of(&self, definition: &Definition) -> &Name<'a> {
+        &self.symbols[definition.symbol as usize].name
+    }
+}
+
+pub(crate) struct Symbol<'a> {
+    pub name: Name<'a>,
+    pub space: u16,
+    pub global: Global,
+    pub prototype: Option<Box<Prototype<'a>>>,
+}
+
+pub(crate) struct Prototype<'a> {
+    pub convention: &'a [u8],
+    pub result: Parameter,
+    pub parameters: Vec<Parameter>,
+    pub is_variadic: bool,
+    pub attributes: FunctionAttributes<'a>,
+    pub intrinsic: Option<Intrinsic>,
+    /// Its index among the definitions, if it has a body.
+    pub definition: Option<u32>,
+}
+
+pub(crate) struct Definition<'a> {
+    pub symbol: u32,
+    pub at: Offset,
+    pub parameter_names: Vec<Option<Name<'a>>>,
+    /// Where one more attribute may be written.
+    pub attributes_end: Offset,
+    /// From brace to brace.
+    pub body: Range<Offset>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BlockAddress<'a> {
+    pub function: u32,
+    pub label: Name<'a>,
+    pub at: Offset,
+}
+
+pub(crate) enum Omission {
+    Text(Range<Offset>),
+    DataLayout(Range<Offset>),
+    /// The body of this definition.
+    Body(u32),
+}

@@ -1,0 +1,142 @@
+//! Calls: of functions, intrinsics and inline assembly.
+
+use super::attributes::convention;
+use super::instruction::Parsed;
+use super::{FunctionAttributes, Parameter, Parser};
+use crate::body::{Call, Kind, Operand, Source, Tail};
+use crate::error::{Fault, Offset, Result, shown};
+use crate::intrinsic::Intrinsic;
+use crate::module::Prototype;
+use crate::types::Ty;
+use smallvec::SmallVec;
+
+/// The parameters in `(ptr, ...)`, and whether more may follow them.
+type ParameterTypes = (SmallVec<[Ty; 8]>, bool);
+
+impl<'a> Parser<'a> {
+    pub(super) fn call(&mut self, tail: Tail) -> Parsed {
+        let at = self.lexer.at();
+        let math = self.fast_math_flags();
+        let convention = convention(&mut self.lexer)?;
+        let mut result = Parameter::parse_result(&mut self.lexer, &mut self.types)?;
+        let stated = if self.lexer.peek() == b'(' { Some(self.parameter_types()?) } else { None };
+        let constraints = self.assembly()?;
+        let prototype = if constraints.is_none() { self.callee()? } else { None };
+        let first = self.body.arguments.len();
+        self.arguments()?;
+        let mut flags =
+            FunctionAttributes::parse(&mut self.lexer, Some(&self.contents.groups))?.flags;
+        let intrinsic = prototype.and_then(|prototype| prototype.intrinsic);
+        if intrinsic == Some(Intrinsic::Hint) && self.lexer.peek() == b'[' {
+            self.lexer.skip_group()?;
+        } else if self.lexer.eat(b'[') {
+            let bundle = shown(self.lexer.string()?);
+            return Err(Fault::unsupported(at, format_args!("the operand bundle `{bundle}`")));
+        }
+
+        let arguments = &mut self.body.arguments[first..];
+        let named = stated.as_ref().filter(|stated| stated.1).map(|stated| stated.0.len());
+        let named_types = || arguments.iter().take(named.unwrap_or(usize::MAX)).map(|a| a.ty);
+        if stated.is_some_and(|stated| !named_types().eq(stated.0)) {
+            return Err(Fault::new(at, "the arguments do not fit the type of the call"));
+        }
+        if let Some(constraints) = constraints {
+            self.body.has_barrier = true;
+            return Ok((Kind::Assembly(constraints), result.ty));
+        }
+        // C may call a function through another type. Its parameters then say nothing.
+        let fitting = prototype.filter(|prototype| {
+            (prototype.result.ty, prototype.is_variadic) == (result.ty, named.is_some())
+                && named_types().eq(prototype.parameters.iter().map(|parameter| parameter.ty))
+        });
+        if let Some(prototype) = fitting {
+            result.inherit(&prototype.result);
+            arguments.iter_mut().zip(&prototype.parameters).for_each(|(a, p)| a.inherit(p));
+        } else if intrinsic.is_some() {
+            return Err(Fault::new(at, "the call does not fit the declaration of the intrinsic"));
+        }
+        if intrinsic == Some(Intrinsic::Hint) && result.ty == Ty::Void {
+            return Ok((Kind::Hint, Ty::Void));
+        }
+        flags |= prototype.map(|prototype| prototype.attributes.flags).unwrap_or_default();
+        self.body.callee_flags |= flags;
+        let arguments = first as u32..self.body.arguments.len() as u32;
+        self.body.calls.push(Call { convention, tail, result, arguments, named, flags, math });
+        Ok((Kind::Call(self.body.calls.len() as u32 - 1), result.ty))
+    }
+
+    fn parameter_types(&mut self) -> Result<ParameterTypes> {
+        let (mut types, mut is_variadic) = ParameterTypes::default();
+        self.lexer.expect(b'(')?;
+        let mut has_more = self.lexer.peek() != b')';
+        while has_more {
+            is_variadic = self.lexer.eat_word("...");
+            if !is_variadic {
+                types.push(self.types.parse(&mut self.lexer)?);
+            }
+            has_more = !is_variadic && self.lexer.eat(b',');
+        }
+        self.lexer.expect(b')')?;
+        Ok((types, is_variadic))
+    }
+
+    /// Reads `asm "", "constraints"` if that comes next, and says where the constraints are.
+    fn assembly(&mut self) -> Result<Option<Offset>> {
+        let lexer = &mut self.lexer;
+        if !lexer.eat_word("asm") {
+            return Ok(None);
+        }
+        for option in ["sideeffect", "alignstack", "inteldialect", "unwind"] {
+            lexer.eat_word(option);
+        }
+        let at = lexer.at();
+        if !lexer.string()?.trim_ascii().is_empty() {
+            return Err(Fault::unsupported(at, "inline assembly with a template"));
+        }
+        lexer.expect(b',')?;
+        let constraints = lexer.at();
+        lexer.string().map(|_| Some(constraints))
+    }
+
+    /// Reads the callee, and gives its prototype if the call names it.
+    fn callee(&mut self) -> Result<Option<&'a Prototype<'a>>> {
+        if self.lexer.peek() != b'@' {
+            return self.push(Ty::Pointer(0)).map(|()| None);
+        }
+        let id = self.global()?;
+        let symbol = &self.contents.symbols[id as usize];
+        self.body
+            .operands
+            .push(Operand { ty: Ty::Pointer(symbol.space), source: Source::Global(id) });
+        Ok(symbol.prototype.as_deref())
+    }
+
+    fn arguments(&mut self) -> Result<()> {
+        self.lexer.expect(b'(')?;
+        let mut has_more = self.lexer.peek() != b')';
+        while has_more {
+            if self.lexer.peek() == b'.' {
+                return Err(Fault::unsupported(self.lexer.at(), "passing on `...` in a call"));
+            }
+            let argument = Parameter::parse(&mut self.lexer, &mut self.types)?;
+            match argument.ty {
+                Ty::Metadata => self.metadata_argument()?,
+                ty => self.push(ty)?,
+            }
+            self.body.arguments.push(argument);
+            has_more = self.lexer.eat(b',');
+        }
+        self.lexer.expect(b')')
+    }
+
+    fn metadata_argument(&mut self) -> Result<()> {
+        if self.lexer.peek() == b'!' {
+            self.lexer.skip_metadata()?;
+        } else {
+            let ty = self.types.parse(&mut self.lexer)?;
+            self.operand(ty)?;
+        }
+        self.body.operands.push(Operand { ty: Ty::Metadata, source: Source::Undefined });
+        Ok(())
+    }
+}

@@ -1,0 +1,256 @@
+//! The body of a function: its blocks, and the names of its values.
+
+use super::top_level::skip_use_list_order;
+use super::{Lexer, Name};
+use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE};
+use crate::error::{Fault, Offset, Result};
+use crate::module::{Contents, Definition, Prototype};
+use crate::types::{Ty, Types};
+use rustc_hash::FxHashMap;
+
+/// Reads functions and constants into its [`Body`]. Each thread has one.
+pub struct Parser<'a> {
+    text: &'a [u8],
+    pub(super) lexer: Lexer<'a>,
+    pub(super) contents: &'a Contents<'a>,
+    pub types: Types<'a>,
+    pub body: Body<'a>,
+    names: Names<'a>,
+    pub(super) result_type: Ty,
+    /// How many constants are open.
+    pub(super) nesting: u32,
+    /// What `!prof` last said.
+    pub(super) weights: Option<(u32, u32)>,
+}
+
+#[derive(Default)]
+struct Names<'a> {
+    /// Numbers may have gaps, so only those below this limit index `numbered`.
+    dense_limit: u32,
+    numbered: Vec<LocalId>,
+    others: FxHashMap<Name<'a>, LocalId>,
+    next_number: u32,
+}
+
+impl<'a> Names<'a> {
+    fn restart(&mut self, body_bytes: u32) {
+        self.numbered.clear();
+        self.others.clear();
+        // Clearing costs the capacity, which one large function must not set for all.
+        self.others.shrink_to(body_bytes as usize);
+        (self.dense_limit, self.next_number) = (body_bytes, 0);
+    }
+
+    #[inline]
+    fn slot(&mut self, name: &Name<'a>) -> &mut LocalId {
+        match *name {
+            Name::Number(number) if number < self.dense_limit => {
+                if number as usize >= self.numbered.len() {
+                    self.numbered.resize(number as usize + 32, NONE);
+                }
+                &mut self.numbered[number as usize]
+            }
+            _ => self.others.entry(name.clone()).or_insert(NONE),
+        }
+    }
+
+    fn name_of(&self, id: LocalId) -> Option<Name<'a>> {
+        let number = self.numbered.iter().position(|&known| known == id);
+        let other = || self.others.iter().find(|entry| *entry.1 == id).map(|entry| entry.0.clone());
+        number.map(|number| Name::Number(number as u32)).or_else(other)
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a [u8], contents: &'a Contents<'a>, types: Types<'a>) -> Parser<'a> {
+        Parser {
+            text,
+            lexer: Lexer::new(&[], 0),
+            contents,
+            types,
+            body: Body::default(),
+            names: Names::default(),
+            result_type: Ty::Void,
+            nesting: 0,
+            weights: None,
+        }
+    }
+
+    fn restart(&mut self, at: Offset) {
+        (self.lexer, self.nesting) = (Lexer::new(self.text, at), 0);
+        self.body.clear();
+    }
+
+    /// Checks a constant outside any function.
+    pub fn check_constant(&mut self, ty: Ty, at: Offset) -> Result<()> {
+        self.restart(at);
+        self.types.layout(at, ty)?;
+        self.nesting = 1;
+        self.operand(ty).map(drop)
+    }
+
+    pub fn parse_body(&mut self, definition: &Definition<'a>, prototype: &Prototype) -> Result<()> {
+        self.restart(definition.body.start);
+        self.names.restart(definition.body.len() as u32);
+        self.result_type = prototype.result.ty;
+        for (name, parameter) in definition.parameter_names.iter().zip(&prototype.parameters) {
+            self.define(definition.at, name.clone(), parameter.ty)?;
+        }
+        self.lexer.expect(b'{')?;
+        self.block()?;
+        while self.lexer.peek() != b'}' {
+            if self.lexer.eat_word("uselistorder") {
+                skip_use_list_order(&mut self.lexer)?;
+            } else {
+                self.block()?;
+            }
+        }
+        if let Some(id) = self.body.locals.iter().position(|local| !local.is_defined) {
+            let name = self.names.name_of(id as LocalId).unwrap_or(Name::Number(0));
+            let at = self.body.locals[id].first_mention;
+            return Err(Fault::new(at, format!("`%{name}` is not defined")));
+        }
+        self.mark_taken_addresses(definition.symbol)
+    }
+
+    fn mark_taken_addresses(&mut self, function: u32) -> Result<()> {
+        for index in self.contents.block_addresses_in(function) {
+            let address = &self.contents.block_addresses[index];
+            let local = self.body.locals.get(*self.names.slot(&address.label) as usize);
+            let Some(block) = local.map(|local| local.block).filter(|b| (1..NONE).contains(b))
+            else {
+                let message = format!("`%{}` is not a block after the entry", address.label);
+                return Err(Fault::new(address.at, message));
+            };
+            self.body.blocks[block as usize].address = index as u32;
+        }
+        Ok(())
+    }
+
+    fn block(&mut self) -> Result<()> {
+        let (at, label) = (self.lexer.at(), self.lexer.label()?);
+        let id = self.define(at, label, Ty::Label)?;
+        self.body.locals[id as usize].block = self.body.blocks.len() as u32;
+        let start = self.body.instructions.len() as u32;
+        let mut block = BasicBlock { start, after_phis: start, end: start, address: NONE };
+        while let Some(instruction) = self.next_instruction()? {
+            let (at, kind) = (instruction.at, instruction.kind);
+            self.body.instructions.push(instruction);
+            block.end += 1;
+            if kind.is_terminator() {
+                self.body.blocks.push(block);
+                return Ok(());
+            } else if let Kind::Phi = kind {
+                block.after_phis += 1;
+                if block.after_phis != block.end || self.body.blocks.is_empty() {
+                    return Err(Fault::new(at, "a phi must start a block other than the entry"));
+                }
+            }
+        }
+        Err(self.lexer.fault("the block before this has no terminator"))
+    }
+
+    /// The next instruction that does something, unless the function ends.
+    #[inline]
+    fn next_instruction(&mut self) -> Result<Option<Instruction>> {
+        loop {
+            let at = self.lexer.at();
+            let name = match self.lexer.peek() {
+                b'%' => {
+                    let name = self.lexer.name()?;
+                    self.lexer.expect(b'=')?;
+                    Some(name)
+                }
+                b'#' if self.lexer.rest().starts_with(b"#dbg_") => {
+                    self.lexer.skip_token()?;
+                    self.lexer.skip_group()?;
+                    continue;
+                }
+                b'}' => return Ok(None),
+                _ => None,
+            };
+            let start = self.body.operands.len() as u32;
+            let (kind, ty) = self.instruction()?;
+            if self.has_more()? {
+                return Err(self.lexer.unexpected("metadata"));
+            }
+            let result = match name {
+                None if ty == Ty::Void => NONE,
+                _ if ty.is_value() => self.define(at, name, ty)?,
+                _ => return Err(Fault::new(at, "this instruction gives no value")),
+            };
+            if !matches!(kind, Kind::Hint) {
+                let operands = start..self.body.operands.len() as u32;
+                return Ok(Some(Instruction { at, result, ty, operands, kind }));
+            }
+        }
+    }
+
+    /// Moves past a comma, and says whether more than metadata follows it.
+    #[inline]
+    pub(super) fn has_more(&mut self) -> Result<bool> {
+        while self.lexer.eat(b',') {
+            if self.lexer.peek() != b'!' {
+                return Ok(true);
+            }
+            self.attachment()?;
+        }
+        Ok(false)
+    }
+
+    fn attachment(&mut self) -> Result<()> {
+        self.lexer.advance(1);
+        let is_profile = self.lexer.word() == b"prof";
+        if self.lexer.peek() != b'!' || !self.lexer.peek_second().is_ascii_digit() {
+            return self.lexer.skip_metadata();
+        }
+        let (at, number) = (self.lexer.at(), self.lexer.number(1)?);
+        let undefined = || Fault::new(at, format!("the metadata `!{number}` is not defined"));
+        let weights = self.contents.metadata.get(&number).ok_or_else(undefined)?;
+        if is_profile {
+            self.weights = *weights;
+        }
+        Ok(())
+    }
+
+    /// The local of this name, which must have the same type at every mention.
+    #[inline]
+    pub(super) fn mention(&mut self, at: Offset, name: &Name<'a>, ty: Ty) -> Result<LocalId> {
+        let slot = self.names.slot(name);
+        match self.body.locals.get(*slot as usize) {
+            Some(local) if local.ty == ty => {}
+            Some(local) => return Err(two_types(&self.types, at, name, [local.ty, ty])),
+            None => {
+                *slot = self.body.locals.len() as LocalId;
+                let local = Local { ty, block: NONE, first_mention: at, is_defined: false };
+                self.body.locals.push(local);
+            }
+        }
+        Ok(*slot)
+    }
+
+    /// What has no name takes the next number.
+    #[inline]
+    fn define(&mut self, at: Offset, name: Option<Name<'a>>, ty: Ty) -> Result<LocalId> {
+        let next = self.names.next_number;
+        let name = name.unwrap_or(Name::Number(next));
+        if let Name::Number(number) = name {
+            if number < next {
+                let message = format!("`%{number}` is out of order: the next number is {next}");
+                return Err(Fault::new(at, message));
+            }
+            self.names.next_number = number.saturating_add(1);
+        }
+        let id = self.mention(at, &name, ty)?;
+        if std::mem::replace(&mut self.body.locals[id as usize].is_defined, true) {
+            return Err(Fault::new(at, format!("`%{name}` is defined twice")));
+        }
+        Ok(id)
+    }
+}
+
+#[cold]
+fn two_types(types: &Types, at: Offset, name: &Name, both: [Ty; 2]) -> Fault {
+    let [earlier, here] = both.map(|ty| types.spell(ty));
+    Fault::new(at, format!("`%{name}` has the type `{here}` here, but `{earlier}` before"))
+}

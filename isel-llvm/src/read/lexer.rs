@@ -1,0 +1,413 @@
+//! A cursor over the text. It always rests on the first byte of a token, and makes no tokens:
+//! the parser asks for what it expects.
+
+use crate::error::{Fault, Offset, Result, shown};
+use memchr::{memchr, memchr3, memrchr2};
+use std::borrow::Cow;
+use std::fmt;
+
+/// What follows `%`, `@` or `$`, or precedes the colon of a label.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Name<'a> {
+    Number(u32),
+    Text(Cow<'a, [u8]>),
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Name::Number(number) => number.fmt(f),
+            Name::Text(text) => f.write_str(&shown(text)),
+        }
+    }
+}
+
+static IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+pub fn is_word_byte(byte: u8) -> bool {
+    IS_WORD_BYTE[byte as usize]
+}
+
+/// Resolves `\\` and `\XX`. Any other backslash stands for itself.
+pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
+    if !raw.contains(&b'\\') {
+        return Cow::Borrowed(raw);
+    }
+    let digit = |byte: u8| (byte as char).to_digit(16).unwrap_or(0) as u8;
+    let (mut bytes, mut rest) = (Vec::with_capacity(raw.len()), raw);
+    loop {
+        let (byte, length) = match *rest {
+            [] => return Cow::Owned(bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (digit(high) << 4 | digit(low), 3)
+            }
+            [byte, ..] => (byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    position: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], at: Offset) -> Lexer<'a> {
+        let mut lexer = Lexer { text, position: at as usize };
+        lexer.skip_gap();
+        lexer
+    }
+
+    #[inline]
+    pub fn at(&self) -> Offset {
+        self.position as Offset
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.position >= self.text.len()
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text[self.position..]
+    }
+
+    #[inline]
+    fn byte(&self, index: usize) -> u8 {
+        self.text.get(index).copied().unwrap_or(0)
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.byte(self.position)
+    }
+
+    #[inline]
+    pub fn peek_second(&self) -> u8 {
+        self.byte(self.position + 1)
+    }
+
+    /// Moves past `length` bytes, and on to the next token.
+    #[inline]
+    pub fn advance(&mut self, length: usize) {
+        self.position += length;
+        if self.peek() == b' ' {
+            self.position += 1;
+        }
+        if matches!(self.peek(), 0..=b' ' | b';') {
+            self.skip_gap();
+        }
+    }
+
+    fn skip_gap(&mut self) {
+        let mut position = self.position;
+        loop {
+            match self.byte(position) {
+                b' ' if self.text[position..].starts_with(b"        ") => position += 8,
+                b' ' | b'\n' | b'\t' | b'\r' => position += 1,
+                b';' => position = self.line_end(position),
+                _ => break self.position = position,
+            }
+        }
+    }
+
+    fn line_end(&self, from: usize) -> usize {
+        memchr(b'\n', &self.text[from..]).map_or(self.text.len(), |length| from + length)
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, byte: u8) -> Result<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.missing(&[byte])) }
+    }
+
+    #[inline]
+    fn word_at(&self, start: usize) -> &'a [u8] {
+        let rest = self.text.get(start..).unwrap_or_default();
+        &rest[..rest.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(rest.len())]
+    }
+
+    /// The keyword, number or bare label that comes next; empty if something else does.
+    #[inline]
+    pub fn peek_word(&self) -> &'a [u8] {
+        self.word_at(self.position)
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> &'a [u8] {
+        let word = self.peek_word();
+        self.advance(word.len());
+        word
+    }
+
+    #[inline]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.rest().starts_with(word.as_bytes())
+            && !is_word_byte(self.byte(self.position + word.len()));
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.missing(word.as_bytes())) }
+    }
+
+    /// Takes up to 18 digits that follow `prefix` bytes and end their token.
+    #[inline]
+    pub fn eat_digits(&mut self, prefix: usize) -> Option<u64> {
+        let start = self.position + prefix;
+        let (mut end, mut value) = (start, 0u64);
+        while let digit @ b'0'..=b'9' = self.byte(end) {
+            value = value.wrapping_mul(10).wrapping_add((digit - b'0') as u64);
+            end += 1;
+        }
+        if !(1..=18).contains(&(end - start)) || is_word_byte(self.byte(end)) {
+            return None;
+        }
+        self.advance(end - self.position);
+        Some(value)
+    }
+
+    /// A number after `prefix` bytes, as in `8`, `#8` or `!8`.
+    #[inline]
+    pub fn number<T: TryFrom<u64>>(&mut self, prefix: usize) -> Result<T> {
+        let at = self.at();
+        let value = self.eat_digits(prefix).ok_or_else(|| self.unexpected("a number"))?;
+        T::try_from(value).map_err(|_| Fault::new(at, "this number is too large"))
+    }
+
+    /// The text of a number of any kind, such as `-1.5e+10`.
+    pub fn literal(&mut self) -> &'a [u8] {
+        let rest = self.rest();
+        let length = rest.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'+').count();
+        self.advance(length);
+        &rest[..length]
+    }
+
+    pub fn parenthesized_number<T: TryFrom<u64>>(&mut self) -> Result<T> {
+        self.expect(b'(')?;
+        let number = self.number(0)?;
+        self.expect(b')')?;
+        Ok(number)
+    }
+
+    /// What stands between quotes, with its escapes.
+    pub fn string(&mut self) -> Result<&'a [u8]> {
+        if self.peek() != b'"' {
+            return Err(self.unexpected("a string"));
+        }
+        let rest = &self.rest()[1..];
+        let length = memchr(b'"', rest).ok_or_else(|| self.fault("this string never ends"))?;
+        self.advance(length + 2);
+        Ok(&rest[..length])
+    }
+
+    /// The name after the sigil that comes next.
+    #[inline]
+    pub fn name(&mut self) -> Result<Name<'a>> {
+        self.name_after(1)
+    }
+
+    pub fn name_with(&mut self, sigil: u8) -> Result<Name<'a>> {
+        if self.peek() == sigil { self.name() } else { Err(self.missing(&[sigil])) }
+    }
+
+    #[inline]
+    fn name_after(&mut self, prefix: usize) -> Result<Name<'a>> {
+        let at = self.at();
+        match self.eat_digits(prefix).map(u32::try_from) {
+            Some(Ok(number)) if number < u32::MAX => Ok(Name::Number(number)),
+            Some(_) => Err(Fault::new(at, "this number is too large")),
+            None => self.text_name(prefix),
+        }
+    }
+
+    fn text_name(&mut self, prefix: usize) -> Result<Name<'a>> {
+        let at = self.at();
+        let text = if self.byte(self.position + prefix) == b'"' {
+            self.position += prefix;
+            let text = unescape(self.string()?);
+            if text.contains(&0) {
+                return Err(Fault::new(at, "a name cannot hold a null byte"));
+            }
+            text
+        } else {
+            let word = self.word_at(self.position + prefix);
+            self.advance(prefix + word.len());
+            Cow::Borrowed(word)
+        };
+        if text.is_empty() { Err(Fault::new(at, "expected a name")) } else { Ok(Name::Text(text)) }
+    }
+
+    /// The label that begins a block, if one comes next.
+    #[inline]
+    pub fn label(&mut self) -> Result<Option<Name<'a>>> {
+        if self.peek() != b'"' && self.byte(self.position + self.peek_word().len()) != b':' {
+            return Ok(None);
+        }
+        let name = self.name_after(0)?;
+        self.expect(b':')?;
+        Ok(Some(name))
+    }
+
+    /// Moves past one token of any kind. A sigil and its bare name are one.
+    pub fn skip_token(&mut self) -> Result<()> {
+        match self.peek() {
+            _ if self.is_at_end() => return Err(self.unexpected("more")),
+            b'"' => _ = self.string()?,
+            b'%' | b'@' => _ = self.name()?,
+            b'!' | b'#' | b'^' => self.advance(1 + self.word_at(self.position + 1).len()),
+            _ => self.advance(self.peek_word().len().max(1)),
+        }
+        Ok(())
+    }
+
+    /// Moves past the bracket that comes next and its partner, without reading what lies between.
+    /// Gives the offset just after the partner.
+    pub fn skip_group(&mut self) -> Result<Offset> {
+        let open = self.peek();
+        let close = match open {
+            b'(' => b')',
+            b'[' => b']',
+            b'{' => b'}',
+            b'<' => b'>',
+            _ => return Err(self.unexpected("a bracket")),
+        };
+        let unclosed = || self.fault(format!("this `{}` is never closed", open as char));
+        let (mut position, mut depth) = (self.position + 1, 1u32);
+        while depth > 0 {
+            let rest = &self.text[position..];
+            let length = memchr3(open, close, b'"', rest).ok_or_else(unclosed)?;
+            position += length + 1;
+            if memrchr2(b';', b'\n', &rest[..length]).is_some_and(|last| rest[last] == b';') {
+                position = self.line_end(position);
+            } else if rest[length] == b'"' {
+                position += memchr(b'"', &rest[length + 1..]).ok_or_else(unclosed)? + 1;
+            } else if rest[length] == open {
+                depth += 1;
+            } else {
+                depth -= 1;
+            }
+        }
+        self.advance(position - self.position);
+        Ok(position as Offset)
+    }
+
+    /// Moves past `!7`, `!"text"`, `!{...}` or `!DILocation(...)`.
+    pub fn skip_metadata(&mut self) -> Result<()> {
+        if self.peek() != b'!' {
+            return Err(self.unexpected("metadata"));
+        }
+        let is_reference = self.peek_second().is_ascii_digit();
+        self.skip_token()?;
+        match self.peek() {
+            _ if is_reference => Ok(()),
+            b'"' => self.skip_token(),
+            _ => self.skip_group().map(drop),
+        }
+    }
+
+    #[cold]
+    pub fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(self.at(), message)
+    }
+
+    #[cold]
+    fn missing(&self, token: &[u8]) -> Fault {
+        self.unexpected(&format!("`{}`", shown(token)))
+    }
+
+    #[cold]
+    pub fn unexpected(&self, wanted: &str) -> Fault {
+        const MAX_SHOWN: usize = 40;
+        if self.is_at_end() {
+            return self.fault(format!("expected {wanted}, found the end of the file"));
+        }
+        let tail = self.rest()[1..].iter().take_while(|&&byte| is_word_byte(byte) || byte >= 128);
+        let found = shown(&self.rest()[..1 + tail.take(MAX_SHOWN).count()]);
+        self.fault(format!("expected {wanted}, found `{found}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lexer(text: &str) -> Lexer<'_> {
+        Lexer::new(text.as_bytes(), 0)
+    }
+
+    fn text(name: &str) -> Name<'_> {
+        Name::Text(name.as_bytes().into())
+    }
+
+    #[test]
+    fn names_are_numbers_words_or_strings() {
+        let mut lexer = lexer("%7\t%a.b-1 ; note\r\n @\"7\" @\"\\C3\\A9\\\\\\q\"");
+        for name in [Name::Number(7), text("a.b-1"), text("7"), text("é\\\\q")] {
+            assert_eq!(lexer.name().unwrap(), name);
+        }
+        assert!(lexer.is_at_end());
+    }
+
+    #[test]
+    fn bad_names_are_refused() {
+        for name in ["%", "% a", "%\"\"", "%\"a", "%\"a\\00\"", "%4294967295"] {
+            assert!(lexer(name).name().is_err(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_keyword_is_not_the_start_of_a_longer_one() {
+        assert!(!lexer("alignstack(8)").eat_word("align"));
+        assert!(lexer("align").eat_word("align"));
+    }
+
+    #[test]
+    fn labels_end_in_a_colon() {
+        assert_eq!(lexer("12: ret").label().unwrap(), Some(Name::Number(12)));
+        assert_eq!(lexer("\"a b\": ret").label().unwrap(), Some(text("a b")));
+        assert_eq!(lexer("ret:").label().unwrap(), Some(text("ret")));
+        assert_eq!(lexer("ret void").label().unwrap(), None);
+    }
+
+    #[test]
+    fn groups_ignore_brackets_in_strings_and_comments() {
+        let mut lexer = lexer("{ {a} \"};\" {} ; } \" {\n b } next");
+        lexer.skip_group().unwrap();
+        assert_eq!(lexer.word(), b"next");
+    }
+
+    #[test]
+    fn unclosed_groups_are_refused() {
+        for group in ["{", "{ { }", "{ \"}", "{ ; }"] {
+            assert!(lexer(group).skip_group().is_err(), "{group}");
+        }
+    }
+}

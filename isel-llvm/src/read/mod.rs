@@ -1,0 +1,17 @@
+//! Reading LLVM IR: the top level of a module first, then each function on its own.
+
+mod attributes;
+mod call;
+mod constant;
+mod function;
+mod instruction;
+mod lexer;
+mod memory;
+mod number;
+mod resolve;
+mod top_level;
+
+pub use attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Parameter, Passing};
+pub use function::Parser;
+pub use lexer::{Lexer, Name, is_word_byte, unescape};
+pub use resolve::scan;

@@ -1,0 +1,418 @@
+//! The first pass over a module: it finds each entity, and steps over what needs later ones.
+
+use super::attributes::{alignment, convention};
+use super::{FunctionAttributes, Lexer, Name, Parameter};
+use crate::error::{Fault, Offset, Result};
+use crate::module::{Contents, Definition, Omission, Prototype, Symbol};
+use crate::types::{Ty, Types, address_space};
+use isel_core::{Global, ThreadModel};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+/// What the second pass needs of a symbol.
+#[derive(Default)]
+pub struct Details {
+    pub at: Offset,
+    pub is_local: bool,
+    pub is_weak: bool,
+    is_external: bool,
+    /// The most general model that its declaration allows.
+    pub thread_model: Option<ThreadModel>,
+    /// The type of a variable.
+    pub ty: Option<Ty>,
+    pub align: Option<u32>,
+    /// Its initializer, what it is an alias of, or the constants in a function's header.
+    pub constants: Vec<(Ty, Range<Offset>)>,
+    /// Where a function's attributes start.
+    pub attributes: Offset,
+}
+
+pub struct TopLevel<'a> {
+    lexer: Lexer<'a>,
+    pub types: Types<'a>,
+    pub contents: Contents<'a>,
+    pub details: Vec<Details>,
+    pub triple: Option<(Offset, &'a [u8])>,
+    pub data_layout: Option<(Offset, &'a [u8])>,
+    pub is_pic: bool,
+    pub is_pie: bool,
+    comdats: FxHashSet<Name<'a>>,
+    comdat_uses: Vec<(Offset, Name<'a>)>,
+}
+
+impl<'a> TopLevel<'a> {
+    pub fn read(text: &'a [u8]) -> Result<TopLevel<'a>> {
+        const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+        let start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let mut top = TopLevel {
+            lexer: Lexer::new(text, start as Offset),
+            types: Types::default(),
+            contents: Contents::default(),
+            details: Vec::new(),
+            triple: None,
+            data_layout: None,
+            is_pic: false,
+            is_pie: false,
+            comdats: FxHashSet::default(),
+            comdat_uses: Vec::new(),
+        };
+        top.omit_from(0);
+        while !top.lexer.is_at_end() {
+            top.entity()?;
+        }
+        match top.comdat_uses.iter().find(|(_, name)| !top.comdats.contains(name)) {
+            Some((at, name)) => {
+                Err(Fault::new(*at, format!("the comdat `${name}` is not defined")))
+            }
+            None => Ok(top),
+        }
+    }
+
+    fn omit_from(&mut self, start: Offset) {
+        self.contents.omissions.push(Omission::Text(start..self.lexer.at()));
+    }
+
+    fn entity(&mut self) -> Result<()> {
+        let start = self.lexer;
+        match start.peek() {
+            b'%' => return self.types.parse_definition(&mut self.lexer),
+            b'@' => return self.variable(),
+            b'!' => return self.metadata(),
+            b'$' => return self.comdat(),
+            b'^' => return self.summary(),
+            _ => {}
+        }
+        match self.lexer.word() {
+            b"define" => self.function(start.at(), true)?,
+            b"declare" => self.function(start.at(), false)?,
+            b"attributes" if self.lexer.peek() == b'#' => {
+                let number = self.lexer.number(1)?;
+                self.lexer.expect(b'=')?;
+                self.contents.groups.entry(number).or_default().parse_group(&mut self.lexer)?;
+            }
+            b"target" if self.lexer.eat_word("triple") => {
+                self.triple = Some((start.at(), self.assigned_string()?));
+                self.omit_from(start.at());
+            }
+            b"target" if self.lexer.eat_word("datalayout") => {
+                self.data_layout = Some((start.at(), self.assigned_string()?));
+                self.contents.omissions.push(Omission::DataLayout(start.at()..self.lexer.at()));
+            }
+            b"source_filename" => _ = self.assigned_string()?,
+            b"module" if self.lexer.eat_word("asm") => _ = self.lexer.string()?,
+            b"uselistorder" | b"uselistorder_bb" => {
+                skip_use_list_order(&mut self.lexer)?;
+                self.omit_from(start.at());
+            }
+            _ => return Err(start.unexpected("a type, global, function, attributes or metadata")),
+        }
+        Ok(())
+    }
+
+    fn assigned_string(&mut self) -> Result<&'a [u8]> {
+        self.lexer.expect(b'=')?;
+        self.lexer.string()
+    }
+
+    fn comdat(&mut self) -> Result<()> {
+        self.comdats.insert(self.lexer.name()?);
+        self.lexer.expect(b'=')?;
+        self.lexer.expect_word("comdat")?;
+        let start = self.lexer;
+        match self.lexer.word() {
+            b"any" | b"exactmatch" | b"largest" | b"nodeduplicate" | b"samesize" => Ok(()),
+            _ => Err(start.unexpected("a kind of comdat")),
+        }
+    }
+
+    /// An entry of a ThinLTO summary: `^0 = kind: (...)`.
+    fn summary(&mut self) -> Result<()> {
+        let start = self.lexer.at();
+        self.lexer.number::<u32>(1)?;
+        self.lexer.expect(b'=')?;
+        self.lexer.word();
+        self.lexer.expect(b':')?;
+        if self.lexer.eat_digits(0).is_none() {
+            self.lexer.skip_group()?;
+        }
+        self.omit_from(start);
+        Ok(())
+    }
+
+    fn metadata(&mut self) -> Result<()> {
+        let (at, name) = (self.lexer.at(), self.lexer.name()?);
+        self.lexer.expect(b'=')?;
+        self.lexer.eat_word("distinct");
+        let node = self.lexer;
+        self.lexer.skip_metadata()?;
+        match module_flag(node) {
+            Some((b"PIC Level", 1..)) => self.is_pic = true,
+            Some((b"PIE Level", 1..)) => self.is_pie = true,
+            _ => {}
+        }
+        if let Name::Number(number) = name
+            && self.contents.metadata.insert(number, branch_weights(node)).is_some()
+        {
+            return Err(Fault::new(at, format!("the metadata `!{number}` is defined twice")));
+        }
+        Ok(())
+    }
+
+    /// Reads linkage, visibility and the like.
+    fn qualifiers(&mut self, details: &mut Details) -> Result<()> {
+        loop {
+            let mut ahead = self.lexer;
+            match ahead.word() {
+                b"private" | b"internal" | b"dso_local" => details.is_local = true,
+                b"hidden" | b"protected" => details.is_local |= !details.is_weak,
+                b"external" => details.is_external = true,
+                b"extern_weak" => (details.is_external, details.is_weak) = (true, true),
+                b"thread_local" => details.thread_model = Some(thread_model(&mut ahead)?),
+                b"available_externally"
+                | b"linkonce"
+                | b"linkonce_odr"
+                | b"weak"
+                | b"weak_odr"
+                | b"common"
+                | b"appending"
+                | b"dso_preemptable"
+                | b"default"
+                | b"dllimport"
+                | b"dllexport"
+                | b"unnamed_addr"
+                | b"local_unnamed_addr" => {}
+                _ => return Ok(()),
+            }
+            self.lexer = ahead;
+        }
+    }
+
+    /// Reads one of the properties after a global or a function, if one comes next.
+    fn property(&mut self, name: &Name<'a>, details: &mut Details) -> Result<bool> {
+        let mut ahead = self.lexer;
+        match ahead.word() {
+            b"section" | b"partition" | b"code_model" => _ = ahead.string()?,
+            b"align" => details.align = Some(alignment(&mut ahead)?),
+            b"no_sanitize_address" | b"no_sanitize_hwaddress" | b"sanitize_address_dyninit" => {}
+            b"sanitize_memtag" => return Err(Fault::unsupported(details.at, "`sanitize_memtag`")),
+            b"gc" => return Err(Fault::unsupported(details.at, "garbage collection (`gc`)")),
+            b"comdat" if ahead.eat(b'(') => {
+                self.comdat_uses.push((details.at, ahead.name_with(b'$')?));
+                ahead.expect(b')')?;
+            }
+            b"comdat" => self.comdat_uses.push((details.at, name.clone())),
+            b"prefix" | b"prologue" | b"personality" => {
+                let ty = self.types.parse(&mut ahead)?;
+                details.constants.push((ty, skip_constant(&mut ahead)?));
+            }
+            _ => return Ok(false),
+        }
+        self.lexer = ahead;
+        Ok(true)
+    }
+
+    /// Moves past `!kind !7`, if that comes next.
+    fn attachment(&mut self) -> Result<bool> {
+        if self.lexer.peek() != b'!' {
+            return Ok(false);
+        }
+        self.lexer.skip_token()?;
+        self.lexer.skip_metadata()?;
+        Ok(true)
+    }
+
+    fn variable(&mut self) -> Result<()> {
+        let mut details = Details { at: self.lexer.at(), ..Details::default() };
+        let name = self.lexer.name()?;
+        self.lexer.expect(b'=')?;
+        self.qualifiers(&mut details)?;
+        let mut space = address_space(&mut self.lexer)?;
+        self.lexer.eat_word("externally_initialized");
+        let start = self.lexer;
+        match self.lexer.word() {
+            b"global" | b"constant" => {
+                let ty = self.types.parse(&mut self.lexer)?;
+                details.ty = Some(ty);
+                if !details.is_external {
+                    details.constants.push((ty, skip_constant(&mut self.lexer)?));
+                }
+            }
+            b"alias" | b"ifunc" => space = self.aliasee(&mut details)?,
+            _ => return Err(start.unexpected("`global`, `constant`, `alias` or `ifunc`")),
+        }
+        while self.lexer.eat(b',') {
+            if !self.property(&name, &mut details)? && !self.attachment()? {
+                return Err(self.lexer.unexpected("a property of a global"));
+            }
+        }
+        FunctionAttributes::parse(&mut self.lexer, None)?;
+        self.declare(name, space, None, details)
+    }
+
+    /// Reads `TYPE, ptr @target`, and gives its address space.
+    fn aliasee(&mut self, details: &mut Details) -> Result<u16> {
+        self.types.parse(&mut self.lexer)?;
+        if self.lexer.peek() == b'(' {
+            self.lexer.skip_group()?;
+        }
+        self.lexer.expect(b',')?;
+        // An expression stands without its type.
+        let has_type = self.lexer.peek_word() == b"ptr";
+        let ty = if has_type { self.types.parse(&mut self.lexer)? } else { Ty::Pointer(0) };
+        details.constants.push((ty, skip_constant(&mut self.lexer)?));
+        Ok(if let Ty::Pointer(space) = ty { space } else { 0 })
+    }
+
+    fn function(&mut self, at: Offset, has_body: bool) -> Result<()> {
+        let mut details = Details { at, ..Details::default() };
+        while self.attachment()? {}
+        self.qualifiers(&mut details)?;
+        let prototype = Prototype {
+            convention: convention(&mut self.lexer)?,
+            result: Parameter::parse_result(&mut self.lexer, &mut self.types)?,
+            parameters: Vec::new(),
+            is_variadic: false,
+            attributes: FunctionAttributes::default(),
+            intrinsic: None,
+            definition: has_body.then_some(self.contents.definitions.len() as u32),
+        };
+        let name = self.lexer.name_with(b'@')?;
+        self.function_after_name(&name, prototype, details).map_err(|fault| fault.in_function(name))
+    }
+
+    fn function_after_name(
+        &mut self,
+        name: &Name<'a>,
+        mut prototype: Prototype<'a>,
+        mut details: Details,
+    ) -> Result<()> {
+        let parameter_names = self.parameters(&mut prototype)?;
+        _ = self.lexer.eat_word("unnamed_addr") || self.lexer.eat_word("local_unnamed_addr");
+        let space = address_space(&mut self.lexer)?;
+        details.attributes = self.lexer.at();
+        FunctionAttributes::parse(&mut self.lexer, None)?;
+        let attributes_end = self.lexer.at();
+        while self.property(name, &mut details)? {}
+        if let Some(index) = prototype.definition {
+            while self.attachment()? {}
+            if self.lexer.peek() != b'{' {
+                return Err(self.lexer.unexpected("`{`"));
+            }
+            let body = self.lexer.at()..self.lexer.skip_group()?;
+            let (symbol, at) = (self.contents.symbols.len() as u32, details.at);
+            let definition = Definition { symbol, at, parameter_names, attributes_end, body };
+            self.contents.definitions.push(definition);
+            self.contents.omissions.push(Omission::Body(index));
+        }
+        self.declare(name.clone(), space, Some(Box::new(prototype)), details)
+    }
+
+    fn parameters(&mut self, prototype: &mut Prototype) -> Result<Vec<Option<Name<'a>>>> {
+        let mut names = Vec::new();
+        self.lexer.expect(b'(')?;
+        while !self.lexer.eat(b')') {
+            if !names.is_empty() {
+                self.lexer.expect(b',')?;
+            }
+            if self.lexer.eat_word("...") {
+                prototype.is_variadic = true;
+                self.lexer.expect(b')')?;
+                break;
+            }
+            let at = self.lexer.at();
+            let parameter = Parameter::parse(&mut self.lexer, &mut self.types)?;
+            if matches!(parameter.ty, Ty::Void | Ty::Label) {
+                return Err(self.types.misfit(at, parameter.ty, "the type of a parameter"));
+            }
+            prototype.parameters.push(parameter);
+            names.push(if self.lexer.peek() == b'%' { Some(self.lexer.name()?) } else { None });
+        }
+        Ok(names)
+    }
+
+    fn declare(
+        &mut self,
+        name: Name<'a>,
+        space: u16,
+        prototype: Option<Box<Prototype<'a>>>,
+        details: Details,
+    ) -> Result<()> {
+        let id = self.contents.symbols.len() as u32;
+        if self.contents.symbol_ids.insert(name.clone(), id).is_some() {
+            return Err(Fault::new(details.at, format!("`@{name}` is defined twice")));
+        }
+        self.contents.symbols.push(Symbol { name, space, global: Global::new(id), prototype });
+        self.details.push(details);
+        Ok(())
+    }
+}
+
+fn thread_model(lexer: &mut Lexer) -> Result<ThreadModel> {
+    if !lexer.eat(b'(') {
+        return Ok(ThreadModel::Dynamic);
+    }
+    let start = *lexer;
+    let model = match lexer.word() {
+        b"localdynamic" => ThreadModel::Dynamic,
+        b"initialexec" => ThreadModel::InitialExec,
+        b"localexec" => ThreadModel::LocalExec,
+        _ => return Err(start.unexpected("a model of thread-local storage")),
+    };
+    lexer.expect(b')')?;
+    Ok(model)
+}
+
+/// Moves past a constant, whose names may not be known yet.
+fn skip_constant(lexer: &mut Lexer) -> Result<Range<Offset>> {
+    let start = lexer.at();
+    while lexer.peek().is_ascii_lowercase() {
+        match lexer.word() {
+            b"zeroinitializer" | b"null" | b"undef" | b"poison" | b"true" | b"false" => {
+                return Ok(start..lexer.at());
+            }
+            b"inrange" => _ = lexer.skip_group()?,
+            _ => {}
+        }
+    }
+    match lexer.peek() {
+        b'(' | b'[' | b'{' | b'<' => _ = lexer.skip_group()?,
+        b'@' | b'"' => lexer.skip_token()?,
+        _ => _ = lexer.literal(),
+    }
+    Ok(start..lexer.at())
+}
+
+/// Moves past the rest of a `uselistorder` directive, which ends in `, { ... }`.
+pub fn skip_use_list_order(lexer: &mut Lexer) -> Result<()> {
+    while !(lexer.eat(b',') && lexer.peek() == b'{') {
+        lexer.skip_token()?;
+    }
+    lexer.skip_group().map(drop)
+}
+
+fn metadata_number(lexer: &mut Lexer) -> Option<u32> {
+    lexer.eat_word("i32").then_some(())?;
+    str::from_utf8(lexer.word()).ok()?.parse::<i64>().ok().map(|number| number as u32)
+}
+
+fn metadata_string<'a>(lexer: &mut Lexer<'a>) -> Option<&'a [u8]> {
+    lexer.rest().starts_with(b"!\"").then(|| lexer.advance(1))?;
+    let string = lexer.string().ok()?;
+    lexer.eat(b',').then_some(string)
+}
+
+/// The key and value of `!{i32 behaviour, !"key", i32 value}`.
+fn module_flag<'a>(mut node: Lexer<'a>) -> Option<(&'a [u8], u32)> {
+    (node.eat(b'!') && node.eat(b'{')).then_some(())?;
+    metadata_number(&mut node).filter(|_| node.eat(b','))?;
+    Some((metadata_string(&mut node)?, metadata_number(&mut node)?))
+}
+
+fn branch_weights(mut node: Lexer) -> Option<(u32, u32)> {
+    (node.eat(b'!') && node.eat(b'{')).then_some(())?;
+    metadata_string(&mut node).filter(|kind| kind == b"branch_weights")?;
+    // `!"expected"` may say where the weights came from.
+    metadata_string(&mut node);
+    let taken = metadata_number(&mut node).filter(|_| node.eat(b','))?;
+    Some((taken, metadata_number(&mut node).filter(|_| node.eat(b'}'))?))
+}

@@ -1,0 +1,89 @@
+//! One thread's way through a function, from its text to its document.
+
+use crate::error::{Fault, Result};
+use crate::lower::{self, Function, core_fault};
+use crate::module::Definition;
+use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
+use crate::write::{Spellings, write_function};
+use crate::{Module, Phase, Stats};
+use isel_core::{Dag, Selector, Subtarget};
+
+pub struct Worker<'m> {
+    module: &'m Module<'m>,
+    spellings: &'m Spellings,
+    parser: Parser<'m>,
+    buffers: lower::Buffers,
+    dag: Dag,
+    selector: Selector,
+    /// Neighbouring functions mostly have the same CPU and features.
+    last_subtarget: Option<(&'m FunctionAttributes<'m>, Subtarget)>,
+    pub stats: Stats,
+}
+
+impl<'m> Worker<'m> {
+    pub fn new(module: &'m Module<'m>, spellings: &'m Spellings) -> Worker<'m> {
+        Worker {
+            module,
+            spellings,
+            parser: Parser::new(module.text, &module.contents, module.types.clone()),
+            buffers: lower::Buffers::default(),
+            dag: Dag::new(),
+            selector: Selector::new(),
+            last_subtarget: None,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Appends the documents of these functions to `out`.
+    pub fn select_all(&mut self, definitions: &'m [Definition], out: &mut Vec<u8>) -> Result<()> {
+        definitions.iter().try_for_each(|definition| {
+            let name = self.module.contents.name_of(definition);
+            self.select(name, definition, out).map_err(|fault| fault.in_function(name))
+        })
+    }
+
+    fn subtarget(&mut self, attributes: &'m FunctionAttributes) -> Subtarget {
+        let same = self
+            .last_subtarget
+            .filter(|(last, _)| (last.cpu, last.features) == (attributes.cpu, attributes.features));
+        let found = same.unwrap_or_else(|| (attributes, self.module.machine.subtarget(attributes)));
+        self.last_subtarget.insert(found).1
+    }
+
+    fn select(&mut self, name: &Name, definition: &'m Definition, out: &mut Vec<u8>) -> Result<()> {
+        // MIR finds a function by a name in YAML.
+        let name = if let Name::Text(name) = name { str::from_utf8(name).ok() } else { None };
+        let name = name.ok_or_else(|| {
+            Fault::unsupported(definition.at, "a function without a name in UTF-8")
+        })?;
+        let prototype = self.module.contents.prototype_of(definition);
+        let subtarget = self.subtarget(&prototype.attributes);
+        let Worker { module, spellings, parser, buffers, dag, selector, stats, .. } = self;
+        stats.timed(Phase::Parse, || parser.parse_body(definition, prototype))?;
+        let (body, types) = (&parser.body, &mut parser.types);
+        // llc cannot size the jump tables of a function that has inline assembly.
+        let allows_jump_tables = !body.has_barrier
+            && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
+        let mut function =
+            Function { module, definition, prototype, body, subtarget, allows_jump_tables };
+        let fault = |error| core_fault(&error, definition);
+        let selected = loop {
+            stats.timed(Phase::Build, || lower::lower(function, types, buffers, dag))?;
+            stats.timed(Phase::Analyze, || selector.analyze(dag)).map_err(fault)?;
+            stats.timed(Phase::Match, || selector.match_rules(dag)).map_err(fault)?;
+            let selected = stats.timed(Phase::Emit, || selector.emit(dag)).map_err(fault)?;
+            if !selected.outgrows_jump_tables() || !function.allows_jump_tables {
+                break selected;
+            }
+            function.allows_jump_tables = false;
+        };
+        if module.options.verify {
+            stats.timed(Phase::Verify, || selected.verify()).map_err(fault)?;
+        }
+        stats.machine_instructions +=
+            stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
+        stats.ir_instructions += body.instructions.len();
+        stats.functions += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! The document of one function: its properties, frame, constants and jump tables.
+
+use super::Spellings;
+use super::body::BodyWriter;
+use super::text::{Quoted, put};
+use crate::body::Body;
+use crate::read::FunctionFlags;
+use isel_core::machine::{MachineFunction, Placement, StackObject};
+
+/// llc takes a function without an alignment to need none. No target's instructions need more.
+const FUNCTION_ALIGN: u32 = 4;
+
+/// Gives the number of instructions.
+pub fn write_function(
+    name: &str,
+    body: &Body,
+    function: &MachineFunction,
+    spellings: &Spellings,
+    out: &mut Vec<u8>,
+) -> usize {
+    put!(out, "---\nname: ", Quoted(name), "\nalignment: ", FUNCTION_ALIGN, "\n");
+    put!(out, "tracksRegLiveness: true\n");
+    if body.callee_flags.contains(FunctionFlags::RETURNS_TWICE) {
+        put!(out, "exposesReturnsTwice: true\n");
+    }
+    write_list(out, "liveins", function.live_ins(), |out, &register| {
+        put!(out, "reg: '$", function.target().register_name(register), "'");
+    });
+    put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
+    put!(out, ", hasTailCall: ", truth(function.has_tail_calls()), " }\n");
+    write_stack(out, function.stack_objects());
+    write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
+        // An integer has the same bytes, and an exact spelling for any of them.
+        let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
+        let value = constant.bits & u128::MAX >> 128u32.saturating_sub(bits);
+        put!(out, "id: ", id, ", value: 'i", bits, " ", value, "', alignment: ", align);
+    });
+    write_jump_tables(out, function);
+    put!(out, "body: |\n");
+    let count = BodyWriter { function, spellings, out }.blocks(body);
+    put!(out, "...\n");
+    count
+}
+
+fn truth(holds: bool) -> &'static str {
+    if holds { "true" } else { "false" }
+}
+
+/// A key and a mapping for each item, or nothing if there are no items.
+fn write_list<T>(
+    out: &mut Vec<u8>,
+    key: &str,
+    items: impl IntoIterator<Item = T>,
+    write_fields: impl Fn(&mut Vec<u8>, T),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        if index == 0 {
+            put!(out, key, ":\n");
+        }
+        put!(out, "  - { ");
+        write_fields(out, item);
+        put!(out, " }\n");
+    }
+}
+
+pub fn is_fixed(object: &StackObject) -> bool {
+    matches!(object.placement, Placement::Argument { .. })
+}
+
+/// Both lists keep the core's numbers, so each has gaps.
+fn write_stack(out: &mut Vec<u8>, objects: &[StackObject]) {
+    for (key, fixed) in [("fixedStack", true), ("stack", false)] {
+        let listed = objects.iter().enumerate().filter(|(_, object)| is_fixed(object) == fixed);
+        write_list(out, key, listed, |out, (id, object)| {
+            put!(out, "id: ", id, ", alignment: ", object.align);
+            match object.placement {
+                Placement::Dynamic => put!(out, ", type: variable-sized"),
+                Placement::Argument { offset, immutable } => {
+                    put!(out, ", size: ", object.size, ", offset: ", offset);
+                    put!(out, if immutable { ", isImmutable: true" } else { ", isAliased: true" });
+                }
+                _ => put!(out, ", size: ", object.size),
+            }
+        });
+    }
+}
+
+fn write_jump_tables(out: &mut Vec<u8>, function: &MachineFunction) {
+    let tables = function.jump_tables();
+    let Some(kind) = function.jump_table_kind().filter(|_| !tables.is_empty()) else { return };
+    put!(out, "jumpTable:\n  kind: ", kind, "\n");
+    write_list(out, "  entries", tables.iter().enumerate(), |out, (id, blocks)| {
+        put!(out, "id: ", id, ", blocks: [");
+        for (index, block) in blocks.iter().enumerate() {
+            put!(out, if index == 0 { "'%bb." } else { ", '%bb." }, block.index(), "'");
+        }
+        put!(out, "]");
+    });
+}

@@ -1,0 +1,9 @@
+//! Writing MIR: a YAML document that holds the IR module, then one for each function.
+
+mod body;
+mod function;
+mod module;
+mod text;
+
+pub use function::write_function;
+pub use module::{Spellings, write_module};

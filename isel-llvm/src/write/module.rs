@@ -1,0 +1,161 @@
+//! The first document: the input's own text, with stubs for the bodies of its functions.
+
+use super::text::{Escaped, Hex, put};
+use crate::Module;
+use crate::error::Offset;
+use crate::module::{Definition, Omission};
+use crate::read::{Lexer, Name};
+use std::ops::Range;
+
+/// How MIR refers to what the module declares.
+pub struct Spellings {
+    /// By the numbers that the core knows them by: symbols, then block addresses.
+    pub(super) globals: Vec<Vec<u8>>,
+    /// The IR block of each block address.
+    pub(super) blocks: Vec<Vec<u8>>,
+}
+
+impl Spellings {
+    pub fn new(module: &Module) -> Spellings {
+        let contents = &module.contents;
+        let mut globals = vec![Vec::new(); contents.symbols.len() + contents.block_addresses.len()];
+        let mut blocks = vec![Vec::new(); contents.block_addresses.len()];
+        let (symbols, addresses) = globals.split_at_mut(contents.symbols.len());
+        for (out, symbol) in symbols.iter_mut().zip(&contents.symbols) {
+            put!(out, "@", symbol.name);
+        }
+        for definition in &contents.definitions {
+            let own = contents.block_addresses_in(definition.symbol);
+            if own.is_empty() {
+                continue;
+            }
+            // llc numbers what has no name anew, without the gaps that the stub leaves.
+            let is_unnamed = |name: &&Option<Name>| !matches!(name, Some(Name::Text(_)));
+            let entry = [entry_label(module, definition)];
+            let unnamed =
+                definition.parameter_names.iter().chain(&entry).filter(is_unnamed).count();
+            for (number, index) in (unnamed as u32..).zip(own) {
+                match &contents.block_addresses[index].label {
+                    Name::Number(_) => put!(&mut blocks[index], "%ir-block.", number),
+                    name => put!(&mut blocks[index], "%ir-block.", *name),
+                }
+                let function = &symbols[definition.symbol as usize][..];
+                put!(
+                    &mut addresses[index],
+                    "blockaddress(",
+                    function,
+                    ", ",
+                    &blocks[index][..],
+                    ")"
+                );
+            }
+        }
+        Spellings { globals, blocks }
+    }
+}
+
+fn entry_label<'a>(module: &Module<'a>, definition: &Definition) -> Option<Name<'a>> {
+    Lexer::new(module.text, definition.body.start + 1).label().ok()?
+}
+
+pub fn write_module(module: &Module, out: &mut Vec<u8>) {
+    let first_group = module.contents.groups.keys().max().map_or(0, |&last| last as u64 + 1);
+    let mut writer = ModuleWriter { module, out, groups: Vec::new(), first_group };
+    let triple = Escaped(module.machine.triple.as_bytes());
+    put!(writer.out, "--- |\n  target triple = \"", triple, "\"\n  ");
+    let mut done = 0;
+    for omission in &module.contents.omissions {
+        done = match omission {
+            Omission::DataLayout(_) if !module.machine.is_retargeted => done,
+            Omission::Text(range) | Omission::DataLayout(range) => {
+                writer.copy(done..range.start);
+                range.end
+            }
+            Omission::Body(index) => {
+                writer.stub(done, &module.contents.definitions[*index as usize])
+            }
+        };
+    }
+    writer.copy(done..module.text.len() as Offset);
+    writer.finish();
+}
+
+struct ModuleWriter<'w> {
+    module: &'w Module<'w>,
+    out: &'w mut Vec<u8>,
+    /// The CPU and features of each attribute group that is added to override the input's.
+    groups: Vec<(String, String)>,
+    first_group: u64,
+}
+
+impl ModuleWriter<'_> {
+    /// Copies IR into the block scalar, without comments, and with no byte that YAML would change.
+    fn copy(&mut self, range: Range<Offset>) {
+        let mut rest = &self.module.text[range.start as usize..range.end as usize];
+        let mut in_string = false;
+        while let Some(length) =
+            rest.iter().position(|b| matches!(b, 0..b' ' | b'"' | b';' | 127..))
+        {
+            self.out.extend_from_slice(&rest[..length]);
+            let byte = rest[length];
+            rest = &rest[length + 1..];
+            match byte {
+                b'"' => {
+                    in_string = !in_string;
+                    self.out.push(byte);
+                }
+                b';' if in_string => self.out.push(byte),
+                _ if in_string => put!(self.out, "\\", Hex(byte as u64, 2)),
+                b';' => rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
+                b'\n' => self.end_line(),
+                b'\r' if rest.starts_with(b"\n") => {}
+                _ => self.out.push(b' '),
+            }
+        }
+        self.out.extend_from_slice(rest);
+    }
+
+    fn end_line(&mut self) {
+        self.out.truncate(self.out.trim_ascii_end().len());
+        put!(self.out, "\n  ");
+    }
+
+    /// Copies up to a function's body, writes its stub, and says where the body ends.
+    fn stub(&mut self, from: Offset, definition: &Definition) -> Offset {
+        let Module { contents, machine, .. } = self.module;
+        self.copy(from..definition.attributes_end);
+        if machine.overrides_attributes() {
+            // A function's last group overrides those before it.
+            let group = machine.cpu_and_features(&contents.prototype_of(definition).attributes);
+            let index = self.groups.iter().position(|known| *known == group).unwrap_or_else(|| {
+                self.groups.push(group);
+                self.groups.len() - 1
+            });
+            put!(self.out, " #", self.first_group + index as u64, " ");
+        }
+        self.copy(definition.attributes_end..definition.body.start);
+        put!(self.out, "{ ");
+        let taken = &contents.block_addresses[contents.block_addresses_in(definition.symbol)];
+        if let Some(entry) = entry_label(self.module, definition).filter(|_| !taken.is_empty()) {
+            put!(self.out, entry, ": ");
+        }
+        put!(self.out, "unreachable");
+        for block in taken {
+            put!(self.out, "\n  ", block.label, ": unreachable");
+        }
+        put!(self.out, " }");
+        definition.body.end
+    }
+
+    fn finish(&mut self) {
+        for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
+        {
+            let [cpu, features] = [&cpu, &features].map(|text| Escaped(text.as_bytes()));
+            self.end_line();
+            put!(self.out, "attributes #", number, " = { \"target-cpu\"=\"", cpu);
+            put!(self.out, "\" \"target-features\"=\"", features, "\" }");
+        }
+        self.out.truncate(self.out.trim_ascii_end().len());
+        put!(self.out, "\n...\n");
+    }
+}
