@@ -1,0 +1,54 @@
+//! The `isel` command as a library, so that a target in another crate gets the same command.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     // In place of the built-in targets: `&[&my_target::MY_TARGET]`.
+//!     isel_cli::run(isel_cli::TARGETS)
+//! }
+//! ```
+
+mod input;
+mod output;
+mod select;
+
+use clap::{Parser, Subcommand};
+use isel_core::Target;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The targets that this crate's cargo features turn on.
+pub static TARGETS: &[&Target] = &[
+    #[cfg(feature = "aarch64")]
+    &isel_aarch64::AARCH64,
+];
+
+/// An instruction selector with compiled patterns: LLVM IR in, Machine IR out.
+#[derive(Parser)]
+#[command(name = "isel", version, after_help = select::EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Select(select::Select),
+}
+
+/// Does what the process's arguments say, for these targets.
+pub fn run(targets: &[&'static Target]) -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Select(select) => select.run(targets),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
