@@ -63,7 +63,7 @@ impl fmt::Display for TimedOut {
 impl std::error::Error for TimedOut {}
 
 /// Runs a command that is trusted to end, and returns its standard output.
-pub(crate) fn run(command: &mut Command) -> Result<Vec<u8>> {
+pub fn run(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.stdin(Stdio::null()).output();
     let output = output.map_err(|error| cannot_start(command, error))?;
     judge(output.status, &output.stderr).with_context(|| failed(command))?;

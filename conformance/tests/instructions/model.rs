@@ -1,0 +1,76 @@
+//! What an instruction's meaning says it leaves in the area.
+
+use crate::rig::{AREA, MEMORY, TAKEN};
+use isel_eval::__private::{Bits, Effect, Host, Numbers, Stop, Values};
+use isel_ops::meaning::{Domain, Value};
+use isel_ops::{Cond, Op};
+
+#[derive(Clone)]
+pub struct Model {
+    pub area: [u8; AREA],
+    /// The address of the access. It happens at `MEMORY` whatever that is.
+    pub address: Option<u64>,
+}
+
+impl Model {
+    pub fn read(&self, offset: usize, bits: u32) -> Bits {
+        Bits::new(
+            bits,
+            u128::from_le_bytes(self.area[offset..offset + 16].try_into().expect("16 bytes")),
+        )
+    }
+
+    pub fn write(&mut self, offset: usize, bits: &Bits) {
+        let bytes = bits.width().div_ceil(8) as usize;
+        self.area[offset..offset + bytes].copy_from_slice(&bits.low().to_le_bytes()[..bytes]);
+    }
+}
+
+impl Host<Numbers> for Model {
+    fn perform(
+        &mut self,
+        numbers: &mut Numbers,
+        effect: &Effect,
+        operands: &[&Value<Bits>],
+    ) -> Result<Values<Bits>, Stop> {
+        let Effect { op, ty, memory, .. } = *effect;
+        if matches!(op, Op::BR | Op::BRCOND | Op::FENCE | Op::PREFETCH) {
+            self.area[TAKEN] =
+                (op == Op::BR || (op == Op::BRCOND && operands[0].bits.low() != 0)) as u8;
+            return Ok(Values::new());
+        }
+        self.address = Some(operands[(op == Op::STORE) as usize].bits.low() as u64);
+        let operand = |index: usize| Bits::new(memory.bits(), operands[index].bits.low());
+        let pair = |index: usize| Numbers.concat(&operands[index + 1].bits, &operands[index].bits);
+        let old = self.read(MEMORY, memory.bits());
+        let mut keep_if = |cond| {
+            if numbers.compare(cond, &old, &operand(1)).low() == 1 {
+                old.clone()
+            } else {
+                operand(1)
+            }
+        };
+        let new = match op {
+            Op::LOAD => old.clone(),
+            Op::STORE => operand(0),
+            Op::ATOMIC_SWAP => operand(1),
+            Op::ATOMIC_ADD => Numbers.binary(Op::ADD, &old, &operand(1)),
+            Op::ATOMIC_AND => Numbers.binary(Op::AND, &old, &operand(1)),
+            Op::ATOMIC_OR => Numbers.binary(Op::OR, &old, &operand(1)),
+            Op::ATOMIC_XOR => Numbers.binary(Op::XOR, &old, &operand(1)),
+            Op::ATOMIC_SMIN => keep_if(Cond::Slt),
+            Op::ATOMIC_SMAX => keep_if(Cond::Sgt),
+            Op::ATOMIC_UMIN => keep_if(Cond::Ult),
+            Op::ATOMIC_UMAX => keep_if(Cond::Ugt),
+            Op::CMPXCHG if old == operand(1) => operand(2),
+            Op::CMPXCHG_PAIR if old == pair(1) => pair(3),
+            Op::CMPXCHG | Op::CMPXCHG_PAIR => old.clone(),
+            _ => return Err(Stop::Fault(format!("the model lacks {op:?}"))),
+        };
+        self.write(MEMORY, &new);
+        let words = if op == Op::CMPXCHG_PAIR { 2 } else { (op != Op::STORE) as u32 };
+        Ok((0..words)
+            .map(|word| Value::defined(Bits::new(ty.bits(), old.low() >> (word * ty.bits()))))
+            .collect())
+    }
+}

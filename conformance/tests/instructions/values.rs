@@ -1,0 +1,79 @@
+//! Edge and seeded random operands.
+
+use fastrand::Rng;
+use isel_core::__private::{Argument, Tables};
+use isel_core::{Const, Target, Type};
+
+const FLOATS: [f64; 16] = [
+    0.0,
+    1.0,
+    0.5,
+    1.5,
+    2.5,
+    0.1,
+    3.0,
+    65504.0,
+    65520.0,
+    2147483647.0,
+    2147483648.0,
+    4294967296.0,
+    9223372036854775808.0,
+    18446744073709551616.0,
+    f64::INFINITY,
+    f64::NAN,
+];
+
+pub fn integer(random: &mut Rng, bits: u32) -> u64 {
+    let bits = bits.min(64);
+    let power = 1u64 << random.u32(0..bits);
+    let magnitude = match random.u32(0..8) {
+        0 => random.u64(0..3),
+        1 => (1 << (bits - 1)) - random.u64(0..2),
+        2 => power - random.u64(0..2),
+        3 => random.u64(0..70),
+        4 => random.u64(..) >> random.u32(0..64),
+        _ => random.u64(..),
+    };
+    if random.u32(0..4) == 0 { !magnitude } else { magnitude }
+}
+
+pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
+    let float = FLOATS[random.usize(..FLOATS.len())] * if random.bool() { -1.0 } else { 1.0 };
+    let bits = match ty {
+        Type::FLAGS => random.u128(0..16),
+        Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
+        Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),
+        // A signalling NaN.
+        _ if ty.is_float() && random.u32(0..6) == 0 => u128::MAX << ty.fraction_bits() | 1,
+        _ => integer(random, ty.bits()) as u128 | random.u128(..) << 64,
+    };
+    bits & u128::MAX >> (128 - ty.bits())
+}
+
+/// A value that a kind of immediate accepts; `None` if it accepts any.
+pub fn in_field(random: &mut Rng, target: &Target, field: usize) -> Option<i64> {
+    let field = &target.description().fields[field];
+    if let Some(range) = field.range {
+        let inside = random.i64(range.first / range.step..=range.last / range.step) * range.step;
+        return random.choice([range.first, range.last, inside, inside]);
+    }
+    let hook = field.predicate?;
+    let accepts = Tables::of(target).hooks[hook.set][hook.index]?;
+    let bits = field.ty.bits();
+    let candidates = std::iter::repeat_with(|| match random.u32(0..3) {
+        0 => random.i64(0..4096) << random.u32(0..bits),
+        // A rotated run of ones, repeated.
+        1 => {
+            let period = 2u32 << random.u32(0..bits.ilog2());
+            let (ones, rotation) = (random.u32(1..period), random.u32(0..period));
+            (0..bits)
+                .filter(|bit| (bit + rotation) % period < ones)
+                .fold(0, |all, bit| all | 1 << bit)
+        }
+        _ => integer(random, bits) as i64,
+    });
+    let found = candidates
+        .take(1 << 20)
+        .find(|&value| accepts(&[Argument::Const(Const::new(value, bits))]) != 0);
+    Some(found.unwrap_or_else(|| panic!("found no value for {}", field.name)))
+}
