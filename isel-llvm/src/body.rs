@@ -1,6 +1,7 @@
 //! One function, as a compact list of instructions. Its buffers serve function after function.
 
 use crate::error::Offset;
+use crate::intrinsic::Intrinsic;
 use crate::read::{FunctionFlags, Parameter};
 use crate::types::{Layout, Ty};
 use isel_core::{Cond, Flags, Op, Ordering};
@@ -189,6 +190,8 @@ pub enum Update {
 
 pub struct Call<'a> {
     pub convention: &'a [u8],
+    /// The intrinsic that it calls, and its name.
+    pub intrinsic: Option<(Intrinsic, &'a [u8])>,
     pub tail: Tail,
     pub result: Parameter,
     /// Its part of [`Body::arguments`].

@@ -4,8 +4,8 @@ use super::value::scalar_type;
 use super::{Lowering, Values};
 use crate::body::{Call, Operand, Source, Tail, span};
 use crate::error::{Fault, Offset, Result, shown};
-use crate::intrinsic::Intrinsic;
-use crate::module::{Prototype, Symbol};
+use crate::module::Prototype;
+use crate::read::Name;
 use crate::read::{FunctionFlags, Parameter, Passing};
 use crate::types::{self, Types};
 use isel_core::{Signature, Target, Value};
@@ -112,18 +112,12 @@ fn mark_passing(
 }
 
 impl<'f> Lowering<'f, '_> {
-    fn intrinsic_of(&self, callee: &Operand) -> Option<(&'f Symbol<'f>, Intrinsic)> {
-        let Source::Global(id) = callee.source else { return None };
-        let symbol = &self.module.contents.symbols[id as usize];
-        Some((symbol, symbol.prototype.as_ref()?.intrinsic?))
-    }
-
     pub(super) fn call(&mut self, call: &Call, operands: &[Operand]) -> Result<Values> {
         if call.flags.contains(FunctionFlags::COLD) {
             self.builder.mark_cold();
         }
-        if let Some((symbol, intrinsic)) = self.intrinsic_of(&operands[0]) {
-            return self.intrinsic(&symbol.name, intrinsic, call, &operands[1..]);
+        if let Some((intrinsic, name)) = call.intrinsic {
+            return self.intrinsic(&Name::Text(name.into()), intrinsic, call, &operands[1..]);
         }
         let callee = self.prepare_call(call, operands)?;
         Ok(self.builder.call(&self.buffers.signature, callee, &self.buffers.arguments).into())
@@ -137,10 +131,7 @@ impl<'f> Lowering<'f, '_> {
         // Such a jump must go through certain registers, which no rule knows of.
         let misses_landing_pad = flags.contains(FunctionFlags::BRANCH_TARGETS)
             && !matches!(operands[0].source, Source::Global(_));
-        if (is_discouraged && !required)
-            || misses_landing_pad
-            || self.intrinsic_of(&operands[0]).is_some()
-        {
+        if (is_discouraged && !required) || misses_landing_pad || call.intrinsic.is_some() {
             return Ok(false);
         }
         if call.flags.contains(FunctionFlags::COLD) {

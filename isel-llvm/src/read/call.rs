@@ -2,6 +2,7 @@
 
 use super::attributes::convention;
 use super::instruction::Parsed;
+use super::lexer::Name;
 use super::{FunctionAttributes, Parameter, Parser};
 use crate::body::{Call, Kind, Operand, Source, Tail};
 use crate::error::{Fault, Offset, Result, shown};
@@ -9,9 +10,13 @@ use crate::intrinsic::Intrinsic;
 use crate::module::Prototype;
 use crate::types::Ty;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// The parameters in `(ptr, ...)`, and whether more may follow them.
 type ParameterTypes = (SmallVec<[Ty; 8]>, bool);
+
+/// The callee's prototype if the call names one, and its name if it is an intrinsic.
+type Callee<'a> = (Option<&'a Prototype<'a>>, Option<(Intrinsic, &'a [u8])>);
 
 impl<'a> Parser<'a> {
     pub(super) fn call(&mut self, tail: Tail) -> Parsed {
@@ -21,12 +26,13 @@ impl<'a> Parser<'a> {
         let mut result = Parameter::parse_result(&mut self.lexer, &mut self.types)?;
         let stated = if self.lexer.peek() == b'(' { Some(self.parameter_types()?) } else { None };
         let constraints = self.assembly()?;
-        let prototype = if constraints.is_none() { self.callee()? } else { None };
+        let (prototype, named_intrinsic) =
+            if constraints.is_none() { self.callee()? } else { (None, None) };
         let first = self.body.arguments.len();
         self.arguments()?;
         let mut flags =
             FunctionAttributes::parse(&mut self.lexer, Some(&self.contents.groups))?.flags;
-        let intrinsic = prototype.and_then(|prototype| prototype.intrinsic);
+        let intrinsic = named_intrinsic.map(|(intrinsic, _)| intrinsic);
         if intrinsic == Some(Intrinsic::Hint) && self.lexer.peek() == b'[' {
             self.lexer.skip_group()?;
         } else if self.lexer.eat(b'[') {
@@ -52,7 +58,7 @@ impl<'a> Parser<'a> {
         if let Some(prototype) = fitting {
             result.inherit(&prototype.result);
             arguments.iter_mut().zip(&prototype.parameters).for_each(|(a, p)| a.inherit(p));
-        } else if intrinsic.is_some() {
+        } else if intrinsic.is_some() && prototype.is_some() {
             return Err(Fault::new(at, "the call does not fit the declaration of the intrinsic"));
         }
         if intrinsic == Some(Intrinsic::Hint) && result.ty == Ty::Void {
@@ -61,7 +67,16 @@ impl<'a> Parser<'a> {
         flags |= prototype.map(|prototype| prototype.attributes.flags).unwrap_or_default();
         self.body.callee_flags |= flags;
         let arguments = first as u32..self.body.arguments.len() as u32;
-        self.body.calls.push(Call { convention, tail, result, arguments, named, flags, math });
+        self.body.calls.push(Call {
+            convention,
+            intrinsic: named_intrinsic,
+            tail,
+            result,
+            arguments,
+            named,
+            flags,
+            math,
+        });
         Ok((Kind::Call(self.body.calls.len() as u32 - 1), result.ty))
     }
 
@@ -98,17 +113,29 @@ impl<'a> Parser<'a> {
         lexer.string().map(|_| Some(constraints))
     }
 
-    /// Reads the callee, and gives its prototype if the call names it.
-    fn callee(&mut self) -> Result<Option<&'a Prototype<'a>>> {
+    fn callee(&mut self) -> Result<Callee<'a>> {
         if self.lexer.peek() != b'@' {
-            return self.push(Ty::Pointer(0)).map(|()| None);
+            return self.push(Ty::Pointer(0)).map(|()| (None, None));
+        }
+        // An intrinsic needs no declaration.
+        if self.lexer.rest().starts_with(b"@llvm.") {
+            let mut ahead = self.lexer;
+            if let Name::Text(Cow::Borrowed(name)) = ahead.name()?
+                && !self.contents.symbol_ids.contains_key(&Name::Text(name.into()))
+            {
+                self.lexer = ahead;
+                self.body.operands.push(Operand { ty: Ty::Pointer(0), source: Source::Undefined });
+                return Ok((None, Intrinsic::named(name, self.target).map(|found| (found, name))));
+            }
         }
         let id = self.global()?;
         let symbol = &self.contents.symbols[id as usize];
         self.body
             .operands
             .push(Operand { ty: Ty::Pointer(symbol.space), source: Source::Global(id) });
-        Ok(symbol.prototype.as_deref())
+        let prototype = symbol.prototype.as_deref();
+        let name = if let Name::Text(name) = &symbol.name { &name[..] } else { &[] };
+        Ok((prototype, prototype.and_then(|prototype| Some((prototype.intrinsic?, name)))))
     }
 
     fn arguments(&mut self) -> Result<()> {

@@ -6,6 +6,7 @@ use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE};
 use crate::error::{Fault, Offset, Result};
 use crate::module::{Contents, Definition, Prototype};
 use crate::types::{Ty, Types};
+use isel_core::Target;
 use rustc_hash::FxHashMap;
 
 /// Reads functions and constants into its [`Body`]. Each thread has one.
@@ -13,6 +14,7 @@ pub struct Parser<'a> {
     text: &'a [u8],
     pub(super) lexer: Lexer<'a>,
     pub(super) contents: &'a Contents<'a>,
+    pub(super) target: &'static Target,
     pub types: Types<'a>,
     pub body: Body<'a>,
     names: Names<'a>,
@@ -44,10 +46,19 @@ impl<'a> Names<'a> {
     #[inline]
     fn slot(&mut self, name: &Name<'a>) -> &mut LocalId {
         match *name {
+            Name::Number(number) if (number as usize) < self.numbered.len() => {
+                &mut self.numbered[number as usize]
+            }
+            _ => self.other_slot(name),
+        }
+    }
+
+    #[inline(never)]
+    fn other_slot(&mut self, name: &Name<'a>) -> &mut LocalId {
+        match *name {
             Name::Number(number) if number < self.dense_limit => {
-                if number as usize >= self.numbered.len() {
-                    self.numbered.resize(number as usize + 32, NONE);
-                }
+                let length = number.saturating_add(64).min(self.dense_limit);
+                self.numbered.resize(length as usize, NONE);
                 &mut self.numbered[number as usize]
             }
             _ => self.others.entry(name.clone()).or_insert(NONE),
@@ -62,11 +73,17 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a [u8], contents: &'a Contents<'a>, types: Types<'a>) -> Parser<'a> {
+    pub fn new(
+        text: &'a [u8],
+        contents: &'a Contents<'a>,
+        types: Types<'a>,
+        target: &'static Target,
+    ) -> Parser<'a> {
         Parser {
             text,
             lexer: Lexer::new(&[], 0),
             contents,
+            target,
             types,
             body: Body::default(),
             names: Names::default(),
@@ -198,6 +215,7 @@ impl<'a> Parser<'a> {
         Ok(false)
     }
 
+    #[inline(never)]
     fn attachment(&mut self) -> Result<()> {
         self.lexer.advance(1);
         let is_profile = self.lexer.word() == b"prof";
@@ -214,7 +232,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The local of this name, which must have the same type at every mention.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mention(&mut self, at: Offset, name: &Name<'a>, ty: Ty) -> Result<LocalId> {
         let slot = self.names.slot(name);
         match self.body.locals.get(*slot as usize) {

@@ -12,6 +12,11 @@ pub type Parsed = Result<(Kind, Ty)>;
 impl Parser<'_> {
     #[inline]
     pub(super) fn instruction(&mut self) -> Parsed {
+        // The longest opcode is also the most frequent.
+        if self.lexer.eat_word("getelementptr") {
+            self.skip_address_flags()?;
+            return self.address();
+        }
         let start = self.lexer;
         let opcode = self.lexer.word();
         let unsupported =
@@ -19,10 +24,6 @@ impl Parser<'_> {
         match opcode {
             b"load" => self.load(),
             b"store" => self.store(),
-            b"getelementptr" => {
-                self.skip_address_flags()?;
-                self.address()
-            }
             b"br" => self.branch(),
             b"phi" => self.phi(),
             b"icmp" => self.compare(false),

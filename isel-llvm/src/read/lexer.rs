@@ -59,6 +59,23 @@ pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The value and length of a token of up to seven digits. It has no loop, whose end the processor
+/// would mispredict at most numbers.
+#[inline(always)]
+fn short_number(window: &[u8; 8]) -> Option<(u64, usize)> {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let digits = u64::from_le_bytes(*window) ^ (0x30 * EACH_BYTE);
+    let others = (digits | digits.wrapping_add(6 * EACH_BYTE)) & (0xf0 * EACH_BYTE);
+    let length = others.trailing_zeros() as usize / 8;
+    if !(1..8).contains(&length) || is_word_byte(window[length]) {
+        return None;
+    }
+    let digits = digits << (64 - 8 * length);
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    Some((quads.wrapping_mul(10_000 << 32 | 1) >> 32, length))
+}
+
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
     text: &'a [u8],
@@ -105,15 +122,17 @@ impl<'a> Lexer<'a> {
     /// Moves past `length` bytes, and on to the next token.
     #[inline]
     pub fn advance(&mut self, length: usize) {
-        self.position += length;
-        if self.peek() == b' ' {
-            self.position += 1;
-        }
-        if matches!(self.peek(), 0..=b' ' | b';') {
-            self.skip_gap();
+        let position = self.position + length;
+        self.position = position;
+        match self.text.get(position..position + 4) {
+            Some([b'!'..=b':' | b'<'.., ..]) => {}
+            Some([b' ', b'!'..=b':' | b'<'.., ..]) => self.position += 1,
+            Some([b'\n', b' ', b' ', b'!'..=b':' | b'<'..]) => self.position += 3,
+            _ => self.skip_gap(),
         }
     }
 
+    #[inline(never)]
     fn skip_gap(&mut self) {
         let mut position = self.position;
         loop {
@@ -165,8 +184,9 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.rest().starts_with(word.as_bytes())
-            && !is_word_byte(self.byte(self.position + word.len()));
+        let end = self.position + word.len();
+        let found = self.text.get(self.position..end) == Some(word.as_bytes())
+            && !is_word_byte(self.byte(end));
         if found {
             self.advance(word.len());
         }
@@ -179,11 +199,23 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes up to 18 digits that follow `prefix` bytes and end their token.
-    #[inline]
+    #[inline(always)]
     pub fn eat_digits(&mut self, prefix: usize) -> Option<u64> {
+        let window = self.text.get(self.position + prefix..).and_then(<[u8]>::first_chunk);
+        match window.and_then(short_number) {
+            Some((value, length)) => {
+                self.advance(prefix + length);
+                Some(value)
+            }
+            None => self.eat_many_digits(prefix),
+        }
+    }
+
+    #[inline(never)]
+    fn eat_many_digits(&mut self, prefix: usize) -> Option<u64> {
         let start = self.position + prefix;
         let (mut end, mut value) = (start, 0u64);
-        while let digit @ b'0'..=b'9' = self.byte(end) {
+        while let Some(digit @ b'0'..=b'9') = self.text.get(end) {
             value = value.wrapping_mul(10).wrapping_add((digit - b'0') as u64);
             end += 1;
         }
@@ -374,6 +406,16 @@ mod tests {
             assert_eq!(lexer.name().unwrap(), name);
         }
         assert!(lexer.is_at_end());
+    }
+
+    #[test]
+    fn numbers_of_each_length_end_at_any_separator() {
+        for digits in (1..=18).map(|length| &"907182736455463728"[..length]) {
+            for after in ["", ",        ", ":        ", "/9       ", "é9       ", " 9       "] {
+                assert_eq!(lexer(&format!("{digits}{after}")).eat_digits(0), digits.parse().ok());
+            }
+            assert_eq!(lexer(&format!("{digits}.5        ")).eat_digits(0), None);
+        }
     }
 
     #[test]

@@ -68,7 +68,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
         }
     }
     top.contents.block_addresses = block_addresses(text, &top.contents, &top.details);
-    let mut parser = Parser::new(text, &top.contents, top.types.clone());
+    let mut parser = Parser::new(text, &top.contents, top.types.clone(), machine.target);
     let mut constants = top.details.iter().flat_map(|details| &details.constants);
     constants.try_for_each(|(ty, range)| parser.check_constant(*ty, range.start))
 }

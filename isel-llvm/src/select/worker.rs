@@ -25,7 +25,12 @@ impl<'m> Worker<'m> {
         Worker {
             module,
             spellings,
-            parser: Parser::new(module.text, &module.contents, module.types.clone()),
+            parser: Parser::new(
+                module.text,
+                &module.contents,
+                module.types.clone(),
+                module.target(),
+            ),
             buffers: lower::Buffers::default(),
             dag: Dag::new(),
             selector: Selector::new(),

@@ -131,6 +131,7 @@ impl BodyWriter<'_> {
         }
     }
 
+    #[inline]
     fn operand(&mut self, operand: &Operand) {
         let (function, out) = (self.function, &mut *self.out);
         let target = function.target();
@@ -228,7 +229,7 @@ impl BodyWriter<'_> {
             put!(out, ", align ", access.align);
         }
         if access.space != 0 {
-            put!(out, ", addrspace ", access.space);
+            put!(out, ", addrspace ", access.space as u32);
         }
         put!(out, ")");
     }

@@ -19,7 +19,8 @@ pub fn write_function(
     out: &mut Vec<u8>,
 ) -> usize {
     put!(out, "---\nname: ", Quoted(name), "\nalignment: ", FUNCTION_ALIGN, "\n");
-    put!(out, "tracksRegLiveness: true\n");
+    // Left to itself, llc concludes from a function without phis that its own passes make none.
+    put!(out, "tracksRegLiveness: true\nnoPhis: false\n");
     if body.callee_flags.contains(FunctionFlags::RETURNS_TWICE) {
         put!(out, "exposesReturnsTwice: true\n");
     }

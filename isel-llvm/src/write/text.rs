@@ -34,15 +34,32 @@ macro_rules! decimal {
         impl Put for $ty {
             #[inline]
             fn put(&self, out: &mut Vec<u8>) {
-                // Most numbers are short, and a copy of unknown length is a call.
-                for &digit in itoa::Buffer::new().format(*self).as_bytes() {
-                    out.push(digit);
+                match u16::try_from(*self) {
+                    Ok(number @ 0..10_000) => put_short(number as u32, out),
+                    _ => put_long(*self, out),
                 }
             }
         }
     )*};
 }
-decimal!(u16 u32 u64 u128 usize i32 i64);
+decimal!(u32 u64 u128 usize i32 i64);
+
+/// Most numbers have up to four digits. A copy of fixed length needs no call and no loop.
+#[inline]
+fn put_short(number: u32, out: &mut Vec<u8>) {
+    let pairs = (number / 100) | (number % 100) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f;
+    let digits = tens | (pairs - 10 * tens) << 8;
+    let leading_zeros = (digits | 1 << 24).trailing_zeros() / 8;
+    let end = out.len() + 4 - leading_zeros as usize;
+    out.extend_from_slice(&((digits | 0x3030_3030) >> (8 * leading_zeros)).to_le_bytes());
+    out.truncate(end);
+}
+
+#[inline(never)]
+fn put_long(number: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
 
 /// A number in this many hexadecimal digits.
 pub struct Hex(pub u64, pub u32);
@@ -115,6 +132,13 @@ mod tests {
         let mut out = Vec::new();
         part.put(&mut out);
         String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn short_and_long_numbers_are_decimal() {
+        for number in (-10..10_010).chain([i64::MIN, i64::MAX]) {
+            assert_eq!(spelled(number), number.to_string());
+        }
     }
 
     #[test]
