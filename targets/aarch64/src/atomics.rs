@@ -22,8 +22,15 @@ isel_macros::patterns! { atomics:
 
         // `llc` turns this into a loop after register allocation, so no spill can break the reservation.
         #[clobbers(nzcv)]
-        inst [<CMP_SWAP_ BITS>](address: gpr64common, expected: GPR, new: GPR) -> (GPR, _: gpr32)
-            = cmpxchg<MEMORY>(address, expected, new);
+        inst [<CMP_SWAP_ BITS>](address: gpr64common, expected: GPR, new: GPR) -> (GPR, gpr32)
+            means (cmpxchg<MEMORY>(address, expected, new), undef);
+        // The loop reads both results. Without a use, `llc` would put the zero register there.
+        inst [<KEEP K>] as FAKE_USE(old: GPR, status: gpr32) means ();
+        rule exchange_in_loop: cmpxchg<MEMORY>(address, expected, new) => {
+            let (old, status) = [<CMP_SWAP_ BITS>](address, expected, new);
+            [<KEEP K>](old, status);
+            old
+        };
     }
 
     #[clobbers(nzcv)]
