@@ -71,10 +71,8 @@ impl Builder<'_> {
                 self.simplify_resize(node)
             }
             (_, 2) => match self.constant(b) {
-                Some(right) => match self.constant(a) {
-                    Some(left) => {
-                        Some(self.constant_node(node.ty, fold(node.op, left, right)?.signed()))
-                    }
+                Some(right) => match self.constant(a).and_then(|left| fold(node.op, left, right)) {
+                    Some(folded) => Some(self.constant_node(node.ty, folded.signed())),
                     None => self.simplify_with_constant(node, right),
                 },
                 None if a == b && matches!(node.op, Op::AND | Op::OR) => Some(a),

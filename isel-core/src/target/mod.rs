@@ -76,8 +76,9 @@ impl Opcode {
     }
 
     /// Its index among the target's instructions, unless it is generic.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn instruction(self) -> Option<usize> {
+    pub fn instruction(self) -> Option<usize> {
         self.index().checked_sub(Self::GENERIC)
     }
 }
@@ -133,6 +134,13 @@ impl Target {
     /// The operation that the target declares for an intrinsic of this name.
     pub fn intrinsic(&self, name: &str) -> Option<Op> {
         self.own_operation(|info| info.intrinsic == Some(name))
+    }
+
+    /// The operations that stand for intrinsics, for tools that try them all.
+    #[doc(hidden)]
+    pub fn intrinsics(&self) -> impl Iterator<Item = (Op, &'static Signature)> + use<> {
+        let own = (Op::GENERIC..).map(Op::from_index).zip(self.tables.operations);
+        own.filter(|(_, info)| info.intrinsic.is_some()).map(|(op, info)| (op, &info.signature))
     }
 
     /// The target's own operation of this name.
