@@ -5,6 +5,8 @@ mod frame;
 mod lanes;
 mod operand;
 mod verify;
+#[cfg(test)]
+mod verify_tests;
 
 pub(crate) use frame::Frame;
 pub use frame::{Placement, PooledConstant, StackObject};
