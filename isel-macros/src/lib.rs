@@ -34,3 +34,7 @@ pub fn __define(input: TokenStream) -> TokenStream {
 pub fn __compile(input: TokenStream) -> TokenStream {
     isel_compiler::compile(input.into()).into()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/language.md")]
+struct Manual;

@@ -16,17 +16,37 @@ pub enum Severity {
     Warning,
 }
 
+/// One instance of an item in a family.
+#[derive(Clone)]
+pub struct Instance {
+    /// The values of the families around it, such as `T = i32`.
+    pub values: String,
+    /// The item's first token, which all its instances share.
+    pub item: Span,
+}
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub span: Span,
     pub message: String,
     pub notes: Vec<(Span, String)>,
     pub severity: Severity,
+    /// The item in a family that is at fault. Its other instances are likely to fail in the same way.
+    pub family_item: Option<Span>,
+    /// It is about one token, so it is a mistake of its own in whichever instance it turns up.
+    pub is_misspelling: bool,
 }
 
 impl Problem {
     pub fn new(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, message: message.into(), notes: Vec::new(), severity: Severity::Error }
+        Problem {
+            span,
+            message: message.into(),
+            notes: Vec::new(),
+            severity: Severity::Error,
+            family_item: None,
+            is_misspelling: false,
+        }
     }
 
     pub fn silent() -> Problem {
@@ -50,6 +70,13 @@ impl Problem {
             self.message = format!("{}\nin {context}", self.message);
         }
         self
+    }
+
+    /// Names the instance of a family in which it arose, if it did in one.
+    pub fn in_instance(self, instance: Option<&Instance>) -> Problem {
+        let Some(instance) = instance else { return self };
+        let context = format!("the instance with {}", instance.values);
+        Problem { family_item: Some(instance.item), ..self.within(Some(&context)) }
     }
 
     fn to_tokens(&self) -> TokenStream {
@@ -88,24 +115,44 @@ pub fn position(span: Span) -> (String, usize, usize) {
     (span.file(), start.line, start.column)
 }
 
+/// Whether a span is in no source file, as the end of input and the shared patterns are not.
+pub fn is_unplaced(span: Span) -> bool {
+    position(span) == position(Span::call_site())
+}
+
 #[derive(Default)]
 pub struct Diagnostics {
     pub problems: Vec<Problem>,
     /// A mistake in a family or fragment comes up once for each instance, at the same token.
     seen: HashSet<(String, usize, usize)>,
+    faulty_items: HashSet<(String, usize, usize)>,
     failed: bool,
 }
 
 impl Diagnostics {
     pub fn report(&mut self, problem: Problem) {
         self.failed |= problem.severity != Severity::Warning;
-        if problem.severity != Severity::Silent && self.seen.insert(position(problem.span)) {
+        if problem.severity == Severity::Silent {
+            return;
+        }
+        let is_new_item =
+            problem.family_item.is_none_or(|item| self.faulty_items.insert(position(item)));
+        if self.seen.insert(position(problem.span)) && (is_new_item || problem.is_misspelling) {
             self.problems.push(problem);
         }
     }
 
     pub fn take<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
         outcome.map_err(|problem| self.report(problem)).ok()
+    }
+
+    /// Makes all places count as written beside `span`. Otherwise rustc would follow each error
+    /// with a trace of the macros that relayed its token.
+    pub fn resolve_at(&mut self, span: Span) {
+        for problem in &mut self.problems {
+            let notes = problem.notes.iter_mut().map(|note| &mut note.0);
+            notes.chain([&mut problem.span]).for_each(|own| *own = own.resolved_at(span));
+        }
     }
 
     pub fn has_failed(&self) -> bool {
@@ -119,12 +166,15 @@ impl Diagnostics {
 
 /// A hint at the known name that is closest to a misspelt one, or nothing.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let name = name.to_lowercase();
-    let distance =
-        |other: &'a str| (strsim::damerau_levenshtein(&name, &other.to_lowercase()), other);
+    let lower = name.to_lowercase();
+    // Case only breaks ties.
+    let distance = |other: &'a str| {
+        let loose = strsim::damerau_levenshtein(&lower, &other.to_lowercase());
+        (loose, strsim::damerau_levenshtein(name, other), other)
+    };
     let nearby = known.into_iter().filter(|other| other.len().abs_diff(name.len()) <= 3);
-    match nearby.map(distance).min().filter(|&(distance, _)| distance <= name.len().div_ceil(3)) {
-        Some((_, closest)) => format!("; did you mean `{closest}`?"),
+    match nearby.map(distance).min().filter(|&(distance, ..)| distance <= name.len().div_ceil(3)) {
+        Some((.., closest)) => format!("; did you mean `{closest}`?"),
         None => String::new(),
     }
 }

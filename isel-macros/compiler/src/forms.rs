@@ -14,6 +14,9 @@ use std::collections::HashMap;
 
 pub const MAX_COMMUTED_FORMS: usize = 256;
 
+/// A node holds this many operands itself. Only in such nodes does the builder move constants right.
+pub const INLINE_OPERANDS: usize = 3;
+
 /// A place below the root, as an index into [`Paths`]. The root is 0.
 pub type Path = usize;
 
@@ -37,6 +40,11 @@ impl Paths {
             self.hops.push(hop);
             self.hops.len()
         })
+    }
+
+    /// The hop to each path after the root. Parents come first.
+    pub fn hops(&self) -> &[Hop] {
+        &self.hops
     }
 
     /// `None` for the root.
@@ -209,7 +217,8 @@ pub fn forms(
             && machine.shape(*op).traits.commutative
         {
             let (left, right) = (operands[0], operands[1]);
-            match (is_constant(left), is_constant(right)) {
+            let is_ordered = operands.len() <= INLINE_OPERANDS;
+            match (is_ordered && is_constant(left), is_ordered && is_constant(right)) {
                 (true, false) => always.push(term),
                 (false, false) if left != right && !(is_plain(left) && is_plain(right)) => {
                     either.push(term)
@@ -221,7 +230,7 @@ pub fn forms(
     if either.len() > MAX_COMMUTED_FORMS.ilog2() as usize {
         diagnostics
             .report(lowered.problem(format!(
-                "this pattern has more than {MAX_COMMUTED_FORMS} commuted forms"
+                "this pattern has more than {MAX_COMMUTED_FORMS} commuted forms; split it into smaller rules"
             )));
         either.clear();
     }
@@ -329,7 +338,7 @@ impl Walk<'_> {
                     let child = self.paths.child(Hop {
                         parent: path,
                         operand: position,
-                        pooled: operands.len() > 3,
+                        pooled: operands.len() > INLINE_OPERANDS,
                     });
                     let follows = !matches!(slot, Slot::Var(_)) || seen.contains(&slot);
                     seen.push(slot);

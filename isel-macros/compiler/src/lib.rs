@@ -27,7 +27,7 @@ mod order_tests;
 use diagnostics::Diagnostics;
 use input::{Header, SetInput, TargetInput};
 use machine::Machine;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use program::Program;
 use quote::{format_ident, quote};
 use syntax::{Name, Set, family};
@@ -93,9 +93,10 @@ pub fn target(input: TokenStream) -> TokenStream {
 
 /// The end of that chain.
 pub fn compile(input: TokenStream) -> TokenStream {
-    parse_then(input, |input| {
-        let mut diagnostics = Diagnostics::default();
+    parse_then(input, |input: TargetInput| {
+        let (mut diagnostics, written) = (Diagnostics::default(), input.header.ident.span());
         let definition = compile_target(input, &mut diagnostics);
+        diagnostics.resolve_at(written);
         [diagnostics.to_tokens(), definition].into_iter().collect()
     })
 }
@@ -111,13 +112,26 @@ fn parse_sets(inputs: Vec<SetInput>, diagnostics: &mut Diagnostics) -> Vec<Set> 
     if reported.has_failed() || sets.iter().any(|set| !set.broken.is_empty()) {
         diagnostics.report(diagnostics::Problem::silent());
     }
-    let shared = family::unroll(isel_ops::SHARED_PATTERNS.parse().unwrap_or_default(), diagnostics);
+    let shared = unplaced(isel_ops::SHARED_PATTERNS.parse().unwrap_or_default());
+    let shared = family::unroll(shared, diagnostics);
     sets.push(syntax::parse_set(
         Name { text: "shared".to_owned(), span: Span::call_site() },
         shared,
         diagnostics,
     ));
     sets
+}
+
+/// Outside a macro, tokens that are parsed from text get places in a file that does not exist.
+fn unplaced(stream: TokenStream) -> TokenStream {
+    let without_place = |mut token| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), unplaced(group.stream())).into();
+        }
+        token.set_span(Span::call_site());
+        token
+    };
+    stream.into_iter().map(without_place).collect()
 }
 
 /// Runs all stages up to the checks, and gives the result and each set's file to `then`.

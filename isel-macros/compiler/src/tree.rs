@@ -1,12 +1,12 @@
 //! The decision tree.
 //!
-//! It accepts the form that trying all forms in rank order would accept. Each form stands in it
+//! It accepts the rule that trying all rules in rank order would accept. Each form stands in it
 //! once, so its size is linear: where a branch fails, control falls through to the next step.
 
 use crate::forms::{Form, Key, Test, compatible, intersects};
 
-/// To join a switch, a form must be shown to exclude each form that it overtakes. Stopping after
-/// this many keeps the work linear.
+/// To join a switch, a form must be shown to exclude each form of another rule that it overtakes.
+/// Stopping after this many keeps the work linear.
 const MAX_OVERTAKEN: usize = 48;
 
 pub type Tree = Vec<Step>;
@@ -21,12 +21,17 @@ pub enum Step {
 /// A form, with the tests that the path to here has not made.
 struct Pending {
     form: usize,
+    rule: usize,
     tests: Vec<Test>,
 }
 
 /// The tree of the forms with these indices, which are in rank order.
 pub fn build(forms: &[Form], indices: impl Iterator<Item = usize>) -> Tree {
-    sequence(indices.map(|form| Pending { form, tests: forms[form].tests.clone() }).collect())
+    sequence(
+        indices
+            .map(|form| Pending { form, rule: forms[form].rule, tests: forms[form].tests.clone() })
+            .collect(),
+    )
 }
 
 fn sequence(mut pending: Vec<Pending>) -> Tree {
@@ -47,8 +52,10 @@ fn sequence(mut pending: Vec<Pending>) -> Tree {
                 let arm =
                     arms.iter().position(|arm| intersects(&arm.0, values)).unwrap_or(arms.len());
                 let fits = arms.get(arm).is_none_or(|arm| arm.0 == *values);
-                (fits && overtaken.iter().all(|other| !compatible(&other.tests, &next.tests)))
-                    .then_some((arm, position))
+                let may_overtake = |other: &Pending| {
+                    other.rule == next.rule || !compatible(&other.tests, &next.tests)
+                };
+                (fits && overtaken.iter().all(may_overtake)).then_some((arm, position))
             });
             let Some((arm, position)) = arm else {
                 overtaken.push(next);

@@ -8,7 +8,7 @@ use crate::program::Program;
 use crate::syntax::Name;
 use crate::tree::Tree;
 use isel_ops::describe::{Action, Narrow, TermId, TermKind, combinations};
-use isel_ops::signature::{Attributes, Slot};
+use isel_ops::signature::{Attributes, Effect, Slot};
 use isel_ops::{Flags, Op, Ordering, Type};
 use std::collections::{BTreeMap, HashSet};
 
@@ -65,13 +65,7 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
                 continue;
             }
             for (code, narrow) in attribute_forms(kind, types.first().copied(), &legal) {
-                let may_diverge =
-                    machine.tracks_divergence() && (shape.traits.divergent || !leaves.is_empty());
-                for flags in [Flags::NONE, Flags::DIVERGENT]
-                    .into_iter()
-                    .take(1 + may_diverge as usize)
-                    .skip((may_diverge && shape.traits.divergent) as usize)
-                {
+                for &flags in banks(machine, op, &leaves) {
                     let root = ProbeNode {
                         op: Some(op),
                         ty,
@@ -93,6 +87,23 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
         }
     }
     probes
+}
+
+/// Whether a node can be uniform, divergent or both, by the builder's rules.
+fn banks(machine: &Machine, op: Op, leaves: &[ProbeNode]) -> &'static [Flags] {
+    let shape = machine.shape(op);
+    let is_value = |leaf: &ProbeNode| leaf.op.is_none() && leaf.ty != Type::VOID;
+    if !machine.tracks_divergence() {
+        &[Flags::NONE]
+    } else if shape.traits.divergent
+        || (shape.traits.effect == Effect::Writes && !shape.results.is_empty())
+    {
+        &[Flags::DIVERGENT]
+    } else if leaves.iter().any(is_value) {
+        &[Flags::NONE, Flags::DIVERGENT]
+    } else {
+        &[Flags::NONE]
+    }
 }
 
 /// Each condition or ordering, with each narrow type.
@@ -144,10 +155,9 @@ impl Coverage<'_> {
                 .iter()
                 .map(|step| format!("`{}`", program.rules[step.1].rule.name))
                 .collect();
-            return self.gaps.push((
-                op,
-                format!("{input}, which {} turn into itself again", names.join(" and ")),
-            ));
+            return self
+                .gaps
+                .push((op, format!("{input}, which comes back through {}", names.join(" and "))));
         }
         if !self.settled.insert((input.clone(), selecting)) {
             return;
@@ -161,6 +171,7 @@ impl Coverage<'_> {
                 self.trail.last().filter(|_| selecting).map(|step| {
                     format!(", in the result of `{}`", program.rules[step.1].rule.name)
                 });
+            let input = with_opaque_operands(machine, op, probe).spell(machine);
             return self.gaps.push((op, input + &origin.unwrap_or_default()));
         };
         self.trail.push((input, program.forms[form].rule));
@@ -273,7 +284,7 @@ impl Coverage<'_> {
         }
     }
 
-    /// Guarded rules are not on any path above, but the operations in their results need rules too.
+    /// Guarded and special rules are on no path above, but the operations in their results need rules too.
     fn follow_guarded_results(&mut self, features: u64) {
         let (program, legal) = (self.program, self.program.machine.legal_types(features));
         for (rank, lowered) in
@@ -282,8 +293,7 @@ impl Coverage<'_> {
             let body = &lowered.rule.body;
             let is_nested = |term: &isel_ops::describe::Term| match term.kind {
                 TermKind::Operation { op, .. } => {
-                    !term.matched
-                        && (lowered.rule.action == Action::Select || op.signature().is_none())
+                    !term.matched && (!lowered.is_shared() || op.signature().is_none())
                 }
                 _ => false,
             };
@@ -301,6 +311,18 @@ impl Coverage<'_> {
             }
         }
     }
+}
+
+/// What no rule takes with a constant operand, none takes with a register. That is the gap to report.
+fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
+    let mut general = probe.clone();
+    for (slot, &operand) in machine.shape(op).operands.iter().zip(&probe.nodes[probe.root].operands)
+    {
+        if !matches!(slot, Slot::Immediate(_) | Slot::Symbol) {
+            general.nodes[operand] = ProbeNode::opaque(probe.nodes[operand].ty);
+        }
+    }
+    general
 }
 
 /// The operations that a user of the builder can cause.

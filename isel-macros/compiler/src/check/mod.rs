@@ -8,6 +8,7 @@ mod shadow;
 use crate::diagnostics::Diagnostics;
 use crate::program::Program;
 use crate::syntax::Name;
+use crate::tree::Tree;
 
 /// Marks the dead rules. `files` has the file of each set.
 pub fn check(
@@ -19,10 +20,16 @@ pub fn check(
 ) {
     // A rule with an error is missing here, which would show as a gap.
     let is_complete = !diagnostics.has_failed();
-    let unguarded = program.tree(|form| !program.rule_of(form).is_guarded());
-    program.dead = shadow::find_dead(program, &unguarded, diagnostics);
-    overlap::check(program, &unguarded, files, diagnostics);
+    let unguarded = check_order(program, files, diagnostics);
     if is_complete {
         coverage::check(program, &unguarded, target, under_construction, diagnostics);
     }
+}
+
+/// Gives the tree of the unguarded rules.
+pub fn check_order(program: &mut Program, files: &[String], diagnostics: &mut Diagnostics) -> Tree {
+    let unguarded = program.tree(|form| !program.rule_of(form).is_guarded());
+    program.dead = shadow::find_dead(program, &unguarded, diagnostics);
+    overlap::check(program, &unguarded, files, diagnostics);
+    unguarded
 }

@@ -3,21 +3,31 @@
 use super::probe::{Probe, ProbeNode};
 use super::shadow::general_inputs;
 use crate::diagnostics::Diagnostics;
-use crate::forms::intersects;
+use crate::forms::{INLINE_OPERANDS, intersects};
 use crate::program::{Program, standing};
 use crate::tree::{self, Tree};
 use isel_ops::Op;
+use isel_ops::signature::Effect;
+use std::collections::HashMap;
 
 /// How many general inputs of each rule are tried.
 const MAX_INPUTS: usize = 256;
 
 pub fn check(program: &Program, unguarded: &Tree, files: &[String], diagnostics: &mut Diagnostics) {
     let standings: Vec<_> = program.rules.iter().map(|lowered| standing(&lowered.rule)).collect();
+    // For each root and standing, the file of its first rule, unless another file has one too.
+    let mut sole_files: HashMap<_, Option<&String>> = HashMap::new();
     for (index, form) in program.forms.iter().enumerate() {
         let later = program.rule_of(index);
         if later.is_guarded() || later.is_shared() || program.dead[form.rule] {
             continue;
         }
+        let file = Some(&files[later.rule.place.set]);
+        let sole_file = sole_files.entry((form.root_op(), standings[form.rule])).or_insert(file);
+        if *sole_file == file {
+            continue;
+        }
+        *sole_file = None;
         let mut input = None;
         let enters = |key, values: &[i64]| {
             form.tests.iter().all(|test| test.key != key || intersects(&test.values, values))
@@ -118,7 +128,7 @@ fn unify(program: &Program, a: &Probe, b: &Probe) -> Option<Probe> {
     can_be_built(program, &probe, probe.root, &mut vec![None; leader.len()]).then_some(probe)
 }
 
-/// Whether the DAG has no cycle, and constants stand where the builder puts them.
+/// Whether the DAG has no cycle, and constants stand where the builder puts and leaves them.
 fn can_be_built(
     program: &Program,
     probe: &Probe,
@@ -137,6 +147,15 @@ fn can_be_built(
     };
     let is_canonical = node.op.is_none_or(|op| match op {
         Op::SUB => !is_constant(1),
+        _ if node.operands.len() > INLINE_OPERANDS => true,
+        _ if op.signature().is_some()
+            && node.ty.is_int()
+            && node.operands.len() == 2
+            && is_constant(0)
+            && is_constant(1) =>
+        {
+            program.machine.shape(op).traits.effect != Effect::Pure
+        }
         _ => {
             !is_constant(0)
                 || is_constant(1)

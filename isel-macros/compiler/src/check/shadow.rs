@@ -110,7 +110,7 @@ pub fn find_dead(program: &Program, unguarded: &Tree, diagnostics: &mut Diagnost
                 format!("`{}` can never fire: no types suit all of its conversions", lowered.name)
             }
             false => format!(
-                "`{}` can never fire: {} {verb} all that it matches",
+                "`{}` can never fire: {} {verb} all that it matches; remove it, or give it a higher `#[priority]`",
                 lowered.name,
                 names.join(", ")
             ),

@@ -1,14 +1,16 @@
 //! Turns a decision tree into nested `match` statements, cut into functions of bounded size.
+//!
+//! It writes text: in an unoptimized macro, that is several times as fast as joining tokens.
 
 use super::captures::Captures;
-use super::terms::{Reader, hook_path, int, op_constant, type_constant};
+use super::terms::{Reader, hook_path, op_path, tokens, type_name};
 use crate::forms::{Fold, Key, Path, Property};
 use crate::program::Program;
 use crate::tree::{Step, Tree};
-use isel_ops::describe::{Action, Guard, TermId};
+use isel_ops::describe::{Action, Guard, Steps, TermId};
 use isel_ops::{Cond, Op, Ordering, Type};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
@@ -18,7 +20,7 @@ const BUDGET: usize = 160;
 /// Statements that return a rule or fall through.
 #[derive(Default)]
 struct Piece {
-    code: TokenStream,
+    code: String,
     weight: usize,
     /// The nodes that it reads but does not declare.
     free: BTreeSet<Path>,
@@ -27,7 +29,7 @@ struct Piece {
 impl Piece {
     fn join(pieces: impl IntoIterator<Item = Piece>) -> Piece {
         pieces.into_iter().fold(Piece::default(), |mut all, piece| {
-            all.code.extend(piece.code);
+            all.code += &piece.code;
             all.weight += piece.weight;
             all.free.extend(piece.free);
             all
@@ -58,7 +60,10 @@ pub struct Generator<'a> {
     name: &'a str,
     /// The builder's matcher runs before uses are known, and asks about no fold.
     checks_folds: bool,
-    functions: Vec<TokenStream>,
+    /// The variable of each path: `n` for the root, `n0` for its first operand, `n0_1` for that
+    /// one's second.
+    nodes: Vec<String>,
+    functions: Vec<String>,
 }
 
 /// The function `name`, and those that it calls.
@@ -70,31 +75,27 @@ pub fn generate(
     captures: &[Captures],
     rule_names: &[Ident],
 ) -> TokenStream {
-    let mut generator =
-        Generator { program, captures, rule_names, name, checks_folds, functions: Vec::new() };
-    let (name, body) = (format_ident!("{name}"), generator.sequence(tree).code);
-    let functions = generator.functions;
-    quote! {
-        fn #name(m: &mut Matcher, n: NodeId) -> u32 {
-            #body
-            NO_RULE
-        }
-        #(#functions)*
+    let mut nodes = vec!["n".to_owned()];
+    for hop in program.paths.hops() {
+        let separator = if hop.parent == 0 { "" } else { "_" };
+        nodes.push(format!("{}{separator}{}", nodes[hop.parent], hop.operand));
     }
+    let mut generator = Generator {
+        program,
+        captures,
+        rule_names,
+        name,
+        checks_folds,
+        nodes,
+        functions: Vec::new(),
+    };
+    let (body, functions) = (generator.sequence(tree).code, generator.functions.concat());
+    tokens(&format!(
+        "fn {name}(m: &mut Matcher, n: NodeId) -> u32 {{ {body} NO_RULE }} {functions}"
+    ))
 }
 
 impl Generator<'_> {
-    /// `n` for the root, `n0` for its first operand, `n0_1` for that one's second.
-    fn node(&self, path: Path) -> Ident {
-        let mut operands: Vec<String> = Vec::new();
-        let mut hop = self.program.paths.hop(path);
-        while let Some(step) = hop {
-            operands.insert(0, step.operand.to_string());
-            hop = self.program.paths.hop(step.parent);
-        }
-        format_ident!("n{}", operands.join("_"))
-    }
-
     fn sequence(&mut self, steps: &Tree) -> Piece {
         let mut pieces: Vec<Piece> = (steps.iter())
             .map(|step| match step {
@@ -112,21 +113,17 @@ impl Generator<'_> {
     }
 
     fn outline(&mut self, piece: Piece) -> Piece {
-        let name = format_ident!("{}_{}", self.name, self.functions.len());
-        let (nodes, body): (Vec<Ident>, _) =
-            (piece.free.iter().map(|&path| self.node(path)).collect(), piece.code);
-        self.functions.push(quote! {
-            fn #name(m: &mut Matcher, #(#nodes: NodeId),*) -> u32 {
-                #body
-                NO_RULE
-            }
-        });
-        let code = quote! {
-            let rule = #name(m, #(#nodes),*);
-            if rule != NO_RULE {
-                return rule;
-            }
-        };
+        let name = format!("{}_{}", self.name, self.functions.len());
+        let nodes: Vec<&str> = piece.free.iter().map(|&path| &*self.nodes[path]).collect();
+        let parameters: String = nodes.iter().flat_map(|node| [node, ": NodeId,"]).collect();
+        self.functions.push(format!(
+            "fn {name}(m: &mut Matcher, {parameters}) -> u32 {{ {} NO_RULE }}",
+            piece.code
+        ));
+        let code = format!(
+            "let rule = {name}(m, {}); if rule != NO_RULE {{ return rule; }}",
+            nodes.join(",")
+        );
         Piece { code, weight: 1, free: piece.free }
     }
 
@@ -161,67 +158,50 @@ impl Generator<'_> {
 
     /// Once a node's operation is known, so is where its operands are.
     fn declare_operands(&self, parent: Path, mut body: Piece) -> Piece {
-        let (node, mut code) = (self.node(parent), TokenStream::new());
+        let (node, mut code) = (&self.nodes[parent], String::new());
         body.free.retain(|&path| {
             let Some(hop) = self.program.paths.hop(path).filter(|hop| hop.parent == parent) else {
                 return true;
             };
-            let (name, index) = (self.node(path), int(hop.operand));
-            code.extend(if hop.pooled {
-                quote!(let #name = m.pooled_operand(#node, #index);)
-            } else {
-                quote!(let #name = m.operand(#node, #index);)
-            });
+            let method = if hop.pooled { "pooled_operand" } else { "operand" };
+            code += &format!("let {} = m.{method}({node}, {});", self.nodes[path], hop.operand);
             false
         });
         body.free.extend((!code.is_empty()).then_some(parent));
-        code.extend(body.code);
-        Piece { code, ..body }
+        Piece { code: code + &body.code, ..body }
     }
 
     fn match_statement(&self, key: Key, arms: Vec<(&[i64], Piece)>) -> Piece {
-        let method = format_ident!(
-            "{}",
-            match key.property {
-                Property::Op => "op",
-                Property::Type => "ty",
-                Property::Constant => "constant",
-                Property::Cond => "cond",
-                Property::Ordering => "ordering",
-                Property::Narrow => "narrow",
-                Property::Memory => "memory",
-                Property::Space => "space",
-            }
-        );
-        let arms = Piece::join(arms.into_iter().map(|(values, body)| {
-            let (patterns, code) =
-                (values.iter().map(|&value| self.pattern(key.property, value)), &body.code);
-            Piece { code: quote!(#(#patterns)|* => { #code }), ..body }
+        let method = match key.property {
+            Property::Op => "op",
+            Property::Type => "ty",
+            Property::Constant => "constant",
+            Property::Cond => "cond",
+            Property::Ordering => "ordering",
+            Property::Narrow => "narrow",
+            Property::Memory => "memory",
+            Property::Space => "space",
+        };
+        let mut arms = Piece::join(arms.into_iter().map(|(values, body)| {
+            let patterns: Vec<String> =
+                values.iter().map(|&value| self.pattern(key.property, value)).collect();
+            Piece { code: format!("{} => {{ {} }}", patterns.join(" | "), body.code), ..body }
         }));
-        let (node, code, mut free) = (self.node(key.path), arms.code, arms.free);
-        free.insert(key.path);
-        Piece {
-            code: quote!(match m.#method(#node) { #code _ => {} }),
-            weight: arms.weight + 1,
-            free,
-        }
+        arms.free.insert(key.path);
+        let code =
+            format!("match m.{method}({}) {{ {} _ => {{}} }}", self.nodes[key.path], arms.code);
+        Piece { code, weight: arms.weight + 1, free: arms.free }
     }
 
-    fn pattern(&self, property: Property, value: i64) -> TokenStream {
-        let variant = |of: TokenStream, name: String| {
-            let name = format_ident!("{name}");
-            quote!(#of::#name)
-        };
+    fn pattern(&self, property: Property, value: i64) -> String {
         match property {
-            Property::Op => op_constant(self.program.machine, Op::from_index(value as usize)),
+            Property::Op => op_path(self.program.machine, Op::from_index(value as usize)),
             Property::Type | Property::Narrow | Property::Memory => {
-                type_constant(Type::from_raw(value as u32)).into_token_stream()
+                type_name(Type::from_raw(value as u32))
             }
-            Property::Constant | Property::Space => int(value).into_token_stream(),
-            Property::Cond => variant(quote!(Cond), format!("{:?}", Cond::ALL[value as usize])),
-            Property::Ordering => {
-                variant(quote!(Ordering), format!("{:?}", Ordering::ALL[value as usize]))
-            }
+            Property::Constant | Property::Space => value.to_string(),
+            Property::Cond => format!("Cond::{:?}", Cond::ALL[value as usize]),
+            Property::Ordering => format!("Ordering::{:?}", Ordering::ALL[value as usize]),
         }
     }
 
@@ -230,74 +210,69 @@ impl Generator<'_> {
         let free = RefCell::new(BTreeSet::new());
         let at = |path: Path| {
             free.borrow_mut().insert(path);
-            self.node(path)
+            self.nodes[path].as_str()
         };
-        let node = |term: TermId| at(form.places[term].unwrap_or(0)).into_token_stream();
-        let reader = Reader { rule, node: &node, root_type: None };
+        let node = |term: TermId| at(form.places[term].unwrap_or(0));
 
         let mut conditions = Vec::new();
         if rule.features != 0 {
-            let features = int(rule.features);
-            conditions.push(quote!(m.has_features(#features)));
+            conditions.push(format!("m.has_features({})", rule.features));
         }
-        conditions
-            .extend(form.same.iter().map(|&(a, b)| (at(a), at(b))).map(|(a, b)| quote!(#a == #b)));
+        conditions.extend(form.same.iter().map(|&(a, b)| format!("{} == {}", at(a), at(b))));
         conditions.extend(
-            form.same_type
-                .iter()
-                .map(|&(a, b)| (at(a), at(b)))
-                .map(|(a, b)| quote!(m.ty(#a) == m.ty(#b))),
+            form.same_type.iter().map(|&(a, b)| format!("m.ty({}) == m.ty({})", at(a), at(b))),
         );
         for &(path, flags, set) in &form.flags {
-            let (node, flags, not) = (at(path), int(flags.to_raw()), (!set).then(|| quote!(!)));
-            conditions.push(quote!(#not m.has_flags(#node, #flags)));
+            let not = if set { "" } else { "!" };
+            conditions.push(format!("{not}m.has_flags({}, {})", at(path), flags.to_raw()));
         }
         for &(path, fold) in form.folds.iter().filter(|_| self.checks_folds) {
             let node = at(path);
             conditions.push(match fold {
-                Fold::Free | Fold::Near => quote!(m.is_near(#node)),
-                Fold::Sole => quote!(m.is_sole(#node)),
-                Fold::Unshared => quote!(m.is_unshared(#node)),
-                Fold::Moved => {
-                    let root = at(0);
-                    quote!(m.can_move(#node, #root))
-                }
+                Fold::Free | Fold::Near => format!("m.is_near({node})"),
+                Fold::Sole => format!("m.is_sole({node})"),
+                Fold::Unshared => format!("m.is_unshared({node})"),
+                Fold::Moved => format!("m.can_move({node}, {})", at(0)),
             });
         }
+        let reader = Reader {
+            rule,
+            node: &|term| format_ident!("{}", node(term)).into_token_stream(),
+            root_type: None,
+        };
         for guard in &rule.guards {
             self.guard(&reader, guard, &mut conditions);
         }
         // The builder only needs to know that a rule which selects has won.
         let is_kept = !self.checks_folds && rule.action == Action::Select;
-        let captures: Vec<TokenStream> = self.captures[form.rule]
+        let captures: Vec<&str> = self.captures[form.rule]
             .terms
             .iter()
             .filter(|_| !is_kept)
             .map(|&term| node(term))
             .collect();
-        let name = &self.rule_names[form.rule];
-        let accept = quote!(return m.accept(#name, &[#(#captures),*]););
-        let code =
-            if conditions.is_empty() { accept } else { quote!(if #(#conditions)&&* { #accept }) };
+        let accept =
+            format!("return m.accept({}, &[{}]);", self.rule_names[form.rule], captures.join(","));
+        let code = match conditions.is_empty() {
+            true => accept,
+            false => format!("if {} {{ {accept} }}", conditions.join(" && ")),
+        };
         Piece { code, weight: 1 + conditions.len(), free: free.take() }
     }
 
-    fn guard(&self, reader: &Reader, guard: &Guard, conditions: &mut Vec<TokenStream>) {
+    fn guard(&self, reader: &Reader, guard: &Guard, conditions: &mut Vec<String>) {
         let (term, field) = match guard {
-            Guard::Rust(call) => {
-                let call = reader.call(call);
-                return conditions.push(quote!(#call != 0));
-            }
+            Guard::Rust(call) => return conditions.push(format!("{} != 0", reader.call(call))),
             Guard::Fits { term, field } => (*term, &self.program.machine.fields[*field].0),
         };
-        let (number, bits) = (reader.number(term), int(field.ty.bits()));
-        if let Some(range) = field.range {
-            let (first, last, step) = (int(range.first), int(range.last), int(range.step));
-            conditions.push(quote!(in_steps(#number, #bits, #first, #last, #step)));
+        let (number, bits) = (reader.number(term), field.ty.bits());
+        if let Some(Steps { first, last, step }) = field.range {
+            conditions.push(format!("in_steps({number}, {bits}, {first}, {last}, {step})"));
         }
         if let Some(predicate) = field.predicate.map(hook_path) {
-            conditions
-                .push(quote!(#predicate(&[Argument::Const(Const::new(#number, #bits))]) != 0));
+            conditions.push(format!(
+                "{predicate}(&[Argument::Const(Const::new({number}, {bits}))]) != 0"
+            ));
         }
     }
 }

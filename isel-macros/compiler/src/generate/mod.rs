@@ -17,7 +17,7 @@ use isel_ops::{Op, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{HashMap, HashSet};
-use terms::{identifier, int, op_constant, option, type_constant};
+use terms::{identifier, int, op_constant, option, tokens, type_constant};
 
 /// Functions with one signature. Equal bodies share one.
 struct Functions {
@@ -157,11 +157,10 @@ fn constants(program: &Program, kept: &[usize], rule_names: &[Ident]) -> TokenSt
         let (name, own) = (op_constant(machine, Op::from_index(index)), int(index - Op::GENERIC));
         quote!(const #name: Op = Op::from_index(Op::GENERIC + #own);)
     });
-    let rules = kept.iter().enumerate().map(|(number, &rank)| {
-        let (name, number) = (&rule_names[rank], int(number));
-        quote!(const #name: u32 = #number;)
-    });
-    types.chain(operations).chain(rules).collect()
+    let rule =
+        |(number, &rank): (usize, &usize)| format!("const {}: u32 = {number};", rule_names[rank]);
+    let rules: String = kept.iter().enumerate().map(rule).collect();
+    types.chain(operations).chain([tokens(&rules)]).collect()
 }
 
 fn describe(program: &Program, kept: &[usize], files: Vec<String>) -> Description {

@@ -13,21 +13,28 @@ pub fn int(value: impl TryInto<i128>) -> Literal {
     Literal::i128_unsuffixed(value.try_into().unwrap_or(0))
 }
 
+/// Generated text as tokens.
+pub fn tokens(text: &str) -> TokenStream {
+    text.parse().expect("generated code has balanced brackets and plain names")
+}
+
+pub fn type_name(ty: Type) -> String {
+    ty.to_string().to_uppercase()
+}
+
 pub fn type_constant(ty: Type) -> Ident {
-    format_ident!("{}", ty.to_string().to_uppercase())
+    format_ident!("{}", type_name(ty))
+}
+
+pub fn op_path(machine: &Machine, op: Op) -> String {
+    match op.constant_name() {
+        Some(name) => format!("Op::{name}"),
+        None => format!("OP_{}", identifier(machine.op_name(op))),
+    }
 }
 
 pub fn op_constant(machine: &Machine, op: Op) -> TokenStream {
-    match op.constant_name() {
-        Some(name) => {
-            let name = format_ident!("{name}");
-            quote!(Op::#name)
-        }
-        None => {
-            let name = format_ident!("OP_{}", identifier(machine.op_name(op)));
-            quote!(#name)
-        }
-    }
+    tokens(&op_path(machine, op))
 }
 
 /// A name with everything that Rust would not take replaced.

@@ -1,5 +1,6 @@
 //! The state of lowering one body: its terms, their types, and the names in scope.
 
+use super::choices::Choices;
 use super::types::{Solver, Var, spell};
 use crate::diagnostics::{Outcome, Problem, fail, suggestion};
 use crate::machine::{Machine, declared_twice};
@@ -44,44 +45,6 @@ pub struct Scope<'a> {
     pub declared: Vec<(&'a Name, Binding)>,
     /// Each type variable, and a term that has it.
     pub variables: Vec<(String, TermId)>,
-}
-
-/// Which alternative each fragment takes. Counting through these gives all combinations.
-#[derive(Default)]
-pub struct Choices {
-    /// The fragment, its alternative, and how many it has.
-    taken: Vec<(usize, usize, usize)>,
-    next: usize,
-}
-
-impl Choices {
-    pub fn choose(&mut self, fragment: usize, count: usize) -> usize {
-        if self.next == self.taken.len() {
-            self.taken.push((fragment, 0, count));
-        }
-        self.next += 1;
-        self.taken[self.next - 1].1
-    }
-
-    /// The alternatives taken so far, for an error.
-    pub fn describe(&self, machine: &Machine) -> Option<String> {
-        let real = self.taken[..self.next].iter().filter(|taken| taken.2 > 1);
-        let spell = |&(fragment, choice, _): &(usize, usize, usize)| {
-            format!("alternative {} of `{}`", choice + 1, machine.fragments[fragment].1.name)
-        };
-        real.map(spell).reduce(|all, next| format!("{all}, {next}"))
-    }
-
-    pub fn advance(&mut self) -> bool {
-        self.taken.truncate(std::mem::take(&mut self.next));
-        while let Some((fragment, choice, count)) = self.taken.pop() {
-            if choice + 1 < count {
-                self.taken.push((fragment, choice + 1, count));
-                return true;
-            }
-        }
-        false
-    }
 }
 
 /// Fragments that use fragments can double a pattern at each level.
@@ -142,9 +105,16 @@ impl<'a> Lowering<'a> {
         self.push(kind, Some(var), matched, span)
     }
 
+    /// A literal or a transform.
+    pub fn number(&mut self, kind: TermKind, matched: bool, span: Span) -> Outcome<TermId> {
+        let var = self.types.fresh(span);
+        self.types.restrict(var, span, |ty| !ty.is_vector(), String::new)?;
+        self.push(kind, Some(var), matched, span)
+    }
+
     pub fn literal(&mut self, expr: &'a Expr, matched: bool) -> Outcome<TermId> {
         let value = if let ExprKind::Integer(value) = expr.kind { value as i64 } else { 0 };
-        let term = self.push_typed(TermKind::Literal(value), matched, expr.span)?;
+        let term = self.number(TermKind::Literal(value), matched, expr.span)?;
         self.literals.push((term, &expr.kind));
         if let ExprKind::Float(_) = expr.kind {
             let var = self.var(term, expr.span)?;
@@ -169,7 +139,22 @@ impl<'a> Lowering<'a> {
     pub fn annotate(&mut self, term: TermId, name: &Name, scope: ScopeId) -> Outcome<()> {
         let var = self.var(term, self.spans[term])?;
         if !name.is_type_variable() {
-            return self.types.require(var, name.span, self.machine.resolve_type(name)?);
+            let ty = self.machine.resolve_type(name)?;
+            let is_register = matches!(
+                self.terms[term].kind,
+                TermKind::Operation { .. } | TermKind::Input { binding: Binding::Value, .. }
+            );
+            if self.terms[term].matched
+                && is_register
+                && ty != Type::FLAGS
+                && self.machine.home(ty, false).is_none()
+            {
+                let message = format!(
+                    "no class holds {ty}, so the builder leaves no such value to match; add it to a class"
+                );
+                return Err(self.types.contradiction(Problem::new(name.span, message)));
+            }
+            return self.types.require(var, name.span, ty);
         }
         match self.scopes[scope].variables.iter().find(|variable| variable.0 == name.text) {
             Some(&(_, other)) => self.types.unify(var, self.var(other, name.span)?, name.span),
@@ -243,27 +228,36 @@ impl<'a> Lowering<'a> {
             &name.text,
             locals.chain(self.machine.registers.texts().filter(|_| name.text.len() > 2)),
         );
+        let hint = if hint.is_empty() { "; bind it in the pattern, or with `let`" } else { &hint };
         Problem::new(name.span, format!("`{name}` is not bound{hint}"))
     }
 
-    pub fn check_unused(&self, scope: ScopeId) -> Outcome<()> {
-        let Some(local) = self.scopes[scope]
+    fn unused(&self, scope: ScopeId) -> impl Iterator<Item = &Local<'a>> {
+        self.scopes[scope]
             .locals
             .iter()
-            .find(|local| !local.used && !local.name.text.starts_with('_'))
-        else {
-            return Ok(());
-        };
-        let name = &local.name;
-        let conds = isel_ops::Cond::ALL.iter().map(|cond| cond.name());
-        let hint = if matches!(local.bound, Bound::Cond(_)) {
-            suggestion(&name.text, conds)
-        } else {
-            String::new()
-        };
-        let hint =
-            if hint.is_empty() { "; write `_` if it does not matter".to_owned() } else { hint };
-        fail(name.span, format!("`{name}` is never used{hint}"))
+            .filter(|local| !local.used && !local.name.text.starts_with('_'))
+    }
+
+    pub fn check_unused(&self, scope: ScopeId) -> Outcome<()> {
+        self.check_conditions(scope)?;
+        self.unused(scope).next().map_or(Ok(()), |Local { name, .. }| {
+            fail(name.span, format!("`{name}` is never used; write `_` if it does not matter"))
+        })
+    }
+
+    /// A misspelt condition is a name for any condition, which nothing then uses.
+    pub fn check_conditions(&self, scope: ScopeId) -> Outcome<()> {
+        let unused = self.unused(scope).find(|local| matches!(local.bound, Bound::Cond(_)));
+        unused.map_or(Ok(()), |Local { name, .. }| {
+            let hint = suggestion(&name.text, isel_ops::Cond::ALL.iter().map(|cond| cond.name()));
+            let hint =
+                if hint.is_empty() { "; leave it out to match all conditions" } else { &hint };
+            fail(
+                name.span,
+                format!("`{name}` is no condition, and as a name it is never used{hint}"),
+            )
+        })
     }
 
     /// Resolves the names that a piece of Rust mentions.
@@ -396,8 +390,7 @@ impl<'a> Lowering<'a> {
                 let signed_only = self.terms[term].matched && types.len() > 1;
                 let fits = |ty: &Type| {
                     let bits = ty.bits().min(64);
-                    !ty.is_vector()
-                        && value >= -(1 << (bits - 1))
+                    value >= -(1 << (bits - 1))
                         && value < 1 << (bits - (signed_only || ty.bits() > 64) as u32)
                 };
                 if let Some(ty) = types.iter().find(|ty| !fits(ty)) {

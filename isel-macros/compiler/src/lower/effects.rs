@@ -168,7 +168,7 @@ fn pair_up(
                     && done[position + 1..].iter().any(|later| can_do(later.1, open[0].1)) =>
             {
                 let message = format!(
-                    "the result does this {} before the {}, but the pattern does it after",
+                    "the result does this {} before the {}, but the pattern does it after; keep the pattern's order",
                     name(effect),
                     name(open[0].1)
                 );
@@ -183,7 +183,9 @@ fn pair_up(
                 {
                     let problem = Problem::new(
                         spans[term],
-                        format!("this accesses {own} bytes, but the pattern only {asked}"),
+                        format!(
+                            "this accesses {own} bytes, but the pattern only {asked}; use an instruction of that size"
+                        ),
                     );
                     return Err(problem.note(spans[of], "the pattern's access is here"));
                 }
@@ -194,12 +196,21 @@ fn pair_up(
             (None, Some((of, _))) => {
                 return Err(Problem::new(
                     spans[term],
-                    format!("the result repeats the {}", name(effect)),
+                    format!(
+                        "the result repeats the {}; do it once, and name its value with `let`",
+                        name(effect)
+                    ),
                 )
                 .note(spans[of], "the pattern has it once, here"));
             }
             (None, None) => {
-                return fail(spans[term], format!("the pattern lacks this {}", name(effect)));
+                return fail(
+                    spans[term],
+                    format!(
+                        "the pattern lacks this {}; match it too, or use an instruction without it",
+                        name(effect)
+                    ),
+                );
             }
         }
     }
@@ -251,7 +262,7 @@ fn check_flags(machine: &Machine, body: &Body, spans: &[Span]) -> Outcome<()> {
             let problem = Problem::new(
                 spans[between],
                 format!(
-                    "this overwrites `{}` before they are read",
+                    "this overwrites the flags `{}` before they are read; move it before the instruction that sets them",
                     machine.registers.name(register)
                 ),
             );

@@ -247,13 +247,11 @@ impl<'a> Lowering<'a> {
             } else {
                 String::new()
             };
-            return fail(
-                span,
-                format!(
-                    "the constant {value} does not fit in `{}`, which is from {} to {}{step}",
-                    field.name, range.first, range.last
-                ),
+            let message = format!(
+                "the constant {value} does not fit in `{}`, which is from {} to {}{step}",
+                field.name, range.first, range.last
             );
+            return Err(Problem::new(span, message).note(self.spans[term], "it is written here"));
         }
         let guard = Guard::Fits { term, field: index };
         if (field.predicate.is_some() || (field.range.is_some() && literal.is_none()))
@@ -391,6 +389,7 @@ impl<'a> Lowering<'a> {
         let class = match self.sort(whole) {
             Sort::Machine(class) => class,
             Sort::Value(var) => {
+                self.types.propagate()?;
                 let types = self.types.types(var);
                 let holders = (0..classes.len())
                     .filter(|&class| classes[class].types.iter().any(|ty| types.contains(ty)));
@@ -428,9 +427,9 @@ impl<'a> Lowering<'a> {
             if let Some(earlier) = parts.iter().position(overlaps) {
                 let other = &written[earlier].0;
                 let message = if parts[earlier].0 == part {
-                    format!("`{part_name}` is given twice")
+                    format!("`{part_name}` is given twice; give each part once")
                 } else {
-                    format!("`{part_name}` overlaps `{other}`")
+                    format!("`{part_name}` overlaps `{other}`; give each bit once")
                 };
                 return Err(Problem::new(part_name.span, message)
                     .note(other.span, "these bits are first given here"));

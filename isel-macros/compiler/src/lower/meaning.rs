@@ -1,6 +1,7 @@
 //! The meanings of instructions, operations and relocations.
 
-use super::context::{Bound, Choices, Lowering, Mode};
+use super::choices::Choices;
+use super::context::{Bound, Lowering, Mode};
 use crate::diagnostics::{Diagnostics, Outcome, counted, fail};
 use crate::machine::{
     Callee, Effect, Instruction, Machine, OperandKind, Operation, Source, sources,
@@ -18,7 +19,7 @@ pub fn state_meanings<'s>(
 ) {
     let mut take = |source: Source, outcome: Outcome<Meaning>| {
         diagnostics
-            .take(outcome.map_err(|problem| problem.within(source.item.context().as_deref())))
+            .take(outcome.map_err(|problem| problem.in_instance(source.item.instance.as_ref())))
     };
     for index in 0..machine.operations.len() {
         let operation = &machine.operations[index];
@@ -65,11 +66,24 @@ fn lower<'a>(
         MeaningSyntax::Opaque(reason) => return Ok(Meaning::Opaque(reason.clone())),
         MeaningSyntax::Rule(expr) | MeaningSyntax::Stated(expr) => expr,
     };
+    stated(lowering, expr, count, output)
+        .map_err(|problem| lowering.choices.place(problem, lowering.machine))
+}
+
+fn stated<'a>(
+    lowering: &mut Lowering<'a>,
+    expr: &'a Expr,
+    count: usize,
+    output: impl Fn(&mut Lowering<'a>, usize, TermId, &Expr) -> Outcome<()>,
+) -> Outcome<Meaning> {
     let results = lowering.values(expr, 0)?;
     if results.len() != count {
         return fail(
             expr.span,
-            format!("this has {}, but {count} are declared", counted(results.len(), "result")),
+            format!(
+                "this has {}, but the declaration has {count}; give a value for each, or hide one as `_: class`",
+                counted(results.len(), "result")
+            ),
         );
     }
     for (index, &term) in results.iter().enumerate() {

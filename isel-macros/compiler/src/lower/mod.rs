@@ -1,5 +1,6 @@
 //! From syntax to typed rules: names, fragments, types, subregisters and effects.
 
+mod choices;
 mod context;
 pub mod effects;
 mod machine_terms;
@@ -11,10 +12,13 @@ mod types;
 
 pub use meaning::state_meanings;
 
-use crate::diagnostics::{Diagnostics, Outcome, Problem, Severity, counted, fail, position};
+use crate::diagnostics::{
+    Diagnostics, Instance, Outcome, Problem, Severity, counted, fail, position,
+};
 use crate::machine::{Callee, Instruction, Machine, Source, declared_twice, sources};
 use crate::syntax::{self, Expr, ExprKind, ItemKind, Name, RuleResult, Set};
-use context::{Choices, Lowering, Mode};
+use choices::Choices;
+use context::{Lowering, Mode};
 use isel_ops::Type;
 use isel_ops::describe::{Action, Binding, Body, Guard, Origin, Place, Rule, TermId, TermKind};
 use machine_terms::Sort;
@@ -31,7 +35,7 @@ pub struct Lowered {
     pub name: Name,
     /// Alternatives of one instance of a rule have the same number here.
     pub written: usize,
-    pub context: Option<String>,
+    pub instance: Option<Instance>,
 }
 
 impl Lowered {
@@ -46,7 +50,7 @@ impl Lowered {
     }
 
     pub fn problem(&self, message: String) -> Problem {
-        Problem::new(self.name.span, message).within(self.context.as_deref())
+        Problem::new(self.name.span, message).in_instance(self.instance.as_ref())
     }
 }
 
@@ -99,7 +103,7 @@ pub fn lower_rules<'s>(
         };
         lowered.extend(
             diagnostics
-                .take(outcome.map_err(|problem| problem.within(source.item.context().as_deref())))
+                .take(outcome.map_err(|problem| problem.in_instance(source.item.instance.as_ref())))
                 .into_iter()
                 .flatten(),
         );
@@ -109,15 +113,15 @@ pub fn lower_rules<'s>(
 
 /// Checks each fragment on its own, so that its mistakes are reported once and in its own terms.
 fn check_fragments(machine: &mut Machine, diagnostics: &mut Diagnostics) {
-    let mut broken = Vec::new();
-    for (index, &(source, fragment)) in machine.fragments.iter().enumerate() {
+    for index in 0..machine.fragments.len() {
+        let (source, fragment) = machine.fragments[index];
         let name = &fragment.name;
         let arguments: Vec<_> = fragment
             .parameters
             .iter()
             .map(|_| (None, Expr { kind: ExprKind::Wildcard, span: name.span }))
             .collect();
-        let mut choices = Choices::default();
+        let (mut choices, mut is_broken) = (Choices::default(), false);
         for _ in 0..MAX_ALTERNATIVES {
             let mut lowering = Lowering::new(machine, Mode::Select, source.set, &mut choices);
             let checked =
@@ -132,27 +136,21 @@ fn check_fragments(machine: &mut Machine, diagnostics: &mut Diagnostics) {
             if let Some(problem) =
                 checked.err().filter(|problem| problem.severity != Severity::Types)
             {
-                // All fragments on a cycle find it, each at another token.
-                let is_known = problem.message.contains("includes itself")
-                    && diagnostics
-                        .problems
-                        .iter()
-                        .any(|known| known.message.contains("includes itself"));
-                if !is_known {
-                    diagnostics.report(
-                        problem
-                            .within(Some(&format!("the fragment `{name}`")))
-                            .within(source.item.context().as_deref()),
-                    );
-                }
-                broken.push(index);
+                diagnostics.report(
+                    choices
+                        .place(problem, machine)
+                        .within(Some(&format!("the fragment `{name}`")))
+                        .in_instance(source.item.instance.as_ref()),
+                );
+                is_broken = true;
             }
             if !choices.advance() {
                 break;
             }
         }
+        // From here on its users fail silently, the other fragments of a cycle among them.
+        machine.broken_fragments.extend(is_broken.then_some(index));
     }
-    machine.broken_fragments = broken;
 }
 
 struct Job<'a> {
@@ -182,7 +180,13 @@ fn alternatives(job: &Job) -> Outcome<Vec<Lowered>> {
         };
         let mut lowering = Lowering::new(job.machine, mode, job.source.set, &mut choices);
         let outcome = lower_rule(&mut lowering, job);
-        match outcome.map_err(|problem| problem.within(choices.describe(job.machine).as_deref())) {
+        let explain = |problem| {
+            let context = choices
+                .describe(job.machine)
+                .map(|taken| format!("`{}`, with {taken}", job.rule.name));
+            choices.place(problem, job.machine).within(context.as_deref())
+        };
+        match outcome.map_err(explain) {
             Ok(lowered) => all.push(lowered),
             Err(problem) if problem.severity == Severity::Types => {
                 misfit = misfit.or(Some(problem))
@@ -221,11 +225,9 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         lowering.guards.push(Guard::Rust(call));
     }
     let (action, results) = lowering.rule_result(root, syntax)?;
-    if matches!(
-        syntax.result,
-        RuleResult::Select(_) | RuleResult::Expand(_) | RuleResult::Build { .. }
-    ) {
-        lowering.check_unused(0)?;
+    match syntax.result {
+        RuleResult::Library | RuleResult::Unsupported(_) => lowering.check_conditions(0)?,
+        _ => lowering.check_unused(0)?,
     }
     let body = lowering.finish(results)?;
     let priority = source.item.arguments("priority").next();
@@ -236,7 +238,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
     let mut rule = Rule {
         name: instance.map_or_else(
             || syntax.name.text.clone(),
-            |instance| format!("{}[{}]", syntax.name, values(instance)),
+            |instance| format!("{}[{}]", syntax.name, values(&instance.values)),
         ),
         place: Place { set: source.set, line: syntax.name.span.start().line },
         origin: job.origin,
@@ -258,7 +260,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         rule,
         name: syntax.name.clone(),
         written: job.written,
-        context: source.item.context(),
+        instance: source.item.instance.clone(),
     })
 }
 
@@ -353,7 +355,7 @@ impl<'a> Lowering<'a> {
             return fail(
                 span,
                 format!(
-                    "this has {}, but the pattern has {}",
+                    "this has {}, but the pattern has {}; pick with `.0`, or list them as `(a, b)`",
                     counted(results.len(), "result"),
                     wanted.len()
                 ),
@@ -434,7 +436,9 @@ fn check_existing_values(
                         ),
                     }
                 }
-                _ => format!("this is {own}, which cannot stand for {root}: their sizes differ"),
+                _ => format!(
+                    "this is {own}, which cannot stand for {root}: their sizes differ; take a part of it, or build a sequence around it"
+                ),
             };
             return Err(Problem::new(span, message).note(spans[wanted], format!("this is {root}")));
         }

@@ -60,7 +60,9 @@ impl<'a> Lowering<'a> {
                 }
                 _ => fail(
                     name.span,
-                    format!("`{name}` is not an operation, so a pattern cannot match it"),
+                    format!(
+                        "`{name}` is not an operation, so a pattern cannot match it; match its meaning instead"
+                    ),
                 ),
             },
             _ => fail(expr.span, "this can stand only in a result, not in a pattern"),
@@ -177,7 +179,7 @@ impl<'a> Lowering<'a> {
             operands.first().is_some_and(is_constant),
             operands.get(1).is_some_and(is_constant),
         ) {
-            (Op::SUB, _, true) => "the builder turns `sub(x, c)` into `add(x, -c)`",
+            (Op::SUB, _, true) => "the builder turns `sub(x, c)` into `add(x, -c)`, so match that",
             (Op::ICMP | Op::FCMP, true, false) => {
                 "the builder puts the constant of a compare on the right"
             }
@@ -202,7 +204,12 @@ impl<'a> Lowering<'a> {
             return Err(Problem::silent());
         }
         if self.inlining.contains(&index) {
-            return fail(name.span, format!("the fragment `{name}` includes itself"));
+            return fail(
+                name.span,
+                format!(
+                    "the fragment `{name}` includes itself; a pattern has a fixed depth, so write out each level"
+                ),
+            );
         }
         let arguments = positional(name, arguments, fragment.parameters.len())?;
         let arguments = fragment
@@ -212,8 +219,8 @@ impl<'a> Lowering<'a> {
             .map(|(parameter, argument)| (parameter, argument, caller))
             .collect();
         self.scopes.push(Scope { set: source.set, arguments, ..Scope::default() });
-        let alternative =
-            &fragment.alternatives[self.choices.choose(index, fragment.alternatives.len())];
+        let alternative = &fragment.alternatives
+            [self.choices.choose(index, name.span, fragment.alternatives.len())];
         self.inlining.push(index);
         let lowered = lower(self, alternative, self.scopes.len() - 1);
         self.inlining.pop();

@@ -32,7 +32,7 @@ impl<'a> Lowering<'a> {
             }
             ExprKind::Transform(rust) => {
                 let call = self.call(rust, scope)?;
-                self.push_typed(TermKind::Transform(call), false, span)?
+                self.number(TermKind::Transform(call), false, span)?
             }
             ExprKind::Typed(inner, ty) => {
                 let term = self.value(inner, scope)?;

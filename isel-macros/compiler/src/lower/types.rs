@@ -205,7 +205,7 @@ impl<'a> Solver<'a> {
     }
 
     /// A class with an error may be why types are missing.
-    fn contradiction(&self, problem: Problem) -> Problem {
+    pub fn contradiction(&self, problem: Problem) -> Problem {
         if self.machine.broken.0.contains("*") {
             Problem::silent()
         } else {

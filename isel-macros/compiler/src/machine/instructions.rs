@@ -135,11 +135,12 @@ impl<'s> Machine<'s> {
             .map(|index| self.callees[index])
             .or_else(|| generic(&name.text).map(Callee::Operation));
         found.ok_or_else(|| {
-            self.broken.unknown(
-                what,
-                name,
-                self.callees.texts().chain(self.nameable_ops().map(|op| self.op_name(op))),
-            )
+            let suits = |(_, callee): &(&str, &Callee)| {
+                what == "instruction" || matches!(callee, Callee::Fragment(_))
+            };
+            let declared = self.callees.texts().zip(&self.callees.values).filter(suits);
+            let operations = self.nameable_ops().map(|op| self.op_name(op));
+            self.broken.unknown(what, name, declared.map(|pair| pair.0).chain(operations))
         })
     }
 

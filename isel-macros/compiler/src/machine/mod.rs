@@ -52,6 +52,8 @@ pub struct Machine<'s> {
     pub stack: Option<(usize, u32)>,
     /// The kind of entry, the fewest cases and the most instructions.
     pub jump_tables: Option<(String, u32, u32)>,
+    /// The settings that have been given, of those that a target has once.
+    settings: Namespace<()>,
     pub features: Namespace<Feature>,
     pub cpus: Namespace<u64>,
     pub registers: Namespace<Register>,
@@ -88,6 +90,7 @@ impl<'s> Machine<'s> {
             boolean: Type::VOID,
             stack: None,
             jump_tables: None,
+            settings: Namespace::new("setting"),
             features: Namespace::new("feature"),
             cpus: Namespace::new("CPU"),
             registers: Namespace::new("register"),
@@ -139,7 +142,7 @@ impl<'s> Machine<'s> {
     ) {
         for source in sources {
             if let Err(problem) = step(self, source) {
-                diagnostics.report(problem.within(source.item.context().as_deref()));
+                diagnostics.report(problem.in_instance(source.item.instance.as_ref()));
                 self.broken.0.extend(declared_name(source.item).map(str::to_owned));
             }
         }
@@ -264,6 +267,11 @@ impl<'s> Machine<'s> {
 fn plain_type(name: &Name) -> Outcome<Type> {
     let known =
         ["i8", "i16", "i32", "i64", "f16", "f32", "f64", "f128", "ptr", "bool", "word", "flags"];
+    if let Some(signless) =
+        name.text.strip_prefix('u').and_then(|bits| Type::from_name(&format!("i{bits}")))
+    {
+        return fail(name.span, format!("integers have no sign; write `{signless}`"));
+    }
     Type::from_name(&name.text).ok_or_else(|| Broken::default().unknown("type", name, known))
 }
 

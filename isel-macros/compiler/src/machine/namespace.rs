@@ -19,7 +19,8 @@ impl Broken {
         if self.0.contains(&name.text) || self.0.contains("*") {
             return Problem::silent();
         }
-        Problem::new(name.span, format!("unknown {what} `{name}`{}", suggestion(&name.text, known)))
+        let message = format!("unknown {what} `{name}`{}", suggestion(&name.text, known));
+        Problem { is_misspelling: true, ..Problem::new(name.span, message) }
     }
 }
 
@@ -74,7 +75,7 @@ impl<T> std::ops::Index<usize> for Namespace<T> {
 }
 
 pub fn declared_twice(name: &Name, earlier: Span) -> Problem {
-    Problem::new(name.span, format!("`{name}` is declared twice"))
+    Problem::new(name.span, format!("`{name}` is declared twice; rename or remove one"))
         .note(earlier, "it is first declared here")
 }
 

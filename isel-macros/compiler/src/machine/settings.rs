@@ -77,6 +77,16 @@ impl<'s> Machine<'s> {
     }
 
     pub(super) fn apply_setting(&mut self, source: Source<'s>) -> Outcome<()> {
+        let single = match &source.item.kind {
+            ItemKind::ByteOrder(value) => Some(("byte_order", value)),
+            ItemKind::Boolean(value) => Some(("boolean", value)),
+            ItemKind::Stack { pointer, .. } => Some(("stack", pointer)),
+            ItemKind::JumpTables { kind, .. } => Some(("jump_tables", kind)),
+            _ => None,
+        };
+        if let Some((setting, value)) = single {
+            self.settings.declare(&Name { text: setting.to_owned(), span: value.span }, ())?;
+        }
         match &source.item.kind {
             ItemKind::Architectures(names) => {
                 self.architectures.extend(names.iter().map(|name| name.text.clone()))

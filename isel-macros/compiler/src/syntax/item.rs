@@ -4,7 +4,7 @@ use super::expression::{Parser, keyword, list, number};
 use super::family::{RawItem, group, split_items};
 use super::rust::{Hook, Role};
 use super::*;
-use crate::diagnostics::{Diagnostics, Problem, suggestion};
+use crate::diagnostics::{Diagnostics, Instance, Problem, is_unplaced, suggestion};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parser as _;
@@ -61,7 +61,9 @@ fn parse_group(
             .flat_map(|a| &a.arguments)
             .map(|a| &*a.text)
             .collect();
-        let instance = (!values.is_empty()).then(|| values.join(", "));
+        let start = attributes.iter().chain(&tokens).next().map_or(set.name.span, TokenTree::span);
+        let instance =
+            (!values.is_empty()).then(|| Instance { values: values.join(", "), item: start });
         let hooks = parser.hooks.len();
         let end = tokens.last().or(attributes.last()).map_or(set.name.span, TokenTree::span);
         let parsed = parse_attributes.parse2(attributes.into_iter().collect()).and_then(|own| {
@@ -91,12 +93,9 @@ fn parse_group(
                 set.broken.push("*".to_owned());
             }
             // At the end of its input, syn has no token to point at.
-            let at_end = crate::diagnostics::position(error.span())
-                == crate::diagnostics::position(Span::call_site());
+            let at_end = is_unplaced(error.span());
             let problem = Problem::new(if at_end { end } else { error.span() }, error.to_string());
-            diagnostics.report(problem.within(
-                instance.map(|instance| format!("the instance with {instance}")).as_deref(),
-            ));
+            diagnostics.report(problem.in_instance(instance.as_ref()));
         }
     }
 }
@@ -122,7 +121,19 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
             attributes.push(Attribute { name, arguments: list(&arguments, word)? });
         }
     }
+    attributes.iter().try_for_each(check_arguments)?;
     Ok(attributes)
+}
+
+fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()> {
+    let example = match (name.text.as_str(), arguments.len()) {
+        ("commutative" | "divergent" | "any_width", 1..) => "",
+        ("priority", 0 | 2..) => "(1)",
+        ("intrinsic", 0 | 2..) => "(\"name\")",
+        ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes", 0) => "(name)",
+        _ => return Ok(()),
+    };
+    Err(syn::Error::new(name.span, format!("this attribute is written `#[{name}{example}]`")))
 }
 
 fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
@@ -230,7 +241,7 @@ impl Parser {
         input: ParseStream,
         mut attributes: Vec<Attribute>,
         outer: &[Attribute],
-        instance: Option<String>,
+        instance: Option<Instance>,
     ) -> syn::Result<Item> {
         let word = name(input)?;
         let Some(&(_, allowed)) = ITEMS.iter().find(|item| item.0 == word.text) else {

@@ -8,6 +8,7 @@ pub mod rust;
 pub use expression::is_attribute_word;
 pub use item::parse_set;
 
+use crate::diagnostics::Instance;
 use isel_ops::describe::{Binding, View};
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -69,8 +70,7 @@ pub struct Set {
 pub struct Item {
     pub kind: ItemKind,
     pub attributes: Vec<Attribute>,
-    /// The values of the families around it, such as `T = i32`.
-    pub instance: Option<String>,
+    pub instance: Option<Instance>,
 }
 
 #[derive(Clone)]
@@ -90,10 +90,6 @@ impl Item {
             .iter()
             .filter(move |own| own.name.text == attribute)
             .flat_map(|own| &own.arguments)
-    }
-
-    pub fn context(&self) -> Option<String> {
-        self.instance.as_ref().map(|instance| format!("the instance with {instance}"))
     }
 }
 

@@ -1,0 +1,22 @@
+//! Small targets that use each feature of the language, selected through the library.
+
+#[path = "../support/forms.rs"]
+mod forms;
+
+mod folding;
+mod gpu;
+mod listing;
+mod pairs;
+mod risc;
+mod tuples;
+
+#[test]
+fn every_form_is_selected_on_a_soft_float_target() {
+    // A 32-bit run-time library converts no integer of more than 64 bits.
+    forms::check(&risc::RISC, &["has no threads", "to f128 is not supported"]);
+}
+
+#[test]
+fn every_form_is_selected_on_a_divergent_target() {
+    forms::check(&gpu::GPU, &["a kernel cannot"]);
+}

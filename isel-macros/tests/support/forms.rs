@@ -1,0 +1,314 @@
+//! Builds each form of each operation through the public builder, and selects and verifies it.
+
+use isel_core::__private::{Attributes, Effect, Slot};
+use isel_core::{
+    Access, Builder, Case, Cond, Dag, Global, Op, Ordering, Selector, Signature, Subtarget, Target,
+    ThreadModel, Type, Value,
+};
+use std::collections::BTreeMap;
+
+const WIDTHS: [u32; 14] = [1, 2, 7, 8, 13, 16, 24, 32, 33, 48, 64, 65, 128, 192];
+const FLOATS: [Type; 4] = [Type::F16, Type::F32, Type::F64, Type::F128];
+const EDGES: [i64; 12] =
+    [0, 1, -1, 2, 31, 64, 255, -256, 4096, i32::MIN as i64, i64::MAX, i64::MIN];
+
+/// Checks each CPU of `target`. It may refuse only with errors that contain one of `refusals`.
+pub fn check(target: &'static Target, refusals: &[&str]) {
+    let named = target.cpus().map(|cpu| Subtarget::for_cpu(target, cpu).unwrap());
+    let subtargets: BTreeMap<Vec<&str>, Subtarget> = (named.chain([Subtarget::new(target)]))
+        .map(|subtarget| (subtarget.features().collect(), subtarget))
+        .collect();
+    for (features, subtarget) in subtargets {
+        let mut forms = Forms {
+            subtarget,
+            refusals,
+            random: fastrand::Rng::with_seed(1),
+            dag: Dag::new(),
+            selector: Selector::new(),
+            failures: BTreeMap::new(),
+        };
+        Op::generic().for_each(|op| forms.operation(op));
+        forms.control();
+        forms.intrinsics();
+        let failures: Vec<String> =
+            forms.failures.iter().map(|(error, form)| format!("{form}: {error}")).collect();
+        assert!(failures.is_empty(), "{target:?} with {features:?}:\n{}", failures.join("\n"));
+    }
+}
+
+fn types() -> impl Iterator<Item = Type> + Clone {
+    WIDTHS.into_iter().filter_map(Type::int).chain(FLOATS)
+}
+
+struct Forms<'a> {
+    subtarget: Subtarget,
+    refusals: &'a [&'a str],
+    random: fastrand::Rng,
+    dag: Dag,
+    selector: Selector,
+    /// Each error, and the first form that gave it.
+    failures: BTreeMap<String, String>,
+}
+
+/// Where an operand comes from.
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    /// A load from a fixed address, which is the same in all work items.
+    Uniform,
+    /// A load from an address that the caller passes, which is not.
+    Varying,
+    Constant(i64),
+    Undefined,
+}
+
+impl Source {
+    fn build(self, builder: &mut Builder, ty: Type) -> Value {
+        let address = match self {
+            Source::Uniform => builder.global(Global::new(0).local()),
+            Source::Varying => builder.parameters()[0],
+            Source::Constant(value) if ty.is_int() => return builder.int(ty, value),
+            Source::Constant(bits) => return builder.float(ty, bits as u128 >> (128 - ty.bits())),
+            Source::Undefined => return builder.undefined(ty),
+        };
+        builder.load(ty, address, Access::aligned(32).volatile())
+    }
+}
+
+impl Forms<'_> {
+    fn pointer(&self) -> Type {
+        self.subtarget.target().pointer_type(0).unwrap()
+    }
+
+    /// Tries `build` on operands in registers, and with constants in each position.
+    fn each(
+        &mut self,
+        name: &str,
+        types: &[Type],
+        build: impl Fn(&mut Builder, &[Value]) -> Vec<Value>,
+    ) {
+        let mut lists =
+            vec![vec![Source::Uniform; types.len()], vec![Source::Varying; types.len()]];
+        for position in 0..types.len() {
+            let random = self.random.i64(..) >> self.random.u32(..64);
+            let constants = EDGES.into_iter().chain([random]).map(Source::Constant);
+            for source in constants.chain([Source::Undefined]) {
+                let mut list = lists[self.random.usize(..2)].clone();
+                list[position] = source;
+                lists.push(list);
+            }
+        }
+        lists.push(types.iter().map(|_| Source::Constant(self.random.i64(..))).collect());
+        for sources in lists {
+            let error = self.select(|builder| {
+                let operands: Vec<Value> = sources
+                    .iter()
+                    .zip(types)
+                    .map(|(source, &ty)| source.build(builder, ty))
+                    .collect();
+                build(builder, &operands)
+            });
+            if let Err(error) = error.map_err(|error| error.to_string())
+                && !self.refusals.iter().any(|refusal| error.contains(refusal))
+            {
+                self.failures
+                    .entry(error)
+                    .or_insert(format!("{name} of {types:?} from {sources:?}"));
+            }
+        }
+    }
+
+    fn select(
+        &mut self,
+        build: impl Fn(&mut Builder) -> Vec<Value>,
+    ) -> Result<(), isel_core::Error> {
+        let signature = Signature::new(&[self.pointer()], &[]);
+        let mut builder = Builder::new(&mut self.dag, self.subtarget, &signature);
+        for result in build(&mut builder) {
+            builder.store(result, builder.parameters()[0], Access::aligned(32));
+        }
+        builder.ret(&[]);
+        builder.finish()?;
+        self.selector.select(&mut self.dag)?.verify()
+    }
+
+    fn operation(&mut self, op: Op) {
+        let signature = op.signature().unwrap();
+        let Some(kind) = signature.kinds.first() else { return };
+        let name = signature.name;
+        for ty in types().filter(|&ty| kind.admits(ty)) {
+            match (signature.attributes, signature.operands) {
+                (Attributes::IntCond | Attributes::FloatCond, _) => self.comparisons(ty),
+                (attributes, _) if attributes.is_access() => self.accesses(op, ty),
+                (Attributes::Narrow, _) => self.extensions_in_place(ty),
+                _ if op == Op::BSWAP && ty.bits() % 16 != 0 => {}
+                _ if op == Op::SELECT => {
+                    self.each(name, &[Type::I1, ty, ty], |b, x| vec![b.select(x[0], x[1], x[2])])
+                }
+                (_, [Slot::Var(1)]) => {
+                    let converts = |&from: &Type| {
+                        signature.kinds[1].admits(from) && signature.relation.admits(ty, from)
+                    };
+                    for from in types().filter(converts) {
+                        let name = format!("{name} to {ty}");
+                        self.each(&name, &[from], |b, x| vec![b.convert(op, ty, x[0])]);
+                    }
+                }
+                (_, operands) if signature.effect != Effect::Floating => {
+                    self.each(name, &vec![ty; operands.len()], |b, x| vec![b.op(op, x)])
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn comparisons(&mut self, ty: Type) {
+        for &cond in Cond::ALL.iter().filter(|cond| cond.is_float() == ty.is_float()) {
+            self.each(cond.name(), &[ty, ty], |b, x| {
+                // One compare each for a value, a choice and a branch.
+                let truth = b.compare(cond, x[0], x[1]);
+                let choice = b.select(truth, x[0], x[1]);
+                let (then, after) = (b.create_block(), b.create_block());
+                b.branch(truth, then, after, None);
+                b.switch_to(then);
+                b.jump(after);
+                b.switch_to(after);
+                vec![truth, choice]
+            });
+        }
+    }
+
+    fn extensions_in_place(&mut self, ty: Type) {
+        for narrow in [Type::I8, Type::I16, Type::I32].into_iter().filter(|&narrow| narrow < ty) {
+            self.each("sext_in", &[ty], |b, x| {
+                let low = b.convert(Op::TRUNC, narrow, x[0]);
+                vec![b.convert(Op::SEXT, ty, low)]
+            });
+        }
+    }
+
+    fn accesses(&mut self, op: Op, ty: Type) {
+        let (target, signature) = (self.subtarget.target(), op.signature().unwrap());
+        let can_be_atomic =
+            ty.bits() >= 8 && ty.bits().is_power_of_two() && ty.bits() <= 2 * self.pointer().bits();
+        let spaces = (0..16).filter_map(|space| Some((space, target.pointer_type(space)?)));
+        for (space, pointer) in spaces {
+            for &ordering in signature.attributes.orderings() {
+                let alignments: &[u64] = match ordering {
+                    Ordering::Plain => &[1, 32],
+                    _ if can_be_atomic => &[32],
+                    _ => &[],
+                };
+                for &align in alignments {
+                    let access = Access::aligned(align).ordered(ordering).in_space(space);
+                    let operands = &[pointer, ty, ty][..signature.operands.len()];
+                    let name = format!("{} of {ty} as {access:?}", signature.name);
+                    self.each(&name, operands, |b, x| build_access(b, op, ty, x, access));
+                }
+            }
+        }
+    }
+
+    fn control(&mut self) {
+        let pointer = self.pointer();
+        for ty in types() {
+            self.each("call", &[pointer, ty], |b, x| {
+                b.call(&Signature::new(&[ty; 10], &[]), x[0], &[x[1]; 10])
+            });
+            self.each("phi", &[ty], |b, x| {
+                let next = b.create_block();
+                let phi = b.phi(next, ty);
+                b.feed(phi, x[0]);
+                b.jump(next);
+                b.switch_to(next);
+                vec![phi]
+            });
+        }
+        for ty in [Type::I8, Type::I32, Type::I64] {
+            self.each("switch", &[ty], |b, x| {
+                let (blocks, after) = ([(); 12].map(|()| b.create_block()), b.create_block());
+                let cases: Vec<Case> = (0..).zip(blocks).map(|(n, to)| Case::new(n, to)).collect();
+                b.switch(x[0], &cases, Some(after));
+                for block in blocks {
+                    b.switch_to(block);
+                    b.jump(after);
+                }
+                b.switch_to(after);
+                Vec::new()
+            });
+        }
+        self.each("indirect jumps", &[pointer], |b, x| {
+            let (leave, stay) = (b.create_block(), b.create_block());
+            b.jump_indirect(x[0], &[leave, stay]);
+            b.switch_to(leave);
+            if !b.tail_call(&Signature::new(&[], &[]), x[0], &[], false) {
+                b.ret(&[]);
+            }
+            b.switch_to(stay);
+            Vec::new()
+        });
+        self.each("hints and traps", &[pointer], |b, x| {
+            (0..4).for_each(|locality| b.prefetch(x[0], locality % 2 == 0, locality, true));
+            b.debug_trap();
+            b.trap();
+            Vec::new()
+        });
+        for &ordering in Attributes::Fence.orderings() {
+            self.each("fence", &[], |b, _| {
+                b.fence(ordering);
+                Vec::new()
+            });
+        }
+        self.each("stack", &[pointer], |b, x| {
+            let slot = b.stack_slot(24, 8);
+            vec![b.slot_address(slot), b.allocate(x[0], 64)]
+        });
+        let models = [ThreadModel::LocalExec, ThreadModel::InitialExec, ThreadModel::Dynamic];
+        let global = Global::new(1);
+        let plain = [global, global.local(), global.local().weak()];
+        for global in plain.into_iter().chain(models.map(|model| global.thread_local(model))) {
+            self.each("symbol", &[], |b, _| vec![b.global(global)]);
+        }
+    }
+
+    fn intrinsics(&mut self) {
+        let target = self.subtarget.target();
+        for (op, signature) in target.intrinsics() {
+            let type_of = |slot: &Slot| match *slot {
+                Slot::Fixed(ty) | Slot::Immediate(ty) => ty,
+                Slot::Var(index) if !signature.kinds[index as usize].admits(Type::I32) => Type::F32,
+                Slot::Bool => Type::I1,
+                _ => Type::I32,
+            };
+            let types: Vec<Type> = signature.operands.iter().map(type_of).collect();
+            self.each(signature.name, &types, |b, x| {
+                let operand = |(slot, &value): (&Slot, &Value)| match *slot {
+                    Slot::Immediate(ty) if b.constant_of(value).is_none() => b.int(ty, 3),
+                    Slot::Symbol => b.global(Global::new(1).local()),
+                    _ => value,
+                };
+                let operands: Vec<Value> = signature.operands.iter().zip(x).map(operand).collect();
+                b.target_op(op, &operands)
+            });
+        }
+    }
+}
+
+fn build_access(b: &mut Builder, op: Op, ty: Type, x: &[Value], access: Access) -> Vec<Value> {
+    match op {
+        Op::LOAD => {
+            let value = b.load(ty, x[0], access);
+            let mut results = vec![value];
+            for extension in [Op::ZEXT, Op::SEXT].into_iter().filter(|_| ty < Type::I64) {
+                let narrow = b.load(ty, x[0], access);
+                results.push(b.convert(extension, Type::I64, narrow));
+            }
+            results
+        }
+        Op::STORE => {
+            b.store(x[1], x[0], access);
+            Vec::new()
+        }
+        Op::CMPXCHG => vec![b.compare_exchange(x[0], x[1], x[2], access)],
+        _ => vec![b.atomic(op, x[0], x[1], access)],
+    }
+}

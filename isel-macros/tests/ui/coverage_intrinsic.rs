@@ -1,0 +1,14 @@
+include!("../support/complete.rs");
+
+isel_macros::patterns! { rules:
+    rule xor: xor(a, b) => XOR(a, b);
+    rule store16: store<i16>(x, address) => STORE16(x, address);
+    #[intrinsic("toy.hash")]
+    op hash(x: i32) -> i32;
+}
+
+isel_macros::target! { static TOY = "toy" { nearly_complete, rules } }
+
+fn main() {
+    println!("{}", TOY.name());
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule byte: load<i8>(address) => LOAD(address);
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule call: call(callee) => ADD(callee, callee);
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule sum: add(x, load(address)) => ADD(x, address);
+}

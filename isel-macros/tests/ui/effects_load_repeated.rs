@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule double: shl(load(address), 1) => ADD(LOAD(address), LOAD(address));
+}

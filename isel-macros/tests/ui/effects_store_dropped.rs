@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule store: store(x, address) => ADD(x, address);
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule invert: not(x: f32) => FADD(x, x);
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    inst ADD(a: gpr) -> gpr;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    inst DIVREM(a: gpr, b: gpr) -> (gpr, gpr) = udiv(a, b);
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    unsupported less: icmp<stl>(a, b) => "no signed compares";
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule decrement: sub(a, const c) => ADDI(a, { -c });
+}

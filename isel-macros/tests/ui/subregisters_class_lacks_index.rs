@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule narrow: trunc(x) => x.byte;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule bits: bitcast(x: f32): i32 => x;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule widen: anyext(x) => pair { low: x };
+}

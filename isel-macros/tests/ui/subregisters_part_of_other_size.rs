@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    class quad: [v4i32] { low: pair }
+}

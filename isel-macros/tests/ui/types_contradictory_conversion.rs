@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule widen: zext(x: i64): i32 => x.low;
+}
