@@ -212,6 +212,8 @@ pub(crate) struct Transfer {
 pub struct Dag {
     /// Set once the function is complete.
     pub(crate) subtarget: Option<Subtarget>,
+    /// Set in its place for a function that was built as read.
+    pub(crate) is_as_read: bool,
     pub(crate) nodes: Vec<Node>,
     pub(crate) facts: Vec<Facts>,
     /// How many nodes the builder made. Selection adds those that rules' results name.
@@ -236,6 +238,7 @@ impl Dag {
 
     pub(crate) fn clear(&mut self) {
         self.subtarget = None;
+        self.is_as_read = false;
         self.nodes.clear();
         self.facts.clear();
         self.pool.clear();

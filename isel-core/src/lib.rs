@@ -14,6 +14,7 @@ mod cfg;
 mod dag;
 mod error;
 mod expansion;
+mod inspect;
 mod legalize;
 mod select;
 mod signature;
@@ -38,6 +39,7 @@ pub mod __private {
     pub use crate::dag::NodeId;
     pub use crate::expansion::{Expansion, Results, constant_of};
     pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate, in_steps};
+    pub use crate::inspect::{Inspector, NodeView};
     pub use crate::legalize::shared;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
     pub use crate::target::tables::*;

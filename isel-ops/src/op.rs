@@ -346,6 +346,13 @@ operations! {
     SET_REGISTER "set_register" internal(Effect::Writes);
     #[doc(hidden)]
     BARRIER "barrier" internal(Effect::Writes);
+    // These occur only in a function that is built as it is read.
+    #[doc(hidden)]
+    PARAMETER "parameter" internal(Effect::Reads);
+    #[doc(hidden)]
+    FREEZE "freeze" internal(Effect::Reads);
+    #[doc(hidden)]
+    ALLOCATE "allocate" internal(Effect::Writes);
 }
 
 impl Op {

@@ -35,6 +35,9 @@ impl Builder<'_> {
         if !ty.is_int() {
             return self.refuse(ty, format!("an integer constant cannot have type {ty}"));
         }
+        if self.legality.as_read && ty.bits() > 64 {
+            return self.wide_int_as_read(ty, word_at);
+        }
         if self.legality.layout(ty) != Layout::Split {
             return self.int(ty, word_at(0) as i64);
         }
@@ -79,6 +82,9 @@ impl Builder<'_> {
     /// `value`, with the same bits at every use even if it is undefined.
     pub fn freeze(&mut self, value: Value) -> Value {
         match self.dag.node(value.node).op {
+            _ if self.legality.as_read => {
+                self.apply(Op::FREEZE, value.ty, &[value], Extra::default())
+            }
             Op::UNDEF if value.ty.is_float() => self.float(value.ty, 0),
             Op::UNDEF if value.ty.is_int() => self.int(value.ty, 0),
             _ => value,
@@ -234,7 +240,7 @@ impl Builder<'_> {
                 .find(|pair| *pair.0 == slot)
                 .map(|pair| pair.1.ty),
             Slot::Fixed(ty) | Slot::Immediate(ty) => Some(ty),
-            Slot::Bool => Some(builder.legality.boolean),
+            Slot::Bool => Some(builder.target.tables.boolean),
             Slot::Word => Some(builder.legality.word),
             Slot::Pointer | Slot::Symbol => Some(builder.legality.pointer),
             Slot::Label => None,

@@ -113,6 +113,9 @@ impl Builder<'_> {
             Some(register) => {
                 self.apply(Op::LOAD, register, &[address], access.extra(bits)).retype(bits)
             }
+            None if self.legality.as_read => {
+                self.apply(Op::LOAD, bits, &[address], access.extra(bits))
+            }
             None => {
                 let zero = self.int(bits, 0);
                 self.compare_exchange(address, zero, zero, access)

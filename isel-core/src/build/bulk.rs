@@ -89,7 +89,7 @@ impl Builder<'_> {
     /// Covers a constant length with at most `limit` accesses, the widest first. The last may
     /// overlap the one before it, unless each byte must be touched once.
     fn pieces(&self, length: Value, widest: Type, limit: usize, volatile: bool) -> Option<Pieces> {
-        let length = self.constant_of(length)?.unsigned();
+        let length = self.constant_of(length).filter(|_| !self.legality.as_read)?.unsigned();
         let mut pieces = Pieces::new();
         let mut done = 0;
         while done < length {

@@ -31,6 +31,9 @@ impl Builder<'_> {
         let Some(info) = self.check_call(signature, callee, arguments) else {
             return signature.results.iter().map(|result| self.refuse(result.ty, "")).collect();
         };
+        if self.legality.as_read {
+            return self.call_as_read(signature, callee, arguments);
+        }
         let declared = self.expanding.take();
         let returned = self.assign_results(info, &signature.results);
         let result_area = returned.is_none().then(|| {
@@ -80,6 +83,9 @@ impl Builder<'_> {
         required: bool,
     ) -> bool {
         let Some(info) = self.check_call(signature, callee, arguments) else { return false };
+        if self.legality.as_read {
+            return self.tail_call_as_read(signature, callee, arguments);
+        }
         let assignment = self.assign_arguments(info, &signature.parameters, false);
         let callee_node = self.dag.node(callee.node);
         // A linker may turn a call to a missing weak function into nothing, but not a jump.

@@ -148,6 +148,8 @@ impl Builder<'_> {
     ) {
         if !self.expect(condition, Type::I1, "a condition") {
             return;
+        } else if self.legality.as_read {
+            return self.branch_once(condition, then, otherwise, (1, 1), false);
         }
         let first_node = self.current.map_or(0, |block| {
             self.dag.blocks[self.dag.blocks[block.index()].origin.index()].nodes.start

@@ -18,7 +18,9 @@ pub(crate) struct Entry {
     pub(super) result_address: Option<Value>,
     pub(super) stack_end: u32,
     pub(super) has_copied_parameters: bool,
-    parameters: Vec<Value>,
+    pub(super) parameters: Vec<Value>,
+    /// In a variadic function that is built as read, the address of all unnamed arguments.
+    pub(super) unnamed: Option<Value>,
     variadic: Option<Variadic>,
 }
 
@@ -44,8 +46,6 @@ impl Builder<'_> {
     }
 
     pub(super) fn receive_parameters(&mut self, signature: &Signature) {
-        self.entry.convention = signature.convention;
-        self.entry.results.extend_from_slice(&signature.results);
         if let Some(info) = self.convention(signature.convention) {
             let hidden_result = self.assign_results(info, &signature.results).is_none();
             let assignment = self.assign_arguments(info, &signature.parameters, hidden_result);
@@ -165,6 +165,9 @@ impl Builder<'_> {
 
     /// Initializes the `va_list` at `list`, in a variadic function.
     pub fn va_start(&mut self, list: Value) {
+        if let Some(unnamed) = self.entry.unnamed {
+            return self.va_start_as_read(list, unnamed);
+        }
         let Some(Variadic { stack, saved }) = self.entry.variadic.clone() else {
             return self.fail("`va_start` in a function that is not variadic");
         };
@@ -192,7 +195,7 @@ impl Builder<'_> {
         self.copy_memory((to, access), (from, access), size, true);
     }
 
-    fn va_list_layout(&mut self) -> (Vec<(VaField, u64)>, u64) {
+    pub(super) fn va_list_layout(&mut self) -> (Vec<(VaField, u64)>, u64) {
         let fields = self.convention(self.entry.convention).map_or(&[][..], |info| info.va_list);
         if fields.is_empty() {
             self.fail("this calling convention has no `va_list`");
@@ -216,6 +219,8 @@ impl Builder<'_> {
         let Some(info) = self.convention(self.entry.convention) else { return };
         if !self.check_values("the function returns", &results, values) {
             return;
+        } else if self.legality.as_read {
+            return self.leave_as_read(Op::RET, values);
         }
         let mut registers: SmallVec<[(Register, Value); 8]> = SmallVec::new();
         if let Some(base) = self.entry.result_address {

@@ -40,7 +40,7 @@ impl Builder<'_> {
     /// The mask of known zeros and the number of sign bits of a new node.
     #[inline]
     pub(super) fn known_bits(&self, node: &Node) -> (u64, u8) {
-        if !node.ty.is_int() {
+        if !node.ty.is_int() || self.legality.as_read {
             return (0, 1);
         }
         let width = node.ty.bits();

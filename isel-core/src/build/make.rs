@@ -73,7 +73,7 @@ impl Builder<'_> {
     ) -> Results {
         let node = self.draft(op, types.first().copied().unwrap_or(Type::VOID), operands, extra);
         let id = self.push(node);
-        match self.expand(id) {
+        match if self.legality.as_read { None } else { self.expand(id) } {
             Some(results) if results.len() >= types.len() => results,
             Some(_) => types.iter().map(|&ty| Value { node: NodeId(0), ty }).collect(),
             None => {
@@ -104,6 +104,9 @@ impl Builder<'_> {
 
     /// Adds a node of legal types, or finds something better to stand for it.
     pub(crate) fn make(&mut self, mut node: Node) -> NodeId {
+        if self.legality.as_read {
+            return self.push(node);
+        }
         let signature = self.target.signature(node.op);
         if signature.effect > Effect::Traps {
             let id = self.push(node);

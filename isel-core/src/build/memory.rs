@@ -170,6 +170,9 @@ impl Builder<'_> {
         let align = Access::aligned(align).align;
         self.stack_object(0, if align > stack_align { align } else { 1 }, Placement::Dynamic);
         let size = self.resize(Op::ZEXT, self.legality.pointer, size);
+        if self.legality.as_read {
+            return self.apply(Op::ALLOCATE, size.ty, &[size], Extra::payload(align));
+        }
         let top = self.stack_pointer();
         let bottom = self.op(Op::SUB, &[top, size]);
         let address =

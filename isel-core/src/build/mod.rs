@@ -1,6 +1,7 @@
 //! Building a DAG.
 
 mod arithmetic;
+mod as_read;
 mod assign;
 mod atomic;
 mod bulk;
@@ -77,6 +78,13 @@ pub struct Builder<'dag> {
 impl<'dag> Builder<'dag> {
     /// Empties `dag` and starts a function in it, at [`Block::ENTRY`].
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
+        let mut builder = Builder::start(dag, subtarget, signature);
+        builder.receive_parameters(signature);
+        builder
+    }
+
+    #[inline]
+    fn start(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
         dag.clear();
         let mut builder = Builder {
             dag,
@@ -98,7 +106,8 @@ impl<'dag> Builder<'dag> {
         builder.switch_to(entry);
         // Node 0 stands in for every value after an error.
         builder.push(Node::leaf(Op::UNDEF, builder.legality.word, 0));
-        builder.receive_parameters(signature);
+        builder.entry.convention = signature.convention;
+        builder.entry.results.extend_from_slice(&signature.results);
         builder
     }
 
@@ -138,7 +147,8 @@ impl<'dag> Builder<'dag> {
         match self.error {
             Some(error) => Err(error),
             None => {
-                self.dag.subtarget = Some(self.subtarget);
+                self.dag.is_as_read = self.legality.as_read;
+                self.dag.subtarget = (!self.legality.as_read).then_some(self.subtarget);
                 self.dag.built = self.dag.nodes.len();
                 Ok(())
             }

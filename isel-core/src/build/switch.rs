@@ -17,8 +17,8 @@ const BIT_TEST_GAIN: [usize; 3] = [3, 5, 6];
 /// One case of a switch.
 #[derive(Clone, Copy, Debug)]
 pub struct Case {
-    value: i64,
-    block: Block,
+    pub(super) value: i64,
+    pub(super) block: Block,
 }
 
 impl Case {
@@ -85,6 +85,9 @@ impl Builder<'_> {
         runs.sort_unstable_by_key(|run| run.low);
         if let Some(pair) = runs.windows(2).find(|pair| pair[0].low == pair[1].low) {
             return self.fail(format!("the switch has two cases for {}", pair[0].low));
+        }
+        if self.legality.as_read {
+            return self.switch_as_read(value, cases, default);
         }
         runs.retain(|run| Some(run.block) != default);
         runs.dedup_by(|next, run| {

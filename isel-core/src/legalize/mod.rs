@@ -42,6 +42,8 @@ pub(crate) struct Legality {
     pub pointer: Type,
     pub boolean: Type,
     pub tracks_divergence: bool,
+    /// The function is built as it is read, so every scalar type counts as having a class.
+    pub as_read: bool,
 }
 
 impl Legality {
@@ -62,14 +64,19 @@ impl Legality {
             pointer: subtarget.target.pointer_type(0).unwrap_or(word),
             boolean: subtarget.target.tables.boolean,
             tracks_divergence: subtarget.homes().any(|home| home.uniform != home.divergent),
+            as_read: false,
         }
+    }
+
+    pub fn admit_all_scalars(&mut self) {
+        (self.int_widths, self.boolean, self.as_read) = (u64::MAX, Type::I1, true);
     }
 
     #[inline]
     pub fn is_legal(&self, ty: Type) -> bool {
         match ty.to_raw() {
             bits @ 1..=64 => self.int_widths >> (bits - 1) & 1 == 1,
-            _ => self.others.contains(&ty),
+            _ => self.others.contains(&ty) || (self.as_read && !ty.is_vector()),
         }
     }
 

@@ -1,0 +1,70 @@
+//! Read access to a DAG that was built as read, for the evaluator.
+
+use crate::dag::{NodeId, span};
+use crate::machine::{PooledConstant, StackObject};
+use crate::{Block, Dag, Symbol};
+use isel_ops::{Cond, Flags, Op, Type};
+use std::ops::Range;
+
+/// A function that [`Builder::as_read`](crate::Builder::as_read) built. Nodes go by their index.
+#[derive(Clone, Copy)]
+pub struct Inspector<'a>(&'a Dag);
+
+pub struct NodeView {
+    pub op: Op,
+    pub ty: Type,
+    pub flags: Flags,
+    pub cond: Cond,
+    /// The type in memory of an access.
+    pub narrow: Type,
+    /// A constant's bits, an alignment, or the index of a slot, block, parameter or register.
+    pub payload: u64,
+    pub symbol: Symbol,
+}
+
+impl<'a> Inspector<'a> {
+    /// `None` unless the DAG holds a finished function as it was read.
+    pub fn new(dag: &'a Dag) -> Option<Inspector<'a>> {
+        dag.is_as_read.then_some(Inspector(dag))
+    }
+
+    pub fn node_count(self) -> usize {
+        self.0.nodes.len()
+    }
+
+    pub fn node(self, index: usize) -> NodeView {
+        let node = &self.0.nodes[index];
+        let (op, ty, flags, payload) = (node.op, node.ty, node.flags, node.payload);
+        let (cond, narrow, symbol) = (node.cond(), node.narrow(), node.symbol());
+        NodeView { op, ty, flags, cond, narrow, payload, symbol }
+    }
+
+    pub fn operands(self, index: usize) -> impl DoubleEndedIterator<Item = usize> + 'a {
+        self.0.operands_of(&self.0.nodes[index]).iter().map(|id| id.index())
+    }
+
+    /// Each block with its nodes. A phi may lie among the nodes of any block, or of none.
+    pub fn blocks(self) -> impl Iterator<Item = (Block, Range<usize>)> + 'a {
+        self.0.filled.iter().map(|&block| (block, span(&self.0.blocks[block.index()].nodes)))
+    }
+
+    pub fn phis(self, block: Block) -> impl Iterator<Item = usize> + 'a {
+        self.0.linked(self.0.blocks[block.index()].last_phi).map(NodeId::index)
+    }
+
+    pub fn phi_inputs(self, phi: usize) -> impl Iterator<Item = usize> + 'a {
+        self.0.phi_inputs(NodeId(phi as u32)).map(NodeId::index)
+    }
+
+    pub fn stack_objects(self) -> &'a [StackObject] {
+        &self.0.frame.objects
+    }
+
+    pub fn constants(self) -> &'a [PooledConstant] {
+        &self.0.frame.constants
+    }
+
+    pub fn library_functions(self) -> &'a [String] {
+        &self.0.frame.library_functions
+    }
+}
