@@ -9,6 +9,7 @@
 
 mod input;
 mod output;
+mod run;
 mod select;
 
 use clap::{Parser, Subcommand};
@@ -33,19 +34,22 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Select(select::Select),
+    Run(run::Run),
 }
 
 /// Does what the process's arguments say, for these targets.
 pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Select(select) => select.run(targets),
+        Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Run(run) => run.run(targets),
     };
     match outcome {
+        Ok(status) => status,
         Err(error) if !is_closed_pipe(&error) => {
             _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
-        _ => ExitCode::SUCCESS,
+        Err(_) => ExitCode::SUCCESS,
     }
 }
 

@@ -3,3 +3,13 @@
 
 mod interpreter;
 mod numbers;
+mod run;
+
+pub use run::{Address, Definition, Program, RunError};
+
+/// What isel's own tests call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::interpreter::{Effect, Host, Interpreter, Stop, Values};
+    pub use crate::numbers::{Bits, Numbers};
+}

@@ -22,6 +22,8 @@ mod limits;
 mod lower;
 mod module;
 mod options;
+#[cfg(feature = "run")]
+mod program;
 mod read;
 mod select;
 mod stats;

@@ -3,7 +3,7 @@
 use crate::error::Offset;
 use crate::intrinsic::Intrinsic;
 use crate::options::Machine;
-use crate::read::{AttributeGroups, FunctionAttributes, Name, Parameter};
+use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter};
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
@@ -18,6 +18,9 @@ pub struct Module<'a> {
     pub(crate) machine: Machine,
     pub(crate) types: Types<'a>,
     pub(crate) contents: Contents<'a>,
+    /// For each symbol, where its initializer is.
+    #[cfg_attr(not(feature = "run"), expect(dead_code))]
+    pub(crate) details: Vec<Details>,
     pub(crate) stats: Stats,
 }
 

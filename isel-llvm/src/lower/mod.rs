@@ -48,6 +48,8 @@ pub struct Function<'f> {
     pub body: &'f Body<'f>,
     pub subtarget: Subtarget,
     pub allows_jump_tables: bool,
+    /// It is built for the evaluator, without legalization.
+    pub as_read: bool,
 }
 
 struct Lowering<'f, 't> {
@@ -73,7 +75,8 @@ pub fn lower(
     protection::check(at, prototype, body)?;
     let shape = call::Shape::of_function(prototype);
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
-    let builder = Builder::new(dag, subtarget, &buffers.signature);
+    let start = if function.as_read { Builder::as_read } else { Builder::new };
+    let builder = start(dag, subtarget, &buffers.signature);
     let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at };
     if !function.allows_jump_tables {
         lowering.builder.forbid_jump_tables();

@@ -2,7 +2,7 @@
 
 use super::top_level::skip_use_list_order;
 use super::{Lexer, Name};
-use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE};
+use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE, Operand};
 use crate::error::{Fault, Offset, Result};
 use crate::module::{Contents, Definition, Prototype};
 use crate::types::{Ty, Types};
@@ -98,12 +98,12 @@ impl<'a> Parser<'a> {
         self.body.clear();
     }
 
-    /// Checks a constant outside any function.
-    pub fn check_constant(&mut self, ty: Ty, at: Offset) -> Result<()> {
+    /// Reads a constant outside any function.
+    pub fn parse_constant(&mut self, ty: Ty, at: Offset) -> Result<Operand> {
         self.restart(at);
         self.types.layout(at, ty)?;
         self.nesting = 1;
-        self.operand(ty).map(drop)
+        self.operand(ty).map(|source| Operand { ty, source })
     }
 
     pub fn parse_body(&mut self, definition: &Definition<'a>, prototype: &Prototype) -> Result<()> {

@@ -15,3 +15,4 @@ pub use attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Paramet
 pub use function::Parser;
 pub use lexer::{Lexer, Name, is_word_byte, unescape};
 pub use resolve::scan;
+pub use top_level::Details;

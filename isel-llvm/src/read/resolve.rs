@@ -33,8 +33,9 @@ pub fn scan<'a>(
     let mut top = TopLevel::read(text).map_err(locate)?;
     let machine = Machine::choose(text, top.triple, targets, options)?;
     resolve(text, &mut top, &machine).map_err(locate)?;
-    let TopLevel { types, contents, .. } = top;
-    Ok(Module { text, options: options.clone(), machine, types, contents, stats: Stats::default() })
+    let TopLevel { types, contents, details, .. } = top;
+    let (options, stats) = (options.clone(), Stats::default());
+    Ok(Module { text, options, machine, types, contents, details, stats })
 }
 
 fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Result<()> {
@@ -70,7 +71,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
     top.contents.block_addresses = block_addresses(text, &top.contents, &top.details);
     let mut parser = Parser::new(text, &top.contents, top.types.clone(), machine.target);
     let mut constants = top.details.iter().flat_map(|details| &details.constants);
-    constants.try_for_each(|(ty, range)| parser.check_constant(*ty, range.start))
+    constants.try_for_each(|(ty, range)| parser.parse_constant(*ty, range.start).map(drop))
 }
 
 fn data_layout(stated: Option<(Offset, &[u8])>, machine: &Machine) -> Result<DataLayout> {

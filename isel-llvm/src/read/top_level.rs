@@ -15,6 +15,8 @@ pub struct Details {
     pub at: Offset,
     pub is_local: bool,
     pub is_weak: bool,
+    pub is_constant: bool,
+    pub is_ifunc: bool,
     is_external: bool,
     /// The most general model that its declaration allows.
     pub thread_model: Option<ThreadModel>,
@@ -229,7 +231,9 @@ impl<'a> TopLevel<'a> {
         let mut space = address_space(&mut self.lexer)?;
         self.lexer.eat_word("externally_initialized");
         let start = self.lexer;
-        match self.lexer.word() {
+        let kind = self.lexer.word();
+        (details.is_constant, details.is_ifunc) = (kind == b"constant", kind == b"ifunc");
+        match kind {
             b"global" | b"constant" => {
                 let ty = self.types.parse(&mut self.lexer)?;
                 details.ty = Some(ty);

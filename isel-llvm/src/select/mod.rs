@@ -9,7 +9,7 @@ use std::io::Write;
 use std::sync::mpsc::sync_channel;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-use worker::Worker;
+pub(crate) use worker::Worker;
 
 /// Threads take functions, and output is written, in batches of about this much IR.
 const BATCH_BYTES: usize = 64 << 10;

@@ -1,11 +1,13 @@
 //! One thread's way through a function, from its text to its document.
 
+use crate::body::Body;
 use crate::error::{Fault, Result};
 use crate::lower::{self, Function, core_fault};
 use crate::module::Definition;
 use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
 use crate::write::{Spellings, write_function};
 use crate::{Module, Phase, Stats};
+use isel_core::machine::MachineFunction;
 use isel_core::{Dag, Selector, Subtarget};
 
 pub struct Worker<'m> {
@@ -61,16 +63,29 @@ impl<'m> Worker<'m> {
         let name = name.ok_or_else(|| {
             Fault::unsupported(definition.at, "a function without a name in UTF-8")
         })?;
+        let spellings = self.spellings;
+        self.select_then(definition, |body, selected, stats| {
+            stats.machine_instructions +=
+                stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
+        })
+    }
+
+    /// Selects a function, and hands it to `finish`.
+    pub fn select_then<T>(
+        &mut self,
+        definition: &'m Definition,
+        finish: impl FnOnce(&Body, &MachineFunction, &mut Stats) -> T,
+    ) -> Result<T> {
         let prototype = self.module.contents.prototype_of(definition);
         let subtarget = self.subtarget(&prototype.attributes);
-        let Worker { module, spellings, parser, buffers, dag, selector, stats, .. } = self;
+        let Worker { module, parser, buffers, dag, selector, stats, .. } = self;
         stats.timed(Phase::Parse, || parser.parse_body(definition, prototype))?;
         let (body, types) = (&parser.body, &mut parser.types);
         // llc cannot size the jump tables of a function that has inline assembly.
         let allows_jump_tables = !body.has_barrier
             && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
         let mut function =
-            Function { module, definition, prototype, body, subtarget, allows_jump_tables };
+            Function { module, definition, prototype, body, subtarget, allows_jump_tables, as_read: false };
         let fault = |error| core_fault(&error, definition);
         let selected = loop {
             stats.timed(Phase::Build, || lower::lower(function, types, buffers, dag))?;
@@ -85,10 +100,8 @@ impl<'m> Worker<'m> {
         if module.options.verify {
             stats.timed(Phase::Verify, || selected.verify()).map_err(fault)?;
         }
-        stats.machine_instructions +=
-            stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
         stats.ir_instructions += body.instructions.len();
         stats.functions += 1;
-        Ok(())
+        Ok(finish(body, selected, stats))
     }
 }

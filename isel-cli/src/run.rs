@@ -1,0 +1,65 @@
+//! `isel run`.
+
+use crate::input::Input;
+use anyhow::{Context, Result};
+use clap::Args;
+use isel_core::Target;
+use isel_llvm::Module;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  clang-22 --target=aarch64-linux-gnu -O2 -fno-vectorize -fno-slp-vectorize -S -emit-llvm main.c
+  isel run main.ll
+  isel run --before main.ll";
+
+/// Select LLVM IR, and evaluate its `main` from the meanings of the instructions
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    #[command(flatten)]
+    input: Input,
+
+    /// Evaluate the functions as they are read, neither legalized nor selected
+    #[arg(long)]
+    before: bool,
+
+    /// Give up after this many instructions
+    #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
+    max_steps: u64,
+}
+
+impl Run {
+    /// Gives the program's exit status.
+    pub fn run(&self, targets: &[&'static Target]) -> Result<ExitCode> {
+        let mut options = self.input.options();
+        options.verify = true;
+        let text = self.input.read()?;
+        let build = if self.before { Module::program_as_read } else { Module::selected_program };
+        let program = Module::scan(&text, targets, &options).and_then(|module| build(&module));
+        let program = program.map_err(|error| self.input.explain(error))?;
+        let mut output = Watched { out: io::stdout().lock(), failure: None };
+        let ending = program.run(&mut output, self.max_steps);
+        let written = output.failure.map_or_else(|| output.out.flush(), |kind| Err(kind.into()));
+        written.context("cannot write the output")?;
+        Ok(ExitCode::from(ending?))
+    }
+}
+
+/// Remembers why writing failed, so that a closed pipe can end the command quietly.
+struct Watched<W> {
+    out: W,
+    failure: Option<io::ErrorKind>,
+}
+
+impl<W: Write> Write for Watched<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let outcome = self.out.write_all(bytes).map(|()| bytes.len());
+        outcome.inspect_err(|error| self.failure = Some(error.kind()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,261 @@
+//! Runs steps. The calls of the program are kept in a list, not on the evaluator's own stack.
+
+use super::bridge::MAILBOX_SLOT;
+use super::code::{Code, Location, Step};
+use super::image::Image;
+use super::library::{Reply, Service};
+use super::memory::{Area, Kind, Mark};
+use super::{Outcome, RunError, Value, decided, number};
+use crate::numbers::Numbers;
+use isel_ops::meaning::{Domain, evaluate};
+use smallvec::SmallVec;
+use std::io::Write;
+use std::rc::Rc;
+
+const MAX_DEPTH: usize = 100_000;
+/// The cells of all calls together.
+const MAX_CELLS: usize = 1 << 23;
+
+/// One call of a function.
+struct Activation {
+    function: usize,
+    /// The program's own function that this is, or on whose behalf it runs.
+    blamed: Option<usize>,
+    code: Rc<Code>,
+    next: usize,
+    first_cell: usize,
+    block: u32,
+    previous_block: u32,
+    mark: Mark,
+}
+
+/// Why a function stops running.
+enum Transfer {
+    Call { callee: u64, is_tail: bool },
+    Return,
+}
+
+struct Machine<'a> {
+    image: Image<'a>,
+    output: &'a mut dyn Write,
+    cells: Vec<Value>,
+    /// What the last call or return passed.
+    passed: Vec<(u32, Value)>,
+    callers: Vec<Activation>,
+    steps: u64,
+    max_steps: u64,
+}
+
+pub fn run<'a>(
+    image: Image<'a>,
+    start: usize,
+    output: &'a mut dyn Write,
+    max_steps: u64,
+) -> Result<u8, RunError> {
+    let (cells, passed, callers) = Default::default();
+    let mut machine = Machine { image, output, cells, passed, callers, steps: 0, max_steps };
+    let mut current =
+        machine.activate(start, None, 0).map_err(|message| RunError { function: None, message })?;
+    machine.run(&mut current).map_err(|message| machine.locate(&current, message))
+}
+
+impl Machine<'_> {
+    fn locate(&self, current: &Activation, message: String) -> RunError {
+        let place = match self.image.is_own(current.function) {
+            true => current.code.origins[current.next.saturating_sub(1)],
+            false => self.image.name(current.function),
+        };
+        RunError {
+            function: current.blamed.map(|function| self.image.name(function).to_owned()),
+            message: if place.is_empty() { message } else { format!("{message} (at `{place}`)") },
+        }
+    }
+
+    fn activate(
+        &mut self,
+        function: usize,
+        caller: Option<usize>,
+        first_cell: usize,
+    ) -> Outcome<Activation> {
+        let code = self.image.code(function)?;
+        let end = first_cell + code.cells as usize;
+        if self.callers.len() > MAX_DEPTH || end > MAX_CELLS {
+            return Err(format!("the stack is too deep, at {} calls", self.callers.len()));
+        } else if self.cells.len() < end {
+            self.cells.resize(end, number(1, 0));
+        }
+        let blamed = if self.image.is_own(function) { Some(function) } else { caller };
+        let mark = self.image.memory.mark();
+        Ok(Activation {
+            function,
+            blamed,
+            code,
+            next: 0,
+            first_cell,
+            block: 0,
+            previous_block: 0,
+            mark,
+        })
+    }
+
+    fn run(&mut self, current: &mut Activation) -> Outcome<u8> {
+        loop {
+            let Transfer::Call { callee, is_tail } = self.advance(current)? else {
+                self.image.memory.release(current.mark)?;
+                let blamed = current.blamed;
+                *current = self.callers.pop().ok_or("there is no caller to return to")?;
+                // What the start of the program finds wrong is the fault of `main`.
+                current.blamed = current.blamed.or(blamed);
+                continue;
+            };
+            match self.image.memory.object_at(callee) {
+                Some((Kind::Function(function), _)) if is_tail => {
+                    self.image.memory.release(current.mark)?;
+                    *current = self.activate(function, current.blamed, current.first_cell)?;
+                }
+                Some((Kind::Function(function), _)) => {
+                    let first_cell = current.first_cell + current.code.cells as usize;
+                    let callee = self.activate(function, current.blamed, first_cell)?;
+                    self.callers.push(std::mem::replace(current, callee));
+                }
+                Some((Kind::Service(service), _)) => {
+                    if let Some(status) = self.serve(service)? {
+                        return Ok(status);
+                    }
+                }
+                _ => return Err(format!("cannot call {}", self.image.memory.describe(callee))),
+            }
+        }
+    }
+
+    /// Gives the exit status, if the service ends the program.
+    fn serve(&mut self, service: Service) -> Outcome<Option<u8>> {
+        let (bridges, memory) = (self.image.bridges, &mut self.image.memory);
+        let mut arguments: SmallVec<[Value; 3]> = SmallVec::new();
+        for (index, ty) in (0..).zip(service.signature(bridges.pointer).0.into_iter().flatten()) {
+            arguments.push(memory.load(bridges.mailbox + index * MAILBOX_SLOT, ty.bits())?);
+        }
+        match service.perform(&arguments, memory, self.output)? {
+            Reply::Exit(status) => return Ok(Some(status)),
+            Reply::Result(value) => memory.store(bridges.mailbox, &value, value.bits.width())?,
+            Reply::Nothing => {}
+        }
+        Ok(None)
+    }
+
+    /// Runs the present function up to its next call or return.
+    fn advance(&mut self, current: &mut Activation) -> Outcome<Transfer> {
+        let Machine { image, passed, .. } = self;
+        let (memory, pointer) = (&mut image.memory, image.bridges.pointer.bits());
+        let (code, cells) = (&*current.code, &mut self.cells[current.first_cell..]);
+        loop {
+            let step = &code.steps[current.next];
+            current.next += 1;
+            let read = |location: Location| match location {
+                Location::Cell(index) => &cells[index as usize],
+                Location::Constant(index) => &code.constants[index as usize],
+            };
+            let block = 'jump: {
+                let (to, value) = match *step {
+                    Step::Compute { to, ref operation, operands, count } => {
+                        let operands = [read(operands[0]), read(operands[1]), read(operands[2])];
+                        let value = evaluate(&mut Numbers, operation, &operands[..count as usize]);
+                        (to, value.ok_or("this operation has no meaning")?)
+                    }
+                    Step::Resize { to, from, width } => {
+                        (to, read(from).resized(&mut Numbers, width))
+                    }
+                    Step::Slice { to, from, start, width } => {
+                        (to, read(from).slice(&mut Numbers, start, width))
+                    }
+                    Step::Insert { to, whole, start, part } => {
+                        (to, read(whole).insert(&mut Numbers, start, read(part)))
+                    }
+                    Step::Freeze { to, from } => (to, Value::defined(read(from).bits.clone())),
+                    Step::Pick { to, ref choices } => {
+                        let mut choices = code.list(choices).iter();
+                        let choice = choices.find(|choice| choice.0 == current.previous_block);
+                        (
+                            to,
+                            read(choice.ok_or("a phi has no value for the block before")?.1)
+                                .clone(),
+                        )
+                    }
+                    Step::Load { to, address, bits, width } => {
+                        let Value { bits, undefined } =
+                            memory.load(decided(read(address), "an address")?, bits)?;
+                        let widen = |bits| Numbers.extend(&bits, width, false);
+                        (to, Value { bits: widen(bits), undefined: undefined.map(widen) })
+                    }
+                    Step::Store { value, address, bits } => {
+                        memory.store(decided(read(address), "an address")?, read(value), bits)?;
+                        break 'jump None;
+                    }
+                    Step::Reserve { to, size, align } => (
+                        to,
+                        number(pointer, memory.create(Area::Locals, size, align, Kind::Writable)?),
+                    ),
+                    Step::Allocate { to, size, align } => {
+                        (to, number(pointer, memory.push(decided(read(size), "a size")?, align)?))
+                    }
+                    Step::GetStackPointer { to } => (to, number(pointer, memory.stack_pointer())),
+                    Step::SetStackPointer { from } => {
+                        memory.set_stack_pointer(decided(read(from), "the stack pointer")?)?;
+                        break 'jump None;
+                    }
+                    Step::Jump { block } => break 'jump Some(read(block).bits.low() as u32),
+                    Step::Branch { condition, block } => {
+                        let holds = decided(read(condition), "a branch")? != 0;
+                        break 'jump holds.then(|| read(block).bits.low() as u32);
+                    }
+                    Step::JumpToAddress { address } => {
+                        let address = decided(read(address), "a branch")?;
+                        match memory.object_at(address) {
+                            Some((Kind::Block(function, block), _))
+                                if function == current.function =>
+                            {
+                                break 'jump Some(block);
+                            }
+                            _ => {
+                                return Err(format!("cannot jump to {}", memory.describe(address)));
+                            }
+                        }
+                    }
+                    Step::Call { arguments: ref values, .. }
+                    | Step::Return { results: ref values } => {
+                        passed.clear();
+                        passed.extend(
+                            code.list(values).iter().map(|&(key, at)| (key, read(at).clone())),
+                        );
+                        let Step::Call { callee, is_tail, .. } = *step else {
+                            return Ok(Transfer::Return);
+                        };
+                        return Ok(Transfer::Call {
+                            callee: decided(read(callee), "a call")?,
+                            is_tail,
+                        });
+                    }
+                    Step::Receive { to, key, width } => {
+                        match passed.iter().find(|it| it.0 == key) {
+                            Some((_, value)) => (to, value.resized(&mut Numbers, width)),
+                            None => (to, Value::unspecified(&mut Numbers, width)),
+                        }
+                    }
+                    Step::Fail { ref message } => return Err(message.to_string()),
+                };
+                cells[to as usize] = value;
+                None
+            };
+            if let Some(block) = block {
+                let entrance = code.blocks.get(block as usize).copied().flatten();
+                let entrance = entrance.ok_or("a branch leads to a block that has no code")?;
+                self.steps += entrance.cost as u64;
+                if self.steps > self.max_steps {
+                    return Err(format!("the program takes more than {} steps", self.max_steps));
+                }
+                current.next = entrance.start as usize;
+                current.previous_block = std::mem::replace(&mut current.block, block);
+            }
+        }
+    }
+}

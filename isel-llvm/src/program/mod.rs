@@ -1,0 +1,120 @@
+//! A module as a program for the evaluator.
+
+mod initializer;
+
+use crate::body::{Body, NONE};
+use crate::error::{Fault, Result};
+use crate::lower::{self, Function};
+use crate::module::{self, Symbol};
+use crate::read::{Details, FunctionAttributes, Parser};
+use crate::select::Worker;
+use crate::write::Spellings;
+use crate::{Error, Module};
+use initializer::Initializer;
+use isel_core::Dag;
+use isel_eval::{Definition, Program};
+
+/// Lists of functions that a C library's start-up code calls.
+const CALLED_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
+
+impl Module<'_> {
+    /// Selects each function, and gives a program that can be run.
+    pub fn selected_program(&self) -> Result<Program, Error> {
+        let spellings = Spellings::new(self);
+        let mut worker = Worker::new(self, &spellings);
+        let program = self.program(|definition, blocks| {
+            worker.select_then(definition, |body, selected, _| {
+                note_blocks(body, blocks);
+                Definition::Selected(Box::new(selected.clone()))
+            })
+        });
+        program.map_err(|fault| fault.locate(self.text))
+    }
+
+    /// The program as it is read, neither legalized nor selected.
+    pub fn program_as_read(&self) -> Result<Program, Error> {
+        let (mut parser, mut buffers) = (self.parser(), lower::Buffers::default());
+        let program = self.program(|definition, blocks| {
+            let prototype = self.contents.prototype_of(definition);
+            parser.parse_body(definition, prototype)?;
+            note_blocks(&parser.body, blocks);
+            let function = Function {
+                module: self,
+                definition,
+                prototype,
+                body: &parser.body,
+                subtarget: self.machine.subtarget(&prototype.attributes),
+                allows_jump_tables: false,
+                as_read: true,
+            };
+            let mut dag = Box::new(Dag::new());
+            lower::lower(function, &mut parser.types, &mut buffers, &mut dag)?;
+            Ok(Definition::AsRead(dag))
+        });
+        program.map_err(|fault| fault.locate(self.text))
+    }
+
+    fn parser(&self) -> Parser<'_> {
+        Parser::new(self.text, &self.contents, self.types.clone(), self.target())
+    }
+
+    /// `build` also fills in the block of each block address in its function.
+    fn program<'m>(
+        &'m self,
+        mut build: impl FnMut(&'m module::Definition, &mut [u32]) -> Result<Definition>,
+    ) -> Result<Program> {
+        let contents = &self.contents;
+        let main = contents.symbols.iter().find(|symbol| symbol.name.to_string() == "main");
+        let default = FunctionAttributes::default();
+        let main = main.and_then(|main| main.prototype.as_ref());
+        let attributes = main.map_or(&default, |main| &main.attributes);
+        let mut program = Program::new(self.machine.subtarget(attributes));
+        let (mut parser, mut blocks) = (self.parser(), vec![NONE; contents.block_addresses.len()]);
+        for (symbol, details) in contents.symbols.iter().zip(&self.details) {
+            let definition = match symbol.prototype.as_ref().map(|prototype| prototype.definition) {
+                Some(Some(index)) => build(&contents.definitions[index as usize], &mut blocks)
+                    .map_err(|fault| fault.in_function(&symbol.name))?,
+                None if !details.constants.is_empty() => self.data(&mut parser, symbol, details)?,
+                _ => Definition::External { is_weak: details.is_weak },
+            };
+            program.define(symbol.name.to_string(), definition);
+        }
+        for (address, block) in contents.block_addresses.iter().zip(blocks) {
+            let name = &contents.symbols[address.function as usize].name;
+            let definition = Definition::Block { function: address.function, block };
+            program.define(format!("{name}, %{}", address.label), definition);
+        }
+        Ok(program)
+    }
+
+    /// A variable or an alias.
+    fn data(&self, parser: &mut Parser, symbol: &Symbol, details: &Details) -> Result<Definition> {
+        let (at, name) = (details.at, symbol.name.to_string());
+        if details.is_ifunc || CALLED_LISTS.contains(&name.as_str()) {
+            let what =
+                if details.is_ifunc { "an `ifunc`".to_owned() } else { format!("`@{name}`") };
+            return Err(Fault::unsupported(at, format!("running a module with {what}")));
+        }
+        let (ty, range) = &details.constants[0];
+        let value = parser.parse_constant(*ty, range.start)?;
+        let layout = parser.types.layout(at, *ty)?;
+        let mut initializer = Initializer::new(self, &parser.body, &mut parser.types, at);
+        if details.ty.is_none() {
+            return Ok(Definition::Alias(initializer.address(&value)?));
+        }
+        initializer.place(&value, 0)?;
+        Ok(Definition::Variable {
+            size: layout.size,
+            align: details.align.map_or(layout.align, u64::from),
+            is_constant: details.is_constant,
+            bytes: initializer.bytes,
+            addresses: initializer.addresses,
+        })
+    }
+}
+
+fn note_blocks(body: &Body, blocks: &mut [u32]) {
+    for (index, block) in (0..).zip(&body.blocks).filter(|(_, block)| block.address != NONE) {
+        blocks[block.address as usize] = index;
+    }
+}
