@@ -116,6 +116,18 @@ pub(crate) mod hook {
         };
     }
 
+    impl Argument {
+        /// What a hook sees of a value with these known zeros and this many sign bits.
+        pub fn of_value(zeros: Const, signs: u32, divergent: bool) -> Argument {
+            Argument::Known(Known { zeros, signs, divergent })
+        }
+
+        /// What a hook sees of an address in a global.
+        pub fn of_global(global: crate::Global, offset: i32) -> Argument {
+            Argument::Address(Address { traits: global.traits, offset })
+        }
+    }
+
     arguments! {
         Const constant;
         Cond cond;

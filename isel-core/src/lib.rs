@@ -36,6 +36,7 @@ pub use target::{Class, Opcode, Register, Relocation, Subreg, Subtarget, Target}
 /// What generated code and isel's own crates call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::build::trial::{Step, Trial, try_expansion};
     pub use crate::dag::NodeId;
     pub use crate::expansion::{Expansion, Results, constant_of};
     pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate, in_steps};

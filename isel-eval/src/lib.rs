@@ -3,8 +3,12 @@
 
 mod interpreter;
 mod numbers;
+mod prove;
+mod rules;
 mod run;
 
+pub use prove::{ProveError, Prover};
+pub use rules::{Finding, Report, RuleKind, Verdict, test_rules, try_rules};
 pub use run::{Address, Definition, Program, RunError};
 
 /// What isel's own tests call. It may change in any release.

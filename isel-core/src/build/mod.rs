@@ -14,6 +14,7 @@ mod memory;
 mod share;
 mod simplify;
 mod switch;
+pub(crate) mod trial;
 
 pub(crate) use make::{Extra, has_effect};
 pub use memory::Access;

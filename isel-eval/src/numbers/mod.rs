@@ -9,13 +9,13 @@ use std::fmt;
 use std::sync::Arc;
 
 /// A bit vector of any width.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Bits {
     width: u32,
     digits: Digits,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Digits {
     /// For up to 128 bits.
     Small(u128),

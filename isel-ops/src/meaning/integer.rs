@@ -57,7 +57,11 @@ impl<D: Domain> Maths<'_, D> {
                 let negated = self.negate(a);
                 self.first_if(Cond::Sgt, a, &negated)
             }
-            Op::CTPOP | Op::CTLZ | Op::CTTZ => self.count(op, a),
+            Op::CTPOP | Op::CTLZ | Op::CTTZ => {
+                let count =
+                    if op == Op::CTPOP { self.count_ones(a) } else { self.count_zeros(op, a) };
+                self.0.extend(&count, width, false)
+            }
             Op::BSWAP => self.reverse(a, 8),
             Op::BITREVERSE => self.reverse(a, 1),
             Op::SADD_SAT | Op::UADD_SAT => self.saturate(Op::ADD, op == Op::SADD_SAT, a, b),
@@ -102,32 +106,38 @@ impl<D: Domain> Maths<'_, D> {
 
     fn funnel(&mut self, left: bool, high: &D::Bits, low: &D::Bits, amount: &D::Bits) -> D::Bits {
         let width = self.0.width(high);
-        let (pair, amount) = (self.0.concat(high, low), self.0.extend(amount, 2 * width, false));
-        let amount = if width.is_power_of_two() {
-            self.with(Op::AND, &amount, width as i128 - 1)
-        } else {
-            self.with(Op::UREM, &amount, width as i128)
-        };
+        let amount = self.with(Op::UREM, amount, width as i128);
+        let (pair, amount) = (self.0.concat(high, low), self.0.extend(&amount, 2 * width, false));
         let shifted = self.0.binary(if left { Op::SHL } else { Op::SRL }, &pair, &amount);
         self.0.slice(&shifted, if left { width } else { 0 }, width)
     }
 
-    fn count(&mut self, op: Op, a: &D::Bits) -> D::Bits {
+    /// By halves, as machines do it, which makes their proofs much easier.
+    fn count_ones(&mut self, a: &D::Bits) -> D::Bits {
+        let width = self.0.width(a);
+        if width == 1 {
+            return a.clone();
+        }
+        let [low, high] =
+            [(0, width / 2), (width / 2, width - width / 2)].map(|(start, length)| {
+                let half = self.0.slice(a, start, length);
+                let count = self.count_ones(&half);
+                self.0.extend(&count, width.ilog2() + 1, false)
+            });
+        self.0.binary(Op::ADD, &low, &high)
+    }
+
+    fn count_zeros(&mut self, op: Op, a: &D::Bits) -> D::Bits {
         let width = self.0.width(a);
         let digits = width.ilog2() + 1;
-        let mut count = self.0.constant(digits, if op == Op::CTPOP { 0 } else { width as i128 });
-        // For a run of zeros, the one that is looked at last decides.
+        let mut count = self.0.constant(digits, width as i128);
+        // The one that is looked at last decides.
         for step in 0..width {
             let bit = self.0.slice(a, if op == Op::CTTZ { width - 1 - step } else { step }, 1);
-            count = if op == Op::CTPOP {
-                let bit = self.0.extend(&bit, digits, false);
-                self.0.binary(Op::ADD, &count, &bit)
-            } else {
-                let run = self.0.constant(digits, (width - 1 - step) as i128);
-                self.0.choose(&bit, &run, &count)
-            };
+            let run = self.0.constant(digits, (width - 1 - step) as i128);
+            count = self.0.choose(&bit, &run, &count);
         }
-        self.0.extend(&count, width, false)
+        count
     }
 
     fn reverse(&mut self, a: &D::Bits, group: u32) -> D::Bits {
