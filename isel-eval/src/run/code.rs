@@ -1,6 +1,6 @@
 //! The form in which every function runs.
 
-use super::Value;
+use super::cell::Cell;
 use isel_ops::meaning::Operation;
 use std::ops::Range;
 
@@ -127,7 +127,7 @@ pub struct Code {
     pub steps: Vec<Step>,
     /// For each step, the name of the instruction or operation that it comes from.
     pub origins: Vec<&'static str>,
-    pub constants: Vec<Value>,
+    pub constants: Vec<Cell>,
     /// Lists of values with their keys: a position or a register, or for a phi a block.
     pub keyed: Vec<(u32, Location)>,
     pub blocks: Vec<Option<Entrance>>,

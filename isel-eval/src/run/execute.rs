@@ -1,20 +1,21 @@
 //! Runs steps. The calls of the program are kept in a list, not on the evaluator's own stack.
 
 use super::bridge::MAILBOX_SLOT;
+use super::cell::Cell;
 use super::code::{Code, Location, Step};
 use super::image::Image;
 use super::library::{Reply, Service};
 use super::memory::{Area, Kind, Mark};
-use super::{Outcome, RunError, Value, decided, number};
+use super::{Outcome, RunError, Value};
 use crate::numbers::Numbers;
-use isel_ops::meaning::{Domain, evaluate};
+use isel_ops::meaning::Domain;
 use smallvec::SmallVec;
 use std::io::Write;
 use std::rc::Rc;
 
 const MAX_DEPTH: usize = 100_000;
 /// The cells of all calls together.
-const MAX_CELLS: usize = 1 << 23;
+const MAX_CELLS: usize = 1 << 25;
 
 /// One call of a function.
 struct Activation {
@@ -38,9 +39,9 @@ enum Transfer {
 struct Machine<'a> {
     image: Image<'a>,
     output: &'a mut dyn Write,
-    cells: Vec<Value>,
+    cells: Vec<Cell>,
     /// What the last call or return passed.
-    passed: Vec<(u32, Value)>,
+    passed: Vec<(u32, Cell)>,
     callers: Vec<Activation>,
     steps: u64,
     max_steps: u64,
@@ -82,7 +83,7 @@ impl Machine<'_> {
         if self.callers.len() > MAX_DEPTH || end > MAX_CELLS {
             return Err(format!("the stack is too deep, at {} calls", self.callers.len()));
         } else if self.cells.len() < end {
-            self.cells.resize(end, number(1, 0));
+            self.cells.resize(end, Cell::Word { bits: 0, width: 1 });
         }
         let blamed = if self.image.is_own(function) { Some(function) } else { caller };
         let mark = self.image.memory.mark();
@@ -146,7 +147,8 @@ impl Machine<'_> {
     /// Runs the present function up to its next call or return.
     fn advance(&mut self, current: &mut Activation) -> Outcome<Transfer> {
         let Machine { image, passed, .. } = self;
-        let (memory, pointer) = (&mut image.memory, image.bridges.pointer.bits());
+        let (memory, width) = (&mut image.memory, image.bridges.pointer.bits());
+        let pointer = |bits| Cell::Word { bits, width };
         let (code, cells) = (&*current.code, &mut self.cells[current.first_cell..]);
         loop {
             let step = &code.steps[current.next];
@@ -159,19 +161,20 @@ impl Machine<'_> {
                 let (to, value) = match *step {
                     Step::Compute { to, ref operation, operands, count } => {
                         let operands = [read(operands[0]), read(operands[1]), read(operands[2])];
-                        let value = evaluate(&mut Numbers, operation, &operands[..count as usize]);
+                        let value = Cell::compute(operation, operands, count as usize);
                         (to, value.ok_or("this operation has no meaning")?)
                     }
-                    Step::Resize { to, from, width } => {
-                        (to, read(from).resized(&mut Numbers, width))
-                    }
+                    Step::Resize { to, from, width } => (to, read(from).resized(width)),
                     Step::Slice { to, from, start, width } => {
-                        (to, read(from).slice(&mut Numbers, start, width))
+                        (to, read(from).value().slice(&mut Numbers, start, width).into())
                     }
                     Step::Insert { to, whole, start, part } => {
-                        (to, read(whole).insert(&mut Numbers, start, read(part)))
+                        let (whole, part) = (read(whole).value(), read(part).value());
+                        (to, whole.insert(&mut Numbers, start, &part).into())
                     }
-                    Step::Freeze { to, from } => (to, Value::defined(read(from).bits.clone())),
+                    Step::Freeze { to, from } => {
+                        (to, Value::defined(read(from).value().bits).into())
+                    }
                     Step::Pick { to, ref choices } => {
                         let mut choices = code.list(choices).iter();
                         let choice = choices.find(|choice| choice.0 == current.previous_block);
@@ -183,33 +186,38 @@ impl Machine<'_> {
                     }
                     Step::Load { to, address, bits, width } => {
                         let Value { bits, undefined } =
-                            memory.load(decided(read(address), "an address")?, bits)?;
+                            memory.load(read(address).decided("an address")?, bits)?;
                         let widen = |bits| Numbers.extend(&bits, width, false);
-                        (to, Value { bits: widen(bits), undefined: undefined.map(widen) })
+                        (to, Value { bits: widen(bits), undefined: undefined.map(widen) }.into())
                     }
                     Step::Store { value, address, bits } => {
-                        memory.store(decided(read(address), "an address")?, read(value), bits)?;
+                        memory.store(
+                            read(address).decided("an address")?,
+                            &read(value).value(),
+                            bits,
+                        )?;
                         break 'jump None;
                     }
-                    Step::Reserve { to, size, align } => (
-                        to,
-                        number(pointer, memory.create(Area::Locals, size, align, Kind::Writable)?),
-                    ),
+                    Step::Reserve { to, size, align } => {
+                        (to, pointer(memory.create(Area::Locals, size, align, Kind::Writable)?))
+                    }
                     Step::Allocate { to, size, align } => {
-                        (to, number(pointer, memory.push(decided(read(size), "a size")?, align)?))
+                        (to, pointer(memory.push(read(size).decided("a size")?, align)?))
                     }
-                    Step::GetStackPointer { to } => (to, number(pointer, memory.stack_pointer())),
+                    Step::GetStackPointer { to } => (to, pointer(memory.stack_pointer())),
                     Step::SetStackPointer { from } => {
-                        memory.set_stack_pointer(decided(read(from), "the stack pointer")?)?;
+                        memory.set_stack_pointer(read(from).decided("the stack pointer")?)?;
                         break 'jump None;
                     }
-                    Step::Jump { block } => break 'jump Some(read(block).bits.low() as u32),
+                    Step::Jump { block } => {
+                        break 'jump Some(read(block).decided("a branch")? as u32);
+                    }
                     Step::Branch { condition, block } => {
-                        let holds = decided(read(condition), "a branch")? != 0;
-                        break 'jump holds.then(|| read(block).bits.low() as u32);
+                        let holds = read(condition).decided("a branch")? != 0;
+                        break 'jump holds.then_some(read(block).decided("a branch")? as u32);
                     }
                     Step::JumpToAddress { address } => {
-                        let address = decided(read(address), "a branch")?;
+                        let address = read(address).decided("a branch")?;
                         match memory.object_at(address) {
                             Some((Kind::Block(function, block), _))
                                 if function == current.function =>
@@ -231,14 +239,14 @@ impl Machine<'_> {
                             return Ok(Transfer::Return);
                         };
                         return Ok(Transfer::Call {
-                            callee: decided(read(callee), "a call")?,
+                            callee: read(callee).decided("a call")?,
                             is_tail,
                         });
                     }
                     Step::Receive { to, key, width } => {
                         match passed.iter().find(|it| it.0 == key) {
-                            Some((_, value)) => (to, value.resized(&mut Numbers, width)),
-                            None => (to, Value::unspecified(&mut Numbers, width)),
+                            Some((_, value)) => (to, value.resized(width)),
+                            None => (to, Value::unspecified(&mut Numbers, width).into()),
                         }
                     }
                     Step::Fail { ref message } => return Err(message.to_string()),

@@ -4,6 +4,7 @@
 //! machine instruction, that is the generic operations of its meaning.
 
 mod bridge;
+mod cell;
 mod code;
 mod execute;
 mod from_dag;

@@ -16,6 +16,7 @@ pub struct Translator {
     pub target: &'static Target,
     pub pointer: Type,
     code: Code,
+    constants: Vec<Value>,
     /// Cells from here on hold what only one instruction needs.
     lasting: u32,
     next_cell: u32,
@@ -38,11 +39,12 @@ impl Translator {
     pub fn new(target: &'static Target, pointer: Type, lasting: usize) -> Translator {
         let lasting = lasting as u32;
         let code = Code { cells: lasting, ..Code::default() };
-        Translator { target, pointer, code, lasting, next_cell: lasting, origin: "", passed: 0..0 }
+        let (constants, origin, passed) = Default::default();
+        Translator { target, pointer, code, constants, lasting, next_cell: lasting, origin, passed }
     }
 
     pub fn finish(self) -> Code {
-        self.code
+        Code { constants: self.constants.into_iter().map(Into::into).collect(), ..self.code }
     }
 
     /// Starts an instruction or a node, which ends the life of the last one's cells.
@@ -130,8 +132,8 @@ impl Translator {
     }
 
     pub fn constant(&mut self, value: Value) -> Place {
-        let (index, width) = (self.code.constants.len() as u32, value.bits.width());
-        self.code.constants.push(value);
+        let (index, width) = (self.constants.len() as u32, value.bits.width());
+        self.constants.push(value);
         Place { location: Location::Constant(index), width }
     }
 
@@ -153,7 +155,7 @@ impl Translator {
 
     fn known(&self, place: Place) -> Option<&Value> {
         match place.location {
-            Location::Constant(index) => Some(&self.code.constants[index as usize]),
+            Location::Constant(index) => Some(&self.constants[index as usize]),
             Location::Cell(_) => None,
         }
     }
