@@ -4,6 +4,8 @@ mod errors;
 mod forms;
 mod options;
 mod output;
+mod prove;
+mod run;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
