@@ -4,7 +4,6 @@ mod errors;
 mod forms;
 mod options;
 mod output;
-mod prove;
 mod run;
 
 use std::io::Write;
