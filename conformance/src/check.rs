@@ -37,8 +37,16 @@ pub(crate) fn in_folder<T>(
     backend: Backend,
     work: impl FnOnce(&Path) -> Result<T>,
 ) -> Result<T> {
-    let backend = format!("{backend:?}").to_lowercase();
-    let place = format!("conformance/{backend}/{}/{}", machine.name, program.name);
+    in_folder_named(&format!("{backend:?}"), machine, program, work)
+}
+
+pub(crate) fn in_folder_named<T>(
+    group: &str,
+    machine: &Machine,
+    program: &Program,
+    work: impl FnOnce(&Path) -> Result<T>,
+) -> Result<T> {
+    let place = format!("conformance/{}/{}/{}", group.to_lowercase(), machine.name, program.name);
     let folder = target_folder()?.join(place);
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
@@ -56,6 +64,16 @@ pub(crate) fn build_and_compare(
     mut emulator: Command,
     folder: &Path,
 ) -> Result<()> {
+    emulator.arg(build(machine, program, backend, folder)?);
+    run_and_compare(program, emulator, EMULATOR_LIMIT, folder)
+}
+
+pub(crate) fn run_and_compare(
+    program: &Program,
+    mut emulator: Command,
+    limit: Duration,
+    folder: &Path,
+) -> Result<()> {
     let expected = match &program.oracle {
         Oracle::File(file) => read(file)?,
         Oracle::Native => {
@@ -65,11 +83,10 @@ pub(crate) fn build_and_compare(
     ensure!(!expected.is_empty(), "the oracle prints nothing");
     fs::write(folder.join("expected.stdout"), &expected)?;
 
-    let executable = build(machine, program, backend, folder)?;
     let printed = folder.join("program.stdout");
     // The folder also takes the core file of a crash.
-    emulator.arg(executable).current_dir(folder);
-    let ending = run_within(EMULATOR_LIMIT, &mut emulator, &printed);
+    emulator.current_dir(folder);
+    let ending = run_within(limit, &mut emulator, &printed);
     let actual = read(&printed)?;
     if actual == expected {
         return ending;

@@ -18,6 +18,14 @@ const HEADERS: &str = "/usr/include/csmith";
 /// Nearly all programs end within milliseconds, or never.
 const NATIVE_LIMIT: Duration = Duration::from_secs(2);
 
+/// How many programs `CSMITH_PROGRAMS` asks for.
+pub fn count(default: usize) -> Result<usize> {
+    match std::env::var("CSMITH_PROGRAMS") {
+        Ok(count) => count.parse().context("CSMITH_PROGRAMS must be a number"),
+        Err(_) => Ok(default),
+    }
+}
+
 /// The first `count` programs that end natively, from seed 1 on, each at `-O1` and `-O2`.
 pub fn first(count: usize) -> Result<Vec<Program>> {
     let mut programs = Vec::new();

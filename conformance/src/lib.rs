@@ -10,6 +10,7 @@ mod check;
 mod compile;
 mod count;
 pub mod csmith;
+pub mod evaluator;
 mod executable;
 pub mod hazards;
 mod machine;

@@ -13,6 +13,7 @@ use wait_timeout::ChildExt;
 pub const CLANG: Tool = Tool::new("clang-22", "clang-22");
 pub const LLC: Tool = Tool::new("llc-22", "llvm-22");
 pub const LLD: Tool = Tool::new("ld.lld-22", "lld-22");
+pub const LLVM_LINK: Tool = Tool::new("llvm-link-22", "llvm-22");
 pub const CSMITH: Tool = Tool::new("csmith", "csmith");
 
 /// The most lines of a tool's complaint that an error repeats.

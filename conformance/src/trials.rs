@@ -31,7 +31,8 @@ fn backend() -> Result<Backend> {
     }
 }
 
-fn explain(error: &anyhow::Error) -> String {
+/// An error with all its causes, one to a line.
+pub fn explain(error: &anyhow::Error) -> String {
     let causes: Vec<_> = error.chain().map(ToString::to_string).collect();
     causes.join("\n")
 }

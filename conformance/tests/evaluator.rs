@@ -1,0 +1,35 @@
+//! Programs print the same under `isel run` and `isel run --before` as on a machine.
+
+use std::process::ExitCode;
+
+use isel_conformance::evaluator::{Stage, evaluate};
+use isel_conformance::{Level, Linkage, MACHINES, Program, csmith, hazards, topics, trials};
+use libtest_mimic::{Arguments, Trial};
+
+const LONG_TOPICS: &[&str] = &["-wide", "atomics", "constant_factors", "immediates"];
+
+/// These run only with `--include-ignored`.
+fn takes_long(program: &Program) -> bool {
+    let is_long = LONG_TOPICS.iter().any(|name| program.name.contains(name));
+    program.name.starts_with("programs/") && (is_long || program.level != Level::O2)
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let mut programs =
+        [hazards::all()?, topics::all()?, csmith::first(csmith::count(3)?)?].concat();
+    programs.retain(|program| program.linkage == Linkage::Freestanding);
+    let mut trials = Vec::new();
+    for &machine in MACHINES {
+        for program in programs.iter().filter(|program| program.suits(machine)) {
+            for stage in [Stage::Before, Stage::Selected] {
+                let (name, own) =
+                    (format!("{}/{}/{stage:?}", machine.name, program.name), program.clone());
+                let trial = Trial::test(name, move || {
+                    evaluate(machine, &own, stage).map_err(|error| trials::explain(&error).into())
+                });
+                trials.push(trial.with_ignored_flag(takes_long(program)));
+            }
+        }
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
