@@ -10,6 +10,8 @@
 //! 5. `check` looks for dead rules, overlaps and gaps.
 //! 6. `generate` writes Rust.
 
+extern crate proc_macro;
+
 mod check;
 mod diagnostics;
 mod forms;

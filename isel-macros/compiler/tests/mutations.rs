@@ -65,7 +65,7 @@ fn mutate_at_random(set: TokenStream, random: &mut Rng) -> TokenStream {
     mutate(set, &mut position, &mut |tokens, index| match random.u32(..3) {
         0 if !keeps_syntax => _ = tokens.remove(index),
         1 if !keeps_syntax => {
-            let next = (index + 1) % tokens.len();
+            let next = (index + 1).min(tokens.len() - 1);
             tokens.swap(index, next);
         }
         _ => {

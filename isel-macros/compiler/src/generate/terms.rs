@@ -15,7 +15,12 @@ pub fn int(value: impl TryInto<i128>) -> Literal {
 
 /// Generated text as tokens.
 pub fn tokens(text: &str) -> TokenStream {
-    text.parse().expect("generated code has balanced brackets and plain names")
+    // `proc_macro2` would first check the text with a lexer of its own, which is unoptimized here.
+    let parsed = match proc_macro::is_available() {
+        true => text.parse::<proc_macro::TokenStream>().ok().map(TokenStream::from),
+        false => text.parse().ok(),
+    };
+    parsed.expect("generated code has balanced brackets and plain names")
 }
 
 pub fn type_name(ty: Type) -> String {
