@@ -9,6 +9,7 @@
 
 mod input;
 mod output;
+mod prove;
 mod run;
 mod select;
 
@@ -35,6 +36,7 @@ struct Arguments {
 enum Command {
     Select(select::Select),
     Run(run::Run),
+    Prove(prove::Prove),
 }
 
 /// Does what the process's arguments say, for these targets.
@@ -42,6 +44,7 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),
+        Command::Prove(prove) => prove.run(targets),
     };
     match outcome {
         Ok(status) => status,

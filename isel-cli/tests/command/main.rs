@@ -4,6 +4,7 @@ mod errors;
 mod forms;
 mod options;
 mod output;
+mod prove;
 mod run;
 
 use std::io::Write;

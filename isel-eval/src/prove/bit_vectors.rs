@@ -6,6 +6,7 @@ use easy_smt::SExpr;
 use isel_ops::meaning::Domain;
 use isel_ops::{Cond, Op, Type};
 
+#[derive(Default)]
 pub struct BitVectors;
 
 impl Theory for BitVectors {
@@ -23,7 +24,7 @@ impl Theory for BitVectors {
         writer.call("=", &[truth, writer.atom("#b1")])
     }
 
-    fn state(writer: &Writer, terms: &Terms, term: Term) -> Option<SExpr> {
+    fn state(&mut self, writer: &Writer, terms: &Terms, term: Term) -> Option<SExpr> {
         let (name, width) = (|term| writer.name(term), terms.width(&term));
         Some(match *terms.node(term) {
             Node::Constant(ref bits) => {

@@ -8,6 +8,9 @@ mod tables;
 mod terms;
 mod theory;
 
+#[cfg(test)]
+mod tests;
+
 use crate::rules::case::Subject;
 use crate::{Finding, Report};
 use isel_core::Target;

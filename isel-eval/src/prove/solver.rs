@@ -65,11 +65,11 @@ impl Solver {
     fn ask<T: Theory>(&mut self, terms: &Terms, all: &[Term], goal: Term) -> io::Result<Answer> {
         // A `let` for each depth keeps the formula as small as the graph, and shallow.
         let (mut depths, mut levels) = (FxHashMap::default(), Vec::<Vec<SExpr>>::new());
-        let mut unknowns = Vec::new();
+        let (mut theory, mut unknowns) = (T::default(), Vec::new());
         for &term in all {
             let writer = Writer(&self.context);
             let (name, width) = (writer.name(term), terms.width(&term));
-            let Some(definition) = T::state(&writer, terms, term) else {
+            let Some(definition) = theory.state(&writer, terms, term) else {
                 let declaration = writer.call("declare-const", &[name, T::sort(&writer, width)]);
                 let constraint = T::constraint(&writer, name, width);
                 self.command(declaration)?;
@@ -114,7 +114,8 @@ impl Solver {
 
     fn model(&mut self, unknowns: &[((Unknown, u32), SExpr)]) -> io::Result<Model> {
         let values = self.context.get_value(unknowns.iter().map(|unknown| unknown.1).collect())?;
-        let read = |(&(key, _), (_, value)): (&((Unknown, u32), SExpr), (SExpr, SExpr))| {
+        let mut model = Model::default();
+        for (&((unknown, width), _), (_, value)) in unknowns.iter().zip(values) {
             let text = self.context.get_atom(value).unwrap_or_default();
             let (digits, radix) = match text.split_at_checked(2) {
                 Some(("#x", digits)) => (digits, 16),
@@ -122,8 +123,9 @@ impl Solver {
                 _ => (text, 10),
             };
             let number = BigInt::parse_bytes(digits.as_bytes(), radix);
-            Ok((key, Bits::from_integer(key.1, number.ok_or_else(|| self.unexpected(value))?)))
-        };
-        unknowns.iter().zip(values).map(read).collect()
+            let number = number.ok_or_else(|| self.unexpected(value))?;
+            model.insert((unknown, width), Bits::from_integer(width, number));
+        }
+        Ok(model)
     }
 }

@@ -3,7 +3,7 @@
 use super::terms::{Term, Terms};
 use easy_smt::{Context, SExpr};
 
-pub trait Theory {
+pub trait Theory: Default {
     /// The steps in which Z3 decides a formula.
     const TACTICS: &[&str];
 
@@ -13,7 +13,7 @@ pub trait Theory {
     /// The formula that a term of one bit is one.
     fn is_set(writer: &Writer, truth: SExpr) -> SExpr;
     /// A term, from the names of its operands. `None` leaves it unknown.
-    fn state(writer: &Writer, terms: &Terms, term: Term) -> Option<SExpr>;
+    fn state(&mut self, writer: &Writer, terms: &Terms, term: Term) -> Option<SExpr>;
 }
 
 /// Shorthands for S-expressions.

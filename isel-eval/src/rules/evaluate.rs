@@ -119,7 +119,11 @@ impl<D: Domain> Evaluation<'_, D> {
         let mut this = Evaluation { subject, case, domain, trace, values };
         for term in subject.terms(true) {
             this.values[term] = this.term(term, fused.contains(&term))?;
-            this.assume_known(term);
+            if let (TermKind::Operation { .. }, Some(_), Some(value)) =
+                (subject.kind(term), case.choices[term].fact, this.values[term].first().cloned())
+            {
+                this.assume_known(term, &value.bits);
+            }
         }
         this.trace.end_pattern(this.domain);
         for term in subject.terms(false) {
@@ -184,15 +188,29 @@ impl<D: Domain> Evaluation<'_, D> {
         }
     }
 
-    fn assume_known(&mut self, term: TermId) {
-        if let (TermKind::Operation { .. }, fact @ Some(_), Some(value)) =
-            (self.subject.kind(term), self.case.choices[term].fact, self.values[term].first())
+    /// What a hook was told of a computed value can only be assumed.
+    fn assume_known(&mut self, term: TermId, bits: &D::Bits) {
+        let truthful = self.made_true(bits.clone(), self.case.choices[term].fact);
+        let is_true = self.domain.compare(Cond::Eq, bits, &truthful);
+        self.trace.ledger.assume(self.domain, &is_true);
+    }
+
+    /// An exact division is poison for all but a few dividends. This rounds its dividend to one of
+    /// those, and leaves any other input alone.
+    fn made_divisible(&mut self, term: TermId, bits: D::Bits) -> D::Bits {
+        let (root, choices) = (self.subject.rule.root, &self.case.choices);
+        if let TermKind::Operation { op: op @ (Op::SDIV | Op::UDIV), ref operands, .. } =
+            *self.subject.kind(root)
+            && operands[0] == term
+            && choices[root].flags.contains(Flags::EXACT)
+            && let Some(Argument::Const(divisor)) = choices[operands[1]].fact
         {
-            let bits = value.bits.clone();
-            let truthful = self.made_true(bits.clone(), fact);
-            let is_true = self.domain.compare(Cond::Eq, &bits, &truthful);
-            self.trace.ledger.assume(self.domain, &is_true);
+            let quotient = self.domain.with(op, &bits, divisor.signed() as i128);
+            let multiple = self.domain.with(Op::MUL, &quotient, divisor.signed() as i128);
+            self.assume_known(term, &multiple);
+            return multiple;
         }
+        bits
     }
 
     fn input(&mut self, term: TermId, binding: Binding) -> D::Bits {
@@ -201,6 +219,7 @@ impl<D: Domain> Evaluation<'_, D> {
             if binding == Binding::Label { subject.pointer() } else { subject.type_of(case, term) };
         let drawn = self.trace.draw(self.domain, Unknown::Input(term), ty);
         let bits = self.made_true(drawn, case.choices[term].fact);
+        let bits = self.made_divisible(term, bits);
         if binding == Binding::Const {
             for range in subject.promised(case, term).into_iter().chain(subject.field_ranges(term))
             {

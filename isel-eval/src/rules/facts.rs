@@ -233,6 +233,8 @@ impl Axis {
 
     fn draw(&self, random: &mut Rng) -> i64 {
         match self.range.map(steps_in) {
+            // The first in a list is the usual case, in which nothing is known.
+            Some(_) if !self.listed.is_empty() && random.bool() => 0,
             Some(last) if random.u8(..6) == 0 => self.nth(if random.bool() { 0 } else { last }),
             Some(last) => self.nth(random.u64(..=last)),
             None => self.cut(values::draw(random, self.ty)),

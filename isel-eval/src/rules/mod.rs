@@ -16,7 +16,7 @@ mod memory;
 mod report;
 pub(crate) mod test;
 mod trace;
-mod values;
+pub(crate) mod values;
 
 pub use report::{Finding, Report, RuleKind, Verdict};
 

@@ -2,7 +2,7 @@
 //!
 //! That a result has the right kinds of effects in the right order is the pattern compiler's check.
 
-use super::ledger::{Ledger, Source, Unknown};
+use super::ledger::{Ledger, Mismatch, Source, Unknown};
 use super::logic::Logic;
 use super::memory::{Hit, Memory};
 use crate::interpreter::{Effect, Host, Stop, Values};
@@ -167,7 +167,14 @@ impl<'s, D: Domain> Trace<'s, D> {
         let is_outside =
             hits.iter().fold(everywhere, |outside, hit| domain.unless(&outside, &hit.is_inside));
         if self.pattern.is_some() {
-            self.ledger.forbid("the result accesses bytes that the pattern does not", is_outside);
+            let wanted = hits.first().map(|hit| &self.memory.cells[hit.cell].address);
+            let values =
+                wanted.map(|wanted| [wanted, &address].map(|own| Value::defined(own.clone())));
+            let what = match values {
+                Some(_) => "the address",
+                None => "the result accesses bytes that the pattern does not",
+            };
+            self.ledger.mismatches.push(Mismatch { what, occurs: is_outside, values });
         } else if !domain.is_zero(&is_outside) {
             let (cell, ty) = (self.memory.cells.len(), effect.memory);
             let contents = self.draw(domain, Unknown::Contents(cell), ty);

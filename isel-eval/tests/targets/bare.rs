@@ -17,7 +17,14 @@ isel_macros::patterns! { machine:
 }
 
 isel_macros::patterns! { basics:
+    // A division by a constant is then built from high products, not from their expansions.
+    feature high_products;
+    cpu full: [high_products];
     for (W, CLASS) in [(W, word), (L, long)] {
+        #[feature(high_products)] {
+            inst [<MULHS W>](a: CLASS, b: CLASS) -> CLASS = mulhs(a, b);
+            inst [<MULHU W>](a: CLASS, b: CLASS) -> CLASS = mulhu(a, b);
+        }
         for OP in [add, sub, mul, sdiv, udiv, and, or, xor, shl, srl, sra] {
             inst [<OP _ W>](a: CLASS, b: CLASS) -> CLASS = OP(a, b);
         }

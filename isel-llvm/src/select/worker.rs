@@ -84,8 +84,15 @@ impl<'m> Worker<'m> {
         // llc cannot size the jump tables of a function that has inline assembly.
         let allows_jump_tables = !body.has_barrier
             && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
-        let mut function =
-            Function { module, definition, prototype, body, subtarget, allows_jump_tables, as_read: false };
+        let mut function = Function {
+            module,
+            definition,
+            prototype,
+            body,
+            subtarget,
+            allows_jump_tables,
+            as_read: false,
+        };
         let fault = |error| core_fault(&error, definition);
         let selected = loop {
             stats.timed(Phase::Build, || lower::lower(function, types, buffers, dag))?;
