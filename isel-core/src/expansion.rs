@@ -52,7 +52,10 @@ impl Expansion<'_, '_> {
         (flags, code, narrow): NewAttributes,
     ) -> Value {
         let extra = self.extra(op, flags, code, narrow);
-        self.builder.apply(op, ty, operands, extra)
+        match *operands {
+            [low, high] if op == Op::BUILD_PAIR => self.builder.build_pair(low, high),
+            _ => self.builder.apply(op, ty, operands, extra),
+        }
     }
 
     /// Builds an operation that has several results.

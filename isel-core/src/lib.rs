@@ -20,6 +20,7 @@ mod select;
 mod signature;
 mod symbol;
 mod target;
+mod vector;
 
 pub mod guard;
 pub mod machine;

@@ -150,10 +150,18 @@ impl Interpreter<'_> {
             _ => ty,
         };
         let (from, cond) =
-            (operand_types.last().copied().unwrap_or(ty), Cond::ALL[code % Cond::ALL.len()]);
+            (Operation::source(op, operand_types).unwrap_or(ty), Cond::ALL[code % Cond::ALL.len()]);
         if let Some(value) = meaning::evaluate(
             domain,
-            &Operation { op, ty, from, cond, narrow, flags: attributes.flags },
+            &Operation {
+                op,
+                ty,
+                from,
+                cond,
+                narrow,
+                flags: attributes.flags,
+                big_endian: self.description.big_endian,
+            },
             operands,
         ) {
             return Ok(smallvec![value]);

@@ -124,6 +124,9 @@ pub enum Kind {
     Extract(u32),
     /// `insertvalue`, from this leaf on.
     Insert(u32),
+    /// `extractelement`, or with three operands `insertelement`.
+    Lane,
+    Shuffle,
     /// Its operand is the number of elements.
     Alloca(Allocation),
     Load(Memory),

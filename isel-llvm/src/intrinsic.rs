@@ -19,6 +19,10 @@ pub enum Intrinsic {
     ThreeWay {
         signed: bool,
     },
+    /// Combines the lanes of a vector, after a start value if it has one.
+    Reduce(Op),
+    PartialSums,
+    FirstSetLane,
     MaskPointer,
     ObjectSize,
     FloatClass,
@@ -113,6 +117,11 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "fptoui.sat" => Convert(Op::FPTOUI_SAT),
         "scmp" => ThreeWay { signed: true },
         "ucmp" => ThreeWay { signed: false },
+        "vector.partial.reduce.add" => PartialSums,
+        "experimental.cttz.elts" => FirstSetLane,
+        _ if let Some(combining) = stem.strip_prefix("vector.reduce.") => {
+            Reduce(reduction(combining)?)
+        }
         "ptrmask" => MaskPointer,
         "objectsize" => ObjectSize,
         "is.fpclass" => FloatClass,
@@ -138,6 +147,21 @@ fn generic(stem: &str) -> Option<Intrinsic> {
             Some(name) => Math(name),
             None => Arithmetic(arithmetic(stem)?),
         },
+    })
+}
+
+fn reduction(stem: &str) -> Option<Op> {
+    Some(match stem {
+        "add" => Op::ADD,
+        "mul" => Op::MUL,
+        "and" => Op::AND,
+        "or" => Op::OR,
+        "xor" => Op::XOR,
+        "fadd" => Op::FADD,
+        "fmul" => Op::FMUL,
+        "fmin" => Op::FMINNUM,
+        "fmax" => Op::FMAXNUM,
+        _ => arithmetic(stem.strip_prefix('f').unwrap_or(stem))?,
     })
 }
 

@@ -3,7 +3,7 @@
 //! The pattern compiler works on these, and stores them beside the matcher that it generates.
 //! Listing, testing, proving and explaining rules read them; selection never does.
 
-use crate::signature::Relation;
+use crate::signature::{Relation, Slot};
 use crate::{Flags, Op, Type};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,7 @@ pub type TermId = usize;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Description {
+    pub big_endian: bool,
     /// The file of each set of patterns.
     pub files: Vec<String>,
     /// In the order in which they are tried.
@@ -321,7 +322,8 @@ impl Body {
             .filter_map(|term| {
                 let TermKind::Operation { op, operands, .. } = &term.kind else { return None };
                 let signature = op.signature().filter(|signature| signature.kinds.len() == 2)?;
-                Some((signature.relation, term.ty?, self.terms[operands[0]].ty?))
+                let source = signature.operands.iter().position(|&slot| slot == Slot::Var(1))?;
+                Some((signature.relation, term.ty?, self.terms[operands[source]].ty?))
             })
             .collect();
         let sizes = self.types.iter().map(Vec::len).collect();

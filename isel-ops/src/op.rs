@@ -57,6 +57,19 @@ const FUSED: Signature = Signature { operands: &[T, T, T], ..FLOAT_SYMMETRIC };
 const EXTENSION: Signature = cast(&[Kind::Int, Kind::Int], Relation::Wider);
 const TO_FLOAT: Signature = cast(&[Kind::Float, Kind::Int], Relation::Free);
 const TO_INT: Signature = cast(&[Kind::Int, Kind::Float], Relation::Free);
+const INDEX: Slot = Slot::Fixed(Type::I32);
+const VECTOR: &[Kind] = &[Kind::Vector];
+const MERGE: Signature = shape(&[T, T], &[T], VECTOR);
+const FROM_LANE: Signature = cast(&[Kind::Vector, Kind::Any], Relation::OfLanes(0));
+const TO_LANE: Signature = cast(&[Kind::Any, Kind::Vector], Relation::Lane);
+const REDUCTION: Signature = Signature { kinds: &[Kind::Int, Kind::Vector], ..TO_LANE };
+const HALF: Signature = cast(&[Kind::Vector, Kind::Vector], Relation::Half);
+const LANE_TEST: Signature = Signature { operands: &[U, U], relation: Relation::Mask, ..HALF };
+
+const fn from_lanes(operands: &'static [Slot]) -> Signature {
+    Signature { operands, relation: Relation::OfLanes(operands.len() as u8), ..FROM_LANE }
+}
+
 const ADDRESS: Signature = Signature { effect: Effect::Floating, ..shape(&[], &[T], INT) };
 const UPDATE: Signature = Signature {
     attributes: Attributes::Update,
@@ -268,6 +281,67 @@ operations! {
     /// The first operand to the power of the second.
     FPOW "fpow" FLOAT_BINARY;
 
+    /// `build_pair(low, high)`: the integer of twice the width.
+    BUILD_PAIR "build_pair" Signature { operands: &[U, U], ..cast(&[Kind::Int, Kind::Int], Relation::Twice) };
+    /// A vector with one value in all lanes. A narrow integer lane takes its low bits.
+    SPLAT "splat" FROM_LANE;
+    /// A vector with this value in lane 0. The other lanes are undefined.
+    FIRST_LANE "first_lane" FROM_LANE;
+    /// A vector of two lanes. Patterns write `build_vector` for any number.
+    BUILD_VECTOR2 "build_vector" from_lanes(&[U; 2]);
+    /// A vector of 3 lanes.
+    BUILD_VECTOR3 "build_vector" from_lanes(&[U; 3]);
+    /// A vector of 4 lanes.
+    BUILD_VECTOR4 "build_vector" from_lanes(&[U; 4]);
+    /// A vector of 8 lanes.
+    BUILD_VECTOR8 "build_vector" from_lanes(&[U; 8]);
+    /// A vector of 16 lanes.
+    BUILD_VECTOR16 "build_vector" from_lanes(&[U; 16]);
+    /// A vector of 32 lanes.
+    BUILD_VECTOR32 "build_vector" from_lanes(&[U; 32]);
+    /// `extract(vector, index)`: a lane, extended with zeros. Poison if there is no such lane.
+    EXTRACT "extract" Signature { operands: &[U, INDEX], ..TO_LANE };
+    /// `insert(vector, value, index)`. Poison if there is no such lane.
+    INSERT "insert" Signature { operands: &[T, U, INDEX], ..FROM_LANE };
+    /// The lanes of one vector, and then those of another.
+    CONCAT "concat" Signature { operands: &[U, U], relation: Relation::Twice, ..HALF };
+    /// The first half of the lanes.
+    LOW_HALF "low_half" HALF;
+    /// The second half of the lanes.
+    HIGH_HALF "high_half" HALF;
+    /// The first halves of two vectors, interleaved: `a0 b0 a1 b1`.
+    ZIP_LOW "zip_low" MERGE;
+    /// The second halves of two vectors, interleaved: `a2 b2 a3 b3`.
+    ZIP_HIGH "zip_high" MERGE;
+    /// The even lanes of two vectors: `a0 a2 b0 b2`.
+    UNZIP_EVEN "unzip_even" MERGE;
+    /// The odd lanes of two vectors: `a1 a3 b1 b3`.
+    UNZIP_ODD "unzip_odd" MERGE;
+    /// The even lanes of two vectors, interleaved: `a0 b0 a2 b2`.
+    TRANSPOSE_EVEN "transpose_even" MERGE;
+    /// The odd lanes of two vectors, interleaved: `a1 b1 a3 b3`.
+    TRANSPOSE_ODD "transpose_odd" MERGE;
+    /// `slide(a, b, n)`: the lanes of `a` from `n` on, then the first of `b`. Poison if `a` has no lane `n`.
+    SLIDE "slide" Signature { operands: &[T, T, COUNT], ..MERGE };
+    /// `lookup(a, indices)`: the lanes of `a` that the indices name. Other indices give poison.
+    LOOKUP "lookup" MERGE;
+    /// `permute(a, b, indices)`: `lookup` in the lanes of both vectors.
+    PERMUTE "permute" Signature { operands: &[T, T, T], ..MERGE };
+    /// Compares integer lanes. Each lane of the result is all ones where the condition holds, else zero.
+    ICMP_MASK "icmp_mask" Signature { attributes: Attributes::IntCond, kinds: &[Kind::Vector, Kind::Int], ..LANE_TEST };
+    /// Compares float lanes, giving integer lanes as `icmp_mask` does.
+    FCMP_MASK "fcmp_mask" Signature { attributes: Attributes::FloatCond, kinds: &[Kind::Vector, Kind::Float], ..LANE_TEST };
+    /// The wrapping sum of the lanes. Like all reductions, it is extended with zeros.
+    REDUCE_ADD "reduce_add" REDUCTION;
+    /// The least lane, read as signed.
+    REDUCE_SMIN "reduce_smin" REDUCTION;
+    /// The greatest lane, read as signed.
+    REDUCE_SMAX "reduce_smax" REDUCTION;
+    /// The least lane, read as unsigned.
+    REDUCE_UMIN "reduce_umin" REDUCTION;
+    /// The greatest lane, read as unsigned.
+    REDUCE_UMAX "reduce_umax" REDUCTION;
+
     /// `load(address)`. A narrower memory type is extended with zeros.
     LOAD "load" Signature { attributes: Attributes::Load, effect: Effect::Reads, bitwise: true, ..shape(&[PTR], &[T], ANY) };
     /// `store(value, address)`. A narrower memory type takes the low bits.
@@ -364,6 +438,26 @@ impl Op {
     #[doc(hidden)]
     pub fn generic() -> impl Iterator<Item = Op> {
         (0..Self::GENERIC).map(Op::from_index)
+    }
+
+    /// Whether it is on lanes or halves. The builder makes these only where a target can select them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_optional(self) -> bool {
+        (Op::BUILD_PAIR..=Op::REDUCE_UMAX).contains(&self)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_build_vector(self) -> bool {
+        (Op::BUILD_VECTOR2..=Op::BUILD_VECTOR32).contains(&self)
+    }
+
+    /// The `build_vector` of this many lanes, if there is one.
+    #[doc(hidden)]
+    pub fn build_vector(lanes: usize) -> Option<Op> {
+        let mut all = (Op::BUILD_VECTOR2.index()..=Op::BUILD_VECTOR32.index()).map(Op::from_index);
+        all.find(|op| SIGNATURES[op.index()].operands.len() == lanes)
     }
 
     /// The signature of a generic operation.

@@ -29,6 +29,7 @@ pub enum Kind {
     Int,
     Float,
     Any,
+    Vector,
 }
 
 impl Kind {
@@ -37,6 +38,7 @@ impl Kind {
         match self {
             Kind::Int => ty.lane().is_int(),
             Kind::Float => ty.lane().is_float(),
+            Kind::Vector => ty.is_vector(),
             Kind::Any => ty.lane().is_int() || ty.lane().is_float(),
         }
     }
@@ -49,6 +51,15 @@ pub enum Relation {
     Wider,
     Narrower,
     SameSize,
+    /// The result is a vector of this many lanes, or for 0 of any number, and the operand a lane.
+    OfLanes(u8),
+    /// The result is a lane of the operand.
+    Lane,
+    /// Twice the lanes, or for scalars twice the bits.
+    Twice,
+    Half,
+    /// The same shape, in integers.
+    Mask,
 }
 
 impl Relation {
@@ -59,8 +70,24 @@ impl Relation {
             Relation::Wider => same_lanes && result.bits() > operand.bits(),
             Relation::Narrower => same_lanes && result.bits() < operand.bits(),
             Relation::SameSize => result != operand && result.bits() == operand.bits(),
+            Relation::OfLanes(count) => {
+                holds_lane(operand, result) && (count == 0 || result.lanes() == count as u32)
+            }
+            Relation::Lane => holds_lane(result, operand),
+            Relation::Twice if operand.is_vector() => {
+                operand.lane().vector(2 * operand.lanes()) == Some(result)
+            }
+            Relation::Twice => result.is_int() && result.bits() == 2 * operand.bits(),
+            Relation::Half => Relation::Twice.admits(operand, result),
+            Relation::Mask => result == operand.as_int(),
         }
     }
+}
+
+/// A narrow integer lane is handled in a wider register.
+fn holds_lane(scalar: Type, vector: Type) -> bool {
+    let lane = vector.lane();
+    scalar == lane || (scalar.is_int() && lane.is_int() && scalar > lane)
 }
 
 /// The attributes in an operation's angle brackets, besides flags.

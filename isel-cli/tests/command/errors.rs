@@ -16,8 +16,8 @@ fn assert_bodies_refused(cases: &[(&str, &str)]) {
 #[test]
 fn unsupported_constructs_are_named() {
     assert_bodies_refused(&[
-        ("%v = load <4 x i32>, ptr %p", "the vector type `<4 x i32>` is not supported"),
-        ("%v = add <2 x i8> undef, undef", "the vector type `<2 x i8>`"),
+        ("%v = load <4 x bfloat>, ptr %p", "the type `bfloat` is not supported"),
+        ("%v = add <4096 x i64> undef, undef", "the type v4096i64 is not supported"),
         ("%v = load x86_fp80, ptr %p", "the type `x86_fp80`"),
         ("invoke void @g() to label %a unwind label %a", "exception handling with `invoke`"),
         ("call void asm \"nop\", \"\"()", "inline assembly with a template"),

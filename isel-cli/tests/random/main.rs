@@ -2,11 +2,11 @@
 //! checks legalization, simplification, expansion, matching and emission together.
 
 mod generate;
+mod vectors;
 
 use fastrand::Rng;
 use std::process::Command;
 
-const FUNCTIONS: usize = 600;
 const CALLS: usize = 4;
 
 const PRELUDE: &str = r#"target triple = "aarch64-unknown-linux-gnu"
@@ -29,9 +29,19 @@ end:
 
 #[test]
 fn selection_keeps_what_random_programs_compute() {
-    let mut random = Rng::with_seed(1);
-    let bodies: Vec<String> = (0..FUNCTIONS).map(|_| generate::body(&mut random)).collect();
-    let (mut module, mut calls) = (PRELUDE.to_owned(), String::new());
+    compare(600, generate::body);
+}
+
+#[test]
+fn selection_keeps_what_random_vector_programs_compute() {
+    compare(200, vectors::body);
+}
+
+/// `SEED` picks other programs.
+fn compare(functions: usize, body: fn(&mut Rng) -> String) {
+    let mut random = Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let bodies: Vec<String> = (0..functions).map(|_| body(&mut random)).collect();
+    let (mut module, mut calls) = ([PRELUDE, vectors::SUPPORT].concat(), String::new());
     for (index, body) in bodies.iter().enumerate() {
         module += &format!("define i64 @f{index}(i64 %a, i64 %b, i32 %c, i8 %d) {{\n{body}\n}}\n");
         for call in 0..CALLS {
@@ -44,6 +54,11 @@ fn selection_keeps_what_random_programs_compute() {
         }
     }
     let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(
+        "/tmp/last.ll",
+        format!("{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n"),
+    )
+    .unwrap(); // DEBUG
     std::fs::write(&file, format!("{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n"))
         .unwrap();
 
@@ -55,7 +70,7 @@ fn selection_keeps_what_random_programs_compute() {
             .output()
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        assert_eq!(output.stdout.len(), FUNCTIONS * CALLS * 8);
+        assert_eq!(output.stdout.len(), functions * CALLS * 8);
         output.stdout
     });
     for ((expected, got), body) in

@@ -11,7 +11,8 @@ use isel_ops::{Cond, Const, Flags, Op, Type};
 use smallvec::SmallVec;
 
 impl Builder<'_> {
-    /// An integer constant: `value`, cut or extended with its sign to fit `ty`.
+    /// An integer constant: `value`, cut or extended with its sign to fit `ty`. A vector has it in
+    /// each lane.
     #[inline]
     pub fn int(&mut self, ty: Type, value: i64) -> Value {
         match self.legality.register_type(ty) {
@@ -32,7 +33,10 @@ impl Builder<'_> {
     }
 
     fn int_from_words(&mut self, ty: Type, word_at: impl Fn(usize) -> u64) -> Value {
-        if !ty.is_int() {
+        if ty.is_vector() {
+            let lane = self.int_from_words(ty.lane(), word_at);
+            return self.splat(ty.lanes(), lane);
+        } else if !ty.is_int() {
             return self.refuse(ty, format!("an integer constant cannot have type {ty}"));
         }
         if self.legality.as_read && ty.bits() > 64 {
@@ -49,9 +53,13 @@ impl Builder<'_> {
         self.join(ty, &parts)
     }
 
-    /// A float constant, from its bits.
+    /// A float constant, from its bits. A vector has it in each lane.
     pub fn float(&mut self, ty: Type, bits: u128) -> Value {
         match self.legality.layout(ty) {
+            _ if ty.is_vector() => {
+                let lane = self.float(ty.lane(), bits);
+                self.splat(ty.lanes(), lane)
+            }
             _ if !ty.is_float() => {
                 self.refuse(ty, format!("a float constant cannot have type {ty}"))
             }
@@ -75,6 +83,9 @@ impl Builder<'_> {
             Layout::Promoted(register) => self.undefined(register).retype(ty),
             Layout::Soft => self.undefined(ty.as_int()).retype(ty),
             Layout::Split => self.int(ty, 0),
+            Layout::Vector => self.on_vectors(ty, ty, |builder| {
+                builder.from_lanes(ty, &vec![None; ty.lanes() as usize])
+            }),
             Layout::Unsupported => self.refuse_type(ty),
         }
     }
@@ -84,6 +95,9 @@ impl Builder<'_> {
         match self.dag.node(value.node).op {
             _ if self.legality.as_read => {
                 self.apply(Op::FREEZE, value.ty, &[value], Extra::default())
+            }
+            _ if value.ty.is_vector() => {
+                self.on_vectors(value.ty, value.ty, |builder| builder.freeze_vector(value))
             }
             Op::UNDEF if value.ty.is_float() => self.float(value.ty, 0),
             Op::UNDEF if value.ty.is_int() => self.int(value.ty, 0),
@@ -95,7 +109,9 @@ impl Builder<'_> {
     #[inline]
     pub fn constant_of(&self, value: Value) -> Option<Const> {
         let bits = value.ty.bits();
-        if let Some(constant) = self.constant(value.node) {
+        if value.ty.is_vector() {
+            return None;
+        } else if let Some(constant) = self.constant(value.node) {
             return Some(Const::new(constant.signed(), bits));
         }
         let node = self.dag.node(value.node);
@@ -128,7 +144,8 @@ impl Builder<'_> {
     }
 
     /// An arithmetic operation whose operands all have one type, such as [`Op::ADD`] or
-    /// [`Op::FMA`]. The result has that type too, or `i1` for the overflow tests.
+    /// [`Op::FMA`]. The result has that type too, or `i1` for the overflow tests. On vectors it is
+    /// done for each lane.
     #[inline]
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
         self.op_with(op, Flags::NONE, operands)
@@ -140,6 +157,7 @@ impl Builder<'_> {
         let Some(signature) = op.signature().filter(|signature| {
             matches!(signature.effect, Effect::Pure | Effect::Traps)
                 && signature.attributes == Attributes::None
+                && !op.is_optional()
                 && signature.operands.first() == Some(&Slot::Var(0))
         }) else {
             return self.refuse(ty, format!("`{op:?}` is not an arithmetic operation"));
@@ -153,6 +171,11 @@ impl Builder<'_> {
         }
         let extra = Extra { flags, ..Extra::default() };
         match signature.results {
+            [Slot::Bool]
+                if let Some(mask) = Type::I1.vector(ty.lanes()).filter(|_| ty.is_vector()) =>
+            {
+                self.apply(op, mask, operands, extra)
+            }
             [Slot::Bool] => self.apply(op, self.legality.boolean, operands, extra).retype(Type::I1),
             _ => self.apply(op, ty, operands, extra),
         }
@@ -161,7 +184,10 @@ impl Builder<'_> {
     /// A conversion to `ty`, such as [`Op::ZEXT`], [`Op::BITCAST`] or [`Op::SITOFP`].
     /// Resizing or casting a value to its own type gives that value.
     pub fn convert(&mut self, op: Op, ty: Type, value: Value) -> Value {
-        match op.signature().filter(|signature| signature.operands == [Slot::Var(1)]) {
+        match op
+            .signature()
+            .filter(|signature| signature.operands == [Slot::Var(1)] && !op.is_optional())
+        {
             Some(signature)
                 if signature.kinds[0].admits(ty) && signature.kinds[1].admits(value.ty) =>
             {
@@ -186,25 +212,34 @@ impl Builder<'_> {
         self.convert(if ty.bits() < value.ty.bits() { Op::TRUNC } else { extension }, ty, value)
     }
 
-    /// Compares two integers or floats, giving an `i1`.
+    /// Compares two integers or floats, giving an `i1`, or two vectors, giving one for each lane.
     pub fn compare(&mut self, cond: Cond, a: Value, b: Value) -> Value {
-        let suits = if cond.is_float() { a.ty.is_float() } else { a.ty.is_int() };
+        let suits = if cond.is_float() { a.ty.lane().is_float() } else { a.ty.lane().is_int() };
         if !suits || a.ty != b.ty {
             return self.refuse(
                 Type::I1,
                 format!("cannot compare {} with {} by `{}`", a.ty, b.ty, cond.name()),
             );
+        } else if let Some(mask) = Type::I1.vector(a.ty.lanes()).filter(|_| a.ty.is_vector()) {
+            return self.on_vectors(a.ty, mask, |builder| builder.compare_vectors(cond, a, b));
         }
         let op = if cond.is_float() { Op::FCMP } else { Op::ICMP };
         self.apply(op, self.legality.boolean, &[a, b], Extra::cond(cond)).retype(Type::I1)
     }
 
-    /// `then` if the `i1` condition holds, else `otherwise`.
+    /// `then` if the `i1` condition holds, else `otherwise`. A vector of conditions chooses each lane.
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        if !self.expect(condition, Type::I1, "a condition")
+        let mask = Type::I1
+            .vector(then.ty.lanes())
+            .filter(|_| condition.ty.is_vector() && then.ty.is_vector());
+        if !self.expect(condition, mask.unwrap_or(Type::I1), "a condition")
             || !self.expect(otherwise, then.ty, "the other choice")
         {
             return then;
+        } else if mask.is_some() {
+            return self.on_vectors(then.ty, then.ty, |builder| {
+                builder.select_lanes(condition, then, otherwise)
+            });
         }
         let condition = self.truth(condition);
         self.apply(Op::SELECT, then.ty, &[condition, then, otherwise], Extra::default())
@@ -226,6 +261,11 @@ impl Builder<'_> {
     /// One of the target's own operations or intrinsics; see [`Target::intrinsic`](crate::Target::intrinsic).
     /// Integer operands that are narrower than declared are extended with zeros.
     pub fn target_op(&mut self, op: Op, operands: &[Value]) -> Vec<Value> {
+        self.target_op_giving(op, operands, &[])
+    }
+
+    /// [`Builder::target_op`], with the types of results that the operands leave open.
+    pub fn target_op_giving(&mut self, op: Op, operands: &[Value], results: &[Type]) -> Vec<Value> {
         let own = op.index().checked_sub(Op::GENERIC);
         let Some(info) = own.and_then(|index| self.target.tables.operations.get(index)) else {
             self.fail(format!("`{op:?}` is not one of the target's own operations"));
@@ -238,7 +278,15 @@ impl Builder<'_> {
                 .iter()
                 .zip(operands)
                 .find(|pair| *pair.0 == slot)
-                .map(|pair| pair.1.ty),
+                .map(|pair| pair.1.ty)
+                .or_else(|| {
+                    signature
+                        .results
+                        .iter()
+                        .zip(results)
+                        .find(|pair| *pair.0 == slot)
+                        .map(|pair| *pair.1)
+                }),
             Slot::Fixed(ty) | Slot::Immediate(ty) => Some(ty),
             Slot::Bool => Some(builder.target.tables.boolean),
             Slot::Word => Some(builder.legality.word),
@@ -280,6 +328,12 @@ impl Builder<'_> {
             .iter()
             .map(|&slot| type_of(self, slot).unwrap_or(self.legality.word))
             .collect();
+        if let Some(&ty) = types.iter().find(|&&ty| !self.legality.is_legal(ty)) {
+            self.fail(format!(
+                "`{}` cannot give {ty}, which has no register class",
+                signature.name
+            ));
+        }
         match types[..] {
             _ if self.has_failed() => types.iter().map(|&ty| self.refuse(ty, "")).collect(),
             [ty] => vec![self.apply(op, ty, &checked, Extra::default())],

@@ -29,9 +29,14 @@ impl Assignment {
     }
 
     fn row(&self, ty: Type) -> Option<(usize, &'static [Register])> {
-        let mut banks = self.banks.iter().enumerate();
-        banks
-            .find_map(|(index, bank)| bank.iter().find(|row| row.0 == ty).map(|row| (index, row.1)))
+        let find = |suits: &dyn Fn(Type) -> bool| {
+            let mut banks = self.banks.iter().enumerate();
+            banks.find_map(|(index, bank)| {
+                bank.iter().find(|row| suits(row.0)).map(|row| (index, row.1))
+            })
+        };
+        find(&|own| own == ty)
+            .or_else(|| find(&|own| ty.is_vector() && !own.is_int() && own.bits() == ty.bits()))
     }
 
     fn on_stack(&mut self, size: u32, align: u32) {
@@ -104,7 +109,7 @@ impl Builder<'_> {
                         continue;
                     }
                 }
-                _ if count > 1 && info.even_pairs => match row {
+                _ if count > 1 && info.even_pairs && !parameter.ty.is_vector() => match row {
                     Some((bank, row)) if assignment.taken[bank].next_multiple_of(2) < row.len() => {
                         assignment.taken[bank] = assignment.taken[bank].next_multiple_of(2);
                     }

@@ -78,7 +78,7 @@ impl Builder<'_> {
             let node = self.push(Node { operands, ..Node::leaf(Op::PHI, register, 0) });
             self.dag.blocks[block.index()].last_phi = node;
             // Narrow inputs are mostly loads, compares and constants, so this rarely costs.
-            if register.is_int() {
+            if register.is_int() && !ty.is_vector() {
                 self.assume_extended(node, ty.bits(), Op::ZEXT);
             }
             registers.push(Value { node, ty: register });
@@ -95,7 +95,7 @@ impl Builder<'_> {
         }
         let is_split = self.dag.node(phi.node).op == Op::PARTS;
         let inputs = self.registers_of(value, if is_split { Op::ANYEXT } else { Op::ZEXT });
-        for (phi, input) in self.registers_of(phi, Op::ANYEXT).into_iter().zip(inputs) {
+        for (phi, input) in self.parts(phi).into_iter().zip(inputs) {
             if self.dag.node(phi.node).op != Op::PHI {
                 return self.fail("only a phi can be fed");
             }

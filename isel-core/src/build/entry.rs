@@ -94,7 +94,8 @@ impl Builder<'_> {
                 }
                 (Place::Stack(offset), _) => {
                     // The caller need not have written more than the value's own bytes.
-                    let stored = if count == 1 { parameter.ty } else { ty };
+                    let stored =
+                        if count == 1 && !parameter.ty.is_vector() { parameter.ty } else { ty };
                     let offset = offset + self.slot_padding(info, stored);
                     let slot = self.argument_slot(offset, stored.bytes() as u64, true);
                     let (address, align) =
@@ -126,7 +127,7 @@ impl Builder<'_> {
     }
 
     /// Turns pieces from least significant first into the order in which they are passed, or back.
-    pub(super) fn in_memory_order(&self, pieces: &mut [Value]) {
+    pub(crate) fn in_memory_order(&self, pieces: &mut [Value]) {
         if self.target.is_big_endian() {
             pieces.reverse();
         }

@@ -38,8 +38,8 @@ impl Builder<'_> {
         if self.expanding.is_some() {
             return self.apply_declared(op, ty, operands, extra);
         }
-        if self.legality.is_legal(ty)
-            && operands.iter().all(|value| self.legality.is_legal(value.ty))
+        if self.legality.is_plain(ty)
+            && operands.iter().all(|value| self.legality.is_plain(value.ty))
         {
             let node = self.draft(op, ty, operands, extra);
             Value { node: self.make(node), ty }

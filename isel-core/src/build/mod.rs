@@ -15,6 +15,7 @@ mod share;
 mod simplify;
 mod switch;
 pub(crate) mod trial;
+mod vector;
 
 pub(crate) use make::{Extra, has_effect};
 pub use memory::Access;
@@ -51,7 +52,7 @@ impl Value {
 /// Builds one function into a [`Dag`].
 ///
 /// Fill each block once, and a value's block before those that use it; reverse postorder does.
-/// Any integer or float type will do: those that the target lacks are legalized on the way.
+/// Any integer, float or vector type will do: those that the target lacks are legalized on the way.
 ///
 /// No method fails on its own. The first mistake or unsupported operation is kept, later calls
 /// give placeholders, and [`Builder::finish`] reports it.

@@ -87,20 +87,23 @@ impl Builder<'_> {
     }
 
     pub(crate) fn bitcast_through_memory(&mut self, to: Type, value: Value) -> Value {
-        let size = to.bytes() as u64;
+        let (address, access) = self.scratch_area(to.bytes() as u64);
+        self.store(value, address, access);
+        self.load(to, address, access)
+    }
+
+    /// Stack space that is free again after the operation at hand.
+    pub(crate) fn scratch_area(&mut self, size: u64) -> (Value, Access) {
         let slot = match self.scratch {
             Some(slot) if self.dag.frame.objects[slot.index()].size >= size => slot,
             _ => self.stack_slot(size, size.next_power_of_two().min(16)),
         };
         self.scratch = Some(slot);
-        let (address, access) =
-            (self.slot_address(slot), Access::aligned(self.dag.frame.objects[slot.index()].align));
-        self.store(value, address, access);
-        self.load(to, address, access)
+        (self.slot_address(slot), Access::aligned(self.dag.frame.objects[slot.index()].align))
     }
 }
 
-fn access_of(extra: Extra) -> Access {
+pub(crate) fn access_of(extra: Extra) -> Access {
     Access::of(&Node {
         flags: extra.flags,
         code: extra.code,

@@ -7,6 +7,7 @@
 //! - A wide integer is *split*: its node lists its words, least significant first. The spare bits
 //!   of the last word are unspecified.
 //! - A float is *soft*: it is held as the integer of its width.
+//! - For vectors, see [`crate::vector`].
 
 mod convert;
 mod divide;
@@ -15,6 +16,8 @@ mod memory;
 mod promote;
 pub mod shared;
 mod split;
+
+pub(crate) use memory::access_of;
 
 use crate::build::Extra;
 use crate::dag::Node;
@@ -30,6 +33,7 @@ pub(crate) enum Layout {
     Promoted(Type),
     Split,
     Soft,
+    Vector,
     Unsupported,
 }
 
@@ -37,12 +41,14 @@ pub(crate) enum Layout {
 pub(crate) struct Legality {
     /// Bit `n - 1` is set if `n`-bit integers have a class.
     int_widths: u64,
+    /// The other types with a class, apart from vectors.
     others: SmallVec<[Type; 8]>,
+    pub subtarget: Subtarget,
     pub word: Type,
     pub pointer: Type,
     pub boolean: Type,
     pub tracks_divergence: bool,
-    /// The function is built as it is read, so every scalar type counts as having a class.
+    /// The function is built as it is read, so every type counts as having a class.
     pub as_read: bool,
 }
 
@@ -52,6 +58,7 @@ impl Legality {
         for home in subtarget.homes() {
             match home.ty.bits() {
                 bits @ 1..=64 if home.ty.is_int() => int_widths |= 1 << (bits - 1),
+                _ if home.ty.is_vector() => {}
                 _ => others.push(home.ty),
             }
         }
@@ -60,6 +67,7 @@ impl Legality {
         Legality {
             int_widths,
             others,
+            subtarget,
             word,
             pointer: subtarget.target.pointer_type(0).unwrap_or(word),
             boolean: subtarget.target.tables.boolean,
@@ -74,6 +82,12 @@ impl Legality {
 
     #[inline]
     pub fn is_legal(&self, ty: Type) -> bool {
+        self.is_plain(ty) || (ty.is_vector() && (self.as_read || self.subtarget.home(ty).is_some()))
+    }
+
+    /// Whether it has a class and is no vector, so that all operations on it have rules.
+    #[inline]
+    pub fn is_plain(&self, ty: Type) -> bool {
         match ty.to_raw() {
             bits @ 1..=64 => self.int_widths >> (bits - 1) & 1 == 1,
             _ => self.others.contains(&ty) || (self.as_read && !ty.is_vector()),
@@ -96,6 +110,8 @@ impl Legality {
             self.register_type(ty).map_or(Layout::Split, Layout::Promoted)
         } else if ty.is_float() {
             Layout::Soft
+        } else if ty.is_vector() {
+            self.vector_layout(ty)
         } else {
             Layout::Unsupported
         }
@@ -118,6 +134,8 @@ impl Builder<'_> {
         }
         if self.has_failed() {
             return self.refuse(ty, "");
+        } else if types().any(Type::is_vector) {
+            return self.vector_operation(op, ty, operands, extra);
         }
         let subject = operands.last().map_or(ty, |operand| operand.ty);
         let result = match op {
@@ -167,6 +185,7 @@ impl Builder<'_> {
             Layout::Promoted(register) => (register, 1),
             Layout::Split => (word, ty.bits().div_ceil(word.bits()) as usize),
             Layout::Soft => self.register_shape(ty.as_int()),
+            Layout::Vector => self.vector_shape(ty),
             _ => {
                 self.refuse_type(ty);
                 (word, 1)
@@ -185,6 +204,11 @@ impl Builder<'_> {
     pub(crate) fn registers_of(&mut self, value: Value, extension: Op) -> Words {
         if self.legality.is_legal(value.ty) {
             return smallvec![value];
+        } else if value.ty.is_vector() {
+            let declared = self.expanding.take();
+            let registers = self.vector_registers(value);
+            self.expanding = declared;
+            return registers;
         }
         let (ty, count) = self.register_shape(value.ty);
         let node = self.dag.node(value.node);
@@ -223,7 +247,9 @@ impl Builder<'_> {
             _ => {
                 // Nothing selects this node, so it needs no open block.
                 let open = self.current.replace(crate::Block::ENTRY);
-                let node = self.draft(Op::PARTS, ty.as_int(), registers, Extra::default());
+                // The lanes of a mask are as wide as its node says.
+                let held = if registers[0].ty.is_vector() { registers[0].ty } else { ty.as_int() };
+                let node = self.draft(Op::PARTS, held, registers, Extra::default());
                 let node = self.push(node);
                 self.current = open;
                 Value { node, ty }

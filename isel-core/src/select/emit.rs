@@ -70,11 +70,13 @@ impl Emitter<'_> {
             Op::BARRIER => self.emit_barrier(node),
             _ => {
                 let Usage { rule, captures, .. } = self.usage[id.index()];
-                if let RuleCode::Select { emit, opcodes, .. } =
-                    self.subtarget.target.tables.rules[rule as usize]
+                if let Some(&RuleCode::Select { emit, opcodes, .. }) =
+                    self.subtarget.target.tables.rules.get(rule as usize)
                 {
                     self.rule = rule;
                     emit(self, &self.captures[captures as usize..], opcodes);
+                } else if let Some(plan) = super::tuples::plan(dag, self.subtarget, id) {
+                    self.emit_plan(plan);
                 }
                 if matches!(node.op, Op::CALL | Op::TAIL_CALL | Op::RET) {
                     self.attach_transfer(node);

@@ -55,6 +55,12 @@ impl<'a> Matcher<'a> {
         self
     }
 
+    /// Finds the rules that will match whatever uses the nodes get.
+    pub(crate) fn without_uses(&mut self) -> &mut Self {
+        self.floor = NodeId::NONE;
+        self.at_any_price()
+    }
+
     #[inline]
     pub fn op(&self, id: NodeId) -> Op {
         self.dag.node(id).op
@@ -142,8 +148,7 @@ impl<'a> Matcher<'a> {
     /// Whether a node is in the root's block, and only the pattern at hand uses it.
     #[inline]
     pub fn is_unshared(&self, id: NodeId) -> bool {
-        let usage = &self.usage[id.index()];
-        id >= self.floor && usage.uses == 1 && !usage.needed
+        id >= self.floor && matches!(self.usage[id.index()], Usage { uses: 1, needed: false, .. })
     }
 
     /// Whether a read can happen at the root's place instead of its own. Volatile and atomic

@@ -5,6 +5,7 @@ mod layout;
 mod liveness;
 mod matcher;
 mod prepare;
+pub(crate) mod tuples;
 
 pub use emit::Emitter;
 pub use matcher::{Matcher, NO_RULE};
@@ -108,6 +109,13 @@ impl Selector {
         let mut rule = (target.tables.select)(&mut matcher, id);
         if rule == NO_RULE {
             rule = (target.tables.select)(matcher.at_any_price(), id);
+        }
+        if rule == NO_RULE
+            && let Some(plan) = tuples::plan(dag, subtarget, id)
+        {
+            self.usage[id.index()].rule = NO_RULE;
+            plan.inputs().iter().for_each(|input| self.usage[input.index()].needed = true);
+            return Ok(());
         }
         let Some(&RuleCode::Select { registers, prepare, .. }) =
             target.tables.rules.get(rule as usize).filter(|_| depth < MAX_NESTING)

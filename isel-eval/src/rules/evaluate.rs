@@ -151,20 +151,28 @@ impl<D: Domain> Evaluation<'_, D> {
                 if op >= Op::FPEXT && !matches!(op, Op::FNEG | Op::FABS | Op::FCOPYSIGN)
                     && (op <= Op::FPOW || op.signature().is_none()))
         };
-        let has_any_nan = ty.is_float() && subject.terms(true).any(is_arithmetic);
-        let has_any_zero = ty.is_float() && self.case.choices[root].flags.contains(Flags::NSZ);
+        let lane = ty.lane();
+        let has_any_nan = lane.is_float() && subject.terms(true).any(is_arithmetic);
+        let has_any_zero = lane.is_float() && self.case.choices[root].flags.contains(Flags::NSZ);
         for (expected, &result) in self.values[root].iter().zip(&subject.rule.body.results) {
-            let actual = self.values[result][0].resized(domain, domain.width(&expected.bits));
-            ledger.compare(domain, "the value", [expected, &actual]);
-            for (applies, cond) in [(has_any_nan, Cond::FUno), (has_any_zero, Cond::FOeq)] {
-                if applies {
-                    let (zero, mask) = (domain.constant(ty.bits(), 0), actual.mask(domain));
-                    let mut is_alike = domain.is(Cond::Eq, &mask, 0);
-                    for value in [expected, &actual] {
-                        let is_such = domain.compare_floats(cond, ty, &value.bits, &zero);
-                        is_alike = domain.both(&is_alike, &is_such);
+            let width = domain.width(&expected.bits);
+            let actual = self.values[result][0].resized(domain, width);
+            // Each lane may choose its own NaN or zero.
+            let step = if has_any_nan || has_any_zero { lane.bits().min(width) } else { width };
+            for start in (0..width).step_by(step as usize) {
+                let [expected, actual] =
+                    [expected, &actual].map(|all| all.slice(domain, start, step));
+                ledger.compare(domain, "the value", [&expected, &actual]);
+                for (applies, cond) in [(has_any_nan, Cond::FUno), (has_any_zero, Cond::FOeq)] {
+                    if applies {
+                        let (zero, mask) = (domain.constant(step, 0), actual.mask(domain));
+                        let mut is_alike = domain.is(Cond::Eq, &mask, 0);
+                        for value in [&expected, &actual] {
+                            let is_such = domain.compare_floats(cond, lane, &value.bits, &zero);
+                            is_alike = domain.both(&is_alike, &is_such);
+                        }
+                        ledger.excuse(domain, &is_alike);
                     }
-                    ledger.excuse(domain, &is_alike);
                 }
             }
         }
@@ -396,11 +404,6 @@ impl<D: Domain> Evaluation<'_, D> {
             None if op == Op::FMULADD && !is_fused => {
                 let product = apply(Op::FMUL, &given[..2])?;
                 apply(Op::FADD, &[&product[0], given[2]])
-            }
-            None if ty.is_vector()
-                && op.signature().is_some_and(|signature| !signature.bitwise) =>
-            {
-                Err(Stop::Opaque("arithmetic on vectors has no meaning yet".to_owned()))
             }
             None => apply(op, &given),
         }

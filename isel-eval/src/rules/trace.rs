@@ -223,8 +223,15 @@ fn updated<D: Domain>(
 ) -> Option<Value<D::Bits>> {
     let ty = effect.memory;
     let mut apply = |op, operands: &[&Value<D::Bits>]| {
-        let operation =
-            Operation { op, ty, from: ty, cond: Cond::Eq, narrow: ty, flags: Flags::NONE };
+        let operation = Operation {
+            op,
+            ty,
+            from: ty,
+            cond: Cond::Eq,
+            narrow: ty,
+            flags: Flags::NONE,
+            big_endian: false,
+        };
         meaning::evaluate(domain, &operation, operands)
     };
     let op = match effect.op {

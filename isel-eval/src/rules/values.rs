@@ -21,6 +21,12 @@ fn low_mask(bits: u32) -> i128 {
 
 /// The bits of a value of type `ty`.
 pub fn draw(random: &mut Rng, ty: Type) -> i128 {
+    if ty.is_vector() && random.u8(..8) != 0 {
+        let (bits, lanes) = (ty.lane().bits(), 0..ty.lanes());
+        return lanes.fold(0, |all: i128, _| {
+            all.unbounded_shl(bits) | draw(random, ty.lane()) & low_mask(bits)
+        });
+    }
     if ty.is_float() && random.u8(..8) != 0 {
         return float(random, ty);
     }

@@ -131,7 +131,7 @@ impl FromDag<'_, '_> {
             _ => {
                 let types: Vec<Type> =
                     self.dag.operands(node).map(|id| self.dag.node(id).ty).collect();
-                let operation = Operation { op, ty, from: ty, cond, narrow, flags };
+                let operation = Operation { cond, narrow, flags, ..plain(op, ty) };
                 let results = out.operation(operation, &operands, &types)?;
                 self.define(node, &results);
             }

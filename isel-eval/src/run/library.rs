@@ -131,7 +131,8 @@ impl Service {
         };
         let operands: smallvec::SmallVec<[&Value; 3]> = arguments.iter().collect();
         let compute = |op, ty, from, cond| {
-            let operation = Operation { op, ty, from, cond, narrow: ty, flags: Flags::NONE };
+            let operation =
+                Operation { op, ty, from, cond, narrow: ty, flags: Flags::NONE, big_endian: false };
             evaluate(&mut Numbers, &operation, &operands)
                 .ok_or_else(|| format!("`{op:?}` has no meaning"))
         };

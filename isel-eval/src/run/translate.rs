@@ -7,7 +7,7 @@ use isel_core::__private::Tables;
 use isel_core::machine::{Placement, StackObject};
 use isel_core::{Block, Target};
 use isel_ops::describe::{Body, Meaning, Narrow, TermKind};
-use isel_ops::meaning::{Domain, Operation, evaluate};
+use isel_ops::meaning::{Domain, Operation, evaluate, lane_start};
 use isel_ops::signature::Effect;
 use isel_ops::{Cond, Flags, Op, Type};
 use std::ops::Range;
@@ -27,7 +27,15 @@ pub struct Translator {
 
 /// An operation without attributes, on operands of its result's type.
 pub fn plain(op: Op, ty: Type) -> Operation {
-    Operation { op, ty, from: ty, cond: Cond::Eq, narrow: ty, flags: Flags::NONE }
+    Operation {
+        op,
+        ty,
+        from: ty,
+        cond: Cond::Eq,
+        narrow: ty,
+        flags: Flags::NONE,
+        big_endian: false,
+    }
 }
 
 pub fn cell(index: usize, width: u32) -> Place {
@@ -277,7 +285,9 @@ impl Translator {
         operands: &[Place],
         types: &[Type],
     ) -> Outcome<Vec<Place>> {
-        let (op, from) = (operation.op, types.last().copied().unwrap_or(operation.ty));
+        let (op, from) =
+            (operation.op, Operation::source(operation.op, types).unwrap_or(operation.ty));
+        let big_endian = self.target.is_big_endian();
         if let Some(own) = op.index().checked_sub(Op::GENERIC) {
             let meaning = &self.target.description().operations[own];
             return Ok(self
@@ -287,11 +297,17 @@ impl Translator {
                 .collect());
         }
         Ok(match op {
-            _ if operation.ty.is_vector() || from.is_vector() => {
-                return Err("vectors cannot be evaluated".to_owned());
+            // A step has at most three operands.
+            _ if op.is_build_vector() => {
+                let (ty, mut vector) = (operation.ty, self.undefined(operation.ty.bits()));
+                for (lane, &value) in (0..).zip(operands) {
+                    let start = lane_start(ty, lane, big_endian);
+                    vector = self.insert(vector, start..start + ty.lane().bits(), value);
+                }
+                vec![vector]
             }
             _ if matches!(self.effect(op), Effect::Pure | Effect::Traps) => {
-                vec![self.compute(Operation { from, ..operation }, operands)]
+                vec![self.compute(Operation { from, big_endian, ..operation }, operands)]
             }
             // There is one thread.
             Op::THREAD_LOCAL => vec![operands[0]],

@@ -37,9 +37,20 @@ impl Lowering<'_, '_> {
                 let parameters = &self.body.arguments[span(&call.arguments)];
                 match (intrinsic, &types[..]) {
                     (Intrinsic::Target(op), _) => {
-                        Some(self.builder.target_op(op, &arguments).into())
+                        Some(self.builder.target_op_giving(op, &arguments, &types).into())
                     }
-                    (Intrinsic::Math(stem), _) => self.math_function(stem, &arguments, &types),
+                    (Intrinsic::Math(stem), _) => {
+                        self.each_lane(&arguments, &types, |this, arguments, types| {
+                            this.math_function(stem, arguments, types)
+                        })
+                    }
+                    (Intrinsic::FloatClass | Intrinsic::IntegerPower, [_]) => {
+                        self.each_lane(&arguments, &types, |this, arguments, types| {
+                            Some(smallvec![
+                                this.function(intrinsic, types[0], call.math, arguments, operands)?
+                            ])
+                        })
+                    }
                     (_, []) => {
                         self.effect(intrinsic, &arguments, parameters)?.map(|()| smallvec![])
                     }
@@ -79,6 +90,10 @@ impl Lowering<'_, '_> {
                 let (is_less, then) = (self.builder.compare(less, a, b), self.builder.int(ty, -1));
                 self.builder.select(is_less, then, otherwise)
             }
+            (Intrinsic::Reduce(op), &[vector]) => self.builder.reduce(op, vector),
+            (Intrinsic::Reduce(op), &[start, vector]) => self.reduce_from(op, flags, start, vector),
+            (Intrinsic::PartialSums, &[sums, terms]) => self.partial_sums(sums, terms),
+            (Intrinsic::FirstSetLane, &[vector, _]) => self.first_set_lane(ty, vector),
             (Intrinsic::MaskPointer, &[_, _]) => self.builder.op(Op::AND, arguments),
             (Intrinsic::ObjectSize, [_, _, _, _]) => {
                 let wants_most = operands[1].source == Source::Int(0);

@@ -8,6 +8,7 @@ mod math;
 mod memory;
 mod protection;
 mod value;
+mod vector;
 
 use crate::Module;
 use crate::body::{Body, Instruction, Kind, NONE};
@@ -148,6 +149,8 @@ impl Lowering<'_, '_> {
             | Kind::Truth(_)
             | Kind::Convert(_)
             | Kind::Resize
+            | Kind::Lane
+            | Kind::Shuffle
             | Kind::Address(_) => self.expression(instruction.kind, ty, operands)?,
             _ => {
                 let values = self.instruction_with_leaves(instruction)?;

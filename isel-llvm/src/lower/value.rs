@@ -9,7 +9,7 @@ use crate::read::{Lexer, unescape};
 use crate::types::{Ty, Types};
 use isel_core::{Global, Op, Target, Type, Value};
 
-/// The core's type for a leaf. Vectors are refused here, until the core has them.
+/// The core's type for a leaf.
 #[inline]
 pub fn scalar_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result<Type> {
     match ty {
@@ -17,8 +17,16 @@ pub fn scalar_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result
         Ty::Pointer(space) => target.pointer_type(space).ok_or_else(|| {
             Fault::new(at, format!("{} has no address space {space}", target.name()))
         }),
-        _ => Err(types.misfit(at, ty, "a scalar type")),
+        _ => vector_type(at, target, types, ty),
     }
+}
+
+fn vector_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result<Type> {
+    let vector = match types.lanes(ty) {
+        Some(count) => scalar_type(at, target, types, types.lane(ty))?.vector(count),
+        None => None,
+    };
+    vector.ok_or_else(|| types.misfit(at, ty, "a scalar or a vector"))
 }
 
 impl Lowering<'_, '_> {
@@ -28,7 +36,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn zero(&mut self, ty: Type) -> Value {
-        if ty.is_float() { self.builder.float(ty, 0) } else { self.builder.int(ty, 0) }
+        if ty.lane().is_float() { self.builder.float(ty, 0) } else { self.builder.int(ty, 0) }
     }
 
     #[inline]
@@ -44,7 +52,10 @@ impl Lowering<'_, '_> {
     fn scalar_constant(&mut self, operand: &Operand) -> Result<Value> {
         let (ty, contents) = (self.scalar_type(operand.ty)?, &self.module.contents);
         Ok(match operand.source {
-            Source::Local(_) => return Err(self.not_dominated()),
+            Source::Local(id) => match self.buffers.bindings[id as usize] {
+                Binding::Leaves(vector, _) => self.buffers.leaves[vector as usize],
+                _ => return Err(self.not_dominated()),
+            },
             Source::Int(value) => self.builder.int(ty, value),
             Source::Zero => self.zero(ty),
             Source::Undefined => self.builder.undefined(ty),
@@ -63,6 +74,9 @@ impl Lowering<'_, '_> {
                     operand.ty,
                     &self.body.constant_operands[span(operands)],
                 )?,
+                Constant::Aggregate(lanes) if ty.is_vector() => {
+                    self.vector_constant(&self.body.constant_operands[span(lanes)])?
+                }
                 Constant::Text(_) | Constant::Aggregate(_) => {
                     return Err(self.fault("expected a scalar, found an aggregate"));
                 }
@@ -97,7 +111,7 @@ impl Lowering<'_, '_> {
 
     fn add_aggregate(&mut self, operand: &Operand, values: &mut Values) -> Result<()> {
         if !self.types.is_aggregate(operand.ty) {
-            self.scalar_type(operand.ty)?;
+            return self.scalar(operand).map(|vector| values.push(vector));
         }
         let leaves = self.types.leaves(self.at, operand.ty)?;
         match operand.source {
@@ -129,11 +143,26 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    /// An operation on scalars that has no effect.
+    /// An operation on scalars or vectors that has no effect.
     pub(super) fn expression(&mut self, kind: Kind, ty: Ty, operands: &[Operand]) -> Result<Value> {
         let first = self.scalar(&operands[0])?;
         Ok(match (kind, &operands[1..]) {
-            (Kind::Address(offset), indices) => self.address(first, indices, offset)?,
+            (Kind::Address(offset), indices) => {
+                let base = match ty {
+                    Ty::Pointer(_) => first,
+                    _ => self.spread(first, self.scalar_type(ty)?),
+                };
+                self.address(base, indices, offset)?
+            }
+            (Kind::Lane, [index]) => {
+                let index = self.scalar(index)?;
+                self.builder.extract(first, index)
+            }
+            (Kind::Lane, [value, index]) => {
+                let (value, index) = (self.scalar(value)?, self.scalar(index)?);
+                self.builder.insert(first, value, index)
+            }
+            (Kind::Shuffle, _) => self.shuffle(operands)?,
             (Kind::Arithmetic(op, flags), []) => self.builder.op_with(op, flags, &[first]),
             (Kind::Arithmetic(op, flags), [second]) => {
                 let second = self.scalar(second)?;
@@ -143,7 +172,7 @@ impl Lowering<'_, '_> {
                 let second = self.scalar(second)?;
                 self.builder.compare(cond, first, second)
             }
-            (Kind::Truth(holds), _) => self.builder.int(Type::I1, holds as i64),
+            (Kind::Truth(holds), _) => self.builder.int(self.scalar_type(ty)?, holds as i64),
             (Kind::Convert(op), []) => self.builder.convert(op, self.scalar_type(ty)?, first),
             (Kind::Resize, []) => self.builder.resize(Op::ZEXT, self.scalar_type(ty)?, first),
             _ => return Err(self.fault("malformed expression")),
@@ -155,6 +184,7 @@ impl Lowering<'_, '_> {
         let (ty, mut address) = (base.ty(), base);
         for [index, scale] in indices.as_chunks().0 {
             let index = self.scalar(index)?;
+            let index = self.spread(index, ty);
             let mut step = self.builder.resize(Op::SEXT, ty, index);
             if let Source::Int(scale @ (0 | 2..)) = scale.source {
                 let scale = self.builder.int(ty, scale);

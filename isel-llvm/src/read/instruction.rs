@@ -51,16 +51,16 @@ impl Parser<'_> {
             b"insertvalue" => self.member_access(true),
             b"fneg" => {
                 let flags = self.fast_math_flags();
-                let ty = self.push_such(Ty::is_float, "a float type")?;
+                let ty = self.push_lanes(Ty::is_float, "a float type")?;
                 Ok((Kind::Arithmetic(Op::FNEG, flags), ty))
             }
             _ if let Some(op) = binary_op(opcode) => self.binary(op),
             _ if let Some(cast) = Cast::named(opcode) => self.cast(cast),
             b"invoke" | b"resume" | b"landingpad" | b"catchswitch" | b"catchret" | b"catchpad"
             | b"cleanuppad" | b"cleanupret" => Err(unsupported("exception handling with")),
-            b"extractelement" | b"insertelement" | b"shufflevector" => {
-                Err(unsupported("the vector instruction"))
-            }
+            b"extractelement" => self.lane_access(false),
+            b"insertelement" => self.lane_access(true),
+            b"shufflevector" => self.shuffle(),
             b"callbr" | b"va_arg" | b"addrspacecast" => Err(unsupported("the instruction")),
             _ if self.lexer.peek() == b':' => {
                 Err(start.fault("the block before this has no terminator"))
@@ -80,7 +80,7 @@ impl Parser<'_> {
             _ if let Some(op @ (Op::ADD | Op::SUB | Op::XOR)) = binary_op(opcode) => {
                 let flags = self.flags_of(op);
                 self.lexer.expect(b'(')?;
-                let ty = self.push_such(Ty::is_int, "an integer type")?;
+                let ty = self.push_lanes(Ty::is_int, "an integer type")?;
                 self.lexer.expect(b',')?;
                 self.push_expected(ty)?;
                 (Kind::Arithmetic(op, flags), ty)
@@ -88,6 +88,14 @@ impl Parser<'_> {
             _ if let Some(cast) = Cast::named(opcode) => {
                 self.lexer.expect(b'(')?;
                 self.cast(cast)?
+            }
+            b"extractelement" | b"insertelement" => {
+                self.lexer.expect(b'(')?;
+                self.lane_access(opcode == b"insertelement")?
+            }
+            b"shufflevector" => {
+                self.lexer.expect(b'(')?;
+                self.shuffle()?
             }
             b"addrspacecast" => return Err(Fault::unsupported(self.lexer.at(), "`addrspacecast`")),
             _ => return Ok(None),
@@ -137,9 +145,9 @@ impl Parser<'_> {
 
     fn binary(&mut self, op: Op) -> Parsed {
         let (flags, ty) = if matches!(op, Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FREM) {
-            (self.fast_math_flags(), self.push_such(Ty::is_float, "a float type")?)
+            (self.fast_math_flags(), self.push_lanes(Ty::is_float, "a float type")?)
         } else {
-            (self.flags_of(op), self.push_such(Ty::is_int, "an integer type")?)
+            (self.flags_of(op), self.push_lanes(Ty::is_int, "an integer type")?)
         };
         self.lexer.expect(b',')?;
         self.push(ty)?;
@@ -163,14 +171,14 @@ impl Parser<'_> {
             }
         };
         let ty = match is_float {
-            true => self.push_such(Ty::is_float, "a float type")?,
+            true => self.push_lanes(Ty::is_float, "a float type")?,
             false => {
-                self.push_such(|ty| ty.is_int() || ty.is_pointer(), "an integer or pointer")?
+                self.push_lanes(|ty| ty.is_int() || ty.is_pointer(), "an integer or pointer")?
             }
         };
         self.lexer.expect(b',')?;
         self.push(ty)?;
-        Ok((kind, Ty::BOOL))
+        Ok((kind, self.shaped(Ty::BOOL, ty)))
     }
 
     fn cast(&mut self, cast: Cast) -> Parsed {
@@ -184,14 +192,20 @@ impl Parser<'_> {
         let from = self.push_typed()?;
         self.lexer.expect_word("to")?;
         let to = self.types.parse(&mut self.lexer)?;
-        // The core checks the kinds and widths of scalars.
-        let kind = match (cast, from, to) {
-            (Cast::Convert(Op::BITCAST), Ty::Scalar(_) | Ty::Pointer(_), _) if from == to => {
+        // The core checks kinds, widths and the numbers of lanes.
+        let is_alike = self.types.lanes(from) == self.types.lanes(to);
+        let kind = match (cast, self.types.lane(from), self.types.lane(to)) {
+            (Cast::Convert(Op::BITCAST), own @ (Ty::Scalar(_) | Ty::Pointer(_)), other)
+                if own == other =>
+            {
                 Kind::Convert(Op::BITCAST)
             }
             (Cast::Convert(op), Ty::Scalar(_), Ty::Scalar(_)) if from != to => Kind::Convert(op),
-            (Cast::FromPointer, Ty::Pointer(_), _) if to.is_int() => Kind::Resize,
-            (Cast::ToPointer, _, Ty::Pointer(_)) if from.is_int() => Kind::Resize,
+            (Cast::FromPointer, Ty::Pointer(_), int) | (Cast::ToPointer, int, Ty::Pointer(_))
+                if int.is_int() && is_alike =>
+            {
+                Kind::Resize
+            }
             (_, ty @ Ty::Compound(_), _) | (_, _, ty @ Ty::Compound(_)) => {
                 return Err(self.types.misfit(at, ty, "a scalar type"));
             }
@@ -205,7 +219,7 @@ impl Parser<'_> {
 
     fn select(&mut self) -> Parsed {
         self.fast_math_flags();
-        self.push_such(|ty| ty == Ty::BOOL, "`i1`")?;
+        self.push_lanes(|ty| ty == Ty::BOOL, "`i1`")?;
         self.lexer.expect(b',')?;
         let ty = self.push_typed()?;
         self.lexer.expect(b',')?;

@@ -27,14 +27,14 @@ impl Parser<'_> {
     pub(super) fn address(&mut self) -> Parsed {
         let (at, mut ty) = (self.lexer.at(), self.types.parse(&mut self.lexer)?);
         self.lexer.expect(b',')?;
-        let pointer = self.push_such(Ty::is_pointer, "a pointer")?;
+        let mut pointer = self.push_lanes(Ty::is_pointer, "a pointer")?;
         let (mut offset, mut is_first) = (0i64, true);
         while self.has_more()? {
             let index_type = self.types.parse(&mut self.lexer)?;
+            let mut index = self.operand(index_type)?;
             if !index_type.is_int() {
-                return Err(self.types.misfit(at, index_type, "an integer type"));
+                (pointer, index) = self.vector_index(at, pointer, index_type, index)?;
             }
-            let index = self.operand(index_type)?;
             match (self.types.shape(ty), index) {
                 _ if is_first => is_first = false,
                 (Some(&Shape::Array(element, _) | &Shape::Vector(element, _)), _) => ty = element,

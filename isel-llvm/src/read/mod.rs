@@ -10,6 +10,7 @@ mod memory;
 mod number;
 mod resolve;
 mod top_level;
+mod vector;
 
 pub use attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Parameter, Passing};
 pub use function::Parser;

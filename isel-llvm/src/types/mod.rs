@@ -109,14 +109,23 @@ impl<'a> Types<'a> {
         matches!(self.shape(ty), Some(Shape::Array(..) | Shape::Struct { .. }))
     }
 
+    /// The number of lanes of a vector.
+    #[inline]
+    pub fn lanes(&self, ty: Ty) -> Option<u32> {
+        if let Some(&Shape::Vector(_, count)) = self.shape(ty) { Some(count) } else { None }
+    }
+
+    /// The type of a vector's lanes; any other type itself.
+    #[inline]
+    pub fn lane(&self, ty: Ty) -> Ty {
+        if let Some(&Shape::Vector(lane, _)) = self.shape(ty) { lane } else { ty }
+    }
+
     /// Why `ty` cannot stand where `wanted` must.
     #[cold]
     pub fn misfit(&self, at: Offset, ty: Ty, wanted: &str) -> Fault {
         let spelled = self.spell(ty);
         match self.shape(ty) {
-            Some(Shape::Vector(..)) => {
-                Fault::unsupported(at, format_args!("the vector type `{spelled}`"))
-            }
             Some(Shape::ForeignFloat(..) | Shape::Foreign(_)) => {
                 Fault::unsupported(at, format_args!("the type `{spelled}`"))
             }

@@ -7,6 +7,9 @@
 mod float;
 mod integer;
 mod undefined;
+mod vector;
+
+pub use vector::lane_start;
 
 use crate::{Cond, Flags, Op, Type};
 
@@ -60,16 +63,39 @@ pub struct Operation {
     pub op: Op,
     /// The type of its result.
     pub ty: Type,
-    /// The type of its last operand.
+    /// The type of its last operand; for `extract`, of its first. See [`Operation::source`].
     pub from: Type,
     pub cond: Cond,
     /// The narrow type of `sext_in`.
     pub narrow: Type,
     pub flags: Flags,
+    /// Lane 0 of a vector lies in its highest bits.
+    pub big_endian: bool,
 }
 
-/// The result of a scalar operation that has no effect; `None` for any other operation.
+impl Operation {
+    /// Which of its operands' types is an operation's `from`.
+    pub fn source(op: Op, operands: &[Type]) -> Option<Type> {
+        if op == Op::EXTRACT { operands.first() } else { operands.last() }.copied()
+    }
+}
+
+/// The result of an operation that has no effect; `None` for any other operation.
+#[inline]
 pub fn evaluate<D: Domain>(
+    domain: &mut D,
+    operation: &Operation,
+    operands: &[&Value<D::Bits>],
+) -> Option<Value<D::Bits>> {
+    let is_lanewise = operation.ty.is_vector() && !matches!(operation.op, Op::SELECT | Op::BITCAST);
+    if is_lanewise || operation.op.is_optional() {
+        vector::evaluate(domain, operation, operands)
+    } else {
+        evaluate_scalar(domain, operation, operands)
+    }
+}
+
+fn evaluate_scalar<D: Domain>(
     domain: &mut D,
     operation: &Operation,
     operands: &[&Value<D::Bits>],

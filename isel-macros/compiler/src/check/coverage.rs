@@ -20,7 +20,6 @@ const MAX_LISTED_FORMS: usize = 4;
 pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
     let (shape, legal) = (machine.shape(op), machine.legal_types(features));
     let kind = shape.traits.attributes;
-    let has_truth = shape.results.contains(&Slot::Bool);
     let admits = |index: usize, ty: Type| {
         shape.kinds[index].admits(ty)
             && match op {
@@ -28,7 +27,9 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
                 Op::SYMBOL | Op::SLOT => Some(ty) == machine.pointer(0),
                 Op::BSWAP => ty.lane().bits() >= 16,
                 _ if kind == Attributes::Update => ty.is_int() && ty.bits() >= 8,
-                _ => !(ty.is_vector() && (has_truth || op == Op::SEXT_IN)),
+                // The core does the rest lane by lane, in subregisters or else through memory.
+                Op::LOAD | Op::STORE => !machine.is_tuple(ty),
+                _ => !ty.is_vector() || op.signature().is_none(),
             }
     };
     let domains: Vec<Vec<Type>> = (0..shape.kinds.len())
@@ -43,7 +44,8 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
         {
             continue;
         }
-        for &(space, pointer) in spaces {
+        let is_vector_access = kind.is_access() && types.first().is_some_and(|ty| ty.is_vector());
+        for &(space, pointer) in spaces.iter().filter(|space| space.0 == 0 || !is_vector_access) {
             let leaf = |slot: &Slot| match *slot {
                 Slot::Var(index) => ProbeNode::opaque(types[index as usize]),
                 Slot::Fixed(ty) => ProbeNode::opaque(ty),
@@ -242,6 +244,14 @@ impl Coverage<'_> {
                     made.flags |= root.flags & Flags::DIVERGENT;
                     nodes.push(made);
                     // The legalizer turns other types into forms that are covered on their own.
+                    let is_generic =
+                        |node: &ProbeNode| node.op.is_none_or(|op| op.signature().is_some());
+                    let is_optional = |node: &ProbeNode| {
+                        node.ty.is_vector() || node.op.is_some_and(Op::is_optional)
+                    };
+                    if !selecting && nodes.iter().all(is_generic) && nodes.iter().any(is_optional) {
+                        continue;
+                    }
                     if nodes.iter().all(|node| {
                         legal.contains(&node.ty)
                             || matches!(node.ty, Type::VOID | Type::FLAGS)
@@ -329,7 +339,7 @@ fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
 pub fn buildable_ops(machine: &Machine) -> impl Iterator<Item = Op> {
     machine.nameable_ops().filter(|&op| match op.index().checked_sub(Op::GENERIC) {
         Some(own) => machine.operations[own].intrinsic.is_some(),
-        None => op != Op::BR_TABLE || machine.jump_tables.is_some(),
+        None => !op.is_optional() && (op != Op::BR_TABLE || machine.jump_tables.is_some()),
     })
 }
 

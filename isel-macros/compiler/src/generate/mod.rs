@@ -198,6 +198,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>) -> Descriptio
         rule
     };
     Description {
+        big_endian: machine.big_endian,
         files,
         rules: kept.iter().map(rule).collect(),
         instructions: instructions.collect(),

@@ -304,6 +304,7 @@ impl<'a> Lowering<'a> {
     pub fn finish(&mut self, results: Vec<TermId>) -> Outcome<Body> {
         self.settle_memory_types()?;
         self.types.propagate()?;
+        self.types.prefer_scalars()?;
         let mut roots: Vec<Var> = Vec::new();
         for term in 0..self.terms.len() {
             let Some(var) = self.terms[term].ty.map(|var| self.types.find(var)) else { continue };

@@ -68,7 +68,14 @@ impl<'a> Lowering<'a> {
         scope: ScopeId,
         matched: bool,
     ) -> Outcome<(TermId, Vec<TermId>)> {
+        let op = match Op::build_vector(arguments.len()) {
+            _ if !op.is_build_vector() => op,
+            Some(fitting) => fitting,
+            None => return fail(name.span, "`build_vector` takes 2, 3, 4, 8, 16 or 32 operands"),
+        };
         let shape = self.machine.shape(op);
+        // The core has its own ways with vectors that no rule takes.
+        let takes_vectors = self.scopes[0].set != self.machine.shared_set;
         let arguments = positional(name, arguments, shape.operands.len())?;
         let (attributes, cond_name) = self.attributes(op, name, written, scope, matched)?;
         let mut variables = Vec::new();
@@ -78,9 +85,16 @@ impl<'a> Lowering<'a> {
             self.types.restrict(
                 var,
                 name.span,
-                |ty| kind.admits(ty) || (takes_flags && ty == Type::FLAGS),
-                String::new,
+                |ty| {
+                    (kind.admits(ty) && (takes_vectors || !ty.is_vector()))
+                        || (takes_flags && ty == Type::FLAGS)
+                },
+                || "this needs a class that holds vectors".to_owned(),
             )?;
+            // Their results are one truth value, and one narrow type.
+            if shape.results == [Slot::Bool] || shape.traits.attributes == Attributes::Narrow {
+                self.types.restrict(var, name.span, |ty| !ty.is_vector(), String::new)?;
+            }
             let marks = &mut self.types.get(var).marks;
             (marks.in_operation, marks.sensitive) = (true, !shape.traits.bitwise);
             variables.push(var);
@@ -300,7 +314,7 @@ impl<'a> Lowering<'a> {
             }
             if let Some(Bound::Cond(compare)) = self.lookup(word, scope)? {
                 attributes.code_from = Some(compare);
-                let is_same_kind = matches!(self.terms[compare].kind, TermKind::Operation { op: other, .. } if other == op);
+                let is_same_kind = matches!(self.terms[compare].kind, TermKind::Operation { op: other, .. } if self.machine.shape(other).traits.attributes == kind);
                 return if is_same_kind {
                     Ok(())
                 } else {

@@ -154,7 +154,14 @@ impl<'a> Solver<'a> {
                 let (results, operands, is_same) =
                     (self.types(to), self.types(from), self.find(to) == self.find(from));
                 let admits = |result: Type, operand: Type| {
-                    relation.admits(result, operand) && (!is_same || result == operand)
+                    let is_canonical = match relation {
+                        Relation::OfLanes(_) => self.machine.lane_register(result) == operand,
+                        Relation::Lane => self.machine.lane_register(operand) == result,
+                        _ => true,
+                    };
+                    relation.admits(result, operand)
+                        && (!is_same || result == operand)
+                        && is_canonical
                 };
                 let results_left = self.machine.type_set(|ty| {
                     results.contains(&ty) && operands.iter().any(|&operand| admits(ty, operand))
@@ -168,6 +175,12 @@ impl<'a> Solver<'a> {
                         Relation::Narrower => "a narrower type",
                         Relation::SameSize => "another type of the same size",
                         Relation::Free => "as many lanes",
+                        Relation::OfLanes(0) => "a vector of such lanes",
+                        Relation::OfLanes(_) => "a vector with one such lane for each operand",
+                        Relation::Lane => "the type that holds a lane",
+                        Relation::Twice => "a type of twice the size",
+                        Relation::Half => "half as many lanes",
+                        Relation::Mask => "integer lanes of the same size",
                     };
                     let message = format!(
                         "contradictory types: this converts to {wanted}, not {} to {}",
@@ -187,6 +200,20 @@ impl<'a> Solver<'a> {
                 for (var, left) in [(to, results_left), (from, operands_left)] {
                     changed |= std::mem::replace(&mut self.get(var).candidates, left) != left;
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Arithmetic in a class that holds one scalar type and some vectors is on the scalar.
+    pub fn prefer_scalars(&mut self) -> Outcome<()> {
+        let vectors = self.machine.type_set(Type::is_vector);
+        for var in 0..self.variables.len() {
+            let Variable { candidates, marks, .. } = self.get(var);
+            let is_open = marks.in_class && marks.sensitive && !marks.named;
+            if is_open && *candidates & vectors != 0 && (*candidates & !vectors).is_power_of_two() {
+                *candidates &= !vectors;
+                self.propagate()?;
             }
         }
         Ok(())

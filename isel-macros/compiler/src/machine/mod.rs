@@ -70,6 +70,8 @@ pub struct Machine<'s> {
     pub fragments: Vec<(Source<'s>, &'s syntax::Fragment)>,
     /// Every type that the target can mention.
     pub universe: Vec<Type>,
+    /// The set of the shared expansions.
+    pub shared_set: usize,
     pub broken: Broken,
     pub broken_fragments: Vec<usize>,
 }
@@ -104,6 +106,7 @@ impl<'s> Machine<'s> {
             relocations: Vec::new(),
             fragments: Vec::new(),
             universe: Vec::new(),
+            shared_set: sets.len() - 1,
             broken: Broken(sets.iter().flat_map(|set| set.broken.iter().cloned()).collect()),
             broken_fragments: Vec::new(),
         };
@@ -202,6 +205,25 @@ impl<'s> Machine<'s> {
     /// The widest integer type with a class.
     pub fn word(&self) -> Type {
         self.legal_types(u64::MAX).into_iter().filter(|ty| ty.is_int()).max().unwrap_or(Type::I32)
+    }
+
+    /// The type in which a lane of this vector is handled: the narrowest with a class that holds it.
+    pub fn lane_register(&self, vector: Type) -> Type {
+        let (lane, all) =
+            (vector.lane(), self.classes.values.iter().flat_map(|class| &class.types));
+        all.copied().filter(|&ty| ty.is_int() && ty >= lane).min().unwrap_or(lane)
+    }
+
+    /// Whether each lane of a vector is a subregister.
+    pub fn is_tuple(&self, ty: Type) -> bool {
+        let bits = ty.lane().bits();
+        let Some(class) = self.home(ty, false).filter(|_| ty.lanes() > 1) else { return false };
+        (0..ty.bits()).step_by(bits as usize).all(|start| {
+            self.classes[class]
+                .parts
+                .iter()
+                .any(|part| self.subregs[part.0] == (start..start + bits))
+        })
     }
 
     pub fn pointer(&self, space: u16) -> Option<Type> {

@@ -1,0 +1,144 @@
+//! Bitcasts to and from vectors, which act as a store and a load would.
+
+use super::vector_of;
+use crate::legalize::{Words, int_type};
+use crate::{Builder, Value};
+use isel_ops::meaning::lane_start;
+use isel_ops::{Op, Type};
+
+impl Builder<'_> {
+    /// The integer with all of a vector's bits.
+    pub(super) fn whole_int(&mut self, ty: Type) -> Type {
+        Type::int(ty.bits()).unwrap_or_else(|| {
+            self.fail(format!(
+                "this needs {ty} as one integer, which may have {} bits",
+                Type::MAX_INT_BITS
+            ));
+            Type::I8
+        })
+    }
+
+    /// Between two types that have classes.
+    pub(super) fn attempt_bitcast(&mut self, to: Type, mut value: Value) -> Option<Value> {
+        let node = *self.dag.node(value.node);
+        if node.op == Op::BITCAST && value.ty != to && self.value(node.operands[0]).ty.is_vector() {
+            value = self.value(node.operands[0]);
+        }
+        match node.op {
+            _ if !self.legality.is_legal(to) => None,
+            _ if value.ty == to => Some(value),
+            Op::UNDEF => Some(self.undefined(to)),
+            _ => self.attempt_plain(Op::BITCAST, to, &[value]),
+        }
+    }
+
+    pub(super) fn bitcast_vector(&mut self, to: Type, value: Value) -> Value {
+        let done = self.bitcast_parts(to, value).or_else(|| self.mask_to_bits(to, value));
+        done.or_else(|| self.bitcast_by_words(to, value)).unwrap_or_else(|| self.regroup(to, value))
+    }
+
+    fn bitcast_parts(&mut self, to: Type, value: Value) -> Option<Value> {
+        let [part, source] = [to, value.ty].map(|ty| match ty.is_vector() {
+            true => self.legality.part_type(ty),
+            false => self.legality.is_legal(ty).then_some(ty),
+        });
+        let part = part.filter(|part| Some(part.bits()) == source.map(Type::bits))?;
+        let parts = self.parts(value).into_iter().map(|own| self.attempt_bitcast(part, own));
+        let parts = parts.collect::<Option<Words>>()?;
+        Some(self.join(to, &parts))
+    }
+
+    /// Between a scalar and packed lanes, by way of lanes that are as wide as its registers.
+    fn bitcast_by_words(&mut self, to: Type, value: Value) -> Option<Value> {
+        let (vector, scalar) = if to.is_vector() { (to, value.ty) } else { (value.ty, to) };
+        let word = int_type(scalar.bits().min(self.legality.word.bits()));
+        let view =
+            word.vector(scalar.bits() / word.bits()).filter(|view| view.bits() == scalar.bits())?;
+        let [own, viewed] = [self.legality.packed_type(vector)?, self.legality.packed_type(view)?];
+        if scalar.is_vector() || view == vector || own.bits() != viewed.bits() {
+            None
+        } else if to.is_vector() {
+            let words = self.regroup(view, value);
+            self.bitcast_parts(to, words)
+        } else {
+            let words = self.bitcast_parts(view, value)?;
+            Some(self.regroup(to, words))
+        }
+    }
+
+    /// Gives each lane of a mask its bit's value, and sums them.
+    fn mask_to_bits(&mut self, to: Type, mask: Value) -> Option<Value> {
+        let wide = self.mask_lanes(mask).filter(|_| to.is_int())?;
+        let (lane, is_big_endian) = (wide.ty.lane(), self.target.is_big_endian());
+        let count =
+            Some(to.bits().min(lane.bits())).filter(|&count| to.bits().is_multiple_of(count))?;
+        let (group, groups) =
+            (vector_of(Type::I1, count), vector_of(int_type(count), to.bits() / count));
+        let weight = |index| Some(self.int(lane, 1 << lane_start(group, index, is_big_endian)));
+        let weights: Vec<_> = (0..count).map(weight).collect();
+        let weights = self.from_lanes(vector_of(lane, count), &weights);
+        let sum = |index| {
+            let own = self.subvector(wide, index * count, count);
+            let weighted = self.op(Op::AND, &[own, weights]);
+            let sum = self.reduce(Op::ADD, weighted);
+            self.resize(Op::ZEXT, groups.lane(), sum)
+        };
+        let sums: Vec<Value> = (0..groups.lanes()).map(sum).collect();
+        Some(self.join_bits(to, &sums))
+    }
+
+    /// The integer that these, in memory order, make up.
+    fn join_bits(&mut self, ty: Type, pieces: &[Value]) -> Value {
+        let (shape, mut whole) = (vector_of(pieces[0].ty, pieces.len() as u32), self.int(ty, 0));
+        for (index, &piece) in (0..).zip(pieces) {
+            let wide = self.resize(Op::ZEXT, ty, piece);
+            let start = lane_start(shape, index, self.target.is_big_endian());
+            let placed =
+                if start == 0 { wide } else { self.op_constant(Op::SHL, wide, start as i64) };
+            whole = if index == 0 { placed } else { self.op(Op::OR, &[whole, placed]) };
+        }
+        whole
+    }
+
+    /// The pieces of an integer, in memory order.
+    fn split_bits(&mut self, whole: Value, ty: Type) -> Vec<Value> {
+        let shape = vector_of(ty, whole.ty.bits() / ty.bits());
+        let piece = |index| {
+            let start = lane_start(shape, index, self.target.is_big_endian());
+            let lowered =
+                if start == 0 { whole } else { self.op_constant(Op::SRL, whole, start as i64) };
+            self.resize(Op::ZEXT, ty, lowered)
+        };
+        (0..shape.lanes()).map(piece).collect()
+    }
+
+    /// With shifts, in the narrowest integers that hold whole lanes of both types.
+    fn regroup(&mut self, to: Type, value: Value) -> Value {
+        let (from, size) = (value.ty, to.lane().bits());
+        let common = (1..=from.lanes())
+            .map(|count| count * from.lane().bits())
+            .find(|bits| bits.is_multiple_of(size));
+        let group = common
+            .and_then(Type::int)
+            .unwrap_or_else(|| self.whole_int(if to.is_vector() { to } else { from }));
+        if self.has_failed() {
+            return self.refuse(to, "");
+        }
+        let piece = |index| {
+            let lane = if from.is_vector() { self.lane(value, index) } else { value };
+            self.convert(Op::BITCAST, lane.ty.as_int(), lane)
+        };
+        let pieces: Vec<Value> = (0..from.lanes()).map(piece).collect();
+        let mut lanes = Vec::new();
+        for own in pieces.chunks((group.bits() / from.lane().bits()) as usize) {
+            let whole = self.join_bits(group, own);
+            for piece in self.split_bits(whole, int_type(size)) {
+                lanes.push(Some(self.convert(Op::BITCAST, to.lane(), piece)));
+            }
+        }
+        match lanes[..] {
+            [Some(scalar)] if !to.is_vector() => scalar,
+            _ => self.from_lanes(to, &lanes),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Loads and stores of vectors. No access reaches beyond the vector's own bytes.
+
+use super::vector_of;
+use crate::build::Extra;
+use crate::legalize::{Words, access_of};
+use crate::{Access, Builder, Value};
+use isel_ops::{Op, Type};
+
+impl Builder<'_> {
+    /// Lanes that are not whole bytes lie in memory as the bits of one integer.
+    fn bit_packed(&mut self, ty: Type) -> Option<Type> {
+        (!ty.lane().bits().is_multiple_of(8)).then(|| self.whole_int(ty))
+    }
+
+    /// For the first `count` lanes of a packed part: one integer that a single access moves, and
+    /// the part as a vector of those.
+    fn leading_word(&self, part: Type, count: u32) -> Option<(Type, Type)> {
+        let word =
+            Type::int(part.lane().bits() * count).filter(|word| word.bits().is_power_of_two())?;
+        let view =
+            word.vector(part.bits() / word.bits()).filter(|view| view.bits() == part.bits())?;
+        (count > 1 && self.legality.packed_type(view) == Some(view)).then_some((word, view))
+    }
+
+    /// The type of half a part, if `count` lanes fill at least that.
+    fn half_within(&self, part: Type, count: u32) -> Option<Type> {
+        let half =
+            part.lane().vector(part.lanes() / 2).filter(|&half| self.legality.is_legal(half))?;
+        (part.lanes() > 2 && count >= half.lanes()).then_some(half)
+    }
+
+    pub(super) fn load_vector(&mut self, ty: Type, address: Value, extra: Extra) -> Value {
+        let access = access_of(extra);
+        if let Some(int) = self.bit_packed(ty) {
+            let bits = self.load(int, address, access);
+            return self.convert(Op::BITCAST, ty, bits);
+        }
+        let Some(part) = self.legality.part_type(ty) else {
+            let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
+            return self.from_lanes(ty, &lanes);
+        };
+        let mut parts = Words::new();
+        for first in (0..ty.lanes()).step_by(part.lanes() as usize) {
+            let offset = (first * ty.lane().bytes()) as u64;
+            let at = self.offset(address, offset);
+            parts.push(self.load_part(
+                part,
+                part.lanes().min(ty.lanes() - first),
+                at,
+                access.at(offset),
+            ));
+        }
+        self.join(ty, &parts)
+    }
+
+    fn load_part(&mut self, ty: Type, count: u32, address: Value, access: Access) -> Value {
+        if count == ty.lanes()
+            && let Some(whole) = self.attempt(Op::LOAD, ty, &[address], access.extra(ty))
+        {
+            return whole;
+        } else if let Some(half) = self.half_within(ty, count) {
+            let (offset, low) =
+                (half.bytes() as u64, self.load_part(half, half.lanes(), address, access));
+            let at = self.offset(address, offset);
+            let high = self.load_part(half, count - half.lanes(), at, access.at(offset));
+            let mask: Vec<_> = (0..ty.lanes()).map(|lane| (lane < count).then_some(lane)).collect();
+            return self.gather(ty, &[low, high], &mask);
+        } else if let Some((word, view)) = self.leading_word(ty, count) {
+            let bits = self.load(word, address, access);
+            let words = self.part_from_lanes(view, &[Some(bits)]);
+            return self.convert(Op::BITCAST, ty, words);
+        }
+        let lanes = self.load_lanes(ty.lane(), count, address, access);
+        self.part_from_lanes(ty, &lanes)
+    }
+
+    fn load_lanes(
+        &mut self,
+        lane: Type,
+        count: u32,
+        address: Value,
+        access: Access,
+    ) -> Vec<Option<Value>> {
+        let load = |index: u32| {
+            let offset = (index * lane.bytes()) as u64;
+            let at = self.offset(address, offset);
+            Some(self.load(lane, at, access.at(offset)))
+        };
+        (0..count).map(load).collect()
+    }
+
+    pub(super) fn store_vector(&mut self, vector: Value, address: Value, extra: Extra) -> Value {
+        let (ty, access) = (vector.ty, access_of(extra));
+        if let Some(int) = self.bit_packed(ty) {
+            let bits = self.convert(Op::BITCAST, int, vector);
+            self.store(bits, address, access);
+        } else if let Some(part) = self.legality.part_type(ty) {
+            let firsts = (0..ty.lanes()).step_by(part.lanes() as usize);
+            for (first, register) in firsts.zip(self.parts(vector)) {
+                let offset = (first * ty.lane().bytes()) as u64;
+                let at = self.offset(address, offset);
+                self.store_part(
+                    register,
+                    part.lanes().min(ty.lanes() - first),
+                    at,
+                    access.at(offset),
+                );
+            }
+        } else {
+            self.store_lanes(vector, ty.lanes(), address, access);
+        }
+        address.retype(Type::VOID)
+    }
+
+    fn store_part(&mut self, part: Value, count: u32, address: Value, access: Access) {
+        let ty = part.ty;
+        if count == 0
+            || (count == ty.lanes()
+                && self
+                    .attempt(Op::STORE, Type::VOID, &[part, address], access.extra(ty))
+                    .is_some())
+        {
+        } else if let Some(half) = self.half_within(ty, count) {
+            for first in [0, half.lanes()] {
+                let (offset, own) =
+                    ((first * ty.lane().bytes()) as u64, self.subvector(part, first, half.lanes()));
+                let at = self.offset(address, offset);
+                self.store_part(own, half.lanes().min(count - first), at, access.at(offset));
+            }
+        } else if let Some((_, view)) = self.leading_word(ty, count) {
+            let words = self.convert(Op::BITCAST, view, part);
+            self.store_lanes(words, 1, address, access);
+        } else {
+            self.store_lanes(part, count, address, access);
+        }
+    }
+
+    fn store_lanes(&mut self, vector: Value, count: u32, address: Value, access: Access) {
+        for index in 0..count {
+            let (offset, lane) =
+                ((index * vector.ty.lane().bytes()) as u64, self.lane(vector, index));
+            let at = self.offset(address, offset);
+            self.store(lane, at, access.at(offset));
+        }
+    }
+
+    /// Reads a lane from a copy on the stack, or replaces it there with `new`. The index is in range.
+    pub(super) fn through_memory(
+        &mut self,
+        vector: Value,
+        new: Option<Value>,
+        index: Value,
+    ) -> Value {
+        let (ty, lane) = (vector.ty, vector.ty.lane());
+        let result = if new.is_some() { ty } else { lane };
+        // Whole parts are moved, since their lanes may have no other way in or out.
+        let part = self.legality.part_type(ty);
+        let whole = vector_of(lane, ty.lanes().next_multiple_of(part.map_or(1, Type::lanes)));
+        let (address, access) = self.scratch_area(whole.bytes() as u64);
+        let is_stored = match part {
+            _ if !lane.bits().is_multiple_of(8) => false,
+            Some(part) => {
+                (0..).step_by(part.bytes() as usize).zip(self.parts(vector)).all(|(offset, own)| {
+                    let operands = [own, self.offset(address, offset)];
+                    self.attempt(Op::STORE, Type::VOID, &operands, access.at(offset).extra(part))
+                        .is_some()
+                })
+            }
+            None => {
+                self.store(vector, address, access);
+                true
+            }
+        };
+        if !is_stored {
+            return self
+                .refuse(result, format!("{} cannot reach the lanes of {ty}", self.target.name()));
+        }
+        let offset = self.op_constant(Op::MUL, index, lane.bytes() as i64);
+        let (at, one) = (self.op(Op::ADD, &[address, offset]), access.at(lane.bytes() as u64));
+        let Some(new) = new else { return self.load(lane, at, one) };
+        self.store(new, at, one);
+        self.load(whole, address, access).retype(ty)
+    }
+}

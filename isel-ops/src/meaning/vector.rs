@@ -1,0 +1,198 @@
+//! Operations on lanes. A vector is one string of bits, which a bitcast leaves as it is.
+
+use super::{Domain, Maths, Operation, Value, evaluate_scalar};
+use crate::{Cond, Flags, Op, Type};
+
+/// The lowest bit of a lane. Lane 0 lies where a load of the whole puts the first byte.
+#[inline]
+pub fn lane_start(ty: Type, lane: u32, big_endian: bool) -> u32 {
+    ty.lane().bits() * if big_endian { ty.lanes() - 1 - lane } else { lane }
+}
+
+impl Op {
+    /// For an operation that merges two vectors of `lanes` lanes in a fixed way, where a lane of
+    /// the result comes from. The lanes of the second vector are numbered after those of the first.
+    #[doc(hidden)]
+    pub fn source_lane(self, lane: u32, lanes: u32) -> Option<u32> {
+        let side = lane % 2 * lanes;
+        Some(match self {
+            Op::ZIP_LOW => side + lane / 2,
+            Op::ZIP_HIGH => side + (lanes + lane) / 2,
+            Op::UNZIP_EVEN => 2 * lane,
+            Op::UNZIP_ODD => 2 * lane + 1,
+            Op::TRANSPOSE_EVEN => side + lane / 2 * 2,
+            Op::TRANSPOSE_ODD => side + lane / 2 * 2 + 1,
+            _ => return None,
+        })
+    }
+}
+
+type Lanes<D> = Vec<Value<<D as Domain>::Bits>>;
+
+struct Vectors<'d, D> {
+    domain: &'d mut D,
+    operation: Operation,
+}
+
+pub(super) fn evaluate<D: Domain>(
+    domain: &mut D,
+    operation: &Operation,
+    operands: &[&Value<D::Bits>],
+) -> Option<Value<D::Bits>> {
+    let Operation { op, ty, from, .. } = *operation;
+    let (first, last) = (*operands.first()?, *operands.last()?);
+    let mut this = Vectors { domain, operation: *operation };
+    let (bits, count) = (ty.lane().bits(), ty.lanes() as usize);
+    let lanes = match op {
+        _ if op >= Op::LOAD => return None,
+        Op::BUILD_PAIR => return Some(last.concat(this.domain, first)),
+        Op::EXTRACT => {
+            let lanes = this.split(&[first], from);
+            let lane = this.pick(&lanes, last);
+            return Some(this.widened(lane));
+        }
+        _ if op >= Op::REDUCE_ADD => return this.reduce(first),
+        Op::SPLAT => vec![first.resized(this.domain, bits); count],
+        Op::FIRST_LANE => {
+            let mut lanes = vec![Value::unspecified(this.domain, bits); count];
+            lanes[0] = first.resized(this.domain, bits);
+            lanes
+        }
+        _ if op.is_build_vector() => {
+            operands.iter().map(|lane| lane.resized(this.domain, bits)).collect()
+        }
+        Op::INSERT => this.insert(first, operands[1], last),
+        Op::CONCAT => this.split(operands, from),
+        Op::LOW_HALF => this.split(operands, from)[..count].to_vec(),
+        Op::HIGH_HALF => this.split(operands, from)[count..].to_vec(),
+        Op::SLIDE => {
+            let both = this.split(&operands[..2], ty);
+            (0..count).map(|lane| this.pick(&both[lane..lane + count], last)).collect()
+        }
+        Op::LOOKUP | Op::PERMUTE => {
+            let table = this.split(&operands[..operands.len() - 1], ty);
+            this.split(&[last], ty).iter().map(|index| this.pick(&table, index)).collect()
+        }
+        _ if (Op::ZIP_LOW..=Op::TRANSPOSE_ODD).contains(&op) => {
+            let both = this.split(operands, ty);
+            let source = |lane| Some(both.get(op.source_lane(lane, ty.lanes())? as usize)?.clone());
+            (0..ty.lanes()).map(source).collect::<Option<_>>()?
+        }
+        _ => this.each_lane(operands)?,
+    };
+    this.join(lanes)
+}
+
+impl<D: Domain> Vectors<'_, D> {
+    /// The lanes of some vectors of one type.
+    fn split(&mut self, vectors: &[&Value<D::Bits>], ty: Type) -> Lanes<D> {
+        let (bits, big_endian) = (ty.lane().bits(), self.operation.big_endian);
+        let all = vectors.iter().flat_map(|vector| (0..ty.lanes()).map(move |lane| (vector, lane)));
+        all.map(|(vector, lane)| vector.slice(self.domain, lane_start(ty, lane, big_endian), bits))
+            .collect()
+    }
+
+    fn join(&mut self, mut lanes: Lanes<D>) -> Option<Value<D::Bits>> {
+        if self.operation.big_endian {
+            lanes.reverse();
+        }
+        lanes.into_iter().reduce(|low, high| high.concat(self.domain, &low))
+    }
+
+    fn scalar(&mut self, op: Op, ty: Type, operands: &[&Value<D::Bits>]) -> Option<Value<D::Bits>> {
+        let from = self.operation.from.lane();
+        evaluate_scalar(self.domain, &Operation { op, ty, from, ..self.operation }, operands)
+    }
+
+    fn each_lane(&mut self, operands: &[&Value<D::Bits>]) -> Option<Lanes<D>> {
+        let Operation { op, ty, from, .. } = self.operation;
+        let (all, count) = (self.split(operands, from), ty.lanes() as usize);
+        let lane = |lane: usize| {
+            let own: Vec<_> = all[lane..].iter().step_by(count).collect();
+            let compare = match op {
+                Op::ICMP_MASK => Op::ICMP,
+                Op::FCMP_MASK => Op::FCMP,
+                _ => return self.scalar(op, ty.lane(), &own),
+            };
+            let holds = self.scalar(compare, Type::I1, &own)?;
+            self.scalar(Op::SEXT, ty.lane(), &[&holds])
+        };
+        (0..count).map(lane).collect()
+    }
+
+    fn reduce(&mut self, vector: &Value<D::Bits>) -> Option<Value<D::Bits>> {
+        let op = match self.operation.op {
+            Op::REDUCE_ADD => Op::ADD,
+            Op::REDUCE_SMIN => Op::SMIN,
+            Op::REDUCE_SMAX => Op::SMAX,
+            Op::REDUCE_UMIN => Op::UMIN,
+            _ => Op::UMAX,
+        };
+        self.operation.flags = Flags::NONE;
+        let (ty, mut lanes) = (self.operation.from, self.split(&[vector], self.operation.from));
+        let last = lanes.pop()?;
+        let total =
+            lanes.iter().try_fold(last, |all, lane| self.scalar(op, ty.lane(), &[&all, lane]));
+        Some(self.widened(total?))
+    }
+
+    /// A lane, extended with zeros to the result's type.
+    fn widened(&mut self, lane: Value<D::Bits>) -> Value<D::Bits> {
+        match self.operation.ty.bits() - self.domain.width(&lane.bits) {
+            0 => lane,
+            added => Value::defined(self.domain.constant(added, 0)).concat(self.domain, &lane),
+        }
+    }
+
+    /// Whether an index is certainly `number`.
+    fn names(&mut self, index: &Value<D::Bits>, number: usize) -> D::Bits {
+        let width = self.domain.width(&index.bits).max(32);
+        let (wide, mask) = (self.domain.extend(&index.bits, width, false), index.mask(self.domain));
+        let mut maths = Maths(self.domain);
+        let (is_equal, is_defined) =
+            (maths.is(Cond::Eq, &wide, number as i128), maths.is(Cond::Eq, &mask, 0));
+        self.domain.binary(Op::AND, &is_equal, &is_defined)
+    }
+
+    fn choose(
+        &mut self,
+        holds: &D::Bits,
+        then: &Value<D::Bits>,
+        otherwise: &Value<D::Bits>,
+    ) -> Value<D::Bits> {
+        let masks = [then, otherwise].map(|value| value.mask(self.domain));
+        let bits = self.domain.choose(holds, &then.bits, &otherwise.bits);
+        let undefined = self.domain.choose(holds, &masks[0], &masks[1]);
+        Value::new(self.domain, bits, Some(undefined))
+    }
+
+    /// The lane that an index names, or poison.
+    fn pick(&mut self, lanes: &[Value<D::Bits>], index: &Value<D::Bits>) -> Value<D::Bits> {
+        let poison = Value::unspecified(self.domain, self.domain.width(&lanes[0].bits));
+        lanes.iter().enumerate().fold(poison, |otherwise, (number, lane)| {
+            let holds = self.names(index, number);
+            self.choose(&holds, lane, &otherwise)
+        })
+    }
+
+    fn insert(
+        &mut self,
+        vector: &Value<D::Bits>,
+        value: &Value<D::Bits>,
+        index: &Value<D::Bits>,
+    ) -> Lanes<D> {
+        let ty = self.operation.ty;
+        let value = value.resized(self.domain, ty.lane().bits());
+        let poison = Value::unspecified(self.domain, ty.lane().bits());
+        let named: Vec<_> = (0..ty.lanes() as usize).map(|lane| self.names(index, lane)).collect();
+        let is_valid =
+            named.iter().fold(named[0].clone(), |any, own| self.domain.binary(Op::OR, &any, own));
+        let lanes = self.split(&[vector], ty).into_iter().zip(named);
+        lanes
+            .map(|(old, is_named)| {
+                let new = self.choose(&is_named, &value, &old);
+                self.choose(&is_valid, &new, &poison)
+            })
+            .collect()
+    }
+}
