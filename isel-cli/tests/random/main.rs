@@ -54,11 +54,6 @@ fn compare(functions: usize, body: fn(&mut Rng) -> String) {
         }
     }
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(
-        "/tmp/last.ll",
-        format!("{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n"),
-    )
-    .unwrap(); // DEBUG
     std::fs::write(&file, format!("{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n"))
         .unwrap();
 

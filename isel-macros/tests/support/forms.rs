@@ -27,7 +27,7 @@ pub fn check(target: &'static Target, refusals: &[&str]) {
             selector: Selector::new(),
             failures: BTreeMap::new(),
         };
-        Op::generic().for_each(|op| forms.operation(op));
+        Op::generic().filter(|op| !op.is_optional()).for_each(|op| forms.operation(op));
         forms.control();
         forms.intrinsics();
         let failures: Vec<String> =

@@ -303,7 +303,8 @@ impl<'s> Machine<'s> {
             divergent: source.item.has("divergent"),
             ..Signature::new("", &[], &[])
         };
-        let intrinsic = source.item.arguments("intrinsic").next().map(|name| name.text.clone());
+        let parts = source.item.arguments("intrinsic").map(|name| name.text.clone());
+        let intrinsic = parts.reduce(|name, part| format!("{name}.{part}"));
         Ok(Operation {
             source,
             syntax,

@@ -129,7 +129,7 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
     let example = match (name.text.as_str(), arguments.len()) {
         ("commutative" | "divergent" | "any_width", 1..) => "",
         ("priority", 0 | 2..) => "(1)",
-        ("intrinsic", 0 | 2..) => "(\"name\")",
+        ("intrinsic", 0) => "(\"name\")",
         ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes", 0) => "(name)",
         _ => return Ok(()),
     };
