@@ -12,7 +12,7 @@ impl LaneMask {
     /// No lane.
     pub const NONE: LaneMask = LaneMask(0);
 
-    fn of_bits(bits: Range<u32>) -> LaneMask {
+    pub(crate) fn of_bits(bits: Range<u32>) -> LaneMask {
         let below = |lane: u32| !u128::MAX.unbounded_shl(lane);
         LaneMask(below(bits.end.div_ceil(8)) & !below(bits.start / 8))
     }
@@ -30,6 +30,24 @@ impl LaneMask {
     /// The lanes of this mask that `other` lacks.
     pub fn without(self, other: LaneMask) -> LaneMask {
         LaneMask(self.0 & !other.0)
+    }
+
+    /// Takes these for lanes of the part `subreg`, and gives them as lanes of the whole register.
+    pub fn to_whole(self, target: &Target, subreg: Subreg) -> LaneMask {
+        let start = target.subreg_bits(subreg).start;
+        self.shifted(start as i32 / 8) & LaneMask::of_subreg(target, subreg)
+    }
+
+    /// Those of these lanes that lie in the part `subreg`, as lanes of that part.
+    pub fn to_part(self, target: &Target, subreg: Subreg) -> LaneMask {
+        let start = target.subreg_bits(subreg).start;
+        (self & LaneMask::of_subreg(target, subreg)).shifted(-(start as i32 / 8))
+    }
+
+    /// Moves each lane up, or down if `lanes` is negative.
+    pub(crate) fn shifted(self, lanes: i32) -> LaneMask {
+        let by = lanes.unsigned_abs();
+        LaneMask(if lanes < 0 { self.0 >> by } else { self.0 << by })
     }
 }
 

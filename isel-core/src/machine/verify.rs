@@ -157,7 +157,7 @@ impl Verifier<'_> {
 
     fn part_class(&self, class: Class, part: Subreg) -> Result<Class, String> {
         let target = self.function.target;
-        target.subreg_class(class, part).ok_or_else(|| {
+        target.named_class(class, part).ok_or_else(|| {
             format!("{} has no {}", target.class_name(class), target.subreg_name(part))
         })
     }

@@ -24,9 +24,15 @@ const fn declare(
         operands,
         implicit: &[],
         accesses_memory: false,
+        has_effect: false,
         is_float: false,
         is_terminator,
     }
+}
+
+const fn class(name: &'static str, bits: u32, parts: &'static [(Subreg, Class)]) -> ClassInfo {
+    let (named, lanes) = (parts.len(), bits / 32);
+    ClassInfo { name, bits, parts, named, registers: &[], tuple: None, file: WORD, lanes }
 }
 
 static TARGET: Target = Tables {
@@ -36,9 +42,9 @@ static TARGET: Target = Tables {
         SubregInfo { name: "high", start: 32, end: 64 },
     ],
     classes: &[
-        ClassInfo { name: "word", bits: 32, parts: &[] },
-        ClassInfo { name: "low_word", bits: 32, parts: &[] },
-        ClassInfo { name: "pair", bits: 64, parts: &[(Subreg(0), WORD), (Subreg(1), WORD)] },
+        class("word", 32, &[]),
+        class("low_word", 32, &[]),
+        class("pair", 64, &[(Subreg(0), WORD), (Subreg(1), WORD)]),
     ],
     common_subclass: &[
         Some(WORD),

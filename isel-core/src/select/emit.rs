@@ -7,9 +7,7 @@ use crate::machine::{
     VirtualRegister,
 };
 use crate::target::tables::{OperandInfo, RuleCode};
-use crate::{
-    Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subreg, Subtarget, Symbol,
-};
+use crate::{Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subtarget, Symbol};
 use isel_ops::{Const, Flags, Op, Type};
 use smallvec::SmallVec;
 
@@ -164,7 +162,12 @@ impl Emitter<'_> {
 
     /// A generic instruction with one new result.
     #[inline]
-    fn generic_value(&mut self, opcode: Opcode, class: Class, operands: &[Operand]) -> Operand {
+    pub(super) fn generic_value(
+        &mut self,
+        opcode: Opcode,
+        class: Class,
+        operands: &[Operand],
+    ) -> Operand {
         let (start, result) = (self.function.operands.len(), self.new_register(class));
         self.function.operands.push(Operand::Def(result));
         self.function.operands.extend_from_slice(operands);
@@ -342,58 +345,6 @@ impl Emitter<'_> {
     /// IMPLICIT_DEF.
     pub fn undefined(&mut self, class: Class) -> Operand {
         self.generic_value(Opcode::IMPLICIT_DEF, class, &[])
-    }
-
-    /// `value.part`: EXTRACT_SUBREG. `fallback` is a class of the value's type that has the part.
-    pub fn extract(&mut self, value: Operand, part: u16, fallback: u16) -> Operand {
-        let (target, part) = (self.subtarget.target, Subreg(part));
-        let has_part = matches!(value, Operand::Use(whole) if target.subreg_class(self.function.class(whole), part).is_some());
-        let Operand::Use(whole) = (if has_part { value } else { self.copy_to(fallback, value) })
-        else {
-            return value;
-        };
-        let class =
-            target.subreg_class(self.function.class(whole), part).unwrap_or(Class(fallback));
-        self.generic_value(Opcode::COPY, class, &[Operand::Part(whole, part)])
-    }
-
-    fn part_of(&mut self, class: Class, part: Subreg, value: Operand) -> Operand {
-        self.copy_to(self.subtarget.target.subreg_class(class, part).unwrap_or(class).0, value)
-    }
-
-    /// REG_SEQUENCE. Lanes that no part covers are undefined.
-    pub fn sequence(&mut self, class: u16, parts: &[(u16, Operand)]) -> Operand {
-        if let [(part, value)] = *parts {
-            let whole = self.undefined(Class(class));
-            return self.insert(class, whole, part, value);
-        }
-        let mut operands: SmallVec<[Operand; 8]> = SmallVec::new();
-        for &(part, value) in parts {
-            operands.extend([
-                self.part_of(Class(class), Subreg(part), value),
-                Operand::Subreg(Subreg(part)),
-            ]);
-        }
-        self.generic_value(Opcode::REG_SEQUENCE, Class(class), &operands)
-    }
-
-    /// INSERT_SUBREG.
-    pub fn insert(&mut self, class: u16, whole: Operand, part: u16, value: Operand) -> Operand {
-        let operands = [
-            self.copy_to(class, whole),
-            self.part_of(Class(class), Subreg(part), value),
-            Operand::Subreg(Subreg(part)),
-        ];
-        self.generic_value(Opcode::INSERT_SUBREG, Class(class), &operands)
-    }
-
-    /// The whole register around a result of an instruction that zeroes the rest.
-    pub fn zeroed(&mut self, class: u16, part: u16, value: Operand) -> Operand {
-        self.generic_value(
-            Opcode::SUBREG_TO_REG,
-            Class(class),
-            &[self.number(0), value, Operand::Subreg(Subreg(part))],
-        )
     }
 
     /// Makes `value` the nth result of the rule's root.

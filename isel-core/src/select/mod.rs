@@ -4,6 +4,7 @@ mod emit;
 mod layout;
 mod liveness;
 mod matcher;
+mod parts;
 mod prepare;
 pub(crate) mod tuples;
 

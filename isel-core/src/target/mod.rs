@@ -1,5 +1,6 @@
 //! A machine, as its patterns declare it.
 
+pub(crate) mod parts;
 mod subtarget;
 pub(crate) mod tables;
 
@@ -9,7 +10,6 @@ use crate::Convention;
 use isel_ops::describe::Description;
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
-use std::ops::Range;
 use std::sync::OnceLock;
 use tables::Tables;
 
@@ -177,23 +177,6 @@ impl Target {
     #[inline]
     pub fn register_name(&self, register: Register) -> &'static str {
         self.tables.registers[register.index()]
-    }
-
-    /// The name of a subregister index.
-    pub fn subreg_name(&self, subreg: Subreg) -> &'static str {
-        self.tables.subregs[subreg.index()].name
-    }
-
-    /// The bits that a subregister index stands for.
-    pub fn subreg_bits(&self, subreg: Subreg) -> Range<u32> {
-        let info = &self.tables.subregs[subreg.index()];
-        info.start..info.end
-    }
-
-    /// The class of a part of `class`, if its registers have that part.
-    pub fn subreg_class(&self, class: Class, subreg: Subreg) -> Option<Class> {
-        let parts = self.tables.classes[class.index()].parts;
-        parts.iter().find(|part| part.0 == subreg).map(|part| part.1)
     }
 
     /// The largest class whose registers are all in both classes.

@@ -107,7 +107,27 @@ pub struct SubregInfo {
 pub struct ClassInfo {
     pub name: &'static str,
     pub bits: u32,
+    /// Those that are declared, then those that follow from them.
     pub parts: &'static [(Subreg, Class)],
+    /// LLVM knows the indices of this many leading parts. No other stands in a machine function.
+    pub named: usize,
+    /// Empty if they are not listed.
+    pub registers: &'static [Register],
+    pub tuple: Option<TupleInfo>,
+    /// The first of the classes that are linked to it by shared registers or parts.
+    pub file: Class,
+    /// How many registers of that file each of its own takes up.
+    pub lanes: u32,
+}
+
+/// Member `k` of register `n` is number `n * align + k * stride` in the list of `member`.
+#[derive(Clone, Copy)]
+pub struct TupleInfo {
+    pub member: Class,
+    pub align: usize,
+    pub stride: usize,
+    /// The first member has the highest bits.
+    pub high_first: bool,
 }
 
 /// Where values of a type live, given these features.
@@ -142,6 +162,8 @@ pub struct InstructionInfo {
     pub operands: &'static [OperandInfo],
     pub implicit: &'static [Operand],
     pub accesses_memory: bool,
+    /// It does more than to read memory and give results.
+    pub has_effect: bool,
     pub is_float: bool,
     pub is_terminator: bool,
 }

@@ -7,6 +7,7 @@ mod folding;
 mod gpu;
 mod listing;
 mod pairs;
+mod registers;
 mod risc;
 mod tuples;
 

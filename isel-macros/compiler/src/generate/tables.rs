@@ -84,17 +84,7 @@ fn register_fields(machine: &Machine) -> TokenStream {
             let (start, end) = (int(bits.start), int(bits.end));
             quote!(SubregInfo { name: #name, start: #start, end: #end })
         }));
-    let infos = slice(classes.texts().zip(&classes.values).map(|(name, class)| {
-        let parts = slice(
-            class
-                .parts
-                .iter()
-                .map(|part| (handle("Subreg", part.0), handle("Class", part.1)))
-                .map(|(part, class)| quote!((#part, #class))),
-        );
-        let (name, bits) = (name.to_lowercase(), int(class.bits));
-        quote!(ClassInfo { name: #name, bits: #bits, parts: #parts })
-    }));
+    let infos = slice((0..classes.len()).map(|index| class(machine, index)));
     let pairs = (0..classes.len()).flat_map(|a| (0..classes.len()).map(move |b| (a, b)));
     let common =
         slice(pairs.map(|(a, b)| {
@@ -109,6 +99,34 @@ fn register_fields(machine: &Machine) -> TokenStream {
         )
     }));
     quote!(registers: &[#(#registers),*], subregs: #subregs, classes: #infos, common_subclass: #common, homes: #homes,)
+}
+
+fn class(machine: &Machine, index: usize) -> TokenStream {
+    let class = &machine.classes[index];
+    let parts = slice(class.parts.iter().map(|&(part, class)| {
+        let (part, class) = (handle("Subreg", part), handle("Class", class));
+        quote!((#part, #class))
+    }));
+    let registers = slice(class.order.iter().map(|&register| handle("Register", register)));
+    let tuple = option(class.tuple.map(|shape| {
+        let (member, high_first) = (handle("Class", shape.member), shape.high_first);
+        let [align, stride] = [shape.align, shape.stride].map(int);
+        quote!(TupleInfo { member: #member, align: #align, stride: #stride, high_first: #high_first })
+    }));
+    let (name, file) = (machine.classes.name(index).to_lowercase(), handle("Class", class.file));
+    let (bits, named, lanes) = (int(class.bits), int(class.named), int(machine.lanes(index)));
+    quote! {
+        ClassInfo {
+            name: #name,
+            bits: #bits,
+            parts: #parts,
+            named: #named,
+            registers: #registers,
+            tuple: #tuple,
+            file: #file,
+            lanes: #lanes,
+        }
+    }
 }
 
 fn operand(kind: &OperandKind) -> TokenStream {
@@ -138,13 +156,18 @@ fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
     }));
     let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
     let is_float = |ty: &Type| ty.lane().is_float();
+    let holds_floats = |types: &[Type]| !types.is_empty() && types.iter().all(is_float);
     let is_float = !accesses_memory
         && match &instruction.meaning {
             isel_ops::describe::Meaning::Stated(body) => body.types.iter().any(|types| types.iter().all(is_float)),
             _ => (instruction.operands.iter().chain(&instruction.results))
-                .any(|kind| matches!(kind, OperandKind::Register { class, .. } if machine.classes[*class].types.iter().all(is_float))),
+                .any(|kind| matches!(kind, OperandKind::Register { class, .. } if holds_floats(&machine.classes[*class].types))),
         };
     let is_terminator = instruction.effects.contains(&Effect::Branch);
+    let only_reads = instruction.effects.iter().all(|effect| matches!(effect, Effect::Load(_)));
+    let has_effect = !only_reads
+        || instruction.results.is_empty()
+        || instruction.implicit.iter().any(|&(_, role)| role == "ImplicitDef");
     quote! {
         InstructionInfo {
             name: #name,
@@ -152,6 +175,7 @@ fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
             operands: #operands,
             implicit: #implicit,
             accesses_memory: #accesses_memory,
+            has_effect: #has_effect,
             is_float: #is_float,
             is_terminator: #is_terminator,
         }

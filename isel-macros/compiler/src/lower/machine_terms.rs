@@ -1,6 +1,6 @@
 //! The parts of a result that only a `rule` has: instructions, registers and subregisters.
 
-use super::context::{Lowering, Scope, ScopeId};
+use super::context::{Lowering, Mode, Scope, ScopeId};
 use super::operation::Arguments;
 use super::types::{Var, spell};
 use crate::diagnostics::{Outcome, Problem, counted, fail, suggestion};
@@ -9,6 +9,9 @@ use crate::syntax::{Expr, ExprKind, Name};
 use isel_ops::describe::{Binding, Guard, Meaning, Rest, TermId, TermKind};
 use isel_ops::{Const, Type};
 use proc_macro2::Span;
+
+/// An error names this many of a class's parts.
+const LISTED_PARTS: usize = 8;
 
 /// What a term can be an operand of.
 #[derive(Clone, Copy)]
@@ -265,6 +268,13 @@ impl<'a> Lowering<'a> {
     /// Keeps the types of `var` that `class` holds.
     pub fn in_class(&mut self, var: Var, class: usize, span: Span) -> Outcome<()> {
         let (name, types) = (self.machine.classes.name(class), &self.machine.classes[class].types);
+        let bits = self.machine.classes[class].bits;
+        if types.is_empty() && self.mode == Mode::Meaning {
+            let reason = || format!("`{name}` has {bits} bits; write a type of that width");
+            return self.types.restrict(var, span, |ty| ty.bits() == bits, reason);
+        } else if types.is_empty() {
+            return fail(span, format!("`{name}` holds no type; build it from parts, or take one"));
+        }
         self.types.get(var).marks.in_class = true;
         self.types.restrict(
             var,
@@ -371,10 +381,12 @@ impl<'a> Lowering<'a> {
     fn lacks_part(&self, class: usize, part: &Name) -> Problem {
         let (classes, subregs) = (&self.machine.classes, &self.machine.subregs);
         let own: Vec<&str> = classes[class].parts.iter().map(|part| subregs.name(part.0)).collect();
-        let own = if own.is_empty() {
-            "it has no parts".to_owned()
-        } else {
-            format!("it has {}", own.join(", "))
+        let own = match own.len() {
+            0 => "it has no parts".to_owned(),
+            1..=LISTED_PARTS => format!("it has {}", own.join(", ")),
+            all => {
+                format!("it has {} and {} more", own[..LISTED_PARTS].join(", "), all - LISTED_PARTS)
+            }
         };
         self.machine.unless_broken(
             part.span,
@@ -475,6 +487,7 @@ impl<'a> Lowering<'a> {
         if let [(part, value)] = *parts
             && let TermKind::Output { of, index: 0 } = self.terms[value].kind
             && machine.subregs[part].start == 0
+            && machine.classes[class].named_parts().iter().any(|named| named.0 == part)
             && self
                 .producer(of)
                 .and_then(|instruction| instruction.zeroes)

@@ -143,7 +143,9 @@ fn of_instruction(machine: &Machine, instruction: &Instruction) -> Outcome<Meani
     let mut lowering = Lowering::new(machine, Mode::Meaning, instruction.source.set, &mut choices);
     for (operand, &kind) in instruction.syntax.operands.iter().zip(&instruction.operands) {
         let term = lowering.operand(&operand.name, binding_of(kind))?;
-        lowering.of_kind(term, kind, operand.kind.span)?;
+        if let MeaningSyntax::Rule(_) | MeaningSyntax::Stated(_) = instruction.syntax.meaning {
+            lowering.of_kind(term, kind, operand.kind.span)?;
+        }
     }
     let visible = instruction.visible_results();
     lower(

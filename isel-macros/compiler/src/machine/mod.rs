@@ -2,8 +2,10 @@
 
 mod instructions;
 mod namespace;
+mod parts;
 mod registers;
 mod settings;
+mod tuples;
 
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
@@ -36,6 +38,8 @@ pub struct Feature {
 pub struct Register {
     pub is_flags: bool,
     pub value: Option<i64>,
+    /// The registers that a tuple is made of, from its lowest bits up.
+    members: Vec<usize>,
 }
 
 pub struct Relocation {
@@ -116,6 +120,8 @@ impl<'s> Machine<'s> {
         machine.close_features();
         machine.pass(sets, diagnostics, Machine::declare_class);
         machine.pass(sets, diagnostics, Machine::link_class);
+        machine.pass(sets, diagnostics, Machine::join_members);
+        machine.derive_parts();
         machine.find_register_files();
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
@@ -310,9 +316,10 @@ fn bounded(number: Number, range: std::ops::RangeInclusive<u32>) -> Outcome<u32>
 /// The name to excuse when this item has an error. A class also declares types and registers.
 fn declared_name(item: &Item) -> Option<&str> {
     let name = match &item.kind {
-        ItemKind::Class { .. } | ItemKind::Pointer { .. } | ItemKind::Boolean(_) => {
-            return Some("*");
-        }
+        ItemKind::Class { .. }
+        | ItemKind::Tuple(_)
+        | ItemKind::Pointer { .. }
+        | ItemKind::Boolean(_) => return Some("*"),
         ItemKind::Feature { name, .. }
         | ItemKind::Subreg { name, .. }
         | ItemKind::Relocation { name, .. } => name,

@@ -1,23 +1,33 @@
 //! Register classes, and what follows from their members and parts.
 
 use super::settings::MAX_REGISTER_BITS;
+use super::tuples::Shape;
 use super::{Machine, Register, Source, distinct, plain_type};
 use crate::diagnostics::{Outcome, Problem, fail};
-use crate::syntax::{ItemKind, Name};
+use crate::syntax::{ItemKind, Name, Tuple};
 use isel_ops::Type;
 use proc_macro2::Span;
 use std::collections::BTreeSet;
 
+/// Registers are numbered in 16 bits.
+const MAX_REGISTERS: usize = u16::MAX as usize;
+
+#[derive(Default)]
 pub struct Class {
     pub types: Vec<Type>,
     pub bits: u32,
     /// Empty if they are not listed.
     pub registers: BTreeSet<usize>,
+    /// The same, in the order of the list.
+    pub order: Vec<usize>,
     /// Each subregister index, with the class of that part.
     pub parts: Vec<(usize, usize)>,
+    /// LLVM knows the indices of this many leading parts.
+    pub named: usize,
+    pub tuple: Option<Shape>,
     pub features: u64,
     pub divergent: bool,
-    /// Classes that share registers or parts have the same number here.
+    /// The first of the classes that are linked to it by shared registers or parts.
     pub file: usize,
 }
 
@@ -25,39 +35,49 @@ impl Class {
     pub fn part(&self, subreg: usize) -> Option<usize> {
         self.parts.iter().find(|part| part.0 == subreg).map(|part| part.1)
     }
+
+    pub fn named_parts(&self) -> &[(usize, usize)] {
+        &self.parts[..self.named]
+    }
+
+    pub(super) fn add_part(&mut self, part: (usize, usize), is_named: bool) {
+        self.parts.insert(if is_named { self.named } else { self.parts.len() }, part);
+        self.named += is_named as usize;
+    }
+
+    pub(super) fn add_register(&mut self, register: usize) {
+        if self.registers.insert(register) {
+            self.order.push(register);
+        }
+    }
+}
+
+pub(super) fn held_types(names: &[Name]) -> Outcome<Vec<Type>> {
+    distinct(names)?;
+    let held = |name: &Name| match plain_type(name)? {
+        Type::FLAGS => {
+            fail(name.span, "flags have no class; declare their register with `flags name;`")
+        }
+        ty if ty.bits() > MAX_REGISTER_BITS => {
+            fail(name.span, format!("a register may have {MAX_REGISTER_BITS} bits"))
+        }
+        ty if ty.is_int() && (ty.bits() > 64 || !ty.bits().is_power_of_two()) => {
+            fail(name.span, "an integer in a register has a power of two of bits, up to 64")
+        }
+        ty => Ok(ty),
+    };
+    names.iter().map(held).collect()
 }
 
 impl<'s> Machine<'s> {
     pub(super) fn declare_class(&mut self, source: Source<'s>) -> Outcome<()> {
-        let ItemKind::Class { name, types: type_names, registers: members, .. } = &source.item.kind
-        else {
-            return Ok(());
+        let (name, mut class) = match &source.item.kind {
+            ItemKind::Class { name, types, registers, .. } => {
+                (name, self.listed_class(name, types, registers)?)
+            }
+            ItemKind::Tuple(tuple) => (&tuple.name, self.tuple_class(tuple)?),
+            _ => return Ok(()),
         };
-        distinct(type_names)?;
-        let held = |name: &Name| match plain_type(name)? {
-            Type::FLAGS => {
-                fail(name.span, "flags have no class; declare their register with `flags name;`")
-            }
-            ty if ty.bits() > MAX_REGISTER_BITS => {
-                fail(name.span, format!("a register may have {MAX_REGISTER_BITS} bits"))
-            }
-            ty if ty.is_int() && (ty.bits() > 64 || !ty.bits().is_power_of_two()) => {
-                fail(name.span, "an integer in a register has a power of two of bits, up to 64")
-            }
-            ty => Ok(ty),
-        };
-        let types: Vec<Type> = type_names.iter().map(held).collect::<Outcome<_>>()?;
-        let Some(bits) = types.iter().map(|ty| ty.bits()).max() else {
-            return fail(name.span, "a class holds at least one type");
-        };
-        let mut registers = BTreeSet::new();
-        for member in members {
-            match (self.classes.find(&member.text), self.registers.find(&member.text)) {
-                (Some(class), _) => registers.extend(&self.classes[class].registers),
-                (_, Some(register)) => _ = registers.insert(register),
-                _ => _ = registers.insert(self.registers.declare(member, Register::default())?),
-            }
-        }
         if self.registers.find(&name.text).is_some() {
             return fail(
                 name.span,
@@ -66,18 +86,46 @@ impl<'s> Machine<'s> {
                 ),
             );
         }
-        let (features, divergent) = (self.features_of(source.item)?, source.item.has("divergent"));
-        let file = self.classes.len();
-        self.classes
-            .declare(
-                name,
-                Class { types, bits, registers, parts: Vec::new(), features, divergent, file },
-            )
-            .map(drop)
+        class.features |= self.features_of(source.item)?;
+        class.divergent |= source.item.has("divergent");
+        class.file = self.classes.len();
+        self.classes.declare(name, class).map(drop)
+    }
+
+    fn listed_class(&mut self, name: &Name, types: &[Name], members: &[Name]) -> Outcome<Class> {
+        let types = held_types(types)?;
+        let Some(bits) = types.iter().map(|ty| ty.bits()).max() else {
+            return fail(name.span, "a class holds at least one type");
+        };
+        let mut class = Class { types, bits, ..Class::default() };
+        for member in members {
+            match self.classes.find(&member.text) {
+                Some(other) => {
+                    self.classes[other].order.iter().for_each(|&own| class.add_register(own))
+                }
+                None => class.add_register(self.register_of(member)?),
+            }
+        }
+        Ok(class)
+    }
+
+    /// A register in a list, which declares it if nothing else has.
+    pub(super) fn register_of(&mut self, name: &Name) -> Outcome<usize> {
+        match self.registers.find(&name.text) {
+            Some(register) => Ok(register),
+            None if self.registers.len() == MAX_REGISTERS => {
+                fail(name.span, format!("a target may have {MAX_REGISTERS} registers"))
+            }
+            None => self.registers.declare(name, Register::default()),
+        }
     }
 
     pub(super) fn link_class(&mut self, source: Source<'s>) -> Outcome<()> {
-        let ItemKind::Class { name, parts, .. } = &source.item.kind else { return Ok(()) };
+        let (ItemKind::Class { name, parts, .. } | ItemKind::Tuple(Tuple { name, parts, .. })) =
+            &source.item.kind
+        else {
+            return Ok(());
+        };
         let whole = self.classes.resolve(name, &self.broken)?;
         distinct(parts.iter().map(|part| &part.0))?;
         for (index_name, class_name) in parts {
@@ -104,7 +152,13 @@ impl<'s> Machine<'s> {
                     ),
                 );
             }
-            self.classes.values[whole].parts.push((subreg, class));
+            if self.classes[whole].part(subreg).is_some() {
+                return fail(
+                    index_name.span,
+                    format!("`{index_name}` is already a member of `{name}`"),
+                );
+            }
+            self.classes.values[whole].add_part((subreg, class), true);
         }
         Ok(())
     }
@@ -121,8 +175,8 @@ impl<'s> Machine<'s> {
                 if old != new && related() {
                     classes
                         .iter_mut()
-                        .filter(|class| class.file == old)
-                        .for_each(|class| class.file = new);
+                        .filter(|class| class.file == old.max(new))
+                        .for_each(|class| class.file = old.min(new));
                 }
             }
         }

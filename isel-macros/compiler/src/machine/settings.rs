@@ -45,11 +45,11 @@ impl<'s> Machine<'s> {
                 self.subregs.declare(name, start..bounded(*end, start + 1..=MAX_REGISTER_BITS)?)?
             }
             ItemKind::Flags(name) => {
-                self.registers.declare(name, Register { is_flags: true, value: None })?
+                self.registers.declare(name, Register { is_flags: true, ..Register::default() })?
             }
             ItemKind::Register { name, value } => self.registers.declare(
                 name,
-                Register { is_flags: false, value: value.map(|number| number.value as i64) },
+                Register { value: value.map(|number| number.value as i64), ..Register::default() },
             )?,
             _ => 0,
         };

@@ -22,6 +22,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("cpu", &[]),
     ("subreg", &[]),
     ("class", &["feature", "divergent"]),
+    ("tuple", &["feature", "divergent"]),
     ("flags", &[]),
     ("register", &[]),
     ("relocation", &[]),
@@ -88,7 +89,7 @@ fn parse_group(
                     .map(ToString::to_string),
             );
             if tokens.first().is_some_and(|first| {
-                ["class", "flags"].iter().any(|word| super::family::is_word(first, word))
+                ["class", "tuple", "flags"].iter().any(|word| super::family::is_word(first, word))
             }) {
                 set.broken.push("*".to_owned());
             }
@@ -235,6 +236,34 @@ fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
     Ok(in_brackets(input, range)?.concat())
 }
 
+/// `{ index: class, ... }`.
+fn parts(input: ParseStream) -> syn::Result<Vec<(Name, Name)>> {
+    let inner;
+    braced!(inner in input);
+    list(&inner, |input| Ok((name(input)?, after::<Token![:], _>(input, name)?)))
+}
+
+/// Settings that each follow a comma, in any order. `parse` reads what follows the word.
+fn settings(
+    input: ParseStream,
+    owner: &str,
+    known: &[&str],
+    mut parse: impl FnMut(&str) -> syn::Result<()>,
+) -> syn::Result<()> {
+    let mut given = Vec::new();
+    while let Some(Name { text, span }) = optional::<Token![,], _>(input, name)? {
+        if !known.contains(&text.as_str()) {
+            let hint = suggestion(&text, known.iter().copied());
+            return Err(syn::Error::new(span, format!("{owner} has no setting `{text}`{hint}")));
+        } else if given.contains(&text) {
+            return Err(syn::Error::new(span, format!("`{text}` is given twice")));
+        }
+        parse(&text)?;
+        given.push(text);
+    }
+    Ok(())
+}
+
 impl Parser {
     fn item(
         &mut self,
@@ -315,6 +344,7 @@ impl Parser {
                 end: after::<Token![..], _>(input, number)?,
             },
             "class" => self.class(input)?,
+            "tuple" => ItemKind::Tuple(self.tuple(input)?),
             "flags" => ItemKind::Flags(name(input)?),
             "register" => ItemKind::Register {
                 name: name(input)?,
@@ -341,13 +371,43 @@ impl Parser {
             in_brackets(input, |input| self.type_name(input))
         })?;
         let registers = optional::<Token![=], _>(input, registers)?.unwrap_or_default();
-        let mut parts = Vec::new();
-        if input.peek(token::Brace) {
-            let inner;
-            braced!(inner in input);
-            parts = list(&inner, |input| Ok((name(input)?, after::<Token![:], _>(input, name)?)))?;
-        }
+        let parts = if input.peek(token::Brace) { parts(input)? } else { Vec::new() };
         Ok(ItemKind::Class { name: class, types, registers, parts })
+    }
+
+    fn tuple(&mut self, input: ParseStream) -> syn::Result<Tuple> {
+        const SETTINGS: [&str; 7] =
+            ["align", "stride", "wrapping", "high_first", "registers", "joined", "parts"];
+        let class = name(input)?;
+        let types = optional::<Token![:], _>(input, |input| {
+            in_brackets(input, |input| self.type_name(input))
+        })?;
+        let mut tuple = Tuple {
+            name: class,
+            types: types.unwrap_or_default(),
+            indices: after::<Token![=], _>(input, registers)?,
+            member: expect(input, "of").and_then(|()| name(input))?,
+            align: None,
+            stride: None,
+            wrapping: false,
+            high_first: false,
+            registers: Vec::new(),
+            joined: Vec::new(),
+            parts: Vec::new(),
+        };
+        settings(input, "a tuple", &SETTINGS, |setting| {
+            match setting {
+                "align" => tuple.align = Some(number(input)?),
+                "stride" => tuple.stride = Some(number(input)?),
+                "wrapping" => tuple.wrapping = true,
+                "high_first" => tuple.high_first = true,
+                "registers" => tuple.registers = registers(input)?,
+                "joined" => tuple.joined = in_brackets(input, number)?,
+                _ => tuple.parts = parts(input)?,
+            }
+            Ok(())
+        })?;
+        Ok(tuple)
     }
 
     fn immediate(&mut self, input: ParseStream) -> syn::Result<Immediate> {

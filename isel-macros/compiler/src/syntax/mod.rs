@@ -104,6 +104,7 @@ pub enum ItemKind {
     Cpu { name: Name, features: Vec<Name> },
     Subreg { name: Name, start: Number, end: Number },
     Class { name: Name, types: Vec<Name>, registers: Vec<Name>, parts: Vec<(Name, Name)> },
+    Tuple(Tuple),
     Flags(Name),
     Register { name: Name, value: Option<Number> },
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
@@ -113,6 +114,22 @@ pub enum ItemKind {
     Instruction(Instruction),
     Fragment(Fragment),
     Rule(Rule),
+}
+
+pub struct Tuple {
+    pub name: Name,
+    pub types: Vec<Name>,
+    /// In the order of the members' registers.
+    pub indices: Vec<Name>,
+    pub member: Name,
+    pub align: Option<Number>,
+    pub stride: Option<Number>,
+    pub wrapping: bool,
+    pub high_first: bool,
+    pub registers: Vec<Name>,
+    /// The lengths of the runs of members whose joined indices LLVM knows.
+    pub joined: Vec<Number>,
+    pub parts: Vec<(Name, Name)>,
 }
 
 pub struct Immediate {

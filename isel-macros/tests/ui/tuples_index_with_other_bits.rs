@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    tuple swapped = [high, low] of gpr;
+}

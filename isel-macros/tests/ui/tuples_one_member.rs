@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    tuple lone = [sub0] of gpr;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    tuple huge = [sub0..=sub16] of pair;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    tuple two = [low, high] of gpr, aligned 2;
+}
