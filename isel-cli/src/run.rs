@@ -1,6 +1,7 @@
 //! `isel run`.
 
 use crate::input::Input;
+use crate::kernel::Kernel;
 use anyhow::{Context, Result};
 use clap::Args;
 use isel_core::Target;
@@ -12,9 +13,10 @@ const EXAMPLES: &str = "\
 Examples:
   clang-22 --target=aarch64-linux-gnu -O2 -fno-vectorize -fno-slp-vectorize -S -emit-llvm main.c
   isel run main.ll
-  isel run --before main.ll";
+  isel run --before main.ll
+  isel run scale.ll --kernel scale --global-size 4 --arg 'i32[4]=1,2,3,4' --arg i32=10";
 
-/// Select LLVM IR, and evaluate its `main` from the meanings of the instructions
+/// Select LLVM IR, and evaluate its `main` or a kernel from the meanings of the instructions
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
@@ -28,6 +30,9 @@ pub struct Run {
     /// Give up after this many instructions
     #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
     max_steps: u64,
+
+    #[command(flatten)]
+    kernel: Kernel,
 }
 
 impl Run {
@@ -37,8 +42,14 @@ impl Run {
         options.verify = true;
         let text = self.input.read()?;
         let build = if self.before { Module::program_as_read } else { Module::selected_program };
-        let program = Module::scan(&text, targets, &options).and_then(|module| build(&module));
-        let program = program.map_err(|error| self.input.explain(error))?;
+        let explain = |error| self.input.explain(error);
+        let module = Module::scan(&text, targets, &options).map_err(explain)?;
+        let program = build(&module).map_err(explain)?;
+        if let Some(name) = &self.kernel.kernel {
+            let program = (&program, module.target().is_big_endian());
+            self.kernel.run(name, program, self.max_steps, &mut io::stdout().lock())?;
+            return Ok(ExitCode::SUCCESS);
+        }
         let mut output = Watched { out: io::stdout().lock(), failure: None };
         let ending = program.run(&mut output, self.max_steps);
         let written = output.failure.map_or_else(|| output.out.flush(), |kind| Err(kind.into()));

@@ -17,6 +17,7 @@ pub struct NodeView {
     pub cond: Cond,
     /// The type in memory of an access.
     pub narrow: Type,
+    pub space: u16,
     /// A constant's bits, an alignment, or the index of a slot, block, parameter or register.
     pub payload: u64,
     pub symbol: Symbol,
@@ -36,7 +37,7 @@ impl<'a> Inspector<'a> {
         let node = &self.0.nodes[index];
         let (op, ty, flags, payload) = (node.op, node.ty, node.flags, node.payload);
         let (cond, narrow, symbol) = (node.cond(), node.narrow(), node.symbol());
-        NodeView { op, ty, flags, cond, narrow, payload, symbol }
+        NodeView { op, ty, flags, cond, narrow, space: node.space(), payload, symbol }
     }
 
     pub fn operands(self, index: usize) -> impl DoubleEndedIterator<Item = usize> + 'a {
@@ -58,6 +59,10 @@ impl<'a> Inspector<'a> {
 
     pub fn stack_objects(self) -> &'a [StackObject] {
         &self.0.frame.objects
+    }
+
+    pub fn kernel(self) -> Option<crate::machine::KernelFrame> {
+        self.0.frame.kernel
     }
 
     pub fn constants(self) -> &'a [PooledConstant] {

@@ -44,6 +44,8 @@ pub mod __private {
     pub use crate::inspect::{Inspector, NodeView};
     pub use crate::legalize::shared;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
+    pub use crate::target::device::Device;
     pub use crate::target::tables::*;
+    pub use isel_ops::device;
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
 }

@@ -18,6 +18,8 @@ pub struct Signature {
     pub results: Vec<Parameter>,
     /// For a variadic function, the number of named parameters.
     pub variadic: Option<usize>,
+    /// For a kernel, the size of its arguments, if not that of the parameters one after another.
+    pub buffer_bytes: Option<u32>,
 }
 
 impl Signature {
@@ -43,6 +45,8 @@ pub(crate) enum Passing {
     ResultAddress,
     Copied { size: u32, align: u32 },
     Array { length: u32, align: u32 },
+    InRegister,
+    Placed { offset: u32 },
 }
 
 impl Parameter {
@@ -74,6 +78,16 @@ impl Parameter {
     /// The address of bytes that the caller copies onto the stack (LLVM's `byval`).
     pub fn copied(self, size: u32, align: u32) -> Parameter {
         Parameter { passing: Passing::Copied { size, align }, ..self }
+    }
+
+    /// A value for the convention's `inreg` registers.
+    pub fn in_register(self) -> Parameter {
+        Parameter { passing: Passing::InRegister, ..self }
+    }
+
+    /// A kernel's argument at this offset from the first. Without one, it is aligned to its size.
+    pub fn placed(self, offset: u32) -> Parameter {
+        Parameter { passing: Passing::Placed { offset }, ..self }
     }
 
     /// The first of `length` parameters of one type that came from an array. Some conventions

@@ -9,7 +9,7 @@ mod run;
 
 pub use prove::{ProveError, Prover};
 pub use rules::{Finding, Report, RuleKind, Verdict, test_rules, try_rules};
-pub use run::{Address, Definition, Program, RunError};
+pub use run::{Address, Argument, Definition, Launch, Program, RunError};
 
 /// What isel's own tests call. It may change in any release.
 #[doc(hidden)]

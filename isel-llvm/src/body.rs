@@ -115,6 +115,8 @@ pub enum Kind {
     Convert(Op),
     /// Between a pointer and an integer of any width.
     Resize,
+    /// `addrspacecast`.
+    SpaceCast,
     Select,
     Freeze,
     Phi,

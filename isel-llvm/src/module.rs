@@ -80,6 +80,8 @@ pub(crate) struct Symbol<'a> {
     pub name: Name<'a>,
     pub space: u16,
     pub global: Global,
+    /// What `!absolute_symbol` says.
+    pub address: Option<u32>,
     pub prototype: Option<Box<Prototype<'a>>>,
 }
 

@@ -188,6 +188,9 @@ impl Flags {
     /// May be reassociated.
     pub const REASSOC: Flags = Flags(1 << 10);
 
+    /// Nothing reads the old value that an atomic update gives.
+    pub const UNUSED: Flags = Flags(1 << 14);
+
     // These are facts that the builder sets, not promises that a user makes.
     #[doc(hidden)]
     pub const VOLATILE: Flags = Flags(1 << 11);
@@ -209,6 +212,7 @@ impl Flags {
         ("contract", Self::CONTRACT),
         ("afn", Self::AFN),
         ("reassoc", Self::REASSOC),
+        ("unused", Self::UNUSED),
     ];
 
     /// Whether every flag of `other` is set.

@@ -61,6 +61,8 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     Written,
+    /// It is written, and its result is only near that of its pattern.
+    Approximate,
     /// It only restates an instruction's meaning.
     Meaning,
     Shared,

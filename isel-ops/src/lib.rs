@@ -11,6 +11,8 @@ mod types;
 #[doc(hidden)]
 pub mod describe;
 #[doc(hidden)]
+pub mod device;
+#[doc(hidden)]
 pub mod library;
 #[doc(hidden)]
 pub mod meaning;

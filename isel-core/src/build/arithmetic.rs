@@ -272,6 +272,9 @@ impl Builder<'_> {
             return Vec::new();
         };
         let signature = &info.signature;
+        if let Some(role) = info.kernel.filter(|_| !signature.results.is_empty()) {
+            return vec![self.kernel_value(role, info.intrinsic.unwrap_or(signature.name))];
+        }
         let type_of = |builder: &Self, slot: Slot| match slot {
             Slot::Var(_) => signature
                 .operands

@@ -19,6 +19,10 @@ impl<'dag> Builder<'dag> {
     ) -> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
         builder.legality.admit_all_scalars();
+        if subtarget.target.has_argument_buffer(signature.convention) {
+            builder.receive_parameters(signature);
+            return builder;
+        }
         let parameter = |builder: &mut Builder, ty, position: usize| {
             builder.register_shape(ty);
             Value { node: builder.push(Node::leaf(Op::PARAMETER, ty, position as u64)), ty }

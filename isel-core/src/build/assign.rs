@@ -6,6 +6,7 @@ use crate::target::tables::{Bank, ConventionInfo};
 use crate::{Parameter, Register};
 use isel_ops::Type;
 use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Place {
@@ -21,6 +22,8 @@ pub(super) struct Assignment {
     pub taken: SmallVec<[usize; 4]>,
     pub stack_end: u32,
     banks: &'static [Bank],
+    /// The banks that the value at hand may use.
+    open: Range<usize>,
 }
 
 impl Assignment {
@@ -30,7 +33,7 @@ impl Assignment {
 
     fn row(&self, ty: Type) -> Option<(usize, &'static [Register])> {
         let find = |suits: &dyn Fn(Type) -> bool| {
-            let mut banks = self.banks.iter().enumerate();
+            let mut banks = self.open.clone().zip(&self.banks[self.open.clone()]);
             banks.find_map(|(index, bank)| {
                 bank.iter().find(|row| suits(row.0)).map(|row| (index, row.1))
             })
@@ -77,6 +80,10 @@ impl Builder<'_> {
         let mut packed = 0;
         for parameter in parameters {
             let (ty, count) = self.register_shape(parameter.ty);
+            assignment.open = match parameter.passing {
+                Passing::InRegister => info.first_inreg..info.arguments.len(),
+                _ => 0..info.first_inreg,
+            };
             let row = assignment.row(ty);
             match parameter.passing {
                 _ if packed > 0 => {
@@ -151,7 +158,13 @@ impl Builder<'_> {
 }
 
 fn empty(banks: &'static [Bank], stack_end: u32) -> Assignment {
-    Assignment { places: SmallVec::new(), taken: smallvec![0; banks.len()], stack_end, banks }
+    Assignment {
+        places: SmallVec::new(),
+        taken: smallvec![0; banks.len()],
+        stack_end,
+        banks,
+        open: 0..banks.len(),
+    }
 }
 
 /// The offset and alignment of each result in memory, and their total size.

@@ -3,7 +3,7 @@
 use super::{Access, Builder, Extra, Value};
 use crate::legalize::Layout;
 use isel_ops::signature::Attributes;
-use isel_ops::{Cond, Op, Ordering, Type};
+use isel_ops::{Cond, Flags, Op, Ordering, Type};
 
 impl Builder<'_> {
     /// Applies an update such as [`Op::ATOMIC_ADD`] to memory, and gives the old value.
@@ -26,7 +26,12 @@ impl Builder<'_> {
         let bits = self.convert(Op::BITCAST, ty.as_int(), value);
         let register = self.register(bits);
         let old = self.apply(op, register.ty, &[address, register], access.extra(bits.ty));
-        self.convert(Op::BITCAST, ty, old.retype(bits.ty))
+        let old = self.convert(Op::BITCAST, ty, old.retype(bits.ty));
+        self.unless_unused(old, access)
+    }
+
+    fn unless_unused(&mut self, old: Value, access: Access) -> Value {
+        if access.flags.contains(Flags::UNUSED) { self.undefined(old.ty) } else { old }
     }
 
     /// What an atomic update leaves in memory.
@@ -67,7 +72,8 @@ impl Builder<'_> {
         operands.extend(self.registers_of(new, Op::ANYEXT));
         let register = operands[1].ty;
         if operands.len() == 3 {
-            return self.apply(Op::CMPXCHG, register, &operands, access.extra(ty)).retype(ty);
+            let old = self.apply(Op::CMPXCHG, register, &operands, access.extra(ty)).retype(ty);
+            return self.unless_unused(old, access);
         }
         let halves = self.apply_many(Op::CMPXCHG_PAIR, &[register; 2], &operands, access.extra(ty));
         self.join(ty, &halves)
@@ -86,6 +92,7 @@ impl Builder<'_> {
             return self.refuse(ty, "");
         }
         let bits = ty.as_int();
+        let access = Access { flags: access.flags & Flags::VOLATILE, ..access };
         // A torn first guess only costs a round.
         let guess = self.load(bits, address, access.ordered(Ordering::Plain).volatile());
         let mut old = guess;

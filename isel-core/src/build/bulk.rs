@@ -2,6 +2,7 @@
 
 use super::{Access, Builder, Value};
 use crate::Signature;
+use crate::legalize::int_type;
 use isel_ops::{Flags, Op, Type};
 use smallvec::SmallVec;
 
@@ -9,6 +10,8 @@ use smallvec::SmallVec;
 const MAX_COPY_PIECES: usize = 8;
 const MAX_FILL_PIECES: usize = 16;
 const MAX_COPIED_ARGUMENT: u64 = 1 << 16;
+/// The most bytes that are copied or filled in straight-line code where there is no library.
+const MAX_UNROLLED: u64 = 4096;
 
 type Pieces = SmallVec<[(u64, Type); MAX_FILL_PIECES]>;
 
@@ -21,6 +24,9 @@ impl Builder<'_> {
         length: Value,
         may_overlap: bool,
     ) {
+        if !self.target.tables.device.has_library {
+            return self.copy_unrolled(to, from, length, may_overlap);
+        }
         let widest =
             if self.legality.is_legal(Type::F128) { Type::F128 } else { self.legality.word };
         let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
@@ -29,7 +35,17 @@ impl Builder<'_> {
             return self.memory_function(name, [to.1, from.1], to.0, from.0, length);
         };
         // Loads in pairs let a later pass merge them; all at once makes overlap harmless.
-        for group in pieces.chunks(if may_overlap { MAX_COPY_PIECES } else { 2 }) {
+        self.copy_pieces(to, from, &pieces, if may_overlap { MAX_COPY_PIECES } else { 2 });
+    }
+
+    fn copy_pieces(
+        &mut self,
+        to: (Value, Access),
+        from: (Value, Access),
+        pieces: &[(u64, Type)],
+        at_once: usize,
+    ) {
+        for group in pieces.chunks(at_once) {
             let loaded: SmallVec<[Value; MAX_COPY_PIECES]> = (group.iter())
                 .map(|&(offset, ty)| {
                     let address = self.offset(from.0, offset);
@@ -70,9 +86,13 @@ impl Builder<'_> {
             return;
         }
         let word = self.legality.word;
-        let Some(pieces) =
-            self.pieces(length, word, MAX_FILL_PIECES, to.1.flags.contains(Flags::VOLATILE))
-        else {
+        let pieces = match self.target.tables.device.has_library {
+            true => {
+                self.pieces(length, word, MAX_FILL_PIECES, to.1.flags.contains(Flags::VOLATILE))
+            }
+            false => Some(self.unrolled_pieces("memset", length, to.1.align)),
+        };
+        let Some(pieces) = pieces else {
             let byte = self.convert(Op::ZEXT, Type::I32, byte);
             return self.memory_function("memset", [to.1; 2], to.0, byte, length);
         };
@@ -108,6 +128,37 @@ impl Builder<'_> {
             done += bytes;
         }
         Some(pieces)
+    }
+
+    /// Covers a length with accesses that are aligned and do not overlap, the widest first.
+    fn unrolled_pieces(&mut self, name: &str, length: Value, align: u64) -> Pieces {
+        let length = self.constant_of(length).map(|length| length.unsigned());
+        let Some(length) = length.filter(|&length| length <= MAX_UNROLLED) else {
+            let problem =
+                format!("a long or variable `{name}` must become a loop on {}", self.target.name());
+            self.fail(self.target.unprepared(&problem));
+            return Pieces::new();
+        };
+        let (mut pieces, mut done) = (Pieces::new(), 0);
+        while done < length {
+            let bytes =
+                1 << (length - done).min(align).min(self.legality.word.bytes() as u64).ilog2();
+            pieces.push((done, int_type(8 * bytes)));
+            done += bytes as u64;
+        }
+        pieces
+    }
+
+    fn copy_unrolled(
+        &mut self,
+        to: (Value, Access),
+        from: (Value, Access),
+        length: Value,
+        may_overlap: bool,
+    ) {
+        let name = if may_overlap { "memmove" } else { "memcpy" };
+        let pieces = self.unrolled_pieces(name, length, to.1.align.min(from.1.align));
+        self.copy_pieces(to, from, &pieces, if may_overlap { usize::MAX } else { 4 });
     }
 
     fn memory_function(

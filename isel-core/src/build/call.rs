@@ -7,7 +7,7 @@ use crate::machine::Placement;
 use crate::signature::Passing;
 use crate::symbol::Traits;
 use crate::target::tables::ConventionInfo;
-use crate::{Convention, Parameter, Register, Signature};
+use crate::{Convention, Parameter, Register, Signature, Symbol};
 use isel_ops::{Op, Type};
 use smallvec::SmallVec;
 
@@ -133,6 +133,20 @@ impl Builder<'_> {
         callee: Value,
         arguments: &[Value],
     ) -> Option<&'static ConventionInfo> {
+        if self.target.has_argument_buffer(signature.convention) {
+            let problem = format!(
+                "{} cannot make this call, so the callee must be inlined",
+                self.target.name()
+            );
+            let callee = self.dag.node(callee.node);
+            let message = match callee.symbol() {
+                Symbol::Library(index) if callee.op == Op::SYMBOL => {
+                    self.lacks_library(&self.dag.frame.library_functions[index as usize])
+                }
+                _ => self.target.unprepared(&problem),
+            };
+            self.fail(message);
+        }
         self.expect(callee, self.legality.pointer, "the callee");
         self.check_values("the callee takes", &signature.parameters, arguments);
         self.convention(signature.convention).filter(|_| !self.has_failed())

@@ -154,7 +154,7 @@ impl Builder<'_> {
         let first_node = self.current.map_or(0, |block| {
             self.dag.blocks[self.dag.blocks[block.index()].origin.index()].nodes.start
         });
-        let mut budget = MAX_SPLIT_TESTS;
+        let mut budget = if self.target.tables.device.is_structured { 0 } else { MAX_SPLIT_TESTS };
         let mut pending: SmallVec<[_; 4]> =
             smallvec![(None, self.truth(condition).node, then, otherwise, weights)];
         while let Some((part, condition, then, otherwise, weights)) = pending.pop() {

@@ -22,6 +22,10 @@ pub(crate) struct Entry {
     /// In a variadic function that is built as read, the address of all unnamed arguments.
     pub(super) unnamed: Option<Value>,
     variadic: Option<Variadic>,
+    /// The registers in which a kernel is told about its launch, and their values.
+    pub(super) inputs: Vec<(Register, Value)>,
+    /// The most registers that the arguments or the results take from one bank.
+    pub(super) passed_registers: usize,
 }
 
 #[derive(Clone)]
@@ -47,9 +51,18 @@ impl Builder<'_> {
 
     pub(super) fn receive_parameters(&mut self, signature: &Signature) {
         if let Some(info) = self.convention(signature.convention) {
-            let hidden_result = self.assign_results(info, &signature.results).is_none();
+            let returned = self.assign_results(info, &signature.results);
+            let hidden_result = returned.is_none();
+            if let Some(buffer) = info.buffer {
+                self.receive_inputs(info);
+                self.count_passed_registers(returned.as_ref(), None);
+                return self.receive_from_buffer(buffer, signature);
+            }
             let assignment = self.assign_arguments(info, &signature.parameters, hidden_result);
             self.entry.stack_end = assignment.stack_end;
+            if self.target.tables.device.frame_registers.is_some() {
+                self.count_passed_registers(returned.as_ref(), Some(&assignment));
+            }
             let mut places = assignment.places.iter().copied();
             if hidden_result {
                 let address = Parameter::new(self.legality.pointer);
@@ -70,6 +83,19 @@ impl Builder<'_> {
                 .map(|parameter| self.refuse(parameter.ty, ""))
                 .collect();
         }
+    }
+
+    /// For a target that has no stack to pass values on.
+    fn count_passed_registers(
+        &mut self,
+        results: Option<&Assignment>,
+        arguments: Option<&Assignment>,
+    ) {
+        if results.is_none() || arguments.is_some_and(Assignment::uses_stack) {
+            self.fail("the calling convention has no registers for these arguments or results");
+        }
+        let taken = results.into_iter().chain(arguments).flat_map(|assignment| &assignment.taken);
+        self.entry.passed_registers = taken.copied().max().unwrap_or(0);
     }
 
     fn receive(

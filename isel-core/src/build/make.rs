@@ -109,6 +109,11 @@ impl Builder<'_> {
         }
         let signature = self.target.signature(node.op);
         if signature.effect > Effect::Traps {
+            if !self.target.tables.device.spaces.is_empty()
+                && let Some(pieces) = self.split_unaligned(&node)
+            {
+                return pieces;
+            }
             let id = self.push(node);
             return self.expand_to_one(id).unwrap_or_else(|| self.note_effect(id, signature));
         }

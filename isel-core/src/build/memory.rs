@@ -39,6 +39,11 @@ impl Access {
         Access { flags: self.flags | Flags::INVARIANT, ..self }
     }
 
+    /// Nothing reads the old value that the atomic update gives, so the builder gives an undefined one.
+    pub fn unused(self) -> Access {
+        Access { flags: self.flags | Flags::UNUSED, ..self }
+    }
+
     /// The access is atomic, unless the ordering is [`Ordering::Plain`].
     pub fn ordered(self, ordering: Ordering) -> Access {
         Access { ordering, ..self }
@@ -144,7 +149,10 @@ impl Builder<'_> {
 
     /// Reserves `size` bytes in the frame for the whole call.
     pub fn stack_slot(&mut self, size: u64, align: u64) -> StackSlot {
-        self.stack_object(size.max(1), align, Placement::Local)
+        match self.target.tables.device.frame_registers {
+            Some(registers) => self.slot_in_registers(registers, size.max(1), align),
+            None => self.stack_object(size.max(1), align, Placement::Local),
+        }
     }
 
     pub(crate) fn stack_object(
@@ -158,9 +166,15 @@ impl Builder<'_> {
         StackSlot(objects.len() as u32 - 1)
     }
 
-    /// The address of a stack slot.
+    /// The address of a stack slot, in [`Target::stack_space`](crate::Target::stack_space).
     pub fn slot_address(&mut self, slot: StackSlot) -> Value {
-        let ty = self.legality.pointer;
+        let space = self.target.stack_space();
+        let ty = self.target.pointer_type(space).unwrap_or(self.legality.pointer);
+        if let Some(Placement::Fixed { address }) =
+            self.dag.frame.objects.get(slot.index()).map(|object| object.placement)
+        {
+            return self.int(ty, address as i64);
+        }
         Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty }
     }
 
@@ -168,6 +182,11 @@ impl Builder<'_> {
     pub fn allocate(&mut self, size: Value, align: u64) -> Value {
         let stack_align = self.target.tables.stack_align as u64;
         let align = Access::aligned(align).align;
+        if self.target.tables.device.frame_registers.is_some() {
+            let name = self.target.name();
+            return self
+                .refuse(self.legality.pointer, format!("{name} has no dynamic stack objects"));
+        }
         self.stack_object(0, if align > stack_align { align } else { 1 }, Placement::Dynamic);
         let size = self.resize(Op::ZEXT, self.legality.pointer, size);
         if self.legality.as_read {

@@ -8,6 +8,7 @@ mod bulk;
 mod call;
 mod control;
 mod entry;
+mod kernel;
 mod known;
 mod make;
 mod memory;
@@ -146,6 +147,9 @@ impl<'dag> Builder<'dag> {
         {
             self.fail(format!("block {} is branched to but never filled", edge.to.0));
         }
+        if self.target.tables.device.is_structured && !self.has_failed() {
+            self.require_structure();
+        }
         match self.error {
             Some(error) => Err(error),
             None => {
@@ -154,6 +158,16 @@ impl<'dag> Builder<'dag> {
                 self.dag.built = self.dag.nodes.len();
                 Ok(())
             }
+        }
+    }
+
+    fn require_structure(&mut self) {
+        if let Some(block) = crate::cfg::structure::unstructured_block(self.dag) {
+            let branch = self.dag.blocks[block.index()].nodes.end as usize - 1;
+            self.location = self.dag.facts[branch].location;
+            let problem =
+                format!("{} needs structured control flow, with one return", self.target.name());
+            self.fail(self.target.unprepared(&problem));
         }
     }
 

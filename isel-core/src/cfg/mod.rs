@@ -2,6 +2,7 @@
 
 mod dominators;
 mod loops;
+pub(crate) mod structure;
 
 use crate::Block;
 

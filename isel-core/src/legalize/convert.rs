@@ -9,9 +9,10 @@ fn exponent_bias(float: Type) -> i64 {
 }
 
 impl Builder<'_> {
-    /// The widest integer that the run-time library converts.
+    /// The widest integer that an instruction or the run-time library converts.
     fn double_word(&self) -> Type {
-        int_type(2 * self.legality.word.bits())
+        let words = if self.target.tables.device.has_library { 2 } else { 1 };
+        int_type(words * self.legality.word.bits())
     }
 
     /// The integer type in which a conversion of `ty` is done, by an instruction or the library.

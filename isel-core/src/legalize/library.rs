@@ -39,7 +39,28 @@ impl Builder<'_> {
         }
     }
 
+    pub(crate) fn lacks_library(&self, function: &str) -> String {
+        format!(
+            "{} has no instruction for this, and no library with `{function}`",
+            self.target.name()
+        )
+    }
+
+    /// Where there is no library, an intrinsic with the function's name works on the bits.
+    fn stand_in(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
+        let Some(op) = self.target.intrinsic(name) else {
+            return self.refuse(result, self.lacks_library(name));
+        };
+        let operands: Words =
+            operands.iter().flat_map(|&value| self.registers_of(value, Op::ANYEXT)).collect();
+        let registers = self.target_op(op, &operands);
+        self.join(result, &registers)
+    }
+
     fn call_library(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
+        if !self.target.tables.device.has_library {
+            return self.stand_in(name, result, operands);
+        }
         let mut signature = Signature::new(&[], &[result]);
         signature.parameters.extend(operands.iter().map(|operand| Parameter::new(operand.ty)));
         let callee = self.library_function(name);

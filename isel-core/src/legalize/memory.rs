@@ -99,7 +99,8 @@ impl Builder<'_> {
             _ => self.stack_slot(size, size.next_power_of_two().min(16)),
         };
         self.scratch = Some(slot);
-        (self.slot_address(slot), Access::aligned(self.dag.frame.objects[slot.index()].align))
+        let access = Access::aligned(self.dag.frame.objects[slot.index()].align);
+        (self.slot_address(slot), access.in_space(self.target.stack_space()))
     }
 }
 

@@ -9,6 +9,7 @@
 //! - A float is *soft*: it is held as the integer of its width.
 //! - For vectors, see [`crate::vector`].
 
+mod aligned;
 mod convert;
 mod divide;
 mod library;

@@ -227,7 +227,13 @@ impl Builder<'_> {
     /// Two words have library functions; more go through a loop.
     fn divide_wide(&mut self, op: Op, a: Value, b: Value) -> Value {
         let signed = matches!(op, Op::SDIV | Op::SREM);
-        if self.register_shape(a.ty).1 == 2 {
+        if let Some(power) = self.constant_of(b).filter(|c| c.is_power_of_two() && !signed) {
+            return match op {
+                Op::UDIV => self.op_constant(Op::SRL, a, power.trailing_zeros() as i64),
+                _ => self.op_constant(Op::AND, a, (power - 1).signed()),
+            };
+        }
+        if self.register_shape(a.ty).1 == 2 && self.target.tables.device.has_library {
             let double = int_type(2 * self.legality.word.bits());
             let operands = [a, b]
                 .map(|value| self.convert(if signed { Op::SEXT } else { Op::ZEXT }, double, value));

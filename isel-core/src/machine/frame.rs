@@ -22,6 +22,11 @@ pub struct StackObject {
 pub enum Placement {
     /// Wherever frame layout puts it.
     Local,
+    /// In registers that the target addresses like memory.
+    Fixed {
+        /// Its address in the address space of the stack.
+        address: u32,
+    },
     /// It only records that the function moves the stack pointer at run time.
     Dynamic,
     /// Among the incoming arguments.
@@ -43,6 +48,14 @@ pub struct PooledConstant {
     pub bits: u128,
 }
 
+/// How a function that takes its arguments from a buffer is launched.
+#[derive(Clone, Copy, Debug)]
+pub struct KernelFrame {
+    /// An index into the target's conventions.
+    pub convention: usize,
+    pub argument_bytes: u32,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub objects: Vec<StackObject>,
@@ -53,11 +66,21 @@ pub(crate) struct Frame {
     pub live_ins: Vec<Register>,
     pub has_calls: bool,
     pub has_tail_calls: bool,
+    pub kernel: Option<KernelFrame>,
 }
 
 impl Frame {
     pub fn clear(&mut self) {
         *self = Frame::default();
+    }
+
+    /// The address after the last object, if objects have fixed addresses.
+    pub fn fixed_end(&self) -> Option<u64> {
+        let last = self.objects.last()?;
+        match last.placement {
+            Placement::Fixed { address } => Some(address as u64 + last.size),
+            _ => None,
+        }
     }
 
     pub fn pool_constant(&mut self, constant: PooledConstant) -> u32 {

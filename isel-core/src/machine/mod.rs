@@ -9,6 +9,8 @@ mod verify;
 mod verify_tests;
 
 pub(crate) use frame::Frame;
+#[doc(hidden)]
+pub use frame::KernelFrame;
 pub use frame::{Placement, PooledConstant, StackObject};
 pub use lanes::LaneMask;
 pub use operand::{Immediate, MemoryAccess, Operand, Role, VirtualRegister};
@@ -129,6 +131,11 @@ impl MachineFunction {
     /// The objects in its frame, indexed by [`StackSlot`](crate::StackSlot).
     pub fn stack_objects(&self) -> &[StackObject] {
         &self.frame.objects
+    }
+
+    #[doc(hidden)]
+    pub fn kernel(&self) -> Option<KernelFrame> {
+        self.frame.kernel
     }
 
     /// The constants that it loads from memory.

@@ -1,5 +1,6 @@
 //! A machine, as its patterns declare it.
 
+pub(crate) mod device;
 pub(crate) mod parts;
 mod subtarget;
 pub(crate) mod tables;

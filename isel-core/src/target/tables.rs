@@ -1,11 +1,13 @@
 //! The static data that `target!` generates.
 
+use super::device::Device;
 use super::{Class, Register, Subreg, Target};
 use crate::dag::NodeId;
 use crate::expansion::{Expansion, Results};
 use crate::guard::hook::Hook;
 use crate::machine::Operand;
 use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
+use isel_ops::device::{Buffer, Input, KernelRole};
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
 
@@ -21,6 +23,7 @@ pub struct Tables {
     pub stack_pointer: Option<Register>,
     pub stack_align: u32,
     pub jump_tables: Option<JumpTables>,
+    pub device: Device,
     /// Each feature's name, and its bit together with those of the features that it implies.
     pub features: &'static [(&'static str, u64)],
     pub cpus: &'static [(&'static str, u64)],
@@ -59,6 +62,7 @@ impl Tables {
         stack_pointer: None,
         stack_align: 1,
         jump_tables: None,
+        device: Device::CPU,
         features: &[],
         cpus: &[],
         registers: &[],
@@ -171,6 +175,7 @@ pub struct InstructionInfo {
 pub struct OperationInfo {
     pub signature: Signature,
     pub intrinsic: Option<&'static str>,
+    pub kernel: Option<KernelRole>,
 }
 
 /// Registers that are handed out together: taking the nth of one row takes the nth of all.
@@ -191,6 +196,11 @@ pub struct ConventionInfo {
     pub whole_arrays: bool,
     pub preserved: &'static str,
     pub va_list: &'static [VaField],
+    /// The banks of `arguments` from this one on are those of `inreg` parameters.
+    pub first_inreg: usize,
+    /// Where all arguments lie, if not in registers and on the stack.
+    pub buffer: Option<Buffer>,
+    pub inputs: &'static [Input],
 }
 
 /// One member of `va_list`. The numbers are indices of argument banks.

@@ -7,7 +7,9 @@ use super::logic::Logic;
 use super::trace::Trace;
 use crate::interpreter::{Interpreter, Stop, Values};
 use isel_core::__private::{Argument, Attributes, OperandInfo, Step};
-use isel_ops::describe::{Binding, Narrow, Rest, TermAttributes, TermId, TermKind};
+use isel_ops::describe::{
+    Binding, Meaning, Narrow, Origin, Rest, TermAttributes, TermId, TermKind,
+};
 use isel_ops::meaning::{Domain, Value};
 use isel_ops::{Cond, Flags, Op, Type};
 use smallvec::{SmallVec, smallvec};
@@ -34,6 +36,9 @@ pub struct Outcome<B> {
 impl Instance {
     /// `None` if the builder never gives this case to the rule.
     pub fn new(subject: Subject, case: Case) -> Result<Option<Instance>, Stop> {
+        if subject.rule.origin == Origin::Approximate {
+            return Err(Stop::Opaque("it is approximate".to_owned()));
+        }
         let built = match subject.is_built() {
             true => match built::expand(subject, &case)? {
                 None => return Ok(None),
@@ -77,6 +82,24 @@ impl Instance {
     }
 }
 
+/// Whether a term is only an operand of instructions whose meanings do not read it.
+fn is_ignored(subject: Subject, term: TermId) -> bool {
+    let ignores = |user: TermId| match subject.kind(user) {
+        TermKind::Instruction { index, operands, .. } => {
+            let Meaning::Stated(body) = &subject.description().instructions[*index].meaning else {
+                return true;
+            };
+            let is_read = |position| {
+                body.results.contains(&position)
+                    || body.terms.iter().any(|own| own.kind.inputs().contains(&position))
+            };
+            (0..operands.len()).all(|position| operands[position] != term || !is_read(position))
+        }
+        other => !other.inputs().contains(&term),
+    };
+    !subject.rule.body.results.contains(&term) && subject.terms(false).all(ignores)
+}
+
 fn subsets(terms: &[TermId]) -> impl Iterator<Item = Vec<TermId>> {
     (0..1usize << terms.len()).map(move |mask| {
         (0..terms.len()).filter(|index| mask >> index & 1 == 1).map(|index| terms[index]).collect()
@@ -114,7 +137,7 @@ impl<D: Domain> Evaluation<'_, D> {
         fused: &[TermId],
     ) -> Result<Ledger<D::Bits>, Stop> {
         let (subject, case) = (instance.subject, &instance.case);
-        let trace = Trace::new(domain, source, subject.pointer(), subject.target.is_big_endian());
+        let trace = Trace::new(domain, source, subject.pointer(), subject.target);
         let values = vec![Values::new(); case.choices.len()];
         let mut this = Evaluation { subject, case, domain, trace, values };
         for term in subject.terms(true) {
@@ -145,6 +168,9 @@ impl<D: Domain> Evaluation<'_, D> {
     fn compare_results(&mut self) {
         let (subject, domain, ledger) = (self.subject, &mut *self.domain, &mut self.trace.ledger);
         let (root, ty) = (subject.rule.root, subject.type_of(self.case, subject.rule.root));
+        if self.case.choices[root].flags.contains(Flags::UNUSED) {
+            return;
+        }
         // Only arithmetic is free to choose its NaN. Whatever moves bits must keep them.
         let is_arithmetic = |term| {
             matches!(*subject.kind(term), TermKind::Operation { op, .. }
@@ -271,6 +297,9 @@ impl<D: Domain> Evaluation<'_, D> {
             TermKind::Materialized(constant) => self.values[constant][0].clone(),
             TermKind::Undefined => Value::unspecified(self.domain, width),
             TermKind::UndefinedIn { .. } | TermKind::NoRegister => {
+                Value::unspecified(self.domain, REGISTER_BITS)
+            }
+            TermKind::Register(_) if is_ignored(subject, term) => {
                 Value::unspecified(self.domain, REGISTER_BITS)
             }
             TermKind::Register(register) => {

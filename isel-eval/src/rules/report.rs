@@ -90,7 +90,7 @@ impl Finding {
             file: &subject.description().files[rule.place.set],
             line: rule.place.line,
             kind: match rule.origin {
-                Origin::Written => RuleKind::Written,
+                Origin::Written | Origin::Approximate => RuleKind::Written,
                 Origin::Meaning => RuleKind::Restated,
                 Origin::Shared | Origin::AnyWidth => RuleKind::Shared,
             },

@@ -6,6 +6,7 @@ use super::ledger::{Ledger, Mismatch, Source, Unknown};
 use super::logic::Logic;
 use super::memory::{Hit, Memory};
 use crate::interpreter::{Effect, Host, Stop, Values};
+use isel_core::Target;
 use isel_ops::meaning::{self, Domain, Operation, Value};
 use isel_ops::{Cond, Flags, Op, Ordering, Type};
 use smallvec::smallvec;
@@ -26,6 +27,7 @@ pub struct Trace<'s, D: Domain> {
     pub ledger: Ledger<D::Bits>,
     source: Source<'s, D>,
     pointer: Type,
+    target: &'static Target,
     memory: Memory<D::Bits>,
     record: Record<D::Bits>,
     /// The pattern's record, once the result is being evaluated.
@@ -66,10 +68,15 @@ fn is_ordered(
 }
 
 impl<'s, D: Domain> Trace<'s, D> {
-    pub fn new(domain: &mut D, source: Source<'s, D>, pointer: Type, big_endian: bool) -> Self {
+    pub fn new(
+        domain: &mut D,
+        source: Source<'s, D>,
+        pointer: Type,
+        target: &'static Target,
+    ) -> Self {
         let (ledger, record) = (Ledger::new(domain), Record::new(domain, pointer));
-        let memory = Memory { cells: Vec::new(), big_endian };
-        Trace { ledger, source, pointer, memory, record, pattern: None }
+        let memory = Memory { cells: Vec::new(), big_endian: target.is_big_endian() };
+        Trace { ledger, source, pointer, target, memory, record, pattern: None }
     }
 
     pub fn draw(&mut self, domain: &mut D, unknown: Unknown, ty: Type) -> D::Bits {
@@ -162,6 +169,18 @@ impl<'s, D: Domain> Trace<'s, D> {
     ) -> Value<D::Bits> {
         let (address, width) = (self.defined(domain, address), effect.memory.bytes() * 8);
         let place = (&address, effect.space);
+        let space = self.target.device().space(effect.space);
+        let align = space.alignment_of(effect.memory.bytes());
+        if align > 1 {
+            let offset = domain.with(Op::AND, &address, align as i128 - 1);
+            let is_aligned = domain.is(Cond::Eq, &offset, 0);
+            match self.pattern {
+                None => self.ledger.assume(domain, &is_aligned),
+                Some(_) => self
+                    .ledger
+                    .forbid("the result's access is not aligned", domain.not(&is_aligned)),
+            }
+        }
         let mut hits = self.memory.find(domain, place, width);
         let everywhere = domain.truth(true);
         let is_outside =
@@ -175,6 +194,20 @@ impl<'s, D: Domain> Trace<'s, D> {
                 None => "the result accesses bytes that the pattern does not",
             };
             self.ledger.mismatches.push(Mismatch { what, occurs: is_outside, values });
+        } else if !domain.is_zero(&is_outside) && space.granule > effect.memory.bytes() {
+            let (cell, ty) =
+                (self.memory.cells.len(), Type::int(8 * space.granule).unwrap_or(effect.memory));
+            let contents = self.draw(domain, Unknown::Contents(cell), ty);
+            self.ledger.inputs.push((Unknown::Contents(cell), ty, contents.clone()));
+            let start = domain.with(Op::AND, &address, -(space.granule as i128));
+            self.memory.add(
+                domain,
+                &mut self.ledger,
+                (&start, effect.space),
+                Value::defined(contents),
+                effect.ordering,
+            );
+            hits = self.memory.find(domain, place, width);
         } else if !domain.is_zero(&is_outside) {
             let (cell, ty) = (self.memory.cells.len(), effect.memory);
             let contents = self.draw(domain, Unknown::Contents(cell), ty);

@@ -57,12 +57,14 @@ pub enum Step {
     /// Fills `width` bits with zeros above those that it loads.
     Load {
         to: u32,
+        space: u16,
         address: Location,
         bits: u32,
         width: u32,
     },
     Store {
         value: Location,
+        space: u16,
         address: Location,
         bits: u32,
     },
@@ -109,6 +111,8 @@ pub enum Step {
         key: u32,
         width: u32,
     },
+    /// Waits for the other work items of the group.
+    Barrier,
     Fail {
         message: Box<str>,
     },

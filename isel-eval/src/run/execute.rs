@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::code::{Code, Location, Step};
 use super::image::Image;
 use super::library::{Reply, Service};
-use super::memory::{Area, Kind, Mark};
+use super::memory::{Area, Kind, Mark, Private};
 use super::{Outcome, RunError, Value};
 use crate::numbers::Numbers;
 use isel_ops::meaning::Domain;
@@ -34,33 +34,69 @@ struct Activation {
 enum Transfer {
     Call { callee: u64, is_tail: bool },
     Return,
+    Barrier,
 }
 
-struct Machine<'a> {
-    image: Image<'a>,
-    output: &'a mut dyn Write,
+/// Why a thread stops running.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pause {
+    Exit(u8),
+    Return,
+    Barrier { function: usize, step: usize },
+}
+
+/// A program's one thread, or a work item.
+pub struct Thread {
+    current: Activation,
+    state: State,
+    private: Private,
+}
+
+#[derive(Default)]
+struct State {
     cells: Vec<Cell>,
     /// What the last call or return passed.
     passed: Vec<(u32, Cell)>,
     callers: Vec<Activation>,
+}
+
+pub struct Machine<'a> {
+    pub image: Image<'a>,
+    output: &'a mut dyn Write,
+    /// That of the thread that runs.
+    state: State,
     steps: u64,
     max_steps: u64,
 }
 
-pub fn run<'a>(
-    image: Image<'a>,
-    start: usize,
-    output: &'a mut dyn Write,
-    max_steps: u64,
-) -> Result<u8, RunError> {
-    let (cells, passed, callers) = Default::default();
-    let mut machine = Machine { image, output, cells, passed, callers, steps: 0, max_steps };
-    let mut current =
-        machine.activate(start, None, 0).map_err(|message| RunError { function: None, message })?;
-    machine.run(&mut current).map_err(|message| machine.locate(&current, message))
-}
+impl<'a> Machine<'a> {
+    pub fn new(image: Image<'a>, output: &'a mut dyn Write, max_steps: u64) -> Machine<'a> {
+        Machine { image, output, state: State::default(), steps: 0, max_steps }
+    }
 
-impl Machine<'_> {
+    pub fn spawn(
+        &mut self,
+        function: usize,
+        passed: Vec<(u32, Cell)>,
+        private: Private,
+    ) -> Outcome<Thread> {
+        let current = self.activate(function, None, 0)?;
+        let state = State { passed, ..std::mem::take(&mut self.state) };
+        Ok(Thread { current, state, private })
+    }
+
+    pub fn resume(&mut self, thread: &mut Thread) -> Result<Pause, RunError> {
+        self.swap(thread);
+        let pause = self.run(&mut thread.current);
+        self.swap(thread);
+        pause.map_err(|message| self.locate(&thread.current, message))
+    }
+
+    fn swap(&mut self, thread: &mut Thread) {
+        std::mem::swap(&mut self.state, &mut thread.state);
+        self.image.memory.swap(&mut thread.private);
+    }
+
     fn locate(&self, current: &Activation, message: String) -> RunError {
         let place = match self.image.is_own(current.function) {
             true => current.code.origins[current.next.saturating_sub(1)],
@@ -80,10 +116,10 @@ impl Machine<'_> {
     ) -> Outcome<Activation> {
         let code = self.image.code(function)?;
         let end = first_cell + code.cells as usize;
-        if self.callers.len() > MAX_DEPTH || end > MAX_CELLS {
-            return Err(format!("the stack is too deep, at {} calls", self.callers.len()));
-        } else if self.cells.len() < end {
-            self.cells.resize(end, Cell::Word { bits: 0, width: 1 });
+        if self.state.callers.len() > MAX_DEPTH || end > MAX_CELLS {
+            return Err(format!("the stack is too deep, at {} calls", self.state.callers.len()));
+        } else if self.state.cells.len() < end {
+            self.state.cells.resize(end, Cell::Word { bits: 0, width: 1 });
         }
         let blamed = if self.image.is_own(function) { Some(function) } else { caller };
         let mark = self.image.memory.mark();
@@ -99,12 +135,17 @@ impl Machine<'_> {
         })
     }
 
-    fn run(&mut self, current: &mut Activation) -> Outcome<u8> {
+    fn run(&mut self, current: &mut Activation) -> Outcome<Pause> {
         loop {
-            let Transfer::Call { callee, is_tail } = self.advance(current)? else {
+            let transfer = self.advance(current)?;
+            if let Transfer::Barrier = transfer {
+                return Ok(Pause::Barrier { function: current.function, step: current.next });
+            }
+            let Transfer::Call { callee, is_tail } = transfer else {
                 self.image.memory.release(current.mark)?;
                 let blamed = current.blamed;
-                *current = self.callers.pop().ok_or("there is no caller to return to")?;
+                let Some(caller) = self.state.callers.pop() else { return Ok(Pause::Return) };
+                *current = caller;
                 // What the start of the program finds wrong is the fault of `main`.
                 current.blamed = current.blamed.or(blamed);
                 continue;
@@ -117,11 +158,11 @@ impl Machine<'_> {
                 Some((Kind::Function(function), _)) => {
                     let first_cell = current.first_cell + current.code.cells as usize;
                     let callee = self.activate(function, current.blamed, first_cell)?;
-                    self.callers.push(std::mem::replace(current, callee));
+                    self.state.callers.push(std::mem::replace(current, callee));
                 }
                 Some((Kind::Service(service), _)) => {
                     if let Some(status) = self.serve(service)? {
-                        return Ok(status);
+                        return Ok(Pause::Exit(status));
                     }
                 }
                 _ => return Err(format!("cannot call {}", self.image.memory.describe(callee))),
@@ -146,10 +187,10 @@ impl Machine<'_> {
 
     /// Runs the present function up to its next call or return.
     fn advance(&mut self, current: &mut Activation) -> Outcome<Transfer> {
-        let Machine { image, passed, .. } = self;
+        let Machine { image, state: State { cells, passed, .. }, .. } = self;
         let (memory, width) = (&mut image.memory, image.bridges.pointer.bits());
         let pointer = |bits| Cell::Word { bits, width };
-        let (code, cells) = (&*current.code, &mut self.cells[current.first_cell..]);
+        let (code, cells) = (&*current.code, &mut cells[current.first_cell..]);
         loop {
             let step = &code.steps[current.next];
             current.next += 1;
@@ -184,14 +225,15 @@ impl Machine<'_> {
                                 .clone(),
                         )
                     }
-                    Step::Load { to, address, bits, width } => {
+                    Step::Load { to, space, address, bits, width } => {
                         let Value { bits, undefined } =
-                            memory.load(read(address).decided("an address")?, bits)?;
+                            memory.load_in(space, read(address).decided("an address")?, bits)?;
                         let widen = |bits| Numbers.extend(&bits, width, false);
                         (to, Value { bits: widen(bits), undefined: undefined.map(widen) }.into())
                     }
-                    Step::Store { value, address, bits } => {
-                        memory.store(
+                    Step::Store { value, space, address, bits } => {
+                        memory.store_in(
+                            space,
                             read(address).decided("an address")?,
                             &read(value).value(),
                             bits,
@@ -249,6 +291,7 @@ impl Machine<'_> {
                             None => (to, Value::unspecified(&mut Numbers, width).into()),
                         }
                     }
+                    Step::Barrier => return Ok(Transfer::Barrier),
                     Step::Fail { ref message } => return Err(message.to_string()),
                 };
                 cells[to as usize] = value;

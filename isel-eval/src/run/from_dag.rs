@@ -132,6 +132,7 @@ impl FromDag<'_, '_> {
                 let types: Vec<Type> =
                     self.dag.operands(node).map(|id| self.dag.node(id).ty).collect();
                 let operation = Operation { cond, narrow, flags, ..plain(op, ty) };
+                out.space = self.dag.node(node).space;
                 let results = out.operation(operation, &operands, &types)?;
                 self.define(node, &results);
             }

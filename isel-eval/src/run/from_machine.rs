@@ -84,7 +84,7 @@ pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) ->
 
 /// The number of a register that stands for all that overlap this one, and this one's width.
 /// Those overlap that have the same position in a bank of a calling convention.
-fn overlap(target: &Target, register: Register) -> (u32, u32) {
+pub fn overlap(target: &Target, register: Register) -> (u32, u32) {
     let conventions = Tables::of(target).conventions.iter();
     let banks =
         conventions.flat_map(|convention| convention.arguments.iter().chain(convention.results));

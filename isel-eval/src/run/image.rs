@@ -33,8 +33,8 @@ pub struct Image<'p> {
 }
 
 impl<'p> Image<'p> {
-    /// Lays the program out, and gives the function that starts it.
-    pub fn load(program: &'p Program) -> Outcome<(Image<'p>, usize)> {
+    /// Lays the program out.
+    pub fn load(program: &'p Program) -> Outcome<Image<'p>> {
         let (subtarget, target) = (program.subtarget, program.subtarget.target());
         let pointer = (target.pointer_type(0))
             .ok_or_else(|| format!("{} has no address space 0", target.name()))?;
@@ -64,8 +64,7 @@ impl<'p> Image<'p> {
             let initialized = image.initialize(index as u32, definition);
             initialized.map_err(|problem| format!("in the value of `{name}`: {problem}"))?;
         }
-        let start = image.add_start()?;
-        Ok((image, start))
+        Ok(image)
     }
 
     fn place(&mut self, index: usize, name: &str, definition: &Definition) -> Outcome<Option<u64>> {
@@ -76,6 +75,7 @@ impl<'p> Image<'p> {
             Definition::Variable { size, align, .. } => (size, align, Kind::Writable),
             Definition::Block { function, block } => (0, 4, Kind::Block(function as usize, block)),
             Definition::Alias(_) => return Ok(None),
+            Definition::LocalVariable { address, .. } => return Ok(Some(address)),
             Definition::External { is_weak: true } if !self.services.contains_key(name) => {
                 return Ok(Some(0));
             }
@@ -99,7 +99,8 @@ impl<'p> Image<'p> {
         Ok(())
     }
 
-    fn add_start(&mut self) -> Outcome<usize> {
+    /// Gives the function that calls `main`.
+    pub fn add_start(&mut self) -> Outcome<usize> {
         let main = self.defined("main").ok_or("the program defines no function `main`")?;
         let (main, bits) = (self.address(main)?, self.bridges.pointer.bits());
         let exit = self.memory.create_named("exit", 0, 4, Kind::Service(Service::Exit))?;

@@ -1,4 +1,5 @@
-//! One address space of objects, each with its bounds and its undefined bits.
+//! Objects, each with its bounds and its undefined bits. All address spaces show the same objects,
+//! but for the *windows*: those of a kernel that have addresses of their own.
 
 use super::library::Service;
 use super::{Outcome, Value};
@@ -55,8 +56,42 @@ pub struct Mark {
     stack_pointer: u64,
 }
 
+/// The objects of an address space that is apart from the others.
+struct Window {
+    space: u16,
+    objects: Vec<Object>,
+}
+
+impl Window {
+    fn new(space: u16, ranges: &[(u64, u64)]) -> Window {
+        let object = |&(start, size): &(u64, u64)| {
+            let (bytes, undefined) = (vec![0; size as usize], vec![u8::MAX; size as usize]);
+            Object { start, kind: Kind::Writable, name: None, bytes, undefined }
+        };
+        Window { space, objects: ranges.iter().map(object).collect() }
+    }
+
+    fn reach(&mut self, address: u64, size: u64) -> Option<(&mut Object, Range<usize>)> {
+        self.objects.iter_mut().find_map(|object| {
+            let offset = address.checked_sub(object.start)?;
+            let end = offset.checked_add(size).filter(|&end| end <= object.bytes.len() as u64)?;
+            Some((object, offset as usize..end as usize))
+        })
+    }
+}
+
+/// The memory that belongs to one thread.
+pub struct Private {
+    frames: [Region; 2],
+    stack_pointer: u64,
+    window: Option<Window>,
+}
+
 pub struct Memory {
     regions: [Region; 4],
+    windows: Vec<Window>,
+    /// The window of the thread that runs.
+    own_window: Option<Window>,
     /// Region `n` starts at `n + 1 << shift`, so that an address needs nearly all its bits.
     shift: u32,
     big_endian: bool,
@@ -68,8 +103,27 @@ pub struct Memory {
 impl Memory {
     pub fn new(pointer_bits: u32, big_endian: bool) -> Memory {
         let shift = pointer_bits.clamp(8, 47) - 3;
-        let (regions, spare) = Default::default();
-        Memory { regions, shift, big_endian, stack_pointer: 5 << shift, spare }
+        let (regions, windows, own_window, spare) = Default::default();
+        Memory { regions, windows, own_window, shift, big_endian, stack_pointer: 5 << shift, spare }
+    }
+
+    /// Gives an address space objects of its own, by address and size, with undefined bytes.
+    pub fn open_window(&mut self, space: u16, objects: &[(u64, u64)]) {
+        self.windows.retain(|window| window.space != space);
+        self.windows.push(Window::new(space, objects));
+    }
+
+    /// The memory of a new thread, with these objects at fixed addresses.
+    pub fn private(&self, space: u16, objects: &[(u64, u64)]) -> Private {
+        let window = (!objects.is_empty()).then(|| Window::new(space, objects));
+        Private { frames: Default::default(), stack_pointer: 5 << self.shift, window }
+    }
+
+    /// Exchanges the memory of the thread that runs for that of another.
+    pub fn swap(&mut self, other: &mut Private) {
+        self.regions[Area::Locals as usize..].swap_with_slice(&mut other.frames);
+        std::mem::swap(&mut self.stack_pointer, &mut other.stack_pointer);
+        std::mem::swap(&mut self.own_window, &mut other.window);
     }
 
     /// Makes an object above the others of its area, with undefined bytes, and gives its address.
@@ -242,11 +296,51 @@ impl Memory {
         Err(format!("cannot {verb} {size} bytes at {}", self.describe(address)))
     }
 
-    /// Loads the bytes that hold `bits` bits.
+    #[inline]
+    fn reach_in(
+        &mut self,
+        space: u16,
+        address: u64,
+        size: u64,
+        writes: bool,
+    ) -> Outcome<(&mut Object, Range<usize>)> {
+        let mut windows = self.windows.iter().chain(&self.own_window);
+        if space == 0 || windows.all(|window| window.space != space) {
+            return self.reach(address, size, writes);
+        }
+        let mut windows = self.windows.iter_mut().chain(&mut self.own_window);
+        let found = windows
+            .find(|window| window.space == space)
+            .and_then(|window| window.reach(address, size));
+        let verb = if writes { "write" } else { "read" };
+        found.ok_or_else(|| {
+            format!("cannot {verb} {size} bytes at {address:#x} in address space {space}")
+        })
+    }
+
+    /// The bytes that are defined.
+    pub fn read(&mut self, address: u64, size: u64) -> Outcome<Vec<Option<u8>>> {
+        let (object, range) = self.reach(address, size, false)?;
+        Ok(range
+            .map(|index| (object.undefined[index] == 0).then_some(object.bytes[index]))
+            .collect())
+    }
+
     #[inline]
     pub fn load(&mut self, address: u64, bits: u32) -> Outcome<Value> {
+        self.load_in(0, address, bits)
+    }
+
+    #[inline]
+    pub fn store(&mut self, address: u64, value: &Value, bits: u32) -> Outcome<()> {
+        self.store_in(0, address, value, bits)
+    }
+
+    /// Loads the bytes that hold `bits` bits.
+    #[inline]
+    pub fn load_in(&mut self, space: u16, address: u64, bits: u32) -> Outcome<Value> {
         let big_endian = self.big_endian;
-        let (object, range) = self.reach(address, bits.div_ceil(8) as u64, false)?;
+        let (object, range) = self.reach_in(space, address, bits.div_ceil(8) as u64, false)?;
         let mask = &object.undefined[range.clone()];
         let mask = mask.iter().any(|&byte| byte != 0).then(|| from_bytes(mask, bits, big_endian));
         Ok(Value::new(&Numbers, from_bytes(&object.bytes[range], bits, big_endian), mask))
@@ -254,9 +348,9 @@ impl Memory {
 
     /// Stores the low `bits` bits of a value, and zeros up to a whole byte.
     #[inline]
-    pub fn store(&mut self, address: u64, value: &Value, bits: u32) -> Outcome<()> {
+    pub fn store_in(&mut self, space: u16, address: u64, value: &Value, bits: u32) -> Outcome<()> {
         let big_endian = self.big_endian;
-        let (object, range) = self.reach(address, bits.div_ceil(8) as u64, true)?;
+        let (object, range) = self.reach_in(space, address, bits.div_ceil(8) as u64, true)?;
         to_bytes(&value.bits, &mut object.bytes[range.clone()], big_endian);
         match &value.undefined {
             Some(mask) => to_bytes(mask, &mut object.undefined[range], big_endian),

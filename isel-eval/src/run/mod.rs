@@ -10,9 +10,12 @@ mod execute;
 mod from_dag;
 mod from_machine;
 mod image;
+mod kernel;
 mod library;
 mod memory;
 mod translate;
+
+pub use kernel::{Argument, Launch};
 
 use crate::numbers::Bits;
 use isel_core::machine::MachineFunction;
@@ -50,6 +53,13 @@ pub enum Definition {
         bytes: Vec<u8>,
         /// The addresses in it: the offset and size of each in bytes, and its value.
         addresses: Vec<(u64, u32, Address)>,
+    },
+    /// Memory that each work group of a kernel has, at a fixed address.
+    LocalVariable {
+        /// Its address in local memory.
+        address: u64,
+        /// Its size in bytes.
+        size: u64,
     },
     /// Another name for an address.
     Alias(Address),
@@ -101,9 +111,25 @@ impl Program {
 
     /// Runs `main` for at most `max_steps` instructions or nodes, and gives its exit status.
     pub fn run(&self, output: &mut dyn Write, max_steps: u64) -> Result<u8, RunError> {
-        let (image, start) =
-            image::Image::load(self).map_err(|message| RunError { function: None, message })?;
-        execute::run(image, start, output, max_steps)
+        let outside = |message| RunError { function: None, message };
+        let mut image = image::Image::load(self).map_err(outside)?;
+        let (start, private) = (image.add_start().map_err(outside)?, image.memory.private(0, &[]));
+        let mut machine = execute::Machine::new(image, output, max_steps);
+        let mut thread = machine.spawn(start, Vec::new(), private).map_err(outside)?;
+        match machine.resume(&mut thread)? {
+            execute::Pause::Exit(status) => Ok(status),
+            _ => Err(outside("only a kernel can wait at a barrier".to_owned())),
+        }
+    }
+
+    /// Runs a kernel for at most `max_steps` instructions or nodes in all, and gives what each
+    /// [`Argument::Buffer`] holds afterwards.
+    pub fn launch(
+        &self,
+        launch: &Launch,
+        max_steps: u64,
+    ) -> Result<Vec<Vec<Option<u8>>>, RunError> {
+        kernel::launch(self, launch, max_steps)
     }
 }
 

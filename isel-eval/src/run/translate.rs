@@ -7,6 +7,7 @@ use isel_core::__private::Tables;
 use isel_core::machine::{Placement, StackObject};
 use isel_core::{Block, Target};
 use isel_ops::describe::{Body, Meaning, Narrow, TermKind};
+use isel_ops::device::KernelRole;
 use isel_ops::meaning::{Domain, Operation, evaluate, lane_start};
 use isel_ops::signature::Effect;
 use isel_ops::{Cond, Flags, Op, Type};
@@ -23,6 +24,8 @@ pub struct Translator {
     origin: &'static str,
     /// What the present instruction passes, if it calls or returns.
     pub passed: Range<u32>,
+    /// The address space of the present operation.
+    pub space: u16,
 }
 
 /// An operation without attributes, on operands of its result's type.
@@ -47,8 +50,18 @@ impl Translator {
     pub fn new(target: &'static Target, pointer: Type, lasting: usize) -> Translator {
         let lasting = lasting as u32;
         let code = Code { cells: lasting, ..Code::default() };
-        let (constants, origin, passed) = Default::default();
-        Translator { target, pointer, code, constants, lasting, next_cell: lasting, origin, passed }
+        let (constants, origin, passed, space) = Default::default();
+        Translator {
+            target,
+            pointer,
+            code,
+            constants,
+            lasting,
+            next_cell: lasting,
+            origin,
+            passed,
+            space,
+        }
     }
 
     pub fn finish(self) -> Code {
@@ -247,6 +260,7 @@ impl Translator {
                     let cond = Cond::ALL.get(code).copied().unwrap_or(Cond::Eq);
                     let operation =
                         Operation { cond, narrow, flags: attributes.flags, ..plain(*op, ty) };
+                    self.space = attributes.space.unwrap_or(0);
                     self.operation(operation, &operands, &types)?
                 }
                 other => return Err(format!("a meaning cannot hold {other:?}")),
@@ -289,6 +303,10 @@ impl Translator {
             (operation.op, Operation::source(operation.op, types).unwrap_or(operation.ty));
         let big_endian = self.target.is_big_endian();
         if let Some(own) = op.index().checked_sub(Op::GENERIC) {
+            if Tables::of(self.target).operations[own].kernel == Some(KernelRole::Barrier) {
+                self.push(Step::Barrier);
+                return Ok(Vec::new());
+            }
             let meaning = &self.target.description().operations[own];
             return Ok(self
                 .meaning(meaning, operands, types, |_| true)?
@@ -322,7 +340,8 @@ impl Translator {
     }
 
     fn load(&mut self, address: Place, bits: u32, width: u32) -> Place {
-        self.produce(width, |to| Step::Load { to, address: address.location, bits, width })
+        let (space, address) = (self.space, address.location);
+        self.produce(width, |to| Step::Load { to, space, address, bits, width })
     }
 
     fn update(&mut self, operation: Operation, operands: &[Place]) -> Place {
@@ -350,7 +369,8 @@ impl Translator {
             }
             _ => value,
         };
-        self.push(Step::Store { value: new.location, address: address.location, bits });
+        let (value, space, address) = (new.location, self.space, address.location);
+        self.push(Step::Store { value, space, address, bits });
         self.compute(Operation { from: ty, ..plain(Op::ZEXT, operation.ty) }, &[old])
     }
 
@@ -369,9 +389,12 @@ impl Translator {
     fn control(&mut self, operation: Operation, operands: &[Place]) -> Outcome<()> {
         let (op, at) = (operation.op, |index: usize| operands[index].location);
         let step = match op {
-            Op::STORE => {
-                Step::Store { value: at(0), address: at(1), bits: operation.narrow.bits() }
-            }
+            Op::STORE => Step::Store {
+                value: at(0),
+                space: self.space,
+                address: at(1),
+                bits: operation.narrow.bits(),
+            },
             Op::BR => Step::Jump { block: at(0) },
             Op::BRCOND => Step::Branch { condition: at(0), block: at(1) },
             Op::BR_INDIRECT => Step::JumpToAddress { address: at(0) },

@@ -42,17 +42,54 @@ impl<'s> Shape<'s> {
             Fault::unsupported(at, format!("the calling convention `{}`", shown(self.convention)))
         })?;
         signature.results.clear();
-        add_leaves(at, target, types, self.result, &mut signature.results)?;
+        add_leaves(at, target, types, self.result, Passing::empty(), &mut signature.results)?;
         signature.parameters.clear();
         signature.variadic = self.named.map(|_| 0);
+        signature.buffer_bytes = None;
+        if target.has_argument_buffer(signature.convention) {
+            return self.place_in_buffer(at, target, types, signature);
+        }
+        let allowed = match target.has_inreg(signature.convention) {
+            true => Passing::BYREF | Passing::INREG,
+            false => Passing::BYREF,
+        };
         for (index, parameter) in self.parameters.iter().enumerate() {
             let first = signature.parameters.len();
-            add_leaves(at, target, types, parameter, &mut signature.parameters)?;
+            add_leaves(at, target, types, parameter, allowed, &mut signature.parameters)?;
             mark_passing(at, types, parameter, &mut signature.parameters[first..])?;
             if self.named == Some(index + 1) {
                 signature.variadic = Some(signature.parameters.len());
             }
         }
+        Ok(())
+    }
+
+    /// A kernel's arguments lie one after another, like the members of a struct.
+    #[cold]
+    fn place_in_buffer(
+        &self,
+        at: Offset,
+        target: &Target,
+        types: &mut Types,
+        signature: &mut Signature,
+    ) -> Result<()> {
+        let narrow = |offset: u64| offset.try_into().unwrap_or(u32::MAX);
+        let mut end = 0u64;
+        for parameter in self.parameters {
+            if parameter.byval.is_some() {
+                return Err(Fault::unsupported(at, "`byval` in a kernel's arguments"));
+            }
+            let (first, layout) = (signature.parameters.len(), types.layout(at, parameter.ty)?);
+            add_leaves(at, target, types, parameter, Passing::INREG, &mut signature.parameters)?;
+            let start = end.next_multiple_of(layout.align);
+            for (own, leaf) in
+                signature.parameters[first..].iter_mut().zip(types.leaves(at, parameter.ty)?)
+            {
+                *own = own.placed(narrow(start + leaf.offset));
+            }
+            end = narrow(start + layout.size) as u64;
+        }
+        signature.buffer_bytes = Some(narrow(end));
         Ok(())
     }
 }
@@ -63,9 +100,11 @@ fn add_leaves(
     target: &Target,
     types: &mut Types,
     parameter: &Parameter,
+    allowed: Passing,
     list: &mut Vec<isel_core::Parameter>,
 ) -> Result<()> {
-    let unsupported = parameter.passing - (Passing::ZEROEXT | Passing::SIGNEXT | Passing::SRET);
+    let unsupported =
+        parameter.passing - (Passing::ZEROEXT | Passing::SIGNEXT | Passing::SRET | allowed);
     if !unsupported.is_empty() {
         let names: Vec<_> = unsupported.iter_names().map(|(name, _)| name.to_lowercase()).collect();
         return Err(Fault::unsupported(at, format!("the attribute `{}`", names.join(" "))));
@@ -94,7 +133,9 @@ fn mark_passing(
     if is_indirect && !parameter.ty.is_pointer() {
         return Err(types.misfit(at, parameter.ty, "a pointer with `byval` or `sret`"));
     }
-    if let Some(copied) = parameter.byval {
+    if parameter.passing.contains(Passing::INREG) {
+        leaves.iter_mut().for_each(|leaf| *leaf = leaf.in_register());
+    } else if let Some(copied) = parameter.byval {
         let layout = types.layout(at, copied)?;
         let size = u32::try_from(layout.size)
             .map_err(|_| Fault::new(at, "a `byval` argument must be smaller than 4 GiB"))?;

@@ -1,7 +1,7 @@
 //! Loads, stores, atomic operations and the stack.
 
 use super::{Lowering, Values};
-use crate::body::{Allocation, Memory, Operand, Source, Update};
+use crate::body::{Allocation, Instruction, Memory, Operand, Source, Update};
 use crate::error::Result;
 use crate::limits::MAX_TYPE_SIZE;
 use crate::types::Ty;
@@ -84,14 +84,28 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// Some targets can update memory only if the old value is not wanted.
+    pub(super) fn update_access(&mut self, update: &Instruction, memory: Memory) -> Access {
+        let is_read = &mut self.buffers.is_read;
+        if is_read.is_empty() {
+            is_read.resize(self.body.locals.len(), false);
+            for operand in &self.body.operands {
+                if let Source::Local(id) = operand.source {
+                    is_read[id as usize] = true;
+                }
+            }
+        }
+        if is_read[update.result as usize] { memory.access() } else { memory.access().unused() }
+    }
+
     pub(super) fn compare_exchange(
         &mut self,
         operands: &[Operand],
-        memory: Memory,
+        access: Access,
     ) -> Result<Values> {
         let values = self.scalars(operands)?;
         let (address, expected, new) = (values[0], values[1], values[2]);
-        let old = self.builder.compare_exchange(address, expected, new, memory.access());
+        let old = self.builder.compare_exchange(address, expected, new, access);
         Ok(smallvec![old, self.builder.compare(Cond::Eq, old, expected)])
     }
 
@@ -99,16 +113,14 @@ impl Lowering<'_, '_> {
         &mut self,
         update: Update,
         operands: &[Operand],
-        memory: Memory,
+        access: Access,
     ) -> Result<Value> {
         let (address, value) = (self.scalar(&operands[0])?, self.scalar(&operands[1])?);
         Ok(match update {
-            Update::Native(op) => self.builder.atomic(op, address, value, memory.access()),
-            _ => {
-                self.builder.atomic_update(value.ty(), address, memory.access(), |builder, old| {
-                    updated(builder, update, old, value)
-                })
-            }
+            Update::Native(op) => self.builder.atomic(op, address, value, access),
+            _ => self.builder.atomic_update(value.ty(), address, access, |builder, old| {
+                updated(builder, update, old, value)
+            }),
         })
     }
 }

@@ -7,6 +7,7 @@ mod intrinsic;
 mod math;
 mod memory;
 mod protection;
+mod space;
 mod value;
 mod vector;
 
@@ -38,6 +39,8 @@ pub struct Buffers {
     flow: control::Flow,
     signature: Signature,
     arguments: Vec<Value>,
+    /// For each local, whether an instruction reads it. It is empty until that is asked.
+    is_read: Vec<bool>,
 }
 
 /// A parsed function, and what it is selected for.
@@ -98,6 +101,7 @@ pub fn core_fault(error: &isel_core::Error, definition: &Definition) -> Fault {
 impl Lowering<'_, '_> {
     fn bind_parameters(&mut self) -> Result<()> {
         self.buffers.leaves.clear();
+        self.buffers.is_read.clear();
         self.buffers.bindings.clear();
         self.buffers.bindings.resize(self.body.locals.len(), Binding::Unset);
         let received: SmallVec<[Value; 8]> = self.builder.parameters().into();
@@ -143,7 +147,10 @@ impl Lowering<'_, '_> {
             }
             Kind::Store(memory) => return self.store(&operands[0], &operands[1], memory),
             Kind::Alloca(allocation) => self.alloca(allocation, &operands[0], in_entry)?,
-            Kind::Update(update, memory) => self.atomic_update(update, operands, memory)?,
+            Kind::Update(update, memory) => {
+                let access = self.update_access(instruction, memory);
+                self.atomic_update(update, operands, access)?
+            }
             Kind::Arithmetic(..)
             | Kind::Compare(_)
             | Kind::Truth(_)
@@ -151,6 +158,7 @@ impl Lowering<'_, '_> {
             | Kind::Resize
             | Kind::Lane
             | Kind::Shuffle
+            | Kind::SpaceCast
             | Kind::Address(_) => self.expression(instruction.kind, ty, operands)?,
             _ => {
                 let values = self.instruction_with_leaves(instruction)?;
@@ -169,7 +177,10 @@ impl Lowering<'_, '_> {
             Kind::Call(call) => self.call(&self.body.calls[call as usize], operands)?,
             Kind::Assembly(constraints) => self.assembly(constraints, ty, operands)?,
             Kind::Load(memory) => self.load_aggregate(ty, &operands[0], memory)?,
-            Kind::CompareExchange(memory) => self.compare_exchange(operands, memory)?,
+            Kind::CompareExchange(memory) => {
+                let access = self.update_access(instruction, memory);
+                self.compare_exchange(operands, access)?
+            }
             Kind::Select => {
                 let condition = self.scalar(&operands[0])?;
                 let pairs = self.values(&operands[1])?.into_iter().zip(self.values(&operands[2])?);

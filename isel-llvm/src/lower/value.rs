@@ -59,7 +59,8 @@ impl Lowering<'_, '_> {
             Source::Int(value) => self.builder.int(ty, value),
             Source::Zero => self.zero(ty),
             Source::Undefined => self.builder.undefined(ty),
-            Source::Global(_) | Source::BlockAddress(_) if operand.ty != Ty::Pointer(0) => {
+            Source::Global(id) if operand.ty != Ty::Pointer(0) => self.global_in_space(id, ty)?,
+            Source::BlockAddress(_) if operand.ty != Ty::Pointer(0) => {
                 return Err(Fault::unsupported(self.at, "a global outside address space 0"));
             }
             Source::Global(id) => self.builder.global(contents.symbols[id as usize].global),
@@ -175,6 +176,7 @@ impl Lowering<'_, '_> {
             (Kind::Truth(holds), _) => self.builder.int(self.scalar_type(ty)?, holds as i64),
             (Kind::Convert(op), []) => self.builder.convert(op, self.scalar_type(ty)?, first),
             (Kind::Resize, []) => self.builder.resize(Op::ZEXT, self.scalar_type(ty)?, first),
+            (Kind::SpaceCast, []) => self.space_cast(first, operands[0].ty, ty)?,
             _ => return Err(self.fault("malformed expression")),
         })
     }

@@ -74,6 +74,12 @@ impl Module<'_> {
             let definition = match symbol.prototype.as_ref().map(|prototype| prototype.definition) {
                 Some(Some(index)) => build(&contents.definitions[index as usize], &mut blocks)
                     .map_err(|fault| fault.in_function(&symbol.name))?,
+                None if let (Some(address), Some(ty)) = (symbol.address, details.ty)
+                    && self.target().device().space(symbol.space).is_local =>
+                {
+                    let size = parser.types.layout(details.at, ty)?.size;
+                    Definition::LocalVariable { address: address as u64, size }
+                }
                 None if !details.constants.is_empty() => self.data(&mut parser, symbol, details)?,
                 _ => Definition::External { is_weak: details.is_weak },
             };

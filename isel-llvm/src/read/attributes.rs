@@ -20,6 +20,7 @@ bitflags! {
         const SWIFTSELF = 1 << 7;
         const SWIFTASYNC = 1 << 8;
         const SWIFTERROR = 1 << 9;
+        const BYREF = 1 << 10;
     }
 
     #[derive(Clone, Copy, Default)]
@@ -101,8 +102,8 @@ impl Parameter {
                 | b"range"
                 | b"initializes"
                 | b"nofpclass"
-                | b"elementtype"
-                | b"byref" => _ = ahead.skip_group()?,
+                | b"elementtype" => _ = ahead.skip_group()?,
+                b"byref" => self.passing |= ahead.skip_group().map(|_| Passing::BYREF)?,
                 b"zeroext" => self.passing |= Passing::ZEROEXT,
                 b"signext" => self.passing |= Passing::SIGNEXT,
                 b"inreg" => self.passing |= Passing::INREG,

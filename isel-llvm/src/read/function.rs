@@ -127,6 +127,7 @@ impl<'a> Parser<'a> {
             let at = self.body.locals[id].first_mention;
             return Err(Fault::new(at, format!("`%{name}` is not defined")));
         }
+        super::origin::separate_variables(self.target, &mut self.body, prototype.parameters.len())?;
         self.mark_taken_addresses(definition.symbol)
     }
 

@@ -61,7 +61,8 @@ impl Parser<'_> {
             b"extractelement" => self.lane_access(false),
             b"insertelement" => self.lane_access(true),
             b"shufflevector" => self.shuffle(),
-            b"callbr" | b"va_arg" | b"addrspacecast" => Err(unsupported("the instruction")),
+            b"callbr" | b"va_arg" => Err(unsupported("the instruction")),
+            b"addrspacecast" => self.space_cast(),
             _ if self.lexer.peek() == b':' => {
                 Err(start.fault("the block before this has no terminator"))
             }
@@ -97,7 +98,10 @@ impl Parser<'_> {
                 self.lexer.expect(b'(')?;
                 self.shuffle()?
             }
-            b"addrspacecast" => return Err(Fault::unsupported(self.lexer.at(), "`addrspacecast`")),
+            b"addrspacecast" => {
+                self.lexer.expect(b'(')?;
+                self.space_cast()?
+            }
             _ => return Ok(None),
         };
         self.lexer.expect(b')')?;

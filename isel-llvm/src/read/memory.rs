@@ -59,20 +59,24 @@ impl Parser<'_> {
         Ok((Kind::Address(offset), pointer))
     }
 
+    pub(super) fn space_cast(&mut self) -> Parsed {
+        self.push_such(Ty::is_pointer, "a pointer")?;
+        self.lexer.expect_word("to")?;
+        Ok((Kind::SpaceCast, self.types.parse(&mut self.lexer)?))
+    }
+
     pub(super) fn alloca(&mut self) -> Parsed {
         let at = self.lexer.at();
         if let word @ (b"inalloca" | b"swifterror") = self.lexer.peek_word() {
             return Err(Fault::unsupported(at, format_args!("`{}`", word.escape_ascii())));
         }
         let ty = self.types.parse(&mut self.lexer)?;
-        let (mut align, mut has_count) = (None, false);
+        let (mut align, mut has_count, mut space) = (None, false, 0);
         while self.has_more()? {
             if self.lexer.eat_word("align") {
                 align = Some(alignment(&mut self.lexer)?);
             } else if self.lexer.peek_word() == b"addrspace" {
-                if address_space(&mut self.lexer)? != 0 {
-                    return Err(Fault::unsupported(at, "an `alloca` outside address space 0"));
-                }
+                space = address_space(&mut self.lexer)?;
             } else if has_count || align.is_some() {
                 return Err(self.lexer.unexpected("`align`"));
             } else {
@@ -80,10 +84,14 @@ impl Parser<'_> {
                 self.push_such(Ty::is_int, "an integer type")?;
             }
         }
+        if space != self.target.stack_space() {
+            let what = format!("an `alloca` outside address space {}", self.target.stack_space());
+            return Err(Fault::unsupported(at, what));
+        }
         if !has_count {
             self.body.operands.push(word(1));
         }
-        Ok((Kind::Alloca(Allocation::new(self.types.layout(at, ty)?, align)), Ty::Pointer(0)))
+        Ok((Kind::Alloca(Allocation::new(self.types.layout(at, ty)?, align)), Ty::Pointer(space)))
     }
 
     /// Reads an address, and starts to describe the access to it.

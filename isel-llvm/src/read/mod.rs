@@ -8,6 +8,7 @@ mod instruction;
 mod lexer;
 mod memory;
 mod number;
+mod origin;
 mod resolve;
 mod top_level;
 mod vector;

@@ -6,7 +6,7 @@ use crate::error::{Fault, Offset, Result};
 use crate::module::{Contents, Definition, Omission, Prototype, Symbol};
 use crate::types::{Ty, Types, address_space};
 use isel_core::{Global, ThreadModel};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// What the second pass needs of a symbol.
@@ -18,6 +18,8 @@ pub struct Details {
     pub is_constant: bool,
     pub is_ifunc: bool,
     is_external: bool,
+    /// The number of the metadata that gives its address.
+    absolute: Option<u32>,
     /// The most general model that its declaration allows.
     pub thread_model: Option<ThreadModel>,
     /// The type of a variable.
@@ -40,6 +42,8 @@ pub struct TopLevel<'a> {
     pub is_pie: bool,
     comdats: FxHashSet<Name<'a>>,
     comdat_uses: Vec<(Offset, Name<'a>)>,
+    /// The numbered nodes that are a range of one address.
+    addresses: FxHashMap<u32, u32>,
 }
 
 impl<'a> TopLevel<'a> {
@@ -57,10 +61,14 @@ impl<'a> TopLevel<'a> {
             is_pie: false,
             comdats: FxHashSet::default(),
             comdat_uses: Vec::new(),
+            addresses: FxHashMap::default(),
         };
         top.omit_from(0);
         while !top.lexer.is_at_end() {
             top.entity()?;
+        }
+        for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
+            symbol.address = details.absolute.and_then(|node| top.addresses.get(&node).copied());
         }
         match top.comdat_uses.iter().find(|(_, name)| !top.comdats.contains(name)) {
             Some((at, name)) => {
@@ -147,6 +155,9 @@ impl<'a> TopLevel<'a> {
         self.lexer.eat_word("distinct");
         let node = self.lexer;
         self.lexer.skip_metadata()?;
+        if let (Name::Number(number), Some(address)) = (&name, single_address(node)) {
+            self.addresses.insert(*number, address);
+        }
         match module_flag(node) {
             Some((b"PIC Level", 1..)) => self.is_pic = true,
             Some((b"PIE Level", 1..)) => self.is_pie = true,
@@ -245,6 +256,7 @@ impl<'a> TopLevel<'a> {
             _ => return Err(start.unexpected("`global`, `constant`, `alias` or `ifunc`")),
         }
         while self.lexer.eat(b',') {
+            details.absolute = details.absolute.or(absolute_symbol(self.lexer));
             if !self.property(&name, &mut details)? && !self.attachment()? {
                 return Err(self.lexer.unexpected("a property of a global"));
             }
@@ -345,7 +357,13 @@ impl<'a> TopLevel<'a> {
         if self.contents.symbol_ids.insert(name.clone(), id).is_some() {
             return Err(Fault::new(details.at, format!("`@{name}` is defined twice")));
         }
-        self.contents.symbols.push(Symbol { name, space, global: Global::new(id), prototype });
+        self.contents.symbols.push(Symbol {
+            name,
+            space,
+            global: Global::new(id),
+            address: None,
+            prototype,
+        });
         self.details.push(details);
         Ok(())
     }
@@ -403,6 +421,19 @@ fn metadata_string<'a>(lexer: &mut Lexer<'a>) -> Option<&'a [u8]> {
     lexer.rest().starts_with(b"!\"").then(|| lexer.advance(1))?;
     let string = lexer.string().ok()?;
     lexer.eat(b',').then_some(string)
+}
+
+/// The number in `!absolute_symbol !7`, if that comes next.
+fn absolute_symbol(mut lexer: Lexer) -> Option<u32> {
+    lexer.rest().starts_with(b"!absolute_symbol").then(|| lexer.skip_token().ok())??;
+    (lexer.peek() == b'!').then(|| lexer.number(1).ok())?
+}
+
+/// The address in `!{i32 address, i32 next}`.
+fn single_address(mut node: Lexer) -> Option<u32> {
+    (node.eat(b'!') && node.eat(b'{')).then_some(())?;
+    let address = metadata_number(&mut node).filter(|_| node.eat(b','))?;
+    metadata_number(&mut node).filter(|&next| next == address.wrapping_add(1)).map(|_| address)
 }
 
 /// The key and value of `!{i32 behaviour, !"key", i32 value}`.

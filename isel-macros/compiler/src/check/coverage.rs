@@ -24,7 +24,8 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
         shape.kinds[index].admits(ty)
             && match op {
                 Op::CONST => !ty.is_vector() && ty.bits() <= 64,
-                Op::SYMBOL | Op::SLOT => Some(ty) == machine.pointer(0),
+                Op::SYMBOL => Some(ty) == machine.pointer(0),
+                Op::SLOT => Some(ty) == machine.pointer(machine.device.stack_space),
                 Op::BSWAP => ty.lane().bits() >= 16,
                 _ if kind == Attributes::Update => ty.is_int() && ty.bits() >= 8,
                 // The core does the rest lane by lane, in subregisters or else through memory.
@@ -338,7 +339,12 @@ fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
 /// The operations that a user of the builder can cause.
 pub fn buildable_ops(machine: &Machine) -> impl Iterator<Item = Op> {
     machine.nameable_ops().filter(|&op| match op.index().checked_sub(Op::GENERIC) {
+        // The builder reads a kernel's inputs itself.
+        Some(own) if machine.operations[own].kernel.is_some() => {
+            machine.operations[own].results.is_empty()
+        }
         Some(own) => machine.operations[own].intrinsic.is_some(),
+        None if op == Op::SLOT => machine.device.frame_registers.is_none(),
         None => !op.is_optional() && (op != Op::BR_TABLE || machine.jump_tables.is_some()),
     })
 }

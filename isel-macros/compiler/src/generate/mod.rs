@@ -1,6 +1,7 @@
 //! Writes a checked target as Rust.
 
 mod captures;
+mod device;
 mod emitter;
 mod expander;
 mod matcher;

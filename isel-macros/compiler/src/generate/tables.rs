@@ -57,6 +57,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
     let operations = slice(machine.operations.iter().map(operation));
     let conventions = slice(machine.conventions.iter().map(convention));
     let registers = register_fields(machine);
+    let device = super::device::device(&machine.device);
     quote! {
         architectures: &[#(#architectures),*],
         big_endian: #big_endian,
@@ -64,7 +65,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         boolean: #boolean,
         stack_pointer: #stack_pointer,
         stack_align: #stack_align,
-        jump_tables: #jump_tables,
+        jump_tables: #jump_tables, device: #device,
         features: #features,
         cpus: #cpus,
         #registers
@@ -155,6 +156,7 @@ fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
         quote!(Operand::Physical(#register, Role::#role))
     }));
     let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
+    let has_memory_operand = accesses_memory && !instruction.source.item.has("no_memory_operand");
     let is_float = |ty: &Type| ty.lane().is_float();
     let holds_floats = |types: &[Type]| !types.is_empty() && types.iter().all(is_float);
     let is_float = !accesses_memory
@@ -174,7 +176,7 @@ fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
             results: #results,
             operands: #operands,
             implicit: #implicit,
-            accesses_memory: #accesses_memory,
+            accesses_memory: #has_memory_operand,
             has_effect: #has_effect,
             is_float: #is_float,
             is_terminator: #is_terminator,
@@ -209,6 +211,7 @@ fn operation(operation: &Operation) -> TokenStream {
         operation.traits.divergent,
         option(operation.intrinsic.as_ref()),
     );
+    let kernel = super::device::kernel_role(operation.kernel);
     quote! {
         OperationInfo {
             signature: signature::Signature {
@@ -218,7 +221,7 @@ fn operation(operation: &Operation) -> TokenStream {
                 divergent: #divergent,
                 ..signature::Signature::new(#name, #operands, #results)
             },
-            intrinsic: #intrinsic,
+            intrinsic: #intrinsic, kernel: #kernel,
         }
     }
 }
@@ -241,6 +244,7 @@ fn convention(convention: &Convention) -> TokenStream {
         let (variant, bank) = (format_ident!("{variant}"), bank.map(|bank| quote!((#bank))));
         quote!(VaField::#variant #bank)
     }));
+    let for_kernels = super::device::convention_fields(convention);
     quote! {
         ConventionInfo {
             names: &[#(#names),*],
@@ -253,6 +257,7 @@ fn convention(convention: &Convention) -> TokenStream {
             whole_arrays: #whole_arrays,
             preserved: #preserved,
             va_list: #va_list,
+            #for_kernels
         }
     }
 }

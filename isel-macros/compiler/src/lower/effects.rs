@@ -123,7 +123,9 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
             .terms
             .iter()
             .any(|term| matches!(term.kind, TermKind::Build { .. } | TermKind::Library));
-        if is_opaque || rule.action != Action::Expand {
+        // Whether it stays within the granule is for the rule test and the prover to say.
+        let has_granule = matches!(&body.terms[root].kind, TermKind::Operation { attributes, .. } if is_access(root) && attributes.space.is_some_and(|space| machine.device.granule(space) > 1));
+        if is_opaque || has_granule || rule.action != Action::Expand {
             return Ok(());
         }
     }

@@ -88,6 +88,7 @@ pub fn lower_rules<'s>(
                     earlier if position(earlier) != position(rule.name.span) => {
                         Err(declared_twice(&rule.name, earlier))
                     }
+                    _ if source.item.has("approximate") => lower(rule, Origin::Approximate),
                     _ => lower(rule, Origin::Written),
                 }
             }

@@ -137,11 +137,15 @@ impl<'a> Lowering<'a> {
                     "a constant is a scalar of up to 64 bits".to_owned()
                 })?;
             }
-            (Binding::Symbol | Binding::Slot, Some(var)) => self.types.require(
-                var,
-                span,
-                self.machine.pointer(0).unwrap_or(self.machine.word()),
-            )?,
+            (Binding::Symbol | Binding::Slot, Some(var)) => {
+                let space =
+                    if wanted == Binding::Slot { self.machine.device.stack_space } else { 0 };
+                self.types.require(
+                    var,
+                    span,
+                    self.machine.pointer(space).unwrap_or(self.machine.word()),
+                )?
+            }
             _ => {}
         }
         Ok(())

@@ -4,6 +4,7 @@ use super::{Machine, Relocation, Source, distinct};
 use crate::diagnostics::{Outcome, fail};
 use crate::syntax::{self, Item, ItemKind, Name};
 use isel_ops::describe::{Field, HookId, Meaning, Steps};
+use isel_ops::device::KernelRole;
 use isel_ops::signature::{self, Kind, Signature, Slot};
 use isel_ops::{Const, Op, Type};
 
@@ -32,6 +33,7 @@ pub struct Operation<'s> {
     /// Its lists are empty; those above take their place.
     pub traits: Signature,
     pub intrinsic: Option<String>,
+    pub kernel: Option<KernelRole>,
     pub meaning: Meaning,
 }
 
@@ -305,9 +307,11 @@ impl<'s> Machine<'s> {
         };
         let parts = source.item.arguments("intrinsic").map(|name| name.text.clone());
         let intrinsic = parts.reduce(|name, part| format!("{name}.{part}"));
+        let kernel = self.kernel_role(source.item, &operands, &results)?;
         Ok(Operation {
             source,
             syntax,
+            kernel,
             operands,
             results,
             kinds,

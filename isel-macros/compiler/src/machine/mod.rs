@@ -1,5 +1,6 @@
 //! A target's declarations, with names resolved.
 
+mod device;
 mod instructions;
 mod namespace;
 mod parts;
@@ -7,6 +8,7 @@ mod registers;
 mod settings;
 mod tuples;
 
+pub use device::Device;
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
 pub use registers::Class;
@@ -56,6 +58,7 @@ pub struct Machine<'s> {
     pub stack: Option<(usize, u32)>,
     /// The kind of entry, the fewest cases and the most instructions.
     pub jump_tables: Option<(String, u32, u32)>,
+    pub device: Device,
     /// The settings that have been given, of those that a target has once.
     settings: Namespace<()>,
     pub features: Namespace<Feature>,
@@ -96,6 +99,7 @@ impl<'s> Machine<'s> {
             boolean: Type::VOID,
             stack: None,
             jump_tables: None,
+            device: Device::default(),
             settings: Namespace::new("setting"),
             features: Namespace::new("feature"),
             cpus: Namespace::new("CPU"),
@@ -126,6 +130,7 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
+        machine.pass(sets, diagnostics, Machine::declare_device);
         machine.pass(sets, diagnostics, Machine::declare_field);
         // The shared set comes last, but a clash of names is the target's mistake.
         let (own, shared) =

@@ -4,6 +4,7 @@ use super::{Feature, Machine, Register, Source, bounded, distinct, plain_type};
 use crate::diagnostics::{Outcome, fail};
 use crate::syntax::{self, ItemKind, Name, Number};
 use isel_ops::Type;
+use isel_ops::device::{Buffer, Input};
 
 /// Lane masks have a bit for each byte.
 pub const MAX_REGISTER_BITS: u32 = 1024;
@@ -22,9 +23,13 @@ pub struct Convention {
     pub preserved: String,
     /// Each member's variant of `VaField`, and its bank.
     pub va_list: Vec<(&'static str, Option<u8>)>,
+    /// The banks of `arguments` from this one on are those of `inreg` parameters.
+    pub first_inreg: usize,
+    pub buffer: Option<Buffer>,
+    pub inputs: Vec<Input>,
 }
 
-fn power_of_two(number: Number) -> Outcome<u32> {
+pub(super) fn power_of_two(number: Number) -> Outcome<u32> {
     let value = bounded(number, 1..=4096)?;
     if value.is_power_of_two() { Ok(value) } else { fail(number.span, "expected a power of two") }
 }
@@ -186,7 +191,10 @@ impl<'s> Machine<'s> {
         };
         Ok(Convention {
             names: convention.names.clone(),
-            arguments: banks(&convention.arguments)?,
+            arguments: [banks(&convention.arguments)?, banks(&convention.inreg)?].concat(),
+            first_inreg: convention.arguments.len(),
+            buffer: self.buffer(convention)?,
+            inputs: self.inputs(convention)?,
             results: banks(&convention.results)?,
             result_address: convention.result_address.as_ref().map(register).transpose()?,
             slot: convention.slot.map_or(Ok(self.word().bytes()), power_of_two)?,

@@ -28,11 +28,24 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("relocation", &[]),
     ("imm", &[]),
     ("convention", &[]),
-    ("op", &["intrinsic", "effect", "commutative", "divergent"]),
-    ("inst", &["feature", "priority", "effect", "reads", "writes", "clobbers", "zeroes"]),
+    ("device", &[]),
+    ("op", &["intrinsic", "effect", "commutative", "divergent", "kernel"]),
+    (
+        "inst",
+        &[
+            "feature",
+            "priority",
+            "effect",
+            "reads",
+            "writes",
+            "clobbers",
+            "zeroes",
+            "no_memory_operand",
+        ],
+    ),
     ("fragment", &[]),
-    ("rule", &["feature", "priority"]),
-    ("expand", &["feature", "priority", "any_width"]),
+    ("rule", &["feature", "priority", "approximate"]),
+    ("expand", &["feature", "priority", "any_width", "approximate"]),
     ("unsupported", &["feature", "priority"]),
 ];
 
@@ -114,6 +127,10 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
             attributes.push(Attribute { name, arguments: Vec::new() });
         } else {
             parenthesized!(arguments in inner);
+            // A row of a family may need no feature.
+            if name.text == "feature" && arguments.is_empty() {
+                continue;
+            }
             let word = |input: ParseStream| match input.peek(syn::LitInt) || input.peek(Token![-]) {
                 true => number(input)
                     .map(|number| Name { text: number.value.to_string(), span: number.span }),
@@ -128,10 +145,14 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
 
 fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()> {
     let example = match (name.text.as_str(), arguments.len()) {
-        ("commutative" | "divergent" | "any_width", 1..) => "",
+        ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand", 1..) => {
+            ""
+        }
         ("priority", 0 | 2..) => "(1)",
         ("intrinsic", 0) => "(\"name\")",
-        ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes", 0) => "(name)",
+        ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes" | "kernel", 0) => {
+            "(name)"
+        }
         _ => return Ok(()),
     };
     Err(syn::Error::new(name.span, format!("this attribute is written `#[{name}{example}]`")))
@@ -202,7 +223,7 @@ fn results<T>(
 }
 
 /// `[w0..=w7, wzr]`.
-fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
+pub(super) fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
     let range = |input: ParseStream| {
         let first = name(input)?;
         let Some(last) = optional::<Token![..=], _>(input, name)? else { return Ok(vec![first]) };
@@ -298,7 +319,7 @@ impl Parser {
         attributes
             .extend(outer.iter().filter(|outer| allowed.contains(&&*outer.name.text)).cloned());
         let kind = self.item_kind(&word.text, input)?;
-        let has_braces = matches!(&kind, ItemKind::Convention(_))
+        let has_braces = matches!(&kind, ItemKind::Convention(_) | ItemKind::Device(_))
             || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
         if !has_braces {
             input.parse::<Token![;]>()?;
@@ -358,6 +379,7 @@ impl Parser {
             },
             "imm" => ItemKind::Immediate(self.immediate(input)?),
             "convention" => ItemKind::Convention(convention(input)?),
+            "device" => ItemKind::Device(device::device(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),
             "inst" => ItemKind::Instruction(self.instruction(input)?),
             "fragment" => ItemKind::Fragment(self.fragment(input)?),
@@ -558,7 +580,7 @@ fn parameter(input: ParseStream) -> syn::Result<Option<Name>> {
 }
 
 fn convention(input: ParseStream) -> syn::Result<Convention> {
-    const SETTINGS: [&str; 9] = [
+    const SETTINGS: [&str; 12] = [
         "arguments",
         "results",
         "result_address",
@@ -568,6 +590,9 @@ fn convention(input: ParseStream) -> syn::Result<Convention> {
         "whole_arrays",
         "preserved",
         "va_list",
+        "inreg",
+        "buffer",
+        "input",
     ];
     let mut convention = Convention { names: separated(input, name)?, ..Convention::default() };
     let body;
@@ -580,6 +605,9 @@ fn convention(input: ParseStream) -> syn::Result<Convention> {
         match setting.text.as_str() {
             "arguments" => convention.arguments.push(bank()?),
             "results" => convention.results.push(bank()?),
+            "inreg" => convention.inreg.push(bank()?),
+            "buffer" => convention.buffer = Some(device::buffer(input)?),
+            "input" => convention.inputs.push(device::input(input)?),
             "result_address" => convention.result_address = Some(name(input)?),
             "slot" => convention.slot = Some(number(input)?),
             "stack_offset" => convention.stack_offset = Some(number(input)?),

@@ -1,5 +1,6 @@
 //! The language as it is written.
 
+pub mod device;
 mod expression;
 pub mod family;
 mod item;
@@ -110,6 +111,7 @@ pub enum ItemKind {
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
     Immediate(Immediate),
     Convention(Convention),
+    Device(device::Device),
     Operation(Operation),
     Instruction(Instruction),
     Fragment(Fragment),
@@ -156,6 +158,10 @@ pub struct Convention {
     pub whole_arrays: bool,
     pub preserved: Option<Name>,
     pub va_list: Vec<(Name, Option<Number>)>,
+    pub inreg: Vec<Bank>,
+    /// The address space and the offset.
+    pub buffer: Option<[Number; 2]>,
+    pub inputs: Vec<(Name, device::InputPlace)>,
 }
 
 pub struct Operation {

@@ -1,0 +1,69 @@
+//! What sets a GPU apart from a CPU.
+
+use super::Target;
+use crate::Convention;
+use isel_ops::device::Space;
+
+pub struct Device {
+    /// The address spaces that have properties.
+    pub spaces: &'static [Space],
+    pub stack_space: u16,
+    /// Stack objects lie in these registers, a word in each, and have constant addresses.
+    pub frame_registers: Option<(u32, u32)>,
+    pub has_library: bool,
+    /// Control flow must be made of sequences, conditionals and loops with one exit.
+    pub is_structured: bool,
+    /// The command that turns IR into what the target takes.
+    pub prepare: Option<&'static str>,
+}
+
+impl Device {
+    pub const CPU: Device = Device {
+        spaces: &[],
+        stack_space: 0,
+        frame_registers: None,
+        has_library: true,
+        is_structured: false,
+        prepare: None,
+    };
+
+    #[inline]
+    pub fn space(&self, number: u16) -> Space {
+        let declared = self.spaces.iter().find(|space| space.number == number);
+        declared.copied().unwrap_or(Space::plain(number))
+    }
+}
+
+impl Target {
+    /// The address space of stack slots.
+    pub fn stack_space(&self) -> u16 {
+        self.tables.device.stack_space
+    }
+
+    /// Whether a convention passes arguments in a buffer, as that of a kernel does.
+    #[inline]
+    pub fn has_argument_buffer(&self, convention: Convention) -> bool {
+        self.tables.conventions.get(convention.0 as usize).is_some_and(|info| info.buffer.is_some())
+    }
+
+    /// Whether a convention has registers for [`Parameter::in_register`](crate::Parameter::in_register).
+    pub fn has_inreg(&self, convention: Convention) -> bool {
+        let info = self.tables.conventions.get(convention.0 as usize);
+        info.is_some_and(|info| info.first_inreg < info.arguments.len())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn device(&self) -> &Device {
+        &self.tables.device
+    }
+
+    /// The message for a problem that the target's preparation of IR removes.
+    #[doc(hidden)]
+    pub fn unprepared(&self, problem: &str) -> String {
+        match self.tables.device.prepare {
+            Some(command) => format!("{problem}; prepare the IR with `{command}`"),
+            None => problem.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Globals in other address spaces, and casts between address spaces.
+
+use super::Lowering;
+use crate::error::{Fault, Result};
+use crate::types::Ty;
+use isel_core::{Type, Value};
+
+impl Lowering<'_, '_> {
+    #[cold]
+    pub(super) fn global_in_space(&mut self, id: u32, ty: Type) -> Result<Value> {
+        let (target, symbol) = (self.module.target(), &self.module.contents.symbols[id as usize]);
+        let space = target.device().space(symbol.space);
+        match symbol.address {
+            Some(address) if space.is_local => Ok(self.builder.int(ty, address as i64)),
+            None if space.is_local => {
+                let problem = format!("`@{}` has no address in local memory", symbol.name);
+                Err(self.fault(target.unprepared(&problem)))
+            }
+            _ if space.variables.is_some() && ty == self.builder.pointer_type() => {
+                Ok(self.builder.global(symbol.global))
+            }
+            _ => {
+                let what = format!("a global in address space {}", symbol.space);
+                Err(Fault::unsupported(self.at, what))
+            }
+        }
+    }
+
+    /// A target has the casts for which it declares an intrinsic such as `addrspacecast.p0.p3`.
+    #[cold]
+    pub(super) fn space_cast(&mut self, pointer: Value, from: Ty, to: Ty) -> Result<Value> {
+        if let (Ty::Pointer(from), Ty::Pointer(to)) = (from, to)
+            && let Some(op) =
+                self.module.target().intrinsic(&format!("addrspacecast.p{to}.p{from}"))
+            && let [cast] = self.builder.target_op(op, &[pointer])[..]
+        {
+            return Ok(cast);
+        }
+        let (from, to) = (self.types.spell(from), self.types.spell(to));
+        Err(Fault::unsupported(self.at, format!("`addrspacecast` from `{from}` to `{to}`")))
+    }
+}

@@ -1,0 +1,101 @@
+//! What a GPU declares about its address spaces and kernels.
+
+/// The properties of an address space.
+#[derive(Clone, Copy, Debug)]
+pub struct Space {
+    pub number: u16,
+    /// An access must be aligned to its size, or to this many bytes if that is less.
+    pub align: u32,
+    /// A rule may read this many aligned bytes around an access, and write back what it read.
+    pub granule: u32,
+    /// Each work group has its own, and variables in it have absolute addresses.
+    pub is_local: bool,
+    /// The address space through which its variables are accessed, if it can have any.
+    pub variables: Option<u16>,
+}
+
+impl Space {
+    pub const fn plain(number: u16) -> Space {
+        Space { number, align: 1, granule: 1, is_local: false, variables: None }
+    }
+
+    /// The alignment that rules can rely on for an access of this many bytes.
+    #[inline]
+    pub fn alignment_of(self, bytes: u32) -> u32 {
+        bytes.next_power_of_two().min(self.align)
+    }
+}
+
+/// Something that a work item is told about its launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    LocalId,
+    GroupId,
+    GroupCount,
+    GlobalSize,
+    LocalSize,
+    GlobalOffset,
+    Dimensions,
+}
+
+impl Quantity {
+    pub const NAMED: &[(&str, Quantity)] = &[
+        ("local_id", Quantity::LocalId),
+        ("group_id", Quantity::GroupId),
+        ("group_count", Quantity::GroupCount),
+        ("global_size", Quantity::GlobalSize),
+        ("local_size", Quantity::LocalSize),
+        ("global_offset", Quantity::GlobalOffset),
+        ("dimensions", Quantity::Dimensions),
+    ];
+
+    pub fn named(name: &str) -> Option<Quantity> {
+        Self::NAMED.iter().find(|named| named.0 == name).map(|named| named.1)
+    }
+
+    /// How many words it has.
+    pub fn words(self) -> u8 {
+        if self == Quantity::Dimensions { 1 } else { 3 }
+    }
+}
+
+/// Where one word of a [`Quantity`] is when a kernel starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub quantity: Quantity,
+    pub dimension: u8,
+    pub place: InputPlace,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum InputPlace {
+    Register(u16),
+    /// Bytes from the start of the argument buffer.
+    Buffer(u32),
+    /// Bytes from the first word after the arguments.
+    AfterArguments(u32),
+}
+
+/// Arguments lie in this address space, from this address on.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer {
+    pub space: u16,
+    pub offset: u32,
+}
+
+impl Buffer {
+    /// The address of the first word after this many bytes of arguments.
+    pub fn end(self, argument_bytes: u32) -> u32 {
+        self.offset + argument_bytes.next_multiple_of(4)
+    }
+}
+
+/// What one of a target's own operations has to do with a kernel's launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KernelRole {
+    Input(Quantity, u8),
+    /// The address of what follows the arguments.
+    AfterArguments,
+    /// It waits for the whole work group.
+    Barrier,
+}
