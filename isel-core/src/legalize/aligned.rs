@@ -21,11 +21,22 @@ impl Builder<'_> {
         }
         let declared = self.expanding.take();
         let result = match node.op {
+            _ if node.narrow().is_vector() => self.access_by_lanes(node, address, access),
             Op::LOAD => self.load_unaligned(node, address, access),
             _ => self.store_unaligned(node, address, access),
         };
         self.expanding = declared;
         Some(result.node)
+    }
+
+    fn access_by_lanes(&mut self, node: &Node, address: Value, access: Access) -> Value {
+        let ty = node.narrow();
+        if node.op == Op::STORE {
+            self.store_lanes(self.value(node.operands[0]), ty.lanes(), address, access);
+            return address;
+        }
+        let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
+        self.from_lanes(ty, &lanes)
     }
 
     /// The offset of each piece in memory, and its shift in the value.

@@ -74,7 +74,7 @@ impl Builder<'_> {
         self.part_from_lanes(ty, &lanes)
     }
 
-    fn load_lanes(
+    pub(crate) fn load_lanes(
         &mut self,
         lane: Type,
         count: u32,
@@ -135,7 +135,13 @@ impl Builder<'_> {
         }
     }
 
-    fn store_lanes(&mut self, vector: Value, count: u32, address: Value, access: Access) {
+    pub(crate) fn store_lanes(
+        &mut self,
+        vector: Value,
+        count: u32,
+        address: Value,
+        access: Access,
+    ) {
         for index in 0..count {
             let (offset, lane) =
                 ((index * vector.ty.lane().bytes()) as u64, self.lane(vector, index));
