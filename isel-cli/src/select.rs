@@ -5,7 +5,7 @@ use crate::output::Output;
 use anyhow::Result;
 use clap::Args;
 use isel_core::Target;
-use isel_llvm::{Module, Phase, Stats};
+use isel_llvm::{Module, Peak, Phase, Stats};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -36,7 +36,7 @@ pub struct Select {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
-    /// Print the time of each phase to standard error
+    /// Print the time of each phase and the peak register pressure to standard error
     #[arg(long)]
     stats: bool,
 
@@ -51,6 +51,7 @@ impl Select {
         let mut options = self.input.options();
         options.threads = self.jobs.or_else(|| thread::available_parallelism().ok());
         options.verify = self.verify;
+        options.pressure = self.stats;
         let text = self.input.read()?;
         let explain = |error| self.input.explain(error);
         let module = Module::scan(&text, targets, &options).map_err(explain)?;
@@ -74,6 +75,9 @@ fn print_stats(stats: &Stats, elapsed: Duration) -> io::Result<()> {
     let phases = Phase::ALL.iter().map(|&phase| (phase.name(), stats.time(phase)));
     for (name, time) in phases.filter(|(_, time)| !time.is_zero()).chain([("elapsed", elapsed)]) {
         writeln!(out, "{name:<8}{:>9.2} ms", time.as_secs_f64() * 1e3)?;
+    }
+    for Peak { class, lanes, function, .. } in &stats.peaks {
+        writeln!(out, "peak pressure in {class}: {lanes}, in `{function}`")?;
     }
     Ok(())
 }

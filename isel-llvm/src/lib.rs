@@ -33,4 +33,4 @@ mod write;
 pub use error::{Diagnostic, Error};
 pub use module::Module;
 pub use options::Options;
-pub use stats::{Phase, Stats};
+pub use stats::{Peak, Phase, Stats};

@@ -20,6 +20,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Checks each selected function with the core's verifier.
     pub verify: bool,
+    /// Finds the peaks of register pressure, for the [`Stats`](crate::Stats).
+    pub pressure: bool,
 }
 
 /// Systems whose calling conventions and symbols differ from those of ELF on the same machine.

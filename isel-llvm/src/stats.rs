@@ -1,5 +1,6 @@
-//! Where the time goes.
+//! Where the time goes, and how many registers the code needs.
 
+use isel_core::machine::MachineFunction;
 use std::time::{Duration, Instant};
 
 /// A step on the way from IR to MIR.
@@ -47,7 +48,21 @@ pub struct Stats {
     pub ir_instructions: usize,
     /// The number of instructions in the MIR.
     pub machine_instructions: usize,
+    /// For each register file in use, if [`Options::pressure`](crate::Options::pressure) is set.
+    pub peaks: Vec<Peak>,
     times: [Duration; Phase::ALL.len()],
+}
+
+/// The highest register pressure in one register file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peak {
+    /// The first class of the file.
+    pub class: &'static str,
+    /// How many lanes are live at once; see [`MachineFunction::peak_pressure`].
+    pub lanes: u32,
+    /// The first function that has as many.
+    pub function: String,
 }
 
 impl Stats {
@@ -68,5 +83,23 @@ impl Stats {
         self.ir_instructions += other.ir_instructions;
         self.machine_instructions += other.machine_instructions;
         self.times.iter_mut().zip(other.times).for_each(|(sum, time)| *sum += time);
+        for peak in &other.peaks {
+            self.raise_peak(peak.class, peak.lanes, &peak.function);
+        }
+    }
+
+    pub(crate) fn note_pressure(&mut self, name: &str, function: &MachineFunction) {
+        for (class, lanes) in function.peak_pressure() {
+            self.raise_peak(function.target().class_name(class), lanes, name);
+        }
+    }
+
+    fn raise_peak(&mut self, class: &'static str, lanes: u32, function: &str) {
+        let peak = || Peak { class, lanes, function: function.to_owned() };
+        match self.peaks.iter_mut().find(|known| known.class == class) {
+            Some(known) if known.lanes < lanes => *known = peak(),
+            Some(_) => {}
+            None => self.peaks.push(peak()),
+        }
     }
 }

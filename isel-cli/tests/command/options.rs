@@ -56,6 +56,7 @@ fn threads_change_neither_output_nor_errors() {
 fn stats_go_to_standard_error() {
     let output = select(&["--stats"], SUM);
     assert_has(str::from_utf8(&output.stderr).unwrap(), &["2 IR instructions", "parse", "match"]);
+    assert_has(str::from_utf8(&output.stderr).unwrap(), &["peak pressure in gpr32: 2, in `"]);
     assert_eq!(printed(output), printed(select(&[], SUM)));
 }
 

@@ -44,6 +44,12 @@ impl LaneMask {
         (self & LaneMask::of_subreg(target, subreg)).shifted(-(start as i32 / 8))
     }
 
+    /// The bits from its lowest lane to its highest.
+    pub(crate) fn span(self) -> Range<u32> {
+        let end = u128::BITS - self.0.leading_zeros();
+        8 * self.0.trailing_zeros().min(end)..8 * end
+    }
+
     /// Moves each lane up, or down if `lanes` is negative.
     pub(crate) fn shifted(self, lanes: i32) -> LaneMask {
         let by = lanes.unsigned_abs();

@@ -1,9 +1,12 @@
 //! Selected functions: machine instructions in SSA form, over virtual registers.
 
+pub(crate) mod cleanup;
 mod display;
+mod flow;
 mod frame;
 mod lanes;
 mod operand;
+mod pressure;
 mod verify;
 #[cfg(test)]
 mod verify_tests;

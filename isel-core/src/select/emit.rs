@@ -25,6 +25,8 @@ pub struct Emitter<'a> {
     pub(super) rule: u32,
     /// Where a rule whose result is flags left them.
     pub(super) flags: Operand,
+    /// Only a function that puts tuples together is worth a clean-up by lanes.
+    pub(super) builds_tuples: bool,
 }
 
 /// The results of an instruction.

@@ -4,6 +4,7 @@ use super::emit::{Emitter, NO_REGISTER};
 use super::{NO_RULE, Selector, finished};
 use crate::cfg::{Cfg, reset};
 use crate::dag::{ANYWHERE, NodeId};
+use crate::machine::cleanup::{self, LanePass};
 use crate::machine::{BlockData, MachineFunction, Operand, Successor, VirtualRegister};
 use crate::{Block, Dag, Error, Opcode};
 
@@ -25,6 +26,12 @@ impl Selector {
     /// The last phase of [`Selector::select`], for benchmarks.
     #[doc(hidden)]
     pub fn emit(&mut self, dag: &Dag) -> Result<&MachineFunction, Error> {
+        self.emit_with(dag, &LanePass::SCHEDULE)
+    }
+
+    /// The same, with only these passes of the clean-up, for tests.
+    #[doc(hidden)]
+    pub fn emit_with(&mut self, dag: &Dag, passes: &[LanePass]) -> Result<&MachineFunction, Error> {
         let subtarget = finished(dag)?;
         let function = self.function.get_or_insert_with(|| MachineFunction::new(subtarget.target));
         function.restart(subtarget.target, &dag.frame);
@@ -38,6 +45,7 @@ impl Selector {
             root: NodeId(0),
             rule: NO_RULE,
             flags: Operand::NoRegister,
+            builds_tuples: false,
         };
         let scratch = &mut self.scratch;
         scratch.phis.clear();
@@ -55,6 +63,9 @@ impl Selector {
             });
         }
         emitter.complete_phis(scratch, &self.cfg)?;
+        if emitter.builds_tuples {
+            cleanup::run(function, passes);
+        }
         // The sort is stable, so the parts of a block follow it in the order of their filling.
         function.blocks.sort_by_key(|block| dag.blocks[block.id.index()].origin);
         function.drop_unused_jump_tables(|block| self.cfg.is_reachable(block));

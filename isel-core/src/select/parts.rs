@@ -93,6 +93,7 @@ impl Emitter<'_> {
                 _ => inserted.push((part, value)),
             }
         }
+        self.builds_tuples |= !operands.is_empty();
         let opcode = if operands.is_empty() { Opcode::IMPLICIT_DEF } else { Opcode::REG_SEQUENCE };
         let whole = self.generic_value(opcode, Class(class), &operands);
         inserted.iter().fold(whole, |whole, &(part, value)| self.insert(class, whole, part, value))
@@ -101,6 +102,7 @@ impl Emitter<'_> {
     /// INSERT_SUBREG.
     pub fn insert(&mut self, class: u16, whole: Operand, part: u16, value: Operand) -> Operand {
         let whole = self.copy_to(class, whole);
+        self.builds_tuples |= self.subtarget.target.class_info(Class(class)).lanes > 1;
         match route(self.subtarget.target, Class(class), Subreg(part)) {
             Route::Direct(part, own) => {
                 let operands = [whole, self.copy_to(own.0, value), Operand::Subreg(part)];

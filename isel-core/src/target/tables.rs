@@ -118,7 +118,7 @@ pub struct ClassInfo {
     /// Empty if they are not listed.
     pub registers: &'static [Register],
     pub tuple: Option<TupleInfo>,
-    /// The first of the classes that are linked to it by shared registers or parts.
+    /// The first class of like divergence that is linked to it by shared registers or parts.
     pub file: Class,
     /// How many registers of that file each of its own takes up.
     pub lanes: u32,

@@ -63,8 +63,11 @@ impl<'m> Worker<'m> {
         let name = name.ok_or_else(|| {
             Fault::unsupported(definition.at, "a function without a name in UTF-8")
         })?;
-        let spellings = self.spellings;
+        let (spellings, pressure) = (self.spellings, self.module.options.pressure);
         self.select_then(definition, |body, selected, stats| {
+            if pressure {
+                stats.note_pressure(name, selected);
+            }
             stats.machine_instructions +=
                 stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
         })

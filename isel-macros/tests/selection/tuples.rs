@@ -25,6 +25,7 @@ isel_macros::patterns! { tuples:
 
     inst RET() = ret();
     inst REDUCE(all: tuple) -> word;
+    inst SPREAD(x: word) -> tuple;
     inst SEND(x: special) -> word;
 
     for NAME in [full, ends, single, replaced, highest, undefined, moved] {
@@ -41,7 +42,7 @@ isel_macros::patterns! { tuples:
         let base = tuple { r0: a, r1: a, ..undef };
         REDUCE(tuple { r1: b, r30: b, ..base })
     };
-    rule highest: highest(a, b) => tuple { r0: a, r31: b, ..undef }.r31;
+    rule highest: highest(a, _) => SPREAD(a).r31;
     rule undefined: undefined(_, _) => REDUCE(undef);
     rule moved: moved(a, _) => SEND(a as special);
 }
@@ -77,7 +78,7 @@ fn parts_are_inserted_into_a_base() {
 
 #[test]
 fn the_highest_part_can_be_read() {
-    select("highest").assert_has("word = COPY %2.r31");
+    select("highest").assert_has("word = COPY %1.r31");
 }
 
 #[test]

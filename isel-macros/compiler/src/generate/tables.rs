@@ -2,7 +2,7 @@
 
 use super::terms::{hook_path, int, option, type_constant};
 use crate::lower::effects;
-use crate::machine::{Convention, Effect, Instruction, Machine, OperandKind, Operation};
+use crate::machine::{Class, Convention, Effect, Instruction, Machine, OperandKind, Operation};
 use isel_ops::Type;
 use isel_ops::signature::Slot;
 use proc_macro2::TokenStream;
@@ -114,7 +114,9 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
         let [align, stride] = [shape.align, shape.stride].map(int);
         quote!(TupleInfo { member: #member, align: #align, stride: #stride, high_first: #high_first })
     }));
-    let (name, file) = (machine.classes.name(index).to_lowercase(), handle("Class", class.file));
+    let is_alike = |other: &Class| (other.file, other.divergent) == (class.file, class.divergent);
+    let file = handle("Class", machine.classes.values.iter().position(is_alike).unwrap_or(index));
+    let name = machine.classes.name(index).to_lowercase();
     let (bits, named, lanes) = (int(class.bits), int(class.named), int(machine.lanes(index)));
     quote! {
         ClassInfo {
