@@ -8,15 +8,16 @@ use anyhow::{Context, Result};
 use crate::cache::{cached, read};
 use crate::cargo::own;
 use crate::machine::Machine;
-use crate::program::{Linkage, Program, Source, VECTORS, stem};
+use crate::program::{Linkage, Program, Source, stem};
 use crate::tool::{CLANG, require, run};
 
 /// Compiles one of a program's sources to LLVM IR, and returns the cached file.
 pub fn llvm_ir(machine: &Machine, program: &Program, source: &Source) -> Result<PathBuf> {
     let mut flags = machine_flags(machine, program.linkage)?;
     flags.push(format!("-{:?}", program.level));
-    if !VECTORS {
-        flags.extend(["-fno-vectorize", "-fno-slp-vectorize"].map(String::from));
+    if program.is_scalar {
+        // xxHash has its own vector code.
+        flags.extend(["-fno-vectorize", "-fno-slp-vectorize", "-DXXH_VECTOR=0"].map(String::from));
     }
     for feature in &program.features {
         let flag = machine.feature_flag(feature);

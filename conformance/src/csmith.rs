@@ -26,7 +26,8 @@ pub fn count(default: usize) -> Result<usize> {
     }
 }
 
-/// The first `count` programs that end natively, from seed 1 on, each at `-O1` and `-O2`.
+/// The first `count` programs that end natively, from seed 1 on, each at `-O1` and `-O2` without
+/// vectors, and at `-O2` and `-O3` with them.
 pub fn first(count: usize) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     let mut next = 1;
@@ -36,7 +37,10 @@ pub fn first(count: usize) -> Result<Vec<Program>> {
         let batch: Result<Vec<_>> = seeds.into_par_iter().map(if_it_ends).collect();
         programs.extend(batch?.into_iter().flatten());
     }
-    let levels = |program: &Program| program.at_levels(&[Level::O1, Level::O2]);
+    let levels = |program: &Program| {
+        let scalar = Program { is_scalar: true, ..program.clone() };
+        [scalar.at_levels(&[Level::O1, Level::O2]), program.vectorized()].concat()
+    };
     Ok(programs.iter().flat_map(levels).collect())
 }
 

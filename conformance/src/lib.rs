@@ -28,4 +28,4 @@ pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, guest_instructions};
 pub use machine::{AARCH64, Libc, MACHINES, Machine};
-pub use program::{Level, Linkage, Oracle, Program, Source, VECTORS};
+pub use program::{Level, Linkage, Oracle, Program, Source};

@@ -7,15 +7,14 @@ use anyhow::{Context, Result};
 use crate::cargo::own;
 use crate::machine::Machine;
 
-/// Whether `isel` takes vectors. This turns on clang's vectorizers and the vector hazards.
-pub const VECTORS: bool = false;
-
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Unique among all programs. It names the test and its folder.
     pub name: String,
     pub sources: Vec<Source>,
     pub level: Level,
+    /// Clang's vectorizers are off.
+    pub is_scalar: bool,
     pub linkage: Linkage,
     /// Names from [`Machine::features`].
     pub features: Vec<String>,
@@ -38,6 +37,7 @@ pub enum Level {
     O0,
     O1,
     O2,
+    O3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,7 @@ impl Program {
             name: name.into(),
             sources,
             level: Level::O2,
+            is_scalar: false,
             linkage: Linkage::Freestanding,
             features: Vec::new(),
             oracle: Oracle::Native,
@@ -78,6 +79,12 @@ impl Program {
         let copy =
             |&level| Self { name: format!("{}/{level:?}", self.name), level, ..self.clone() };
         levels.iter().map(copy).collect()
+    }
+
+    /// A copy at `-O2` and one at `-O3`, with vectors.
+    pub fn vectorized(&self) -> Vec<Self> {
+        let name = format!("{}/vectors", self.name);
+        Self { name, is_scalar: false, ..self.clone() }.at_levels(&[Level::O2, Level::O3])
     }
 
     /// Whether the machine has the library and the features that this program is about.

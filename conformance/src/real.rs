@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cargo::{fetch, own};
 use crate::compile::llvm_ir;
 use crate::machine::Machine;
-use crate::program::{Linkage, Program, Source, VECTORS};
+use crate::program::{Linkage, Program, Source};
 use crate::tool::require;
 
 const ZLIB_FILES: &[&str] = &[
@@ -24,6 +24,7 @@ const ZLIB_FILES: &[&str] = &[
     "zutil.c",
 ];
 
+/// Without vectors, as the benchmarks take them.
 pub fn all() -> Result<Vec<Program>> {
     Ok(vec![sqlite()?, zlib()?, xxhash()?])
 }
@@ -50,14 +51,12 @@ pub fn zlib() -> Result<Program> {
 pub fn xxhash() -> Result<Program> {
     let folder = Path::new("/usr/include");
     require(folder.join("xxhash.h"), "libxxhash-dev")?;
-    let library = Source::outside(own("real/xxhash.c"))
-        .including(folder)
-        .with_flags((!VECTORS).then_some("-DXXH_VECTOR=0"));
+    let library = Source::outside(own("real/xxhash.c")).including(folder);
     Ok(program("xxhash", vec![library], folder))
 }
 
 fn program(name: &str, mut sources: Vec<Source>, headers: &Path) -> Program {
     let driver = Source::own(own(&format!("real/{name}_driver.c")));
     sources.push(driver.including(headers));
-    Program { linkage: Linkage::Hosted, ..Program::new(format!("real/{name}"), sources) }
+    Program { linkage: Linkage::Hosted, is_scalar: true, ..Program::new(format!("real/{name}"), sources) }
 }

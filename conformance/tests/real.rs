@@ -2,8 +2,10 @@
 
 use std::process::ExitCode;
 
-use isel_conformance::{real, trials};
+use isel_conformance::{Program, real, trials};
 
 fn main() -> anyhow::Result<ExitCode> {
-    trials::run(real::all()?)
+    let scalar = real::all()?;
+    let vectorized: Vec<Program> = scalar.iter().flat_map(Program::vectorized).collect();
+    trials::run([scalar, vectorized].concat())
 }

@@ -100,19 +100,4 @@ isel_macros::patterns! { bits:
     rule sext_of_shift: sext(sra(x, const n: i32)) if n.unsigned() < 32 => SBFMXri(gpr64 { sub_32: x, ..undef }, { n }, 31);
     rule extract_narrowed: and(trunc(srl(x, const n: i64)), const mask: i32) if mask.is_low_mask()
         => UBFMXri(x, n, { (n.unsigned().min(63) + mask.count_ones() as u64 - 1).min(63) }).sub_32;
-
-    #[feature(neon)] {
-        fragment halves(x, bits, mask) = add(and(x, mask), and(srl(x, bits), mask));
-        inst CNTv8i8(x: fpr64) -> fpr64 means {
-            let pairs = halves(bitcast(x): i64, 1, 0x5555_5555_5555_5555);
-            bitcast(halves(halves(pairs, 2, 0x3333_3333_3333_3333), 4, 0x0f0f_0f0f_0f0f_0f0f))
-        };
-        #[zeroes(fpr32)]
-        inst UADDLVv8i8v(x: fpr64) -> fpr16 means {
-            let pairs = halves(bitcast(x): i64, 8, 0x00ff_00ff_00ff_00ff);
-            bitcast(trunc(halves(halves(pairs, 16, 0x0000_ffff_0000_ffff), 32, 0xffff_ffff)): i16)
-        };
-        rule count_ones32: ctpop(x) => FMOVSWr(fpr32 { hsub: UADDLVv8i8v(CNTv8i8(fpr64 { ssub: FMOVWSr(x), ..zero })), ..zero });
-        rule count_ones64: ctpop(x) => gpr64 { sub_32: FMOVSWr(fpr32 { hsub: UADDLVv8i8v(CNTv8i8(FMOVXDr(x))), ..zero }), ..zero };
-    }
 }

@@ -40,6 +40,19 @@ pub fn small_float(bits: Const) -> Option<u64> {
     })
 }
 
+/// For eight bytes that are each all ones or all zeros, a bit for each.
+pub fn byte_mask(value: Const) -> Option<u64> {
+    let bit = |mask: u64, byte: &u8| matches!(byte, 0 | 255).then(|| mask << 1 | (byte & 1) as u64);
+    value.unsigned().to_be_bytes().iter().try_fold(0, bit)
+}
+
+/// A lane of `bits` bits as one byte, and the whole bytes that it is shifted by, in bits.
+pub fn shifted_byte(value: Const, bits: u32) -> Option<(u64, u32)> {
+    let lane = Const::new(value.signed(), bits);
+    let shift = lane.trailing_zeros() % bits / 8 * 8;
+    (lane.unsigned() >> shift < 256).then(|| (lane.unsigned() >> shift, shift))
+}
+
 /// How many 16-bit pieces are not zero.
 pub fn pieces(bits: Const) -> usize {
     (0..4).filter(|piece| (bits >> (16 * piece) & 0xffff) != 0).count()

@@ -25,6 +25,7 @@ mod encoding;
 mod floats;
 mod machine;
 mod memory;
+mod neon;
 
 isel_macros::target! {
     /// AArch64.
@@ -38,5 +39,10 @@ isel_macros::target! {
         memory::memory,
         atomics::atomics,
         control::control,
+        neon::constants::constants,
+        neon::lanes::lanes,
+        neon::integers::integers,
+        neon::widening::widening,
+        neon::floats::floats,
     }
 }

@@ -43,8 +43,8 @@ isel_macros::patterns! { machine:
     #[feature(float)] {
         class fpr16: [f16] = [h0..=h31];
         class fpr32: [f32] = [s0..=s31] { hsub: fpr16 }
-        class fpr64: [f64] = [d0..=d31] { hsub: fpr16, ssub: fpr32 }
-        class fpr128: [f128] = [q0..=q31] { hsub: fpr16, ssub: fpr32, dsub: fpr64 }
+        class fpr64: [f64, v8i8, v4i16, v2i32, v1i64, v4f16, v2f32, v1f64] = [d0..=d31] { hsub: fpr16, ssub: fpr32 }
+        class fpr128: [f128, v16i8, v8i16, v4i32, v2i64, v8f16, v4f32, v2f64] = [q0..=q31] { hsub: fpr16, ssub: fpr32, dsub: fpr64 }
     }
 
     convention c {

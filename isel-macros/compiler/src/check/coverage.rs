@@ -26,7 +26,7 @@ pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
                 Op::CONST => !ty.is_vector() && ty.bits() <= 64,
                 Op::SYMBOL => Some(ty) == machine.pointer(0),
                 Op::SLOT => Some(ty) == machine.pointer(machine.device.stack_space),
-                Op::BSWAP => ty.lane().bits() >= 16,
+                Op::BSWAP => ty.is_int() && ty.bits() >= 16,
                 _ if kind == Attributes::Update => ty.is_int() && ty.bits() >= 8,
                 // The core does the rest lane by lane, in subregisters or else through memory.
                 Op::LOAD | Op::STORE => !machine.is_tuple(ty),

@@ -1,0 +1,32 @@
+//! Vectors with one constant in all lanes. Others come from a register or from memory.
+
+use crate::encoding::{byte_mask, shifted_byte};
+
+isel_macros::patterns! { constants: #[feature(neon)] {
+    imm Byte(c): i32 in -128..=127 => { c & 255 };
+    imm ByteMask(c): i64 if byte_mask(c).is_some() => { byte_mask(c).unwrap_or(0) };
+    for BITS in [16, 32] {
+        imm [<Shifted BITS>](c): i32 if shifted_byte(c, BITS).is_some()
+            => { shifted_byte(c, BITS).unwrap_or_default().0 }, { shifted_byte(c, BITS).unwrap_or_default().1 };
+        imm [<Inverted BITS>](c): i32 if shifted_byte(!c, BITS).is_some()
+            => { shifted_byte(!c, BITS).unwrap_or_default().0 }, { shifted_byte(!c, BITS).unwrap_or_default().1 };
+    }
+
+    for (CLASS, BYTES, BY_BYTE, WORDS, BY_MASK) in [
+        (fpr64, v8i8, MOVIv8b_ns, v1i64, MOVID), (fpr128, v16i8, MOVIv16b_ns, v2i64, MOVIv2d_ns),
+    ] {
+        inst BY_BYTE(c: Byte) -> CLASS = splat(c): BYTES;
+        inst BY_MASK(c: ByteMask) -> CLASS = splat(c): WORDS;
+        // Processors treat this form of zero as free.
+        #[priority(1)]
+        rule zeros: splat(0): T => BY_MASK(0);
+    }
+    for (V, CLASS, BITS) in [(v4i16, fpr64, 16), (v8i16, fpr128, 16), (v2i32, fpr64, 32), (v4i32, fpr128, 32)] {
+        inst [<MOVI V>](c: [<Shifted BITS>]) -> CLASS = splat(c): V;
+        inst [<MVNI V>](c: [<Inverted BITS>]) -> CLASS = splat(c): V;
+    }
+    for (V, INTS, CLASS, F) in [(v2f32, v2i32, fpr64, S), (v4f32, v4i32, fpr128, S), (v2f64, v2i64, fpr128, D)] {
+        inst [<FMOV V _ns>](bits: [<Float F>]) -> CLASS means splat(bits): INTS;
+        rule small_floats: splat(const c): V => [<FMOV V _ns>]({ c });
+    }
+}}

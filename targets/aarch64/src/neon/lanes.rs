@@ -1,0 +1,104 @@
+//! Moving lanes: into and out of vectors, and between them.
+
+isel_macros::patterns! { lanes: #[feature(neon)] {
+    for COUNT in [2, 4, 8, 16] {
+        imm [<Lane COUNT>]: i32 in 0..=COUNT - 1;
+    }
+    imm Slide8: i32 in 1..=7;
+    imm Slide16: i32 in 1..=15;
+
+    // Instructions on a lane take the whole register, also for a vector in its lower half.
+    for (BITS, HALF, WHOLE, GPR, LANE) in [
+        (8, v8i8, v16i8, gpr32, Lane16), (16, v4i16, v8i16, gpr32, Lane8),
+        (32, v2i32, v4i32, gpr32, Lane4), (64, v1i64, v2i64, gpr64, Lane2),
+    ] {
+        inst [<UMOVvi BITS>](v: fpr128, i: LANE) -> GPR = extract(v: WHOLE, i);
+        inst [<INSvi BITS gpr>](v: fpr128, i: LANE, x: GPR) -> fpr128 = insert(v, x, i): WHOLE;
+        inst [<INSvi BITS lane>](v: fpr128, i: LANE, from: fpr128, j: LANE) -> fpr128
+            = insert(v, extract(from: WHOLE, j), i): WHOLE;
+        inst [<DUP WHOLE gpr>](x: GPR) -> fpr128 = splat(x): WHOLE;
+        inst [<DUP WHOLE lane>](v: fpr128, i: LANE) -> fpr128 = splat(extract(v: WHOLE, i)): WHOLE;
+        rule extract_from_half: extract(v: HALF, const i) => [<UMOVvi BITS>](fpr128 { dsub: v, ..undef }, i);
+        rule insert_in_half: insert(v, x, const i): HALF => [<INSvi BITS gpr>](fpr128 { dsub: v, ..undef }, i, x).dsub;
+        rule splat_lane: splat(extract(v: HALF, const i)): WHOLE => [<DUP WHOLE lane>](fpr128 { dsub: v, ..undef }, i);
+    }
+    for (BITS, HALF, WHOLE, LANE) in [(8, v8i8, v16i8, Lane16), (16, v4i16, v8i16, Lane8), (32, v2i32, v4i32, Lane4)] {
+        inst [<DUP HALF gpr>](x: gpr32) -> fpr64 = splat(x): HALF;
+        inst [<DUP HALF lane>](v: fpr128, i: LANE) -> fpr64 = splat(extract(v: WHOLE, i)): HALF;
+        rule splat_lane_in_half: splat(extract(v: HALF, const i)): HALF => [<DUP HALF lane>](fpr128 { dsub: v, ..undef }, i);
+        rule first_lane: first_lane(x): HALF => fpr64 { ssub: FMOVWSr(x), ..undef };
+        rule first_lane_of_whole: first_lane(x): WHOLE => fpr128 { ssub: FMOVWSr(x), ..undef };
+    }
+    rule first_long: first_lane(x): v1i64 => FMOVXDr(x);
+    rule first_long_of_whole: first_lane(x): v2i64 => fpr128 { dsub: FMOVXDr(x), ..undef };
+    inst SMOVvi8to32(v: fpr128, i: Lane16) -> gpr32 = sxtb(extract(v: v16i8, i));
+    inst SMOVvi16to32(v: fpr128, i: Lane8) -> gpr32 = sxth(extract(v: v8i16, i));
+    inst SMOVvi32to64(v: fpr128, i: Lane4) -> gpr64 = sext(extract(v: v4i32, i));
+
+    // A float is lane 0 of its register, which the core reads and sets up without an instruction.
+    for (BITS, WHOLE, INTS, FPR, PART, LANE) in [
+        (16, v8f16, v8i16, fpr16, hsub, Lane8), (32, v4f32, v4i32, fpr32, ssub, Lane4), (64, v2f64, v2i64, fpr64, dsub, Lane2),
+    ] {
+        inst [<DUPi BITS>](v: fpr128, i: LANE) -> FPR means extract(v: WHOLE, i);
+        rule extract_float: extract(v: WHOLE, const i) if i != 0 => [<DUPi BITS>](v, i);
+        rule insert_float: insert(v, x, const i): WHOLE => [<INSvi BITS lane>](v, i, fpr128 { PART: x, ..undef }, 0);
+        rule move_float: insert(v, extract(from: WHOLE, const j), const i): WHOLE => [<INSvi BITS lane>](v, i, from, j);
+        rule splat_float: splat(x): WHOLE => [<DUP INTS lane>](fpr128 { PART: x, ..undef }, 0);
+        rule splat_float_lane: splat(extract(v: WHOLE, const i)): WHOLE => [<DUP INTS lane>](v, i);
+    }
+    for (BITS, HALF, INTS, PART) in [(16, v4f16, v4i16, hsub), (32, v2f32, v2i32, ssub)] {
+        rule extract_float_from_half: extract(v: HALF, const i) if i != 0 => [<DUPi BITS>](fpr128 { dsub: v, ..undef }, i);
+        rule insert_float_in_half: insert(v, x, const i): HALF
+            => [<INSvi BITS lane>](fpr128 { dsub: v, ..undef }, i, fpr128 { PART: x, ..undef }, 0).dsub;
+        rule splat_float_in_half: splat(x): HALF => [<DUP INTS lane>](fpr128 { PART: x, ..undef }, 0);
+    }
+
+    for (HALF, WHOLE, BYTES, LAST) in [
+        (v8i8, v16i8, 1, 7), (v4i16, v8i16, 2, 3), (v2i32, v4i32, 4, 1), (v4f16, v8f16, 2, 3), (v2f32, v4f32, 4, 1),
+    ] {
+        rule slide: slide(a, b, const n): HALF if n.unsigned() <= LAST => EXTv8i8(a, b, { n * BYTES });
+    }
+    for (WHOLE, BYTES, LAST) in [
+        (v16i8, 1, 15), (v8i16, 2, 7), (v4i32, 4, 3), (v2i64, 8, 1), (v8f16, 2, 7), (v4f32, 4, 3), (v2f64, 8, 1),
+    ] {
+        rule slide_whole: slide(a, b, const n): WHOLE if n.unsigned() <= LAST => EXTv16i8(a, b, { n * BYTES });
+        rule high_half: high_half(v: WHOLE) => EXTv16i8(v, v, 8).dsub;
+        rule concat: concat(a, b): WHOLE => INSvi64lane(fpr128 { dsub: a, ..undef }, 1, fpr128 { dsub: b, ..undef }, 0);
+    }
+    inst EXTv8i8(a: fpr64, b: fpr64, n: Slide8) -> fpr64 means slide(a, b, n): v8i8;
+    inst EXTv16i8(a: fpr128, b: fpr128, n: Slide16) -> fpr128 means slide(a, b, n): v16i8;
+
+    for (NAME, OP) in [
+        (ZIP1, zip_low), (ZIP2, zip_high), (UZP1, unzip_even), (UZP2, unzip_odd), (TRN1, transpose_even), (TRN2, transpose_odd),
+    ] {
+        for (V, CLASS) in [
+            (v8i8, fpr64), (v4i16, fpr64), (v2i32, fpr64), (v16i8, fpr128), (v8i16, fpr128), (v4i32, fpr128), (v2i64, fpr128),
+        ] {
+            inst [<NAME V>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): V;
+        }
+        for (V, INTS) in [(v2f32, v2i32), (v4f32, v4i32), (v2f64, v2i64)] {
+            rule merge_floats: OP(a, b): V => [<NAME INTS>](a, b);
+        }
+    }
+
+    for (V, CLASS, UNIT, UNITS) in [(v4i16, fpr64, 16, v8i8), (v8i16, fpr128, 16, v16i8), (v2i32, fpr64, 32, v8i8), (v4i32, fpr128, 32, v16i8), (v2i64, fpr128, 64, v16i8)] {
+        inst [<REV UNIT UNITS>](x: CLASS) -> CLASS = bswap(x): V;
+    }
+
+    // Lanes and memory. Lane 0 has the scalar instructions' offsets.
+    for (K, BYTES, PART, LOAD, STORE, HALF, WHOLE) in [(H, 2, hsub, load16, store16, v4i16, v8i16), (S, 4, ssub, load, store, v2i32, v4i32)] {
+        fragment [<Near BYTES>](base, offset) = add(base, const offset) | [<Plain BYTES>](base, offset);
+        for (V, CLASS) in [(HALF, fpr64), (WHOLE, fpr128)] {
+            rule load_first: first_lane(LOAD([<Near BYTES>](base, offset))): V => CLASS { PART: [<LDR K ui>](base, offset), ..undef };
+            #[priority(1)]
+            rule store_first: STORE(extract(v: V, 0), [<Near BYTES>](base, offset)) => [<STR K ui>](v.PART, base, offset);
+        }
+    }
+    for (BITS, WHOLE, SHAPE, LANE, LOAD, STORE) in [
+        (8, v16i8, v16b, Lane16, load8, store8), (16, v8i16, v8h, Lane8, load16, store16),
+        (32, v4i32, v4s, Lane4, load, store), (64, v2i64, v2d, Lane2, load, store),
+    ] {
+        inst [<LD1R SHAPE>](address: gpr64sp) -> fpr128 = splat(LOAD(address)): WHOLE;
+        inst [<LD1i BITS>](v: fpr128, i: LANE, address: gpr64sp) -> fpr128 = insert(v, LOAD(address), i): WHOLE;
+    }
+}}

@@ -1,0 +1,7 @@
+//! The vector instructions. What has no rule here, the core does from simpler operations.
+
+pub mod constants;
+pub mod floats;
+pub mod integers;
+pub mod lanes;
+pub mod widening;
