@@ -287,6 +287,8 @@ operations! {
     SPLAT "splat" FROM_LANE;
     /// A vector with this value in lane 0. The other lanes are undefined.
     FIRST_LANE "first_lane" FROM_LANE;
+    /// A vector of integers that count up from this one.
+    COUNT_FROM "count_from" Signature { kinds: &[Kind::Vector, Kind::Int], ..FROM_LANE };
     /// A vector of two lanes. Patterns write `build_vector` for any number.
     BUILD_VECTOR2 "build_vector" from_lanes(&[U; 2]);
     /// A vector of 3 lanes.

@@ -34,6 +34,7 @@ pub const RIG: Rig = Rig {
     mark: |offset| format!("%94:gpr32 = MOVi32imm 1\nSTURBBi %94, %0, {offset}"),
     // The two codes above this mean "always", which `llc` cannot invert.
     largest_code: 13,
+    tuples: &["dd", "ddd", "dddd", "qq", "qqq", "qqqq"],
     left_to_programs: &[
         // They take a symbol.
         "ADRP",

@@ -59,7 +59,9 @@ fn generate(rig: &Rig) -> Result<(Vec<String>, Vec<Case>)> {
     let (mut bodies, mut cases, mut random) = (Vec::new(), Vec::new(), Rng::with_seed(1));
     for (index, instruction) in rig.target.description().instructions.iter().enumerate() {
         let Meaning::Stated(body) = &instruction.meaning else { continue };
-        if rig.left_to_programs.contains(&instruction.name.as_str()) {
+        let info = &Tables::of(rig.target).instructions[index];
+        let is_tuple = |kind: &OperandInfo| matches!(*kind, OperandInfo::Register(class) if rig.tuples.contains(&rig.target.class_name(class)));
+        if info.operands.iter().chain(info.results).any(is_tuple) || rig.left_to_programs.contains(&instruction.name.as_str()) {
             continue;
         }
         let kinds = Tables::of(rig.target).instructions[index].operands;
@@ -236,12 +238,15 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
                 body.types_of(term)[0],
                 machine.read(RESULTS + position * SLOT, expected.bits.width()),
             );
+            let (lane, undefined) = (ty.lane(), expected.mask(&mut Numbers));
             let is_nan = |bits: &Bits| {
-                ty.is_float() && Numbers.compare_floats(Cond::FUno, ty, bits, bits).low() == 1
+                lane.is_float() && Numbers.compare_floats(Cond::FUno, lane, bits, bits).low() == 1
             };
-            if (got.low() ^ expected.bits.low()) & !expected.mask(&mut Numbers).low() != 0
-                && !(is_nan(&got) && is_nan(&expected.bits))
-            {
+            let differs = |index: u32| {
+                let [got, expected, undefined] = [&got, &expected.bits, &undefined].map(|all| Numbers.slice(all, index * lane.bits(), lane.bits()));
+                (got.low() ^ expected.low()) & !undefined.low() != 0 && !(is_nan(&got) && is_nan(&expected))
+            };
+            if (0..ty.lanes()).any(differs) {
                 problems.push(format!("gives {got:?}, not {:?}", expected.bits));
             }
         }

@@ -33,6 +33,8 @@ pub struct Rig {
     pub largest_code: i64,
     /// The instructions that only whole programs can exercise.
     pub left_to_programs: &'static [&'static str],
+    /// Classes whose instructions are left to programs too, since a slot of the area is too small.
+    pub tuples: &'static [&'static str],
 }
 
 impl Rig {

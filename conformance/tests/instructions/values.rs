@@ -40,6 +40,7 @@ pub fn integer(random: &mut Rng, bits: u32) -> u64 {
 pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
     let float = FLOATS[random.usize(..FLOATS.len())] * if random.bool() { -1.0 } else { 1.0 };
     let bits = match ty {
+        _ if ty.is_vector() => (0..ty.lanes()).fold(0, |all: u128, _| all.unbounded_shl(ty.lane().bits()) | of_type(random, ty.lane())),
         Type::FLAGS => random.u128(0..16),
         Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
         Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),
@@ -60,8 +61,9 @@ pub fn in_field(random: &mut Rng, target: &Target, field: usize) -> Option<i64> 
     let hook = field.predicate?;
     let accepts = Tables::of(target).hooks[hook.set][hook.index]?;
     let bits = field.ty.bits();
-    let candidates = std::iter::repeat_with(|| match random.u32(0..3) {
+    let candidates = std::iter::repeat_with(|| match random.u32(0..4) {
         0 => random.i64(0..4096) << random.u32(0..bits),
+        3 => !(random.i64(0..256) << random.u32(0..bits)),
         // A rotated run of ones, repeated.
         1 => {
             let period = 2u32 << random.u32(0..bits.ilog2());

@@ -104,6 +104,11 @@ impl Builder<'_> {
                 let lanes: Vec<Value> = operands.iter().map(|&value| lane(self, value)).collect();
                 self.build_vector(&lanes)
             }
+            Op::COUNT_FROM => {
+                let start = lane(self, first);
+                let lanes: Vec<Value> = (0..ty.lanes()).map(|step| self.op_constant(Op::ADD, start, step as i64)).collect();
+                self.build_vector(&lanes)
+            }
             Op::INSERT => {
                 let value = lane(self, operands[1]);
                 self.insert(first, value, last)

@@ -53,6 +53,14 @@ pub(super) fn evaluate<D: Domain>(
         }
         _ if op >= Op::REDUCE_ADD => return this.reduce(first),
         Op::SPLAT => vec![first.resized(this.domain, bits); count],
+        Op::COUNT_FROM => {
+            let start = first.resized(this.domain, bits);
+            let lane = |lane| {
+                let step = Value::defined(this.domain.constant(bits, lane));
+                this.scalar(Op::ADD, ty.lane(), &[&start, &step])
+            };
+            (0..count as i128).map(lane).collect::<Option<_>>()?
+        }
         Op::FIRST_LANE => {
             let mut lanes = vec![Value::unspecified(this.domain, bits); count];
             lanes[0] = first.resized(this.domain, bits);
@@ -144,14 +152,14 @@ impl<D: Domain> Vectors<'_, D> {
         }
     }
 
-    /// Whether an index is certainly `number`.
-    fn names(&mut self, index: &Value<D::Bits>, number: usize) -> D::Bits {
+    /// Whether an index is defined, and compares so with `number`.
+    fn certainly(&mut self, cond: Cond, index: &Value<D::Bits>, number: usize) -> D::Bits {
         let width = self.domain.width(&index.bits).max(32);
         let (wide, mask) = (self.domain.extend(&index.bits, width, false), index.mask(self.domain));
         let mut maths = Maths(self.domain);
-        let (is_equal, is_defined) =
-            (maths.is(Cond::Eq, &wide, number as i128), maths.is(Cond::Eq, &mask, 0));
-        self.domain.binary(Op::AND, &is_equal, &is_defined)
+        let (holds, is_defined) =
+            (maths.is(cond, &wide, number as i128), maths.is(Cond::Eq, &mask, 0));
+        self.domain.binary(Op::AND, &holds, &is_defined)
     }
 
     fn choose(
@@ -169,10 +177,27 @@ impl<D: Domain> Vectors<'_, D> {
     /// The lane that an index names, or poison.
     fn pick(&mut self, lanes: &[Value<D::Bits>], index: &Value<D::Bits>) -> Value<D::Bits> {
         let poison = Value::unspecified(self.domain, self.domain.width(&lanes[0].bits));
-        lanes.iter().enumerate().fold(poison, |otherwise, (number, lane)| {
-            let holds = self.names(index, number);
-            self.choose(&holds, lane, &otherwise)
-        })
+        let is_valid = self.certainly(Cond::Ult, index, lanes.len());
+        let width = self.domain.width(&index.bits).max(32);
+        let digits = self.domain.extend(&index.bits, width, false);
+        let lane = self.pick_by_digits(lanes, &digits);
+        self.choose(&is_valid, &lane, &poison)
+    }
+
+    /// Halves the lanes for each binary digit of an index that is in range.
+    fn pick_by_digits(&mut self, lanes: &[Value<D::Bits>], index: &D::Bits) -> Value<D::Bits> {
+        let Some(digit) = (lanes.len() - 1).checked_ilog2() else { return lanes[0].clone() };
+        let (low, high) = lanes.split_at(1 << digit);
+        let is_high = self.domain.slice(index, digit, 1);
+        let is_low = Maths(self.domain).not(&is_high);
+        if self.domain.is_zero(&is_high) {
+            self.pick_by_digits(low, index)
+        } else if self.domain.is_zero(&is_low) {
+            self.pick_by_digits(high, index)
+        } else {
+            let [then, otherwise] = [high, low].map(|half| self.pick_by_digits(half, index));
+            self.choose(&is_high, &then, &otherwise)
+        }
     }
 
     fn insert(
@@ -184,7 +209,7 @@ impl<D: Domain> Vectors<'_, D> {
         let ty = self.operation.ty;
         let value = value.resized(self.domain, ty.lane().bits());
         let poison = Value::unspecified(self.domain, ty.lane().bits());
-        let named: Vec<_> = (0..ty.lanes() as usize).map(|lane| self.names(index, lane)).collect();
+        let named: Vec<_> = (0..ty.lanes() as usize).map(|lane| self.certainly(Cond::Eq, index, lane)).collect();
         let is_valid =
             named.iter().fold(named[0].clone(), |any, own| self.domain.binary(Op::OR, &any, own));
         let lanes = self.split(&[vector], ty).into_iter().zip(named);

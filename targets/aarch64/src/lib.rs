@@ -44,5 +44,6 @@ isel_macros::target! {
         neon::integers::integers,
         neon::widening::widening,
         neon::floats::floats,
+        neon::tuples::tuples,
     }
 }

@@ -4,4 +4,5 @@ pub mod constants;
 pub mod floats;
 pub mod integers;
 pub mod lanes;
+pub mod tuples;
 pub mod widening;
