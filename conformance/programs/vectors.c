@@ -37,6 +37,14 @@
 SHAPES(PASSED)
 FLOAT_SHAPES(PASSED)
 
+/* Three lanes pass in yet other ways. */
+#define TRIPLE(T) \
+    typedef T __attribute__((ext_vector_type(3))) three_##T; \
+    three_##T THEIRS(turn_##T)(three_##T, u32); \
+    three_##T OURS(turn_##T)(three_##T x, u32 depth) { return depth ? THEIRS(turn_##T)(x.yzx + 1, depth - 1).xzy - x : x; }
+#define TRIPLES(X) X(u8) X(u16) X(u32) X(float)
+TRIPLES(TRIPLE)
+
 #ifndef PEER
 
 #define CASE(T, S, N, name, fill, noted, ...) \
@@ -89,7 +97,11 @@ SHAPES(INTEGERS)
 FLOAT_SHAPES(FLOATS)
 
 #define RUN(T, S, N) test_##T##_##N();
+#define TURN(T) \
+    three_##T turned_##T = OURS(turn_##T)((three_##T){OPAQUE(3), 50, 90}, 3); \
+    note((u64)(s64)turned_##T.x), note((u64)(s64)turned_##T.y), note((u64)(s64)turned_##T.z), report("three_" #T);
 int main(void) {
+    TRIPLES(TURN)
     SHAPES(RUN)
     FLOAT_SHAPES(RUN)
 }

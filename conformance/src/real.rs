@@ -58,5 +58,9 @@ pub fn xxhash() -> Result<Program> {
 fn program(name: &str, mut sources: Vec<Source>, headers: &Path) -> Program {
     let driver = Source::own(own(&format!("real/{name}_driver.c")));
     sources.push(driver.including(headers));
-    Program { linkage: Linkage::Hosted, is_scalar: true, ..Program::new(format!("real/{name}"), sources) }
+    Program {
+        linkage: Linkage::Hosted,
+        is_scalar: true,
+        ..Program::new(format!("real/{name}"), sources)
+    }
 }

@@ -61,7 +61,9 @@ fn generate(rig: &Rig) -> Result<(Vec<String>, Vec<Case>)> {
         let Meaning::Stated(body) = &instruction.meaning else { continue };
         let info = &Tables::of(rig.target).instructions[index];
         let is_tuple = |kind: &OperandInfo| matches!(*kind, OperandInfo::Register(class) if rig.tuples.contains(&rig.target.class_name(class)));
-        if info.operands.iter().chain(info.results).any(is_tuple) || rig.left_to_programs.contains(&instruction.name.as_str()) {
+        if info.operands.iter().chain(info.results).any(is_tuple)
+            || rig.left_to_programs.contains(&instruction.name.as_str())
+        {
             continue;
         }
         let kinds = Tables::of(rig.target).instructions[index].operands;
@@ -243,8 +245,10 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
                 lane.is_float() && Numbers.compare_floats(Cond::FUno, lane, bits, bits).low() == 1
             };
             let differs = |index: u32| {
-                let [got, expected, undefined] = [&got, &expected.bits, &undefined].map(|all| Numbers.slice(all, index * lane.bits(), lane.bits()));
-                (got.low() ^ expected.low()) & !undefined.low() != 0 && !(is_nan(&got) && is_nan(&expected))
+                let [got, expected, undefined] = [&got, &expected.bits, &undefined]
+                    .map(|all| Numbers.slice(all, index * lane.bits(), lane.bits()));
+                (got.low() ^ expected.low()) & !undefined.low() != 0
+                    && !(is_nan(&got) && is_nan(&expected))
             };
             if (0..ty.lanes()).any(differs) {
                 problems.push(format!("gives {got:?}, not {:?}", expected.bits));

@@ -40,7 +40,9 @@ pub fn integer(random: &mut Rng, bits: u32) -> u64 {
 pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
     let float = FLOATS[random.usize(..FLOATS.len())] * if random.bool() { -1.0 } else { 1.0 };
     let bits = match ty {
-        _ if ty.is_vector() => (0..ty.lanes()).fold(0, |all: u128, _| all.unbounded_shl(ty.lane().bits()) | of_type(random, ty.lane())),
+        _ if ty.is_vector() => (0..ty.lanes()).fold(0, |all: u128, _| {
+            all.unbounded_shl(ty.lane().bits()) | of_type(random, ty.lane())
+        }),
         Type::FLAGS => random.u128(0..16),
         Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
         Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),

@@ -33,6 +33,10 @@ impl Builder<'_> {
         };
         if self.legality.as_read {
             return self.call_as_read(signature, callee, arguments);
+        } else if let Some(passed) = self.passed_signature(signature) {
+            let arguments = self.passed_values(arguments);
+            let results = self.call(&passed, callee, &arguments);
+            return self.received_values(&signature.results, &results);
         }
         let declared = self.expanding.take();
         let returned = self.assign_results(info, &signature.results);
@@ -85,6 +89,9 @@ impl Builder<'_> {
         let Some(info) = self.check_call(signature, callee, arguments) else { return false };
         if self.legality.as_read {
             return self.tail_call_as_read(signature, callee, arguments);
+        } else if let Some(passed) = self.passed_signature(signature) {
+            let arguments = self.passed_values(arguments);
+            return self.tail_call(&passed, callee, &arguments, required);
         }
         let assignment = self.assign_arguments(info, &signature.parameters, false);
         let callee_node = self.dag.node(callee.node);

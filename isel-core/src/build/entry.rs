@@ -242,6 +242,9 @@ impl Builder<'_> {
 
     /// Ends the block by returning `values`.
     pub fn ret(&mut self, values: &[Value]) {
+        let passed =
+            values.iter().any(|value| value.ty.is_vector()).then(|| self.passed_values(values));
+        let values = passed.as_deref().unwrap_or(values);
         let results = self.entry.results.clone();
         let Some(info) = self.convention(self.entry.convention) else { return };
         if !self.check_values("the function returns", &results, values) {

@@ -12,6 +12,7 @@ mod kernel;
 mod known;
 mod make;
 mod memory;
+mod passing;
 mod share;
 mod simplify;
 mod switch;
@@ -82,7 +83,14 @@ impl<'dag> Builder<'dag> {
     /// Empties `dag` and starts a function in it, at [`Block::ENTRY`].
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
-        builder.receive_parameters(signature);
+        if let Some(passed) = builder.passed_signature(signature) {
+            builder.entry.results = passed.results[..].into();
+            builder.receive_parameters(&passed);
+            let received = std::mem::take(&mut builder.entry.parameters);
+            builder.entry.parameters = builder.received_values(&signature.parameters, &received);
+        } else {
+            builder.receive_parameters(signature);
+        }
         builder
     }
 

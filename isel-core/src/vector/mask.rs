@@ -2,7 +2,7 @@
 //!
 //! A mask that a vector compare made stays as it is: integer lanes that are all ones or all zeros,
 //! as wide as those that were compared. The type of its node tells how wide. Any other mask is held
-//! lane by lane. Between blocks and functions, each type of mask has one fixed form.
+//! lane by lane. Between blocks, each type of mask has one fixed form.
 
 use super::vector_of;
 use crate::build::Extra;
@@ -15,8 +15,8 @@ pub(super) fn is_mask(ty: Type) -> bool {
 }
 
 impl Legality {
-    /// The type as which a vector is held between blocks and functions.
-    pub(super) fn passed_as(&self, ty: Type) -> Type {
+    /// The type as which a vector is held between blocks.
+    pub(super) fn phi_type(&self, ty: Type) -> Type {
         if !is_mask(ty) || self.part_type(ty).is_some() {
             return ty;
         }
@@ -29,20 +29,10 @@ impl Legality {
 
 impl Builder<'_> {
     /// The integer vector that stands for a mask, if one does.
-    pub(super) fn mask_lanes(&mut self, mask: Value) -> Option<Value> {
+    pub(super) fn mask_lanes(&self, mask: Value) -> Option<Value> {
         let held = self.dag.node(mask.node).ty;
-        if !is_mask(mask.ty) || !held.is_vector() || is_mask(held) {
-            return None;
-        }
-        let wide = mask.retype(vector_of(held.lane(), mask.ty.lanes()));
-        // Other compilers pass only the lowest bit of each lane.
-        let is_passed =
-            |part: &Value| matches!(self.dag.node(part.node).op, Op::GET_REGISTER | Op::LOAD);
-        if !self.parts(wide).iter().any(is_passed) {
-            return Some(wide);
-        }
-        let bits = self.op_constant(Op::AND, wide, 1);
-        Some(self.negate(bits))
+        (is_mask(mask.ty) && held.is_vector() && !is_mask(held))
+            .then(|| mask.retype(vector_of(held.lane(), mask.ty.lanes())))
     }
 
     /// A mask as `ty`: a vector of integers that are all ones or all zeros, or for its own type,

@@ -106,7 +106,9 @@ impl Builder<'_> {
             }
             Op::COUNT_FROM => {
                 let start = lane(self, first);
-                let lanes: Vec<Value> = (0..ty.lanes()).map(|step| self.op_constant(Op::ADD, start, step as i64)).collect();
+                let lanes: Vec<Value> = (0..ty.lanes())
+                    .map(|step| self.op_constant(Op::ADD, start, step as i64))
+                    .collect();
                 self.build_vector(&lanes)
             }
             Op::INSERT => {
@@ -185,7 +187,7 @@ impl Builder<'_> {
 
     /// The type and number of the registers that hold a vector.
     pub(crate) fn vector_shape(&mut self, ty: Type) -> (Type, usize) {
-        match self.legality.part_type(self.legality.passed_as(ty)) {
+        match self.legality.part_type(self.legality.phi_type(ty)) {
             Some(part) => (part, ty.lanes().div_ceil(part.lanes()) as usize),
             None => {
                 let (register, count) = self.register_shape(ty.lane());
@@ -196,7 +198,7 @@ impl Builder<'_> {
 
     /// The registers of a vector, as [`Builder::vector_shape`] has them.
     pub(crate) fn vector_registers(&mut self, vector: Value) -> Words {
-        let vector = self.mask_as(self.legality.passed_as(vector.ty), vector);
+        let vector = self.mask_as(self.legality.phi_type(vector.ty), vector);
         let (ty, count) = self.vector_shape(vector.ty);
         if self.has_failed() {
             return smallvec::smallvec![vector.retype(ty); count];

@@ -109,6 +109,13 @@ impl<'r> Inputs<'r> {
             _ => values::draw(self.random, ty),
         };
         self.earlier.push((Some(unknown), value));
-        Numbers.constant(ty.bits(), value)
+        (128..ty.bits()).step_by(128).fold(
+            Numbers.constant(ty.bits().min(128), value),
+            |low, start| {
+                let high =
+                    Numbers.constant((ty.bits() - start).min(128), values::draw(self.random, ty));
+                Numbers.concat(&high, &low)
+            },
+        )
     }
 }

@@ -209,7 +209,8 @@ impl<D: Domain> Vectors<'_, D> {
         let ty = self.operation.ty;
         let value = value.resized(self.domain, ty.lane().bits());
         let poison = Value::unspecified(self.domain, ty.lane().bits());
-        let named: Vec<_> = (0..ty.lanes() as usize).map(|lane| self.certainly(Cond::Eq, index, lane)).collect();
+        let named: Vec<_> =
+            (0..ty.lanes() as usize).map(|lane| self.certainly(Cond::Eq, index, lane)).collect();
         let is_valid =
             named.iter().fold(named[0].clone(), |any, own| self.domain.binary(Op::OR, &any, own));
         let lanes = self.split(&[vector], ty).into_iter().zip(named);
