@@ -16,6 +16,7 @@ mod error;
 mod expansion;
 mod inspect;
 mod legalize;
+mod rewrite;
 mod select;
 mod signature;
 mod symbol;

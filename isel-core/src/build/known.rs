@@ -97,6 +97,13 @@ impl Builder<'_> {
             Op::ZEXT => (zeros(a) | high(added()), 1),
             Op::SEXT => (Const::new(self.zeros(a).signed(), width), signs(a) + added()),
             Op::TRUNC => (zeros(a), signs(a).saturating_sub(self.dag.node(a).ty.bits() - width)),
+            Op::BUILD_PAIR => {
+                let half = width / 2;
+                (zeros(a) | zeros(b) << half as i64, signs(b))
+            }
+            Op::HIGH_HALF => {
+                (Const::new(self.zeros(a).signed() >> width, width), signs(a).min(width))
+            }
             Op::SEXT_IN => {
                 let bits = node.narrow().bits();
                 (Const::new(Const::new(zeros(a).signed(), bits).signed(), width), width - bits + 1)

@@ -8,6 +8,7 @@ mod bulk;
 mod call;
 mod control;
 mod entry;
+mod halves;
 mod kernel;
 mod known;
 mod make;
@@ -19,6 +20,7 @@ mod switch;
 pub(crate) mod trial;
 mod vector;
 
+pub(crate) use halves::Halves;
 pub(crate) use make::{Extra, has_effect};
 pub use memory::Access;
 pub(crate) use share::SharingTable;
@@ -63,6 +65,8 @@ pub struct Builder<'dag> {
     pub(crate) target: &'static Target,
     pub(crate) subtarget: Subtarget,
     pub(crate) legality: Legality,
+    /// Set if the widest integer is a pair of registers.
+    halves: Option<Halves>,
     /// The block being filled, if it has not ended.
     pub(crate) current: Option<Block>,
     pub(crate) block_start: NodeId,
@@ -102,6 +106,7 @@ impl<'dag> Builder<'dag> {
             target: subtarget.target,
             subtarget,
             legality: Legality::new(subtarget),
+            halves: None,
             current: None,
             block_start: NodeId(0),
             chain: NodeId::NONE,
@@ -113,6 +118,7 @@ impl<'dag> Builder<'dag> {
             jump_tables: true,
             entry: entry::Entry::default(),
         };
+        builder.halves = Halves::of(subtarget, builder.legality.word);
         let entry = builder.create_block();
         builder.switch_to(entry);
         // Node 0 stands in for every value after an error.
@@ -157,6 +163,14 @@ impl<'dag> Builder<'dag> {
         }
         if self.target.tables.device.is_structured && !self.has_failed() {
             self.require_structure();
+        }
+        if !self.has_failed() && !self.legality.as_read {
+            if let Some(halves) = self.halves {
+                crate::rewrite::narrow_unused_halves(self.dag, self.subtarget, halves);
+            }
+            if !self.target.tables.merges.is_empty() {
+                crate::rewrite::merge_accesses(self.dag, self.subtarget);
+            }
         }
         match self.error {
             Some(error) => Err(error),

@@ -26,7 +26,12 @@ impl Builder<'_> {
         self.make(Node::leaf(Op::CONST, ty, Const::new(value, ty.bits()).unsigned()))
     }
 
-    fn rebuild<const N: usize>(&mut self, op: Op, ty: Type, operands: [NodeId; N]) -> NodeId {
+    pub(super) fn rebuild<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: [NodeId; N],
+    ) -> NodeId {
         let node = self.dag.draft(op, ty, operands.into_iter());
         self.make(node)
     }
@@ -62,7 +67,7 @@ impl Builder<'_> {
             }
         }
         let [a, b, _] = node.operands;
-        match (node.op, node.count) {
+        let simpler = match (node.op, node.count) {
             (Op::SELECT, _) => self.simplify_select(node),
             (Op::BITCAST, _) => self.simplify_bitcast(node),
             _ if !node.ty.is_int() => None,
@@ -83,7 +88,8 @@ impl Builder<'_> {
             },
             (Op::FSHL | Op::FSHR, _) => self.simplify_funnel(node),
             _ => None,
-        }
+        };
+        simpler.or_else(|| self.narrow_by_halves(node, self.halves?))
     }
 
     fn simplify_with_constant(&mut self, node: &Node, c: Const) -> Option<NodeId> {

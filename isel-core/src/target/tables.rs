@@ -33,6 +33,7 @@ pub struct Tables {
     /// For each pair of classes, the largest class within both.
     pub common_subclass: &'static [Option<Class>],
     pub homes: &'static [Home],
+    pub merges: &'static [MergeInfo],
     pub relocations: &'static [&'static str],
     pub fields: &'static [FieldInfo],
     pub instructions: &'static [InstructionInfo],
@@ -70,6 +71,7 @@ impl Tables {
         classes: &[],
         common_subclass: &[],
         homes: &[],
+        merges: &[],
         relocations: &[],
         fields: &[],
         instructions: &[],
@@ -140,6 +142,17 @@ pub struct Home {
     pub features: u64,
     pub uniform: Class,
     pub divergent: Class,
+}
+
+/// A load or store of a tuple, which adjacent ones of its lanes may become.
+pub struct MergeInfo {
+    pub op: Op,
+    pub ty: Type,
+    pub space: u16,
+    pub align: u32,
+    /// No access moves so far that more lanes than this are live.
+    pub max_pressure: u32,
+    pub features: u64,
 }
 
 /// A kind of immediate operand.

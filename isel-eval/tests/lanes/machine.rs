@@ -10,7 +10,7 @@ isel_macros::patterns! { machine:
     flags status;
     class word: [i32] = [r0..=r63];
     class other: [i32] = [m0..=m7];
-    tuple two: [i64] = [sub0, sub1] of word;
+    tuple two: [i64, v2i32] = [sub0, sub1] of word;
     tuple four: [v4i32] = [sub0..=sub3] of word, joined [2];
     tuple eight: [v8i32] = [low, high] of four, stride 4;
     tuple far = [sub0, sub1] of other;
@@ -23,12 +23,40 @@ isel_macros::patterns! { machine:
     inst LI(c: Word) -> word = c;
     inst LEA(base: word | slot) -> word means base;
     rule slot: slot s => LEA(s);
-    for (NAME, OP) in [(ADD, add), (MUL, mul), (XOR, xor), (AND, and), (SRL, srl)] {
-        inst NAME(a: word, b: word) -> word = OP(a, b);
+    for (BITS, CLASS, T) in [(32, word, i32), (64, two, i64)] {
+        for OP in [add, sub, mul, and, or, xor, shl, srl, sra, udiv, urem, sdiv, srem, umin, umax, smin, smax] {
+            inst [<OP _ BITS>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): T;
+        }
+        for COND in [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge] {
+            inst [<COND _ BITS>](a: CLASS, b: CLASS) -> word = icmp<COND>(a: T, b);
+        }
+        inst [<ctpop_ BITS>](x: CLASS) -> CLASS = ctpop(x): T;
+        inst [<select_ BITS>](c: word, a: CLASS, b: CLASS) -> CLASS = select(c, a, b): T;
     }
-    inst DIFFER(a: word, b: word) -> word = icmp<ne>(a, b);
-    inst LOAD(address: word) -> word = load(address);
-    inst STORE(x: word, address: word) = store(x, address);
+    imm Long: i64;
+    inst LI2(c: Long) -> two = c;
+    rule trunc: trunc(x) => x.sub0;
+    rule zext: zext(x) => two { sub0: x, sub1: const 0: i32 };
+    rule sext: sext(x) => two { sub0: x, sub1: sra(x, 31) };
+
+    op of_pair(x: i32) -> i32;
+    rule of_pair: of_pair(trunc(x)) => STIR2(x).sub0;
+    unsupported of_word: of_pair(_) => "it needs a pair";
+
+    for (WORDS, CLASS) in [(1, word), (2, two), (4, four)] {
+        inst [<LOAD WORDS>](address: word) -> CLASS = load(address);
+        inst [<STORE WORDS>](x: CLASS, address: word) = store(x, address);
+    }
+    inst LOAD_BYTE(address: word) -> word = load<i8>(address);
+    inst STORE_BYTE(x: word, address: word) = store<i8>(x, address);
+    inst FENCE() = fence();
+    feature merging;
+    feature strict;
+    #[feature(merging)]
+    merge [load, store] into [v2i32, v4i32], align 4, max_pressure 12;
+    #[feature(strict)]
+    merge [load, store] into [v2i32, v4i32];
+
     inst JUMP(to: label) = br(to);
     inst JUMP_IF(c: word, to: label) = brcond(c, to);
     inst RET() = ret();
@@ -74,7 +102,7 @@ isel_macros::patterns! { machine:
     rule widen: widen(x) => two { sub0: MOVE_ZEROING(x), ..zero };
     op detour(x: i64) -> i64;
     rule detour: detour(x) => (x as far) as two;
-    inst STIR2(x: two) -> two means rotl(add(x, 12345), 13);
+    inst STIR2(x: two) -> two means rotl(add(x: i64, 12345), 13);
     op stir_2(x: i64) -> i64;
     rule stir_2: stir_2(x) => STIR2(x);
     inst STIR4(x: four) -> four means bitcast(rotl(add(bitcast(x): i128, 54321), 45));
@@ -82,12 +110,20 @@ isel_macros::patterns! { machine:
     rule stir_4: stir_4(x) => STIR4(x);
 }
 
+isel_macros::patterns! { big_endian:
+    byte_order big;
+}
+
 #[allow(deprecated)]
 mod target {
+    isel_macros::target! {
+        #[under_construction]
+        pub static BIG = "big" { super::machine, super::big_endian }
+    }
     isel_macros::target! { #[under_construction] pub static LANES = "lanes" { super::machine } }
 }
 
-pub use target::LANES;
+pub use target::{BIG, LANES};
 
 pub fn type_of(words: u32) -> Type {
     match words {

@@ -1,7 +1,9 @@
 //! The passes that work on lanes: what each does, and that none changes what a program computes.
 
 mod generate;
+mod halves;
 mod machine;
+mod merging;
 mod passes;
 mod pressure;
 

@@ -150,7 +150,7 @@ fn accumulate(result: &str, access: Access) -> String {
 
 #[test]
 fn work_for_a_dead_lane_goes_even_in_a_loop() {
-    let work = ["LOAD", "TEST", "PICK", "MUL", "sub1"];
+    let work = ["LOAD", "TEST", "PICK", "mul_32", "sub1"];
     assert_lacks(&accumulate("get_2_1_0", Access::aligned(4)), &work);
     let needed = accumulate("get_2_1_1", Access::aligned(4));
     work.iter().for_each(|word| assert_has(&needed, word));
@@ -160,7 +160,7 @@ fn work_for_a_dead_lane_goes_even_in_a_loop() {
 fn a_volatile_load_for_a_dead_lane_stays() {
     let text = accumulate("get_2_1_0", Access::aligned(4).volatile());
     assert_has(&text, "LOAD");
-    assert_lacks(&text, &["MUL"]);
+    assert_lacks(&text, &["mul_32"]);
 }
 
 #[test]

@@ -46,6 +46,8 @@ pub(super) fn evaluate<D: Domain>(
     let lanes = match op {
         _ if op >= Op::LOAD => return None,
         Op::BUILD_PAIR => return Some(last.concat(this.domain, first)),
+        // The builder takes the high half of an integer that is a pair of registers.
+        Op::HIGH_HALF if from.is_int() => return Some(first.slice(this.domain, bits, bits)),
         Op::EXTRACT => {
             let lanes = this.split(&[first], from);
             let lane = this.pick(&lanes, last);

@@ -1,6 +1,6 @@
 //! The static data of a target's declarations.
 
-use super::terms::{hook_path, int, option, type_constant};
+use super::terms::{hook_path, int, op_constant, option, type_constant};
 use crate::lower::effects;
 use crate::machine::{Class, Convention, Effect, Instruction, Machine, OperandKind, Operation};
 use isel_ops::Type;
@@ -57,6 +57,11 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
     let operations = slice(machine.operations.iter().map(operation));
     let conventions = slice(machine.conventions.iter().map(convention));
     let registers = register_fields(machine);
+    let merges = slice(machine.merges.iter().map(|merge| {
+        let (op, ty) = (op_constant(machine, merge.op), type_constant(merge.ty));
+        let (space, align, most, features) = (merge.space, merge.align, merge.max_pressure, merge.features);
+        quote!(MergeInfo { op: #op, ty: #ty, space: #space, align: #align, max_pressure: #most, features: #features })
+    }));
     let device = super::device::device(&machine.device);
     quote! {
         architectures: &[#(#architectures),*],
@@ -69,6 +74,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         features: #features,
         cpus: #cpus,
         #registers
+        merges: #merges,
         relocations: &[#(#relocations),*],
         fields: #fields,
         instructions: #instructions,
@@ -169,7 +175,9 @@ fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
         };
     let is_terminator = instruction.effects.contains(&Effect::Branch);
     let only_reads = instruction.effects.iter().all(|effect| matches!(effect, Effect::Load(_)));
+    // Without its memory operand, nothing tells a volatile load from another.
     let has_effect = !only_reads
+        || accesses_memory != has_memory_operand
         || instruction.results.is_empty()
         || instruction.implicit.iter().any(|&(_, role)| role == "ImplicitDef");
     quote! {

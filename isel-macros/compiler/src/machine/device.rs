@@ -32,7 +32,7 @@ fn quantity(name: &Name) -> Outcome<Quantity> {
 }
 
 impl<'s> Machine<'s> {
-    fn declared_space(&self, number: Number) -> Outcome<u16> {
+    pub(super) fn declared_space(&self, number: Number) -> Outcome<u16> {
         let space = bounded(number, 0..=u16::MAX as u32)? as u16;
         match self.pointer(space) {
             Some(_) => Ok(space),

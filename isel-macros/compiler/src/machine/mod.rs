@@ -2,6 +2,7 @@
 
 mod device;
 mod instructions;
+mod merges;
 mod namespace;
 mod parts;
 mod registers;
@@ -66,6 +67,7 @@ pub struct Machine<'s> {
     pub registers: Namespace<Register>,
     pub subregs: Namespace<Range<u32>>,
     pub classes: Namespace<Class>,
+    pub merges: Vec<merges::Merge>,
     pub conventions: Vec<Convention>,
     /// Each kind of immediate, with the transforms that encode it.
     pub fields: Namespace<(Field, Vec<HookId>)>,
@@ -106,6 +108,7 @@ impl<'s> Machine<'s> {
             registers: Namespace::new("register"),
             subregs: Namespace::new("subregister index"),
             classes: Namespace::new("class"),
+            merges: Vec::new(),
             conventions: Vec::new(),
             fields: Namespace::new("kind of immediate"),
             callees: Namespace::new("operation"),
@@ -131,6 +134,7 @@ impl<'s> Machine<'s> {
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
         machine.pass(sets, diagnostics, Machine::declare_device);
+        machine.pass(sets, diagnostics, Machine::declare_merge);
         machine.pass(sets, diagnostics, Machine::declare_field);
         // The shared set comes last, but a clash of names is the target's mistake.
         let (own, shared) =

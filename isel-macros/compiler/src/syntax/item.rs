@@ -23,6 +23,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("subreg", &[]),
     ("class", &["feature", "divergent"]),
     ("tuple", &["feature", "divergent"]),
+    ("merge", &["feature"]),
     ("flags", &[]),
     ("register", &[]),
     ("relocation", &[]),
@@ -366,6 +367,7 @@ impl Parser {
             },
             "class" => self.class(input)?,
             "tuple" => ItemKind::Tuple(self.tuple(input)?),
+            "merge" => ItemKind::Merge(self.merge(input)?),
             "flags" => ItemKind::Flags(name(input)?),
             "register" => ItemKind::Register {
                 name: name(input)?,
@@ -430,6 +432,22 @@ impl Parser {
             Ok(())
         })?;
         Ok(tuple)
+    }
+
+    fn merge(&mut self, input: ParseStream) -> syn::Result<Merge> {
+        let accesses = in_brackets(input, name)?;
+        expect(input, "into")?;
+        let types = in_brackets(input, |input| self.type_name(input))?;
+        let mut merge = Merge { accesses, types, spaces: None, align: None, max_pressure: None };
+        settings(input, "`merge`", &["spaces", "align", "max_pressure"], |setting| {
+            match setting {
+                "spaces" => merge.spaces = Some(in_brackets(input, number)?),
+                "align" => merge.align = Some(number(input)?),
+                _ => merge.max_pressure = Some(number(input)?),
+            }
+            Ok(())
+        })?;
+        Ok(merge)
     }
 
     fn immediate(&mut self, input: ParseStream) -> syn::Result<Immediate> {

@@ -106,6 +106,7 @@ pub enum ItemKind {
     Subreg { name: Name, start: Number, end: Number },
     Class { name: Name, types: Vec<Name>, registers: Vec<Name>, parts: Vec<(Name, Name)> },
     Tuple(Tuple),
+    Merge(Merge),
     Flags(Name),
     Register { name: Name, value: Option<Number> },
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
@@ -132,6 +133,14 @@ pub struct Tuple {
     /// The lengths of the runs of members whose joined indices LLVM knows.
     pub joined: Vec<Number>,
     pub parts: Vec<(Name, Name)>,
+}
+
+pub struct Merge {
+    pub accesses: Vec<Name>,
+    pub types: Vec<Name>,
+    pub spaces: Option<Vec<Number>>,
+    pub align: Option<Number>,
+    pub max_pressure: Option<Number>,
 }
 
 pub struct Immediate {
