@@ -2,14 +2,17 @@
 //! checks legalization, simplification, expansion, matching and emission together.
 
 mod generate;
+mod odd;
 mod vectors;
 
 use fastrand::Rng;
-use std::process::Command;
+use isel_aarch64::AARCH64;
+use isel_core::Target;
+use isel_llvm::{Module, Options};
 
 const CALLS: usize = 4;
 
-const PRELUDE: &str = r#"target triple = "aarch64-unknown-linux-gnu"
+const PRELUDE: &str = r#"
 declare i32 @putchar(i32)
 define void @put(i64 %value) {
 entry:
@@ -29,16 +32,21 @@ end:
 
 #[test]
 fn selection_keeps_what_random_programs_compute() {
-    compare(600, generate::body);
+    compare(&AARCH64, 600, generate::body);
 }
 
 #[test]
 fn selection_keeps_what_random_vector_programs_compute() {
-    compare(200, vectors::body);
+    compare(&AARCH64, 120, vectors::body);
+}
+
+#[test]
+fn vectors_keep_their_lanes_on_a_big_endian_machine_with_few_instructions() {
+    compare(&odd::ODD, 60, vectors::body);
 }
 
 /// `SEED` picks other programs.
-fn compare(functions: usize, body: fn(&mut Rng) -> String) {
+fn compare(target: &'static Target, functions: usize, body: fn(&mut Rng) -> String) {
     let mut random = Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
     let bodies: Vec<String> = (0..functions).map(|_| body(&mut random)).collect();
     let (mut module, mut calls) = ([PRELUDE, vectors::SUPPORT].concat(), String::new());
@@ -53,20 +61,17 @@ fn compare(functions: usize, body: fn(&mut Rng) -> String) {
             );
         }
     }
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, format!("{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n"))
-        .unwrap();
+    let triple = format!("target triple = \"{}\"", target.architectures()[0]);
+    let text = format!("{triple}{module}define i32 @main() {{\n{calls}ret i32 0\n}}\n");
+    let mut options = Options::default();
+    options.verify = true;
+    let module = Module::scan(text.as_bytes(), &[target], &options).unwrap();
 
-    let [as_read, selected] = [&["--before"][..], &[]].map(|flags| {
-        let output = Command::new(env!("CARGO_BIN_EXE_isel"))
-            .arg("run")
-            .args(flags)
-            .arg(file.path())
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        assert_eq!(output.stdout.len(), functions * CALLS * 8);
-        output.stdout
+    let [as_read, selected] = [Module::program_as_read, Module::selected_program].map(|build| {
+        let (program, mut output) = (build(&module).unwrap(), Vec::new());
+        assert_eq!(program.run(&mut output, u64::MAX).unwrap(), 0);
+        assert_eq!(output.len(), functions * CALLS * 8);
+        output
     });
     for ((expected, got), body) in
         as_read.chunks(CALLS * 8).zip(selected.chunks(CALLS * 8)).zip(&bodies)

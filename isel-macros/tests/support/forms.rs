@@ -1,6 +1,6 @@
 //! Builds each form of each operation through the public builder, and selects and verifies it.
 
-use isel_core::__private::{Attributes, Effect, Slot};
+use isel_core::__private::{Attributes, Effect, Slot, Tables};
 use isel_core::{
     Access, Builder, Case, Cond, Dag, Global, Op, Ordering, Selector, Signature, Subtarget, Target,
     ThreadModel, Type, Value,
@@ -28,6 +28,7 @@ pub fn check(target: &'static Target, refusals: &[&str]) {
             failures: BTreeMap::new(),
         };
         Op::generic().filter(|op| !op.is_optional()).for_each(|op| forms.operation(op));
+        forms.vectors();
         forms.control();
         forms.intrinsics();
         let failures: Vec<String> =
@@ -66,8 +67,10 @@ impl Source {
         let address = match self {
             Source::Uniform => builder.global(Global::new(0).local()),
             Source::Varying => builder.parameters()[0],
-            Source::Constant(value) if ty.is_int() => return builder.int(ty, value),
-            Source::Constant(bits) => return builder.float(ty, bits as u128 >> (128 - ty.bits())),
+            Source::Constant(value) if ty.lane().is_int() => return builder.int(ty, value),
+            Source::Constant(bits) => {
+                return builder.float(ty, bits as u128 >> (128 - ty.lane().bits()));
+            }
             Source::Undefined => return builder.undefined(ty),
         };
         builder.load(ty, address, Access::aligned(32).volatile())
@@ -98,6 +101,16 @@ impl Forms<'_> {
             }
         }
         lists.push(types.iter().map(|_| Source::Constant(self.random.i64(..))).collect());
+        self.try_sources(name, types, lists, build);
+    }
+
+    fn try_sources(
+        &mut self,
+        name: &str,
+        types: &[Type],
+        lists: impl IntoIterator<Item = Vec<Source>>,
+        build: impl Fn(&mut Builder, &[Value]) -> Vec<Value>,
+    ) {
         for sources in lists {
             let error = self.select(|builder| {
                 let operands: Vec<Value> = sources
@@ -158,6 +171,45 @@ impl Forms<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Each type with a class, and some without.
+    fn vectors(&mut self) {
+        let legal = Tables::of(self.subtarget.target()).homes.iter().map(|home| home.ty);
+        let others = ["v3i1", "v4i8", "v3f32", "v4i64"].into_iter().filter_map(Type::from_name);
+        for ty in legal.filter(|ty| ty.is_vector()).chain(others) {
+            let is_lanewise = |op: &Op| {
+                let signature = op.signature().unwrap();
+                (Op::ADD..=Op::FPOW).contains(op)
+                    && signature.attributes == Attributes::None
+                    && signature.operands[0] == Slot::Var(0)
+                    && signature.kinds[0].admits(ty)
+                    && (*op != Op::BSWAP || ty.lane().bits() % 16 == 0)
+            };
+            for op in Op::generic().filter(is_lanewise) {
+                let types = vec![ty; op.signature().unwrap().operands.len()];
+                self.try_sources(&format!("{op:?}"), &types, [vec![Source::Varying; 3]], |b, x| {
+                    vec![b.op(op, x)]
+                });
+            }
+            let sources =
+                [Source::Uniform, Source::Varying, Source::Constant(1), Source::Undefined];
+            self.try_sources("lanes", &[ty, Type::I32], sources.map(|own| vec![own; 2]), |b, x| {
+                let (lane, last) = (b.extract(x[0], x[1]), b.int(Type::I32, ty.lanes() as i64 - 1));
+                let mask: Vec<_> = (0..ty.lanes()).rev().map(|lane| Some(2 * lane)).collect();
+                let (splat, changed) = (b.splat(ty.lanes(), lane), b.insert(x[0], lane, last));
+                let is_float = ty.lane().is_float();
+                let holds =
+                    b.compare(if is_float { Cond::FUlt } else { Cond::Ult }, splat, changed);
+                vec![
+                    b.insert(changed, lane, x[1]),
+                    b.shuffle(x[0], splat, &mask),
+                    b.select(holds, x[0], splat),
+                    b.reduce(if is_float { Op::FADD } else { Op::UMAX }, x[0]),
+                    b.convert(Op::BITCAST, Type::int(ty.bits()).unwrap(), x[0]),
+                ]
+            });
         }
     }
 
@@ -277,6 +329,7 @@ impl Forms<'_> {
                 Slot::Fixed(ty) | Slot::Immediate(ty) => ty,
                 Slot::Var(index) if !signature.kinds[index as usize].admits(Type::I32) => Type::F32,
                 Slot::Bool => Type::I1,
+                Slot::Pointer => self.pointer(),
                 _ => Type::I32,
             };
             let types: Vec<Type> = signature.operands.iter().map(type_of).collect();
