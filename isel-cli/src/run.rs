@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
-  clang-22 --target=aarch64-linux-gnu -O2 -fno-vectorize -fno-slp-vectorize -S -emit-llvm main.c
+  clang-22 --target=aarch64-linux-gnu -O2 -S -emit-llvm main.c
   isel run main.ll
   isel run --before main.ll
   isel run scale.ll --kernel scale --global-size 4 --arg 'i32[4]=1,2,3,4' --arg i32=10";

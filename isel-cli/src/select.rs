@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  clang-22 --target=aarch64-linux-gnu -O2 -fno-vectorize -fno-slp-vectorize -S -emit-llvm main.c
+  clang-22 --target=aarch64-linux-gnu -O2 -S -emit-llvm main.c
   isel select main.ll -o main.mir
   llc-22 -start-after=aarch64-isel -relocation-model=pic -filetype=obj main.mir
 

@@ -18,11 +18,13 @@ fn messages(sources: &[String]) -> Vec<String> {
 #[test]
 fn the_examples_of_the_language_lack_only_coverage() {
     // The first example is a target of its own.
-    let messages = messages(&examples("docs/language.md")[1..]);
-    assert!(
-        matches!(&messages[..], [only] if only.starts_with("`TEST` cannot select")),
-        "{messages:#?}"
-    );
+    for sources in [&examples("docs/language.md")[1..], &examples("docs/vectors.md")] {
+        let messages = messages(sources);
+        assert!(
+            matches!(&messages[..], [only] if only.starts_with("`TEST` cannot select")),
+            "{messages:#?}"
+        );
+    }
 }
 
 #[test]
