@@ -83,7 +83,7 @@ impl Program {
 
     /// A copy at `-O2` and one at `-O3`, with vectors.
     pub fn vectorized(&self) -> Vec<Self> {
-        let name = format!("{}/vectors", self.name);
+        let name = format!("{}-vectors", self.name);
         Self { name, is_scalar: false, ..self.clone() }.at_levels(&[Level::O2, Level::O3])
     }
 
