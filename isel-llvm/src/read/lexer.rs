@@ -5,6 +5,7 @@ use crate::error::{Fault, Offset, Result, shown};
 use memchr::{memchr, memchr3, memrchr2};
 use std::borrow::Cow;
 use std::fmt;
+use std::hint::select_unpredictable;
 
 /// What follows `%`, `@` or `$`, or precedes the colon of a label.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -76,6 +77,21 @@ fn short_number(window: &[u8; 8]) -> Option<(u64, usize)> {
     Some((quads.wrapping_mul(10_000 << 32 | 1) >> 32, length))
 }
 
+const EACH_OF_SIXTEEN: u128 = u128::MAX / 0xff;
+
+#[inline(always)]
+fn leading_spaces(window: &[u8; 16]) -> usize {
+    (u128::from_le_bytes(*window) ^ (0x20 * EACH_OF_SIXTEEN)).trailing_zeros() as usize / 8
+}
+
+/// How many of the first bytes are from `a` to `z`. Most keywords have no others.
+#[inline(always)]
+fn leading_lower_case(window: &[u8; 16]) -> usize {
+    let (bytes, tops) = (u128::from_le_bytes(*window), 0x80 * EACH_OF_SIXTEEN);
+    let at_least = |least: u8| (bytes & !tops) + (0x80 - least as u128) * EACH_OF_SIXTEEN;
+    ((!at_least(b'a') | at_least(b'z' + 1) | bytes) & tops).trailing_zeros() as usize / 8
+}
+
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
     text: &'a [u8],
@@ -120,16 +136,34 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves past `length` bytes, and on to the next token.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let position = self.position + length;
-        self.position = position;
-        match self.text.get(position..position + 4) {
-            Some([b'!'..=b':' | b'<'.., ..]) => {}
-            Some([b' ', b'!'..=b':' | b'<'.., ..]) => self.position += 1,
-            Some([b'\n', b' ', b' ', b'!'..=b':' | b'<'..]) => self.position += 3,
-            _ => self.skip_gap(),
+        let starts_token = |byte: u8| byte > b' ' && byte != b';';
+        self.position += length;
+        let Some(&[first, second, third, fourth]) = self.window(self.position) else {
+            return self.skip_gap();
+        };
+        // Without a branch on the space, which the processor would often mispredict.
+        let (spaces, next) = select_unpredictable(first == b' ', (1, second), (0, first));
+        if starts_token(next) {
+            self.position += spaces;
+        } else if [first, second, third] == *b"\n  " && starts_token(fourth) {
+            self.position += 3;
+        } else {
+            self.skip_gap();
         }
+    }
+
+    #[inline(always)]
+    fn window<const N: usize>(&self, at: usize) -> Option<&'a [u8; N]> {
+        self.piece(at, N)?.try_into().ok()
+    }
+
+    #[inline(always)]
+    fn piece(&self, at: usize, length: usize) -> Option<&'a [u8]> {
+        // As an offset, it visibly cannot make the sum overflow, which saves a check.
+        let at = at as Offset as usize;
+        self.text.get(at..at + length)
     }
 
     #[inline(never)]
@@ -137,8 +171,8 @@ impl<'a> Lexer<'a> {
         let mut position = self.position;
         loop {
             match self.byte(position) {
-                b' ' if self.text[position..].starts_with(b"        ") => position += 8,
-                b' ' | b'\n' | b'\t' | b'\r' => position += 1,
+                b' ' => position += self.window(position).map_or(1, leading_spaces),
+                b'\n' | b'\t' | b'\r' => position += 1,
                 b';' => position = self.line_end(position),
                 _ => break self.position = position,
             }
@@ -166,7 +200,11 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn word_at(&self, start: usize) -> &'a [u8] {
         let rest = self.text.get(start..).unwrap_or_default();
-        &rest[..rest.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(rest.len())]
+        let mut length = rest.first_chunk().map_or(0, leading_lower_case);
+        while rest.get(length).is_some_and(|&byte| is_word_byte(byte)) {
+            length += 1;
+        }
+        &rest[..length]
     }
 
     /// The keyword, number or bare label that comes next; empty if something else does.
@@ -185,7 +223,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let end = self.position + word.len();
-        let found = self.text.get(self.position..end) == Some(word.as_bytes())
+        let found = self.piece(self.position, word.len()) == Some(word.as_bytes())
             && !is_word_byte(self.byte(end));
         if found {
             self.advance(word.len());
@@ -201,14 +239,29 @@ impl<'a> Lexer<'a> {
     /// Takes up to 18 digits that follow `prefix` bytes and end their token.
     #[inline(always)]
     pub fn eat_digits(&mut self, prefix: usize) -> Option<u64> {
-        let window = self.text.get(self.position + prefix..).and_then(<[u8]>::first_chunk);
-        match window.and_then(short_number) {
-            Some((value, length)) => {
+        // Widths, alignments and most constants have one digit or two.
+        if let Some(&[first, second, third]) = self.window(self.position + prefix) {
+            let [high, low] = [first, second].map(|byte| byte.wrapping_sub(b'0') as u64);
+            let (value, length, end) =
+                select_unpredictable(low < 10, (10 * high + low, 2, third), (high, 1, second));
+            if high < 10 && !is_word_byte(end) {
                 self.advance(prefix + length);
-                Some(value)
+                return Some(value);
             }
-            None => self.eat_many_digits(prefix),
         }
+        self.eat_more_digits(prefix)
+    }
+
+    #[inline(never)]
+    fn eat_more_digits(&mut self, prefix: usize) -> Option<u64> {
+        self.eat_few_digits(prefix).map(u64::from).or_else(|| self.eat_many_digits(prefix))
+    }
+
+    #[inline(always)]
+    fn eat_few_digits(&mut self, prefix: usize) -> Option<u32> {
+        let (value, length) = short_number(self.window(self.position + prefix)?)?;
+        self.advance(prefix + length);
+        Some(value as u32)
     }
 
     #[inline(never)]
@@ -230,7 +283,11 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub fn number<T: TryFrom<u64>>(&mut self, prefix: usize) -> Result<T> {
         let at = self.at();
-        let value = self.eat_digits(prefix).ok_or_else(|| self.unexpected("a number"))?;
+        let value = match prefix {
+            0 => self.eat_digits(prefix),
+            _ => self.eat_more_digits(prefix),
+        };
+        let value = value.ok_or_else(|| self.unexpected("a number"))?;
         T::try_from(value).map_err(|_| Fault::new(at, "this number is too large"))
     }
 
@@ -261,16 +318,19 @@ impl<'a> Lexer<'a> {
     }
 
     /// The name after the sigil that comes next.
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self) -> Result<Name<'a>> {
-        self.name_after(1)
+        match self.eat_few_digits(1) {
+            Some(number) => Ok(Name::Number(number)),
+            None => self.name_after(1),
+        }
     }
 
     pub fn name_with(&mut self, sigil: u8) -> Result<Name<'a>> {
         if self.peek() == sigil { self.name() } else { Err(self.missing(&[sigil])) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn name_after(&mut self, prefix: usize) -> Result<Name<'a>> {
         let at = self.at();
         match self.eat_digits(prefix).map(u32::try_from) {
@@ -415,6 +475,15 @@ mod tests {
                 assert_eq!(lexer(&format!("{digits}{after}")).eat_digits(0), digits.parse().ok());
             }
             assert_eq!(lexer(&format!("{digits}.5        ")).eat_digits(0), None);
+        }
+    }
+
+    #[test]
+    fn a_word_ends_at_the_first_byte_that_is_not_part_of_one() {
+        for (length, end) in (1..20).flat_map(|length| (0..=255).map(move |end| (length, end))) {
+            let text = [&b"azazazazazazazazazaz"[..length], &[end], &[b','; 16]].concat();
+            let word = Lexer::new(&text, 0).word();
+            assert_eq!(word.len(), length + is_word_byte(end) as usize, "{end}");
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Spellings;
 use super::function::is_fixed;
-use super::text::{Hex, put};
+use super::text::{Hex, Page, Sink, put};
 use crate::body::Body;
 use isel_core::machine::{
     Immediate, Instruction, MachineBlock, MachineFunction, MemoryAccess, Operand, Role,
@@ -34,110 +34,127 @@ pub struct BodyWriter<'w> {
 
 impl BodyWriter<'_> {
     /// Gives the number of instructions.
-    pub fn blocks(&mut self, body: &Body) -> usize {
-        let mut count = 0;
+    #[inline(never)]
+    pub fn blocks(self, body: &Body) -> usize {
+        let speller = Speller { function: self.function, spellings: self.spellings };
+        let (mut bytes, mut count) = ([0; Page::SIZE], 0);
+        let mut page = Page::new(&mut bytes, self.out);
         for block in self.function.blocks() {
-            self.header(block, body);
+            speller.header(&mut page, block, body);
             count += block.instructions().len();
-            block.instructions().for_each(|instruction| self.instruction(instruction));
+            for instruction in block.instructions() {
+                speller.instruction(&mut page, instruction);
+            }
         }
+        page.buffer();
         count
     }
+}
 
-    fn header(&mut self, block: MachineBlock, body: &Body) {
+/// Each method that is given the page is inlined, and those for what is rare take its buffer.
+#[derive(Clone, Copy)]
+struct Speller<'w> {
+    function: &'w MachineFunction,
+    spellings: &'w Spellings,
+}
+
+impl Speller<'_> {
+    #[inline(always)]
+    fn header(self, out: &mut impl Sink, block: MachineBlock, body: &Body) {
         let index = block.id().index();
-        put!(self.out, "  bb.", index);
+        put!(out, "  bb.", index);
         if block.is_address_taken() {
             let ir_block = &self.spellings.blocks[body.blocks[index].address as usize];
-            put!(self.out, " (ir-block-address-taken ", &ir_block[..], ")");
+            put!(out, " (ir-block-address-taken ", &ir_block[..], ")");
         }
         // Without this line llc would guess, and let a block that never ends fall through.
-        put!(self.out, ":\n    successors:");
+        put!(out, ":\n    successors:");
         if let [only] = block.successors() {
-            put!(self.out, " %bb.", only.block.index());
+            put!(out, " %bb.", only.block.index());
         } else {
             for (position, successor) in block.successors().iter().enumerate() {
                 if position > 0 {
-                    put!(self.out, ",");
+                    put!(out, ",");
                 }
-                let probability = Hex(successor.probability as u64, 8);
-                put!(self.out, " %bb.", successor.block.index(), "(0x", probability, ")");
+                let probability = Hex::<8>(successor.probability as u64);
+                put!(out, " %bb.", successor.block.index(), "(0x", probability, ")");
             }
         }
         if block.id() == Block::ENTRY {
             for (position, &register) in self.function.live_ins().iter().enumerate() {
-                put!(self.out, if position == 0 { "\n    liveins: $" } else { ", $" });
-                put!(self.out, self.function.target().register_name(register));
+                put!(out, if position == 0 { "\n    liveins: $" } else { ", $" });
+                put!(out, self.function.target().register_name(register));
             }
         }
-        put!(self.out, "\n");
+        put!(out, "\n");
     }
 
-    #[inline]
-    fn instruction(&mut self, instruction: Instruction) {
+    #[inline(always)]
+    fn instruction(self, out: &mut impl Sink, instruction: Instruction) {
         let is_result =
             |operand: &&_| matches!(operand, Operand::Def(_) | Operand::Physical(_, Role::Def));
         let all = instruction.operands();
         let (results, operands) = all.split_at(all.iter().take_while(is_result).count());
-        put!(self.out, "    ");
+        put!(out, "    ");
         if instruction.opcode() == Opcode::BARRIER {
-            return self.barrier(results, operands);
+            return self.barrier(out.buffer(), results, operands);
         }
         if !results.is_empty() {
-            self.operands(results);
-            put!(self.out, " = ");
+            self.operands(out, results);
+            put!(out, " = ");
         }
         if instruction.is_float() {
-            put!(self.out, "nofpexcept ");
+            put!(out, "nofpexcept ");
         }
-        put!(self.out, instruction.name());
+        put!(out, self.spellings.opcodes[instruction.opcode().0 as usize]);
         if !operands.is_empty() {
-            put!(self.out, " ");
-            self.operands(operands);
+            put!(out, " ");
+            self.operands(out, operands);
         }
         if let Some(access) = instruction.memory_access() {
-            self.memory_access(access);
+            self.memory_access(out, access);
         }
-        put!(self.out, "\n");
+        put!(out, "\n");
     }
 
-    fn barrier(&mut self, results: &[Operand], operands: &[Operand]) {
+    #[cold]
+    fn barrier(self, out: &mut Vec<u8>, results: &[Operand], operands: &[Operand]) {
         let keeps_memory = matches!(operands[0], Operand::Immediate(flag) if flag.value() == 0);
         let memory = if keeps_memory { 0 } else { inline_asm::LOADS_AND_STORES };
-        put!(self.out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS | memory);
+        put!(out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS | memory);
         for result in results {
-            put!(self.out, ", ", inline_asm::REGISTER_DEF, ", def ");
-            self.operand(result);
+            put!(out, ", ", inline_asm::REGISTER_DEF, ", def ");
+            self.operand(out, result);
         }
         for (index, input) in operands[1..].iter().enumerate() {
             let is_tied = index < results.len();
             let kind = if is_tied { inline_asm::tied_use(index) } else { inline_asm::REGISTER_USE };
-            put!(self.out, ", ", kind, ", ");
-            self.operand(input);
+            put!(out, ", ", kind, ", ");
+            self.operand(out, input);
             if is_tied {
-                put!(self.out, "(tied-def ", inline_asm::position_of_result(index), ")");
+                put!(out, "(tied-def ", inline_asm::position_of_result(index), ")");
             }
         }
-        put!(self.out, "\n");
+        put!(out, "\n");
     }
 
-    #[inline]
-    fn operands(&mut self, operands: &[Operand]) {
-        for (index, operand) in operands.iter().enumerate() {
-            if index > 0 {
-                put!(self.out, ", ");
-            }
-            self.operand(operand);
+    #[inline(always)]
+    fn operands(self, out: &mut impl Sink, operands: &[Operand]) {
+        let mut separator = 0;
+        for operand in operands {
+            out.append_first(std::mem::replace(&mut separator, 2), b", ");
+            self.operand(out, operand);
         }
     }
 
-    #[inline]
-    fn operand(&mut self, operand: &Operand) {
-        let (function, out) = (self.function, &mut *self.out);
+    #[inline(always)]
+    fn operand(self, out: &mut impl Sink, operand: &Operand) {
+        let Speller { function, spellings } = self;
         let target = function.target();
         match *operand {
             Operand::Def(register) => {
-                put!(out, "%", register.index(), ":", target.class_name(function.class(register)));
+                let class = &spellings.classes[function.class(register).0 as usize];
+                put!(out, "%", register.index(), ":", *class);
             }
             Operand::Use(register) => put!(out, "%", register.index()),
             Operand::Part(register, part) => {
@@ -150,14 +167,14 @@ impl BodyWriter<'_> {
                     Role::Clobber => put!(out, "implicit-def dead $"),
                     _ => put!(out, "$"),
                 }
-                put!(out, target.register_name(register));
+                put!(out, spellings.registers[register.0 as usize]);
             }
-            Operand::Immediate(immediate) => self.immediate(immediate),
+            Operand::Immediate(immediate) => self.immediate(out, immediate),
             Operand::Symbol { symbol, offset, relocation } => {
                 if let Some(relocation) = relocation {
                     put!(out, "target-flags(", target.relocation_name(relocation), ") ");
                 }
-                self.symbol(symbol, offset);
+                self.symbol(out, symbol, offset);
             }
             Operand::Slot(slot) if is_fixed(&function.stack_objects()[slot.index()]) => {
                 put!(out, "%fixed-stack.", slot.index());
@@ -171,41 +188,42 @@ impl BodyWriter<'_> {
         }
     }
 
-    #[inline]
-    fn immediate(&mut self, immediate: Immediate) {
+    #[inline(always)]
+    fn immediate(self, out: &mut impl Sink, immediate: Immediate) {
         let (ty, bits) = (self.function.immediate_type(immediate), immediate.value() as u64);
         if self.function.is_encoded(immediate) {
             for (index, value) in self.function.encode(immediate).enumerate() {
-                put!(self.out, if index > 0 { ", " } else { "" }, value);
+                out.append_first(if index > 0 { 2 } else { 0 }, b", ");
+                put!(out, value);
             }
             return;
         }
         match ty {
-            Type::F16 => put!(self.out, "half 0xH", Hex(bits, 4)),
-            Type::F32 => put!(self.out, "float 0x", Hex(as_double(bits as u32), 16)),
-            Type::F64 => put!(self.out, "double 0x", Hex(bits, 16)),
-            _ => put!(self.out, immediate.value()),
+            Type::F16 => put!(out, "half 0xH", Hex::<4>(bits)),
+            Type::F32 => put!(out, "float 0x", Hex::<16>(as_double(bits as u32))),
+            Type::F64 => put!(out, "double 0x", Hex::<16>(bits)),
+            _ => put!(out, immediate.value()),
         }
     }
 
-    fn symbol(&mut self, symbol: Symbol, offset: i32) {
+    #[inline(always)]
+    fn symbol(self, out: &mut impl Sink, symbol: Symbol, offset: i32) {
         match symbol {
-            Symbol::Global(id) => put!(self.out, &self.spellings.globals[id as usize][..]),
+            Symbol::Global(id) => put!(out, self.spellings.globals[id as usize]),
             Symbol::Library(index) => {
-                put!(self.out, "&", self.function.library_functions()[index as usize].as_str());
+                put!(out, "&", self.function.library_functions()[index as usize].as_str());
             }
-            Symbol::Constant(index) => put!(self.out, "%const.", index),
-            Symbol::JumpTable(index) => put!(self.out, "%jump-table.", index),
+            Symbol::Constant(index) => put!(out, "%const.", index),
+            Symbol::JumpTable(index) => put!(out, "%jump-table.", index),
             _ => unreachable!("{symbol:?} has no spelling in MIR"),
         }
         if offset != 0 {
-            put!(self.out, if offset < 0 { " - " } else { " + " }, offset.unsigned_abs());
+            put!(out, if offset < 0 { " - " } else { " + " }, offset.unsigned_abs());
         }
     }
 
-    #[inline]
-    fn memory_access(&mut self, access: &MemoryAccess) {
-        let out = &mut *self.out;
+    #[inline(always)]
+    fn memory_access(self, out: &mut impl Sink, access: &MemoryAccess) {
         put!(out, " :: (");
         if access.volatile {
             put!(out, "volatile ");

@@ -1,18 +1,23 @@
 //! The first document: the input's own text, with stubs for the bodies of its functions.
 
-use super::text::{Escaped, Hex, put};
+use super::text::{Escaped, Hex, Word, put};
 use crate::Module;
 use crate::error::Offset;
 use crate::module::{Definition, Omission};
 use crate::read::{Lexer, Name};
+use isel_core::__private::Tables;
+use isel_core::Opcode;
 use std::ops::Range;
 
-/// How MIR refers to what the module declares.
+/// How MIR refers to what the module and its target declare.
 pub struct Spellings {
     /// By the numbers that the core knows them by: symbols, then block addresses.
-    pub(super) globals: Vec<Vec<u8>>,
+    pub(super) globals: Vec<Word>,
     /// The IR block of each block address.
     pub(super) blocks: Vec<Vec<u8>>,
+    pub(super) opcodes: Vec<Word>,
+    pub(super) classes: Vec<Word>,
+    pub(super) registers: Vec<Word>,
 }
 
 impl Spellings {
@@ -50,7 +55,16 @@ impl Spellings {
                 );
             }
         }
-        Spellings { globals, blocks }
+        let (target, tables) = (module.target(), Tables::of(module.target()));
+        let exists = |opcode: &Opcode| opcode.instruction() < Some(tables.instructions.len());
+        let opcodes = (0..).map(Opcode).take_while(exists);
+        Spellings {
+            globals: globals.iter().map(Word::new).collect(),
+            blocks,
+            opcodes: opcodes.map(|opcode| Word::new(target.opcode_name(opcode))).collect(),
+            classes: tables.classes.iter().map(|class| Word::new(class.name)).collect(),
+            registers: tables.registers.iter().map(Word::new).collect(),
+        }
     }
 }
 
@@ -105,7 +119,7 @@ impl ModuleWriter<'_> {
                     self.out.push(byte);
                 }
                 b';' if in_string => self.out.push(byte),
-                _ if in_string => put!(self.out, "\\", Hex(byte as u64, 2)),
+                _ if in_string => put!(self.out, "\\", Hex::<2>(byte as u64)),
                 b';' => rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
                 b'\n' => self.end_line(),
                 b'\r' if rest.starts_with(b"\n") => {}

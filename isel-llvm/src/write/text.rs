@@ -2,9 +2,77 @@
 
 use crate::read::{Name, is_word_byte};
 
+/// Where text goes.
+pub trait Sink {
+    /// Appends the first `length` of `bytes`. It copies them all, which is faster if their number
+    /// is a constant.
+    fn append_first(&mut self, length: usize, bytes: &[u8]);
+
+    /// All text so far.
+    fn buffer(&mut self) -> &mut Vec<u8>;
+}
+
+impl Sink for Vec<u8> {
+    #[inline(always)]
+    fn append_first(&mut self, length: usize, bytes: &[u8]) {
+        let end = self.len() + length;
+        self.extend_from_slice(bytes);
+        self.truncate(end);
+    }
+
+    #[inline(always)]
+    fn buffer(&mut self) -> &mut Vec<u8> {
+        self
+    }
+}
+
+/// Collects short pieces before they go to a buffer. A `Vec` reloads its length after each write,
+/// while a page that no call is given keeps it in a register.
+pub struct Page<'a> {
+    bytes: &'a mut [u8; Page::SIZE],
+    length: usize,
+    buffer: &'a mut Vec<u8>,
+}
+
+impl<'a> Page<'a> {
+    pub const SIZE: usize = 2048;
+    const LONGEST_PIECE: usize = 64;
+
+    /// The text reaches `buffer` at the latest when [`Sink::buffer`] is called.
+    pub fn new(bytes: &'a mut [u8; Page::SIZE], buffer: &'a mut Vec<u8>) -> Page<'a> {
+        Page { bytes, length: 0, buffer }
+    }
+}
+
+impl Sink for Page<'_> {
+    #[inline(always)]
+    fn append_first(&mut self, length: usize, bytes: &[u8]) {
+        if bytes.len() > Page::LONGEST_PIECE {
+            return spill(&bytes[..length], self.buffer());
+        }
+        if self.length > Page::SIZE - Page::LONGEST_PIECE {
+            self.buffer();
+        }
+        self.bytes[self.length..][..bytes.len()].copy_from_slice(bytes);
+        self.length += length;
+    }
+
+    #[inline(always)]
+    fn buffer(&mut self) -> &mut Vec<u8> {
+        spill(&self.bytes[..std::mem::take(&mut self.length)], self.buffer);
+        self.buffer
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn spill(bytes: &[u8], buffer: &mut Vec<u8>) {
+    buffer.extend_from_slice(bytes);
+}
+
 /// Something that has a spelling in MIR.
 pub trait Put {
-    fn put(&self, out: &mut Vec<u8>);
+    fn put(&self, out: &mut impl Sink);
 }
 
 /// Appends each of its arguments.
@@ -16,27 +84,53 @@ macro_rules! put {
 pub(super) use put;
 
 impl Put for &str {
-    #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.as_bytes());
+    #[inline(always)]
+    fn put(&self, out: &mut impl Sink) {
+        out.append_first(self.len(), self.as_bytes());
     }
 }
 
 impl Put for &[u8] {
     #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self);
+    fn put(&self, out: &mut impl Sink) {
+        out.buffer().extend_from_slice(self);
+    }
+}
+
+/// Text that is written often. Copying a fixed number of bytes needs no call and no branch.
+pub struct Word {
+    head: [u8; 32],
+    head_length: usize,
+    tail: Box<[u8]>,
+}
+
+impl Word {
+    pub fn new(text: impl AsRef<[u8]>) -> Word {
+        let (text, mut head) = (text.as_ref(), [0; 32]);
+        let head_length = text.len().min(head.len());
+        head[..head_length].copy_from_slice(&text[..head_length]);
+        Word { head, head_length, tail: text[head_length..].into() }
+    }
+}
+
+impl Put for Word {
+    #[inline(always)]
+    fn put(&self, out: &mut impl Sink) {
+        out.append_first(self.head_length, &self.head);
+        if !self.tail.is_empty() {
+            out.buffer().extend_from_slice(&self.tail);
+        }
     }
 }
 
 macro_rules! decimal {
     ($($ty:ty)*) => {$(
         impl Put for $ty {
-            #[inline]
-            fn put(&self, out: &mut Vec<u8>) {
+            #[inline(always)]
+            fn put(&self, out: &mut impl Sink) {
                 match u16::try_from(*self) {
                     Ok(number @ 0..10_000) => put_short(number as u32, out),
-                    _ => put_long(*self, out),
+                    _ => put_long(*self, out.buffer()),
                 }
             }
         }
@@ -45,15 +139,14 @@ macro_rules! decimal {
 decimal!(u32 u64 u128 usize i32 i64);
 
 /// Most numbers have up to four digits. A copy of fixed length needs no call and no loop.
-#[inline]
-fn put_short(number: u32, out: &mut Vec<u8>) {
+#[inline(always)]
+fn put_short(number: u32, out: &mut impl Sink) {
     let pairs = (number / 100) | (number % 100) << 16;
     let tens = (pairs * 103) >> 10 & 0x000f_000f;
     let digits = tens | (pairs - 10 * tens) << 8;
     let leading_zeros = (digits | 1 << 24).trailing_zeros() / 8;
-    let end = out.len() + 4 - leading_zeros as usize;
-    out.extend_from_slice(&((digits | 0x3030_3030) >> (8 * leading_zeros)).to_le_bytes());
-    out.truncate(end);
+    let text = (digits | 0x3030_3030) >> (8 * leading_zeros);
+    out.append_first(4 - leading_zeros as usize, &text.to_le_bytes());
 }
 
 #[inline(never)]
@@ -62,13 +155,13 @@ fn put_long(number: impl itoa::Integer, out: &mut Vec<u8>) {
 }
 
 /// A number in this many hexadecimal digits.
-pub struct Hex(pub u64, pub u32);
+pub struct Hex<const DIGITS: usize>(pub u64);
 
-impl Put for Hex {
-    #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
-        let digit = |place: u32| b"0123456789ABCDEF"[(self.0 >> (4 * place)) as usize & 15];
-        out.extend((0..self.1).rev().map(digit));
+impl<const DIGITS: usize> Put for Hex<DIGITS> {
+    #[inline(always)]
+    fn put(&self, out: &mut impl Sink) {
+        let digit = |place: usize| b"0123456789ABCDEF"[(self.0 >> (4 * place)) as usize & 15];
+        out.append_first(DIGITS, &std::array::from_fn::<_, DIGITS, _>(|at| digit(DIGITS - 1 - at)));
     }
 }
 
@@ -76,18 +169,20 @@ impl Put for Hex {
 pub struct Escaped<'a>(pub &'a [u8]);
 
 impl Put for Escaped<'_> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
+        let out = out.buffer();
         for &byte in self.0 {
             match byte {
                 b' '..=b'~' if byte != b'"' && byte != b'\\' => out.push(byte),
-                _ => put!(out, "\\", Hex(byte as u64, 2)),
+                _ => put!(out, "\\", Hex::<2>(byte as u64)),
             }
         }
     }
 }
 
 impl Put for Name<'_> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
+        let out = out.buffer();
         let is_bare = |text: &[u8]| {
             !matches!(text, [b'0'..=b'9' | b'-', ..]) && text.iter().all(|&byte| is_word_byte(byte))
         };
@@ -103,7 +198,8 @@ impl Put for Name<'_> {
 pub struct Quoted<'a>(pub &'a str);
 
 impl Put for Quoted<'_> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut impl Sink) {
+        let out = out.buffer();
         out.push(b'"');
         for character in self.0.chars() {
             match character {
@@ -115,7 +211,7 @@ impl Put for Quoted<'_> {
                 | '\u{feff}'
                 | '\u{fffe}'
                 | '\u{ffff}' => {
-                    put!(out, "\\u", Hex(character as u64, 4));
+                    put!(out, "\\u", Hex::<4>(character as u64));
                 }
                 _ => put!(out, &*character.encode_utf8(&mut [0; 4])),
             }
@@ -139,6 +235,25 @@ mod tests {
         for number in (-10..10_010).chain([i64::MIN, i64::MAX]) {
             assert_eq!(spelled(number), number.to_string());
         }
+    }
+
+    #[test]
+    fn words_of_any_length_are_whole() {
+        for text in (0..70).map(|length| "0123456789".repeat(7)[..length].to_owned()) {
+            assert_eq!(spelled(Word::new(&text)), text);
+        }
+    }
+
+    #[test]
+    fn a_page_keeps_the_order_of_short_and_long_pieces() {
+        let (mut bytes, mut paged, mut direct) = ([0; Page::SIZE], Vec::new(), Vec::new());
+        let mut page = Page::new(&mut bytes, &mut paged);
+        for number in 0..12_000_usize {
+            let filler = "-".repeat(number % 2000 / 1990 * 100);
+            put!(&mut page, number, filler.as_str(), ", ");
+            put!(&mut direct, number, filler.as_str(), ", ");
+        }
+        assert_eq!(*page.buffer(), direct);
     }
 
     #[test]
