@@ -4,6 +4,7 @@
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use isel_conformance::{AARCH64, real};
+use isel_core::Target;
 use isel_llvm::{Module, Options, Phase, Stats};
 use std::sync::LazyLock;
 use std::{fs, io};
@@ -13,8 +14,11 @@ static IR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     fs::read(path).expect("the IR can be read")
 });
 
+static TARGETS: LazyLock<Vec<&Target>> =
+    LazyLock::new(|| isel_benches::subjects().iter().map(|subject| subject.variants[0]).collect());
+
 fn select() -> Stats {
-    let module = Module::scan(&IR, isel_cli::TARGETS, &Options::default());
+    let module = Module::scan(&IR, &TARGETS, &Options::default());
     module.and_then(|module| module.select(&mut io::sink())).expect("SQLite selects")
 }
 

@@ -45,6 +45,7 @@ pub mod __private {
     pub use crate::inspect::{Inspector, NodeView};
     pub use crate::legalize::shared;
     pub use crate::machine::cleanup::LanePass;
+    pub use crate::select::replay::Question;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
     pub use crate::target::device::Device;
     pub use crate::target::tables::*;

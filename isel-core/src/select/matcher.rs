@@ -1,9 +1,11 @@
 //! What a compiled matcher asks about nodes. The core, not a rule, decides what may be folded.
 
 use super::Usage;
-use crate::dag::{ANYWHERE, NodeId};
+use super::replay::Question;
+use crate::dag::{ANYWHERE, Node, NodeId};
 use crate::guard::hook::Argument;
 use crate::guard::{Address, Known};
+use crate::target::tables::MatchFn;
 use crate::{Dag, Subtarget};
 use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
 
@@ -12,6 +14,8 @@ pub const NO_RULE: u32 = u32::MAX;
 
 pub struct Matcher<'a> {
     dag: &'a Dag,
+    /// The DAG's, one load nearer.
+    nodes: &'a [Node],
     usage: &'a [Usage],
     captures: &'a mut Vec<NodeId>,
     features: u64,
@@ -19,6 +23,18 @@ pub struct Matcher<'a> {
     floor: NodeId,
     /// Folds that are legal but do not pay are allowed.
     at_any_price: bool,
+}
+
+/// A matcher ends in a jump to one of these. Inlined, the growth of the list would be a call in
+/// each rule, which costs build time and makes the matcher save registers.
+macro_rules! accept {
+    ($($name:ident($($capture:ident),*);)*) => {$(
+        #[inline(never)]
+        pub fn $name(&mut self, rule: u32, $($capture: NodeId),*) -> u32 {
+            self.captures.extend_from_slice(&[$($capture),*]);
+            rule
+        }
+    )*};
 }
 
 impl<'a> Matcher<'a> {
@@ -30,7 +46,15 @@ impl<'a> Matcher<'a> {
         captures: &'a mut Vec<NodeId>,
         floor: NodeId,
     ) -> Self {
-        Matcher { dag, usage, captures, features: subtarget.features, floor, at_any_price: false }
+        Matcher {
+            dag,
+            nodes: &dag.nodes,
+            usage,
+            captures,
+            features: subtarget.features,
+            floor,
+            at_any_price: false,
+        }
     }
 
     /// While a DAG is built, uses are unknown. The matcher for expansions does not ask for them.
@@ -46,7 +70,15 @@ impl<'a> Matcher<'a> {
     /// For the arguments of transforms, once a rule has matched.
     #[inline]
     pub(super) fn for_reading(dag: &'a Dag, captures: &'a mut Vec<NodeId>) -> Self {
-        Matcher { dag, usage: &[], captures, features: 0, floor: NodeId(0), at_any_price: false }
+        Matcher {
+            dag,
+            nodes: &dag.nodes,
+            usage: &[],
+            captures,
+            features: 0,
+            floor: NodeId(0),
+            at_any_price: false,
+        }
     }
 
     /// The builder keeps a node if a rule would match it with all pure folds allowed.
@@ -61,54 +93,84 @@ impl<'a> Matcher<'a> {
         self.at_any_price()
     }
 
+    /// What is being asked, for [`Selector::replay`](super::Selector::replay).
+    pub fn question(&self, root: NodeId) -> Question {
+        Question { root, floor: self.floor, at_any_price: self.at_any_price }
+    }
+
+    #[inline]
+    pub(super) fn turn_to(&mut self, question: Question) {
+        (self.floor, self.at_any_price) = (question.floor, question.at_any_price);
+    }
+
+    /// What `select` answers and captures. It leaves no trace, so that matchers can be compared.
+    pub fn try_out(&mut self, select: MatchFn, root: NodeId) -> (u32, Vec<NodeId>) {
+        let start = self.captures.len();
+        (select(self, root), self.captures.split_off(start))
+    }
+
+    #[inline(always)]
+    fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    /// A node's operation, and the operands that it has if they are at most three.
+    #[inline]
+    pub fn open(&self, id: NodeId) -> (Op, NodeId, NodeId, NodeId) {
+        let &Node { op, operands: [a, b, c], .. } = self.node(id);
+        (op, a, b, c)
+    }
+
     #[inline]
     pub fn op(&self, id: NodeId) -> Op {
-        self.dag.node(id).op
+        self.node(id).op
     }
 
     #[inline]
     pub fn ty(&self, id: NodeId) -> Type {
-        self.dag.node(id).ty
+        self.node(id).ty
     }
 
     /// An operand of a node that has at most three.
     #[inline]
     pub fn operand(&self, id: NodeId, index: usize) -> NodeId {
-        self.dag.node(id).operands[index]
+        self.node(id).operands[index]
     }
 
     /// An operand of a node that has more than three.
     #[inline]
     pub fn pooled_operand(&self, id: NodeId, index: usize) -> NodeId {
-        self.dag.pool[self.dag.node(id).operands[0].index() + index]
+        self.dag.pool[self.node(id).operands[0].index() + index]
     }
 
     /// The bits of a constant, extended with its sign.
     #[inline]
     pub fn constant(&self, id: NodeId) -> i64 {
-        self.dag.node(id).constant().signed()
+        let node = self.node(id);
+        let unused = node.ty.bits().wrapping_neg() % 64;
+        (node.payload << unused) as i64 >> unused
     }
 
     #[inline]
     pub fn cond(&self, id: NodeId) -> Cond {
-        self.dag.node(id).cond()
+        self.node(id).cond()
     }
 
     #[inline]
     pub fn ordering(&self, id: NodeId) -> Ordering {
-        self.dag.node(id).ordering()
+        self.node(id).ordering()
     }
 
     /// The narrow type of `sext_in`.
     #[inline]
     pub fn narrow(&self, id: NodeId) -> Type {
-        self.dag.node(id).narrow()
+        self.node(id).narrow()
     }
 
     /// The type in memory of an access that extends or truncates; `VOID` for one that does not.
     #[inline]
     pub fn memory(&self, id: NodeId) -> Type {
-        let node = self.dag.node(id);
+        let node = self.node(id);
         let value = if node.op == Op::STORE { self.ty(node.operands[0]) } else { node.ty };
         if node.narrow() == value || node.op == Op::CMPXCHG_PAIR {
             Type::VOID
@@ -119,12 +181,12 @@ impl<'a> Matcher<'a> {
 
     #[inline]
     pub fn space(&self, id: NodeId) -> u16 {
-        self.dag.node(id).space()
+        self.node(id).space()
     }
 
     #[inline]
     pub fn has_flags(&self, id: NodeId, flags: u16) -> bool {
-        self.dag.node(id).flags.contains(Flags::from_raw(flags))
+        self.node(id).flags.contains(Flags::from_raw(flags))
     }
 
     #[inline]
@@ -160,14 +222,22 @@ impl<'a> Matcher<'a> {
     }
 
     #[inline]
-    pub fn accept(&mut self, rule: u32, captures: &[NodeId]) -> u32 {
-        self.captures.extend_from_slice(captures);
+    pub fn accept_all(&mut self, rule: u32, captures: impl IntoIterator<Item = NodeId>) -> u32 {
+        self.captures.extend(captures);
         rule
+    }
+
+    accept! {
+        accept0();
+        accept1(a);
+        accept2(a, b);
+        accept3(a, b, c);
+        accept4(a, b, c, d);
     }
 
     #[inline]
     pub fn const_argument(&self, id: NodeId) -> Argument {
-        Argument::Const(self.dag.node(id).constant())
+        Argument::Const(self.node(id).constant())
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod liveness;
 mod matcher;
 mod parts;
 mod prepare;
+pub(crate) mod replay;
 pub(crate) mod tuples;
 
 pub use emit::Emitter;

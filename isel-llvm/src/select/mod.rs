@@ -1,5 +1,6 @@
 //! Selecting all functions of a module, on any number of threads, and writing them in order.
 
+mod graphs;
 mod worker;
 
 use crate::module::Definition;

@@ -15,7 +15,7 @@ pub struct Worker<'m> {
     spellings: &'m Spellings,
     parser: Parser<'m>,
     buffers: lower::Buffers,
-    dag: Dag,
+    pub(super) dag: Dag,
     selector: Selector,
     /// Neighbouring functions mostly have the same CPU and features.
     last_subtarget: Option<(&'m FunctionAttributes<'m>, Subtarget)>,

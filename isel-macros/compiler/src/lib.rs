@@ -26,6 +26,9 @@ mod tree;
 #[cfg(test)]
 mod order_tests;
 
+#[doc(hidden)]
+pub use generate::export;
+
 use diagnostics::Diagnostics;
 use input::{Header, SetInput, TargetInput};
 use machine::Machine;

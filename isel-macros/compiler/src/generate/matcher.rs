@@ -3,19 +3,24 @@
 //! It writes text: in an unoptimized macro, that is several times as fast as joining tokens.
 
 use super::captures::Captures;
-use super::terms::{Reader, hook_path, op_path, tokens, type_name};
-use crate::forms::{Fold, Key, Path, Property};
+use super::conditions::conditions;
+use super::terms::{op_path, tokens, type_name};
+use crate::forms::{INLINE_OPERANDS, Key, Path, Property};
 use crate::program::Program;
 use crate::tree::{Step, Tree};
-use isel_ops::describe::{Action, Guard, Steps, TermId};
+use isel_ops::describe::Action;
 use isel_ops::{Cond, Op, Ordering, Type};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 /// The most tests and rules in one function. Compile time grows faster than a function's size.
 const BUDGET: usize = 160;
+
+/// The most functions in one unit of code generation. rustc optimizes units side by side.
+const UNIT: usize = 64;
+
+const ROOT_OP: Key = Key { path: 0, property: Property::Op };
 
 /// Statements that return a rule or fall through.
 #[derive(Default)]
@@ -95,6 +100,14 @@ pub fn generate(
     ))
 }
 
+/// The expression with which a matcher answers.
+pub fn accept(rule: &str, captures: &[String]) -> String {
+    match (captures.len(), captures.join(",")) {
+        (count @ 0..=4, list) => format!("m.accept{count}({rule}, {list})"),
+        (_, list) => format!("m.accept_all({rule}, [{list}])"),
+    }
+}
+
 impl Generator<'_> {
     fn sequence(&mut self, steps: &Tree) -> Piece {
         let mut pieces: Vec<Piece> = (steps.iter())
@@ -113,13 +126,25 @@ impl Generator<'_> {
     }
 
     fn outline(&mut self, piece: Piece) -> Piece {
-        let name = format!("{}_{}", self.name, self.functions.len());
+        let (number, unit) = (self.functions.len(), self.functions.len() / UNIT);
+        let mut name = format!("{}_{number}", self.name);
         let nodes: Vec<&str> = piece.free.iter().map(|&path| &*self.nodes[path]).collect();
         let parameters: String = nodes.iter().flat_map(|node| [node, ": NodeId,"]).collect();
-        self.functions.push(format!(
-            "fn {name}(m: &mut Matcher, {parameters}) -> u32 {{ {} NO_RULE }}",
+        let mut function = format!(
+            "#[inline(never)] fn {name}(m: &mut Matcher, {parameters}) -> u32 {{ {} NO_RULE }}",
             piece.code
-        ));
+        );
+        // A unit is a module, but one could not see the items of the block around it. A method
+        // belongs to the unit of its type, wherever it is written.
+        if unit > 0 {
+            let module = format!("{}_unit{unit}", self.name);
+            function = format!("impl {module}::Unit {{ {function} }}");
+            if number % UNIT == 0 {
+                function += &format!("mod {module} {{ pub enum Unit {{}} }}");
+            }
+            name = format!("{module}::Unit::{name}");
+        }
+        self.functions.push(function);
         let code = format!(
             "let rule = {name}(m, {}); if rule != NO_RULE {{ return rule; }}",
             nodes.join(",")
@@ -130,24 +155,25 @@ impl Generator<'_> {
     fn switch(&mut self, key: Key, arms: &[(Vec<i64>, Tree)]) -> Piece {
         let mut bodies: Vec<Piece> = Vec::new();
         for (_, tree) in arms {
-            let body = self.sequence(tree);
-            bodies.push(if key.property == Property::Op {
-                self.declare_operands(key.path, body)
-            } else {
-                body
-            });
+            let mut body = self.sequence(tree);
+            if key.property == Property::Op {
+                body = self.declare_pooled_operands(key.path, body);
+            }
+            bodies.push(body);
         }
+        // The first function only jumps, and so has no registers to save.
+        let budget = if key == ROOT_OP { 0 } else { BUDGET };
         let mut heaviest: Vec<usize> = (0..bodies.len()).collect();
         heaviest.sort_by_key(|&arm| std::cmp::Reverse(bodies[arm].weight));
         let mut total: usize = bodies.iter().map(|body| body.weight).sum();
         for arm in heaviest {
-            if total > BUDGET && bodies[arm].weight > 1 {
+            if total > budget && bodies[arm].weight > 1 {
                 total -= bodies[arm].weight - 1;
                 bodies[arm] = self.outline(std::mem::take(&mut bodies[arm]));
             }
         }
-        let groups =
-            chunks(arms.iter().map(|arm| &arm.0[..]).zip(bodies).collect(), |arm| arm.1.weight);
+        let arms = arms.iter().map(|arm| &arm.0[..]).zip(bodies).collect();
+        let groups = if key == ROOT_OP { vec![arms] } else { chunks(arms, |arm| arm.1.weight) };
         let mut matches: Vec<Piece> =
             groups.into_iter().map(|group| self.match_statement(key, group)).collect();
         if matches.len() > 1 {
@@ -156,24 +182,31 @@ impl Generator<'_> {
         Piece::join(matches)
     }
 
-    /// Once a node's operation is known, so is where its operands are.
-    fn declare_operands(&self, parent: Path, mut body: Piece) -> Piece {
-        let (node, mut code) = (&self.nodes[parent], String::new());
+    /// The operands of `parent` that `body` reads, by position. They are no longer free in it.
+    fn bind_operands(&self, parent: Path, pooled: bool, body: &mut Piece) -> Vec<(usize, &str)> {
+        let mut operands = Vec::new();
         body.free.retain(|&path| {
-            let Some(hop) = self.program.paths.hop(path).filter(|hop| hop.parent == parent) else {
-                return true;
-            };
-            let method = if hop.pooled { "pooled_operand" } else { "operand" };
-            code += &format!("let {} = m.{method}({node}, {});", self.nodes[path], hop.operand);
-            false
+            let hop = self.program.paths.hop(path);
+            let hop = hop.filter(|hop| hop.parent == parent && hop.pooled == pooled);
+            operands.extend(hop.map(|hop| (hop.operand, &*self.nodes[path])));
+            hop.is_none()
         });
-        body.free.extend((!code.is_empty()).then_some(parent));
+        operands
+    }
+
+    fn declare_pooled_operands(&self, parent: Path, mut body: Piece) -> Piece {
+        let (node, mut code) = (&self.nodes[parent], String::new());
+        for (position, name) in self.bind_operands(parent, true, &mut body) {
+            code += &format!("let {name} = m.pooled_operand({node}, {position});");
+            body.free.insert(parent);
+            body.weight += 1;
+        }
         Piece { code: code + &body.code, ..body }
     }
 
     fn match_statement(&self, key: Key, arms: Vec<(&[i64], Piece)>) -> Piece {
         let method = match key.property {
-            Property::Op => "op",
+            Property::Op => "open",
             Property::Type => "ty",
             Property::Constant => "constant",
             Property::Cond => "cond",
@@ -182,10 +215,19 @@ impl Generator<'_> {
             Property::Memory => "memory",
             Property::Space => "space",
         };
-        let mut arms = Piece::join(arms.into_iter().map(|(values, body)| {
+        let mut arms = Piece::join(arms.into_iter().map(|(values, mut body)| {
             let patterns: Vec<String> =
                 values.iter().map(|&value| self.pattern(key.property, value)).collect();
-            Piece { code: format!("{} => {{ {} }}", patterns.join(" | "), body.code), ..body }
+            let mut pattern = patterns.join(" | ");
+            // Binding operands in the pattern costs rustc less than a call for each.
+            if key.property == Property::Op {
+                let mut names = ["_"; INLINE_OPERANDS];
+                for (position, name) in self.bind_operands(key.path, false, &mut body) {
+                    names[position] = name;
+                }
+                pattern = format!("({pattern}, {})", names.join(","));
+            }
+            Piece { code: format!("{pattern} => {{ {} }}", body.code), ..body }
         }));
         arms.free.insert(key.path);
         let code =
@@ -210,69 +252,26 @@ impl Generator<'_> {
         let free = RefCell::new(BTreeSet::new());
         let at = |path: Path| {
             free.borrow_mut().insert(path);
-            self.nodes[path].as_str()
+            self.nodes[path].clone()
         };
-        let node = |term: TermId| at(form.places[term].unwrap_or(0));
-
-        let mut conditions = Vec::new();
-        if rule.features != 0 {
-            conditions.push(format!("m.has_features({})", rule.features));
-        }
-        conditions.extend(form.same.iter().map(|&(a, b)| format!("{} == {}", at(a), at(b))));
-        conditions.extend(
-            form.same_type.iter().map(|&(a, b)| format!("m.ty({}) == m.ty({})", at(a), at(b))),
-        );
-        for &(path, flags, set) in &form.flags {
-            let not = if set { "" } else { "!" };
-            conditions.push(format!("{not}m.has_flags({}, {})", at(path), flags.to_raw()));
-        }
-        for &(path, fold) in form.folds.iter().filter(|_| self.checks_folds) {
-            let node = at(path);
-            conditions.push(match fold {
-                Fold::Free | Fold::Near => format!("m.is_near({node})"),
-                Fold::Sole => format!("m.is_sole({node})"),
-                Fold::Unshared => format!("m.is_unshared({node})"),
-                Fold::Moved => format!("m.can_move({node}, {})", at(0)),
-            });
-        }
-        let reader = Reader {
-            rule,
-            node: &|term| format_ident!("{}", node(term)).into_token_stream(),
-            root_type: None,
-        };
-        for guard in &rule.guards {
-            self.guard(&reader, guard, &mut conditions);
-        }
+        let conditions: Vec<String> = conditions(self.program, index, self.checks_folds)
+            .iter()
+            .map(|condition| condition.spell(self.program, index, &at))
+            .collect();
         // The builder only needs to know that a rule which selects has won.
         let is_kept = !self.checks_folds && rule.action == Action::Select;
-        let captures: Vec<&str> = self.captures[form.rule]
+        let captures: Vec<String> = self.captures[form.rule]
             .terms
             .iter()
             .filter(|_| !is_kept)
-            .map(|&term| node(term))
+            .map(|&term| at(form.places[term].unwrap_or(0)))
             .collect();
         let accept =
-            format!("return m.accept({}, &[{}]);", self.rule_names[form.rule], captures.join(","));
+            format!("return {};", accept(&self.rule_names[form.rule].to_string(), &captures));
         let code = match conditions.is_empty() {
             true => accept,
             false => format!("if {} {{ {accept} }}", conditions.join(" && ")),
         };
         Piece { code, weight: 1 + conditions.len(), free: free.take() }
-    }
-
-    fn guard(&self, reader: &Reader, guard: &Guard, conditions: &mut Vec<String>) {
-        let (term, field) = match guard {
-            Guard::Rust(call) => return conditions.push(format!("{} != 0", reader.call(call))),
-            Guard::Fits { term, field } => (*term, &self.program.machine.fields[*field].0),
-        };
-        let (number, bits) = (reader.number(term), field.ty.bits());
-        if let Some(Steps { first, last, step }) = field.range {
-            conditions.push(format!("in_steps({number}, {bits}, {first}, {last}, {step})"));
-        }
-        if let Some(predicate) = field.predicate.map(hook_path) {
-            conditions.push(format!(
-                "{predicate}(&[Argument::Const(Const::new({number}, {bits}))]) != 0"
-            ));
-        }
     }
 }

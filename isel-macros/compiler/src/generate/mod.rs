@@ -1,9 +1,11 @@
 //! Writes a checked target as Rust.
 
 mod captures;
+mod conditions;
 mod device;
 mod emitter;
 mod expander;
+pub mod export;
 mod matcher;
 mod tables;
 mod terms;

@@ -1,0 +1,49 @@
+//! Copies each target's sources into this crate, and adds its byte table and its ISLE matcher.
+//! Standing beside the guards, all three matchers can inline them.
+
+#[cfg(not(feature = "full"))]
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+}
+
+#[cfg(feature = "full")]
+fn main() -> anyhow::Result<()> {
+    use anyhow::anyhow;
+    use cranelift_isle::codegen::CodegenOptions;
+    use isel_baselines::{Sources, isle, table};
+    use std::fs;
+    use std::path::Path;
+
+    macro_rules! targets {
+        ($($name:ident: $cpu:literal, $corpus:expr;)*) => { vec![$(stringify!($name)),*] };
+    }
+
+    let (out, mut modules) = (std::env::var("OUT_DIR")?, String::new());
+    for name in include!("targets.rs") {
+        let (original, copy) = (format!("../targets/{name}/src"), Path::new(&out).join(name));
+        println!("cargo::rerun-if-changed={original}");
+        let sources = Sources::read(original.as_ref())?;
+        let export = sources.compile()?;
+
+        let (isle, rules) = (isle::generate(&export), copy.with_extension("isle"));
+        fs::write(&rules, isle.source)?;
+        let options = CodegenOptions { exclude_global_allow_pragmas: true, ..Default::default() };
+        let generated = cranelift_isle::compile::from_files([rules], &options);
+        let generated = generated.map_err(|errors| anyhow!("{errors:?}"))?;
+
+        let (ident, scope, table) = (&export.ident, &export.scope, table::generate(&export).code);
+        let (context, path) = (isle.context, copy.join("lib.rs"));
+        let appendix = format!(
+            "pub mod baselines {{
+                use super::*;
+                pub(crate) use super::{ident} as COMPILED;
+                {scope} {table} {context}
+                mod generated {{ {generated} }}
+            }}"
+        );
+        let edit = |text: &str| text.replace("crate::", &format!("crate::targets::{name}::"));
+        sources.copy_to(&copy, edit, &appendix)?;
+        modules += &format!("#[path = {path:?}] pub mod {name};\n");
+    }
+    Ok(fs::write(Path::new(&out).join("targets.rs"), modules)?)
+}

@@ -1,0 +1,76 @@
+//! A target with its matchers and its corpus.
+
+use anyhow::{Context, Result};
+use isel_conformance::{Machine, llvm_ir, real};
+use isel_core::__private::{MatchFn, Tables};
+use isel_core::Target;
+use isel_llvm::{Module, Options};
+use std::fs;
+use std::path::PathBuf;
+
+/// The names of a subject's [`Subject::variants`].
+pub const MATCHERS: [&str; 3] = ["isel", "byte table", "ISLE"];
+
+pub struct Subject {
+    /// Its folder in `targets/`.
+    pub name: &'static str,
+    /// The target as `target!` makes it, with the byte table, and with ISLE's matcher.
+    pub variants: [&'static Target; 3],
+    cpu: &'static str,
+    files: fn() -> Result<Vec<PathBuf>>,
+}
+
+macro_rules! targets {
+    ($($name:ident: $cpu:literal, $files:expr;)*) => {
+        /// Every target that is compared.
+        pub fn subjects() -> Vec<Subject> {
+            vec![$({
+                use crate::targets::$name::baselines::{COMPILED, interpreted, select};
+                let table = Box::leak(Box::new(interpreted(&COMPILED)));
+                let variants = [&COMPILED, table, with_matcher(&COMPILED, select)];
+                Subject { name: stringify!($name), variants, cpu: $cpu, files: || $files }
+            }),*]
+        }
+    };
+}
+
+include!("../targets.rs");
+
+/// The IR of SQLite, zlib and xxHash, and of their drivers.
+fn real_programs(machine: &Machine) -> Result<Vec<PathBuf>> {
+    let programs = real::all()?;
+    let sources = programs.iter().flat_map(|program| {
+        program.sources.iter().map(move |source| llvm_ir(machine, program, source))
+    });
+    sources.collect()
+}
+
+fn with_matcher(target: &'static Target, select: MatchFn) -> &'static Target {
+    Box::leak(Box::new(
+        Tables { select, ..isel_byte_table::copy(Tables::of(target)) }.into_target(),
+    ))
+}
+
+impl Subject {
+    pub fn matchers(&self) -> [MatchFn; 3] {
+        self.variants.map(|target| Tables::of(target).select)
+    }
+
+    /// The target, with another matcher in place of its own.
+    pub fn with_matcher(&self, select: MatchFn) -> &'static Target {
+        with_matcher(self.variants[0], select)
+    }
+
+    /// The text of each module.
+    pub fn corpus(&self) -> Result<Vec<Vec<u8>>> {
+        let read = |file: &PathBuf| fs::read(file).with_context(|| format!("cannot read {file:?}"));
+        (self.files)()?.iter().map(read).collect()
+    }
+
+    /// A module of the corpus, to be selected on this thread for one of the variants.
+    pub fn module<'a>(&self, text: &'a [u8], variant: &'static Target) -> Result<Module<'a>> {
+        let mut options = Options::default();
+        options.cpu = Some(self.cpu.to_owned());
+        Ok(Module::scan(text, &[variant], &options)?)
+    }
+}

@@ -1,0 +1,54 @@
+//! A byte table and its interpreter, after the design of LLVM's SelectionDAG matcher.
+//!
+//! The table holds the decision tree that isel turns into `match` statements, and after it the
+//! program that emits each rule's result. Guards and transforms are compiled Rust, which the table
+//! names by number.
+
+mod bytes;
+mod emitter;
+mod matcher;
+pub mod opcodes;
+
+pub use bytes::Encode;
+pub use matcher::Arguments;
+
+use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Tables};
+use isel_core::Target;
+
+/// What `isel_baselines::table::generate` writes for a target.
+///
+/// # Safety
+///
+/// The interpreter checks no bounds, as LLVM's does not. So all items must be just as one call of
+/// that wrote them: then each program stays within `BYTES`, reads only the slots that it
+/// has filled, and fits the interpreter's arrays.
+#[allow(unsafe_code)]
+pub unsafe trait Table {
+    const BYTES: &[u8];
+    /// For each operation, where its part of the table starts; 0 if it has none.
+    const ROOTS: &[u32];
+    /// For each rule, where the program of its result starts: the low half, then the high.
+    const RESULTS: &[[u16; 2]];
+
+    fn predicate(number: u32, m: &Matcher, arguments: &mut Arguments) -> bool;
+    fn transform(number: u32, m: &Matcher, c: &[NodeId]) -> i64;
+}
+
+/// The target, with the table in place of its matcher and emitters.
+pub fn interpreted<T: Table>(target: &'static Target) -> Target {
+    let tables = Tables::of(target);
+    let rules = tables.rules.iter().zip(T::RESULTS).map(|(rule, start)| match *rule {
+        RuleCode::Select { registers, prepare, .. } => {
+            RuleCode::Select { registers, prepare, emit: emitter::emit::<T>, opcodes: start }
+        }
+        RuleCode::Expand(expand) => RuleCode::Expand(expand),
+        RuleCode::Unsupported(reason) => RuleCode::Unsupported(reason),
+    });
+    Tables { select: matcher::select::<T>, rules: Vec::from_iter(rules).leak(), ..copy(tables) }
+        .into_target()
+}
+
+/// A target's tables, to put another matcher in.
+pub fn copy(tables: &Tables) -> Tables {
+    Tables { device: Device { ..tables.device }, ..*tables }
+}

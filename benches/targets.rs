@@ -1,0 +1,4 @@
+// The targets that are compared: a folder of `targets/`, a CPU, and the files of IR to select.
+targets! {
+    aarch64: "generic", real_programs(&isel_conformance::AARCH64);
+}

@@ -1,0 +1,170 @@
+//! A target's selection rules as plain data, from which the benchmarks make other matchers.
+
+use super::captures::Captures;
+use super::conditions::{Condition, conditions};
+use super::terms::{Reader, int};
+use super::{constants, set_alias};
+use crate::diagnostics::Diagnostics;
+use crate::input::{Header, SetInput};
+use crate::program::Program;
+use crate::syntax::family;
+use isel_ops::describe::{Action, Origin, Rule, TermId, TermKind};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+pub use super::captures::{holder, is_value};
+pub use super::matcher::accept;
+pub use crate::forms::{Fold, Hop, Key, Path, Property, Test};
+pub use crate::machine::OperandKind;
+pub use crate::tree::{Step, Tree};
+
+pub struct Export {
+    /// The name of the target's static.
+    pub ident: String,
+    /// The items that the code of predicates and transforms needs, in the module of `target!`.
+    pub scope: String,
+    /// The hop to each path after the root.
+    pub hops: Vec<Hop>,
+    pub tree: Tree,
+    /// By the numbers that the tree gives them. `None` for those that are not in it.
+    pub forms: Vec<Option<Form>>,
+    /// By the numbers that a matcher returns. `None` for expansions.
+    pub rules: Vec<Option<Selection>>,
+    /// The operands and results of each instruction.
+    pub instructions: Vec<(Vec<OperandKind>, Vec<OperandKind>)>,
+}
+
+pub struct Form {
+    pub rule: usize,
+    pub tests: Vec<Test>,
+    pub checks: Vec<Check>,
+    pub captures: Vec<Path>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Check {
+    Features(u64),
+    Same(Path, Path),
+    Fold(Path, Fold),
+    /// Rust that asks the matcher `m` about these nodes, which it calls `a0`, `a1` and so on.
+    Predicate(String, Vec<Path>),
+}
+
+pub struct Selection {
+    pub rule: Rule,
+    /// The term of each node that the rule's emitter is given.
+    pub captures: Vec<TermId>,
+    /// Rust that asks `m` about the captures `c`.
+    pub transforms: HashMap<TermId, String>,
+}
+
+/// Compiles the input of `target!` with the inputs of its `patterns!`, or gives the errors.
+/// Each set comes with the path of its module. `join` stands in for `paste`.
+pub fn export(
+    header: TokenStream,
+    sets: Vec<(Vec<String>, TokenStream)>,
+    join: impl Fn(TokenStream) -> TokenStream,
+) -> Result<Export, String> {
+    let mut diagnostics = Diagnostics::default();
+    let header: Header = syn::parse2(header).map_err(|error| error.to_string())?;
+    let mut by_path = HashMap::new();
+    for (mut path, tokens) in sets {
+        let set: SetInput = syn::parse2(tokens).map_err(|error| error.to_string())?;
+        path.push(set.name.to_string());
+        by_path.insert(path, set);
+    }
+    let mut inputs = Vec::new();
+    for path in &header.sets {
+        let path: Vec<String> = path.segments.iter().map(|part| part.ident.to_string()).collect();
+        let set = by_path.remove(&path).ok_or(format!("no set is at {}", path.join("::")))?;
+        inputs.push(SetInput { items: join(family::unroll(set.items, &mut diagnostics)), ..set });
+    }
+    let sets = crate::parse_sets(inputs, &mut diagnostics);
+    crate::analyze(&header, &sets, &mut diagnostics, |program, _, diagnostics| {
+        let messages = || diagnostics.problems.iter().map(|problem| &*problem.message);
+        match diagnostics.has_failed() {
+            true => Err(messages().collect::<Vec<_>>().join("\n")),
+            false => Ok(of_program(program, &header)),
+        }
+    })
+}
+
+fn of_program(program: &Program, header: &Header) -> Export {
+    let selects =
+        |rank: usize| !program.dead[rank] && program.rules[rank].rule.action == Action::Select;
+    let kept: Vec<usize> = (0..program.rules.len())
+        .filter(|&rank| !program.dead[rank] || program.rules[rank].rule.origin == Origin::AnyWidth)
+        .collect();
+    let captures: Vec<Captures> =
+        program.rules.iter().map(|lowered| Captures::of(&lowered.rule)).collect();
+    let forms = program.forms.iter().enumerate().map(|(index, form)| {
+        let place = |&term: &TermId| form.places[term].unwrap_or(0);
+        selects(form.rule).then(|| Form {
+            rule: kept.partition_point(|&rank| rank < form.rule),
+            tests: form.tests.clone(),
+            checks: (conditions(program, index, true).iter())
+                .map(|condition| check(program, index, condition))
+                .collect(),
+            captures: captures[form.rule].terms.iter().map(place).collect(),
+        })
+    });
+    let rules = kept
+        .iter()
+        .map(|&rank| selects(rank).then(|| selection(&program.rules[rank].rule, &captures[rank])));
+    let (aliases, paths) = ((0..header.sets.len()).map(set_alias), &header.sets);
+    let constants = constants(program, &[], &[]);
+    let scope = quote! {
+        use ::isel_core::__private::*;
+        use ::isel_core::{Cond, Const, Op, Type};
+        #(type #aliases = #paths;)*
+        #constants
+    };
+    Export {
+        ident: header.ident.to_string(),
+        scope: scope.to_string(),
+        hops: program.paths.hops().to_vec(),
+        tree: program.selection_tree(),
+        forms: forms.collect(),
+        rules: rules.collect(),
+        instructions: (program.machine.instructions.iter())
+            .map(|instruction| (instruction.operands.clone(), instruction.results.clone()))
+            .collect(),
+    }
+}
+
+fn check(program: &Program, form: usize, condition: &Condition) -> Check {
+    match *condition {
+        Condition::Features(features) => return Check::Features(features),
+        Condition::Same(a, b) => return Check::Same(a, b),
+        Condition::Fold(path, fold) => return Check::Fold(path, fold),
+        _ => {}
+    }
+    let arguments = RefCell::new(Vec::new());
+    let code = condition.spell(program, form, &|path| {
+        let mut arguments = arguments.borrow_mut();
+        if !arguments.contains(&path) {
+            arguments.push(path);
+        }
+        format!("a{}", arguments.iter().take_while(|&&known| known != path).count())
+    });
+    Check::Predicate(code, arguments.take())
+}
+
+fn selection(rule: &Rule, captures: &Captures) -> Selection {
+    let node = |term: TermId| {
+        let position = int(captures.position(holder(rule, term)));
+        quote!(c[#position])
+    };
+    let reader = Reader { rule, node: &node, root_type: None };
+    let transforms = rule.body.terms.iter().enumerate().filter_map(|(id, term)| match &term.kind {
+        TermKind::Transform(call) => Some((id, reader.call(call).to_string())),
+        _ => None,
+    });
+    Selection {
+        rule: rule.clone(),
+        captures: captures.terms.iter().chain(&captures.made).copied().collect(),
+        transforms: transforms.collect(),
+    }
+}
