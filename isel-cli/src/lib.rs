@@ -11,6 +11,7 @@ mod input;
 mod kernel;
 mod output;
 mod prove;
+mod rules;
 mod run;
 mod select;
 
@@ -38,6 +39,7 @@ enum Command {
     Select(select::Select),
     Run(run::Run),
     Prove(prove::Prove),
+    Rules(rules::Rules),
 }
 
 /// Does what the process's arguments say, for these targets.
@@ -46,6 +48,7 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),
         Command::Prove(prove) => prove.run(targets),
+        Command::Rules(rules) => rules.run(targets).map(|()| ExitCode::SUCCESS),
     };
     match outcome {
         Ok(status) => status,
@@ -55,6 +58,13 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
         }
         Err(_) => ExitCode::SUCCESS,
     }
+}
+
+fn target_named(targets: &[&'static Target], name: &str) -> anyhow::Result<&'static Target> {
+    targets.iter().copied().find(|target| target.name() == name).ok_or_else(|| {
+        let names: Vec<&str> = targets.iter().map(|target| target.name()).collect();
+        anyhow::anyhow!("there is no target `{name}`; the targets are: {}", names.join(", "))
+    })
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

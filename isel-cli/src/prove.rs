@@ -38,15 +38,7 @@ pub struct Prove {
 impl Prove {
     /// Fails if a rule does.
     pub fn run(&self, targets: &[&'static Target]) -> Result<ExitCode> {
-        let target =
-            targets.iter().find(|target| target.name() == self.target).with_context(|| {
-                let names: Vec<&str> = targets.iter().map(|target| target.name()).collect();
-                format!(
-                    "there is no target `{}`; the targets are: {}",
-                    self.target,
-                    names.join(", ")
-                )
-            })?;
+        let target = crate::target_named(targets, &self.target)?;
         let mut prover = Prover::new(target).timeout(Duration::from_secs(self.timeout));
         if let Some(rule) = &self.rule {
             prover = prover.only(rule)?;

@@ -15,6 +15,8 @@ pub struct Description {
     pub big_endian: bool,
     /// The file of each set of patterns.
     pub files: Vec<String>,
+    /// The guards, transforms and expansions in Rust of each set.
+    pub hooks: Vec<Vec<HookSource>>,
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
     pub instructions: Vec<Instruction>,
@@ -91,6 +93,14 @@ pub enum Guard {
 pub struct HookId {
     pub set: usize,
     pub index: usize,
+}
+
+/// A piece of Rust as it is written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HookSource {
+    pub code: String,
+    /// Its name for each argument of a [`Call`].
+    pub parameters: Vec<String>,
 }
 
 /// A call of a guard, a transform or an expansion in Rust.

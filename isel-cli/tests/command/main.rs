@@ -5,6 +5,7 @@ mod forms;
 mod options;
 mod output;
 mod prove;
+mod rules;
 mod run;
 
 use std::io::Write;

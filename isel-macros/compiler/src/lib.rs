@@ -173,7 +173,7 @@ fn compile_target(
             &generate::set_alias(paths.len()),
             &sets[sets.len() - 1].hooks,
         );
-        let target = generate::target(program, &header.name, files);
+        let target = generate::target(program, &header.name, files, &sets);
         quote!({ #(#aliases)* #shared #target })
     });
     let Header { attributes, visibility, ident, .. } = header;

@@ -28,6 +28,15 @@ fn the_examples_of_the_language_lack_only_coverage() {
 }
 
 #[test]
+fn the_examples_of_tuples_lack_only_coverage() {
+    let messages = messages(&examples("docs/tuples.md"));
+    assert!(
+        matches!(&messages[..], [only] if only.starts_with("`TEST` cannot select")),
+        "{messages:#?}"
+    );
+}
+
+#[test]
 fn the_examples_of_the_checks_give_their_errors() {
     let examples = examples("docs/checks.md");
     let (machine, mistakes) = examples.split_first().unwrap();

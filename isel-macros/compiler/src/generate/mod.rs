@@ -13,7 +13,8 @@ mod terms;
 pub use terms::set_alias;
 
 use crate::program::Program;
-use crate::syntax::ExprKind;
+use crate::syntax::rust::Hook;
+use crate::syntax::{ExprKind, Set};
 use captures::Captures;
 use isel_ops::describe::{self, Action, Description, Origin, Place, TermKind};
 use isel_ops::{Op, Type};
@@ -51,7 +52,7 @@ impl Functions {
 
 /// The items and the final expression of the block that defines the target. The sets of patterns
 /// are in scope by their aliases.
-pub fn target(program: &Program, name: &str, files: Vec<String>) -> TokenStream {
+pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -> TokenStream {
     let machine = program.machine;
     // The legalizer uses an expansion for any width even where no legal type needs it.
     let kept: Vec<usize> = (0..program.rules.len())
@@ -106,10 +107,10 @@ pub fn target(program: &Program, name: &str, files: Vec<String>) -> TokenStream 
     let expandable = (0..Op::GENERIC + machine.operations.len())
         .map(|index| expanded.contains(&Op::from_index(index)));
     let constants = constants(program, &kept, &rule_names);
-    let sets = (0..files.len()).map(set_alias);
+    let aliases = (0..files.len()).map(set_alias);
     let (fields, description) = (
         tables::machine_fields(machine),
-        Literal::byte_string(&describe(program, &kept, files).encode()),
+        Literal::byte_string(&describe(program, &kept, files, sets).encode()),
     );
     let (emitters, preparers, expanders) = (emitters.code, preparers.code, expanders.code);
     quote! {
@@ -131,7 +132,7 @@ pub fn target(program: &Program, name: &str, files: Vec<String>) -> TokenStream 
             rules: &[#(#rules),*],
             any_width: &[#(#any_width),*],
             description: #description,
-            hooks: &[#(#sets::HOOKS),*],
+            hooks: &[#(#aliases::HOOKS),*],
         }
         .into_target()
     }
@@ -166,7 +167,7 @@ fn constants(program: &Program, kept: &[usize], rule_names: &[Ident]) -> TokenSt
     types.chain(operations).chain([tokens(&rules)]).collect()
 }
 
-fn describe(program: &Program, kept: &[usize], files: Vec<String>) -> Description {
+fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set]) -> Description {
     let machine = program.machine;
     let instructions = machine.instructions.iter().map(|instruction| {
         let syntax = instruction.syntax;
@@ -200,9 +201,14 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>) -> Descriptio
         }
         rule
     };
+    let source = |hook: &Hook| describe::HookSource {
+        code: hook.code.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+        parameters: hook.parameters.iter().map(|parameter| parameter.0.to_string()).collect(),
+    };
     Description {
         big_endian: machine.big_endian,
         files,
+        hooks: sets.iter().map(|set| set.hooks.iter().map(source).collect()).collect(),
         rules: kept.iter().map(rule).collect(),
         instructions: instructions.collect(),
         operations: machine.operations.iter().map(|operation| operation.meaning.clone()).collect(),

@@ -1,0 +1,353 @@
+//! Writes a compiled rule back in the pattern language.
+
+use super::attributes;
+use isel_core::__private::Tables;
+use isel_core::{Class, Op, Register, Relocation, Subreg, Target, Type};
+use isel_ops::describe::{
+    Action, Binding, Call, Guard, HookSource, Rest, Rule, TermAttributes, TermId, TermKind, View,
+};
+use isel_ops::signature::Signature;
+use std::collections::HashMap;
+
+struct Spelling<'a> {
+    target: &'a Target,
+    rule: &'a Rule,
+    /// The names of the pattern's values, of their conditions and types, and of `let`s.
+    names: HashMap<(Aspect, TermId), String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Aspect {
+    Value,
+    Condition,
+    Type,
+}
+
+impl Aspect {
+    fn of(view: View) -> Aspect {
+        match view {
+            View::Cond => Aspect::Condition,
+            View::Type => Aspect::Type,
+            _ => Aspect::Value,
+        }
+    }
+}
+
+pub fn rule(target: &Target, rule: &Rule) -> String {
+    let mut spelling = Spelling { target, rule, names: HashMap::new() };
+    spelling.name_terms();
+    let needed = (0..).zip(target.features()).filter(|(bit, _)| rule.features >> bit & 1 == 1);
+    let features = list(needed.map(|feature| feature.1.to_owned()));
+    let mut text = if features.is_empty() { features } else { format!("#[feature({features})] ") };
+    if rule.priority != 0 {
+        text += &format!("#[priority({})] ", rule.priority);
+    }
+    let (word, result) = match &rule.action {
+        Action::Select => ("rule", spelling.result()),
+        Action::Expand => ("expand", spelling.result()),
+        Action::Unsupported(reason) => ("unsupported", format!("{reason:?}")),
+    };
+    let pattern = spelling.pattern(rule.root, None);
+    // The values of a family, which are part of a name, may span lines.
+    let name: String = rule.name.split_whitespace().collect();
+    format!("{text}{word} {name}: {pattern}{} => {result}", spelling.guards())
+}
+
+/// Takes out spaces that tokens get when they are printed.
+fn tidy(code: &str) -> String {
+    code.replace(" ::", "::").replace(":: ", "::").replace("! ", "!")
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn keyword(binding: Binding) -> &'static str {
+    match binding {
+        Binding::Const => "const ",
+        Binding::Symbol => "symbol ",
+        Binding::Slot => "slot ",
+        Binding::Value | Binding::Label => "",
+    }
+}
+
+impl<'a> Spelling<'a> {
+    fn kind(&self, term: TermId) -> &'a TermKind {
+        &self.rule.body.terms[term].kind
+    }
+
+    fn source(&self, call: &Call) -> &'a HookSource {
+        &self.target.description().hooks[call.hook.set][call.hook.index]
+    }
+
+    fn signature(&self, op: Op) -> &'static Signature {
+        let own = || &Tables::of(self.target).operations[op.index() - Op::GENERIC].signature;
+        op.signature().unwrap_or_else(own)
+    }
+
+    fn made_terms(&self) -> impl Iterator<Item = TermId> + use<'a> {
+        let terms = &self.rule.body.terms;
+        (0..terms.len()).filter(|&term| !terms[term].matched)
+    }
+
+    /// Terms keep the names that Rust code has for them. Others get one if the result needs it.
+    fn name_terms(&mut self) {
+        let guards = self.rule.guards.iter();
+        let mut calls: Vec<&Call> = guards
+            .filter_map(|it| if let Guard::Rust(call) = it { Some(call) } else { None })
+            .collect();
+        let mut needed: Vec<(Aspect, TermId)> = Vec::new();
+        for term in self.made_terms() {
+            match self.kind(term) {
+                TermKind::Transform(call) | TermKind::Build { call, .. } => calls.push(call),
+                TermKind::Operation { operands, attributes, .. } => {
+                    needed.extend(operands.iter().map(|&input| (Aspect::Value, input)));
+                    needed.extend(attributes.code_from.map(|from| (Aspect::Condition, from)));
+                }
+                other => needed.extend(other.inputs().into_iter().map(|it| (Aspect::Value, it))),
+            }
+        }
+        for term in 0..self.rule.body.terms.len() {
+            if let TermKind::Input { name, .. } = self.kind(term) {
+                self.name(Aspect::Value, term, name);
+            }
+        }
+        for call in calls {
+            for (&(view, term), name) in call.arguments.iter().zip(&self.source(call).parameters) {
+                self.name(Aspect::of(view), term, name);
+            }
+        }
+        needed.extend(self.rule.body.results.iter().map(|&result| (Aspect::Value, result)));
+        for (aspect, term) in needed {
+            self.name(aspect, term, if aspect == Aspect::Value { "value" } else { "cond" });
+        }
+    }
+
+    /// Names a part of the pattern. Fragments have scopes of their own, so a name may be taken.
+    fn name(&mut self, aspect: Aspect, term: TermId, wanted: &str) {
+        let is_literal = aspect == Aspect::Value && matches!(self.kind(term), TermKind::Literal(_));
+        if self.rule.body.terms[term].matched
+            && !is_literal
+            && !self.names.contains_key(&(aspect, term))
+        {
+            self.names.insert((aspect, term), self.unused_name(wanted));
+        }
+    }
+
+    fn unused_name(&self, wanted: &str) -> String {
+        let mut names =
+            (1..).map(|n| if n == 1 { wanted.to_owned() } else { format!("{wanted}{n}") });
+        let is_free = |name: &String| name == "_" || self.names.values().all(|other| other != name);
+        names.find(is_free).unwrap_or_default()
+    }
+
+    /// The Rust of a guard or transform, with the names that its arguments have here.
+    fn code(&self, call: &Call) -> String {
+        let HookSource { code, parameters } = self.source(call);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let (code, mut text) = (tidy(code), String::new());
+        for piece in code.split_inclusive(|c| !is_word(c)) {
+            let word = piece.trim_end_matches(|c| !is_word(c));
+            let is_member = text.ends_with("::") || (text.ends_with('.') && !text.ends_with(".."));
+            let argument =
+                parameters.iter().zip(&call.arguments).find(|it| it.0 == word && !is_member);
+            text += &argument.map_or(word.to_owned(), |(_, &(view, term))| {
+                self.names
+                    .get(&(Aspect::of(view), term))
+                    .cloned()
+                    .unwrap_or_else(|| self.value(term))
+            });
+            text += &piece[word.len()..];
+        }
+        text
+    }
+
+    fn guards(&self) -> String {
+        let guard = |guard: &Guard| match guard {
+            Guard::Rust(call) => self.code(call),
+            Guard::Fits { term, field } => {
+                format!(
+                    "{} in {}",
+                    self.value(*term),
+                    self.target.description().fields[*field].name
+                )
+            }
+        };
+        let all: Vec<String> = self.rule.guards.iter().map(guard).collect();
+        if all.is_empty() { String::new() } else { format!(" if {}", all.join(", ")) }
+    }
+
+    /// A term's type is written unless it is that of its user.
+    fn typed(&self, text: String, term: TermId, user: Option<TermId>) -> String {
+        let terms = &self.rule.body.terms;
+        let types: Vec<String> =
+            self.rule.body.types_of(term).iter().map(Type::to_string).collect();
+        match self.names.get(&(Aspect::Type, term)) {
+            Some(variable) => format!("{text}: {variable} @ {}", types.join(" | ")),
+            None if types.is_empty() || user.is_some_and(|it| terms[it].ty == terms[term].ty) => {
+                text
+            }
+            None => format!("{text}: {}", types.join(" | ")),
+        }
+    }
+
+    fn pattern(&self, term: TermId, user: Option<TermId>) -> String {
+        let text = match self.kind(term) {
+            TermKind::Input { binding, .. } => format!("{}{}", keyword(*binding), self.value(term)),
+            TermKind::Operation { op, operands, attributes } => {
+                let head = self.head(term, *op, attributes);
+                let operands = list(operands.iter().map(|&it| self.pattern(it, Some(term))));
+                match self.names.get(&(Aspect::Value, term)) {
+                    Some(name) => format!("{name} @ {head}({operands})"),
+                    None => format!("{head}({operands})"),
+                }
+            }
+            _ => self.expression(term),
+        };
+        self.typed(text, term, user)
+    }
+
+    /// An operation's name and attributes.
+    fn head(&self, term: TermId, op: Op, own: &TermAttributes) -> String {
+        let Signature { name, attributes: kind, .. } = *self.signature(op);
+        let condition = |term| self.names.get(&(Aspect::Condition, term)).cloned();
+        let codes = match (own.code_from, condition(term), attributes::codes(kind, own.codes)) {
+            (Some(from), ..) => condition(from).or_else(|| Some(self.value(from))),
+            (_, Some(name), Some(codes)) => Some(format!("{name} @ {codes}")),
+            (_, name, codes) => name.or(codes),
+        };
+        format!("{name}{}", attributes::spell(kind, own, codes))
+    }
+
+    /// A term with no user is a statement, and one with several gets a `let`.
+    fn result(&mut self) -> String {
+        let body = &self.rule.body;
+        let mut uses = vec![0; body.terms.len()];
+        body.results.iter().for_each(|&result| uses[result] += 1);
+        for term in self.made_terms().collect::<Vec<_>>().into_iter().rev() {
+            let weight = if let TermKind::Output { .. } = self.kind(term) { uses[term] } else { 1 };
+            self.kind(term).inputs().into_iter().for_each(|input| uses[input] += weight);
+        }
+        let mut steps = Vec::new();
+        for term in self.made_terms().filter(|&term| uses[term] != 1) {
+            use TermKind::*;
+            let does_work = matches!(
+                self.kind(term),
+                Instruction { .. } | Operation { .. } | Sequence { .. } | Library | Build { .. }
+            );
+            if does_work && uses[term] == 0 {
+                steps.push(self.expression(term));
+            } else if does_work {
+                let name = self.unused_name("value");
+                steps.push(format!("let {name} = {}", self.expression(term)));
+                self.names.insert((Aspect::Value, term), name);
+            }
+        }
+        let values = list(body.results.iter().map(|&result| self.value(result)));
+        match body.results.len() {
+            0 => {}
+            1 => steps.push(values),
+            _ => steps.push(format!("({values})")),
+        }
+        if let [only] = &steps[..] { only.clone() } else { format!("{{ {} }}", steps.join("; ")) }
+    }
+
+    fn value(&self, term: TermId) -> String {
+        self.names.get(&(Aspect::Value, term)).cloned().unwrap_or_else(|| self.expression(term))
+    }
+
+    fn values(&self, terms: &[TermId]) -> String {
+        list(terms.iter().map(|&term| self.value(term)))
+    }
+
+    fn literal(&self, term: TermId, bits: i64) -> String {
+        match self.rule.body.types_of(term) {
+            [Type::F32] => format!("{:?}", f32::from_bits(bits as u32)),
+            [Type::F64] => format!("{:?}", f64::from_bits(bits as u64)),
+            _ if bits > 0xff => format!("{bits:#x}"),
+            _ => bits.to_string(),
+        }
+    }
+
+    /// Numbers that have defaults are left out if none differs from its own.
+    fn instruction(&self, index: usize, operands: &[TermId]) -> String {
+        let declared = &self.target.description().instructions[index];
+        let pairs = operands.iter().copied().zip(&declared.defaults);
+        let is_plain = pairs.clone().all(|(operand, default)| {
+            default.is_none_or(|default| *self.kind(operand) == TermKind::Literal(default))
+        });
+        let shown = pairs.filter(|pair| !is_plain || pair.1.is_none());
+        format!("{}({})", declared.name, list(shown.map(|pair| self.value(pair.0))))
+    }
+
+    fn output(&self, of: TermId, index: usize) -> String {
+        let TermKind::Instruction { index: instruction, .. } = *self.kind(of) else {
+            return format!("{}.{index}", self.value(of));
+        };
+        let visible = &self.target.description().instructions[instruction].visible;
+        let count = |results: &[bool]| results.iter().filter(|&&is_visible| is_visible).count();
+        match count(visible) {
+            1 => self.value(of),
+            _ => format!("{}.{}", self.value(of), count(&visible[..index])),
+        }
+    }
+
+    fn expression(&self, term: TermId) -> String {
+        let target = self.target;
+        let class_name = |class: &usize| target.class_name(Class(*class as u16));
+        let part_name = |part: &usize| target.subreg_name(Subreg(*part as u16));
+        match self.kind(term) {
+            TermKind::Input { name, .. } => name.clone(),
+            TermKind::Literal(bits) => self.literal(term, *bits),
+            TermKind::Transform(call) => format!("{{ {} }}", self.code(call)),
+            TermKind::Operation { op, operands, attributes } => {
+                format!("{}({})", self.head(term, *op, attributes), self.values(operands))
+            }
+            TermKind::Output { of, index } => self.output(*of, *index),
+            TermKind::Undefined | TermKind::UndefinedIn { .. } => "undef".to_owned(),
+            TermKind::Library => "library".to_owned(),
+            TermKind::Build { call, emits } => {
+                let arguments = list(call.arguments.iter().map(|argument| self.value(argument.1)));
+                let emits = list(emits.iter().map(|&op| self.signature(op).name.to_owned()));
+                format!("build {}({arguments}) emits [{emits}]", tidy(&self.source(call).code))
+            }
+            TermKind::Instruction { index, operands, .. } => self.instruction(*index, operands),
+            TermKind::Materialized(inner) => match self.kind(*inner) {
+                TermKind::Input { binding, .. } => {
+                    format!("{}{}", keyword(*binding), self.value(*inner))
+                }
+                _ => format!("const {}", self.value(*inner)),
+            },
+            TermKind::Register(register) => {
+                target.register_name(Register(*register as u16)).to_owned()
+            }
+            TermKind::NoRegister => "noreg".to_owned(),
+            TermKind::Relocated { symbol, relocation } => {
+                let spelling = target.relocation_name(Relocation(*relocation as u16));
+                format!("{spelling:?}({})", self.value(*symbol))
+            }
+            TermKind::Pooled(constant) => format!("pool({})", self.value(*constant)),
+            TermKind::Extract { whole, part, .. } => {
+                format!("{}.{}", self.value(*whole), part_name(part))
+            }
+            TermKind::Sequence { class, parts, rest } => {
+                let width =
+                    |part: &(usize, _)| target.subreg_bits(Subreg(part.0 as u16)).len() as u32;
+                let is_full =
+                    parts.iter().map(width).sum::<u32>() == target.class_bits(Class(*class as u16));
+                let rest = match rest {
+                    Rest::Undefined => (!is_full).then(|| "..undef".to_owned()),
+                    Rest::Zero => Some("..zero".to_owned()),
+                    Rest::Of(whole) => Some(format!("..{}", self.value(*whole))),
+                };
+                let parts = parts
+                    .iter()
+                    .map(|(part, it)| format!("{}: {}", part_name(part), self.value(*it)));
+                format!("{} {{ {} }}", class_name(class), list(parts.chain(rest)))
+            }
+            TermKind::CopyTo { value, class } => {
+                format!("({} as {})", self.value(*value), class_name(class))
+            }
+        }
+    }
+}
