@@ -36,7 +36,7 @@ impl Const {
 
     #[inline]
     const fn with(self, bits: u64) -> Const {
-        Const::new(bits as i64, self.width)
+        Const { bits: bits & u64::MAX >> (64 - self.width), width: self.width }
     }
 
     /// The number of bits.

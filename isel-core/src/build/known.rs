@@ -43,12 +43,24 @@ impl Builder<'_> {
         if !node.ty.is_int() || self.legality.as_read {
             return (0, 1);
         }
-        let width = node.ty.bits();
+        // A third of all nodes are constants.
+        if node.op == Op::CONST {
+            let value = node.constant();
+            return (
+                (!value).unsigned(),
+                value.leading_zeros().max((!value).leading_zeros()) as u8,
+            );
+        }
+        self.known_bits_of_operation(node)
+    }
+
+    fn known_bits_of_operation(&self, node: &Node) -> (u64, u8) {
+        let width = node.ty.bits().clamp(1, 64);
         let ones = Const::new(-1, width);
         let high = |count: u32| !(ones >> count as i64);
         let low = |count: u32| !(ones << count as i64);
         let [a, b, c] = node.operands;
-        let zeros = |id: NodeId| Const::new(self.dag.facts[id.index()].zeros as i64, width);
+        let zeros = |id: NodeId| ones & self.dag.facts[id.index()].zeros as i64;
         let leading = |id| (!zeros(id)).leading_zeros();
         let trailing = |id| (!zeros(id)).trailing_zeros();
         let signs = |id| self.signs(id);
@@ -56,10 +68,6 @@ impl Builder<'_> {
         let added = || width - self.dag.node(a).ty.bits();
 
         let (zeros, signs) = match node.op {
-            Op::CONST => {
-                let value = node.constant();
-                (!value, (!value).leading_zeros())
-            }
             Op::ADD => (
                 high(leading(a).min(leading(b)).saturating_sub(1))
                     | low(trailing(a).min(trailing(b))),

@@ -9,7 +9,6 @@ use crate::machine::{
 use crate::target::tables::{OperandInfo, RuleCode};
 use crate::{Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subtarget, Symbol};
 use isel_ops::{Const, Flags, Op, Type};
-use smallvec::SmallVec;
 
 pub(super) const NO_REGISTER: u32 = u32::MAX;
 
@@ -265,31 +264,40 @@ impl Emitter<'_> {
     ) -> Outputs {
         let tables = &self.subtarget.target.tables;
         let info = &tables.instructions[index as usize];
-        // Copies that the operands need come first, so the operands wait on the side.
-        let mut checked: SmallVec<[Operand; 8]> = SmallVec::new();
-        for (&kind, &operand) in info.operands.iter().zip(operands) {
+        let MachineFunction { classes, operands: all, .. } = &mut *self.function;
+        let (start, outputs) = (all.len(), Outputs(classes.len() as u32));
+        for &result in info.results {
+            if let OperandInfo::Register(class) = result {
+                all.push(Operand::Def(VirtualRegister(classes.len() as u32)));
+                classes.push(class);
+            }
+        }
+        for (position, (&kind, &operand)) in info.operands.iter().zip(operands).enumerate() {
             match (kind, operand) {
-                (OperandInfo::Register(class) | OperandInfo::Base(class), _) => {
-                    checked.push(self.constrain(operand, class))
+                (
+                    OperandInfo::Register(class) | OperandInfo::Base(class),
+                    Operand::Use(register),
+                ) => {
+                    let own = &mut classes[register.index()];
+                    let Some(common) = self.subtarget.target.common_subclass(*own, class) else {
+                        // The copy must come first, so the instruction starts again.
+                        all.truncate(start);
+                        classes.truncate(outputs.0 as usize);
+                        let mut operands = operands.to_vec();
+                        operands[position] = self.generic_value(Opcode::COPY, class, &[operand]);
+                        return self.instruction(index, &operands, access, keeps_flags);
+                    };
+                    *own = common;
+                    all.push(operand);
                 }
                 (OperandInfo::Immediate(field), Operand::Immediate(Immediate { value, .. })) => {
                     let value = Const::new(value, tables.fields[field as usize].ty.bits()).signed();
-                    checked.push(Operand::Immediate(Immediate { value, field }));
+                    all.push(Operand::Immediate(Immediate { value, field }));
                 }
                 (OperandInfo::Flags(_), _) => {}
-                _ => checked.push(operand),
+                _ => all.push(operand),
             }
         }
-        let (start, outputs) =
-            (self.function.operands.len(), Outputs(self.function.classes.len() as u32));
-        for &result in info.results {
-            if let OperandInfo::Register(class) = result {
-                let register = self.new_register(class);
-                self.function.operands.push(Operand::Def(register));
-            }
-        }
-        let all = &mut self.function.operands;
-        all.extend_from_slice(&checked);
         for &result in info.results {
             if let OperandInfo::Flags(register) = result {
                 all.push(Operand::Physical(
@@ -303,7 +311,9 @@ impl Emitter<'_> {
                 all.push(Operand::Physical(register, Role::ImplicitUse));
             }
         }
-        all.extend_from_slice(info.implicit);
+        if !info.implicit.is_empty() {
+            all.extend_from_slice(info.implicit);
+        }
         let memory = if info.accesses_memory { self.memory_access(access) } else { None };
         self.finish_instruction(Opcode::of_instruction(index), start, memory);
         outputs
