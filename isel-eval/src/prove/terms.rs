@@ -326,7 +326,11 @@ impl Domain for Terms {
 
     fn concat(&mut self, &high: &Term, &low: &Term) -> Term {
         let width = self.width(&high) + self.width(&low);
-        if let Some(table) = self.tabulate(Node::Concat(high, low), width) {
+        // A table of all lanes together would double with each of them.
+        let is_lane = |term| self.width(term) >= 8 && self.value(*term).is_none();
+        if !(is_lane(&high) && is_lane(&low))
+            && let Some(table) = self.tabulate(Node::Concat(high, low), width)
+        {
             return table;
         }
         match (self.node(high), self.node(low)) {

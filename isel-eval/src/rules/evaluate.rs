@@ -183,8 +183,8 @@ impl<D: Domain> Evaluation<'_, D> {
         for (expected, &result) in self.values[root].iter().zip(&subject.rule.body.results) {
             let width = domain.width(&expected.bits);
             let actual = self.values[result][0].resized(domain, width);
-            // Each lane may choose its own NaN or zero.
-            let step = if has_any_nan || has_any_zero { lane.bits().min(width) } else { width };
+            // Each lane may choose its own NaN or zero, and is a smaller question for a solver.
+            let step = if ty.is_vector() { lane.bits() } else { width };
             for start in (0..width).step_by(step as usize) {
                 let [expected, actual] =
                     [expected, &actual].map(|all| all.slice(domain, start, step));

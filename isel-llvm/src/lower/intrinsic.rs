@@ -92,7 +92,11 @@ impl Lowering<'_, '_> {
             }
             (Intrinsic::Reduce(op), &[vector]) => self.builder.reduce(op, vector),
             (Intrinsic::Reduce(op), &[start, vector]) => self.reduce_from(op, flags, start, vector),
-            (Intrinsic::PartialSums, &[sums, terms]) => self.partial_sums(sums, terms),
+            (Intrinsic::PartialSums, &[sums, terms])
+                if terms.ty().lanes().is_multiple_of(sums.ty().lanes()) =>
+            {
+                self.partial_sums(sums, terms)
+            }
             (Intrinsic::FirstSetLane, &[vector, _]) => self.first_set_lane(ty, vector),
             (Intrinsic::MaskPointer, &[_, _]) => self.builder.op(Op::AND, arguments),
             (Intrinsic::ObjectSize, [_, _, _, _]) => {

@@ -4,8 +4,6 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
     for COUNT in [2, 4, 8, 16] {
         imm [<Lane COUNT>]: i32 in 0..=COUNT - 1;
     }
-    imm Slide8: i32 in 1..=7;
-    imm Slide16: i32 in 1..=15;
 
     // Instructions on a lane take the whole register, also for a vector in its lower half.
     for (BITS, HALF, WHOLE, GPR, LANE) in [
@@ -53,20 +51,19 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         rule splat_float_in_half: splat(x): HALF => [<DUP INTS lane>](fpr128 { PART: x, ..undef }, 0);
     }
 
-    for (HALF, WHOLE, BYTES, LAST) in [
-        (v8i8, v16i8, 1, 7), (v4i16, v8i16, 2, 3), (v2i32, v4i32, 4, 1), (v4f16, v8f16, 2, 3), (v2f32, v4f32, 4, 1),
+    for (CLASS, UNITS, SHAPES) in [
+        (fpr64, v8i8, [(v8i8, 1, 7), (v4i16, 2, 3), (v2i32, 4, 1), (v4f16, 2, 3), (v2f32, 4, 1)]),
+        (fpr128, v16i8, [(v16i8, 1, 15), (v8i16, 2, 7), (v4i32, 4, 3), (v2i64, 8, 1), (v8f16, 2, 7), (v4f32, 4, 3), (v2f64, 8, 1)]),
     ] {
-        rule slide: slide(a, b, const n): HALF if n.unsigned() <= LAST => EXTv8i8(a, b, { n * BYTES });
+        for (V, BYTES, LAST) in SHAPES {
+            imm [<Slide V>](n): i32 in 1..=LAST => { n * BYTES };
+            inst [<EXT V>] as [<EXT UNITS>](a: CLASS, b: CLASS, n: [<Slide V>]) -> CLASS = slide(a, b, n): V;
+        }
     }
-    for (WHOLE, BYTES, LAST) in [
-        (v16i8, 1, 15), (v8i16, 2, 7), (v4i32, 4, 3), (v2i64, 8, 1), (v8f16, 2, 7), (v4f32, 4, 3), (v2f64, 8, 1),
-    ] {
-        rule slide_whole: slide(a, b, const n): WHOLE if n.unsigned() <= LAST => EXTv16i8(a, b, { n * BYTES });
-        rule high_half: high_half(v: WHOLE) => EXTv16i8(v, v, 8).dsub;
+    for WHOLE in [v16i8, v8i16, v4i32, v2i64, v8f16, v4f32, v2f64] {
+        rule high_half: high_half(v: WHOLE) => EXTv2i64(v, v, 1).dsub;
         rule concat: concat(a, b): WHOLE => INSvi64lane(fpr128 { dsub: a, ..undef }, 1, fpr128 { dsub: b, ..undef }, 0);
     }
-    inst EXTv8i8(a: fpr64, b: fpr64, n: Slide8) -> fpr64 means slide(a, b, n): v8i8;
-    inst EXTv16i8(a: fpr128, b: fpr128, n: Slide16) -> fpr128 means slide(a, b, n): v16i8;
 
     for (NAME, OP) in [
         (ZIP1, zip_low), (ZIP2, zip_high), (UZP1, unzip_even), (UZP2, unzip_odd), (TRN1, transpose_even), (TRN2, transpose_odd),
