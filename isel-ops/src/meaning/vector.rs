@@ -140,10 +140,15 @@ impl<D: Domain> Vectors<'_, D> {
         };
         self.operation.flags = Flags::NONE;
         let (ty, mut lanes) = (self.operation.from, self.split(&[vector], self.operation.from));
-        let last = lanes.pop()?;
-        let total =
-            lanes.iter().try_fold(last, |all, lane| self.scalar(op, ty.lane(), &[&all, lane]));
-        Some(self.widened(total?))
+        // By neighbours, as `ctpop` counts, which makes proofs with both much easier.
+        while lanes.len() > 1 {
+            let pair = |pair: &[Value<D::Bits>]| match pair {
+                [a, b] => self.scalar(op, ty.lane(), &[a, b]),
+                _ => pair.first().cloned(),
+            };
+            lanes = lanes.chunks(2).map(pair).collect::<Option<_>>()?;
+        }
+        Some(self.widened(lanes.pop()?))
     }
 
     /// A lane, extended with zeros to the result's type.
