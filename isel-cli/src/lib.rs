@@ -24,6 +24,8 @@ use std::process::ExitCode;
 pub static TARGETS: &[&Target] = &[
     #[cfg(feature = "aarch64")]
     &isel_aarch64::AARCH64,
+    #[cfg(feature = "r600")]
+    &isel_r600::R600,
 ];
 
 /// An instruction selector with compiled patterns: LLVM IR in, Machine IR out.

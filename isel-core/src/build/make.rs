@@ -201,6 +201,7 @@ impl Builder<'_> {
             RuleCode::Select { .. } => return None,
             RuleCode::Expand(expand) => self.run_expansion(*expand, root, &values),
             RuleCode::Unsupported(reason) => {
+                self.is_unsupported |= !self.has_failed();
                 let form = self.dag.describe(self.target, id);
                 smallvec![self.refuse(
                     root.ty,

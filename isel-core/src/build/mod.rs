@@ -73,6 +73,8 @@ pub struct Builder<'dag> {
     pub(crate) chain: NodeId,
     pub(crate) location: u32,
     pub(crate) error: Option<Error>,
+    /// The error is that the target cannot do something, rather than a mistake.
+    pub(crate) is_unsupported: bool,
     /// How many expansions are under way.
     pub(crate) depth: u32,
     /// While an expansion in Rust runs: the node that it replaces, and what it may make.
@@ -112,6 +114,7 @@ impl<'dag> Builder<'dag> {
             chain: NodeId::NONE,
             location: 0,
             error: None,
+            is_unsupported: false,
             depth: 0,
             expanding: None,
             scratch: None,

@@ -71,7 +71,9 @@ pub fn try_expansion(
     }
     let captures: Vec<_> = captures.iter().map(|&capture| builder.value(capture)).collect();
     let results = builder.run_expansion(expand, root, &captures);
-    if let Some(error) = &builder.error {
+    if builder.is_unsupported {
+        return Trial::Opaque("it needs an operation that the target refuses");
+    } else if let Some(error) = &builder.error {
         return Trial::Failed(error.to_string());
     }
     let made = builder.dag.nodes[id.index() + 1..].iter().map(|node| builder.step_of(node, first));

@@ -49,6 +49,7 @@ impl Builder<'_> {
     /// Where there is no library, an intrinsic with the function's name works on the bits.
     fn stand_in(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
         let Some(op) = self.target.intrinsic(name) else {
+            self.is_unsupported |= !self.has_failed();
             return self.refuse(result, self.lacks_library(name));
         };
         let operands: Words =
