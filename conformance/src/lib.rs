@@ -12,6 +12,7 @@ mod count;
 pub mod csmith;
 pub mod evaluator;
 mod executable;
+pub mod gpu;
 pub mod hazards;
 mod machine;
 mod native;

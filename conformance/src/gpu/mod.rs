@@ -1,0 +1,107 @@
+//! GPUs have no emulator. Their code is checked by llc's verifier, by its opcodes, and in the evaluator.
+
+pub mod cases;
+mod header;
+pub mod piglit;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::cargo::{isel_binary, target_folder};
+use crate::tool::{LLC, run_within};
+
+const LIMIT: Duration = Duration::from_secs(300);
+
+pub struct Gpu {
+    /// Also the name of its folder in `gpu/`.
+    pub name: &'static str,
+    pub cpus: &'static [&'static str],
+    triple: &'static str,
+    prepare_flag: &'static str,
+    resume_flag: &'static str,
+    /// llc expands these opcodes into code that its own verifier refuses.
+    unverifiable: &'static [&'static str],
+}
+
+pub static R600: Gpu = Gpu {
+    name: "r600",
+    cpus: &["r600", "rv770", "redwood", "cypress", "cayman"],
+    triple: "r600--",
+    prepare_flag: "-stop-after=stack-protector",
+    resume_flag: "-start-before=finalize-isel",
+    unverifiable: &[
+        "R600_EXTRACT_ELT_V2",
+        "R600_EXTRACT_ELT_V4",
+        "R600_INSERT_ELT_V2",
+        "R600_INSERT_ELT_V4",
+    ],
+};
+
+pub type Opcodes = BTreeSet<String>;
+
+/// What `isel select` made of some IR.
+pub enum Selection {
+    Selected {
+        mir: PathBuf,
+        opcodes: Opcodes,
+    },
+    /// Its one line of error, which names the place and the function.
+    Refused(String),
+}
+
+impl Gpu {
+    fn llc(&self, cpu: &str) -> Result<Command> {
+        let mut llc = LLC.command()?;
+        llc.args([format!("-mtriple={}", self.triple), format!("-mcpu={cpu}")]);
+        Ok(llc)
+    }
+
+    /// Leaves the MIR in `target/conformance/GPU/CPU/`, under this name.
+    pub fn select(&self, ir: &Path, cpu: &str, name: &str) -> Result<Selection> {
+        let folder = target_folder()?.join("conformance").join(self.name).join(cpu);
+        fs::create_dir_all(&folder)?;
+        let mir = folder.join(format!("{}.mir", name.replace('/', "-")));
+        let mut isel = Command::new(isel_binary()?);
+        isel.args(["select", "--verify", "-j1", "--cpu", cpu]).arg(ir).arg("-o").arg(&mir);
+        let output = isel.output()?;
+        if output.status.success() {
+            return Ok(Selection::Selected { opcodes: opcodes(&fs::read_to_string(&mir)?), mir });
+        }
+        let error = String::from_utf8_lossy(&output.stderr);
+        let message = error.strip_prefix(&format!("error: {}:", ir.display())).unwrap_or_default();
+        let is_clear = output.status.code() == Some(1)
+            && message.lines().count() == 1
+            && message.contains(": in function `")
+            && !message.contains("has no rule");
+        ensure!(is_clear, "{isel:?} gives no clear error: {}\n{error}", output.status);
+        Ok(Selection::Refused(message.trim_end().to_owned()))
+    }
+
+    /// Has llc make an object file, with its verifier unless that refuses one of the opcodes.
+    pub fn finish(&self, mir: &Path, opcodes: &Opcodes, cpu: &str) -> Result<()> {
+        let mut llc = self.llc(cpu)?;
+        llc.args([self.resume_flag, "-filetype=obj"]);
+        if !self.unverifiable.iter().any(|&opcode| opcodes.contains(opcode)) {
+            llc.arg("-verify-machineinstrs");
+        }
+        llc.arg(mir).arg("-o").arg(mir.with_extension("o"));
+        run_within(LIMIT, &mut llc, &mir.with_extension("stdout"))
+    }
+}
+
+/// The opcodes in the functions of a MIR file.
+fn opcodes(mir: &str) -> Opcodes {
+    let functions = mir.split_once("\n...\n").map_or("", |halves| halves.1);
+    let opcode = |line: &str| {
+        let instruction = line.strip_prefix("    ")?;
+        let instruction = instruction.split_once(" = ").map_or(instruction, |halves| halves.1);
+        let word = instruction.trim_start_matches("nofpexcept ").split(' ').next()?;
+        word.starts_with(char::is_uppercase).then(|| word.to_owned())
+    };
+    functions.lines().filter_map(opcode).collect()
+}

@@ -1,0 +1,163 @@
+//! piglit's OpenCL programs: through clang, llc's preparation, `isel` and llc, and in the evaluator.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::header::{Argument, Section, sections};
+use super::{Gpu, Selection, cases};
+use crate::cache::{cached, read};
+use crate::cargo::isel_binary;
+use crate::compile::llvm_version;
+use crate::tool::{CLANG, require, run};
+
+const PROGRAMS: &str = "piglit/tests/cl/program/execute";
+/// piglit skips a test whose work groups are larger than the device's.
+const MAX_GROUP_ITEMS: u64 = 256;
+
+pub struct Program {
+    /// Its path within piglit's folder, without the ending.
+    pub name: String,
+    source: PathBuf,
+    config: Section,
+    tests: Vec<Section>,
+}
+
+pub enum Outcome {
+    /// clang or llc itself refuses it.
+    NotTaken,
+    Refused(String),
+    /// llc finished it, and this many of its tests on integers gave their outputs.
+    Finished {
+        evaluated: usize,
+    },
+}
+
+pub fn programs() -> Result<Vec<Program>> {
+    let root = PathBuf::from(format!("/usr/lib/{}-linux-gnu/{PROGRAMS}", std::env::consts::ARCH));
+    require(&root, "piglit")?;
+    let (mut programs, mut pending) = (Vec::new(), vec![root.clone()]);
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            for entry in fs::read_dir(&path)? {
+                pending.push(entry?.path());
+            }
+        } else if path.extension().is_some_and(|it| it == "cl" || it == "program_test") {
+            let (config, tests) = sections(&fs::read_to_string(&path)?);
+            let name = path.strip_prefix(&root)?.with_extension("").display().to_string();
+            let other = config.get("program_source_file").map(|file| path.with_file_name(file));
+            programs.push(Program { name, source: other.unwrap_or(path), config, tests });
+        }
+    }
+    programs.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(programs)
+}
+
+impl Program {
+    /// The prepared IR, unless clang or llc refuses the program.
+    fn prepared(&self, gpu: &Gpu, cpu: &str) -> Result<Option<PathBuf>> {
+        let library = format!("/usr/lib/clc/{cpu}-{}.bc", gpu.triple);
+        require(&library, "libclc-22")?;
+        let options = self.config.get("build_options").unwrap_or_default();
+        let key = (llvm_version()?, &library, options, read(&self.source)?);
+        let name = format!("{}.ll", self.name.replace('/', "-"));
+        let prepared = cached(&name, key, |prepared| {
+            let ir = prepared.with_file_name("unprepared.ll");
+            let mut clang = CLANG.command()?;
+            clang.args("-x cl -cl-std=CL1.2 -O2 -nogpulib -S -emit-llvm".split(' '));
+            clang.args(["-target", gpu.triple, &format!("-mcpu={cpu}")]);
+            clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang", &library]);
+            clang.args(options.split_whitespace()).arg(&self.source).arg("-o").arg(&ir);
+            let mut llc = gpu.llc(cpu)?;
+            if run(&mut clang).is_ok() && run(llc.arg("-filetype=null").arg(&ir)).is_ok() {
+                let mir = run(gpu.llc(cpu)?.arg(gpu.prepare_flag).arg(&ir).args(["-o", "-"]))?;
+                let mir = String::from_utf8(mir)?;
+                let lines = mir.lines().skip(1).take_while(|&line| line != "...");
+                let module: Vec<&str> = lines.filter_map(|line| line.strip_prefix("  ")).collect();
+                fs::write(prepared, module.join("\n"))?;
+            }
+            Ok(())
+        })?;
+        Ok(prepared.exists().then_some(prepared))
+    }
+
+    /// What `isel` does not refuse must be finished by llc, and give the expected integers.
+    pub fn check(&self, gpu: &Gpu, cpu: &str) -> Result<Outcome> {
+        let Some(ir) = self.prepared(gpu, cpu)? else { return Ok(Outcome::NotTaken) };
+        let (mir, opcodes) = match gpu.select(&ir, cpu, &format!("piglit/{}", self.name))? {
+            Selection::Selected { mir, opcodes } => (mir, opcodes),
+            Selection::Refused(error) => return Ok(Outcome::Refused(error)),
+        };
+        cases::require_known(gpu, cpu, &opcodes)?;
+        gpu.finish(&mir, &opcodes, cpu)?;
+        let mut evaluated = 0;
+        for test in &self.tests {
+            let name = test.get("name").unwrap_or_default();
+            evaluated += evaluate(&ir, test).with_context(|| format!("in `{name}`"))? as usize;
+        }
+        Ok(Outcome::Finished { evaluated })
+    }
+}
+
+/// Whether the test is one on integers that piglit would run. If so, it must give its outputs.
+fn evaluate(ir: &Path, test: &Section) -> Result<bool> {
+    let (inputs, outputs) = (test.arguments("arg_in")?, test.arguments("arg_out")?);
+    let items: u64 = test.extent("local_size")?.iter().flatten().product();
+    if !inputs.iter().chain(&outputs).all(Argument::is_integer) || items > MAX_GROUP_ITEMS {
+        return Ok(false);
+    }
+    let kernel = test.get("kernel_name").context("the test names no kernel")?;
+    let mut isel = Command::new(isel_binary()?);
+    isel.arg("run").arg(ir).args(["--kernel", kernel]);
+    for key in ["global_size", "local_size", "global_offset"] {
+        if let Some(extent) = test.extent(key)? {
+            let numbers: Vec<String> = extent.iter().map(u64::to_string).collect();
+            isel.arg(format!("--{}={}", key.replace('_', "-"), numbers.join(",")));
+        }
+    }
+    let is_at = |position| move |argument: &&Argument| argument.position == position;
+    for position in 0.. {
+        isel.arg(
+            match (inputs.iter().find(is_at(position)), outputs.iter().find(is_at(position))) {
+                (Some(input), _) => option(input)?,
+                (_, Some(Argument { element, length: Some(length), .. })) => {
+                    format!("--arg={element}[{length}]")
+                }
+                _ => break,
+            },
+        );
+    }
+    let printed = String::from_utf8(run(&mut isel)?)?;
+    outputs.iter().try_for_each(|output| compare(output, &printed)).context(format!("{isel:?}"))?;
+    Ok(true)
+}
+
+fn option(input: &Argument) -> Result<String> {
+    let number = |bits: Option<u64>| format!("{:#x}", bits.unwrap_or(0));
+    let values: Vec<String> = input.integers()?.into_iter().map(number).collect();
+    Ok(match input.length {
+        Some(length) if input.is_null() => {
+            format!("--arg=local[{}]", length * input.element_bytes())
+        }
+        Some(length) => format!("--arg={}[{length}]={}", input.element, values.join(",")),
+        None => format!("--arg={}={}", input.element, values.join(",")),
+    })
+}
+
+fn compare(output: &Argument, printed: &str) -> Result<()> {
+    let label = format!("{}: ", output.position);
+    let line = printed.lines().find_map(|line| line.strip_prefix(&label));
+    let actual: Vec<&str> = line.context("a buffer is not printed")?.split(' ').collect();
+    for (index, expected) in output.integers()?.into_iter().enumerate() {
+        let own = actual.get(index).copied().unwrap_or("nothing");
+        if let Some(expected) = expected {
+            ensure!(
+                output.bits(own).is_ok_and(|bits| bits == expected),
+                "element {index} of argument {label}expected {expected:#x}, got {own}"
+            );
+        }
+    }
+    Ok(())
+}
