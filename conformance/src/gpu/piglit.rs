@@ -17,6 +17,10 @@ const PROGRAMS: &str = "piglit/tests/cl/program/execute";
 /// piglit skips a test whose work groups are larger than the device's.
 const MAX_GROUP_ITEMS: u64 = 256;
 
+/// Some kernels of these run past the ends of their buffers, so all their buffers get room to spare.
+const OVERRUNNING: &[&str] = &["bswap", "clz-optimizations", "constant-load", "pyrit-wpa-psk"];
+const SPARE_ELEMENTS: usize = 256;
+
 pub struct Program {
     /// Its path within piglit's folder, without the ending.
     pub name: String,
@@ -92,17 +96,19 @@ impl Program {
         };
         cases::require_known(gpu, cpu, &opcodes)?;
         gpu.finish(&mir, &opcodes, cpu)?;
+        let spare = if OVERRUNNING.contains(&self.name.as_str()) { SPARE_ELEMENTS } else { 0 };
         let mut evaluated = 0;
         for test in &self.tests {
             let name = test.get("name").unwrap_or_default();
-            evaluated += evaluate(&ir, test).with_context(|| format!("in `{name}`"))? as usize;
+            evaluated +=
+                evaluate(&ir, test, spare).with_context(|| format!("in `{name}`"))? as usize;
         }
         Ok(Outcome::Finished { evaluated })
     }
 }
 
 /// Whether the test is one on integers that piglit would run. If so, it must give its outputs.
-fn evaluate(ir: &Path, test: &Section) -> Result<bool> {
+fn evaluate(ir: &Path, test: &Section, spare: usize) -> Result<bool> {
     let (inputs, outputs) = (test.arguments("arg_in")?, test.arguments("arg_out")?);
     let items: u64 = test.extent("local_size")?.iter().flatten().product();
     if !inputs.iter().chain(&outputs).all(Argument::is_integer) || items > MAX_GROUP_ITEMS {
@@ -121,9 +127,9 @@ fn evaluate(ir: &Path, test: &Section) -> Result<bool> {
     for position in 0.. {
         isel.arg(
             match (inputs.iter().find(is_at(position)), outputs.iter().find(is_at(position))) {
-                (Some(input), _) => option(input)?,
+                (Some(input), _) => option(input, spare)?,
                 (_, Some(Argument { element, length: Some(length), .. })) => {
-                    format!("--arg={element}[{length}]")
+                    format!("--arg={element}[{}]", length + spare)
                 }
                 _ => break,
             },
@@ -134,14 +140,14 @@ fn evaluate(ir: &Path, test: &Section) -> Result<bool> {
     Ok(true)
 }
 
-fn option(input: &Argument) -> Result<String> {
+fn option(input: &Argument, spare: usize) -> Result<String> {
     let number = |bits: Option<u64>| format!("{:#x}", bits.unwrap_or(0));
     let values: Vec<String> = input.integers()?.into_iter().map(number).collect();
     Ok(match input.length {
         Some(length) if input.is_null() => {
             format!("--arg=local[{}]", length * input.element_bytes())
         }
-        Some(length) => format!("--arg={}[{length}]={}", input.element, values.join(",")),
+        Some(length) => format!("--arg={}[{}]={}", input.element, length + spare, values.join(",")),
         None => format!("--arg={}={}", input.element, values.join(",")),
     })
 }

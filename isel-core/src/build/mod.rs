@@ -91,6 +91,14 @@ impl<'dag> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
         if let Some(passed) = builder.passed_signature(signature) {
             builder.entry.results = passed.results[..].into();
+            // In a buffer, a vector lies as it does in any memory.
+            if subtarget.target.has_argument_buffer(signature.convention) {
+                builder.receive_parameters(&Signature {
+                    results: passed.results,
+                    ..signature.clone()
+                });
+                return builder;
+            }
             builder.receive_parameters(&passed);
             let received = std::mem::take(&mut builder.entry.parameters);
             builder.entry.parameters = builder.received_values(&signature.parameters, &received);

@@ -79,8 +79,11 @@ impl Builder<'_> {
     /// Whether the second of two words is the sign of the first.
     fn is_sign_extended(&self, words: &[Value]) -> bool {
         let high = self.dag.node(words[1].node);
+        let low = self.dag.node(words[0].node);
+        // Two signed shifts in a row have become one.
+        let shifted = (low.op == Op::SRA).then_some(low.operands[0]);
         high.op == Op::SRA
-            && high.operands[0] == words[0].node
+            && (high.operands[0] == words[0].node || Some(high.operands[0]) == shifted)
             && self.constant(high.operands[1]).is_some_and(|by| by == high.ty.bits() as i64 - 1)
     }
 

@@ -37,7 +37,7 @@ isel_macros::patterns! { floats:
     }
     expand round_away: fround(x: f32) => {
         let whole = ftrunc(x);
-        fadd(whole, fcopysign(uitofp(fcmp<oge>(fabs(fsub(x, whole)), 0.5)), x))
+        fadd(whole, fcopysign(sitofp(fcmp<oge>(fabs(fsub(x, whole)), 0.5)), x))
     };
 
     // Evergreen's conversions need not round towards zero.

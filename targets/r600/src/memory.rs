@@ -9,6 +9,11 @@ isel_macros::patterns! { memory:
     op global_as_constant(address: i32) -> i32 means address;
     expand global_as_constant: global_as_constant(address) => address;
 
+    #[feature(evergreen)] {
+        merge [load, store] into [v2i32, v2f32, v4i32, v4f32], spaces [1], align 4, max_pressure 96;
+        merge [load] into [v2i32, v2f32, v4i32, v4f32], spaces [4, 24], align 4, max_pressure 96;
+    }
+
     // The fetch unit reads global memory, constant variables and a kernel's arguments.
     imm Offset: i32 in 0..=32767;
     fragment Fetched(base, offset) = add(base, const offset) | base with offset = 0;
