@@ -63,8 +63,9 @@ enum Source {
 }
 
 impl Source {
-    fn build(self, builder: &mut Builder, ty: Type) -> Value {
+    fn build(self, builder: &mut Builder, target: &Target, ty: Type) -> Value {
         let address = match self {
+            Source::Uniform | Source::Varying if has_frame_registers(target) => scratch(builder),
             Source::Uniform => builder.global(Global::new(0).local()),
             Source::Varying => builder.parameters()[0],
             Source::Constant(value) if ty.lane().is_int() => return builder.int(ty, value),
@@ -73,8 +74,18 @@ impl Source {
             }
             Source::Undefined => return builder.undefined(ty),
         };
-        builder.load(ty, address, Access::aligned(32).volatile())
+        builder.load(ty, address, Access::aligned(32).volatile().in_space(target.stack_space()))
     }
+}
+
+/// Such a machine may have no other memory, and no addresses of symbols.
+fn has_frame_registers(target: &Target) -> bool {
+    target.device().frame_registers.is_some()
+}
+
+fn scratch(builder: &mut Builder) -> Value {
+    let slot = builder.stack_slot(32, 32);
+    builder.slot_address(slot)
 }
 
 impl Forms<'_> {
@@ -111,12 +122,13 @@ impl Forms<'_> {
         lists: impl IntoIterator<Item = Vec<Source>>,
         build: impl Fn(&mut Builder, &[Value]) -> Vec<Value>,
     ) {
+        let target = self.subtarget.target();
         for sources in lists {
             let error = self.select(|builder| {
                 let operands: Vec<Value> = sources
                     .iter()
                     .zip(types)
-                    .map(|(source, &ty)| source.build(builder, ty))
+                    .map(|(source, &ty)| source.build(builder, target, ty))
                     .collect();
                 build(builder, &operands)
             });
@@ -136,8 +148,13 @@ impl Forms<'_> {
     ) -> Result<(), isel_core::Error> {
         let signature = Signature::new(&[self.pointer()], &[]);
         let mut builder = Builder::new(&mut self.dag, self.subtarget, &signature);
+        let target = self.subtarget.target();
+        let (address, access) = match has_frame_registers(target) {
+            true => (scratch(&mut builder), Access::aligned(32).volatile()),
+            false => (builder.parameters()[0], Access::aligned(32)),
+        };
         for result in build(&mut builder) {
-            builder.store(result, builder.parameters()[0], Access::aligned(32));
+            builder.store(result, address, access.in_space(target.stack_space()));
         }
         builder.ret(&[]);
         builder.finish()?;
@@ -242,7 +259,7 @@ impl Forms<'_> {
         let (target, signature) = (self.subtarget.target(), op.signature().unwrap());
         let can_be_atomic =
             ty.bits() >= 8 && ty.bits().is_power_of_two() && ty.bits() <= 2 * self.pointer().bits();
-        let spaces = (0..16).filter_map(|space| Some((space, target.pointer_type(space)?)));
+        let spaces = (0..10).filter_map(|space| Some((space, target.pointer_type(space)?)));
         for (space, pointer) in spaces {
             for &ordering in signature.attributes.orderings() {
                 let alignments: &[u64] = match ordering {

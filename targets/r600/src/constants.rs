@@ -21,7 +21,7 @@ isel_macros::patterns! { constants:
             means load<space = SPACE>(shl(row, 4));
         rule row: load<plain, space = SPACE>(address): T => [<TEX_VTX_CONSTBUF_ SPACE>](srl(address, 4));
         for (ROW, LANE) in [(v4i32, i32), (v4f32, f32)] {
-            expand fixed_row: load<plain, space = SPACE>(const address): ROW => build_vector(
+            expand fixed_row: load<plain, space = SPACE>(const address): ROW if address.unsigned() <= 65520 => build_vector(
                 load(address): LANE, load(add(address, 4)): LANE, load(add(address, 8)): LANE, load(add(address, 12)): LANE,
             );
         }

@@ -4,6 +4,8 @@ mod forms;
 /// What the machine lacks. Any other failure is a gap in the patterns.
 const REFUSALS: &[&str] = &[
     "no library with",
+    "to f64 is not supported",
+    "to f128 is not supported",
     "half precision needs Evergreen",
     "cannot read that address space",
     "cannot write that address space",

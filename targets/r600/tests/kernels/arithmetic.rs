@@ -33,9 +33,12 @@ fn divides(bits: u32, count: usize) {
         std::iter::repeat_with(|| [draw(), draw()]).filter(is_defined).take(count).collect();
     let size = bits as usize / 32;
     let split = |&value: &u64| (0..size).map(move |word| (value >> (32 * word)) as u32);
-    for (op, cpu) in ["udiv", "urem", "sdiv", "srem"].iter().flat_map(|op| CPUS.map(|cpu| (op, cpu))) {
+    for (op, cpu) in
+        ["udiv", "urem", "sdiv", "srem"].iter().flat_map(|op| CPUS.map(|cpu| (op, cpu)))
+    {
         let data = pairs.as_flattened().iter().flat_map(split).collect();
-        let results = on_pairs(&format!("i{bits}"), &format!("{op} i{bits} %a, %b"), cpu, data, count);
+        let results =
+            on_pairs(&format!("i{bits}"), &format!("{op} i{bits} %a, %b"), cpu, data, count);
         for (&[a, b], result) in pairs.iter().zip(results.chunks(2 * size)) {
             let expected = match *op {
                 "udiv" => a / b,
@@ -43,7 +46,11 @@ fn divides(bits: u32, count: usize) {
                 "sdiv" => (signed(a) / signed(b)) as u64,
                 _ => (signed(a) % signed(b)) as u64,
             };
-            assert_eq!(result[..size], Vec::from_iter(split(&expected)), "{op} {a:#x}, {b:#x} on {cpu}");
+            assert_eq!(
+                result[..size],
+                Vec::from_iter(split(&expected)),
+                "{op} {a:#x}, {b:#x} on {cpu}"
+            );
         }
     }
 }
@@ -73,7 +80,8 @@ fn approximate_functions_are_near_the_true_ones() {
     ];
     let values = [0.0, 1.0, -1.0, 0.5, -0.3, 2.0, -2.0, 3.0, -3.0, 7.25, -11.5, 20.0];
     let pairs: Vec<[f32; 2]> = values.iter().flat_map(|&a| values.map(|b| [a, b])).collect();
-    for ((instruction, function), cpu) in functions.iter().flat_map(|it| CPUS.map(|cpu| (it, cpu))) {
+    for ((instruction, function), cpu) in functions.iter().flat_map(|it| CPUS.map(|cpu| (it, cpu)))
+    {
         let data = pairs.as_flattened().iter().map(|value| value.to_bits()).collect();
         let results = on_pairs("float", instruction, cpu, data, pairs.len());
         for (&[a, b], result) in pairs.iter().zip(results.chunks(2)) {

@@ -20,7 +20,9 @@ fn fails(functions: &str, launch: &Launch, expected: &str) {
 fn each_work_item_is_told_about_its_launch() {
     let names = ["tidig", "tgid", "ngroups", "global.size", "local.size"];
     let mut body = String::new();
-    for (index, (name, axis)) in names.iter().flat_map(|name| ["x", "y", "z"].map(|axis| (name, axis))).enumerate() {
+    for (index, (name, axis)) in
+        names.iter().flat_map(|name| ["x", "y", "z"].map(|axis| (name, axis))).enumerate()
+    {
         body += &format!(
             "%v{index} = call i32 @llvm.r600.read.{name}.{axis}()
              %p{index} = getelementptr i32, ptr addrspace(1) %out, i32 {index}
@@ -134,7 +136,8 @@ fn arguments_lie_like_the_members_of_a_struct() {
           store <{ i32, i32, i64, <3 x i32> }> %3, ptr addrspace(1) %out, align 4
           ret void
         }";
-    let values = [vec![0xfe], vec![1, 0, 2, 0, 3, 0], vec![4, 1], vec![9; 8], vec![5, 0, 0, 0, 6, 0, 0, 0]];
+    let values =
+        [vec![0xfe], vec![1, 0, 2, 0, 3, 0], vec![4, 1], vec![9; 8], vec![5, 0, 0, 0, 6, 0, 0, 0]];
     let arguments: Vec<_> = [output(7)].into_iter().chain(values.map(Argument::Value)).collect();
     gives(kernel, &launch(&[1], &[], &arguments), &[0xffff_fffe, 0x104, 5, 6, 1, 2, 3]);
 }

@@ -10,7 +10,19 @@ const KERNELS: u64 = 150;
 const BYTES: u32 = 64;
 /// Each type's lanes and the bits of a lane.
 const SHAPES: [(u32, u32); 13] = [
-    (1, 8), (1, 16), (1, 24), (1, 32), (1, 32), (1, 64), (1, 96), (2, 32), (3, 32), (4, 32), (4, 8), (2, 16), (2, 64),
+    (1, 8),
+    (1, 16),
+    (1, 24),
+    (1, 32),
+    (1, 32),
+    (1, 64),
+    (1, 96),
+    (2, 32),
+    (3, 32),
+    (4, 32),
+    (4, 8),
+    (2, 16),
+    (2, 64),
 ];
 const WRITABLE: [(&str, u32); 3] = [("%global", 1), ("@local", 3), ("%private", 5)];
 const READ_ONLY: [(&str, u32); 2] = [("%constant", 4), ("%buffer", 9)];
@@ -35,7 +47,8 @@ impl Generator {
         if self.random.bool() {
             offset = self.define(format!("add i32 %zero, {offset}"));
         }
-        let pointer = self.define(format!("getelementptr i8, ptr addrspace({space}) {base}, i32 {offset}"));
+        let pointer =
+            self.define(format!("getelementptr i8, ptr addrspace({space}) {base}, i32 {offset}"));
         (format!("ptr addrspace({space}) {pointer}"), align)
     }
 
@@ -55,12 +68,16 @@ impl Generator {
     }
 
     fn compute(&mut self, (lanes, bits): (u32, u32), ty: &str, [a, b]: [&str; 2]) -> String {
-        let constant = |n: u32| if lanes == 1 { n.to_string() } else { format!("splat (i{bits} {n})") };
-        let pick = |random: &mut Rng, list: &'static str| random.choice(Vec::from_iter(list.split(' '))).unwrap();
+        let constant =
+            |n: u32| if lanes == 1 { n.to_string() } else { format!("splat (i{bits} {n})") };
+        let pick = |random: &mut Rng, list: &'static str| {
+            random.choice(Vec::from_iter(list.split(' '))).unwrap()
+        };
         let instruction = match self.random.u8(..7) {
             0 => format!("{} {ty} {a}, {b}", pick(&mut self.random, "add sub mul and or xor")),
             1 => {
-                let amount = self.define(format!("and {ty} {b}, {}", constant((1 << bits.ilog2()) - 1)));
+                let amount =
+                    self.define(format!("and {ty} {b}, {}", constant((1 << bits.ilog2()) - 1)));
                 format!("{} {ty} {a}, {amount}", pick(&mut self.random, "shl lshr ashr"))
             }
             2 => {
@@ -89,7 +106,10 @@ impl Generator {
                 let divisor = constant(self.random.u32(1..128));
                 format!("{} {ty} {a}, {divisor}", pick(&mut self.random, "udiv urem sdiv srem"))
             }
-            _ => format!("call {ty} @llvm.{}({ty} {a}, i1 false)", pick(&mut self.random, "ctlz cttz abs")),
+            _ => format!(
+                "call {ty} @llvm.{}({ty} {a}, i1 false)",
+                pick(&mut self.random, "ctlz cttz abs")
+            ),
         };
         self.define(instruction)
     }
@@ -98,7 +118,8 @@ impl Generator {
         if self.random.u8(..8) == 0 {
             let size = self.random.u32(..24);
             let [(to, to_align), (from, from_align)] = [self.destination(size), self.source(size)];
-            let aligned = |pointer: String, align| pointer.replace(") ", &format!(") align {align} "));
+            let aligned =
+                |pointer: String, align| pointer.replace(") ", &format!(") align {align} "));
             let (to, from) = (aligned(to, to_align), aligned(from, from_align));
             let call = match self.random.bool() {
                 true => format!("memmove({to}, {from}"),
