@@ -2,6 +2,8 @@
 
 mod errors;
 mod forms;
+#[cfg(feature = "r600")]
+mod kernel;
 mod options;
 mod output;
 mod prove;

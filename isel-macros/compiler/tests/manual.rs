@@ -18,7 +18,8 @@ fn messages(sources: &[String]) -> Vec<String> {
 #[test]
 fn the_examples_of_the_language_lack_only_coverage() {
     // The first example is a target of its own.
-    for sources in [&examples("docs/language.md")[1..], &examples("docs/vectors.md")] {
+    let language = examples("docs/language.md");
+    for sources in [&language[1..], &examples("docs/vectors.md"), &examples("docs/devices.md")] {
         let messages = messages(sources);
         assert!(
             matches!(&messages[..], [only] if only.starts_with("`TEST` cannot select")),
