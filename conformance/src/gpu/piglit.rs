@@ -17,6 +17,9 @@ const PROGRAMS: &str = "piglit/tests/cl/program/execute";
 /// piglit skips a test whose work groups are larger than the device's.
 const MAX_GROUP_ITEMS: u64 = 256;
 
+/// clang copies each kernel into a function, which llc refuses if it has a local variable.
+const ONLY_KERNELS: [&str; 2] = ["-mllvm", "-amdgpu-internalize-symbols"];
+
 /// Some kernels of these run past the ends of their buffers, so all their buffers get room to spare.
 const OVERRUNNING: &[&str] = &["bswap", "clz-optimizations", "constant-load", "pyrit-wpa-psk"];
 const SPARE_ELEMENTS: usize = 256;
@@ -65,7 +68,7 @@ impl Program {
         let library = format!("/usr/lib/clc/{cpu}-{}.bc", gpu.triple);
         require(&library, "libclc-22")?;
         let options = self.config.get("build_options").unwrap_or_default();
-        let key = (llvm_version()?, &library, options, read(&self.source)?);
+        let key = (llvm_version()?, &library, options, ONLY_KERNELS, read(&self.source)?);
         let name = format!("{}.ll", self.name.replace('/', "-"));
         let prepared = cached(&name, key, |prepared| {
             let ir = prepared.with_file_name("unprepared.ll");
@@ -74,8 +77,11 @@ impl Program {
             clang.args(["-target", gpu.triple, &format!("-mcpu={cpu}")]);
             clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang", &library]);
             clang.args(options.split_whitespace()).arg(&self.source).arg("-o").arg(&ir);
-            let mut llc = gpu.llc(cpu)?;
-            if run(&mut clang).is_ok() && run(llc.arg("-filetype=null").arg(&ir)).is_ok() {
+            let llc_takes_it =
+                || anyhow::Ok(run(gpu.llc(cpu)?.arg("-filetype=null").arg(&ir)).is_ok());
+            if run(&mut clang).is_ok()
+                && (llc_takes_it()? || run(clang.args(ONLY_KERNELS)).is_ok() && llc_takes_it()?)
+            {
                 let mir = run(gpu.llc(cpu)?.arg(gpu.prepare_flag).arg(&ir).args(["-o", "-"]))?;
                 let mir = String::from_utf8(mir)?;
                 let lines = mir.lines().skip(1).take_while(|&line| line != "...");
