@@ -37,11 +37,12 @@ pub fn first(count: usize) -> Result<Vec<Program>> {
         let batch: Result<Vec<_>> = seeds.into_par_iter().map(if_it_ends).collect();
         programs.extend(batch?.into_iter().flatten());
     }
-    let levels = |program: &Program| {
+    let levels = |(index, program): (usize, &Program)| {
         let scalar = Program { is_scalar: true, ..program.clone() };
-        [scalar.at_levels(&[Level::O1, Level::O2]), program.vectorized()].concat()
+        let vectorized = Program { is_extra: index % 4 != 0, ..program.clone() }.vectorized();
+        [scalar.at_levels(&[Level::O1, Level::O2]), vectorized].concat()
     };
-    Ok(programs.iter().flat_map(levels).collect())
+    Ok(programs.iter().enumerate().flat_map(levels).collect())
 }
 
 /// The program of one seed, which may never end.

@@ -19,6 +19,8 @@ pub struct Program {
     /// Names from [`Machine::features`].
     pub features: Vec<String>,
     pub oracle: Oracle,
+    /// Its test runs only with `--include-ignored`.
+    pub is_extra: bool,
 }
 
 /// A file of C or LLVM IR.
@@ -71,6 +73,7 @@ impl Program {
             linkage: Linkage::Freestanding,
             features: Vec::new(),
             oracle: Oracle::Native,
+            is_extra: false,
         }
     }
 

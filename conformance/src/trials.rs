@@ -14,9 +14,11 @@ pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
     for &machine in MACHINES {
         for program in programs.iter().filter(|it| it.suits(machine)).cloned() {
             let name = format!("{}/{}", machine.name, program.name);
-            trials.push(Trial::test(name, move || {
+            let is_extra = program.is_extra;
+            let trial = Trial::test(name, move || {
                 check(machine, &program, backend).map_err(|error| explain(&error).into())
-            }));
+            });
+            trials.push(trial.with_ignored_flag(is_extra));
         }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())

@@ -11,7 +11,8 @@ const LONG_TOPICS: &[&str] = &["-wide", "atomics", "constant_factors", "immediat
 /// These run only with `--include-ignored`.
 fn takes_long(program: &Program) -> bool {
     let is_long = LONG_TOPICS.iter().any(|name| program.name.contains(name));
-    program.name.starts_with("programs/") && (is_long || program.level != Level::O2)
+    program.is_extra
+        || (program.name.starts_with("programs/") && (is_long || program.level != Level::O2))
 }
 
 fn main() -> anyhow::Result<ExitCode> {
