@@ -1,4 +1,5 @@
 // The targets that are compared: a folder of `targets/`, a CPU, and the files of IR to select.
 targets! {
     aarch64: "generic", real_programs(&isel_conformance::AARCH64);
+    r600: "cypress", piglit::corpus(&isel_conformance::gpu::R600, "cypress");
 }

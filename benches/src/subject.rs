@@ -1,6 +1,7 @@
 //! A target with its matchers and its corpus.
 
 use anyhow::{Context, Result};
+use isel_conformance::gpu::piglit;
 use isel_conformance::{Machine, llvm_ir, real};
 use isel_core::__private::{MatchFn, Tables};
 use isel_core::Target;

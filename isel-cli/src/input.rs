@@ -3,10 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use isel_llvm::{Error, Options};
-use memmap2::{Mmap, MmapOptions};
-use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Deref;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -37,10 +34,11 @@ impl Input {
         if self.is_standard() { "<stdin>".into() } else { self.path.display().to_string() }
     }
 
-    pub fn read(&self) -> Result<Text> {
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let mut piped = Vec::new();
         let text = match self.is_standard() {
-            true => Text::read(io::stdin()),
-            false => File::open(&self.path).and_then(Text::of_file),
+            true => io::stdin().read_to_end(&mut piped).map(|_| piped),
+            false => std::fs::read(&self.path),
         };
         text.with_context(|| format!("cannot read {}", self.name()))
     }
@@ -59,43 +57,6 @@ impl Input {
             Error::Input(diagnostic) => anyhow!("{}:{diagnostic}", self.name()),
             Error::Output(error) => anyhow!(error).context("cannot write the output"),
             other => other.into(),
-        }
-    }
-}
-
-pub enum Text {
-    Mapped(Mmap),
-    Read(Vec<u8>),
-}
-
-impl Text {
-    fn read(mut source: impl Read) -> io::Result<Text> {
-        let mut text = Vec::new();
-        source.read_to_end(&mut text).map(|_| Text::Read(text))
-    }
-
-    /// Maps a large file, since a copy and its page faults would be a twentieth of a selection.
-    fn of_file(file: File) -> io::Result<Text> {
-        const LARGE: u64 = 1 << 20;
-        if file.metadata().is_ok_and(|about| about.is_file() && about.len() >= LARGE) {
-            // SAFETY: nothing may write to the input while the command runs. Compilers and
-            // linkers that map their input ask the same.
-            #[allow(unsafe_code)]
-            if let Ok(map) = unsafe { MmapOptions::new().populate().map(&file) } {
-                return Ok(Text::Mapped(map));
-            }
-        }
-        Text::read(file)
-    }
-}
-
-impl Deref for Text {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Text::Mapped(map) => map,
-            Text::Read(text) => text,
         }
     }
 }

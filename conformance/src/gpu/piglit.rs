@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::header::{Argument, Section, sections};
 use super::{Gpu, Selection, cases};
@@ -60,6 +61,11 @@ pub fn programs() -> Result<Vec<Program>> {
     }
     programs.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(programs)
+}
+
+/// The prepared IR of all programs that clang and llc take.
+pub fn corpus(gpu: &Gpu, cpu: &str) -> Result<Vec<PathBuf>> {
+    programs()?.par_iter().filter_map(|program| program.prepared(gpu, cpu).transpose()).collect()
 }
 
 impl Program {

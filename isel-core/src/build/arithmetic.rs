@@ -84,7 +84,7 @@ impl Builder<'_> {
             Layout::Soft => self.undefined(ty.as_int()).retype(ty),
             Layout::Split => self.int(ty, 0),
             Layout::Vector => self.on_vectors(ty, ty, |builder| {
-                builder.from_lanes(ty, &vec![None; ty.lanes() as usize])
+                builder.vector_from_lanes(ty, &vec![None; ty.lanes() as usize])
             }),
             Layout::Unsupported => self.refuse_type(ty),
         }

@@ -3,6 +3,8 @@
 use crate::dag::{Node, NodeId};
 
 const INITIAL_SIZE: usize = 512;
+/// A full table of this size starts afresh, so that it stays in the cache however long a block is.
+const MAX_SIZE: usize = 8192;
 
 /// An open-addressed set of nodes that is emptied in constant time: only entries of the current
 /// epoch count.
@@ -65,6 +67,9 @@ impl SharingTable {
 
     #[cold]
     fn grow(&mut self, nodes: &[Node]) {
+        if self.mask + 1 == MAX_SIZE {
+            return self.restart(MAX_SIZE);
+        }
         let live = self.entries[..=self.mask].iter().filter(|entry| entry.0 == self.epoch);
         let members: Vec<NodeId> = live.map(|entry| entry.1).collect();
         self.restart((self.mask + 1) * 4);

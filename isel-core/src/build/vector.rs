@@ -39,7 +39,7 @@ impl Builder<'_> {
     pub fn splat(&mut self, lanes: u32, value: Value) -> Value {
         let ty = self.vector_type(value.ty, lanes as usize);
         self.on_vectors(ty, ty, |builder| {
-            builder.from_lanes(ty, &vec![Some(value); lanes as usize])
+            builder.vector_from_lanes(ty, &vec![Some(value); lanes as usize])
         })
     }
 
@@ -48,7 +48,7 @@ impl Builder<'_> {
         let ty = self.vector_type(lanes.first().map_or(Type::I1, |first| first.ty), lanes.len());
         lanes.iter().for_each(|&lane| _ = self.expect(lane, ty.lane(), "a lane"));
         let lanes: Vec<_> = lanes.iter().copied().map(Some).collect();
-        self.on_vectors(ty, ty, |builder| builder.from_lanes(ty, &lanes))
+        self.on_vectors(ty, ty, |builder| builder.vector_from_lanes(ty, &lanes))
     }
 
     /// The lane at an unsigned index of any integer type. It is undefined if there is no such lane.

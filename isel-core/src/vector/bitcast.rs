@@ -76,7 +76,7 @@ impl Builder<'_> {
             (vector_of(Type::I1, count), vector_of(int_type(count), to.bits() / count));
         let weight = |index| Some(self.int(lane, 1 << lane_start(group, index, is_big_endian)));
         let weights: Vec<_> = (0..count).map(weight).collect();
-        let weights = self.from_lanes(vector_of(lane, count), &weights);
+        let weights = self.vector_from_lanes(vector_of(lane, count), &weights);
         let sum = |index| {
             let own = self.subvector(wide, index * count, count);
             let weighted = self.op(Op::AND, &[own, weights]);
@@ -138,7 +138,7 @@ impl Builder<'_> {
         }
         match lanes[..] {
             [Some(scalar)] if !to.is_vector() => scalar,
-            _ => self.from_lanes(to, &lanes),
+            _ => self.vector_from_lanes(to, &lanes),
         }
     }
 }

@@ -157,7 +157,7 @@ impl Builder<'_> {
     }
 
     /// A vector of these lanes. Those that are missing are undefined.
-    pub(crate) fn from_lanes(&mut self, ty: Type, lanes: &[Option<Value>]) -> Value {
+    pub(crate) fn vector_from_lanes(&mut self, ty: Type, lanes: &[Option<Value>]) -> Value {
         if self.has_failed() {
             return self.refuse(ty, "");
         } else if self.legality.as_read {
@@ -343,7 +343,7 @@ impl Builder<'_> {
                 None => chosen = self.select(is_named, lane, chosen),
             }
         }
-        if new.is_some() { self.from_lanes(ty, &lanes) } else { chosen }
+        if new.is_some() { self.vector_from_lanes(ty, &lanes) } else { chosen }
     }
 
     fn attempt_variable_index(

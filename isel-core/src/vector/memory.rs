@@ -37,7 +37,7 @@ impl Builder<'_> {
         }
         let Some(part) = self.legality.part_type(ty) else {
             let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
-            return self.from_lanes(ty, &lanes);
+            return self.vector_from_lanes(ty, &lanes);
         };
         let mut parts = Words::new();
         for first in (0..ty.lanes()).step_by(part.lanes() as usize) {

@@ -227,6 +227,6 @@ impl Builder<'_> {
             Some(each(self, &own))
         };
         let lanes: Vec<Option<Value>> = (0..ty.lanes()).map(lane).collect();
-        self.from_lanes(ty, &lanes)
+        self.vector_from_lanes(ty, &lanes)
     }
 }

@@ -49,7 +49,7 @@ impl Builder<'_> {
                 index.map(place).map(|(own, lane)| self.lane(sources[own], lane))
             };
             let lanes: Vec<_> = mask.iter().map(lane).collect();
-            return self.from_lanes(ty, &lanes);
+            return self.vector_from_lanes(ty, &lanes);
         };
         let held: Vec<Words> = sources.iter().map(|&source| self.parts(source)).collect();
         let mut parts = Words::new();

@@ -154,7 +154,10 @@ fn instances(tokens: &[TokenTree], budget: &mut usize) -> Outcome<TokenStream> {
         };
         *budget = left;
         let spell = |(name, value): (&String, &Vec<TokenTree>)| {
-            format!("{name} = {}", value.iter().map(ToString::to_string).collect::<String>())
+            let text: String = value.iter().map(ToString::to_string).collect();
+            // The family that goes through a list names its own rows.
+            let is_list = text.starts_with('[') && !text.starts_with("[<");
+            format!("{name} = {}", if is_list { ".." } else { &text })
         };
         let label =
             Literal::string(&names.iter().zip(&values).map(spell).collect::<Vec<_>>().join(", "));
