@@ -36,7 +36,7 @@ impl Builder<'_> {
             return address;
         }
         let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
-        self.from_lanes(ty, &lanes)
+        self.vector_from_lanes(ty, &lanes)
     }
 
     /// The offset of each piece in memory, and its shift in the value.
