@@ -12,6 +12,7 @@
 mod build;
 mod cfg;
 mod dag;
+mod divergence;
 mod error;
 mod expansion;
 mod inspect;
@@ -48,7 +49,9 @@ pub mod __private {
     pub use crate::select::replay::Question;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
     pub use crate::target::device::Device;
+    pub use crate::target::launch;
     pub use crate::target::tables::*;
     pub use isel_ops::device;
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
+    pub use isel_ops::wave::WaveRole;
 }

@@ -20,6 +20,8 @@ pub struct Signature {
     pub variadic: Option<usize>,
     /// For a kernel, the size of its arguments, if not that of the parameters one after another.
     pub buffer_bytes: Option<u32>,
+    #[doc(hidden)]
+    pub environment: Option<Box<crate::target::launch::Environment>>,
 }
 
 impl Signature {
@@ -47,6 +49,7 @@ pub(crate) enum Passing {
     Array { length: u32, align: u32 },
     InRegister,
     Placed { offset: u32 },
+    AddressOf { offset: u32 },
 }
 
 impl Parameter {
@@ -88,6 +91,11 @@ impl Parameter {
     /// A kernel's argument at this offset from the first. Without one, it is aligned to its size.
     pub fn placed(self, offset: u32) -> Parameter {
         Parameter { passing: Passing::Placed { offset }, ..self }
+    }
+
+    /// The address of a kernel's argument at this offset from the first (LLVM's `byref`).
+    pub fn address_of(self, offset: u32) -> Parameter {
+        Parameter { passing: Passing::AddressOf { offset }, ..self }
     }
 
     /// The first of `length` parameters of one type that came from an array. Some conventions

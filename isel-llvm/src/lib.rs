@@ -16,6 +16,7 @@
 //! ```
 
 mod body;
+mod divergence;
 mod error;
 mod intrinsic;
 mod limits;
@@ -30,6 +31,7 @@ mod stats;
 mod types;
 mod write;
 
+pub use divergence::Uniformity;
 pub use error::{Diagnostic, Error};
 pub use module::Module;
 pub use options::Options;

@@ -55,6 +55,10 @@ pub(crate) struct Contents<'a> {
     pub groups: AttributeGroups<'a>,
     /// Each numbered node, with its weights if it gives those of a branch with two ways.
     pub metadata: FxHashMap<u32, Option<(u32, u32)>>,
+    /// Some variable has an absolute address.
+    pub has_placed_variables: bool,
+    /// Where each node starts that lists integers.
+    pub short_tuples: FxHashMap<u32, Offset>,
     /// What the MIR's own module leaves out or replaces, in order.
     pub omissions: Vec<Omission>,
 }

@@ -98,4 +98,6 @@ pub enum KernelRole {
     AfterArguments,
     /// It waits for the whole work group.
     Barrier,
+    /// The target's `launch` function says where its value is.
+    Planned,
 }

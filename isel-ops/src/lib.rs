@@ -18,6 +18,8 @@ pub mod library;
 pub mod meaning;
 #[doc(hidden)]
 pub mod signature;
+#[doc(hidden)]
+pub mod wave;
 
 pub use attributes::{Cond, Flags, Ordering};
 pub use constant::Const;

@@ -272,7 +272,11 @@ impl Builder<'_> {
             return Vec::new();
         };
         let signature = &info.signature;
-        if let Some(role) = info.kernel.filter(|_| !signature.results.is_empty()) {
+        if info.kernel == Some(isel_ops::device::KernelRole::Planned) {
+            return vec![
+                self.planned_value(signature.name, info.intrinsic.unwrap_or(signature.name)),
+            ];
+        } else if let Some(role) = info.kernel.filter(|_| !signature.results.is_empty()) {
             return vec![self.kernel_value(role, info.intrinsic.unwrap_or(signature.name))];
         }
         let type_of = |builder: &Self, slot: Slot| match slot {
@@ -307,6 +311,11 @@ impl Builder<'_> {
         let mut checked: SmallVec<[Value; 8]> = SmallVec::new();
         for (index, (&slot, &operand)) in signature.operands.iter().zip(operands).enumerate() {
             let ty = type_of(self, slot).unwrap_or(Type::VOID);
+            let operand = if slot == Slot::Bool && operand.ty == Type::I1 {
+                self.truth(operand)
+            } else {
+                operand
+            };
             let widens = operand.ty.is_int() && ty.is_int() && operand.ty < ty;
             let operand = if widens { self.convert(Op::ZEXT, ty, operand) } else { operand };
             let suits = match slot {

@@ -45,8 +45,12 @@ impl Builder<'_> {
             self.slot_address(slot)
         });
         let assignment = self.assign_arguments(info, &signature.parameters, result_area.is_some());
-        let outgoing =
+        let mut outgoing =
             self.prepare_arguments(info, signature, result_area, arguments, &assignment.places);
+        if self.dag.frame.plan.is_some() {
+            self.count_passed_registers(returned.as_ref(), None);
+            outgoing.registers.extend(self.forwarded());
+        }
 
         let size = self.count(assignment.stack_end);
         self.effect(Op::CALL_BEGIN, &[size]);
@@ -106,6 +110,7 @@ impl Builder<'_> {
             || !same_results
             || !stack_fits
             || self.entry.has_copied_parameters
+            || self.dag.frame.plan.is_some()
             || signature
                 .parameters
                 .iter()
@@ -140,7 +145,11 @@ impl Builder<'_> {
         callee: Value,
         arguments: &[Value],
     ) -> Option<&'static ConventionInfo> {
-        if self.target.has_argument_buffer(signature.convention) {
+        let node = self.dag.node(callee.node);
+        let is_missing = !self.target.tables.device.has_library
+            && node.op == Op::SYMBOL
+            && matches!(node.symbol(), Symbol::Library(_));
+        if is_missing || self.target.has_argument_buffer(signature.convention) {
             let problem = format!(
                 "{} cannot make this call, so the callee must be inlined",
                 self.target.name()
@@ -225,8 +234,8 @@ impl Builder<'_> {
         if outgoing.stack.is_empty() && outgoing.copies.is_empty() {
             return;
         }
-        let base = self.stack_pointer();
-        let stack = Access::aligned(self.target.tables.stack_align as u64);
+        let (base, space) = (self.outgoing_arguments(), self.target.stack_space());
+        let stack = Access::aligned(self.target.tables.stack_align as u64).in_space(space);
         for &(offset, value) in &outgoing.stack {
             let address = self.offset(base, offset as u64);
             self.store(value, address, stack.at(offset as u64));
@@ -235,7 +244,7 @@ impl Builder<'_> {
             let address = self.offset(base, offset as u64);
             self.copy_without_call(
                 (address, stack.at(offset as u64)),
-                (source, Access::aligned(align as u64)),
+                (source, Access::aligned(align as u64).in_space(space)),
                 size as u64,
             );
         }

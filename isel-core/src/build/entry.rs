@@ -53,6 +53,10 @@ impl Builder<'_> {
         if let Some(info) = self.convention(signature.convention) {
             let returned = self.assign_results(info, &signature.results);
             let hidden_result = returned.is_none();
+            if let Some(planner) = self.target.tables.device.planner {
+                self.count_passed_registers(returned.as_ref(), None);
+                self.plan_launch(planner, info, signature);
+            }
             if let Some(buffer) = info.buffer {
                 self.receive_inputs(info);
                 self.count_passed_registers(returned.as_ref(), None);
@@ -86,7 +90,7 @@ impl Builder<'_> {
     }
 
     /// For a target that has no stack to pass values on.
-    fn count_passed_registers(
+    pub(super) fn count_passed_registers(
         &mut self,
         results: Option<&Assignment>,
         arguments: Option<&Assignment>,
@@ -126,7 +130,11 @@ impl Builder<'_> {
                     let slot = self.argument_slot(offset, stored.bytes() as u64, true);
                     let (address, align) =
                         (self.slot_address(slot), self.dag.frame.objects[slot.index()].align);
-                    let loaded = self.load(stored, address, Access::aligned(align));
+                    let loaded = self.load(
+                        stored,
+                        address,
+                        Access::aligned(align).in_space(self.target.stack_space()),
+                    );
                     self.register(loaded)
                 }
             });
@@ -242,8 +250,9 @@ impl Builder<'_> {
 
     /// Ends the block by returning `values`.
     pub fn ret(&mut self, values: &[Value]) {
-        let passed =
-            values.iter().any(|value| value.ty.is_vector()).then(|| self.passed_values(values));
+        let changes = self.target.tables.device.passes_words
+            || values.iter().any(|value| value.ty.is_vector());
+        let passed = changes.then(|| self.passed_values(values));
         let values = passed.as_deref().unwrap_or(values);
         let results = self.entry.results.clone();
         let Some(info) = self.convention(self.entry.convention) else { return };

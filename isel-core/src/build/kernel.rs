@@ -35,6 +35,11 @@ impl Builder<'_> {
             let size = (parameter.ty.bytes() as u64).next_power_of_two();
             let offset = match parameter.passing {
                 Passing::Placed { offset } => offset as u64,
+                Passing::AddressOf { offset } => {
+                    let address = self.buffer_address(buffer, buffer.offset.saturating_add(offset));
+                    self.entry.parameters.push(address);
+                    continue;
+                }
                 Passing::Copied { .. } | Passing::InRegister => {
                     self.fail("a kernel takes its arguments by value, in its buffer");
                     0
@@ -55,6 +60,10 @@ impl Builder<'_> {
     }
 
     fn buffer_address(&mut self, buffer: Buffer, address: u32) -> Value {
+        if let Some(base) = self.dag.frame.plan.as_ref().and_then(|plan| plan.arguments.clone()) {
+            let base = self.planned(&base);
+            return self.offset(base, address as u64);
+        }
         let pointer = self.target.pointer_type(buffer.space).unwrap_or(self.legality.pointer);
         self.int(pointer, address as i64)
     }
@@ -86,7 +95,7 @@ impl Builder<'_> {
         })
     }
 
-    fn input_register(&mut self, register: Register) -> Option<Value> {
+    pub(super) fn input_register(&mut self, register: Register) -> Option<Value> {
         if !self.dag.frame.live_ins.contains(&register) {
             self.dag.frame.live_ins.push(register);
         }

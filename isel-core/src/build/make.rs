@@ -158,7 +158,7 @@ impl Builder<'_> {
             .push(node, Facts { zeros, signs, chain: self.chain, block, location: self.location })
     }
 
-    /// Values from phis, registers and writes count as divergent, which is always safe.
+    /// A guess for expansions, which [`crate::divergence`] replaces once the function is complete.
     fn is_divergent(&self, node: &Node, signature: &Signature) -> bool {
         let divergent = |&id: &NodeId| self.dag.node(id).flags.contains(Flags::DIVERGENT);
         signature.divergent

@@ -182,7 +182,8 @@ impl Builder<'_> {
     pub fn allocate(&mut self, size: Value, align: u64) -> Value {
         let stack_align = self.target.tables.stack_align as u64;
         let align = Access::aligned(align).align;
-        if self.target.tables.device.frame_registers.is_some() {
+        let device = &self.target.tables.device;
+        if device.frame_registers.is_some() || device.wave_size.is_some() {
             let name = self.target.name();
             return self
                 .refuse(self.legality.pointer, format!("{name} has no dynamic stack objects"));
@@ -203,7 +204,7 @@ impl Builder<'_> {
     /// The stack pointer, for a later [`Builder::set_stack_pointer`].
     pub fn stack_pointer(&mut self) -> Value {
         let ty = self.legality.pointer;
-        match self.target.tables.stack_pointer {
+        match self.own_stack_pointer() {
             Some(register) => self.get_register(ty, register),
             None => self.refuse(ty, format!("{} has no stack pointer", self.target.name())),
         }
@@ -212,10 +213,15 @@ impl Builder<'_> {
     /// Frees what was allocated since `saved` was the stack pointer.
     pub fn set_stack_pointer(&mut self, saved: Value) {
         self.expect(saved, self.legality.pointer, "the stack pointer");
-        match self.target.tables.stack_pointer {
+        match self.own_stack_pointer() {
             Some(register) => self.set_register(register, saved),
             None => self.fail(format!("{} has no stack pointer", self.target.name())),
         }
+    }
+
+    /// That of a wave is no address.
+    fn own_stack_pointer(&self) -> Option<Register> {
+        self.target.tables.stack_pointer.filter(|_| self.target.tables.device.wave_size.is_none())
     }
 
     pub(crate) fn get_register(&mut self, ty: Type, register: Register) -> Value {

@@ -11,6 +11,7 @@ mod entry;
 mod halves;
 mod kernel;
 mod known;
+mod launch;
 mod make;
 mod memory;
 mod passing;
@@ -19,6 +20,8 @@ mod simplify;
 mod switch;
 pub(crate) mod trial;
 mod vector;
+mod wave;
+mod words;
 
 pub(crate) use halves::Halves;
 pub(crate) use make::{Extra, has_effect};
@@ -82,6 +85,7 @@ pub struct Builder<'dag> {
     /// For moving bits between register files.
     pub(crate) scratch: Option<StackSlot>,
     pub(crate) jump_tables: bool,
+    keeps_values: bool,
     pub(crate) entry: entry::Entry,
 }
 
@@ -127,6 +131,7 @@ impl<'dag> Builder<'dag> {
             expanding: None,
             scratch: None,
             jump_tables: true,
+            keeps_values: false,
             entry: entry::Entry::default(),
         };
         builder.halves = Halves::of(subtarget, builder.legality.word);
@@ -148,6 +153,11 @@ impl<'dag> Builder<'dag> {
     /// Makes every following switch use compares and branches only.
     pub fn forbid_jump_tables(&mut self) {
         self.jump_tables = false;
+    }
+
+    /// Does without the rewrites that replace values, so that [`Dag::is_divergent`] can find them.
+    pub fn keep_values(&mut self) {
+        self.keeps_values = true;
     }
 
     /// The type of addresses in address space 0.
@@ -175,13 +185,16 @@ impl<'dag> Builder<'dag> {
         if self.target.tables.device.is_structured && !self.has_failed() {
             self.require_structure();
         }
-        if !self.has_failed() && !self.legality.as_read {
+        if !self.has_failed() && !self.legality.as_read && !self.keeps_values {
             if let Some(halves) = self.halves {
                 crate::rewrite::narrow_unused_halves(self.dag, self.subtarget, halves);
             }
             if !self.target.tables.merges.is_empty() {
                 crate::rewrite::merge_accesses(self.dag, self.subtarget);
             }
+        }
+        if self.legality.tracks_divergence && !self.legality.as_read && !self.has_failed() {
+            crate::divergence::analyze(self.dag, self.subtarget)?;
         }
         match self.error {
             Some(error) => Err(error),

@@ -40,6 +40,13 @@ impl Builder<'_> {
     /// The signature as which one passes, if that is another.
     #[inline]
     pub(super) fn passed_signature(&self, signature: &Signature) -> Option<Signature> {
+        if self.target.tables.device.passes_words {
+            let [parameters, results] = [&signature.parameters, &signature.results]
+                .map(|list| super::words::parameters(list));
+            let changes = parameters != signature.parameters || results != signature.results;
+            return (changes && !self.target.has_argument_buffer(signature.convention))
+                .then(|| Signature { parameters, results, ..signature.clone() });
+        }
         let changes =
             |own: &Parameter| own.ty.is_vector() && self.passing_shape(own.ty).0 != own.ty;
         signature.parameters.iter().chain(&signature.results).any(changes).then(|| {
@@ -56,6 +63,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn passed_values(&mut self, values: &[Value]) -> Vec<Value> {
+        if self.target.tables.device.passes_words {
+            return self.in_words(values);
+        }
         let mut passed = Vec::new();
         for &value in values {
             match self.passing_shape(value.ty) {
@@ -73,6 +83,9 @@ impl Builder<'_> {
         list: &[Parameter],
         mut passed: &[Value],
     ) -> Vec<Value> {
+        if self.target.tables.device.passes_words {
+            return self.out_of_words(list, passed);
+        }
         let receive = |parameter: &Parameter| {
             let own = passed.split_off(..self.passing_shape(parameter.ty).1 as usize);
             match own.unwrap_or_default() {

@@ -5,8 +5,8 @@ use super::{Cfg, NONE, reset};
 #[derive(Default)]
 pub(super) struct Loops {
     /// The header of the innermost loop around a block, not counting a loop that it heads.
-    enclosing: Vec<u32>,
-    is_header: Vec<bool>,
+    pub enclosing: Vec<u32>,
+    pub is_header: Vec<bool>,
     /// Union-find: the outermost header found so far.
     leader: Vec<u32>,
     pending: Vec<u32>,

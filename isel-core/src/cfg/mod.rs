@@ -109,6 +109,18 @@ impl Cfg {
             && self.dominators.dominates(self.number[a.index()], self.number[b.index()])
     }
 
+    /// The header of the innermost loop around a reachable block, which may be the block itself.
+    pub fn loop_of(&self, block: Block) -> Option<Block> {
+        let is_header = self.loops.is_header[self.number[block.index()] as usize];
+        if is_header { Some(block) } else { self.loop_around(block) }
+    }
+
+    /// The same, not counting a loop that the block heads.
+    pub fn loop_around(&self, block: Block) -> Option<Block> {
+        let header = self.loops.enclosing[self.number[block.index()] as usize];
+        self.order.get(header as usize).copied()
+    }
+
     /// Whether an edge leaves the innermost loop around its source.
     pub fn leaves_loop(&self, from: Block, to: Block) -> bool {
         self.loops.leaves(self.number[from.index()], self.number[to.index()])

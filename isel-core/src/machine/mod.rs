@@ -141,6 +141,11 @@ impl MachineFunction {
         self.frame.kernel
     }
 
+    #[doc(hidden)]
+    pub fn plan(&self) -> Option<&crate::target::launch::Plan> {
+        self.frame.plan.as_deref()
+    }
+
     /// The constants that it loads from memory.
     pub fn constants(&self) -> &[PooledConstant] {
         &self.frame.constants

@@ -63,7 +63,14 @@ impl Emitter<'_> {
                 );
             }
             Op::PHI_INPUT => {
-                let value = self.value(node.operands[0]);
+                let mut value = self.value(node.operands[0]);
+                if self.subtarget.target.tables.device.wave_size.is_some()
+                    && let Some(home) = self.subtarget.home(dag.node(node.operands[0]).ty)
+                {
+                    let is_divergent = node.flags.contains(Flags::DIVERGENT);
+                    value = self
+                        .constrain(value, if is_divergent { home.divergent } else { home.uniform });
+                }
                 self.define(0, value);
             }
             Op::BARRIER => self.emit_barrier(node),
@@ -328,8 +335,28 @@ impl Emitter<'_> {
             None if matches!(root.op, Op::CONST | Op::SYMBOL) => {
                 Some(MemoryAccess::invariant(root.ty.bytes()))
             }
+            None if self.subtarget.target.tables.device.wave_size.is_some() => {
+                self.own_access(root)
+            }
             None => None,
         }
+    }
+
+    /// Without this, `llc` takes an access by one of the target's own operations to be atomic.
+    #[cold]
+    fn own_access(&self, root: &Node) -> Option<MemoryAccess> {
+        let effect = self.subtarget.target.own_info(root.op)?.signature.effect;
+        let (reads, writes) =
+            (root.ty != Type::VOID, effect == isel_ops::signature::Effect::Writes);
+        let ty =
+            if reads { root.ty } else { self.dag.node(*self.dag.operands_of(root).first()?).ty };
+        Some(MemoryAccess {
+            reads,
+            writes,
+            align: 1,
+            invariant: false,
+            ..MemoryAccess::invariant(ty.bytes())
+        })
     }
 
     /// Narrows a register's class to fit `class`, or copies it if no class fits both.

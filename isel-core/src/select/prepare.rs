@@ -49,7 +49,8 @@ impl<'a> Preparer<'a> {
         (flags, code, narrow): NewAttributes,
     ) -> NodeId {
         let node = self.dag.draft(op, ty, operands.iter().copied());
-        let flags = Flags::from_raw(flags) | (self.dag.node(self.root).flags & Flags::DIVERGENT);
+        let inherit = |flags, &id: &NodeId| flags | (self.dag.node(id).flags & Flags::DIVERGENT);
+        let flags = operands.iter().chain([&self.root]).fold(Flags::from_raw(flags), inherit);
         let payload = narrow.map_or(0, |ty| ty.to_raw() as u64);
         self.push(Node { flags, code: code.max(0) as u8, payload, ..node }, 0)
     }

@@ -1,8 +1,11 @@
 //! What sets a GPU apart from a CPU.
 
 use super::Target;
-use crate::Convention;
+use super::tables::OperationInfo;
+use crate::{Convention, Register};
+use isel_ops::Op;
 use isel_ops::device::Space;
+use isel_ops::wave::WaveRole;
 
 pub struct Device {
     /// The address spaces that have properties.
@@ -15,6 +18,11 @@ pub struct Device {
     pub is_structured: bool,
     /// The command that turns IR into what the target takes.
     pub prepare: Option<&'static str>,
+    /// This many work items run together, under an execution mask.
+    pub wave_size: Option<u32>,
+    /// Arguments and results pass in pieces of 32 bits.
+    pub passes_words: bool,
+    pub planner: Option<super::launch::Planner>,
 }
 
 impl Device {
@@ -25,6 +33,9 @@ impl Device {
         has_library: true,
         is_structured: false,
         prepare: None,
+        wave_size: None,
+        passes_words: false,
+        planner: None,
     };
 
     #[inline]
@@ -35,6 +46,29 @@ impl Device {
 }
 
 impl Target {
+    /// Whether one of its own operations ends a block; see [`Builder::branch_by`](crate::Builder::branch_by).
+    pub fn is_branch(&self, op: Op) -> bool {
+        self.wave_role(op).is_some_and(WaveRole::branches)
+    }
+
+    #[doc(hidden)]
+    pub fn wave_role(&self, op: Op) -> Option<WaveRole> {
+        self.own_info(op)?.wave
+    }
+
+    pub(crate) fn own_info(&self, op: Op) -> Option<&'static OperationInfo> {
+        self.tables.operations.get(op.index().checked_sub(Op::GENERIC)?)
+    }
+
+    /// The physical register of this name.
+    pub fn register(&self, name: &str) -> Option<Register> {
+        self.tables
+            .registers
+            .iter()
+            .position(|&own| own == name)
+            .map(|index| Register(index as u16))
+    }
+
     /// The address space of stack slots.
     pub fn stack_space(&self) -> u16 {
         self.tables.device.stack_space

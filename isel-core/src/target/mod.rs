@@ -1,6 +1,7 @@
 //! A machine, as its patterns declare it.
 
 pub(crate) mod device;
+pub mod launch;
 pub(crate) mod parts;
 mod subtarget;
 pub(crate) mod tables;

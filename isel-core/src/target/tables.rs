@@ -124,6 +124,7 @@ pub struct ClassInfo {
     pub file: Class,
     /// How many registers of that file each of its own takes up.
     pub lanes: u32,
+    pub is_divergent: bool,
 }
 
 /// Member `k` of register `n` is number `n * align + k * stride` in the list of `member`.
@@ -189,6 +190,9 @@ pub struct OperationInfo {
     pub signature: Signature,
     pub intrinsic: Option<&'static str>,
     pub kernel: Option<KernelRole>,
+    pub wave: Option<isel_ops::wave::WaveRole>,
+    /// A bit for each operand that must be the same in all work items.
+    pub uniform_operands: u64,
 }
 
 /// Registers that are handed out together: taking the nth of one row takes the nth of all.

@@ -111,6 +111,13 @@ pub enum Step {
         key: u32,
         width: u32,
     },
+    /// Waits for the other active work items of the wave.
+    Wave(super::wave::Meeting),
+    /// The work item's number within its wave.
+    Lane {
+        to: u32,
+        width: u32,
+    },
     /// Waits for the other work items of the group.
     Barrier,
     Fail {

@@ -35,6 +35,7 @@ enum Transfer {
     Call { callee: u64, is_tail: bool },
     Return,
     Barrier,
+    Wave,
 }
 
 /// Why a thread stops running.
@@ -43,6 +44,7 @@ pub enum Pause {
     Exit(u8),
     Return,
     Barrier { function: usize, step: usize },
+    Wave,
 }
 
 /// A program's one thread, or a work item.
@@ -58,6 +60,35 @@ struct State {
     /// What the last call or return passed.
     passed: Vec<(u32, Cell)>,
     callers: Vec<Activation>,
+    /// Its number within its wave.
+    lane: u32,
+}
+
+impl Thread {
+    pub fn set_lane(&mut self, lane: u32) {
+        self.state.lane = lane;
+    }
+
+    /// How deep its calls nest, its function, and its block.
+    pub fn place(&self) -> (usize, usize, u32) {
+        (self.state.callers.len(), self.current.function, self.current.block)
+    }
+
+    /// The number of the step at which it paused, and that step.
+    pub fn last_step(&self) -> (usize, &Step) {
+        (self.current.next - 1, &self.current.code.steps[self.current.next - 1])
+    }
+
+    pub fn read(&self, location: Location) -> &Cell {
+        match location {
+            Location::Cell(index) => &self.state.cells[self.current.first_cell + index as usize],
+            Location::Constant(index) => &self.current.code.constants[index as usize],
+        }
+    }
+
+    pub fn write(&mut self, cell: u32, value: Cell) {
+        self.state.cells[self.current.first_cell + cell as usize] = value;
+    }
 }
 
 pub struct Machine<'a> {
@@ -95,6 +126,11 @@ impl<'a> Machine<'a> {
     fn swap(&mut self, thread: &mut Thread) {
         std::mem::swap(&mut self.state, &mut thread.state);
         self.image.memory.swap(&mut thread.private);
+    }
+
+    /// An error at the step where a thread paused.
+    pub fn blame(&self, thread: &Thread, message: String) -> RunError {
+        self.locate(&thread.current, message)
     }
 
     fn locate(&self, current: &Activation, message: String) -> RunError {
@@ -138,7 +174,9 @@ impl<'a> Machine<'a> {
     fn run(&mut self, current: &mut Activation) -> Outcome<Pause> {
         loop {
             let transfer = self.advance(current)?;
-            if let Transfer::Barrier = transfer {
+            if let Transfer::Wave = transfer {
+                return Ok(Pause::Wave);
+            } else if let Transfer::Barrier = transfer {
                 return Ok(Pause::Barrier { function: current.function, step: current.next });
             }
             let Transfer::Call { callee, is_tail } = transfer else {
@@ -187,7 +225,7 @@ impl<'a> Machine<'a> {
 
     /// Runs the present function up to its next call or return.
     fn advance(&mut self, current: &mut Activation) -> Outcome<Transfer> {
-        let Machine { image, state: State { cells, passed, .. }, .. } = self;
+        let Machine { image, state: State { cells, passed, lane, .. }, .. } = self;
         let (memory, width) = (&mut image.memory, image.bridges.pointer.bits());
         let pointer = |bits| Cell::Word { bits, width };
         let (code, cells) = (&*current.code, &mut cells[current.first_cell..]);
@@ -291,6 +329,8 @@ impl<'a> Machine<'a> {
                             None => (to, Value::unspecified(&mut Numbers, width).into()),
                         }
                     }
+                    Step::Lane { to, width } => (to, Cell::Word { bits: *lane as u64, width }),
+                    Step::Wave(_) => return Ok(Transfer::Wave),
                     Step::Barrier => return Ok(Transfer::Barrier),
                     Step::Fail { ref message } => return Err(message.to_string()),
                 };

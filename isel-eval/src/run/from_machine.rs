@@ -7,6 +7,7 @@ use super::Outcome;
 use super::code::{Code, Place, Step};
 use super::image::Image;
 use super::translate::{Translator, cell};
+use super::wave::Meeting;
 use isel_core::__private::{OperandInfo, Tables};
 use isel_core::machine::{Instruction, MachineFunction, Operand, Role, VirtualRegister};
 use isel_core::{Opcode, Register, Symbol, Target};
@@ -105,18 +106,43 @@ impl FromMachine<'_, '_> {
         self.out.prologue(self.function.stack_objects(), self.first_object);
         for block in self.function.blocks() {
             self.out.begin_block(block.id(), block.instructions().len());
+            self.out.meet(Meeting::Block);
             let is_phi = |instruction: &Instruction| instruction.opcode() == Opcode::PHI;
             self.phis(block.instructions().filter(is_phi));
+            block.instructions().filter(is_phi).for_each(|phi| self.share_results(phi));
             for instruction in block.instructions().filter(|instruction| !is_phi(instruction)) {
                 self.out.begin(instruction.name());
                 if let Err(message) = self.instruction(instruction) {
                     self.out.fail(message);
+                }
+                if self.target.device().wave_size.is_some() {
+                    self.share_results(instruction);
+                    let info = instruction
+                        .opcode()
+                        .instruction()
+                        .map(|it| &Tables::of(self.target).instructions[it]);
+                    if info.is_some_and(|info| info.is_terminator && !info.results.is_empty()) {
+                        self.out.branch_last();
+                    }
                 }
             }
             self.out.end_block();
             self.held.clear();
         }
         self.out.finish()
+    }
+
+    /// A wave has one copy of each register of a class that is not divergent.
+    fn share_results(&mut self, instruction: Instruction) {
+        for operand in instruction.operands() {
+            if let Operand::Def(register) = *operand
+                && self.is_read[register.index()]
+                && !Tables::of(self.target).classes[self.function.class(register).0 as usize]
+                    .is_divergent
+            {
+                self.out.meet(Meeting::Share { cell: register.index() as u32 });
+            }
+        }
     }
 
     fn virtual_register(&self, register: VirtualRegister) -> Place {

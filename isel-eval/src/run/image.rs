@@ -43,7 +43,10 @@ impl<'p> Image<'p> {
         if as_read && has(|definition| matches!(definition, Definition::Selected(_))) {
             return Err("some functions are selected, and some are not".to_owned());
         }
-        let mut memory = Memory::new(pointer.bits(), target.is_big_endian());
+        // Addresses on the stack may have fewer bits than others.
+        let on_stack = target.pointer_type(target.stack_space()).unwrap_or(pointer);
+        let narrowest = pointer.bits().min(on_stack.bits());
+        let mut memory = Memory::new(narrowest, target.is_big_endian());
         let mailbox =
             memory.create_named("mailbox", 3 * MAILBOX_SLOT, MAILBOX_SLOT, Kind::Writable)?;
         let mut image = Image {

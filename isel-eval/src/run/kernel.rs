@@ -5,6 +5,8 @@ use super::execute::{Machine, Pause, Thread};
 use super::from_machine::overlap;
 use super::image::Image;
 use super::memory::{Area, Kind};
+use super::seed::Seeds;
+use super::wave::Wave;
 use super::{Definition, Outcome, Program, RunError, number};
 use isel_core::__private::{ConventionInfo, Inspector, Tables};
 use isel_core::Register;
@@ -51,7 +53,12 @@ impl Launch {
         Launch { kernel: kernel.into(), global_size: vec![1], local_size, global_offset, arguments }
     }
 
-    fn get(&self, quantity: Quantity, dimension: usize, [group, item]: [[u32; 3]; 2]) -> u32 {
+    pub(super) fn get(
+        &self,
+        quantity: Quantity,
+        dimension: usize,
+        [group, item]: [[u32; 3]; 2],
+    ) -> u32 {
         let of = |list: &[u32], default| list.get(dimension).copied().unwrap_or(default);
         match quantity {
             Quantity::LocalId => item[dimension],
@@ -101,6 +108,7 @@ struct Kernel<'p> {
     buffers: Vec<(u64, u64)>,
     /// The same for what lies in local memory.
     locals: Vec<(u64, u64)>,
+    seeds: Seeds<'p>,
 }
 
 pub fn launch(
@@ -132,13 +140,24 @@ impl<'p> Kernel<'p> {
                     .and_then(|dag| Some((dag.kernel()?, dag.stack_objects())))?,
                 _ => return None,
             };
+            let seeds = Seeds::of(definition);
             let convention = &Tables::of(program.subtarget.target()).conventions[frame.convention];
             let locals = program.symbols.iter().filter_map(|symbol| match symbol.1 {
                 Definition::LocalVariable { address, size } => Some((address, size)),
                 _ => None,
             });
             let (buffer, buffers, locals) = (convention.buffer?, Vec::new(), locals.collect());
-            Some(Kernel { launch, function, frame, objects, convention, buffer, buffers, locals })
+            Some(Kernel {
+                launch,
+                function,
+                frame,
+                objects,
+                convention,
+                buffer,
+                buffers,
+                locals,
+                seeds,
+            })
         };
         let found = program.symbols.iter().enumerate().find_map(describe);
         found.ok_or_else(|| format!("the program defines no kernel `{}`", launch.kernel))
@@ -188,6 +207,9 @@ impl<'p> Kernel<'p> {
         } else if self.locals.iter().any(|it| it.0.saturating_add(it.1) > MAX_LOCAL_BYTES) {
             return Err(format!("local memory may have {MAX_LOCAL_BYTES} bytes"));
         }
+        if self.seeds.are_planned() {
+            return self.seeds.write_records(image, self.launch, &bytes);
+        }
         let inputs = self.convention.inputs.iter();
         let ends = inputs.filter_map(|input| self.address_of(input)).map(|address| address + 4);
         let size = ends.fold(self.buffer.end(wanted) as u64, u64::max);
@@ -211,7 +233,7 @@ impl<'p> Kernel<'p> {
     /// Makes the memory and the registers of a work item, and gives it, ready to run.
     fn start(&self, machine: &mut Machine, ids: [[u32; 3]; 2]) -> Outcome<Thread> {
         let (target, as_read) = (machine.image.target(), machine.image.bridges.as_read);
-        let mut passed = Vec::new();
+        let mut passed = self.seeds.registers(target, self.launch, ids);
         for (position, input) in self.convention.inputs.iter().enumerate() {
             let value = self.launch.get(input.quantity, input.dimension as usize, ids);
             let value = number(32, value as u64);
@@ -239,10 +261,11 @@ impl<'p> Kernel<'p> {
         for item in points(self.launch.extent(Quantity::LocalSize)) {
             waiting.push((item, self.start(machine, [group, item]).map_err(in_kernel)?));
         }
+        let mut waves = Wave::all(waiting, machine.image.target().device().wave_size.unwrap_or(1));
         loop {
             let mut pauses = Vec::new();
-            for (item, thread) in &mut waiting {
-                pauses.push(machine.resume(thread).map_err(|error| RunError {
+            for wave in &mut waves {
+                pauses.push(wave.resume(machine).map_err(|(item, error)| RunError {
                     message: format!("work item {item:?} of group {group:?}: {}", error.message),
                     ..error
                 })?);
@@ -252,7 +275,7 @@ impl<'p> Kernel<'p> {
                     let problem = "do not all reach the same barrier";
                     return Err(in_kernel(format!("the work items of group {group:?} {problem}")));
                 }
-                Pause::Barrier { .. } => {}
+                Pause::Barrier { .. } | Pause::Wave => {}
                 Pause::Return | Pause::Exit(_) => return Ok(()),
             }
         }

@@ -13,7 +13,9 @@ mod image;
 mod kernel;
 mod library;
 mod memory;
+mod seed;
 mod translate;
+mod wave;
 
 pub use kernel::{Argument, Launch};
 

@@ -104,6 +104,16 @@ impl Translator {
         self.compute(plain(Op::ADD, ty), &operands)
     }
 
+    /// Moves a branch that the present instruction has made behind the writing of its results.
+    pub fn branch_last(&mut self) {
+        let own = self.code.origins.iter().rev().take_while(|it| std::ptr::eq(**it, self.origin));
+        let start = self.code.steps.len() - own.count();
+        let own = &mut self.code.steps[start..];
+        if let Some(position) = own.iter().rposition(|step| matches!(step, Step::Branch { .. })) {
+            own[position..].rotate_left(1);
+        }
+    }
+
     pub fn stack_pointer(&mut self) -> Place {
         self.produce(self.pointer.bits(), |to| Step::GetStackPointer { to })
     }
@@ -206,7 +216,7 @@ impl Translator {
         self.produce(width, |to| Step::Insert { to, whole, start, part })
     }
 
-    fn compute(&mut self, operation: Operation, operands: &[Place]) -> Place {
+    pub fn compute(&mut self, operation: Operation, operands: &[Place]) -> Place {
         let known: Option<Vec<&Value>> = operands.iter().map(|&place| self.known(place)).collect();
         if let Some(value) = known.and_then(|known| evaluate(&mut Numbers, &operation, &known)) {
             return self.constant(value);
@@ -306,6 +316,8 @@ impl Translator {
             if Tables::of(self.target).operations[own].kernel == Some(KernelRole::Barrier) {
                 self.push(Step::Barrier);
                 return Ok(Vec::new());
+            } else if let Some(result) = self.wave_operation(operation, operands) {
+                return Ok(vec![result]);
             }
             let meaning = &self.target.description().operations[own];
             return Ok(self

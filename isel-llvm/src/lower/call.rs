@@ -79,6 +79,16 @@ impl<'s> Shape<'s> {
             if parameter.byval.is_some() {
                 return Err(Fault::unsupported(at, "`byval` in a kernel's arguments"));
             }
+            if let Some(ty) = parameter.byref.filter(|_| target.device().planner.is_some()) {
+                let layout = types.layout(at, ty)?;
+                let start = end.next_multiple_of(parameter.align.map_or(layout.align, u64::from));
+                let pointer = scalar_type(at, target, types, parameter.ty)?;
+                signature
+                    .parameters
+                    .push(isel_core::Parameter::new(pointer).address_of(narrow(start)));
+                end = narrow(start + layout.size) as u64;
+                continue;
+            }
             let (first, layout) = (signature.parameters.len(), types.layout(at, parameter.ty)?);
             add_leaves(at, target, types, parameter, Passing::INREG, &mut signature.parameters)?;
             let start = end.next_multiple_of(layout.align);

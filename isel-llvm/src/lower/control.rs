@@ -109,7 +109,9 @@ impl Lowering<'_, '_> {
         let Some((terminator, code)) = self.body.code(block).split_last() else { return Ok(()) };
         for (index, instruction) in code.iter().enumerate() {
             self.locate(instruction);
-            if let Kind::Call(call) = instruction.kind
+            if let Some(op) = self.branch_operation(instruction) {
+                return self.branch_by(op, block, &code[index..], terminator);
+            } else if let Kind::Call(call) = instruction.kind
                 && let call = &self.body.calls[call as usize]
                 && call.tail != Tail::Forbidden
             {
@@ -155,7 +157,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn feed_successors(&mut self, block: u32, terminator: &Instruction) -> Result<()> {
+    pub(super) fn feed_successors(&mut self, block: u32, terminator: &Instruction) -> Result<()> {
         let body = self.body;
         let labels = body.operands_of(terminator).iter().filter(|operand| operand.ty == Ty::Label);
         let successors = labels.map(|label| body.block_of(label));
@@ -219,7 +221,7 @@ impl Lowering<'_, '_> {
     }
 
     #[inline]
-    fn block(&self, label: &Operand) -> Block {
+    pub(super) fn block(&self, label: &Operand) -> Block {
         self.buffers.flow.blocks[self.body.block_of(label) as usize].id
     }
 

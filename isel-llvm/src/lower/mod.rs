@@ -3,6 +3,7 @@
 mod assembly;
 mod call;
 mod control;
+mod environment;
 mod intrinsic;
 mod math;
 mod memory;
@@ -10,6 +11,8 @@ mod protection;
 mod space;
 mod value;
 mod vector;
+mod wave;
+mod wrapping;
 
 use crate::Module;
 use crate::body::{Body, Instruction, Kind, NONE};
@@ -41,6 +44,22 @@ pub struct Buffers {
     arguments: Vec<Value>,
     /// For each local, whether an instruction reads it. It is empty until that is asked.
     is_read: Vec<bool>,
+    /// The bindings must stay valid once the function is finished.
+    pub keeps_values: bool,
+}
+
+impl Buffers {
+    /// Whether a local of the function in `dag` is divergent, unless nothing computes it.
+    pub fn is_divergent(&self, local: u32, dag: &Dag) -> Option<bool> {
+        let values = match self.bindings.get(local as usize)? {
+            // An atomic update need not give a value that nothing reads.
+            _ if self.is_read.get(local as usize) == Some(&false) => &[][..],
+            Binding::Unset => &[][..],
+            Binding::Scalar(value) => std::slice::from_ref(value),
+            &Binding::Leaves(start, end) => &self.leaves[start as usize..end as usize],
+        };
+        values.iter().filter_map(|&value| dag.is_divergent(value)).max()
+    }
 }
 
 /// A parsed function, and what it is selected for.
@@ -79,9 +98,16 @@ pub fn lower(
     protection::check(at, prototype, body)?;
     let shape = call::Shape::of_function(prototype);
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
+    if module.target().device().planner.is_some() {
+        buffers.signature.environment = Some(Box::new(environment::environment(function, types)?));
+    }
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);
+    buffers.signature.environment = None;
     let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at };
+    if lowering.buffers.keeps_values {
+        lowering.builder.keep_values();
+    }
     if !function.allows_jump_tables {
         lowering.builder.forbid_jump_tables();
     }
@@ -147,6 +173,11 @@ impl Lowering<'_, '_> {
             }
             Kind::Store(memory) => return self.store(&operands[0], &operands[1], memory),
             Kind::Alloca(allocation) => self.alloca(allocation, &operands[0], in_entry)?,
+            Kind::Update(update, memory)
+                if let Some(old) = self.wrapping_update(update, memory, operands)? =>
+            {
+                old
+            }
             Kind::Update(update, memory) => {
                 let access = self.update_access(instruction, memory);
                 self.atomic_update(update, operands, access)?

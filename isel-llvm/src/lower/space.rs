@@ -12,6 +12,15 @@ impl Lowering<'_, '_> {
         let space = target.device().space(symbol.space);
         match symbol.address {
             Some(address) if space.is_local => Ok(self.builder.int(ty, address as i64)),
+            // Preparation leaves a variable out only if no kernel reaches its use. LLVM traps too.
+            None if space.is_local
+                && target.device().planner.is_some()
+                && self.module.contents.has_placed_variables
+                && !self.prototype.convention.ends_with(b"_kernel") =>
+            {
+                self.builder.trap();
+                Ok(self.builder.undefined(ty))
+            }
             None if space.is_local => {
                 let problem = format!("`@{}` has no address in local memory", symbol.name);
                 Err(self.fault(target.unprepared(&problem)))

@@ -1,7 +1,7 @@
 //! The attributes of parameters and functions, and calling conventions.
 
 use super::Lexer;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Offset, Result};
 use crate::limits::MAX_ALIGN;
 use crate::types::{Ty, Types};
 use bitflags::bitflags;
@@ -44,6 +44,7 @@ pub struct Parameter {
     pub ty: Ty,
     pub passing: Passing,
     pub byval: Option<Ty>,
+    pub byref: Option<Ty>,
     pub align: Option<u32>,
     pub stack_align: Option<u32>,
 }
@@ -51,7 +52,14 @@ pub struct Parameter {
 impl Parameter {
     #[inline]
     pub fn new(ty: Ty) -> Parameter {
-        Parameter { ty, passing: Passing::empty(), byval: None, align: None, stack_align: None }
+        Parameter {
+            ty,
+            passing: Passing::empty(),
+            byval: None,
+            byref: None,
+            align: None,
+            stack_align: None,
+        }
     }
 
     /// Adds what the callee's declaration says to what the call says.
@@ -103,7 +111,11 @@ impl Parameter {
                 | b"initializes"
                 | b"nofpclass"
                 | b"elementtype" => _ = ahead.skip_group()?,
-                b"byref" => self.passing |= ahead.skip_group().map(|_| Passing::BYREF)?,
+                b"byref" => {
+                    ahead.expect(b'(')?;
+                    self.byref = Some(types.parse(&mut ahead)?);
+                    self.passing |= ahead.expect(b')').map(|_| Passing::BYREF)?;
+                }
                 b"zeroext" => self.passing |= Passing::ZEROEXT,
                 b"signext" => self.passing |= Passing::SIGNEXT,
                 b"inreg" => self.passing |= Passing::INREG,
@@ -176,6 +188,8 @@ pub struct FunctionAttributes<'a> {
     pub guarded_size: Option<u64>,
     /// An attribute that asks selection, or llc's passes before it, for what isel does not do.
     pub unsupported: Option<&'a [u8]>,
+    /// Where a group starts and ends.
+    pub text: (Offset, Offset),
 }
 
 /// Attributes that ask for code which isel does not make. Each stands for all that start so.
@@ -232,8 +246,10 @@ impl<'a> FunctionAttributes<'a> {
     /// Reads `{ ... }`.
     pub fn parse_group(&mut self, lexer: &mut Lexer<'a>) -> Result<()> {
         lexer.expect(b'{')?;
+        let start = lexer.at();
         while !lexer.eat(b'}') {
             self.parse_one(lexer)?;
+            self.text = (start, lexer.at());
         }
         Ok(())
     }

@@ -158,6 +158,9 @@ impl<'a> TopLevel<'a> {
         if let (Name::Number(number), Some(address)) = (&name, single_address(node)) {
             self.addresses.insert(*number, address);
         }
+        if let (Name::Number(number), true) = (&name, node.rest().starts_with(b"!{i32")) {
+            self.contents.short_tuples.insert(*number, node.at());
+        }
         match module_flag(node) {
             Some((b"PIC Level", 1..)) => self.is_pic = true,
             Some((b"PIE Level", 1..)) => self.is_pie = true,
@@ -257,6 +260,7 @@ impl<'a> TopLevel<'a> {
         }
         while self.lexer.eat(b',') {
             details.absolute = details.absolute.or(absolute_symbol(self.lexer));
+            self.contents.has_placed_variables |= details.absolute.is_some();
             if !self.property(&name, &mut details)? && !self.attachment()? {
                 return Err(self.lexer.unexpected("a property of a global"));
             }

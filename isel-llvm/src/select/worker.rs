@@ -73,6 +73,23 @@ impl<'m> Worker<'m> {
         })
     }
 
+    /// Lets [`Worker::divergence`] tell of the functions that follow.
+    pub fn keep_values(&mut self) {
+        self.buffers.keeps_values = true;
+    }
+
+    /// For each result in the function that was selected last: its name, and whether it is divergent.
+    pub fn divergence(&self) -> Result<Vec<(String, bool)>> {
+        let body = &self.parser.body;
+        let describe = |instruction: &crate::body::Instruction| {
+            let local = body.locals.get(instruction.result as usize)?;
+            let is_divergent = self.buffers.is_divergent(instruction.result, &self.dag)?;
+            let mut lexer = crate::read::Lexer::new(self.module.text, local.first_mention);
+            (lexer.peek() == b'%').then(|| Ok((lexer.name()?.to_string(), is_divergent)))
+        };
+        body.instructions.iter().filter_map(describe).collect()
+    }
+
     /// Selects a function, and hands it to `finish`.
     pub fn select_then<T>(
         &mut self,

@@ -29,6 +29,7 @@ pub fn write_function(
     });
     put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
     put!(out, ", hasTailCall: ", truth(function.has_tail_calls()), " }\n");
+    put!(out, function.plan().map_or("", |plan| &plan.properties));
     write_stack(out, function.stack_objects());
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.

@@ -16,10 +16,13 @@ pub fn device(device: &Device) -> TokenStream {
     let frame_registers = option(device.frame_registers.map(|(first, end)| quote!((#first, #end))));
     let (Device { stack_space, structured, .. }, has_library) = (device, !device.no_library);
     let prepare = option(device.prepare.as_ref());
+    let (wave_size, planner) = (option(device.wave_size), option(device.planner.as_ref()));
+    let passes_words = device.passes_words;
     quote! {
         Device {
             spaces: &[#(#spaces),*], stack_space: #stack_space, frame_registers: #frame_registers,
             has_library: #has_library, is_structured: #structured, prepare: #prepare,
+            wave_size: #wave_size, passes_words: #passes_words, planner: #planner,
         }
     }
 }
@@ -56,6 +59,7 @@ pub fn kernel_role(role: Option<KernelRole>) -> TokenStream {
             quote!(device::KernelRole::Input(#quantity, #dimension))
         }
         KernelRole::AfterArguments => quote!(device::KernelRole::AfterArguments),
+        KernelRole::Planned => quote!(device::KernelRole::Planned),
         KernelRole::Barrier => quote!(device::KernelRole::Barrier),
     }))
 }

@@ -122,7 +122,7 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
     }));
     let is_alike = |other: &Class| (other.file, other.divergent) == (class.file, class.divergent);
     let file = handle("Class", machine.classes.values.iter().position(is_alike).unwrap_or(index));
-    let name = machine.classes.name(index).to_lowercase();
+    let (name, is_divergent) = (machine.classes.name(index).to_lowercase(), class.divergent);
     let (bits, named, lanes) = (int(class.bits), int(class.named), int(machine.lanes(index)));
     quote! {
         ClassInfo {
@@ -133,6 +133,7 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
             registers: #registers,
             tuple: #tuple,
             file: #file,
+            is_divergent: #is_divergent,
             lanes: #lanes,
         }
     }
@@ -222,6 +223,8 @@ fn operation(operation: &Operation) -> TokenStream {
         option(operation.intrinsic.as_ref()),
     );
     let kernel = super::device::kernel_role(operation.kernel);
+    let wave = option(operation.wave.map(debug_name).map(|role| quote!(WaveRole::#role)));
+    let uniform_operands = operation.uniform_operands;
     quote! {
         OperationInfo {
             signature: signature::Signature {
@@ -231,7 +234,7 @@ fn operation(operation: &Operation) -> TokenStream {
                 divergent: #divergent,
                 ..signature::Signature::new(#name, #operands, #results)
             },
-            intrinsic: #intrinsic, kernel: #kernel,
+            intrinsic: #intrinsic, kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
         }
     }
 }

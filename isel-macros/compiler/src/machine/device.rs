@@ -18,6 +18,9 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<String>,
+    pub wave_size: Option<u32>,
+    pub passes_words: bool,
+    pub planner: Option<syn::Path>,
 }
 
 impl Device {
@@ -60,6 +63,11 @@ impl<'s> Machine<'s> {
         if let Some(command) = &device.prepare {
             self.device.prepare = Some(command.text.clone());
         }
+        if let Some(size) = device.wave_size {
+            self.device.wave_size = Some(bounded(size, 1..=64)?);
+        }
+        self.device.planner = device.planner.clone().or(self.device.planner.take());
+        self.device.passes_words |= device.passes_words;
         self.device.no_library |= device.no_library;
         self.device.structured |= device.structured;
         Ok(())
@@ -139,6 +147,7 @@ impl<'s> Machine<'s> {
         let Some(name) = words.next() else { return Ok(None) };
         let role = match name.text.as_str() {
             "barrier" => KernelRole::Barrier,
+            "planned" => KernelRole::Planned,
             "after_arguments" => KernelRole::AfterArguments,
             _ => {
                 let quantity = quantity(name)?;
@@ -152,6 +161,7 @@ impl<'s> Machine<'s> {
         let (fits, shape) = match role {
             KernelRole::Barrier => (results.is_empty(), "no result"),
             KernelRole::Input(..) => (results == [Slot::Fixed(Type::I32)], "an i32 as its result"),
+            KernelRole::Planned => (results.len() == 1, "one result"),
             KernelRole::AfterArguments => (results.len() == 1, "an address as its result"),
         };
         if !fits || !operands.is_empty() {

@@ -34,6 +34,8 @@ pub struct Operation<'s> {
     pub traits: Signature,
     pub intrinsic: Option<String>,
     pub kernel: Option<KernelRole>,
+    pub wave: Option<isel_ops::wave::WaveRole>,
+    pub uniform_operands: u64,
     pub meaning: Meaning,
 }
 
@@ -312,6 +314,8 @@ impl<'s> Machine<'s> {
             source,
             syntax,
             kernel,
+            wave: super::wave::role(source.item, &operands, &results)?,
+            uniform_operands: super::wave::uniform_operands(source.item, syntax)?,
             operands,
             results,
             kinds,

@@ -8,6 +8,7 @@ mod parts;
 mod registers;
 mod settings;
 mod tuples;
+mod wave;
 
 pub use device::Device;
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};

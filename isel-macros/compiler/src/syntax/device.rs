@@ -14,6 +14,9 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<Name>,
+    pub wave_size: Option<Number>,
+    pub passes_words: bool,
+    pub planner: Option<syn::Path>,
 }
 
 /// The properties of a range of address spaces.
@@ -45,7 +48,16 @@ fn range(input: ParseStream) -> syn::Result<[Number; 2]> {
 }
 
 pub fn device(input: ParseStream) -> syn::Result<Device> {
-    const SETTINGS: &[&str] = &["space", "frame_registers", "no_library", "structured", "prepare"];
+    const SETTINGS: &[&str] = &[
+        "space",
+        "frame_registers",
+        "no_library",
+        "structured",
+        "prepare",
+        "waves",
+        "passes_words",
+        "launch",
+    ];
     let (mut device, body);
     braced!(body in input);
     device = Device::default();
@@ -56,6 +68,9 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
             "frame_registers" => device.frame_registers = Some(range(&body)?),
             "no_library" => device.no_library = true,
             "structured" => device.structured = true,
+            "waves" => device.wave_size = Some(number(&body)?),
+            "passes_words" => device.passes_words = true,
+            "launch" => device.planner = Some(body.parse()?),
             "prepare" => device.prepare = Some(body.parse()?),
             _ => return Err(unknown("a device", &setting, SETTINGS)),
         }

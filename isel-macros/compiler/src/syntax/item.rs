@@ -30,7 +30,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("imm", &[]),
     ("convention", &[]),
     ("device", &[]),
-    ("op", &["intrinsic", "effect", "commutative", "divergent", "kernel"]),
+    ("op", &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform"]),
     (
         "inst",
         &[
@@ -149,6 +149,7 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
         ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand", 1..) => {
             ""
         }
+        ("wave", 0 | 2..) | ("uniform", 0) => "(name)",
         ("priority", 0 | 2..) => "(1)",
         ("intrinsic", 0) => "(\"name\")",
         ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes" | "kernel", 0) => {
