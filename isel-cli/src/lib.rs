@@ -7,6 +7,7 @@
 //! }
 //! ```
 
+mod divergence;
 mod input;
 mod kernel;
 mod output;
@@ -24,6 +25,8 @@ use std::process::ExitCode;
 pub static TARGETS: &[&Target] = &[
     #[cfg(feature = "aarch64")]
     &isel_aarch64::AARCH64,
+    #[cfg(feature = "amdgcn")]
+    &isel_amdgcn::AMDGCN,
     #[cfg(feature = "r600")]
     &isel_r600::R600,
 ];
@@ -42,6 +45,7 @@ enum Command {
     Run(run::Run),
     Prove(prove::Prove),
     Rules(rules::Rules),
+    Divergence(divergence::Divergence),
 }
 
 /// Does what the process's arguments say, for these targets.
@@ -49,6 +53,7 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),
+        Command::Divergence(divergence) => divergence.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Prove(prove) => prove.run(targets),
         Command::Rules(rules) => rules.run(targets).map(|()| ExitCode::SUCCESS),
     };

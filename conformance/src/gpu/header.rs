@@ -37,6 +37,11 @@ impl Section {
         Ok(self.get(key).map(numbers).transpose()?)
     }
 
+    pub fn has_images(&self) -> bool {
+        let is_image = |text: &str| text.split_whitespace().nth(1) == Some("image");
+        self.0.iter().any(|setting| setting.0.starts_with("arg_") && is_image(&setting.1))
+    }
+
     /// All `arg_in` or all `arg_out`.
     pub fn arguments(&self, key: &str) -> Result<Vec<Argument>> {
         let texts = self.0.iter().filter(|setting| setting.0 == key).map(|setting| &setting.1);

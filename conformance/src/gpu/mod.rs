@@ -3,6 +3,7 @@
 pub mod cases;
 mod header;
 pub mod piglit;
+pub mod waves;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -22,6 +23,8 @@ pub struct Gpu {
     pub name: &'static str,
     pub cpus: &'static [&'static str],
     triple: &'static str,
+    /// libclc has one library for all its CPUs.
+    shares_library: bool,
     prepare_flag: &'static str,
     resume_flag: &'static str,
     /// llc expands these opcodes into code that its own verifier refuses.
@@ -32,6 +35,7 @@ pub static R600: Gpu = Gpu {
     name: "r600",
     cpus: &["r600", "rv770", "redwood", "cypress", "cayman"],
     triple: "r600--",
+    shares_library: false,
     prepare_flag: "-stop-after=stack-protector",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[
@@ -40,6 +44,16 @@ pub static R600: Gpu = Gpu {
         "R600_INSERT_ELT_V2",
         "R600_INSERT_ELT_V4",
     ],
+};
+
+pub static AMDGCN: Gpu = Gpu {
+    name: "amdgcn",
+    cpus: &["gfx900"],
+    triple: "amdgcn-amd-amdhsa",
+    shares_library: true,
+    prepare_flag: "-stop-before=amdgpu-isel",
+    resume_flag: "-start-after=amdgpu-isel",
+    unverifiable: &[],
 };
 
 pub type Opcodes = BTreeSet<String>;
@@ -57,7 +71,8 @@ pub enum Selection {
 impl Gpu {
     fn llc(&self, cpu: &str) -> Result<Command> {
         let mut llc = LLC.command()?;
-        llc.args([format!("-mtriple={}", self.triple), format!("-mcpu={cpu}")]);
+        // Each input has its triple, and a shader's names another system.
+        llc.arg(format!("-mcpu={cpu}"));
         Ok(llc)
     }
 

@@ -70,8 +70,9 @@ pub fn corpus(gpu: &Gpu, cpu: &str) -> Result<Vec<PathBuf>> {
 
 impl Program {
     /// The prepared IR, unless clang or llc refuses the program.
-    fn prepared(&self, gpu: &Gpu, cpu: &str) -> Result<Option<PathBuf>> {
-        let library = format!("/usr/lib/clc/{cpu}-{}.bc", gpu.triple);
+    pub fn prepared(&self, gpu: &Gpu, cpu: &str) -> Result<Option<PathBuf>> {
+        let prefix = if gpu.shares_library { String::new() } else { format!("{cpu}-") };
+        let library = format!("/usr/lib/clc/{prefix}{}.bc", gpu.triple);
         require(&library, "libclc-22")?;
         let options = self.config.get("build_options").unwrap_or_default();
         let key = (llvm_version()?, &library, options, ONLY_KERNELS, read(&self.source)?);
@@ -108,14 +109,19 @@ impl Program {
         };
         cases::require_known(gpu, cpu, &opcodes)?;
         gpu.finish(&mir, &opcodes, cpu)?;
+        Ok(Outcome::Finished { evaluated: self.evaluate(&ir)? })
+    }
+
+    /// Runs the tests on integers, which must give their outputs, and counts them.
+    pub fn evaluate(&self, ir: &Path) -> Result<usize> {
         let spare = if OVERRUNNING.contains(&self.name.as_str()) { SPARE_ELEMENTS } else { 0 };
         let mut evaluated = 0;
-        for test in &self.tests {
+        for test in self.tests.iter().filter(|test| !test.has_images()) {
             let name = test.get("name").unwrap_or_default();
             evaluated +=
-                evaluate(&ir, test, spare).with_context(|| format!("in `{name}`"))? as usize;
+                evaluate(ir, test, spare).with_context(|| format!("in `{name}`"))? as usize;
         }
-        Ok(Outcome::Finished { evaluated })
+        Ok(evaluated)
     }
 }
 

@@ -1,0 +1,128 @@
+//! AMDGCN selects the expected opcodes, llc finishes them, piglit's kernels run, its divergence is
+//! LLVM's, and Z3 proves its rules.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use isel_conformance::gpu::piglit::{self, Program};
+use isel_conformance::gpu::waves::Agreement;
+use isel_conformance::gpu::{AMDGCN, Selection, cases};
+use isel_conformance::trials::explain;
+use isel_eval::{Finding, Prover, RuleKind, Verdict};
+use libtest_mimic::{Arguments, Trial};
+use rayon::prelude::*;
+
+const CPU: &str = "gfx900";
+
+fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, move || test().map_err(|error| explain(&error).into()))
+}
+
+fn main() -> Result<ExitCode> {
+    let mut trials = Vec::new();
+    for case in cases::cases(&AMDGCN)? {
+        trials.push(trial(format!("cases/{}", case.file), move || case_selects_its_opcodes(&case)));
+    }
+    trials.push(trial("piglit", piglit_selects_and_runs));
+    trials.push(trial("proofs", integer_rules_are_proved));
+    // The long tests use all cores.
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    Ok(libtest_mimic::run(&arguments, trials).exit_code())
+}
+
+fn case_selects_its_opcodes(case: &cases::Case) -> Result<()> {
+    let (mir, opcodes) = match cases::select(&AMDGCN, &case.file, CPU, "case")? {
+        Selection::Selected { mir, opcodes } => (mir, opcodes),
+        Selection::Refused(error) => bail!("{}:{error}", case.file),
+    };
+    let missing: Vec<_> = case.opcodes.difference(&opcodes).collect();
+    ensure!(missing.is_empty(), "{} lacks {missing:?}", mir.display());
+    AMDGCN.finish(&mir, &opcodes, CPU)
+}
+
+enum Outcome {
+    NotTaken,
+    Refused(String),
+    Finished { evaluated: usize, size: f64, agreement: Agreement },
+}
+
+fn check(program: &Program) -> Result<Outcome> {
+    let Some(ir) = program.prepared(&AMDGCN, CPU)? else { return Ok(Outcome::NotTaken) };
+    let mir = match AMDGCN.select(&ir, CPU, &format!("piglit/{}", program.name))? {
+        Selection::Selected { mir, .. } => mir,
+        Selection::Refused(error) => return Ok(Outcome::Refused(error)),
+    };
+    let size = AMDGCN.finish_and_count(&mir, CPU)? as f64 / AMDGCN.own_count(&ir, CPU)? as f64;
+    let (evaluated, agreement) = (program.evaluate(&ir)?, AMDGCN.compare_divergence(&ir, CPU)?);
+    Ok(Outcome::Finished { evaluated, size, agreement })
+}
+
+fn piglit_selects_and_runs() -> Result<()> {
+    let programs = piglit::programs()?;
+    let outcomes: Vec<Result<Outcome>> = programs.par_iter().with_max_len(1).map(check).collect();
+    let (mut taken, mut tests, mut sizes, mut failures) = (0, 0, Vec::new(), String::new());
+    let mut all = Agreement::default();
+    for (program, outcome) in programs.iter().zip(outcomes) {
+        match outcome {
+            Ok(Outcome::NotTaken) => continue,
+            Ok(Outcome::Finished { evaluated, size, agreement }) => {
+                let place = |line: String| format!("{}: {line}\n", program.name);
+                all.bolder.extend(agreement.bolder.into_iter().map(place));
+                all.warier.extend(agreement.warier.into_iter().map(place));
+                (all.values, tests) = (all.values + agreement.values, tests + evaluated);
+                sizes.push(size);
+            }
+            Ok(Outcome::Refused(error)) => println!("{}:{error}", program.name),
+            Err(error) => failures += &format!("{}: {}\n", program.name, explain(&error)),
+        }
+        taken += 1;
+    }
+    let (finished, mean) = (sizes.len(), sizes.iter().sum::<f64>() / sizes.len() as f64);
+    println!(
+        "llc takes {taken} of {} programs; {finished} select and finish; {tests} tests on integers pass",
+        programs.len()
+    );
+    println!("the code has {mean:.3} times the instructions of llc's own, in the mean");
+    println!(
+        "of {} values, {} are uniform only here, and {} only in LLVM",
+        all.values,
+        all.bolder.len(),
+        all.warier.len()
+    );
+    ensure!(failures.is_empty(), "{failures}");
+    ensure!(taken >= 100 && tests >= 500, "too little of piglit was run");
+    ensure!(10 * finished >= 9 * taken, "too few programs are selected");
+    ensure!(mean <= 1.15, "the code is too long");
+    ensure!(all.bolder.is_empty(), "LLVM calls these divergent:\n{}", all.bolder.concat());
+    ensure!(all.warier.is_empty(), "LLVM calls these uniform:\n{}", all.warier.concat());
+    Ok(())
+}
+
+/// With the thresholds of AArch64.
+fn integer_rules_are_proved() -> Result<()> {
+    let report = Prover::new(&isel_amdgcn::AMDGCN).timeout(Duration::from_secs(2)).run(|_| {})?;
+    println!("{report}");
+    let listed = |findings: Vec<&Finding>| -> String {
+        findings.iter().map(|finding| format!("{finding}\n")).collect()
+    };
+    let failures = listed(report.failures().collect());
+    ensure!(failures.is_empty(), "{failures}");
+    // Buffers and exports lie outside the memory that meanings describe.
+    let is_counted = |finding: &&Finding| {
+        finding.kind == RuleKind::Written
+            && !finding.has_floats
+            && !finding.to_string().contains("buffers.rs")
+    };
+    let counted = || report.findings.iter().filter(is_counted);
+    let count = |verdict| counted().filter(|finding| finding.verdict == verdict).count();
+    let (total, proved, sampled) =
+        (counted().count(), count(Verdict::Proved), count(Verdict::Sampled));
+    println!(
+        "{total} written integer rules: {proved} proved, {sampled} proved for sampled constants"
+    );
+    let others = listed(counted().filter(|finding| finding.verdict != Verdict::Proved).collect());
+    ensure!(10 * (proved + sampled) >= 9 * total, "too few have a proof:\n{others}");
+    ensure!(10 * proved >= 8 * total, "too few have a proof for all constants:\n{others}");
+    Ok(())
+}

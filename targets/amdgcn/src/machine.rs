@@ -1,0 +1,76 @@
+//! Registers, address spaces and conventions.
+
+isel_macros::patterns! { machine:
+    architectures "amdgcn";
+    boolean i32;
+
+    // The plan of a launch turns these on for one function.
+    feature entry_point;
+    feature shader;
+    feature epilog;
+    feature trap_handler;
+    feature absolute_addresses;
+    feature flushes_denormals;
+    cpu gfx900;
+
+    // `llc` allocates all registers of a class. The lists have those that conventions name.
+    class sgpr_32: [i32, f32] = [sgpr0..=sgpr43];
+    #[divergent]
+    class vgpr_32: [i32, f32] = [vgpr0..=vgpr31];
+    tuple sgpr_64: [i64, f64, v2i32, v2f32] = [sub0, sub1] of sgpr_32, align 2;
+    tuple vreg_64: [i64, f64, v2i32, v2f32] = [sub0, sub1] of vgpr_32;
+    tuple sgpr_96: [v3i32, v3f32] = [sub0..=sub2] of sgpr_32, align 4;
+    tuple vreg_96: [v3i32, v3f32] = [sub0..=sub2] of vgpr_32;
+    tuple sgpr_128: [v4i32, v4f32, v2i64, v2f64] = [sub0..=sub3] of sgpr_32, align 4, joined [2];
+    tuple vreg_128: [v4i32, v4f32, v2i64, v2f64] = [sub0..=sub3] of vgpr_32, joined [2];
+    tuple sgpr_256: [v8i32, v8f32] = [sub0..=sub7] of sgpr_32, align 4, joined [2, 4];
+    tuple vreg_256: [v8i32, v8f32] = [sub0..=sub7] of vgpr_32, joined [2, 4];
+    tuple sgpr_512: [v16i32, v16f32] = [sub0..=sub15] of sgpr_32, align 4, joined [2, 4];
+    tuple vreg_512: [v16i32, v16f32] = [sub0..=sub15] of vgpr_32, joined [2, 4];
+    tuple sgpr_1024: [v32i32, v32f32] = [sub0..=sub31] of sgpr_32, align 4, joined [2, 4];
+    tuple vreg_1024: [v32i32, v32f32] = [sub0..=sub31] of vgpr_32, joined [2, 4];
+
+    flags scc;
+    flags vcc;
+    register exec;
+    register mode;
+    register flat_scr;
+    class aperture: [i64] = [src_shared_base, src_private_base];
+    stack sgpr32, align 16;
+
+    for (SPACE, T) in [(0, i64), (1, i64), (3, i32), (4, i64), (5, i32)] {
+        pointer SPACE: T;
+    }
+    device {
+        space 0, aligned 4;
+        space 1, aligned 4, variables;
+        space 3, aligned 8, local;
+        space 4, aligned 4, variables;
+        space 5, aligned 4, stack;
+        no_library;
+        waves 64;
+        passes_words;
+        launch crate::launch::plan;
+        prepare r"llc-22 -mcpu=gfx900 -stop-before=amdgpu-isel in.ll -o - | sed -n '2,/^\.\.\.$/s/^  //p'";
+    }
+
+    convention c {
+        arguments i32: [vgpr0..=vgpr30], f32: [vgpr0..=vgpr30];
+        results i32: [vgpr0..=vgpr31], f32: [vgpr0..=vgpr31];
+        slot 4;
+        preserved csr_amdgpu;
+    }
+    convention amdgpu_kernel, spir_kernel {
+        buffer 4, offset 0;
+    }
+    for SHADER in [amdgpu_vs, amdgpu_ps, amdgpu_cs] {
+        convention SHADER {
+            arguments i32: [vgpr0..=vgpr31], f32: [vgpr0..=vgpr31];
+            inreg i32: [sgpr0..=sgpr41], f32: [sgpr0..=sgpr41];
+            results f32: [vgpr0..=vgpr31];
+        }
+    }
+
+    imm Int: i32;
+    imm Long: i64;
+}
