@@ -1,14 +1,16 @@
 //! Z3 proves the rules of AArch64 and the shared expansions, and refutes planted faults.
 
+mod support;
 #[path = "../../isel-eval/tests/targets/mod.rs"]
 mod targets;
 
 use isel_aarch64::AARCH64;
 use isel_core::Target;
-use isel_eval::{Finding, Prover, Report, RuleKind, Verdict};
+use isel_eval::{Finding, Prover, Report, Verdict};
 use libtest_mimic::{Arguments, Trial};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
+use support::listed;
 use targets::{bare, planted};
 
 fn main() -> ExitCode {
@@ -42,10 +44,6 @@ fn prove(target: &'static Target) -> Report {
     report
 }
 
-fn listed<'r>(findings: impl Iterator<Item = &'r Finding>) -> String {
-    findings.map(|finding| format!("{finding}\n")).collect()
-}
-
 fn aarch64_rules_are_tested_and_few_are_opaque() {
     let report = isel_eval::try_rules(&AARCH64);
     let (opaque, others): (Vec<&Finding>, Vec<&Finding>) =
@@ -54,22 +52,8 @@ fn aarch64_rules_are_tested_and_few_are_opaque() {
     assert!(20 * opaque.len() < report.findings.len(), "{}{report}", listed(opaque.into_iter()));
 }
 
-/// Each alternative of each instance of a `rule` or `expand` in the target's own files counts once,
-/// unless one of its values is always a float.
 fn aarch64_integer_rules_are_proved() {
-    let report = prove(&AARCH64);
-    assert_eq!(listed(report.failures()), "");
-    let is_counted = |finding: &&Finding| finding.kind == RuleKind::Written && !finding.has_floats;
-    let counted = || report.findings.iter().filter(is_counted);
-    let count = |verdict| counted().filter(|finding| finding.verdict == verdict).count();
-    let (total, proved, sampled) =
-        (counted().count(), count(Verdict::Proved), count(Verdict::Sampled));
-    println!(
-        "{total} written integer rules: {proved} proved, {sampled} proved for sampled constants"
-    );
-    let others = listed(counted().filter(|finding| finding.verdict != Verdict::Proved));
-    assert!(10 * (proved + sampled) >= 9 * total, "too few have a proof:\n{others}");
-    assert!(10 * proved >= 8 * total, "too few have a proof for all constants:\n{others}");
+    support::require_proofs(&prove(&AARCH64), &[]).unwrap();
 }
 
 fn shared_expansions_are_proved() {
