@@ -32,7 +32,17 @@ const fn declare(
 
 const fn class(name: &'static str, bits: u32, parts: &'static [(Subreg, Class)]) -> ClassInfo {
     let (named, lanes) = (parts.len(), bits / 32);
-    ClassInfo { name, bits, parts, named, registers: &[], tuple: None, file: WORD, lanes }
+    ClassInfo {
+        name,
+        bits,
+        parts,
+        named,
+        registers: &[],
+        tuple: None,
+        file: WORD,
+        lanes,
+        is_divergent: false,
+    }
 }
 
 static TARGET: Target = Tables {
