@@ -384,11 +384,7 @@ impl Builder<'_> {
         if let Some(wide) = self.mask_lanes(vector) {
             // Whatever an undefined lane becomes, it must be all ones or all zeros.
             let frozen = self.freeze_vector(wide);
-            return if frozen == wide {
-                vector
-            } else {
-                self.compare_constant(Cond::Ne, frozen, 0)
-            };
+            return self.compare_constant(Cond::Ne, frozen, 0);
         }
         let has_gaps = |part: &Value| match self.dag.node(part.node).op {
             Op::UNDEF | Op::FIRST_LANE | Op::INSERT | Op::CONCAT => true,
