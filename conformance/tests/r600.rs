@@ -33,8 +33,7 @@ fn main() -> Result<ExitCode> {
     trials.push(trial("instructions/selected", each_instruction_has_an_input));
     trials.push(trial("instructions/on_their_cpus", no_cpu_gets_an_instruction_that_it_lacks));
     for cpu in ["cypress", "cayman"] {
-        let piglit = trial(format!("piglit/{cpu}"), move || piglit_selects_and_runs(cpu));
-        trials.push(piglit.with_ignored_flag(cpu == "cayman"));
+        trials.push(trial(format!("piglit/{cpu}"), move || piglit_selects_and_runs(cpu)));
     }
     trials.push(trial("proofs", integer_rules_are_proved));
     // The long tests use all cores.
