@@ -2,7 +2,7 @@
 
 use isel_ops::describe::{Body, Description, Meaning, Narrow, TermAttributes, TermKind};
 use isel_ops::meaning::{self, Domain, Operation, Value};
-use isel_ops::{Cond, Op, Ordering, Type};
+use isel_ops::{Cond, Flags, Op, Ordering, Type};
 use smallvec::{SmallVec, smallvec};
 
 pub type Values<B> = SmallVec<[Value<B>; 2]>;
@@ -37,6 +37,19 @@ pub trait Host<D: Domain> {
         effect: &Effect,
         operands: &[&Value<D::Bits>],
     ) -> Result<Values<D::Bits>, Stop>;
+}
+
+/// An operation without attributes, on operands of its result's type.
+pub fn plain(op: Op, ty: Type) -> Operation {
+    Operation {
+        op,
+        ty,
+        from: ty,
+        cond: Cond::Eq,
+        narrow: ty,
+        flags: Flags::NONE,
+        big_endian: false,
+    }
 }
 
 pub struct Interpreter<'t> {

@@ -5,10 +5,10 @@
 use super::ledger::{Ledger, Mismatch, Source, Unknown};
 use super::logic::Logic;
 use super::memory::{Hit, Memory};
-use crate::interpreter::{Effect, Host, Stop, Values};
+use crate::interpreter::{Effect, Host, Stop, Values, plain};
 use isel_core::Target;
-use isel_ops::meaning::{self, Domain, Operation, Value};
-use isel_ops::{Cond, Flags, Op, Ordering, Type};
+use isel_ops::meaning::{self, Domain, Value};
+use isel_ops::{Cond, Op, Ordering, Type};
 use smallvec::smallvec;
 
 /// What one side of a rule does, apart from the contents of memory.
@@ -255,18 +255,8 @@ fn updated<D: Domain>(
     given: &[Value<D::Bits>],
 ) -> Option<Value<D::Bits>> {
     let ty = effect.memory;
-    let mut apply = |op, operands: &[&Value<D::Bits>]| {
-        let operation = Operation {
-            op,
-            ty,
-            from: ty,
-            cond: Cond::Eq,
-            narrow: ty,
-            flags: Flags::NONE,
-            big_endian: false,
-        };
-        meaning::evaluate(domain, &operation, operands)
-    };
+    let mut apply =
+        |op, operands: &[&Value<D::Bits>]| meaning::evaluate(domain, &plain(op, ty), operands);
     let op = match effect.op {
         Op::ATOMIC_SWAP => return Some(given[0].clone()),
         Op::CMPXCHG | Op::CMPXCHG_PAIR => {

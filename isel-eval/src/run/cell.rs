@@ -186,7 +186,7 @@ impl Domain for Words {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::run::translate::plain;
+    use crate::interpreter::plain;
     use isel_ops::Flags;
 
     #[test]

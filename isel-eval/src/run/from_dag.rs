@@ -2,8 +2,9 @@
 
 use super::code::{Code, Place, Step};
 use super::image::Image;
-use super::translate::{Translator, cell, plain};
+use super::translate::{Translator, cell};
 use super::{Outcome, number};
+use crate::interpreter::plain;
 use isel_core::__private::{Inspector, NodeView, Tables};
 use isel_core::{Dag, Symbol};
 use isel_ops::meaning::Operation;

@@ -2,10 +2,11 @@
 
 use super::memory::{Area, Kind, Memory};
 use super::{Outcome, Value, decided, number};
+use crate::interpreter::plain;
 use crate::numbers::Numbers;
 use isel_ops::meaning::{Operation, evaluate};
 use isel_ops::signature::Slot;
-use isel_ops::{Cond, Flags, Op, Type, library};
+use isel_ops::{Cond, Op, Type, library};
 use std::collections::HashMap;
 use std::io::Write;
 
@@ -131,8 +132,7 @@ impl Service {
         };
         let operands: smallvec::SmallVec<[&Value; 3]> = arguments.iter().collect();
         let compute = |op, ty, from, cond| {
-            let operation =
-                Operation { op, ty, from, cond, narrow: ty, flags: Flags::NONE, big_endian: false };
+            let operation = Operation { from, cond, ..plain(op, ty) };
             evaluate(&mut Numbers, &operation, &operands)
                 .ok_or_else(|| format!("`{op:?}` has no meaning"))
         };

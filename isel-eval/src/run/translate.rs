@@ -2,6 +2,7 @@
 
 use super::code::{Code, Entrance, Location, Place, Step};
 use super::{Outcome, Value, number};
+use crate::interpreter::plain;
 use crate::numbers::Numbers;
 use isel_core::__private::Tables;
 use isel_core::machine::{Placement, StackObject};
@@ -10,7 +11,7 @@ use isel_ops::describe::{Body, Meaning, Narrow, TermKind};
 use isel_ops::device::KernelRole;
 use isel_ops::meaning::{Domain, Operation, evaluate, lane_start};
 use isel_ops::signature::Effect;
-use isel_ops::{Cond, Flags, Op, Type};
+use isel_ops::{Cond, Op, Type};
 use std::ops::Range;
 
 pub struct Translator {
@@ -26,19 +27,6 @@ pub struct Translator {
     pub passed: Range<u32>,
     /// The address space of the present operation.
     pub space: u16,
-}
-
-/// An operation without attributes, on operands of its result's type.
-pub fn plain(op: Op, ty: Type) -> Operation {
-    Operation {
-        op,
-        ty,
-        from: ty,
-        cond: Cond::Eq,
-        narrow: ty,
-        flags: Flags::NONE,
-        big_endian: false,
-    }
 }
 
 pub fn cell(index: usize, width: u32) -> Place {

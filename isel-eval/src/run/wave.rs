@@ -7,8 +7,9 @@
 use super::cell::Cell;
 use super::code::{Location, Place, Step};
 use super::execute::{Machine, Pause, Thread};
-use super::translate::{Translator, plain};
+use super::translate::Translator;
 use super::{Outcome, RunError};
+use crate::interpreter::plain;
 use isel_core::__private::WaveRole;
 use isel_ops::meaning::Operation;
 use isel_ops::{Op, Type};
