@@ -55,8 +55,9 @@ pub fn measure() -> Result<String> {
             spelled: spelled(value),
             is_own: matcher == MATCHERS[0],
         }));
-        let rules = Tables::of(subject.variants[0]).rules.iter();
-        let rules = rules.filter(|rule| matches!(rule, RuleCode::Select { .. })).count();
+        let rules = Tables::of(subject.variants[0]).rules;
+        let codes = (0..).map_while(|rule| rules.get(rule));
+        let rules = codes.filter(|code| matches!(code, RuleCode::Select { .. })).count();
         sizes += &format!(
             "For {name}, each matcher has {} rules and is asked about {} nodes.\n",
             count(rules),

@@ -7,7 +7,7 @@ use isel_core::__private::{Emitter, NodeId};
 use isel_core::Class;
 use isel_core::machine::Operand;
 
-/// `start` is the rule's entry in [`Table::RESULTS`].
+/// `start` begins with the rule's entry in [`Table::RESULTS`].
 pub fn emit<T: Table>(e: &mut Emitter, captures: &[NodeId], start: &[u16]) {
     let mut reader = Reader::at(T::BYTES, start[0] as usize | (start[1] as usize) << 16);
     let (mut values, mut count) = (Slots::<Operand>::new(), 0);

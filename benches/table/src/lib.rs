@@ -12,7 +12,7 @@ pub mod opcodes;
 pub use bytes::Encode;
 pub use matcher::Arguments;
 
-use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Tables};
+use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Rules, Tables};
 use isel_core::Target;
 
 /// What `isel_baselines::table::generate` writes for a target.
@@ -37,15 +37,19 @@ pub unsafe trait Table {
 /// The target, with the table in place of its matcher and emitters.
 pub fn interpreted<T: Table>(target: &'static Target) -> Target {
     let tables = Tables::of(target);
-    let rules = tables.rules.iter().zip(T::RESULTS).map(|(rule, start)| match *rule {
+    let codes = tables.rules.codes.iter().map(|code| match *code {
         RuleCode::Select { registers, prepare, .. } => {
-            RuleCode::Select { registers, prepare, emit: emitter::emit::<T>, opcodes: start }
+            RuleCode::Select { registers, prepare, emit: emitter::emit::<T> }
         }
-        RuleCode::Expand(expand) => RuleCode::Expand(expand),
-        RuleCode::Unsupported(reason) => RuleCode::Unsupported(reason),
+        other => other,
     });
-    Tables { select: matcher::select::<T>, rules: Vec::from_iter(rules).leak(), ..copy(tables) }
-        .into_target()
+    let rules = Rules {
+        codes: Vec::from_iter(codes).leak(),
+        opcodes: T::RESULTS.as_flattened(),
+        first_opcode: Vec::from_iter((0..T::RESULTS.len() as u32).map(|rule| 2 * rule)).leak(),
+        ..tables.rules
+    };
+    Tables { select: matcher::select::<T>, rules, ..copy(tables) }.into_target()
 }
 
 /// A target's tables, to put another matcher in.

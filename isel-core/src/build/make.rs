@@ -197,7 +197,7 @@ impl Builder<'_> {
         self.dag.captures = captures;
 
         let root = *self.dag.node(id);
-        let results = match tables.rules.get(rule as usize)? {
+        let results = match tables.rules.get(rule)? {
             RuleCode::Select { .. } => return None,
             RuleCode::Expand(expand) => self.run_expansion(*expand, root, &values),
             RuleCode::Unsupported(reason) => {

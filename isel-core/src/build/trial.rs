@@ -62,8 +62,8 @@ pub fn try_expansion(
     let mut captures = Vec::new();
     let mut matcher = Matcher::for_expansion(builder.dag, subtarget, &mut captures);
     let is_chosen = (target.tables.expand)(&mut matcher, id) as usize == rank;
-    let expand = match target.tables.rules[rank] {
-        RuleCode::Expand(expand) if is_chosen => expand,
+    let expand = match target.tables.rules.get(rank as u32) {
+        Some(&RuleCode::Expand(expand)) if is_chosen => expand,
         _ => return Trial::Elsewhere,
     };
     if builder.simplify(&mut { root }, target.signature(root.op)).is_some() {

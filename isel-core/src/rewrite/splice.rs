@@ -136,7 +136,7 @@ impl<'d> Splice<'d> {
 fn is_expanded(dag: &Dag, subtarget: Subtarget, id: NodeId) -> bool {
     let tables = &subtarget.target.tables;
     let first = (tables.expand)(&mut Matcher::for_expansion(dag, subtarget, &mut Vec::new()), id);
-    !matches!(tables.rules.get(first as usize), None | Some(RuleCode::Select { .. }))
+    !matches!(tables.rules.get(first), None | Some(RuleCode::Select { .. }))
 }
 
 fn is_selected(dag: &Dag, subtarget: Subtarget, id: NodeId) -> bool {

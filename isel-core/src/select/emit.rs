@@ -76,11 +76,10 @@ impl Emitter<'_> {
             Op::BARRIER => self.emit_barrier(node),
             _ => {
                 let Usage { rule, captures, .. } = self.usage[id.index()];
-                if let Some(&RuleCode::Select { emit, opcodes, .. }) =
-                    self.subtarget.target.tables.rules.get(rule as usize)
-                {
+                let rules = &self.subtarget.target.tables.rules;
+                if let Some(&RuleCode::Select { emit, .. }) = rules.get(rule) {
                     self.rule = rule;
-                    emit(self, &self.captures[captures as usize..], opcodes);
+                    emit(self, &self.captures[captures as usize..], rules.opcodes(rule));
                 } else if let Some(plan) = super::tuples::plan(dag, self.subtarget, id) {
                     self.emit_plan(plan);
                 }

@@ -227,6 +227,12 @@ impl<'a> Matcher<'a> {
         rule
     }
 
+    #[inline(never)]
+    pub fn accept_list(&mut self, rule: u32, captures: &[NodeId]) -> u32 {
+        self.captures.extend_from_slice(captures);
+        rule
+    }
+
     accept! {
         accept0();
         accept1(a);

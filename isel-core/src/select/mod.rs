@@ -120,7 +120,7 @@ impl Selector {
             return Ok(());
         }
         let Some(&RuleCode::Select { registers, prepare, .. }) =
-            target.tables.rules.get(rule as usize).filter(|_| depth < MAX_NESTING)
+            target.tables.rules.get(rule).filter(|_| depth < MAX_NESTING)
         else {
             let message =
                 format!("{} has no rule for `{}`", target.name(), dag.describe(target, id));

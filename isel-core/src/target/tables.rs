@@ -43,7 +43,7 @@ pub struct Tables {
     pub expand: MatchFn,
     /// For each operation, whether `expand` has any rule for it.
     pub expandable: &'static [bool],
-    pub rules: &'static [RuleCode],
+    pub rules: Rules,
     /// The shared expansions that also serve integer types without a class.
     pub any_width: &'static [(Op, ExpandFn)],
     /// An encoded `isel_ops::describe::Description`. Selection never reads it.
@@ -80,7 +80,7 @@ impl Tables {
         select: |_, _| NO_RULE,
         expand: |_, _| NO_RULE,
         expandable: &[],
-        rules: &[],
+        rules: Rules { codes: &[], code_of: &[], opcodes: &[], first_opcode: &[] },
         any_width: &[],
         description: &[],
         hooks: &[],
@@ -233,6 +233,30 @@ pub enum VaField {
 
 pub type ExpandFn = fn(&mut Expansion) -> Results;
 
+/// The rules, by the numbers that matchers give. Those that differ only in their instructions
+/// share one code.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub codes: &'static [RuleCode],
+    pub code_of: &'static [u32],
+    pub opcodes: &'static [u16],
+    pub first_opcode: &'static [u32],
+}
+
+impl Rules {
+    #[inline]
+    pub fn get(&self, rule: u32) -> Option<&'static RuleCode> {
+        Some(&self.codes[*self.code_of.get(rule as usize)? as usize])
+    }
+
+    /// The instructions to give to a rule's `emit`, and after them those of other rules.
+    #[inline]
+    pub fn opcodes(&self, rule: u32) -> &'static [u16] {
+        &self.opcodes[self.first_opcode[rule as usize] as usize..]
+    }
+}
+
+#[derive(Clone, Copy)]
 pub enum RuleCode {
     Select {
         /// This many leading captures must be in registers.
@@ -240,8 +264,6 @@ pub enum RuleCode {
         /// Builds the operations that the result names.
         prepare: Option<fn(&mut Preparer)>,
         emit: fn(&mut Emitter, &[NodeId], &[u16]),
-        /// Rules that differ only in their instructions share one `emit`.
-        opcodes: &'static [u16],
     },
     Expand(ExpandFn),
     Unsupported(&'static str),

@@ -1,10 +1,11 @@
 //! The outer syntax of the macros, around the items.
 
 use crate::syntax::Name;
-use proc_macro2::{Ident, TokenStream};
+use crate::syntax::family::{group, is_punct};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Path, Token, Visibility, braced, bracketed};
+use syn::{Attribute, LitStr, Path, Token, Visibility, braced};
 
 /// `name: items...`
 pub struct SetInput {
@@ -12,13 +13,19 @@ pub struct SetInput {
     pub items: TokenStream,
 }
 
-impl Parse for SetInput {
-    fn parse(input: ParseStream) -> syn::Result<SetInput> {
-        if !input.peek2(Token![:]) {
-            return Err(input.error("a set of patterns starts with its name and a colon, as in `patterns! { integer: ... }`"));
+// syn would first copy every token of a set, which costs as much as parsing them.
+impl SetInput {
+    pub fn new(input: TokenStream) -> syn::Result<SetInput> {
+        let mut tokens = input.into_iter();
+        match (tokens.next(), tokens.next()) {
+            (Some(name), Some(colon)) if is_punct(&colon, ':') => {
+                Ok(SetInput { name: syn::parse2(name.into())?, items: tokens.collect() })
+            }
+            (first, _) => Err(syn::Error::new(
+                first.map_or(Span::call_site(), |first| first.span()),
+                "a set of patterns starts with its name and a colon, as in `patterns! { integer: ... }`",
+            )),
         }
-        let (name, _): (Ident, Token![:]) = (input.parse()?, input.parse()?);
-        Ok(SetInput { name, items: input.parse()? })
     }
 }
 
@@ -70,19 +77,10 @@ pub struct TargetInput {
     pub sets: Vec<SetInput>,
 }
 
-impl Parse for TargetInput {
-    fn parse(input: ParseStream) -> syn::Result<TargetInput> {
-        fn in_braces<T: Parse>(input: ParseStream) -> syn::Result<T> {
-            let inner;
-            braced!(inner in input);
-            inner.parse()
-        }
-        let _remaining_sets;
-        bracketed!(_remaining_sets in input);
-        let mut target = TargetInput { header: in_braces(input)?, sets: Vec::new() };
-        while !input.is_empty() {
-            target.sets.push(in_braces(input)?);
-        }
-        Ok(target)
+impl TargetInput {
+    pub fn new(input: TokenStream) -> syn::Result<TargetInput> {
+        let mut groups = input.into_iter().filter_map(|token| group(&token, Delimiter::Brace));
+        let header = syn::parse2(groups.next().unwrap_or_default())?;
+        Ok(TargetInput { header, sets: groups.map(SetInput::new).collect::<syn::Result<_>>()? })
     }
 }

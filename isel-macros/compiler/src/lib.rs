@@ -40,20 +40,20 @@ use syntax::{Name, Set, family};
 /// The name of the shared set's file in descriptions.
 const SHARED_FILE: &str = "isel-ops/src/shared.isel";
 
-fn parse_then<T: syn::parse::Parse>(
-    input: TokenStream,
-    then: impl FnOnce(T) -> TokenStream,
-) -> TokenStream {
-    syn::parse2(input).map_or_else(syn::Error::into_compile_error, then)
+fn or_error<T>(input: syn::Result<T>, then: impl FnOnce(T) -> TokenStream) -> TokenStream {
+    input.map_or_else(syn::Error::into_compile_error, then)
 }
 
 /// `patterns!`: unrolls families, and lets `paste` join the names in them.
 pub fn patterns(input: TokenStream) -> TokenStream {
-    parse_then(input, |SetInput { name, items }| {
+    or_error(SetInput::new(input), |SetInput { name, items }| {
         let mut diagnostics = Diagnostics::default();
         let items = family::unroll(items, &mut diagnostics);
         let errors = diagnostics.to_tokens();
-        match family::joins_names(items.clone()) {
+        // rustc prints tokens much faster than a macro walks them.
+        let text = items.to_string();
+        let may_join = text.split('[').skip(1).any(|rest| rest.trim_start().starts_with('<'));
+        match may_join && family::joins_names(items.clone()) {
             true => quote!(#errors ::paste::paste! { ::isel_macros::__define! { #name: #items } }),
             false => [errors, define_set(name, items)].into_iter().collect(),
         }
@@ -62,7 +62,7 @@ pub fn patterns(input: TokenStream) -> TokenStream {
 
 /// The rest of `patterns!`, after `paste`.
 pub fn define(input: TokenStream) -> TokenStream {
-    parse_then(input, |SetInput { name, items }| define_set(name, items))
+    or_error(SetInput::new(input), |SetInput { name, items }| define_set(name, items))
 }
 
 /// Reports syntax errors, and defines a type with the set's Rust code and a macro that hands the
@@ -71,7 +71,9 @@ fn define_set(name: Ident, items: TokenStream) -> TokenStream {
     let mut diagnostics = Diagnostics::default();
     let set = syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
     let (errors, hooks) = (diagnostics.to_tokens(), syntax::rust::define_hooks(&name, &set.hooks));
-    let (relay, items) = (format_ident!("__isel_{name}"), family::without_dollars(items));
+    let relay = format_ident!("__isel_{name}");
+    let items =
+        if items.to_string().contains('$') { family::without_dollars(items) } else { items };
     quote! {
         #errors
         #hooks
@@ -88,7 +90,7 @@ fn define_set(name: Ident, items: TokenStream) -> TokenStream {
 
 /// `target!`: starts the chain of macros that collects the sets.
 pub fn target(input: TokenStream) -> TokenStream {
-    parse_then(input.clone(), |header: Header| {
+    or_error(syn::parse2(input.clone()), |header: Header| {
         let mut chain =
             header.sets.iter().map(|set| quote!(#set)).chain([quote!(::isel_macros::__compile)]);
         let first = chain.next();
@@ -98,7 +100,7 @@ pub fn target(input: TokenStream) -> TokenStream {
 
 /// The end of that chain.
 pub fn compile(input: TokenStream) -> TokenStream {
-    parse_then(input, |input: TargetInput| {
+    or_error(TargetInput::new(input), |input| {
         let (mut diagnostics, written) = (Diagnostics::default(), input.header.ident.span());
         let definition = compile_target(input, &mut diagnostics);
         diagnostics.resolve_at(written);
@@ -201,7 +203,8 @@ pub fn compile_sources(
     let mut diagnostics = Diagnostics::default();
     let mut inputs = Vec::new();
     for set in sets {
-        let Some(SetInput { name, items }) = diagnostics.take(syn::parse2(set).map_err(Into::into))
+        let Some(SetInput { name, items }) =
+            diagnostics.take(SetInput::new(set).map_err(Into::into))
         else {
             continue;
         };

@@ -91,3 +91,22 @@ pub fn search(
             .find_map(|arm| search(&arm.1, enters, accept)),
     })
 }
+
+/// As [`search`], for an input that has at most one value for each key.
+pub fn follow(
+    tree: &Tree,
+    value_of: &dyn Fn(Key) -> Option<i64>,
+    accept: &mut dyn FnMut(usize) -> bool,
+) -> Option<usize> {
+    tree.iter().find_map(|step| match step {
+        Step::Accept(form) => accept(*form).then_some(*form),
+        Step::Switch { key, arms } => {
+            let value = value_of(*key)?;
+            let (_, arm) = arms.iter().find(|arm| match arm.0[..] {
+                [only] => only == value,
+                _ => arm.0.contains(&value),
+            })?;
+            follow(arm, value_of, accept)
+        }
+    })
+}

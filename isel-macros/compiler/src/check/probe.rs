@@ -153,10 +153,7 @@ impl Probe {
         tree: &Tree,
         mut accept: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
-        let enters = |key, values: &[i64]| {
-            self.property(program, key).is_some_and(|value| values.contains(&value))
-        };
-        tree::search(tree, &enters, &mut |form| {
+        tree::follow(tree, &|key| self.property(program, key), &mut |form| {
             accept(form) && self.meets(program, &program.forms[form])
         })
     }

@@ -1,11 +1,10 @@
 //! What must still hold of a form once its tests have passed.
 
-use super::terms::{Reader, hook_path};
+use super::terms::{Reader, hook_text};
 use crate::forms::{Fold, Path};
 use crate::program::Program;
 use isel_ops::Flags;
 use isel_ops::describe::{Call, Guard, HookId, Steps, TermId};
-use quote::{ToTokens, format_ident};
 use std::iter::successors;
 
 pub enum Condition<'p> {
@@ -56,8 +55,7 @@ impl Condition<'_> {
     /// An expression that asks the matcher `m`. `at` gives the variable of a node.
     pub fn spell(&self, program: &Program, form: usize, at: &dyn Fn(Path) -> String) -> String {
         let places = &program.forms[form].places;
-        let node =
-            |term: TermId| format_ident!("{}", at(places[term].unwrap_or(0))).into_token_stream();
+        let node = |term: TermId| at(places[term].unwrap_or(0));
         let reader = Reader { rule: &program.rule_of(form).rule, node: &node, root_type: None };
         match *self {
             Condition::Features(features) => format!("m.has_features({features})"),
@@ -76,7 +74,7 @@ impl Condition<'_> {
                 format!("in_steps({}, {bits}, {first}, {last}, {step})", reader.number(term))
             }
             Condition::Encodable(term, bits, hook) => {
-                let (hook, number) = (hook_path(hook), reader.number(term));
+                let (hook, number) = (hook_text(hook), reader.number(term));
                 format!("{hook}(&[Argument::Const(Const::new({number}, {bits}))]) != 0")
             }
         }

@@ -1,104 +1,88 @@
 //! The code that emits a rule's result, and that prepares the operations in it.
 
 use super::captures::{Captures, holder, is_value};
-use super::terms::{Reader, int, op_constant, option};
+use super::terms::{Reader, commas, op_path, option_text};
 use crate::machine::{Machine, OperandKind};
 use isel_ops::Type;
 use isel_ops::describe::{Rest, Rule, TermId, TermKind};
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
 
 struct Emitter<'a> {
     machine: &'a Machine<'a>,
     rule: &'a Rule,
     captures: &'a Captures,
     /// Values come first: making a constant might overwrite flags.
-    values: TokenStream,
-    statements: TokenStream,
-    /// The variable of each term that has one, and whether it may be a stack slot.
-    variables: Vec<((TermId, bool), Ident)>,
+    values: String,
+    statements: String,
+    /// The term of each variable, and whether it may be a stack slot.
+    variables: Vec<(TermId, bool)>,
     opcodes: Vec<usize>,
 }
 
 /// The body of `fn(e, c, opcodes)`, and the instructions to pass as `opcodes`.
-pub fn emit(machine: &Machine, rule: &Rule, captures: &Captures) -> (TokenStream, Vec<usize>) {
-    let (values, statements) = (TokenStream::new(), TokenStream::new());
+pub fn emit(machine: &Machine, rule: &Rule, captures: &Captures) -> (String, Vec<usize>) {
     let mut emitter = Emitter {
         machine,
         rule,
         captures,
-        values,
-        statements,
+        values: String::new(),
+        statements: String::new(),
         variables: Vec::new(),
         opcodes: Vec::new(),
     };
     for term in (0..rule.body.terms.len()).filter(|&term| !rule.body.terms[term].matched) {
         if let Some(value) = emitter.statement(term) {
             let name = emitter.declare(term, false);
-            emitter.statements.extend(quote!(let #name = #value;));
+            emitter.statements += &format!("let {name} = {value};");
         }
     }
     for (index, &result) in rule.body.results.iter().enumerate() {
-        let (index, value) = (int(index), emitter.operand(result, false));
-        emitter.statements.extend(quote!(e.define(#index, #value);));
+        let value = emitter.operand(result, false);
+        emitter.statements += &format!("e.define({index}, {value});");
     }
-    let Emitter { values, statements, opcodes, .. } = emitter;
-    (quote!(#values #statements), opcodes)
+    (emitter.values + &emitter.statements, emitter.opcodes)
 }
 
 impl Emitter<'_> {
-    fn node(&self, term: TermId) -> TokenStream {
-        let position = int(self.captures.position(holder(self.rule, term)));
-        quote!(c[#position])
+    fn node(&self, term: TermId) -> String {
+        format!("c[{}]", self.captures.position(holder(self.rule, term)))
     }
 
-    fn variable(&self, term: TermId, takes_slot: bool) -> Option<TokenStream> {
-        self.variables
-            .iter()
-            .find(|variable| variable.0 == (term, takes_slot))
-            .map(|variable| variable.1.to_token_stream())
+    fn variable(&self, term: TermId, takes_slot: bool) -> Option<String> {
+        let number = self.variables.iter().position(|&variable| variable == (term, takes_slot))?;
+        Some(format!("v{number}"))
     }
 
-    fn declare(&mut self, term: TermId, takes_slot: bool) -> Ident {
-        let name = format_ident!("v{}", self.variables.len());
-        self.variables.push(((term, takes_slot), name.clone()));
-        name
+    fn declare(&mut self, term: TermId, takes_slot: bool) -> String {
+        self.variables.push((term, takes_slot));
+        format!("v{}", self.variables.len() - 1)
     }
 
-    fn operand(&mut self, term: TermId, takes_slot: bool) -> TokenStream {
-        let (body, node) = (&self.rule.body, self.node(term));
+    fn operand(&mut self, term: TermId, takes_slot: bool) -> String {
+        let body = &self.rule.body;
         if is_value(self.rule, term) && body.types_of(term) == [Type::FLAGS] {
             let name = self.declare(usize::MAX, false);
-            self.statements.extend(quote!(let #name = e.flags(#node);));
-            return name.into_token_stream();
+            self.statements += &format!("let {name} = e.flags({});", self.node(term));
+            return name;
         } else if is_value(self.rule, term) {
             return self.variable(term, takes_slot).unwrap_or_else(|| {
                 let name = self.declare(term, takes_slot);
-                self.values.extend(if takes_slot {
-                    quote!(let #name = e.base(#node);)
-                } else {
-                    quote!(let #name = e.value(#node);)
-                });
-                name.into_token_stream()
+                let method = if takes_slot { "base" } else { "value" };
+                self.values += &format!("let {name} = e.{method}({});", self.node(term));
+                name
             });
         }
         match &body.terms[term].kind {
-            TermKind::Input { .. } => quote!(e.immediate(#node)),
-            TermKind::Literal(value) => {
-                let value = int(*value);
-                quote!(e.number(#value))
-            }
+            TermKind::Input { .. } => format!("e.immediate({})", self.node(term)),
+            TermKind::Literal(value) => format!("e.number({value})"),
             TermKind::Transform(call) => {
-                let call =
-                    Reader { rule: self.rule, node: &|term| self.node(term), root_type: None }
-                        .call(call);
-                quote!(e.number(e.ask(|m| #call)))
+                let reader =
+                    Reader { rule: self.rule, node: &|term| self.node(term), root_type: None };
+                format!("e.number(e.ask(|m| {}))", reader.call(call))
             }
-            TermKind::Register(register) => physical(*register),
-            TermKind::NoRegister => quote!(Operand::NoRegister),
+            TermKind::Register(register) => format!("e.physical({register})"),
+            TermKind::NoRegister => "Operand::NoRegister".to_owned(),
             TermKind::Relocated { symbol, relocation } => {
-                let (symbol, relocation) = (self.operand(*symbol, false), int(*relocation));
-                quote!(e.relocated(#symbol, #relocation))
+                format!("e.relocated({}, {relocation})", self.operand(*symbol, false))
             }
             TermKind::Output { of, index } => self.output(*of, *index),
             _ => self.variable(term, false).unwrap_or_default(),
@@ -113,19 +97,13 @@ impl Emitter<'_> {
         }
     }
 
-    fn output(&self, of: TermId, index: usize) -> TokenStream {
+    fn output(&self, of: TermId, index: usize) -> String {
         let results = self.results(of);
         if let OperandKind::Flags(register) = results[index] {
-            return physical(register);
+            return format!("e.physical({register})");
         }
-        let (outputs, position) = (
-            self.variable(of, false),
-            int(results[..index]
-                .iter()
-                .filter(|kind| !matches!(kind, OperandKind::Flags(_)))
-                .count()),
-        );
-        quote!(#outputs.get(#position))
+        let earlier = results[..index].iter().filter(|kind| !matches!(kind, OperandKind::Flags(_)));
+        format!("{}.get({})", self.variable(of, false).unwrap_or_default(), earlier.count())
     }
 
     /// Whether something reads the flags that an instruction sets.
@@ -140,54 +118,44 @@ impl Emitter<'_> {
     }
 
     /// The expression that emits a term, if it is one that emits something.
-    fn statement(&mut self, term: TermId) -> Option<TokenStream> {
+    fn statement(&mut self, term: TermId) -> Option<String> {
         Some(match &self.rule.body.terms[term].kind {
             TermKind::Instruction { index, operands, access } => {
                 let kinds = &self.machine.instructions[*index].operands;
                 let takes_slot = |kind: &OperandKind| {
                     matches!(kind, OperandKind::Register { takes_slot: true, .. })
                 };
-                let operands: Vec<TokenStream> = operands
-                    .iter()
-                    .zip(kinds)
-                    .map(|(&operand, kind)| self.operand(operand, takes_slot(kind)))
-                    .collect();
-                let (opcode, access, keeps_flags) = (
-                    int(self.opcodes.len()),
-                    option(access.map(|term| self.node(term))),
-                    self.keeps_flags(term),
+                let operands = operands.iter().zip(kinds);
+                let operands = commas(
+                    operands.map(|(&operand, kind)| self.operand(operand, takes_slot(kind))),
                 );
+                let access = option_text(access.map(|term| self.node(term)));
+                let (opcode, keeps_flags) = (self.opcodes.len(), self.keeps_flags(term));
                 self.opcodes.push(*index);
-                quote!(e.instruction(opcodes[#opcode], &[#(#operands),*], #access, #keeps_flags))
+                format!("e.instruction(opcodes[{opcode}], &[{operands}], {access}, {keeps_flags})")
             }
-            TermKind::Pooled(constant) => {
-                let node = self.node(*constant);
-                quote!(e.pooled(#node))
-            }
-            TermKind::UndefinedIn { class } => {
-                let class = int(*class);
-                quote!(e.undefined(Class(#class)))
-            }
+            TermKind::Pooled(constant) => format!("e.pooled({})", self.node(*constant)),
+            TermKind::UndefinedIn { class } => format!("e.undefined(Class({class}))"),
             TermKind::Extract { whole, class, part } => {
-                let (whole, part, class) = (self.operand(*whole, false), int(*part), int(*class));
-                quote!(e.extract(#whole, #part, #class))
+                format!("e.extract({}, {part}, {class})", self.operand(*whole, false))
             }
             TermKind::CopyTo { value, class } => {
-                let (value, class) = (self.operand(*value, false), int(*class));
-                quote!(e.copy_to(#class, #value))
+                format!("e.copy_to({class}, {})", self.operand(*value, false))
             }
             TermKind::Sequence { class, parts, rest } => {
-                let class = int(*class);
-                let (indices, values): (Vec<_>, Vec<_>) = parts
-                    .iter()
-                    .map(|&(part, value)| (int(part), self.operand(value, false)))
-                    .unzip();
+                let part = |&(index, value)| format!("{index}, {}", self.operand(value, false));
+                let parts: Vec<String> = parts.iter().map(part).collect();
                 match *rest {
-                    Rest::Undefined => quote!(e.sequence(#class, &[#((#indices, #values)),*])),
-                    Rest::Zero => quote!(e.zeroed(#class, #(#indices, #values)*)),
+                    Rest::Undefined => {
+                        let parts = commas(parts.iter().map(|part| format!("({part})")));
+                        format!("e.sequence({class}, &[{parts}])")
+                    }
+                    Rest::Zero => format!("e.zeroed({class}, {})", parts.concat()),
                     Rest::Of(whole) => {
-                        let whole = self.operand(whole, false);
-                        quote!({ let whole = #whole; #(let whole = e.insert(#class, whole, #indices, #values);)* whole })
+                        let insert =
+                            |part| format!("let whole = e.insert({class}, whole, {part});");
+                        let inserts: String = parts.iter().map(insert).collect();
+                        format!("{{ let whole = {}; {inserts} whole }}", self.operand(whole, false))
                     }
                 }
             }
@@ -196,14 +164,12 @@ impl Emitter<'_> {
     }
 }
 
-fn physical(register: usize) -> TokenStream {
-    let register = int(register);
-    quote!(e.physical(#register))
-}
-
 /// The body of `fn(p)`, if the result has operations or constants that other rules select.
-pub fn prepare(machine: &Machine, rule: &Rule, captures: &Captures) -> Option<TokenStream> {
+pub fn prepare(machine: &Machine, rule: &Rule, captures: &Captures) -> Option<String> {
     let body = &rule.body;
+    if captures.made.is_empty() {
+        return None;
+    }
     let mut needed = captures.made.clone();
     for term in (0..body.terms.len()).rev() {
         if let (TermKind::Operation { operands, .. }, true) =
@@ -220,22 +186,22 @@ pub fn prepare(machine: &Machine, rule: &Rule, captures: &Captures) -> Option<To
     needed.sort_unstable();
     needed.dedup();
     let node = |term: TermId| match needed.binary_search(&holder(rule, term)) {
-        Ok(position) => format_ident!("v{position}").into_token_stream(),
-        Err(_) => {
-            let position = int(captures.position(holder(rule, term)));
-            quote!(p.capture(#position))
-        }
+        Ok(position) => format!("v{position}"),
+        Err(_) => format!("p.capture({})", captures.position(holder(rule, term))),
     };
     let reader = Reader { rule, node: &node, root_type: None };
     let statements = needed.iter().map(|&term| {
         let (name, ty) = (node(term), reader.ty(term));
         let TermKind::Operation { op, operands, attributes } = &body.terms[term].kind else {
             let number = reader.number(term);
-            return quote!(let #name = p.constant(p.ask(|m| #ty), p.ask(|m| #number)););
+            return format!("let {name} = p.constant(p.ask(|m| {ty}), p.ask(|m| {number}));");
         };
-        let (op, operands, attributes) = (op_constant(machine, *op), operands.iter().map(|&operand| node(operand)), reader.attributes(attributes, None));
-        quote!(let #name = p.operation(#op, p.ask(|m| #ty), &[#(#operands),*], p.ask(|m| #attributes));)
+        let (op, attributes) = (op_path(machine, *op), reader.attributes(attributes, None));
+        let operands = commas(operands.iter().map(|&operand| node(operand)));
+        format!(
+            "let {name} = p.operation({op}, p.ask(|m| {ty}), &[{operands}], p.ask(|m| {attributes}));"
+        )
     });
-    let required = captures.made.iter().map(|&term| node(term));
-    (!needed.is_empty()).then(|| quote!(#(#statements)* #(p.require(#required);)*))
+    let required = captures.made.iter().map(|&term| format!("p.require({});", node(term)));
+    Some(statements.chain(required).collect())
 }

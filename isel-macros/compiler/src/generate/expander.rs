@@ -1,74 +1,56 @@
 //! The code that builds an expansion's result.
 
 use super::captures::Captures;
-use super::terms::{Reader, hook_path, int, op_constant};
+use super::terms::{Reader, commas, hook_text, op_path};
 use crate::machine::Machine;
 use isel_ops::Op;
 use isel_ops::describe::{Rule, TermId, TermKind};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
 
 /// The body of `fn(m) -> Results`.
-pub fn expand(machine: &Machine, rule: &Rule, captures: &Captures) -> TokenStream {
+pub fn expand(machine: &Machine, rule: &Rule, captures: &Captures) -> String {
     let body = &rule.body;
-    let node = |term: TermId| {
-        let position = int(captures.position(term));
-        if body.terms[term].matched {
-            quote!(m.capture(#position))
-        } else {
-            format_ident!("v{term}").into_token_stream()
-        }
+    let node = |term: TermId| match body.terms[term].matched {
+        true => format!("m.capture({})", captures.position(term)),
+        false => format!("v{term}"),
     };
-    let reader = Reader { rule, node: &node, root_type: Some(quote!(m.root_type())) };
+    let nodes = |terms: &[TermId]| commas(terms.iter().map(|&term| node(term)));
+    let reader = Reader { rule, node: &node, root_type: Some("m.root_type()") };
     let is_operand = |term: TermId| {
         let uses = |kind: &TermKind| matches!(kind, TermKind::Operation { operands, .. } if operands.contains(&term));
         body.results.contains(&term) || body.terms.iter().any(|user| uses(&user.kind))
     };
     let statement = |term: TermId| {
-        let (name, ty) = (node(term), reader.ty(term));
+        let ty = reader.ty(term);
         let value = match &body.terms[term].kind {
             TermKind::Literal(_) | TermKind::Transform(_) if is_operand(term) => {
-                let number = reader.number(term);
-                quote!(m.number(#ty, #number))
+                format!("m.number({ty}, {})", reader.number(term))
             }
-            TermKind::Undefined => quote!(m.undefined(#ty)),
-            TermKind::Library => quote!(m.library_call()),
+            TermKind::Undefined => format!("m.undefined({ty})"),
+            TermKind::Library => "m.library_call()".to_owned(),
             TermKind::Build { call, emits } => {
-                let (hook, arguments) =
-                    (hook_path(call.hook), call.arguments.iter().map(|argument| node(argument.1)));
-                let emits = emits.iter().map(|&op| op_constant(machine, op));
-                quote!(m.build(#hook, &[#(#arguments),*], &[#(#emits),*]))
+                let arguments = commas(call.arguments.iter().map(|argument| node(argument.1)));
+                let emits = commas(emits.iter().map(|&op| op_path(machine, op)));
+                format!("m.build({}, &[{arguments}], &[{emits}])", hook_text(call.hook))
             }
-            TermKind::Output { of, index } => {
-                let (results, index) = (node(*of), int(*index));
-                quote!(#results[#index])
-            }
+            TermKind::Output { of, index } => format!("{}[{index}]", node(*of)),
             TermKind::Operation { op, operands, attributes } => {
-                let (shape, constant, nodes) = (
-                    machine.shape(*op),
-                    op_constant(machine, *op),
-                    operands.iter().map(|&operand| node(operand)),
-                );
+                let (shape, name) = (machine.shape(*op), op_path(machine, *op));
                 if shape.results.len() > 1 {
-                    let outputs =
-                        (term + 1..).take(shape.results.len()).map(|output| reader.ty(output));
-                    quote!(m.apply_many(#constant, &[#(#outputs),*], &[#(#nodes),*]))
+                    let outputs = (term + 1..).take(shape.results.len());
+                    let types = commas(outputs.map(|output| reader.ty(output)));
+                    format!("m.apply_many({name}, &[{types}], &[{}])", nodes(operands))
                 } else {
-                    let value = shape
-                        .traits
-                        .attributes
-                        .is_access()
+                    let value = (shape.traits.attributes.is_access())
                         .then(|| if *op == Op::STORE { operands[0] } else { term });
                     let attributes = reader.attributes(attributes, value);
-                    quote!(m.apply(#constant, #ty, &[#(#nodes),*], #attributes))
+                    format!("m.apply({name}, {ty}, &[{}], {attributes})", nodes(operands))
                 }
             }
             _ => return None,
         };
-        Some(quote!(let #name = #value;))
+        Some(format!("let {} = {value};", node(term)))
     };
-    let statements =
-        (0..body.terms.len()).filter(|&term| !body.terms[term].matched).filter_map(statement);
-    let results = body.results.iter().map(|&result| node(result));
-    quote!(#(#statements)* Results::from_slice(&[#(#results),*]))
+    let built = (0..body.terms.len()).filter(|&term| !body.terms[term].matched);
+    let statements: String = built.filter_map(statement).collect();
+    format!("{statements} Results::from_slice(&[{}])", nodes(&body.results))
 }

@@ -2,16 +2,16 @@
 
 use super::captures::Captures;
 use super::conditions::{Condition, conditions};
-use super::terms::{Reader, int};
-use super::{constants, set_alias};
+use super::tail::Nodes;
+use super::terms::Reader;
+use super::{constants, kept_rules, set_alias};
 use crate::diagnostics::Diagnostics;
 use crate::input::{Header, SetInput};
 use crate::program::Program;
 use crate::syntax::family;
-use isel_ops::describe::{Action, Origin, Rule, TermId, TermKind};
+use isel_ops::describe::{Action, Rule, TermId, TermKind};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 pub use super::captures::{holder, is_value};
@@ -71,7 +71,7 @@ pub fn export(
     let header: Header = syn::parse2(header).map_err(|error| error.to_string())?;
     let mut by_path = HashMap::new();
     for (mut path, tokens) in sets {
-        let set: SetInput = syn::parse2(tokens).map_err(|error| error.to_string())?;
+        let set = SetInput::new(tokens).map_err(|error| error.to_string())?;
         path.push(set.name.to_string());
         by_path.insert(path, set);
     }
@@ -94,9 +94,7 @@ pub fn export(
 fn of_program(program: &Program, header: &Header) -> Export {
     let selects =
         |rank: usize| !program.dead[rank] && program.rules[rank].rule.action == Action::Select;
-    let kept: Vec<usize> = (0..program.rules.len())
-        .filter(|&rank| !program.dead[rank] || program.rules[rank].rule.origin == Origin::AnyWidth)
-        .collect();
+    let kept = kept_rules(program);
     let captures: Vec<Captures> =
         program.rules.iter().map(|lowered| Captures::of(&lowered.rule)).collect();
     let forms = program.forms.iter().enumerate().map(|(index, form)| {
@@ -114,7 +112,7 @@ fn of_program(program: &Program, header: &Header) -> Export {
         .iter()
         .map(|&rank| selects(rank).then(|| selection(&program.rules[rank].rule, &captures[rank])));
     let (aliases, paths) = ((0..header.sets.len()).map(set_alias), &header.sets);
-    let constants = constants(program, &[], &[]);
+    let constants = constants(program.machine);
     let scope = quote! {
         use ::isel_core::__private::*;
         use ::isel_core::{Cond, Const, Op, Type};
@@ -141,25 +139,16 @@ fn check(program: &Program, form: usize, condition: &Condition) -> Check {
         Condition::Fold(path, fold) => return Check::Fold(path, fold),
         _ => {}
     }
-    let arguments = RefCell::new(Vec::new());
-    let code = condition.spell(program, form, &|path| {
-        let mut arguments = arguments.borrow_mut();
-        if !arguments.contains(&path) {
-            arguments.push(path);
-        }
-        format!("a{}", arguments.iter().take_while(|&&known| known != path).count())
-    });
-    Check::Predicate(code, arguments.take())
+    let nodes = Nodes::new(program, &Vec::new());
+    let code = condition.spell(program, form, &|path| nodes.spell(path));
+    Check::Predicate(code, nodes.into_parameters())
 }
 
 fn selection(rule: &Rule, captures: &Captures) -> Selection {
-    let node = |term: TermId| {
-        let position = int(captures.position(holder(rule, term)));
-        quote!(c[#position])
-    };
+    let node = |term: TermId| format!("c[{}]", captures.position(holder(rule, term)));
     let reader = Reader { rule, node: &node, root_type: None };
     let transforms = rule.body.terms.iter().enumerate().filter_map(|(id, term)| match &term.kind {
-        TermKind::Transform(call) => Some((id, reader.call(call).to_string())),
+        TermKind::Transform(call) => Some((id, reader.call(call))),
         _ => None,
     });
     Selection {

@@ -1,18 +1,16 @@
 //! Turns a decision tree into nested `match` statements, cut into functions of bounded size.
-//!
-//! It writes text: in an unoptimized macro, that is several times as fast as joining tokens.
 
 use super::captures::Captures;
 use super::conditions::conditions;
-use super::terms::{op_path, tokens, type_name};
+use super::tail::{self, Nodes};
+use super::terms::{op_path, type_name};
 use crate::forms::{INLINE_OPERANDS, Key, Path, Property};
 use crate::program::Program;
 use crate::tree::{Step, Tree};
 use isel_ops::describe::Action;
 use isel_ops::{Cond, Op, Ordering, Type};
-use proc_macro2::{Ident, TokenStream};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// The most tests and rules in one function. Compile time grows faster than a function's size.
 const BUDGET: usize = 160;
@@ -20,7 +18,16 @@ const BUDGET: usize = 160;
 /// The most functions in one unit of code generation. rustc optimizes units side by side.
 const UNIT: usize = 64;
 
+/// How often equal tails are written out before they share a function.
+const TAIL_COPIES: usize = 2;
+
 const ROOT_OP: Key = Key { path: 0, property: Property::Op };
+
+enum Tail {
+    /// It has been written out this many times.
+    Copied(usize),
+    Shared(String),
+}
 
 /// Statements that return a rule or fall through.
 #[derive(Default)]
@@ -61,7 +68,8 @@ fn chunks<T>(items: Vec<T>, weight: impl Fn(&T) -> usize) -> Vec<Vec<T>> {
 pub struct Generator<'a> {
     program: &'a Program<'a>,
     captures: &'a [Captures],
-    rule_names: &'a [Ident],
+    /// The rank of each rule, by its number.
+    kept: &'a [usize],
     name: &'a str,
     /// The builder's matcher runs before uses are known, and asks about no fold.
     checks_folds: bool,
@@ -69,6 +77,8 @@ pub struct Generator<'a> {
     /// one's second.
     nodes: Vec<String>,
     functions: Vec<String>,
+    /// By the body of the function that would stand for them.
+    tails: HashMap<String, Tail>,
 }
 
 /// The function `name`, and those that it calls.
@@ -78,8 +88,8 @@ pub fn generate(
     name: &str,
     checks_folds: bool,
     captures: &[Captures],
-    rule_names: &[Ident],
-) -> TokenStream {
+    kept: &[usize],
+) -> String {
     let mut nodes = vec!["n".to_owned()];
     for hop in program.paths.hops() {
         let separator = if hop.parent == 0 { "" } else { "_" };
@@ -88,34 +98,42 @@ pub fn generate(
     let mut generator = Generator {
         program,
         captures,
-        rule_names,
+        kept,
         name,
         checks_folds,
         nodes,
         functions: Vec::new(),
+        tails: HashMap::new(),
     };
     let (body, functions) = (generator.sequence(tree).code, generator.functions.concat());
-    tokens(&format!(
-        "fn {name}(m: &mut Matcher, n: NodeId) -> u32 {{ {body} NO_RULE }} {functions}"
-    ))
+    format!("fn {name}(m: &mut Matcher, n: NodeId) -> u32 {{ {body} NO_RULE }} {functions}")
 }
 
 /// The expression with which a matcher answers.
 pub fn accept(rule: &str, captures: &[String]) -> String {
     match (captures.len(), captures.join(",")) {
         (count @ 0..=4, list) => format!("m.accept{count}({rule}, {list})"),
-        (_, list) => format!("m.accept_all({rule}, [{list}])"),
+        (_, list) => format!("m.accept_list({rule}, &[{list}])"),
+    }
+}
+
+/// The method of the matcher whose result is matched.
+fn method(property: Property) -> &'static str {
+    match property {
+        Property::Op => "open",
+        Property::Type => "ty",
+        Property::Constant => "constant",
+        Property::Cond => "cond",
+        Property::Ordering => "ordering",
+        Property::Narrow => "narrow",
+        Property::Memory => "memory",
+        Property::Space => "space",
     }
 }
 
 impl Generator<'_> {
     fn sequence(&mut self, steps: &Tree) -> Piece {
-        let mut pieces: Vec<Piece> = (steps.iter())
-            .map(|step| match step {
-                Step::Accept(form) => self.accept(*form),
-                Step::Switch { key, arms } => self.switch(*key, arms),
-            })
-            .collect();
+        let mut pieces: Vec<Piece> = steps.iter().map(|step| self.step(step)).collect();
         while pieces.len() > 1 && pieces.iter().map(|piece| piece.weight).sum::<usize>() > BUDGET {
             pieces = chunks(pieces, |piece| piece.weight)
                 .into_iter()
@@ -125,14 +143,72 @@ impl Generator<'_> {
         Piece::join(pieces)
     }
 
-    fn outline(&mut self, piece: Piece) -> Piece {
+    fn step(&mut self, step: &Step) -> Piece {
+        self.shared_tail(step).unwrap_or_else(|| match step {
+            Step::Accept(form) => self.accept(*form),
+            Step::Switch { key, arms } => self.switch(*key, arms),
+        })
+    }
+
+    /// A call in place of a step that leads to one form, if earlier ones were much the same.
+    fn shared_tail(&mut self, step: &Step) -> Option<Piece> {
+        let (tests, form) = tail::of(self.program, step)?;
+        let nodes = Nodes::new(self.program, &tests);
+        let (conditions, captures) = self.ending(form, &|path| nodes.spell(path));
+        if tests.is_empty() && conditions.is_empty() {
+            return None;
+        }
+        let (mut parameters, mut arguments, mut all) = (String::new(), String::new(), Vec::new());
+        for (number, &(key, values)) in tests.iter().enumerate() {
+            let (node, patterns) = (nodes.spell(key.path), self.patterns(key.property, values));
+            let method = if key.property == Property::Op { "op" } else { method(key.property) };
+            let varying = match key.property {
+                Property::Constant => Some("i64"),
+                _ => tail::opens_operation(key, values).then_some("Op"),
+            };
+            all.push(match (values, varying) {
+                ([_], Some(ty)) => {
+                    parameters += &format!("p{number}: {ty},");
+                    arguments += &format!("{patterns},");
+                    format!("m.{method}({node}) == p{number}")
+                }
+                ([_], None) => format!("m.{method}({node}) == {patterns}"),
+                _ => format!("matches!(m.{method}({node}), {patterns})"),
+            });
+        }
+        all.extend(conditions);
+        // The function only captures. Its caller knows the rule.
+        let capture = accept("NO_RULE", &captures);
+        let body = format!("if {} {{ {capture}; return true; }} false", all.join(" && "));
+        let paths = nodes.into_parameters();
+        let function = match self.tails.get_mut(&body) {
+            Some(Tail::Shared(function)) => function.clone(),
+            Some(Tail::Copied(count)) if *count < TAIL_COPIES => {
+                *count += 1;
+                return None;
+            }
+            Some(Tail::Copied(_)) => {
+                parameters.extend((0..paths.len()).map(|at| format!("a{at}: NodeId,")));
+                let function = self.define(&parameters, "bool", &body);
+                self.tails.insert(body, Tail::Shared(function.clone()));
+                function
+            }
+            None => {
+                self.tails.insert(body, Tail::Copied(1));
+                return None;
+            }
+        };
+        paths.iter().for_each(|&path| arguments.extend([&self.nodes[path], ","]));
+        let code = format!("if {function}(m, {arguments}) {{ return {}; }}", self.number(form));
+        Some(Piece { code, weight: 1, free: paths.into_iter().collect() })
+    }
+
+    /// Gives the path of a new function, which takes the matcher and these parameters.
+    fn define(&mut self, parameters: &str, result: &str, body: &str) -> String {
         let (number, unit) = (self.functions.len(), self.functions.len() / UNIT);
         let mut name = format!("{}_{number}", self.name);
-        let nodes: Vec<&str> = piece.free.iter().map(|&path| &*self.nodes[path]).collect();
-        let parameters: String = nodes.iter().flat_map(|node| [node, ": NodeId,"]).collect();
         let mut function = format!(
-            "#[inline(never)] fn {name}(m: &mut Matcher, {parameters}) -> u32 {{ {} NO_RULE }}",
-            piece.code
+            "#[inline(never)] fn {name}(m: &mut Matcher, {parameters}) -> {result} {{ {body} }}"
         );
         // A unit is a module, but one could not see the items of the block around it. A method
         // belongs to the unit of its type, wherever it is written.
@@ -145,6 +221,13 @@ impl Generator<'_> {
             name = format!("{module}::Unit::{name}");
         }
         self.functions.push(function);
+        name
+    }
+
+    fn outline(&mut self, piece: Piece) -> Piece {
+        let nodes: Vec<String> = piece.free.iter().map(|&path| self.nodes[path].clone()).collect();
+        let parameters: String = nodes.iter().flat_map(|node| [node, ": NodeId,"]).collect();
+        let name = self.define(&parameters, "u32", &(piece.code + " NO_RULE"));
         let code = format!(
             "let rule = {name}(m, {}); if rule != NO_RULE {{ return rule; }}",
             nodes.join(",")
@@ -205,20 +288,9 @@ impl Generator<'_> {
     }
 
     fn match_statement(&self, key: Key, arms: Vec<(&[i64], Piece)>) -> Piece {
-        let method = match key.property {
-            Property::Op => "open",
-            Property::Type => "ty",
-            Property::Constant => "constant",
-            Property::Cond => "cond",
-            Property::Ordering => "ordering",
-            Property::Narrow => "narrow",
-            Property::Memory => "memory",
-            Property::Space => "space",
-        };
+        let method = method(key.property);
         let mut arms = Piece::join(arms.into_iter().map(|(values, mut body)| {
-            let patterns: Vec<String> =
-                values.iter().map(|&value| self.pattern(key.property, value)).collect();
-            let mut pattern = patterns.join(" | ");
+            let mut pattern = self.patterns(key.property, values);
             // Binding operands in the pattern costs rustc less than a call for each.
             if key.property == Property::Op {
                 let mut names = ["_"; INLINE_OPERANDS];
@@ -235,8 +307,8 @@ impl Generator<'_> {
         Piece { code, weight: arms.weight + 1, free: arms.free }
     }
 
-    fn pattern(&self, property: Property, value: i64) -> String {
-        match property {
+    fn patterns(&self, property: Property, values: &[i64]) -> String {
+        let pattern = |&value: &i64| match property {
             Property::Op => op_path(self.program.machine, Op::from_index(value as usize)),
             Property::Type | Property::Narrow | Property::Memory => {
                 type_name(Type::from_raw(value as u32))
@@ -244,30 +316,33 @@ impl Generator<'_> {
             Property::Constant | Property::Space => value.to_string(),
             Property::Cond => format!("Cond::{:?}", Cond::ALL[value as usize]),
             Property::Ordering => format!("Ordering::{:?}", Ordering::ALL[value as usize]),
-        }
+        };
+        values.iter().map(pattern).collect::<Vec<_>>().join(" | ")
     }
 
-    fn accept(&self, index: usize) -> Piece {
+    /// What the matcher answers for a form.
+    fn number(&self, form: usize) -> usize {
+        self.kept.partition_point(|&rank| rank < self.program.forms[form].rule)
+    }
+
+    /// A form's conditions and captures. `at` gives the variable of a node.
+    fn ending(&self, index: usize, at: &dyn Fn(Path) -> String) -> (Vec<String>, Vec<String>) {
         let (form, rule) = (&self.program.forms[index], &self.program.rule_of(index).rule);
-        let free = RefCell::new(BTreeSet::new());
-        let at = |path: Path| {
-            free.borrow_mut().insert(path);
-            self.nodes[path].clone()
-        };
-        let conditions: Vec<String> = conditions(self.program, index, self.checks_folds)
-            .iter()
-            .map(|condition| condition.spell(self.program, index, &at))
-            .collect();
         // The builder only needs to know that a rule which selects has won.
         let is_kept = !self.checks_folds && rule.action == Action::Select;
-        let captures: Vec<String> = self.captures[form.rule]
-            .terms
-            .iter()
-            .filter(|_| !is_kept)
-            .map(|&term| at(form.places[term].unwrap_or(0)))
-            .collect();
-        let accept =
-            format!("return {};", accept(&self.rule_names[form.rule].to_string(), &captures));
+        let terms = if is_kept { &[][..] } else { &self.captures[form.rule].terms };
+        let captures = terms.iter().map(|&term| at(form.places[term].unwrap_or(0))).collect();
+        let conditions = conditions(self.program, index, self.checks_folds);
+        (conditions.iter().map(|own| own.spell(self.program, index, at)).collect(), captures)
+    }
+
+    fn accept(&self, form: usize) -> Piece {
+        let free = RefCell::new(BTreeSet::new());
+        let (conditions, captures) = self.ending(form, &|path| {
+            free.borrow_mut().insert(path);
+            self.nodes[path].clone()
+        });
+        let accept = format!("return {};", accept(&self.number(form).to_string(), &captures));
         let code = match conditions.is_empty() {
             true => accept,
             false => format!("if {} {{ {accept} }}", conditions.join(" && ")),

@@ -1,8 +1,7 @@
 //! The static data of a target's declarations.
 
 use super::terms::{hook_path, int, op_constant, option, type_constant};
-use crate::lower::effects;
-use crate::machine::{Class, Convention, Effect, Instruction, Machine, OperandKind, Operation};
+use crate::machine::{Class, Convention, Machine, Operation};
 use isel_ops::Type;
 use isel_ops::signature::Slot;
 use proc_macro2::TokenStream;
@@ -53,7 +52,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         let (ty, encode) = (type_constant(field.ty), slice(encode.iter().copied().map(hook_path)));
         quote!(FieldInfo { ty: #ty, encode: #encode })
     }));
-    let instructions = slice(machine.instructions.iter().map(|own| instruction(machine, own)));
+    let instructions = super::instructions::table(machine);
     let operations = slice(machine.operations.iter().map(operation));
     let conventions = slice(machine.conventions.iter().map(convention));
     let registers = register_fields(machine);
@@ -135,62 +134,6 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
             file: #file,
             is_divergent: #is_divergent,
             lanes: #lanes,
-        }
-    }
-}
-
-fn operand(kind: &OperandKind) -> TokenStream {
-    let (variant, argument) = match *kind {
-        OperandKind::Register { class, takes_slot: false } => {
-            (quote!(Register), handle("Class", class))
-        }
-        OperandKind::Register { class, takes_slot: true } => (quote!(Base), handle("Class", class)),
-        OperandKind::Immediate(field) => {
-            (quote!(Immediate), quote::ToTokens::into_token_stream(int(field)))
-        }
-        OperandKind::Flags(register) => (quote!(Flags), handle("Register", register)),
-        OperandKind::Label => return quote!(OperandInfo::Label),
-    };
-    quote!(OperandInfo::#variant(#argument))
-}
-
-fn instruction(machine: &Machine, instruction: &Instruction) -> TokenStream {
-    let name = &instruction.syntax.opcode.as_ref().unwrap_or(&instruction.syntax.name).text;
-    let (results, operands) = (
-        slice(instruction.results.iter().map(operand)),
-        slice(instruction.operands.iter().map(operand)),
-    );
-    let implicit = slice(instruction.implicit.iter().map(|&(register, role)| {
-        let (register, role) = (handle("Register", register), format_ident!("{role}"));
-        quote!(Operand::Physical(#register, Role::#role))
-    }));
-    let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
-    let has_memory_operand = accesses_memory && !instruction.source.item.has("no_memory_operand");
-    let is_float = |ty: &Type| ty.lane().is_float();
-    let holds_floats = |types: &[Type]| !types.is_empty() && types.iter().all(is_float);
-    let is_float = !accesses_memory
-        && match &instruction.meaning {
-            isel_ops::describe::Meaning::Stated(body) => body.types.iter().any(|types| types.iter().all(is_float)),
-            _ => (instruction.operands.iter().chain(&instruction.results))
-                .any(|kind| matches!(kind, OperandKind::Register { class, .. } if holds_floats(&machine.classes[*class].types))),
-        };
-    let is_terminator = instruction.effects.contains(&Effect::Branch);
-    let only_reads = instruction.effects.iter().all(|effect| matches!(effect, Effect::Load(_)));
-    // Without its memory operand, nothing tells a volatile load from another.
-    let has_effect = !only_reads
-        || accesses_memory != has_memory_operand
-        || instruction.results.is_empty()
-        || instruction.implicit.iter().any(|&(_, role)| role == "ImplicitDef");
-    quote! {
-        InstructionInfo {
-            name: #name,
-            results: #results,
-            operands: #operands,
-            implicit: #implicit,
-            accesses_memory: #has_memory_operand,
-            has_effect: #has_effect,
-            is_float: #is_float,
-            is_terminator: #is_terminator,
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Rust expressions for types, operations and the numbers that guards and transforms compute.
+//!
+//! Whatever is written once for each rule is text: in an unoptimized macro, that is several times
+//! as fast as joining tokens.
 
 use crate::machine::Machine;
 use crate::syntax::rust::hook_name;
@@ -8,6 +11,7 @@ use isel_ops::describe::{
 use isel_ops::{Op, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::fmt::{Display, Write};
 
 pub fn int(value: impl TryInto<i128>) -> Literal {
     Literal::i128_unsuffixed(value.try_into().unwrap_or(0))
@@ -51,9 +55,25 @@ pub fn set_alias(set: usize) -> Ident {
     format_ident!("Set{set}")
 }
 
+pub fn hook_text(hook: HookId) -> String {
+    format!("Set{}::{}", hook.set, hook_name(hook.index))
+}
+
 pub fn hook_path(hook: HookId) -> TokenStream {
-    let (set, name) = (set_alias(hook.set), hook_name(hook.index));
-    quote!(#set::#name)
+    tokens(&hook_text(hook))
+}
+
+/// The items, with commas between them.
+pub fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut text = String::new();
+    for item in items {
+        _ = write!(text, "{}{item}", if text.is_empty() { "" } else { ", " });
+    }
+    text
+}
+
+pub fn option_text(value: Option<String>) -> String {
+    value.map_or("None".to_owned(), |value| format!("Some({value})"))
 }
 
 pub fn option(value: Option<impl ToTokens>) -> TokenStream {
@@ -72,94 +92,67 @@ pub fn type_source(rule: &Rule, term: TermId) -> Option<TermId> {
 /// Reads a rule's terms through a variable `m`, given an expression for each matched node.
 pub struct Reader<'a> {
     pub rule: &'a Rule,
-    pub node: &'a dyn Fn(TermId) -> TokenStream,
+    pub node: &'a dyn Fn(TermId) -> String,
     /// An expansion has the root's type at hand, even where it has no root.
-    pub root_type: Option<TokenStream>,
+    pub root_type: Option<&'a str>,
 }
 
 impl Reader<'_> {
-    pub fn ty(&self, term: TermId) -> TokenStream {
-        match (type_source(self.rule, term), &self.root_type) {
-            (Some(source), Some(root_type)) if source == self.rule.root => root_type.clone(),
-            (Some(source), _) => {
-                let node = (self.node)(source);
-                quote!(m.ty(#node))
-            }
+    pub fn ty(&self, term: TermId) -> String {
+        match (type_source(self.rule, term), self.root_type) {
+            (Some(source), Some(root_type)) if source == self.rule.root => root_type.to_owned(),
+            (Some(source), _) => format!("m.ty({})", (self.node)(source)),
             (None, _) => {
-                let constant = type_constant(
-                    self.rule.body.types_of(term).first().copied().unwrap_or(Type::VOID),
-                );
-                quote!(#constant)
+                type_name(self.rule.body.types_of(term).first().copied().unwrap_or(Type::VOID))
             }
         }
     }
 
     /// A literal or a transform, as an `i64`.
-    pub fn number(&self, term: TermId) -> TokenStream {
+    pub fn number(&self, term: TermId) -> String {
         match &self.rule.body.terms[term].kind {
             TermKind::Transform(call) => self.call(call),
-            TermKind::Literal(value) => {
-                let value = int(*value);
-                quote!(#value)
-            }
-            _ => {
-                let node = (self.node)(term);
-                quote!(m.constant(#node))
-            }
+            TermKind::Literal(value) => value.to_string(),
+            _ => format!("m.constant({})", (self.node)(term)),
         }
     }
 
-    pub fn argument(&self, view: View, term: TermId) -> TokenStream {
+    pub fn argument(&self, view: View, term: TermId) -> String {
         let method = match view {
-            View::Type => {
-                let ty = self.ty(term);
-                return quote!(Argument::Type(#ty));
-            }
+            View::Type => return format!("Argument::Type({})", self.ty(term)),
             _ if !self.rule.body.terms[term].matched => {
                 let (number, ty) = (self.number(term), self.ty(term));
-                return quote!(Argument::Const(Const::new(#number, #ty.bits())));
+                return format!("Argument::Const(Const::new({number}, {ty}.bits()))");
             }
-            View::Const => quote!(const_argument),
-            View::Cond => quote!(cond_argument),
-            View::Address => quote!(address_argument),
-            View::Known => quote!(known_argument),
+            View::Const => "const_argument",
+            View::Cond => "cond_argument",
+            View::Address => "address_argument",
+            View::Known => "known_argument",
         };
-        let node = (self.node)(term);
-        quote!(m.#method(#node))
+        format!("m.{method}({})", (self.node)(term))
     }
 
-    pub fn call(&self, call: &Call) -> TokenStream {
-        let (hook, arguments) = (
-            hook_path(call.hook),
-            call.arguments.iter().map(|&(view, term)| self.argument(view, term)),
-        );
-        quote!(#hook(&[#(#arguments),*]))
+    pub fn call(&self, call: &Call) -> String {
+        let arguments = call.arguments.iter().map(|&(view, term)| self.argument(view, term));
+        format!("{}(&[{}])", hook_text(call.hook), commas(arguments))
     }
 
     /// The flags, the condition or ordering (-1 for the root's) and the narrow type of a new node.
     /// `value` is the term whose type an access has in memory by default.
-    pub fn attributes(&self, attributes: &TermAttributes, value: Option<TermId>) -> TokenStream {
+    pub fn attributes(&self, attributes: &TermAttributes, value: Option<TermId>) -> String {
         let code = match attributes.code_from {
             Some(compare) if self.rule.body.terms[compare].matched => {
-                let node = (self.node)(compare);
-                quote!(m.cond(#node) as i64)
+                format!("m.cond({}) as i64", (self.node)(compare))
             }
             Some(transform) => self.number(transform),
-            None => {
-                let code = int(if attributes.codes == 0 {
-                    -1
-                } else {
-                    attributes.codes.trailing_zeros() as i64
-                });
-                quote!(#code)
-            }
+            None if attributes.codes == 0 => "-1".to_owned(),
+            None => attributes.codes.trailing_zeros().to_string(),
         };
-        let narrow = option(match attributes.narrow {
-            Narrow::Exactly(ty) => Some(type_constant(ty).into_token_stream()),
+        let narrow = option_text(match attributes.narrow {
+            Narrow::Exactly(ty) => Some(type_name(ty)),
             Narrow::Same => value.map(|term| self.ty(term)),
             Narrow::Any => None,
         });
-        let flags = int(attributes.flags.to_raw());
-        quote!((#flags, #code, #narrow))
+        format!("({}, {code}, {narrow})", attributes.flags.to_raw())
     }
 }

@@ -5,6 +5,7 @@ use super::{Expr, ExprKind, Name, Number, OpAttribute, Rust};
 use isel_ops::describe::{Binding, View};
 use isel_ops::{Cond, Flags, Ordering, Type};
 use proc_macro2::{Span, TokenStream, TokenTree};
+use std::collections::HashMap;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Ident, Token, braced, parenthesized, token};
@@ -14,6 +15,8 @@ const MAX_NESTING: usize = 48;
 #[derive(Default)]
 pub struct Parser {
     pub hooks: Vec<Hook>,
+    /// The number of each hook, by its identity.
+    numbers: HashMap<String, usize>,
     pub types: Vec<Type>,
     /// The names that the item's pattern has bound so far.
     pub bound: Vec<(Name, View)>,
@@ -25,6 +28,12 @@ pub struct Parser {
 pub fn keyword(input: ParseStream, word: &str) -> bool {
     let found = input.cursor().ident().is_some_and(|(ident, _)| ident == word);
     found && Ident::parse_any(input).is_ok()
+}
+
+/// To peek at a kind of literal, syn parses one and builds an error if it cannot. Asking this first
+/// is much cheaper.
+pub fn literal_follows(input: ParseStream) -> bool {
+    input.cursor().literal().is_some()
 }
 
 /// Parses items, with commas between them, up to the end of `input`.
@@ -181,12 +190,14 @@ impl Parser {
 
     fn primary(&mut self, input: ParseStream) -> syn::Result<Expr> {
         let span = input.span();
-        let kind = if input.peek(syn::LitFloat)
+        let kind = if input.cursor().ident().is_some() {
+            self.after_name(input.parse()?, input)?
+        } else if (literal_follows(input) && input.peek(syn::LitFloat))
             || (input.peek(Token![-]) && input.peek2(syn::LitFloat))
         {
             let sign = if input.parse::<Option<Token![-]>>()?.is_some() { -1.0 } else { 1.0 };
             ExprKind::Float(sign * input.parse::<syn::LitFloat>()?.base10_parse::<f64>()?)
-        } else if input.peek(syn::LitInt) || input.peek(Token![-]) {
+        } else if (literal_follows(input) && input.peek(syn::LitInt)) || input.peek(Token![-]) {
             ExprKind::Integer(number(input)?.value)
         } else if input.peek(token::Brace) {
             ExprKind::Transform(self.transform(input)?)
@@ -198,8 +209,6 @@ impl Parser {
                 return Ok(members.remove(0));
             }
             ExprKind::Tuple(members)
-        } else if input.peek(Ident::peek_any) || input.peek(Token![_]) {
-            self.after_name(input.parse()?, input)?
         } else {
             return Err(input.error("expected an operation, an instruction, a name or a number"));
         };
@@ -234,7 +243,7 @@ impl Parser {
             let inner;
             parenthesized!(inner in input);
             let arguments = list(&inner, |input| {
-                let is_named = input.peek(Ident) && input.peek2(Token![=]);
+                let is_named = input.peek2(Token![=]) && input.peek(Ident);
                 let label = if is_named {
                     Some((input.parse()?, input.parse::<Token![=]>()?).0)
                 } else {
@@ -346,8 +355,17 @@ impl Parser {
     pub fn register(&mut self, hook: Hook) -> Rust {
         let parameters =
             hook.parameters.iter().map(|(ident, view)| (Name::of(ident), *view)).collect();
-        let rust = Rust { hook: self.hooks.len(), parameters, span: hook.span };
-        self.hooks.push(hook);
+        let number = *self.numbers.entry(hook.identity()).or_insert(self.hooks.len());
+        let rust = Rust { hook: number, parameters, span: hook.span };
+        if number == self.hooks.len() {
+            self.hooks.push(hook);
+        }
         rust
+    }
+
+    /// Forgets all but the first hooks.
+    pub fn keep_hooks(&mut self, count: usize) {
+        self.hooks.truncate(count);
+        self.numbers.retain(|_, number| *number < count);
     }
 }

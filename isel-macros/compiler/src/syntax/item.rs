@@ -95,7 +95,7 @@ fn parse_group(
             Ok(())
         });
         if let Err(error) = parsed {
-            parser.hooks.truncate(hooks);
+            parser.keep_hooks(hooks);
             set.broken.extend(
                 tokens
                     .iter()

@@ -37,7 +37,7 @@ impl Name {
 
 impl Parse for Name {
     fn parse(input: ParseStream) -> syn::Result<Name> {
-        if input.peek(syn::LitStr) {
+        if expression::literal_follows(input) && input.peek(syn::LitStr) {
             let text: syn::LitStr = input.parse()?;
             return Ok(Name { text: text.value(), span: text.span() });
         }

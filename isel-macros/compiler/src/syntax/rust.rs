@@ -4,10 +4,10 @@
 use super::Name;
 use super::family::is_punct;
 use isel_ops::describe::View;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Guard,
     Transform,
@@ -20,6 +20,41 @@ pub struct Hook {
     pub code: TokenStream,
     pub parameters: Vec<(Ident, View)>,
     pub span: Span,
+}
+
+impl Hook {
+    /// Hooks of one set with the same identity are one function.
+    pub fn identity(&self) -> String {
+        let mut text = format!("{:?}", self.role);
+        for (name, view) in &self.parameters {
+            text += &format!(" {name} {view:?}");
+        }
+        spell(&self.code, &mut text);
+        text
+    }
+}
+
+/// A set is parsed before and after a `macro_rules!` relays it, which keeps the spacing only
+/// within operators. Just `&&` and `<<` could also be read as two.
+fn spell(code: &TokenStream, text: &mut String) {
+    let mut tokens = code.clone().into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group) => {
+                *text += &format!(" ({:?}", group.delimiter());
+                spell(&group.stream(), text);
+                *text += " )";
+            }
+            TokenTree::Punct(first)
+                if first.spacing() == Spacing::Joint
+                    && matches!(first.as_char(), '&' | '<')
+                    && tokens.next_if(|next| is_punct(next, first.as_char())).is_some() =>
+            {
+                *text += &format!(" {first}{first}");
+            }
+            _ => *text += &format!(" {token}"),
+        }
+    }
 }
 
 /// The names among `bound` that `code` mentions, other than as a field or within a path.
@@ -54,8 +89,8 @@ pub fn mentioned(code: &TokenStream, bound: &[(Name, View)], found: &mut Vec<(Id
     }
 }
 
-pub fn hook_name(index: usize) -> Ident {
-    format_ident!("hook_{index}")
+pub fn hook_name(index: usize) -> String {
+    format!("hook_{index}")
 }
 
 /// A type named as the set is, with a function for each hook.
@@ -63,7 +98,7 @@ pub fn define_hooks(set: &Ident, hooks: &[Hook]) -> TokenStream {
     let private = quote!(::isel_core::__private);
     let arguments = Ident::new("arguments", Span::mixed_site());
     let functions = hooks.iter().enumerate().map(|(index, Hook { role, code, parameters, span })| {
-        let name = hook_name(index);
+        let name = format_ident!("{}", hook_name(index));
         if *role == Role::Build {
             let builder = Ident::new("builder", Span::mixed_site());
             let values = parameters.iter().enumerate().map(|(position, (_, view))| match view {
@@ -105,7 +140,7 @@ pub fn define_hooks(set: &Ident, hooks: &[Hook]) -> TokenStream {
     let table = hooks.iter().enumerate().map(|(index, hook)| match hook.role {
         Role::Build => quote!(None),
         _ => {
-            let name = hook_name(index);
+            let name = format_ident!("{}", hook_name(index));
             quote!(Some(Self::#name))
         }
     });
