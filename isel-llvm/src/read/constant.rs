@@ -1,6 +1,6 @@
 //! Operands: local values, and constants of every kind.
 
-use super::{Parser, number, unescape};
+use super::{Name, Parser, number, unescape};
 use crate::body::{Constant, Operand, Source};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::limits::MAX_NESTING;
@@ -42,10 +42,10 @@ impl Parser<'_> {
     pub(super) fn operand(&mut self, ty: Ty) -> Result<Source> {
         let at = self.lexer.at();
         match (self.lexer.peek(), ty) {
-            (b'%', _) if self.nesting == 0 => {
-                let name = self.lexer.name()?;
-                self.mention(at, &name, ty).map(Source::Local)
-            }
+            (b'%', _) if self.nesting == 0 => match self.lexer.eat_few_digits(1) {
+                Some(number) => self.mention(at, &Name::Number(number), ty).map(Source::Local),
+                None => self.other_local(at, ty),
+            },
             (first @ (b'0'..=b'9' | b'-'), Ty::Scalar(int)) if int.is_int() => {
                 let is_negative = first == b'-';
                 let Some(digits) = self.lexer.eat_digits(is_negative as usize) else {
@@ -73,6 +73,12 @@ impl Parser<'_> {
                 Ok(source)
             }
         }
+    }
+
+    #[inline(never)]
+    fn other_local(&mut self, at: Offset, ty: Ty) -> Result<Source> {
+        let name = self.lexer.name()?;
+        self.mention(at, &name, ty).map(Source::Local)
     }
 
     #[inline]

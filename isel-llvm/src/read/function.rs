@@ -1,5 +1,6 @@
 //! The body of a function: its blocks, and the names of its values.
 
+use super::names::Names;
 use super::top_level::skip_use_list_order;
 use super::{Lexer, Name};
 use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE, Operand};
@@ -7,7 +8,6 @@ use crate::error::{Fault, Offset, Result};
 use crate::module::{Contents, Definition, Prototype};
 use crate::types::{Ty, Types};
 use isel_core::Target;
-use rustc_hash::FxHashMap;
 
 /// Reads functions and constants into its [`Body`]. Each thread has one.
 pub struct Parser<'a> {
@@ -18,58 +18,13 @@ pub struct Parser<'a> {
     pub types: Types<'a>,
     pub body: Body<'a>,
     names: Names<'a>,
+    /// The least number that a value may still take.
+    next_number: u32,
     pub(super) result_type: Ty,
     /// How many constants are open.
     pub(super) nesting: u32,
     /// What `!prof` last said.
     pub(super) weights: Option<(u32, u32)>,
-}
-
-#[derive(Default)]
-struct Names<'a> {
-    /// Numbers may have gaps, so only those below this limit index `numbered`.
-    dense_limit: u32,
-    numbered: Vec<LocalId>,
-    others: FxHashMap<Name<'a>, LocalId>,
-    next_number: u32,
-}
-
-impl<'a> Names<'a> {
-    fn restart(&mut self, body_bytes: u32) {
-        self.numbered.clear();
-        self.others.clear();
-        // Clearing costs the capacity, which one large function must not set for all.
-        self.others.shrink_to(body_bytes as usize);
-        (self.dense_limit, self.next_number) = (body_bytes, 0);
-    }
-
-    #[inline]
-    fn slot(&mut self, name: &Name<'a>) -> &mut LocalId {
-        match *name {
-            Name::Number(number) if (number as usize) < self.numbered.len() => {
-                &mut self.numbered[number as usize]
-            }
-            _ => self.other_slot(name),
-        }
-    }
-
-    #[inline(never)]
-    fn other_slot(&mut self, name: &Name<'a>) -> &mut LocalId {
-        match *name {
-            Name::Number(number) if number < self.dense_limit => {
-                let length = number.saturating_add(64).min(self.dense_limit);
-                self.numbered.resize(length as usize, NONE);
-                &mut self.numbered[number as usize]
-            }
-            _ => self.others.entry(name.clone()).or_insert(NONE),
-        }
-    }
-
-    fn name_of(&self, id: LocalId) -> Option<Name<'a>> {
-        let number = self.numbered.iter().position(|&known| known == id);
-        let other = || self.others.iter().find(|entry| *entry.1 == id).map(|entry| entry.0.clone());
-        number.map(|number| Name::Number(number as u32)).or_else(other)
-    }
 }
 
 impl<'a> Parser<'a> {
@@ -87,6 +42,7 @@ impl<'a> Parser<'a> {
             types,
             body: Body::default(),
             names: Names::default(),
+            next_number: 0,
             result_type: Ty::Void,
             nesting: 0,
             weights: None,
@@ -109,9 +65,9 @@ impl<'a> Parser<'a> {
     pub fn parse_body(&mut self, definition: &Definition<'a>, prototype: &Prototype) -> Result<()> {
         self.restart(definition.body.start);
         self.names.restart(definition.body.len() as u32);
-        self.result_type = prototype.result.ty;
+        (self.result_type, self.next_number) = (prototype.result.ty, 0);
         for (name, parameter) in definition.parameter_names.iter().zip(&prototype.parameters) {
-            self.define(definition.at, name.clone(), parameter.ty)?;
+            self.define(definition.at, name.as_ref(), parameter.ty)?;
         }
         self.lexer.expect(b'{')?;
         self.block()?;
@@ -147,7 +103,7 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self) -> Result<()> {
         let (at, label) = (self.lexer.at(), self.lexer.label()?);
-        let id = self.define(at, label, Ty::Label)?;
+        let id = self.define(at, label.as_ref(), Ty::Label)?;
         self.body.locals[id as usize].block = self.body.blocks.len() as u32;
         let start = self.body.instructions.len() as u32;
         let mut block = BasicBlock { start, after_phis: start, end: start, address: NONE };
@@ -173,11 +129,15 @@ impl<'a> Parser<'a> {
     fn next_instruction(&mut self) -> Result<Option<Instruction>> {
         loop {
             let at = self.lexer.at();
-            let name = match self.lexer.peek() {
+            // A number stays apart from other names, since it fits in a register.
+            let (mut number, mut name) = (None, None);
+            match self.lexer.peek() {
                 b'%' => {
-                    let name = self.lexer.name()?;
+                    number = self.lexer.eat_few_digits(1);
+                    if number.is_none() {
+                        name = Some(self.lexer.name()?);
+                    }
                     self.lexer.expect(b'=')?;
-                    Some(name)
                 }
                 b'#' if self.lexer.rest().starts_with(b"#dbg_") => {
                     self.lexer.skip_token()?;
@@ -185,17 +145,20 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 b'}' => return Ok(None),
-                _ => None,
-            };
+                _ => {}
+            }
             let start = self.body.operands.len() as u32;
             let (kind, ty) = self.instruction()?;
             if self.has_more()? {
                 return Err(self.lexer.unexpected("metadata"));
             }
-            let result = match name {
-                None if ty == Ty::Void => NONE,
-                _ if ty.is_value() => self.define(at, name, ty)?,
-                _ => return Err(Fault::new(at, "this instruction gives no value")),
+            let result = match (number, &name) {
+                (None, None) if ty == Ty::Void => NONE,
+                _ if !ty.is_value() => {
+                    return Err(Fault::new(at, "this instruction gives no value"));
+                }
+                (Some(number), _) => self.define_number(at, number, ty)?,
+                _ => self.define(at, name.as_ref(), ty)?,
             };
             if !matches!(kind, Kind::Hint) {
                 let operands = start..self.body.operands.len() as u32;
@@ -249,18 +212,27 @@ impl<'a> Parser<'a> {
     }
 
     /// What has no name takes the next number.
-    #[inline]
-    fn define(&mut self, at: Offset, name: Option<Name<'a>>, ty: Ty) -> Result<LocalId> {
-        let next = self.names.next_number;
-        let name = name.unwrap_or(Name::Number(next));
-        if let Name::Number(number) = name {
-            if number < next {
-                let message = format!("`%{number}` is out of order: the next number is {next}");
-                return Err(Fault::new(at, message));
-            }
-            self.names.next_number = number.saturating_add(1);
+    fn define(&mut self, at: Offset, name: Option<&Name<'a>>, ty: Ty) -> Result<LocalId> {
+        match name {
+            None => self.define_number(at, self.next_number, ty),
+            Some(&Name::Number(number)) => self.define_number(at, number, ty),
+            Some(name) => self.define_once(at, name, ty),
         }
-        let id = self.mention(at, &name, ty)?;
+    }
+
+    #[inline]
+    fn define_number(&mut self, at: Offset, number: u32, ty: Ty) -> Result<LocalId> {
+        let next = std::mem::replace(&mut self.next_number, number.saturating_add(1));
+        if number < next {
+            let message = format!("`%{number}` is out of order: the next number is {next}");
+            return Err(Fault::new(at, message));
+        }
+        self.define_once(at, &Name::Number(number), ty)
+    }
+
+    #[inline(always)]
+    fn define_once(&mut self, at: Offset, name: &Name<'a>, ty: Ty) -> Result<LocalId> {
+        let id = self.mention(at, name, ty)?;
         if std::mem::replace(&mut self.body.locals[id as usize].is_defined, true) {
             return Err(Fault::new(at, format!("`%{name}` is defined twice")));
         }

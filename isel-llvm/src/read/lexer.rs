@@ -257,8 +257,9 @@ impl<'a> Lexer<'a> {
         self.eat_few_digits(prefix).map(u64::from).or_else(|| self.eat_many_digits(prefix))
     }
 
+    /// As [`Lexer::eat_digits`], for up to seven digits that are not near the end of the text.
     #[inline(always)]
-    fn eat_few_digits(&mut self, prefix: usize) -> Option<u32> {
+    pub fn eat_few_digits(&mut self, prefix: usize) -> Option<u32> {
         let (value, length) = short_number(self.window(self.position + prefix)?)?;
         self.advance(prefix + length);
         Some(value as u32)

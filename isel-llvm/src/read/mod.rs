@@ -7,6 +7,7 @@ mod function;
 mod instruction;
 mod lexer;
 mod memory;
+mod names;
 mod number;
 mod origin;
 mod resolve;

@@ -24,18 +24,15 @@ impl Module<'_> {
     ///
     /// An error is that of the first function that has one. Part of the MIR is written by then.
     pub fn select(&self, out: &mut impl Write) -> Result<Stats, Error> {
-        let (mut stats, mut text) = (self.stats.clone(), Vec::new());
-        let spellings = stats.timed(Phase::Write, || {
-            write_module(self, &mut text);
-            Spellings::new(self)
-        });
-        out.write_all(&text).map_err(Error::Output)?;
+        let mut stats = self.stats.clone();
+        let spellings = stats.timed(Phase::Write, || Spellings::new(self));
         let batches = batches(&self.contents.definitions);
         let threads = self.options.threads.map_or(1, usize::from).min(batches.len());
         if threads > 1 {
             stats.add(&self.select_in_parallel(&batches, threads, &spellings, out)?);
             return Ok(stats);
         }
+        let mut text = self.write_first_document(&mut stats, out)?;
         let mut worker = Worker::new(self, &spellings);
         for batch in batches {
             text.clear();
@@ -44,6 +41,17 @@ impl Module<'_> {
         }
         stats.add(&worker.stats);
         Ok(stats)
+    }
+
+    /// Gives its buffer for further use.
+    fn write_first_document(
+        &self,
+        stats: &mut Stats,
+        out: &mut dyn Write,
+    ) -> Result<Vec<u8>, Error> {
+        let mut text = Vec::new();
+        stats.timed(Phase::Write, || write_module(self, &mut text));
+        out.write_all(&text).map(|()| text).map_err(Error::Output)
     }
 
     /// Each thread that takes a batch queues a channel for its result, so the queue is in order.
@@ -74,9 +82,11 @@ impl Module<'_> {
                 scope.spawn(work);
             }
             let mut stats = Stats::default();
-            // Leaving the loop closes the queue, which stops the threads. If one of them
+            // Leaving the scope closes the queue, which stops the threads. If one of them
             // panics, its channel closes, and the scope passes the panic on.
-            for outcome in results.into_iter().map_while(|result| result.recv().ok()) {
+            let outcomes = results.into_iter().map_while(|result| result.recv().ok());
+            self.write_first_document(&mut stats, out)?;
+            for outcome in outcomes {
                 let (text, batch_stats) = outcome.map_err(|fault| fault.locate(self.text))?;
                 out.write_all(&text).map_err(Error::Output)?;
                 stats.add(&batch_stats);
