@@ -3,7 +3,10 @@
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use isel_llvm::{Error, Options};
+use memmap2::{Mmap, MmapOptions};
+use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -34,11 +37,10 @@ impl Input {
         if self.is_standard() { "<stdin>".into() } else { self.path.display().to_string() }
     }
 
-    pub fn read(&self) -> Result<Vec<u8>> {
-        let mut piped = Vec::new();
+    pub fn read(&self) -> Result<Text> {
         let text = match self.is_standard() {
-            true => io::stdin().read_to_end(&mut piped).map(|_| piped),
-            false => std::fs::read(&self.path),
+            true => Text::copied(io::stdin()),
+            false => File::open(&self.path).and_then(Text::of_file),
         };
         text.with_context(|| format!("cannot read {}", self.name()))
     }
@@ -57,6 +59,43 @@ impl Input {
             Error::Input(diagnostic) => anyhow!("{}:{diagnostic}", self.name()),
             Error::Output(error) => anyhow!(error).context("cannot write the output"),
             other => other.into(),
+        }
+    }
+}
+
+pub enum Text {
+    Copied(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Text {
+    /// Copying a smaller file takes no time to speak of.
+    const LEAST_MAPPED: u64 = 1 << 20;
+
+    fn copied(mut source: impl Read) -> io::Result<Text> {
+        let mut bytes = Vec::new();
+        source.read_to_end(&mut bytes).map(|_| Text::Copied(bytes))
+    }
+
+    #[allow(unsafe_code)]
+    fn of_file(file: File) -> io::Result<Text> {
+        if file.metadata()?.len() < Text::LEAST_MAPPED {
+            return Text::copied(file);
+        }
+        // SAFETY: the file must not change while the command runs, as with any compiler that maps
+        // its input. The command itself writes its output only after it has read all of this.
+        let mapped = unsafe { MmapOptions::new().populate().map(&file) };
+        mapped.map(Text::Mapped).or_else(|_| Text::copied(file))
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Text::Copied(bytes) => bytes,
+            Text::Mapped(bytes) => bytes,
         }
     }
 }
