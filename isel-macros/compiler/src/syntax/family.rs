@@ -1,5 +1,7 @@
 //! Unrolls `for` families, on tokens, before anything is parsed.
 
+mod spread;
+
 use crate::diagnostics::{Diagnostics, Outcome, fail};
 use proc_macro2::{Delimiter, Group, Literal, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
@@ -60,7 +62,9 @@ pub fn split_items(stream: TokenStream) -> Vec<RawItem> {
 
 /// Replaces each family by one group for each instance: `#[instance("T = i32")] { items }`.
 pub fn unroll(stream: TokenStream, diagnostics: &mut Diagnostics) -> TokenStream {
-    unroll_within(stream, diagnostics, &mut { MAX_INSTANCES })
+    let has_lists = spread::occurs(stream.clone(), false);
+    let items = unroll_within(stream, diagnostics, &mut { MAX_INSTANCES });
+    if has_lists { spread::spread(items) } else { items }
 }
 
 fn unroll_within(
