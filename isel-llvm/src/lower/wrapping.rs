@@ -1,9 +1,9 @@
-//! Atomic counters that wrap, where the target has an operation for them.
+//! Atomic counters that wrap, and sums of floats, where the target has an operation for them.
 
 use super::Lowering;
 use crate::body::{Memory, Operand, Update};
 use crate::error::Result;
-use isel_core::{Ordering, Value};
+use isel_core::{Op, Ordering, Value};
 
 impl Lowering<'_, '_> {
     /// Uses an intrinsic such as `uinc_wrap.p1.i32`, which is relaxed, if the target declares it.
@@ -16,6 +16,7 @@ impl Lowering<'_, '_> {
         let name = match update {
             Update::IncrementWrapping => "uinc_wrap",
             Update::DecrementWrapping => "udec_wrap",
+            Update::Arithmetic(Op::FADD) => "fadd",
             _ => return Ok(None),
         };
         let values = self.scalars(operands)?;

@@ -25,9 +25,10 @@ impl<'a> Parser<'a> {
         let convention = convention(&mut self.lexer)?;
         let mut result = Parameter::parse_result(&mut self.lexer, &mut self.types)?;
         let stated = if self.lexer.peek() == b'(' { Some(self.parameter_types()?) } else { None };
-        let constraints = self.assembly()?;
-        let (prototype, named_intrinsic) =
-            if constraints.is_none() { self.callee()? } else { (None, None) };
+        let (constraints, (prototype, named_intrinsic)) = match self.lexer.eat_word("asm") {
+            true => self.assembly()?,
+            false => (None, self.callee()?),
+        };
         let first = self.body.arguments.len();
         self.arguments()?;
         let mut flags =
@@ -95,22 +96,24 @@ impl<'a> Parser<'a> {
         Ok((types, is_variadic))
     }
 
-    /// Reads `asm "", "constraints"` if that comes next, and says where the constraints are.
-    fn assembly(&mut self) -> Result<Option<Offset>> {
+    /// Reads what follows `asm`. For an empty template it says where the constraints are. Another
+    /// must have none, and be one of the target's intrinsics, such as `asm exit;`.
+    fn assembly(&mut self) -> Result<(Option<Offset>, Callee<'a>)> {
         let lexer = &mut self.lexer;
-        if !lexer.eat_word("asm") {
-            return Ok(None);
-        }
         for option in ["sideeffect", "alignstack", "inteldialect", "unwind"] {
             lexer.eat_word(option);
         }
-        let at = lexer.at();
-        if !lexer.string()?.trim_ascii().is_empty() {
-            return Err(Fault::unsupported(at, "inline assembly with a template"));
-        }
+        let (at, template) = (lexer.at(), lexer.string()?.trim_ascii());
         lexer.expect(b',')?;
-        let constraints = lexer.at();
-        lexer.string().map(|_| Some(constraints))
+        let (constraints, is_unconstrained) = (lexer.at(), lexer.string()?.is_empty());
+        if template.is_empty() {
+            return Ok((Some(constraints), (None, None)));
+        }
+        let op =
+            self.target.intrinsic(&format!("asm {}", shown(template))).filter(|_| is_unconstrained);
+        let op = op.ok_or_else(|| Fault::unsupported(at, "inline assembly with a template"))?;
+        self.body.operands.push(Operand { ty: Ty::Pointer(0), source: Source::Undefined });
+        Ok((None, (None, Some((Intrinsic::Target(op), template)))))
     }
 
     fn callee(&mut self) -> Result<Callee<'a>> {
