@@ -1,6 +1,7 @@
 //! The form in which every function runs.
 
 use super::cell::Cell;
+use isel_ops::device::Quantity;
 use isel_ops::meaning::Operation;
 use std::ops::Range;
 
@@ -117,6 +118,11 @@ pub enum Step {
     Lane {
         to: u32,
         width: u32,
+    },
+    /// What the work item is told about its launch.
+    Input {
+        to: u32,
+        word: (Quantity, u8),
     },
     /// Waits for the other work items of the group.
     Barrier,

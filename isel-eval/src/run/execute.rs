@@ -6,7 +6,7 @@ use super::code::{Code, Location, Step};
 use super::image::Image;
 use super::library::{Reply, Service};
 use super::memory::{Area, Kind, Mark, Private};
-use super::{Outcome, RunError, Value};
+use super::{Launch, Outcome, RunError, Value};
 use crate::numbers::Numbers;
 use isel_ops::meaning::Domain;
 use smallvec::SmallVec;
@@ -62,11 +62,17 @@ struct State {
     callers: Vec<Activation>,
     /// Its number within its wave.
     lane: u32,
+    /// Its launch, its group and its place in that.
+    work_item: Option<(Rc<Launch>, [[u32; 3]; 2])>,
 }
 
 impl Thread {
     pub fn set_lane(&mut self, lane: u32) {
         self.state.lane = lane;
+    }
+
+    pub fn set_work_item(&mut self, launch: Rc<Launch>, ids: [[u32; 3]; 2]) {
+        self.state.work_item = Some((launch, ids));
     }
 
     /// How deep its calls nest, its function, and its block.
@@ -225,7 +231,7 @@ impl<'a> Machine<'a> {
 
     /// Runs the present function up to its next call or return.
     fn advance(&mut self, current: &mut Activation) -> Outcome<Transfer> {
-        let Machine { image, state: State { cells, passed, lane, .. }, .. } = self;
+        let Machine { image, state: State { cells, passed, lane, work_item, .. }, .. } = self;
         let (memory, width) = (&mut image.memory, image.bridges.pointer.bits());
         let pointer = |bits| Cell::Word { bits, width };
         let (code, cells) = (&*current.code, &mut cells[current.first_cell..]);
@@ -330,6 +336,17 @@ impl<'a> Machine<'a> {
                         }
                     }
                     Step::Lane { to, width } => (to, Cell::Word { bits: *lane as u64, width }),
+                    Step::Input { to, word: (quantity, dimension) } => {
+                        let (launch, ids) =
+                            work_item.as_ref().ok_or("only a kernel has a launch")?;
+                        (
+                            to,
+                            Cell::Word {
+                                bits: launch.get(quantity, dimension as usize, *ids) as u64,
+                                width: 32,
+                            },
+                        )
+                    }
                     Step::Wave(_) => return Ok(Transfer::Wave),
                     Step::Barrier => return Ok(Transfer::Barrier),
                     Step::Fail { ref message } => return Err(message.to_string()),

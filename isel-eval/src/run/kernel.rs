@@ -12,6 +12,7 @@ use isel_core::__private::{ConventionInfo, Inspector, Tables};
 use isel_core::Register;
 use isel_core::machine::{KernelFrame, Placement, StackObject};
 use isel_ops::device::{Buffer, Input, InputPlace, Quantity};
+use std::rc::Rc;
 
 const BUFFER_ALIGN: u64 = 256;
 const LOCAL_ALIGN: u64 = 128;
@@ -109,6 +110,8 @@ struct Kernel<'p> {
     /// The same for what lies in local memory.
     locals: Vec<(u64, u64)>,
     seeds: Seeds<'p>,
+    /// The grid, for instructions that ask about it.
+    grid: Rc<Launch>,
 }
 
 pub fn launch(
@@ -157,6 +160,7 @@ impl<'p> Kernel<'p> {
                 buffers,
                 locals,
                 seeds,
+                grid: Rc::new(Launch { arguments: Vec::new(), ..launch.clone() }),
             })
         };
         let found = program.symbols.iter().enumerate().find_map(describe);
@@ -249,7 +253,9 @@ impl<'p> Kernel<'p> {
             _ => None,
         });
         let private = machine.image.memory.private(target.stack_space(), &Vec::from_iter(fixed));
-        machine.spawn(self.function, passed, private)
+        let mut thread = machine.spawn(self.function, passed, private)?;
+        thread.set_work_item(Rc::clone(&self.grid), ids);
+        Ok(thread)
     }
 
     fn run_group(&self, machine: &mut Machine, group: [u32; 3]) -> Result<(), RunError> {

@@ -301,9 +301,14 @@ impl Translator {
             (operation.op, Operation::source(operation.op, types).unwrap_or(operation.ty));
         let big_endian = self.target.is_big_endian();
         if let Some(own) = op.index().checked_sub(Op::GENERIC) {
-            if Tables::of(self.target).operations[own].kernel == Some(KernelRole::Barrier) {
+            let role = Tables::of(self.target).operations[own].kernel;
+            if role == Some(KernelRole::Barrier) {
                 self.push(Step::Barrier);
                 return Ok(Vec::new());
+            } else if let Some(KernelRole::Input(quantity, dimension)) = role {
+                return Ok(vec![
+                    self.produce(32, |to| Step::Input { to, word: (quantity, dimension) }),
+                ]);
             } else if let Some(result) = self.wave_operation(operation, operands) {
                 return Ok(vec![result]);
             }
