@@ -3,7 +3,7 @@
 use isel_core::__private::{Argument, Attributes, Tables};
 use isel_core::Target;
 use isel_ops::describe::{
-    Action, Description, Narrow, Origin, Rule, TermId, TermKind, combinations,
+    Action, Binding, Description, Narrow, Origin, Rule, TermId, TermKind, combinations,
 };
 use isel_ops::{Flags, Op, Ordering, Type};
 
@@ -36,6 +36,10 @@ pub struct Case {
     pub types: Vec<Type>,
     /// One for each term.
     pub choices: Vec<Choice>,
+}
+
+fn is_on_one_bit(rule: &Rule, types: &[Type]) -> bool {
+    rule.body.terms[rule.root].ty.is_some_and(|variable| types[variable] == Type::I1)
 }
 
 impl Subject {
@@ -103,6 +107,9 @@ impl Subject {
     fn assignments(self) -> Vec<Vec<Type>> {
         let body = &self.rule.body;
         let mut all: Vec<Vec<Type>> = body.assignments().collect();
+        if matches!(self.rule.origin, Origin::Shared | Origin::AnyWidth) {
+            all.retain(|types| !is_on_one_bit(self.rule, types) || self.meets_one_bit());
+        }
         if self.rule.origin == Origin::AnyWidth
             && let Some(first) = all.first().cloned()
             && let Some(variable) = body.terms[self.kind(self.rule.root).inputs()[0]].ty
@@ -114,6 +121,28 @@ impl Subject {
             }
         }
         all
+    }
+
+    /// Whether the builder can reach a shared expansion with an `i1`. Memory has no such updates,
+    /// and the target may take the operation itself.
+    fn meets_one_bit(self) -> bool {
+        let TermKind::Operation { op, .. } = *self.kind(self.rule.root) else { return true };
+        let takes_it = |rule: &Rule| {
+            let terms = &rule.body.terms;
+            let is_any = |&term: &TermId| {
+                matches!(terms[term].kind, TermKind::Input { binding: Binding::Value, .. })
+            };
+            let is_same = matches!(&terms[rule.root].kind, TermKind::Operation { op: own, operands, attributes }
+                if *own == op && operands.iter().all(is_any) && attributes.flags == Flags::NONE);
+            is_same
+                && rule.guards.is_empty()
+                && rule.features == 0
+                && rule.body.assignments().any(|types| is_on_one_bit(rule, &types))
+        };
+        match self.attributes_of(op) {
+            Attributes::None => !self.description().rules[..self.rank].iter().any(takes_it),
+            attributes => attributes != Attributes::Update,
+        }
     }
 
     fn options(self, case: &Case, term: TermId) -> Vec<Choice> {
