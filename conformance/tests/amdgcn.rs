@@ -9,17 +9,13 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::piglit::{self, Program};
 use isel_conformance::gpu::waves::Agreement;
-use isel_conformance::gpu::{AMDGCN, Selection, cases};
+use isel_conformance::gpu::{AMDGCN, Selection, cases, trial};
 use isel_conformance::trials::explain;
 use isel_eval::Prover;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use rayon::prelude::*;
 
 const CPU: &str = "gfx900";
-
-fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
-    Trial::test(name, move || test().map_err(|error| explain(&error).into()))
-}
 
 fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();

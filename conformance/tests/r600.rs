@@ -9,20 +9,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use isel_conformance::gpu::cases::{self, Case};
 use isel_conformance::gpu::piglit::{self, Outcome};
-use isel_conformance::gpu::{R600, Selection};
+use isel_conformance::gpu::{R600, Selection, trial};
 use isel_conformance::trials::explain;
 use isel_eval::Prover;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use rayon::prelude::*;
 
 const INSTRUCTIONS: usize = 205;
 const MAX_EXCUSES: usize = 20;
 /// Each function in these files has exactly one bit-field instruction.
 const ONE_FIELD_EACH: &[&str] = &["bfe.ll", "bfi32.ll", "sha256.ll"];
-
-fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
-    Trial::test(name, move || test().map_err(|error| explain(&error).into()))
-}
 
 fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();

@@ -49,6 +49,14 @@ impl Section {
     }
 }
 
+/// How far a result may be from the expected one.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub amount: f64,
+    /// It counts units in the last place.
+    pub is_relative: bool,
+}
+
 #[derive(Clone)]
 pub struct Argument {
     pub position: usize,
@@ -58,6 +66,7 @@ pub struct Argument {
     pub length: Option<usize>,
     /// Each element, with `None` for the fourth lane of a vector of three. It is empty for `NULL`.
     values: Vec<Option<String>>,
+    pub tolerance: Tolerance,
 }
 
 impl Argument {
@@ -87,14 +96,16 @@ impl Argument {
             _ => bail!("unknown type"),
         };
         words.next_if_eq(&"repeat");
-        let given: Vec<&str> = words.take_while(|&word| word != "tolerance").collect();
+        let given: Vec<&str> = words.by_ref().take_while(|&word| word != "tolerance").collect();
+        let amount = words.next().map_or(Ok(0.0), float)?;
+        let tolerance = Tolerance { amount, is_relative: words.next() == Some("ulp") };
         let (total, stride) =
             (count.unwrap_or(1) * lanes.next_power_of_two(), lanes.next_power_of_two());
         let mut next = given.iter().cycle().map(|&word| word.to_owned());
         let values =
             (0..total).map(|index| (index % stride < lanes).then(|| next.next()).flatten());
         let values = if given == ["NULL"] { Vec::new() } else { values.collect() };
-        Ok(Argument { position, element, length: count.map(|_| total), values })
+        Ok(Argument { position, element, length: count.map(|_| total), values, tolerance })
     }
 
     pub fn is_integer(&self) -> bool {
@@ -123,9 +134,35 @@ impl Argument {
         Ok(value & u64::MAX >> (64 - 8 * self.element_bytes()))
     }
 
+    /// The bits of each element, of any type but `half`; `None` for padding.
+    pub fn elements(&self) -> Result<Vec<Option<u64>>> {
+        let bits = |text: &str| match self.element {
+            "f16" => bail!("argument {} has halves", self.position),
+            "f32" => Ok((float(text)? as f32).to_bits() as u64),
+            "f64" => Ok(float(text)?.to_bits()),
+            _ => self.bits(text),
+        };
+        self.values.iter().map(|text| text.as_deref().map(bits).transpose()).collect()
+    }
+
     /// The bits of each element of an integer type; `None` for padding.
     pub fn integers(&self) -> Result<Vec<Option<u64>>> {
         ensure!(self.is_integer(), "argument {} is no integer", self.position);
-        self.values.iter().map(|text| text.as_deref().map(|it| self.bits(it)).transpose()).collect()
+        self.elements()
     }
+}
+
+/// A float as C writes it, in decimal or hexadecimal.
+fn float(text: &str) -> Result<f64> {
+    let text = text.to_lowercase();
+    let Some((sign, hex)) = text.split_once("0x") else {
+        return text.parse().with_context(|| format!("`{text}` is no float"));
+    };
+    let (digits, exponent) = hex.split_once('p').unwrap_or((hex, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16)? as f64;
+    let exponent = exponent.parse::<i32>()? - 4 * fraction.len() as i32;
+    // In two steps, since a denormal's power of two may be too small for a float.
+    let size = mantissa * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2);
+    Ok(if sign == "-" { -size } else { size })
 }

@@ -2,6 +2,7 @@
 
 pub mod cases;
 mod header;
+pub mod nvidia;
 pub mod piglit;
 pub mod waves;
 
@@ -14,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::cargo::{isel_binary, target_folder};
-use crate::tool::{LLC, run_within};
+use crate::tool::{LLC, run, run_within};
 
 const LIMIT: Duration = Duration::from_secs(300);
 
@@ -25,6 +26,8 @@ pub struct Gpu {
     triple: &'static str,
     /// libclc has one library for all its CPUs.
     shares_library: bool,
+    /// What precedes the CPU in clang's flag.
+    cpu_flag: &'static str,
     prepare_flag: &'static str,
     resume_flag: &'static str,
     /// llc expands these opcodes into code that its own verifier refuses.
@@ -36,6 +39,7 @@ pub static R600: Gpu = Gpu {
     cpus: &["r600", "rv770", "redwood", "cypress", "cayman"],
     triple: "r600--",
     shares_library: false,
+    cpu_flag: "-mcpu=",
     prepare_flag: "-stop-after=stack-protector",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[
@@ -51,10 +55,33 @@ pub static AMDGCN: Gpu = Gpu {
     cpus: &["gfx900"],
     triple: "amdgcn-amd-amdhsa",
     shares_library: true,
+    cpu_flag: "-mcpu=",
     prepare_flag: "-stop-before=amdgpu-isel",
     resume_flag: "-start-after=amdgpu-isel",
     unverifiable: &[],
 };
+
+pub static NVPTX: Gpu = Gpu {
+    name: "nvptx",
+    cpus: &[nvidia::CPU],
+    triple: "nvptx64--nvidiacl",
+    shares_library: true,
+    cpu_flag: "-march=",
+    prepare_flag: "-stop-before=nvptx-isel",
+    resume_flag: "-start-before=finalize-isel",
+    unverifiable: &[],
+};
+
+/// A test whose failure shows all its causes.
+#[cfg(feature = "conformance")]
+pub fn trial(
+    name: impl Into<String>,
+    test: impl FnOnce() -> Result<()> + Send + 'static,
+) -> libtest_mimic::Trial {
+    libtest_mimic::Trial::test(name, || {
+        test().map_err(|error| crate::trials::explain(&error).into())
+    })
+}
 
 pub type Opcodes = BTreeSet<String>;
 
@@ -76,11 +103,25 @@ impl Gpu {
         Ok(llc)
     }
 
-    /// Leaves the MIR in `target/conformance/GPU/CPU/`, under this name.
-    pub fn select(&self, ir: &Path, cpu: &str, name: &str) -> Result<Selection> {
+    /// Runs llc's passes on IR, and gives the module that they leave.
+    pub fn prepare(&self, ir: &Path, cpu: &str) -> Result<String> {
+        let mir = run(self.llc(cpu)?.arg(self.prepare_flag).arg(ir).args(["-o", "-"]))?;
+        let mir = String::from_utf8(mir)?;
+        let lines = mir.lines().skip(1).take_while(|&line| line != "...");
+        let module: Vec<&str> = lines.filter_map(|line| line.strip_prefix("  ")).collect();
+        Ok(module.join("\n"))
+    }
+
+    /// Where its tests leave their files.
+    pub fn folder(&self, cpu: &str) -> Result<PathBuf> {
         let folder = target_folder()?.join("conformance").join(self.name).join(cpu);
         fs::create_dir_all(&folder)?;
-        let mir = folder.join(format!("{}.mir", name.replace('/', "-")));
+        Ok(folder)
+    }
+
+    /// Leaves the MIR in `target/conformance/GPU/CPU/`, under this name.
+    pub fn select(&self, ir: &Path, cpu: &str, name: &str) -> Result<Selection> {
+        let mir = self.folder(cpu)?.join(format!("{}.mir", name.replace('/', "-")));
         let mut isel = Command::new(isel_binary()?);
         isel.args(["select", "--verify", "-j1", "--cpu", cpu]).arg(ir).arg("-o").arg(&mir);
         let output = isel.output()?;
@@ -110,13 +151,13 @@ impl Gpu {
 }
 
 /// The opcodes in the functions of a MIR file.
-fn opcodes(mir: &str) -> Opcodes {
+pub fn opcodes(mir: &str) -> Opcodes {
     let functions = mir.split_once("\n...\n").map_or("", |halves| halves.1);
     let opcode = |line: &str| {
         let instruction = line.strip_prefix("    ")?;
         let instruction = instruction.split_once(" = ").map_or(instruction, |halves| halves.1);
         let word = instruction.trim_start_matches("nofpexcept ").split(' ').next()?;
-        word.starts_with(char::is_uppercase).then(|| word.to_owned())
+        (word.starts_with(char::is_alphabetic) && !word.ends_with(':')).then(|| word.to_owned())
     };
     functions.lines().filter_map(opcode).collect()
 }

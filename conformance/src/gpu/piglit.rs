@@ -30,7 +30,7 @@ pub struct Program {
     pub name: String,
     source: PathBuf,
     config: Section,
-    tests: Vec<Section>,
+    pub(super) tests: Vec<Section>,
 }
 
 pub enum Outcome {
@@ -81,7 +81,7 @@ impl Program {
             let ir = prepared.with_file_name("unprepared.ll");
             let mut clang = CLANG.command()?;
             clang.args("-x cl -cl-std=CL1.2 -O2 -nogpulib -S -emit-llvm".split(' '));
-            clang.args(["-target", gpu.triple, &format!("-mcpu={cpu}")]);
+            clang.args(["-target", gpu.triple, &format!("{}{cpu}", gpu.cpu_flag)]);
             clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang", &library]);
             clang.args(options.split_whitespace()).arg(&self.source).arg("-o").arg(&ir);
             let llc_takes_it =
@@ -89,11 +89,7 @@ impl Program {
             if run(&mut clang).is_ok()
                 && (llc_takes_it()? || run(clang.args(ONLY_KERNELS)).is_ok() && llc_takes_it()?)
             {
-                let mir = run(gpu.llc(cpu)?.arg(gpu.prepare_flag).arg(&ir).args(["-o", "-"]))?;
-                let mir = String::from_utf8(mir)?;
-                let lines = mir.lines().skip(1).take_while(|&line| line != "...");
-                let module: Vec<&str> = lines.filter_map(|line| line.strip_prefix("  ")).collect();
-                fs::write(prepared, module.join("\n"))?;
+                fs::write(prepared, gpu.prepare(&ir, cpu)?)?;
             }
             Ok(())
         })?;
@@ -114,14 +110,26 @@ impl Program {
 
     /// Runs the tests on integers, which must give their outputs, and counts them.
     pub fn evaluate(&self, ir: &Path) -> Result<usize> {
-        let spare = if OVERRUNNING.contains(&self.name.as_str()) { SPARE_ELEMENTS } else { 0 };
+        self.evaluate_if(ir, |_| true)
+    }
+
+    /// The same for those whose kernel and grid are `wanted`.
+    pub(super) fn evaluate_if(
+        &self,
+        ir: &Path,
+        wanted: impl Fn(&Section) -> bool,
+    ) -> Result<usize> {
         let mut evaluated = 0;
-        for test in self.tests.iter().filter(|test| !test.has_images()) {
+        for test in self.tests.iter().filter(|test| !test.has_images() && wanted(test)) {
             let name = test.get("name").unwrap_or_default();
-            evaluated +=
-                evaluate(ir, test, spare).with_context(|| format!("in `{name}`"))? as usize;
+            evaluated += evaluate(ir, test, self.spare_elements())
+                .with_context(|| format!("in `{name}`"))? as usize;
         }
         Ok(evaluated)
+    }
+
+    pub(super) fn spare_elements(&self) -> usize {
+        if OVERRUNNING.contains(&self.name.as_str()) { SPARE_ELEMENTS } else { 0 }
     }
 }
 

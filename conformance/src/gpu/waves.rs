@@ -103,8 +103,11 @@ fn masks(printed: &str) -> HashSet<(&str, &str)> {
     masks
 }
 
-fn count(assembly: &str) -> usize {
-    let is_instruction =
-        |line: &&str| line.strip_prefix('\t').is_some_and(|it| it.starts_with(char::is_lowercase));
+pub(super) fn count(assembly: &str) -> usize {
+    // In PTX, a predicate or a temporary register may come first.
+    let starts = |it: &str| {
+        it.starts_with(|c: char| c.is_lowercase() || c == '@') || it.starts_with("{ .reg")
+    };
+    let is_instruction = |line: &&str| line.strip_prefix('\t').is_some_and(starts);
     assembly.lines().filter(is_instruction).count()
 }
