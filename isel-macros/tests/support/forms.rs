@@ -74,13 +74,19 @@ impl Source {
             }
             Source::Undefined => return builder.undefined(ty),
         };
-        builder.load(ty, address, Access::aligned(32).volatile().in_space(target.stack_space()))
+        builder.load(ty, address, Access::aligned(32).volatile().in_space(data_space(target)))
     }
 }
 
 /// Such a machine may have no other memory, and no addresses of symbols.
 fn has_frame_registers(target: &Target) -> bool {
     target.device().frame_registers.is_some()
+}
+
+/// Where operands and results lie: in the stack's address space, unless its addresses are narrower.
+fn data_space(target: &Target) -> u16 {
+    let mut spaces = [target.stack_space()].into_iter().chain(1..10);
+    spaces.find(|&space| target.pointer_type(space) == target.pointer_type(0)).unwrap_or(0)
 }
 
 fn scratch(builder: &mut Builder) -> Value {
@@ -154,7 +160,7 @@ impl Forms<'_> {
             false => (builder.parameters()[0], Access::aligned(32)),
         };
         for result in build(&mut builder) {
-            builder.store(result, address, access.in_space(target.stack_space()));
+            builder.store(result, address, access.in_space(data_space(target)));
         }
         builder.ret(&[]);
         builder.finish()?;
@@ -232,6 +238,13 @@ impl Forms<'_> {
 
     fn comparisons(&mut self, ty: Type) {
         for &cond in Cond::ALL.iter().filter(|cond| cond.is_float() == ty.is_float()) {
+            // A wave refuses a plain branch that is divergent, which would hide the other uses.
+            if self.subtarget.target().device().wave_size.is_some() {
+                self.try_sources(cond.name(), &[ty, ty], [vec![Source::Varying; 2]], |b, x| {
+                    let truth = b.compare(cond, x[0], x[1]);
+                    vec![truth, b.select(truth, x[0], x[1])]
+                });
+            }
             self.each(cond.name(), &[ty, ty], |b, x| {
                 // One compare each for a value, a choice and a branch.
                 let truth = b.compare(cond, x[0], x[1]);
@@ -341,7 +354,7 @@ impl Forms<'_> {
 
     fn intrinsics(&mut self) {
         let target = self.subtarget.target();
-        for (op, signature) in target.intrinsics() {
+        for (op, signature) in target.intrinsics().filter(|it| !target.is_branch(it.0)) {
             let type_of = |slot: &Slot| match *slot {
                 Slot::Fixed(ty) | Slot::Immediate(ty) => ty,
                 Slot::Var(index) if !signature.kinds[index as usize].admits(Type::I32) => Type::F32,
