@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::piglit::{self, Program};
 use isel_conformance::gpu::waves::Agreement;
-use isel_conformance::gpu::{AMDGCN, Selection, cases, trial};
+use isel_conformance::gpu::{AMDGCN, AMDGCN_MESA, Gpu, Selection, cases, trial};
 use isel_conformance::trials::explain;
 use isel_eval::Prover;
 use libtest_mimic::Arguments;
@@ -22,7 +22,10 @@ fn main() -> Result<ExitCode> {
     for case in cases::cases(&AMDGCN)? {
         trials.push(trial(format!("cases/{}", case.file), move || case_selects_its_opcodes(&case)));
     }
-    trials.push(trial("piglit", piglit_selects_and_runs).with_ignored_flag(true));
+    for (name, gpu) in [("piglit/amdhsa", &AMDGCN), ("piglit/mesa3d", &AMDGCN_MESA)] {
+        trials
+            .push(trial(name, move || piglit_selects_and_runs(gpu, name)).with_ignored_flag(true));
+    }
     trials.push(trial("proofs", integer_rules_are_proved).with_ignored_flag(true));
     // The long tests use all cores.
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
@@ -45,20 +48,21 @@ enum Outcome {
     Finished { evaluated: usize, size: f64, agreement: Agreement },
 }
 
-fn check(program: &Program) -> Result<Outcome> {
-    let Some(ir) = program.prepared(&AMDGCN, CPU)? else { return Ok(Outcome::NotTaken) };
-    let mir = match AMDGCN.select(&ir, CPU, &format!("piglit/{}", program.name))? {
+fn check(gpu: &Gpu, test: &str, program: &Program) -> Result<Outcome> {
+    let Some(ir) = program.prepared(gpu, CPU)? else { return Ok(Outcome::NotTaken) };
+    let mir = match gpu.select(&ir, CPU, &format!("{test}/{}", program.name))? {
         Selection::Selected { mir, .. } => mir,
         Selection::Refused(error) => return Ok(Outcome::Refused(error)),
     };
-    let size = AMDGCN.finish_and_count(&mir, CPU)? as f64 / AMDGCN.own_count(&ir, CPU)? as f64;
-    let (evaluated, agreement) = (program.evaluate(&ir)?, AMDGCN.compare_divergence(&ir, CPU)?);
+    let size = gpu.finish_and_count(&mir, CPU)? as f64 / gpu.own_count(&ir, CPU)? as f64;
+    let (evaluated, agreement) = (program.evaluate(&ir)?, gpu.compare_divergence(&ir, CPU)?);
     Ok(Outcome::Finished { evaluated, size, agreement })
 }
 
-fn piglit_selects_and_runs() -> Result<()> {
+fn piglit_selects_and_runs(gpu: &Gpu, test: &str) -> Result<()> {
     let programs = piglit::programs()?;
-    let outcomes: Vec<Result<Outcome>> = programs.par_iter().with_max_len(1).map(check).collect();
+    let outcomes: Vec<Result<Outcome>> =
+        programs.par_iter().with_max_len(1).map(|program| check(gpu, test, program)).collect();
     let (mut taken, mut tests, mut sizes, mut failures) = (0, 0, Vec::new(), String::new());
     let mut all = Agreement::default();
     for (program, outcome) in programs.iter().zip(outcomes) {

@@ -61,6 +61,9 @@ pub static AMDGCN: Gpu = Gpu {
     unverifiable: &[],
 };
 
+/// The same GPU, with Mesa's layout of a kernel's inputs.
+pub static AMDGCN_MESA: Gpu = Gpu { triple: "amdgcn-mesa-mesa3d", shares_library: false, ..AMDGCN };
+
 pub static NVPTX: Gpu = Gpu {
     name: "nvptx",
     cpus: &[nvidia::CPU],
