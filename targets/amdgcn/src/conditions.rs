@@ -20,8 +20,8 @@ isel_macros::patterns! { conditions:
         }
         rule one_mask: MASK(holds) => ballot(holds);
     }
-    rule mask_of_value: ballot(holds) => V_CMP_NE_U32_e64(holds, S_MOV_B32(0));
-    rule scc_of_value: in_scc(holds) => S_CMP_LG_U32(holds, S_MOV_B32(0));
+    rule mask_of_value: ballot(holds) => INLINE_V_CMP_NE_U(holds, 0);
+    rule scc_of_value: in_scc(holds) => INLINE_S_CMP_LG_U(holds, 0);
 
     #[reads(exec)] {
         inst V_CNDMASK_B32_e64(am: Int = 0, a: vgpr_32, bm: Int = 0, b: vgpr_32, mask: sgpr_64) -> vgpr_32
@@ -62,8 +62,8 @@ isel_macros::patterns! { conditions:
     rule scalar_select: select<uniform>(holds, a: i32, b) => S_CSELECT_B32(a, b, in_scc(holds));
     rule scalar_negated_truth: sub<uniform>(0, holds @ icmp(_: i32, _))
         => S_CSELECT_B32(S_MOV_B32(-1), S_MOV_B32(0), in_scc(holds));
-    rule negated_truth: sub(0, holds @ icmp(_: T, _)) => V_CNDMASK_B32_e64(S_MOV_B32(0), S_MOV_B32(-1), ballot(holds));
-    rule negated_float_truth: sub(0, holds @ fcmp(_: T, _)) => V_CNDMASK_B32_e64(S_MOV_B32(0), S_MOV_B32(-1), ballot(holds));
+    rule negated_truth: sub(0, holds @ icmp(_: T, _)) => INLINE_CHOICE(0, -1, ballot(holds));
+    rule negated_float_truth: sub(0, holds @ fcmp(_: T, _)) => INLINE_CHOICE(0, -1, ballot(holds));
     inst S_CSELECT_B64(a: sgpr_64, b: sgpr_64, flag: scc) -> sgpr_64 means select(is_set(flag), a, b): i64;
     rule scalar_long_select: select<uniform>(holds, a: i64, b) => S_CSELECT_B64(a, b, in_scc(holds));
     for (WORD, LONG) in [(i32, i64), (f32, f64)] {

@@ -6,6 +6,14 @@ isel_macros::patterns! { conversions:
     op from_half(bits: i32) -> f32 means fpext(bitcast(trunc(bits): i16): f16);
     #[intrinsic("__truncsfhf2")]
     op to_half(x: f32) -> i32 means zext(bitcast(fptrunc(x): f16): i16);
+    #[intrinsic("__truncdfhf2")]
+    op half_of_double(x: f64) -> i32 means zext(bitcast(fptrunc(x): f16): i16);
+    // The first step goes towards zero and sets the last bit if it is inexact, so only the second rounds.
+    expand half_of_double: half_of_double(x) => {
+        let single = fptrunc(x): f32;
+        let kept = fpext(single): f64;
+        to_half(bitcast(or(sub(bitcast(single): i32, fcmp<ogt>(fabs(kept), fabs(x))), fcmp<one>(kept, x))))
+    };
 
     #[reads(mode, exec)] {
         for (NAME, OP, TO, T, FROM, U) in [

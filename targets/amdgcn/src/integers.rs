@@ -1,7 +1,4 @@
 //! Integers of 32 bits: on the scalar unit where they are uniform, and else on the vector unit.
-//!
-//! Every source of a vector instruction is a VGPR, so none exceeds the constant bus. `llc` then
-//! folds in the SGPRs and constants that fit.
 
 isel_macros::patterns! { integers:
     inst S_MOV_B32(value: Int) -> sgpr_32 = value;
@@ -94,8 +91,8 @@ isel_macros::patterns! { integers:
             inst NAME(x: vgpr_32) -> vgpr_32 = OP(x);
         }
         inst V_BCNT_U32_B32_e64(x: vgpr_32, addend: Int = 0) -> vgpr_32 = ctpop(x);
-        inst V_BFE_U32_e64(x: vgpr_32, start: Int, length: Int) -> vgpr_32 means unsigned_field(x, amount(start), amount(length));
-        inst V_BFE_I32_e64(x: vgpr_32, start: Int, length: Int) -> vgpr_32 means signed_field(x, start, length);
+        inst V_BFE_U32_e64(x: vgpr_32, start: InlineInt, length: InlineInt) -> vgpr_32 means unsigned_field(x, amount(start), amount(length));
+        inst V_BFE_I32_e64(x: vgpr_32, start: InlineInt, length: InlineInt) -> vgpr_32 means signed_field(x, start, length);
         inst V_BFI_B32_e64(mask: vgpr_32, a: vgpr_32, b: vgpr_32) -> vgpr_32 means or(and(mask, a), and(not(mask), b));
         inst V_ALIGNBIT_B32_opsel_e64(
             am: Int = 0, a: vgpr_32, bm: Int = 0, b: vgpr_32, nm: Int = 0, n: vgpr_32, clamp: Int = 0, halves: Int = 0,

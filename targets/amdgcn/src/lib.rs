@@ -24,6 +24,7 @@ mod conversions;
 mod division;
 mod floats;
 mod halves;
+mod inline_constants;
 mod inputs;
 mod integers;
 mod launch;
@@ -43,6 +44,7 @@ isel_macros::target! {
         floats::floats,
         conversions::conversions,
         halves::halves,
+        inline_constants::inline_constants,
         division::division,
         memory::memory,
         atomics::atomics,

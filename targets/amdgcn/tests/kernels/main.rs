@@ -2,7 +2,9 @@
 
 mod arithmetic;
 mod calls;
+mod constants;
 mod divergence;
+mod halves;
 mod refusals;
 
 use isel_eval::{Argument, Launch};
