@@ -1,13 +1,13 @@
 //! A target with its matchers and its corpus.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isel_conformance::gpu::piglit;
 use isel_conformance::{Machine, llvm_ir, real};
 use isel_core::__private::{MatchFn, Tables};
 use isel_core::Target;
 use isel_llvm::{Module, Options};
-use std::fs;
 use std::path::PathBuf;
+use std::{fs, io};
 
 /// The names of a subject's [`Subject::variants`].
 pub const MATCHERS: [&str; 3] = ["isel", "byte table", "ISLE"];
@@ -62,10 +62,17 @@ impl Subject {
         with_matcher(self.variants[0], select)
     }
 
-    /// The text of each module.
+    /// The text of each module, but for the few that the target refuses.
     pub fn corpus(&self) -> Result<Vec<Vec<u8>>> {
         let read = |file: &PathBuf| fs::read(file).with_context(|| format!("cannot read {file:?}"));
-        (self.files)()?.iter().map(read).collect()
+        let mut texts = (self.files)()?.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let all = texts.len();
+        texts.retain(|text| {
+            let module = self.module(text, self.variants[0]);
+            module.is_ok_and(|module| module.select(&mut io::sink()).is_ok())
+        });
+        ensure!(10 * texts.len() >= 9 * all, "{} takes only {} of {all}", self.name, texts.len());
+        Ok(texts)
     }
 
     /// A module of the corpus, to be selected on this thread for one of the variants.

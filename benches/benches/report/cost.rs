@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use isel_conformance::tool::run;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
@@ -37,12 +38,20 @@ impl Cost {
 
     /// The median cost of each command. They take turns, so that a change in the machine's speed
     /// meets all of them. Each runs the given number of times in a round.
-    pub fn in_turns(rounds: usize, commands: &[(&Command, usize)]) -> Result<Vec<Cost>> {
+    /// No run pays for replacing the `output` of the one before.
+    pub fn in_turns(
+        rounds: usize,
+        commands: &[(&Command, usize)],
+        output: &Path,
+    ) -> Result<Vec<Cost>> {
         let mut runs = vec![Vec::new(); commands.len()];
         for _ in 0..rounds {
             for (runs, &(command, times)) in runs.iter_mut().zip(commands) {
                 for _ in 0..times {
                     runs.push(Cost::of(command)?);
+                    if output.exists() {
+                        std::fs::remove_file(output)?;
+                    }
                 }
             }
         }

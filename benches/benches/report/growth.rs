@@ -15,14 +15,15 @@ pub fn measure() -> Result<String> {
     let titles =
         ["input", "time at a tenth", "time", "growth", "memory at a tenth", "memory", "growth"];
     let (mut table, folder) = (Table::new(&titles), tempfile::tempdir()?);
+    let output = folder.path().join("out.mir");
     for shape in SHAPES {
         let command = |size: usize| {
             let ir = folder.path().join(format!("{size}.ll"));
             fs::write(&ir, (shape.module)(size)?)?;
-            isel_select(1, &ir, folder.path())
+            isel_select(1, &ir, &output)
         };
         let (small, large) = (command(shape.size / 10)?, command(shape.size)?);
-        let costs = Cost::in_turns(ROUNDS, &[(&small, SMALL_RUNS), (&large, 1)])?;
+        let costs = Cost::in_turns(ROUNDS, &[(&small, SMALL_RUNS), (&large, 1)], &output)?;
         let (small, large) = (costs[0], costs[1]);
         let time = [seconds(small.cpu), seconds(large.cpu), ratio(large.cpu / small.cpu)];
         let memory =

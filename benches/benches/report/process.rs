@@ -11,7 +11,7 @@ use isel_conformance::{AARCH64, isel_binary, real};
 use std::path::Path;
 use std::process::Command;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 /// A short run is a noisy one, so `isel` runs this often in each round.
 const OWN_RUNS: usize = 5;
 
@@ -28,15 +28,16 @@ const BASELINES: [(&str, &str); 3] = [
     ("SelectionDAG", "-O2 -start-before=aarch64-isel -stop-after=aarch64-isel"),
 ];
 
-pub fn isel_select(threads: usize, ir: &Path, folder: &Path) -> Result<Command> {
+pub fn isel_select(threads: usize, ir: &Path, output: &Path) -> Result<Command> {
     let mut isel = Command::new(isel_binary()?);
-    isel.args(["select", "-j", &threads.to_string()]).arg(ir).arg("-o").arg(folder.join("out.mir"));
+    isel.args(["select", "-j", &threads.to_string()]).arg(ir).arg("-o").arg(output);
     Ok(isel)
 }
 
 pub fn measure() -> Result<String> {
     let (ir, folder) = (real::sqlite_ir(&AARCH64)?, tempfile::tempdir()?);
-    let (one, two) = (isel_select(1, &ir, folder.path())?, isel_select(2, &ir, folder.path())?);
+    let output = folder.path().join("out.mir");
+    let (one, two) = (isel_select(1, &ir, &output)?, isel_select(2, &ir, &output)?);
     let mut baselines = Vec::new();
     for (_, flags) in BASELINES {
         let mut llc = LLC.command()?;
@@ -46,7 +47,7 @@ pub fn measure() -> Result<String> {
     }
     let mut commands = vec![(&two, OWN_RUNS), (&one, OWN_RUNS)];
     commands.extend(baselines.iter().map(|llc| (llc, 1)));
-    let costs = Cost::in_turns(ROUNDS, &commands)?;
+    let costs = Cost::in_turns(ROUNDS, &commands, &output)?;
     let (two, one) = (costs[0], costs[1]);
 
     let mut table =
