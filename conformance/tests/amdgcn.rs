@@ -3,6 +3,7 @@
 
 mod support;
 
+use std::fs;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -55,8 +56,49 @@ fn check(gpu: &Gpu, test: &str, program: &Program) -> Result<Outcome> {
         Selection::Refused(error) => return Ok(Outcome::Refused(error)),
     };
     let size = gpu.finish_and_count(&mir, CPU)? as f64 / gpu.own_count(&ir, CPU)? as f64;
-    let (evaluated, agreement) = (program.evaluate(&ir)?, gpu.compare_divergence(&ir, CPU)?);
+    let runnable = mir.with_extension("ll");
+    fs::write(&runnable, with_sizes_from_packet(&fs::read_to_string(&ir)?))?;
+    let (evaluated, agreement) = (program.evaluate(&runnable)?, gpu.compare_divergence(&ir, CPU)?);
     Ok(Outcome::Finished { evaluated, size, agreement })
+}
+
+/// For Mesa, libclc 22 asks for the size and the number of groups with R600's intrinsics, which on
+/// this GPU give nonsense, with llc too. This reads them from the dispatch packet instead.
+fn with_sizes_from_packet(ir: &str) -> String {
+    const PACKET: &str = "ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()";
+    if !ir.contains("@llvm.r600.read.") {
+        return ir.to_owned();
+    }
+    let rewritten = |line: &str| {
+        let (result, call) = line.trim_start().strip_prefix('%')?.split_once(" = ")?;
+        let (name, _) = call.split_once("@llvm.r600.read.")?.1.split_once('(')?;
+        let (quantity, axis) = name.rsplit_once('.')?;
+        let axis = "xyz".find(axis)?;
+        let field = |name: &str, ty: &str, offset: usize| {
+            format!(
+                "%{name}.at{result} = getelementptr i8, ptr addrspace(4) %packet{result}, i64 {offset}
+                 %{name}{result} = load {ty}, ptr addrspace(4) %{name}.at{result}"
+            )
+        };
+        let (group, grid) =
+            (field("group", "i16", 4 + 2 * axis), field("grid", "i32", 12 + 4 * axis));
+        let value = match quantity {
+            "local.size" => format!("add i32 %size{result}, 0"),
+            "ngroups" => format!("udiv i32 %grid{result}, %size{result}"),
+            _ => return None,
+        };
+        Some(format!(
+            "%packet{result} = call {PACKET}\n{group}\n{grid}
+             %size{result} = zext i16 %group{result} to i32
+             %{result} = {value}"
+        ))
+    };
+    let mut lines: Vec<String> =
+        ir.lines().map(|line| rewritten(line).unwrap_or_else(|| line.to_owned())).collect();
+    if !ir.contains("@llvm.amdgcn.dispatch.ptr(") {
+        lines.push(format!("declare {PACKET}"));
+    }
+    lines.join("\n").replace("\"amdgpu-no-dispatch-ptr\"", "")
 }
 
 fn piglit_selects_and_runs(gpu: &Gpu, test: &str) -> Result<()> {
