@@ -141,6 +141,10 @@ fn attribute_forms(
 struct Coverage<'p> {
     program: &'p Program<'p>,
     unguarded: &'p Tree,
+    /// The types that have classes on this CPU.
+    legal: &'p [Type],
+    /// The operations of expansions in Rust whose forms have all been followed, with their types.
+    built: HashSet<(Op, Type)>,
     /// Inputs that are known to end in rules, or to have been reported.
     settled: HashSet<(String, bool)>,
     /// The inputs that are being followed, with the rules that took them.
@@ -195,8 +199,7 @@ impl Coverage<'_> {
     /// Follows each operation in a rule's result.
     fn follow_result(&mut self, rank: usize, types: &[Type], root: &ProbeNode, features: u64) {
         let (machine, rule) = (self.program.machine, &self.program.rules[rank].rule);
-        let (body, legal, selecting) =
-            (&rule.body, machine.legal_types(features), rule.action == Action::Select);
+        let (body, legal, selecting) = (&rule.body, self.legal, rule.action == Action::Select);
         for (term, kind) in body
             .terms
             .iter()
@@ -282,12 +285,16 @@ impl Coverage<'_> {
                             && machine.shape(op).kinds.len() == 1
                     };
                     for &op in emits.iter().filter(is_arithmetic) {
+                        if self.built.contains(&(op, root.ty)) {
+                            continue;
+                        }
                         for probe in forms_of(machine, op, features)
                             .iter()
                             .filter(|probe| probe.nodes[probe.root].ty == root.ty)
                         {
                             self.follow(probe, false);
                         }
+                        self.built.insert((op, root.ty));
                     }
                 }
                 _ => {}
@@ -297,7 +304,7 @@ impl Coverage<'_> {
 
     /// Guarded and special rules are on no path above, but the operations in their results need rules too.
     fn follow_guarded_results(&mut self, features: u64) {
-        let (program, legal) = (self.program, self.program.machine.legal_types(features));
+        let (program, legal) = (self.program, self.legal);
         for (rank, lowered) in
             program.rules.iter().enumerate().filter(|&(rank, _)| !program.dead[rank])
         {
@@ -372,6 +379,8 @@ pub fn check(
         let mut coverage = Coverage {
             program,
             unguarded,
+            legal: &machine.legal_types(features),
+            built: HashSet::new(),
             settled: HashSet::new(),
             trail: Vec::new(),
             gaps: Vec::new(),
