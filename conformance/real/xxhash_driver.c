@@ -20,7 +20,9 @@ static uint64_t xxh128(const unsigned char *p, size_t n, uint64_t seed) {
 }
 static uint64_t xxh3_secret(const unsigned char *p, size_t n, uint64_t seed) {
     unsigned char secret[XXH3_SECRET_SIZE_MIN + 11];
-    XXH3_generateSecret(secret, sizeof secret, &seed, sizeof seed);
+    unsigned char bytes[sizeof seed];
+    for (size_t i = 0; i < sizeof seed; i++) bytes[i] = seed >> 8 * i;
+    XXH3_generateSecret(secret, sizeof secret, bytes, sizeof bytes);
     return XXH3_64bits_withSecret(p, n, secret, sizeof secret);
 }
 

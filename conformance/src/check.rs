@@ -1,5 +1,6 @@
 //! Runs a program, and compares what it prints with its oracle.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -14,7 +15,7 @@ use crate::cargo::target_folder;
 use crate::executable::{build, emulator};
 use crate::machine::Machine;
 use crate::native;
-use crate::program::{Oracle, Program};
+use crate::program::{Oracle, Program, stem};
 use crate::tool::{run_within, spell};
 
 const NATIVE_LIMIT: Duration = Duration::from_secs(60);
@@ -65,29 +66,84 @@ pub(crate) fn build_and_compare(
     folder: &Path,
 ) -> Result<()> {
     emulator.arg(build(machine, program, backend, folder)?);
-    run_and_compare(program, emulator, EMULATOR_LIMIT, folder)
+    if backend == Backend::Isel {
+        require_selected(program, folder)?;
+    }
+    run_and_compare_on(Some(machine), program, emulator, EMULATOR_LIMIT, folder)
 }
 
+fn require_selected(program: &Program, folder: &Path) -> Result<()> {
+    let Some(source) = program.sources.iter().find(|own| !own.peer && !program.selects.is_empty())
+    else {
+        return Ok(());
+    };
+    let mir = fs::read_to_string(folder.join(stem(&source.path)).with_extension("mir"))?;
+    let words: HashSet<&str> = mir.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let missing: Vec<_> =
+        program.selects.iter().filter(|own| !words.contains(own.as_str())).collect();
+    ensure!(missing.is_empty(), "the Machine IR lacks {missing:?}");
+    Ok(())
+}
+
+/// What the program prints when llc alone compiles it.
+fn output_through_llc(machine: &Machine, program: &Program, folder: &Path) -> Result<Vec<u8>> {
+    let (folder, mut emulator) = (folder.join("llc"), emulator(machine, program)?);
+    fs::create_dir_all(&folder)?;
+    emulator.arg(build(machine, program, Backend::Llc, &folder)?).current_dir(&folder);
+    let printed = folder.join("program.stdout");
+    run_within(EMULATOR_LIMIT, &mut emulator, &printed)?;
+    read(&printed)
+}
+
+/// llc has faults of its own, so where it fails or disagrees, the evaluator has the last word.
+fn settled(machine: &Machine, program: &Program, actual: &[u8], folder: &Path) -> Result<Vec<u8>> {
+    let through_llc = output_through_llc(machine, program, folder);
+    if through_llc.as_ref().is_ok_and(|printed| printed == actual) {
+        return through_llc;
+    }
+    match crate::evaluator::output_as_read(machine, program, folder) {
+        Ok(printed) => {
+            if printed == actual {
+                eprintln!("llc alone gets {}/{} wrong", machine.name, program.name);
+            }
+            Ok(printed)
+        }
+        Err(error) => through_llc.with_context(|| format!("the evaluator failed too: {error:#}")),
+    }
+}
+
+/// For a program that must print what it does on this computer.
 pub(crate) fn run_and_compare(
+    program: &Program,
+    emulator: Command,
+    limit: Duration,
+    folder: &Path,
+) -> Result<()> {
+    run_and_compare_on(None, program, emulator, limit, folder)
+}
+
+pub(crate) fn run_and_compare_on(
+    machine: Option<&Machine>,
     program: &Program,
     mut emulator: Command,
     limit: Duration,
     folder: &Path,
 ) -> Result<()> {
-    let expected = match &program.oracle {
-        Oracle::File(file) => read(file)?,
-        Oracle::Native => {
-            native::output(program, NATIVE_LIMIT)?.context("the native build timed out")?
-        }
-    };
-    ensure!(!expected.is_empty(), "the oracle prints nothing");
-    fs::write(folder.join("expected.stdout"), &expected)?;
-
     let printed = folder.join("program.stdout");
     // The folder also takes the core file of a crash.
     emulator.current_dir(folder);
     let ending = run_within(limit, &mut emulator, &printed);
     let actual = read(&printed)?;
+    let expected = match (&program.oracle, machine.filter(|own| !own.is_like_native)) {
+        (Oracle::File(file), _) => read(file)?,
+        (Oracle::Native, Some(_)) if ending.is_err() => return ending,
+        (Oracle::Native, Some(machine)) => settled(machine, program, &actual, folder)?,
+        (Oracle::Native | Oracle::Portable, _) => {
+            native::output(program, NATIVE_LIMIT)?.context("the native build timed out")?
+        }
+    };
+    ensure!(!expected.is_empty(), "the oracle prints nothing");
+    fs::write(folder.join("expected.stdout"), &expected)?;
     if actual == expected {
         return ending;
     }

@@ -35,9 +35,14 @@ pub(crate) fn peer_object(machine: &Machine, linkage: Linkage, source: &Source) 
 }
 
 /// What a freestanding program has in place of a C library.
-pub(crate) fn runtime_object(machine: &Machine) -> Result<PathBuf> {
-    let source = Source::own(own("support/runtime.c")).with_flags(["-ffreestanding"]);
-    peer_object(machine, Linkage::Freestanding, &source)
+pub(crate) fn runtime_objects(machine: &Machine) -> Result<Vec<PathBuf>> {
+    let files = ["support/runtime.c", "support/helpers.c"];
+    let object = |file: &&str| {
+        // Small loops keep llc's own faults with vectors out of every program.
+        let flags = ["-ffreestanding", "-fno-vectorize", "-fno-slp-vectorize"];
+        peer_object(machine, Linkage::Freestanding, &Source::own(own(file)).with_flags(flags))
+    };
+    files[..1 + machine.helpers.is_none() as usize].iter().map(object).collect()
 }
 
 pub(crate) fn object(source: &Source, flags: &[String]) -> Result<PathBuf> {
@@ -55,6 +60,7 @@ fn machine_flags(machine: &Machine, linkage: Linkage) -> Result<Vec<String>> {
     flags.extend(machine.clang_flags.iter().map(ToString::to_string));
     if linkage == Linkage::Freestanding {
         flags.extend(machine.freestanding_flags.iter().map(ToString::to_string));
+        flags.push(format!("-I{}", own("support/include").display()));
     } else {
         let libc = machine.libc.as_ref();
         let libc = libc.with_context(|| format!("{} has no C library", machine.name))?;

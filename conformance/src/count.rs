@@ -1,7 +1,7 @@
 //! Counts the guest instructions that a program executes: the measure of code quality.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -13,7 +13,9 @@ use crate::compile::object;
 use crate::executable::emulator;
 use crate::machine::Machine;
 use crate::program::{Program, Source};
-use crate::tool::{CLANG, run};
+use crate::tool::{CLANG, Tool, run};
+
+const LLVM_SIZE: Tool = Tool::new("llvm-size-22", "llvm-22");
 
 /// Guest instructions of one program, with each [`Backend`].
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +23,16 @@ pub struct Counts {
     pub isel: u64,
     pub llc_selector: u64,
     pub llc: u64,
+    /// The part of the first that lies in memory functions and compilers' helpers.
+    pub runtime: u64,
 }
 
 impl Counts {
     pub fn measure(machine: &Machine, program: &Program) -> Result<Self> {
+        let (isel, runtime) = count(machine, program, Backend::Isel)?;
         Ok(Self {
-            isel: guest_instructions(machine, program, Backend::Isel)?,
+            isel,
+            runtime,
             llc_selector: guest_instructions(machine, program, Backend::LlcSelector)?,
             llc: guest_instructions(machine, program, Backend::Llc)?,
         })
@@ -44,8 +50,25 @@ impl Counts {
 }
 
 /// Counts the whole process, libraries included. A program with wrong output gets no count.
+/// Where qemu does not run it, the bytes of its code stand in.
 pub fn guest_instructions(machine: &Machine, program: &Program, backend: Backend) -> Result<u64> {
+    Ok(count(machine, program, backend)?.0)
+}
+
+fn code_bytes(executable: &Path) -> Result<u64> {
+    let sections = run(LLVM_SIZE.command()?.arg("-A").arg(executable))?;
+    let sections = String::from_utf8(sections)?;
+    let code =
+        sections.lines().find_map(|line| line.strip_prefix("CODE")?.split_whitespace().next());
+    Ok(code.context("the program has no code section")?.parse()?)
+}
+
+fn count(machine: &Machine, program: &Program, backend: Backend) -> Result<(u64, u64)> {
     in_folder(machine, program, backend, |folder| {
+        if !machine.is_emulated_by_qemu() {
+            build_and_compare(machine, program, backend, emulator(machine, program)?, folder)?;
+            return Ok((code_bytes(&folder.join("program"))?, 0));
+        }
         let count = folder.join("count");
         let plugin = format!("{},out={}", plugin()?.display(), count.display());
         let mut emulator = emulator(machine, program)?;
@@ -55,7 +78,8 @@ pub fn guest_instructions(machine: &Machine, program: &Program, backend: Backend
         emulator.args(["-U", "PATH", "-plugin", &plugin]);
         build_and_compare(machine, program, backend, emulator, folder)?;
         let count = fs::read_to_string(count).context("qemu wrote no count")?;
-        Ok(count.trim().parse()?)
+        let (all, runtime) = count.trim().split_once(' ').context("qemu wrote one count")?;
+        Ok((all.parse()?, runtime.parse()?))
     })
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::backend::Backend;
-use crate::compile::{llvm_ir, peer_object, runtime_object};
+use crate::compile::{llvm_ir, peer_object, runtime_objects};
 use crate::machine::Machine;
 use crate::program::{Linkage, Program, stem};
 use crate::tool::{CLANG, LLD, require, run};
@@ -65,7 +65,7 @@ pub(crate) fn emulator(machine: &Machine, program: &Program) -> Result<Command> 
 fn freestanding_linker(machine: &Machine) -> Result<Command> {
     let mut link = machine.linker.command()?;
     link.args(machine.linker_flags);
-    link.arg(runtime_object(machine)?);
+    link.args(runtime_objects(machine)?);
     link.args(machine.helpers.map(|(archive, _)| archive));
     Ok(link)
 }

@@ -28,5 +28,5 @@ pub use cargo::isel_binary;
 pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, guest_instructions};
-pub use machine::{AARCH64, Libc, MACHINES, Machine};
+pub use machine::*;
 pub use program::{Level, Linkage, Oracle, Program, Source};

@@ -5,26 +5,146 @@ use crate::tool::{LLD, Tool};
 /// Every machine that the tests cover.
 pub const MACHINES: &[&Machine] = &[&AARCH64];
 
+const USUAL: Machine = Machine {
+    name: "",
+    triple: "",
+    clang_flags: &[],
+    freestanding_flags: &[],
+    features: &[],
+    llc_flags: &[],
+    resume_flag: "",
+    baseline_flag: "",
+    linker: LLD,
+    linker_flags: &["-static"],
+    helpers: None,
+    libc: None,
+    runner: LLD,
+    runner_flags: &[],
+    is_like_native: false,
+    lacks: &[],
+};
+
 pub const AARCH64: Machine = Machine {
     name: "aarch64",
     triple: "aarch64-unknown-linux-gnu",
-    clang_flags: &[],
     // The outlined helpers ask the C library what the CPU can do.
     freestanding_flags: &["-mno-outline-atomics"],
     features: &[("lse", "-march=armv8-a+lse"), ("outline-atomics", "-moutline-atomics")],
     llc_flags: &["-mcpu=generic"],
     resume_flag: "-start-after=aarch64-isel",
     baseline_flag: "-start-before=aarch64-isel",
-    linker: LLD,
-    linker_flags: &["-static"],
     helpers: Some((
         "/usr/lib/gcc-cross/aarch64-linux-gnu/12/libgcc.a",
         "libgcc-12-dev-arm64-cross",
     )),
     libc: Some(Libc { root: "/usr/aarch64-linux-gnu", package: "libc6-dev-arm64-cross" }),
-    runner: Tool::new("qemu-aarch64", "qemu-user"),
-    runner_flags: &[],
+    runner: qemu("qemu-aarch64"),
+    is_like_native: true,
+    ..USUAL
 };
+
+pub const ARM: Machine = Machine {
+    name: "arm",
+    triple: "armv7a-unknown-linux-gnueabihf",
+    clang_flags: &["-mcpu=cortex-a15", "-marm", "-mfloat-abi=hard"],
+    llc_flags: &["-mcpu=cortex-a15", "-mattr=+neon", "-float-abi=hard"],
+    resume_flag: "-start-after=arm-isel",
+    baseline_flag: "-start-before=arm-isel",
+    helpers: Some((
+        "/usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a",
+        "libgcc-12-dev-armhf-cross",
+    )),
+    libc: Some(Libc { root: "/usr/arm-linux-gnueabihf", package: "libc6-dev-armhf-cross" }),
+    runner: qemu("qemu-arm"),
+    ..USUAL
+};
+
+pub const HEXAGON: Machine = Machine {
+    name: "hexagon",
+    triple: "hexagon-unknown-none-elf",
+    // qemu 7.2 decodes some duplex instructions wrongly.
+    clang_flags: &["-mcpu=hexagonv67", "-G0", "-Xclang", "-target-feature", "-Xclang", "-duplex"],
+    llc_flags: &["-mcpu=hexagonv67", "-mattr=-duplex", "-hexagon-small-data-threshold=0"],
+    resume_flag: "-start-after=hexagon-isel",
+    baseline_flag: "-start-before=hexagon-isel",
+    runner: qemu("qemu-hexagon"),
+    ..USUAL
+};
+
+pub const POWERPC: Machine = Machine {
+    name: "powerpc",
+    triple: "powerpc64le-unknown-linux-gnu",
+    clang_flags: &["-mcpu=pwr8"],
+    llc_flags: &["-mcpu=pwr8"],
+    resume_flag: "-start-after=ppc-isel",
+    baseline_flag: "-start-before=ppc-isel",
+    helpers: Some((
+        "/usr/lib/gcc-cross/powerpc64le-linux-gnu/12/libgcc.a",
+        "libgcc-12-dev-ppc64el-cross",
+    )),
+    libc: Some(Libc { root: "/usr/powerpc64le-linux-gnu", package: "libc6-dev-ppc64el-cross" }),
+    runner: qemu("qemu-ppc64le"),
+    ..USUAL
+};
+
+pub const SPARC: Machine = Machine {
+    name: "sparc",
+    triple: "sparc-unknown-linux-gnu",
+    clang_flags: &["-mcpu=v8"],
+    llc_flags: &["-mcpu=v8"],
+    resume_flag: "-start-after=sparc-isel",
+    baseline_flag: "-start-before=sparc-isel",
+    linker: Tool::new("sparc64-linux-gnu-ld", "binutils-sparc64-linux-gnu"),
+    linker_flags: &["-static", "-z", "noexecstack", "-m", "elf32_sparc"],
+    runner: qemu("qemu-sparc"),
+    ..USUAL
+};
+
+pub const SYSTEMZ: Machine = Machine {
+    name: "systemz",
+    triple: "s390x-unknown-linux-gnu",
+    clang_flags: &["-march=z13"],
+    llc_flags: &["-mcpu=z13"],
+    resume_flag: "-start-after=systemz-isel",
+    baseline_flag: "-start-before=systemz-isel",
+    helpers: Some(("/usr/lib/gcc-cross/s390x-linux-gnu/12/libgcc.a", "libgcc-12-dev-s390x-cross")),
+    libc: Some(Libc { root: "/usr/s390x-linux-gnu", package: "libc6-dev-s390x-cross" }),
+    runner: qemu("qemu-s390x"),
+    ..USUAL
+};
+
+/// Gives a module the two system calls of `support/runtime.c`, and runs it.
+const WASM_HOST: &str = "
+    const fs = require('fs'), code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
+    const system_call = (number, a, b, c) =>
+        number == 1 ? process.exit(a) : fs.writeSync(a, new Uint8Array(guest.memory.buffer, b, c));
+    const guest = new WebAssembly.Instance(code, { host: { system_call } }).exports;
+    guest.exit(guest.main(0, 0));";
+
+pub const WASM: Machine = Machine {
+    name: "wasm",
+    triple: "wasm32-unknown-unknown",
+    clang_flags: &["-mcpu=generic", "-msimd128"],
+    llc_flags: &["-mcpu=generic", "-mattr=+simd128"],
+    resume_flag: "-start-before=finalize-isel",
+    baseline_flag: "-start-before=wasm-isel",
+    linker: Tool::new("wasm-ld-22", "lld-22"),
+    linker_flags: &[
+        "--no-entry",
+        "--export=main",
+        "--export=exit",
+        "--fatal-warnings",
+        "--stack-first",
+        "-zstack-size=8388608",
+    ],
+    runner: Tool::new("node", "nodejs"),
+    runner_flags: &["--stack-size=7000", "-e", WASM_HOST],
+    ..USUAL
+};
+
+const fn qemu(name: &'static str) -> Tool {
+    Tool::new(name, "qemu-user")
+}
 
 /// How to build and run a program for one target.
 #[derive(Debug)]
@@ -44,12 +164,17 @@ pub struct Machine {
     /// Links programs that have no C library. Clang links the others.
     pub linker: Tool,
     pub linker_flags: &'static [&'static str],
-    /// The archive of the helpers that compiled code calls, and its Debian package.
+    /// The archive of the helpers that compiled code calls, and its Debian package. Without
+    /// one, they come from `support/helpers.c`.
     pub helpers: Option<(&'static str, &'static str)>,
     /// Without a C library, only freestanding programs run.
     pub libc: Option<Libc>,
     pub runner: Tool,
     pub runner_flags: &'static [&'static str],
+    /// Any program prints on it what it prints on this computer.
+    pub is_like_native: bool,
+    /// Parts of the names of the programs that lie beyond the target's stated limits.
+    pub lacks: &'static [&'static str],
 }
 
 /// A machine's C library.
@@ -61,6 +186,10 @@ pub struct Libc {
 }
 
 impl Machine {
+    pub fn is_emulated_by_qemu(&self) -> bool {
+        self.runner.package == "qemu-user"
+    }
+
     pub(crate) fn feature_flag(&self, feature: &str) -> Option<&'static str> {
         let found = self.features.iter().find(|(name, _)| *name == feature);
         found.map(|&(_, flag)| flag)

@@ -7,6 +7,18 @@ use anyhow::{Context, Result};
 use crate::cargo::own;
 use crate::machine::Machine;
 
+/// How the names of the programs start that every machine runs by default, at `-O2`.
+const EVERYWHERE: &[&str] = &[
+    "hazards/",
+    "programs/calls/",
+    "programs/variadic/",
+    "programs/stack/",
+    "csmith/seed_1-vectors/",
+    "csmith/seed_5-vectors/",
+    "real/zlib-freestanding/",
+    "real/xxhash-freestanding/",
+];
+
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Unique among all programs. It names the test and its folder.
@@ -21,6 +33,10 @@ pub struct Program {
     pub oracle: Oracle,
     /// Its test runs only with `--include-ignored`.
     pub is_extra: bool,
+    /// The one machine that it is for.
+    pub machine: Option<&'static str>,
+    /// Words that its Machine IR must hold.
+    pub selects: Vec<String>,
 }
 
 /// A file of C or LLVM IR.
@@ -57,8 +73,11 @@ pub enum Linkage {
 /// Where the right output comes from.
 #[derive(Clone, Debug)]
 pub enum Oracle {
-    /// The same sources, built for this computer.
+    /// The same sources, built for this computer. On a machine of another byte order or width of
+    /// `long`, it is the same IR through llc alone.
     Native,
+    /// The same sources, built for this computer, whatever the machine.
+    Portable,
     File(PathBuf),
 }
 
@@ -74,6 +93,8 @@ impl Program {
             features: Vec::new(),
             oracle: Oracle::Native,
             is_extra: false,
+            machine: None,
+            selects: Vec::new(),
         }
     }
 
@@ -95,6 +116,16 @@ impl Program {
         let has = |feature: &String| machine.feature_flag(feature).is_some();
         (self.linkage == Linkage::Freestanding || machine.libc.is_some())
             && self.features.iter().all(has)
+            && self.machine.is_none_or(|name| name == machine.name)
+            && !machine.lacks.iter().any(|part| self.name.contains(part))
+    }
+
+    /// Whether its test on this machine runs only with `--include-ignored`.
+    pub fn is_extra_on(&self, machine: &Machine) -> bool {
+        let is_chosen = self.level == Level::O2
+            && (self.machine.is_some()
+                || EVERYWHERE.iter().any(|start| self.name.starts_with(start)));
+        self.is_extra || !(machine.is_like_native || is_chosen)
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cargo::{fetch, own};
 use crate::compile::llvm_ir;
 use crate::machine::Machine;
-use crate::program::{Linkage, Program, Source};
+use crate::program::{Linkage, Oracle, Program, Source};
 use crate::tool::require;
 
 const ZLIB_FILES: &[&str] = &[
@@ -27,6 +27,28 @@ const ZLIB_FILES: &[&str] = &[
 /// Without vectors, as the benchmarks take them.
 pub fn all() -> Result<Vec<Program>> {
     Ok(vec![sqlite()?, zlib()?, xxhash()?])
+}
+
+/// The programs by which the code for a machine is judged.
+pub fn measured(machine: &Machine) -> Result<Vec<Program>> {
+    if machine.is_like_native { all() } else { freestanding() }
+}
+
+/// zlib and xxHash with vectors, and without a C library.
+pub fn freestanding() -> Result<Vec<Program>> {
+    let alone = |program: Program| Program {
+        name: format!("{}-freestanding/O2", program.name),
+        linkage: Linkage::Freestanding,
+        is_scalar: false,
+        // xxHash's own vector code needs intrinsics that no target has all of.
+        sources: program
+            .sources
+            .iter()
+            .map(|own| own.clone().with_flags(["-DXXH_VECTOR=0"]))
+            .collect(),
+        ..program
+    };
+    Ok(vec![alone(zlib()?), alone(xxhash()?)])
 }
 
 pub fn sqlite() -> Result<Program> {
@@ -61,6 +83,7 @@ fn program(name: &str, mut sources: Vec<Source>, headers: &Path) -> Program {
     Program {
         linkage: Linkage::Hosted,
         is_scalar: true,
+        oracle: Oracle::Portable,
         ..Program::new(format!("real/{name}"), sources)
     }
 }

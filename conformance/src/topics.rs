@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::machine::MACHINES;
 use crate::program::{Level, Linkage, Program, Source, c_files, stem};
@@ -19,6 +19,27 @@ pub fn all() -> Result<Vec<Program>> {
         let builds = builds(&file, &text).with_context(|| file.display().to_string())?;
         for program in builds {
             programs.extend(program.at_levels(&[Level::O0, Level::O1, Level::O2]));
+        }
+    }
+    Ok(programs)
+}
+
+/// The programs in `particulars/MACHINE/`, each about something that only that machine has.
+pub fn particulars() -> Result<Vec<Program>> {
+    let mut programs = Vec::new();
+    for machine in MACHINES.iter().filter(|machine| !machine.is_like_native) {
+        for file in c_files(&format!("particulars/{}", machine.name))? {
+            let text = fs::read_to_string(&file)?;
+            let lines = text.lines().filter_map(|line| line.strip_prefix("// selects:"));
+            let selects: Vec<String> =
+                lines.flat_map(str::split_whitespace).map(Into::into).collect();
+            ensure!(!selects.is_empty(), "{} names no instruction", file.display());
+            programs.extend(builds(&file, &text)?.into_iter().map(|program| Program {
+                name: program.name.replace("programs/", "particulars/"),
+                machine: Some(machine.name),
+                selects: selects.clone(),
+                ..program
+            }));
         }
     }
     Ok(programs)

@@ -14,7 +14,7 @@ pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
     for &machine in MACHINES {
         for program in programs.iter().filter(|it| it.suits(machine)).cloned() {
             let name = format!("{}/{}", machine.name, program.name);
-            let is_extra = program.is_extra;
+            let is_extra = program.is_extra_on(machine);
             let trial = Trial::test(name, move || {
                 check(machine, &program, backend).map_err(|error| explain(&error).into())
             });

@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use isel_conformance::evaluator::{Stage, evaluate};
-use isel_conformance::{Level, Linkage, MACHINES, Program, csmith, hazards, topics, trials};
+use isel_conformance::{
+    Level, Linkage, MACHINES, Machine, Program, csmith, hazards, topics, trials,
+};
 use libtest_mimic::{Arguments, Trial};
 
 const LONG_TOPICS: &[&str] = &["-wide", "atomics", "constant_factors", "immediates"];
@@ -13,6 +15,13 @@ fn takes_long(program: &Program) -> bool {
     let is_long = LONG_TOPICS.iter().any(|name| program.name.contains(name));
     program.is_extra
         || (program.name.starts_with("programs/") && (is_long || program.level != Level::O2))
+}
+
+/// The other machines evaluate the selected code of a few hazards.
+fn runs_by_default(machine: &Machine, program: &Program, stage: Stage) -> bool {
+    let is_chosen =
+        ["bitcast_lanes/O2", "pair_halves/O2"].iter().any(|end| program.name.ends_with(end));
+    machine.is_like_native || (stage == Stage::Selected && is_chosen)
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -28,7 +37,9 @@ fn main() -> anyhow::Result<ExitCode> {
                 let trial = Trial::test(name, move || {
                     evaluate(machine, &own, stage).map_err(|error| trials::explain(&error).into())
                 });
-                trials.push(trial.with_ignored_flag(takes_long(program)));
+                trials.push(trial.with_ignored_flag(
+                    takes_long(program) || !runs_by_default(machine, program, stage),
+                ));
             }
         }
     }

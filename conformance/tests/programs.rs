@@ -5,5 +5,5 @@ use std::process::ExitCode;
 use isel_conformance::{topics, trials};
 
 fn main() -> anyhow::Result<ExitCode> {
-    trials::run(topics::all()?)
+    trials::run([topics::all()?, topics::particulars()?].concat())
 }

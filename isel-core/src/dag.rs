@@ -204,6 +204,8 @@ pub(crate) struct Transfer {
     pub convention: Convention,
     pub uses: Range<u32>,
     pub defs: Range<u32>,
+    /// The type of a result that passes by position.
+    pub result: Option<Type>,
 }
 
 /// The graph of one function. A [`Builder`](crate::Builder) fills it, and a

@@ -63,6 +63,24 @@ impl Address {
         self.traits.has(Traits::LOCAL) && !self.traits.has(Traits::WEAK)
     }
 
+    /// Whether it may be null, because nothing need define it.
+    #[inline]
+    pub fn is_weak(self) -> bool {
+        self.traits.has(Traits::WEAK)
+    }
+
+    /// Whether it is the address of a block.
+    #[inline]
+    pub fn is_block(self) -> bool {
+        self.traits.has(Traits::BLOCK)
+    }
+
+    /// Whether it is the address of a constant that the builder has put in the function's pool.
+    #[inline]
+    pub fn is_pooled(self) -> bool {
+        self.traits.has(Traits::POOLED)
+    }
+
     /// The offset that was folded into it. Only local symbols get one.
     #[inline]
     pub fn offset(self) -> i64 {

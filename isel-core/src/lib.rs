@@ -24,6 +24,7 @@ mod symbol;
 mod target;
 mod vector;
 
+pub mod conditions;
 pub mod guard;
 pub mod machine;
 
@@ -48,9 +49,12 @@ pub mod __private {
     pub use crate::machine::cleanup::LanePass;
     pub use crate::select::replay::Question;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
+    pub use crate::target::convention::*;
     pub use crate::target::device::Device;
     pub use crate::target::launch;
+    pub use crate::target::runtime::{LibraryFunction, Runtime, Spelling};
     pub use crate::target::tables::*;
+    pub use isel_ops::convention::{Duty, Switches};
     pub use isel_ops::device;
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
     pub use isel_ops::wave::WaveRole;

@@ -30,6 +30,14 @@ impl Signature {
         let plain = |types: &[Type]| types.iter().copied().map(Parameter::new).collect();
         Signature { parameters: plain(parameters), results: plain(results), ..Signature::default() }
     }
+
+    /// The size of the result whose address is a parameter.
+    pub(crate) fn result_bytes(&self) -> Option<u64> {
+        self.parameters.iter().find_map(|parameter| match parameter.passing {
+            Passing::ResultAddress { size } => Some(size as u64),
+            _ => None,
+        })
+    }
 }
 
 /// One parameter or result.
@@ -44,9 +52,9 @@ pub struct Parameter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Passing {
     Plain,
-    ResultAddress,
+    ResultAddress { size: u32 },
     Copied { size: u32, align: u32 },
-    Array { length: u32, align: u32 },
+    Members { length: u32, align: u32, is_array: bool },
     InRegister,
     Placed { offset: u32 },
     AddressOf { offset: u32 },
@@ -73,9 +81,9 @@ impl Parameter {
         Parameter { extension: Op::SEXT, ..self }
     }
 
-    /// The address at which the function writes its result (LLVM's `sret`).
-    pub fn result_address(self) -> Parameter {
-        Parameter { passing: Passing::ResultAddress, ..self }
+    /// The address at which the function writes its result of `size` bytes (LLVM's `sret`).
+    pub fn result_address(self, size: u32) -> Parameter {
+        Parameter { passing: Passing::ResultAddress { size }, ..self }
     }
 
     /// The address of bytes that the caller copies onto the stack (LLVM's `byval`).
@@ -101,6 +109,11 @@ impl Parameter {
     /// The first of `length` parameters of one type that came from an array. Some conventions
     /// keep these together, in registers or on the stack at this alignment.
     pub fn starts_array(self, length: u32, align: u32) -> Parameter {
-        Parameter { passing: Passing::Array { length, align }, ..self }
+        Parameter { passing: Passing::Members { length, align, is_array: true }, ..self }
+    }
+
+    /// The same, for the members of a struct that all have one type.
+    pub fn starts_struct(self, length: u32, align: u32) -> Parameter {
+        Parameter { passing: Passing::Members { length, align, is_array: false }, ..self }
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Traits(pub u32);
 impl Traits {
     pub const LOCAL: u32 = 1 << 8;
     pub const WEAK: u32 = 1 << 9;
+    pub const BLOCK: u32 = 1 << 12;
+    pub const POOLED: u32 = 1 << 13;
     const MODEL_SHIFT: u32 = 10;
 
     pub fn local(align: u64) -> Traits {
@@ -66,6 +68,18 @@ impl Global {
     pub fn weak(mut self) -> Global {
         self.traits.0 |= Traits::WEAK;
         self
+    }
+
+    /// Says that it is the address of a block (LLVM's `blockaddress`), which is local.
+    pub fn block(mut self) -> Global {
+        self.traits.0 |= Traits::BLOCK;
+        self.local()
+    }
+
+    #[doc(hidden)]
+    pub fn pooled(mut self) -> Global {
+        self.traits.0 |= Traits::POOLED;
+        self.local()
     }
 
     /// Gives its size and alignment in bytes, which lets offsets be folded into its address.

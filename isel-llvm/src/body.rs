@@ -121,7 +121,10 @@ pub enum Kind {
     Freeze,
     Phi,
     /// `getelementptr`: a base, then pairs of an index and its scale, and this constant offset.
-    Address(i64),
+    /// The flags hold for each sum.
+    Address(i64, Flags),
+    /// `va_arg`.
+    NextUnnamed,
     /// `extractvalue`, from this leaf on.
     Extract(u32),
     /// `insertvalue`, from this leaf on.

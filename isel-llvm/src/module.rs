@@ -106,6 +106,8 @@ pub(crate) struct Definition<'a> {
     pub parameter_names: Vec<Option<Name<'a>>>,
     /// Where one more attribute may be written.
     pub attributes_end: Offset,
+    /// Where a `prologue` would stand.
+    pub prologue_at: Offset,
     /// From brace to brace.
     pub body: Range<Offset>,
 }

@@ -25,8 +25,9 @@ pub struct Options {
 }
 
 /// Systems whose calling conventions and symbols differ from those of ELF on the same machine.
-const OTHER_SYSTEMS: &[&str] =
-    &["apple", "darwin", "macos", "ios", "windows", "win32", "mingw", "cygwin", "uefi", "aix"];
+const OTHER_SYSTEMS: &[&str] = &[
+    "apple", "darwin", "macos", "ios", "windows", "win32", "mingw", "cygwin", "uefi", "aix", "zos",
+];
 
 /// The choices of the IR and the options, taken together.
 pub(crate) struct Machine {
@@ -65,6 +66,14 @@ impl Machine {
         };
         if system.split('-').any(|part| OTHER_SYSTEMS.iter().any(|other| part.starts_with(other))) {
             return Err(Fault::unsupported(at, format!("the system of `{triple}`")).locate(text));
+        }
+        let end = isel_core::__private::Tables::of(target).runtime.triple_end;
+        if serves(target) && !system.ends_with(end) {
+            let problem = format!(
+                "{} serves only triples that end in `{end}`, not `{triple}`",
+                target.name()
+            );
+            return Err(Fault::new(at, problem).locate(text));
         }
         let own = target.architectures().first().copied().unwrap_or(target.name());
         let machine = Machine {

@@ -191,6 +191,9 @@ impl Flags {
     /// Nothing reads the old value that an atomic update gives.
     pub const UNUSED: Flags = Flags(1 << 14);
 
+    /// The low word of a wide sum, difference or product, whose carry or high word is needed too.
+    pub const PAIRED: Flags = Flags(1 << 15);
+
     // These are facts that the builder sets, not promises that a user makes.
     #[doc(hidden)]
     pub const VOLATILE: Flags = Flags(1 << 11);
@@ -213,6 +216,7 @@ impl Flags {
         ("afn", Self::AFN),
         ("reassoc", Self::REASSOC),
         ("unused", Self::UNUSED),
+        ("paired", Self::PAIRED),
     ];
 
     /// Whether every flag of `other` is set.

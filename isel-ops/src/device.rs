@@ -1,11 +1,17 @@
 //! What a GPU declares about its address spaces and kernels.
 
+use crate::Type;
+
 /// The properties of an address space.
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
     pub number: u16,
     /// An access must be aligned to its size, or to this many bytes if that is less.
     pub align: u32,
+    /// That holds only for floats.
+    pub aligns_only_floats: bool,
+    /// It does not hold for an access of more bytes than this.
+    pub widest_aligned: u32,
     /// A rule may read this many aligned bytes around an access, and write back what it read.
     pub granule: u32,
     /// Each work group has its own, and variables in it have absolute addresses.
@@ -16,13 +22,23 @@ pub struct Space {
 
 impl Space {
     pub const fn plain(number: u16) -> Space {
-        Space { number, align: 1, granule: 1, is_local: false, variables: None }
+        Space {
+            number,
+            align: 1,
+            aligns_only_floats: false,
+            widest_aligned: u32::MAX,
+            granule: 1,
+            is_local: false,
+            variables: None,
+        }
     }
 
-    /// The alignment that rules can rely on for an access of this many bytes.
+    /// The alignment that rules can rely on for an access of this type.
     #[inline]
-    pub fn alignment_of(self, bytes: u32) -> u32 {
-        bytes.next_power_of_two().min(self.align)
+    pub fn alignment_for(self, ty: Type) -> u32 {
+        let is_free =
+            ty.bytes() > self.widest_aligned || (self.aligns_only_floats && !ty.is_float());
+        if is_free { 1 } else { ty.bytes().next_power_of_two().min(self.align) }
     }
 }
 

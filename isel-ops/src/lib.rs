@@ -9,6 +9,8 @@ mod op;
 mod types;
 
 #[doc(hidden)]
+pub mod convention;
+#[doc(hidden)]
 pub mod describe;
 #[doc(hidden)]
 pub mod device;

@@ -8,13 +8,13 @@ use std::thread;
 pub fn measure() -> Result<String> {
     let titles =
         ["program", "isel", "llc's selector", "isel against it", "all of llc", "isel against it"];
-    let (mut table, programs) = (Table::new(&titles), real::all()?);
+    let mut table = Table::new(&titles);
     let ratio = |ratio: f64| format!("{ratio:.3}×");
     for machine in MACHINES {
-        let programs: Vec<_> = programs.iter().filter(|program| program.suits(machine)).collect();
+        let programs = real::measured(machine)?;
         // A count does not depend on what else runs.
         let all: Vec<Counts> = thread::scope(|scope| {
-            let start = |&program| scope.spawn(move || Counts::measure(machine, program));
+            let start = |program| scope.spawn(move || Counts::measure(machine, program));
             let threads: Vec<_> = programs.iter().map(start).collect();
             threads
                 .into_iter()

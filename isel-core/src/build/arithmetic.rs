@@ -134,6 +134,7 @@ impl Builder<'_> {
 
     /// The address of a function of the C library or the compiler's run-time library.
     pub fn library_function(&mut self, name: &str) -> Value {
+        let name = self.target.tables.runtime.function(name).map_or(name, |own| own.name);
         let index = self.dag.frame.library_function(name);
         self.symbol(Symbol::Library(index), Traits::default(), 0)
     }

@@ -4,7 +4,6 @@
 use super::{Access, Builder, Case, Extra, Value};
 use crate::dag::{Edge, Node};
 use crate::signature::Passing;
-use crate::target::tables::VaField;
 use crate::{Block, Dag, Signature, Subtarget};
 use isel_ops::{Cond, Op, Type};
 
@@ -46,7 +45,7 @@ impl<'dag> Builder<'dag> {
         builder
     }
 
-    fn copy_bytes(&mut self, to: Value, from: Value, size: u32) {
+    pub(super) fn copy_bytes(&mut self, to: Value, from: Value, size: u32) {
         let (size, access) = (self.int(self.legality.pointer, size as i64), Access::aligned(1));
         self.copy_memory((to, access), (from, access), size, false);
     }
@@ -83,56 +82,6 @@ impl<'dag> Builder<'dag> {
         }
         let results: Vec<Type> = signature.results.iter().map(|result| result.ty).collect();
         self.variadic_node(Op::CALL, &results, &operands)
-    }
-
-    /// Front ends expand `va_arg` themselves, so unnamed arguments must lie where it looks: here,
-    /// as on the stack once no register is left. Gives their address.
-    fn store_unnamed(&mut self, signature: &Signature, arguments: &[Value], named: usize) -> Value {
-        let Some(info) = self.convention(signature.convention) else {
-            return self.refuse(self.legality.pointer, "");
-        };
-        let (slot, widest) = (info.slot as u64, self.target.tables.stack_align as u64);
-        let (mut end, mut packed, mut offsets) = (0u64, 0, Vec::new());
-        for parameter in &signature.parameters[named..] {
-            let (ty, own) = (parameter.ty, parameter.ty.bytes() as u64);
-            let (size, align, padding) = match parameter.passing {
-                _ if packed > 0 => {
-                    packed -= 1;
-                    (own, 1, 0)
-                }
-                Passing::Copied { size, align } => (size as u64, slot.max(align as u64), 0),
-                Passing::Array { length, align }
-                    if info.whole_arrays && (ty.is_float() || own >= slot) =>
-                {
-                    packed = length.saturating_sub(1);
-                    (own, widest.min(align as u64).max(slot), 0)
-                }
-                _ if own > slot && (ty.is_float() || info.even_pairs) => (own, 2 * slot, 0),
-                _ => (own.next_multiple_of(slot), slot, self.slot_padding(info, ty) as u64),
-            };
-            offsets.push(end.next_multiple_of(align) + padding);
-            end = end.next_multiple_of(align) + size;
-        }
-        let area = self.stack_slot(end.next_multiple_of(slot), widest);
-        let area = self.slot_address(area);
-        for (index, offset) in (named..).zip(offsets) {
-            let address = self.offset(area, offset);
-            match signature.parameters[index].passing {
-                Passing::Copied { size, .. } => self.copy_bytes(address, arguments[index], size),
-                _ => self.store(arguments[index], address, Access::aligned(1)),
-            }
-        }
-        area
-    }
-
-    #[cold]
-    pub(super) fn va_start_as_read(&mut self, list: Value, unnamed: Value) {
-        for (field, offset) in self.va_list_layout().0 {
-            let is_offset = matches!(field, VaField::SavedOffset(_));
-            let value = if is_offset { self.int(Type::I32, 0) } else { unnamed };
-            let address = self.offset(list, offset);
-            self.store(value, address, Access::aligned(1));
-        }
     }
 
     /// Copied and unnamed arguments may lie in this frame, which must then outlive the call.

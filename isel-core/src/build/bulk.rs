@@ -30,7 +30,9 @@ impl Builder<'_> {
         let widest =
             if self.legality.is_legal(Type::F128) { Type::F128 } else { self.legality.word };
         let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
-        let Some(pieces) = self.pieces(length, widest, MAX_COPY_PIECES, volatile) else {
+        let Some(pieces) =
+            self.pieces(length, widest, MAX_COPY_PIECES, to.1.align.min(from.1.align), volatile)
+        else {
             let name = if may_overlap { "memmove" } else { "memcpy" };
             return self.memory_function(name, [to.1, from.1], to.0, from.0, length);
         };
@@ -71,7 +73,10 @@ impl Builder<'_> {
                 "an argument that is copied may have {MAX_COPIED_ARGUMENT} bytes, not {size}"
             ));
         }
-        let step = 4 * self.legality.word.bytes() as u64;
+        // Each step stays within the limit of `copy_memory`, in single bytes too.
+        let is_strict = self.target.tables.device.space(0).alignment_for(self.legality.word) > 1;
+        let unit = self.legality.word.bytes() as u64;
+        let step = 4 * if is_strict { unit.min(to.1.align).min(from.1.align) } else { unit };
         for offset in (0..size).step_by(step as usize) {
             let [to, from] =
                 [to, from].map(|(base, access)| (self.offset(base, offset), access.at(offset)));
@@ -87,9 +92,13 @@ impl Builder<'_> {
         }
         let word = self.legality.word;
         let pieces = match self.target.tables.device.has_library {
-            true => {
-                self.pieces(length, word, MAX_FILL_PIECES, to.1.flags.contains(Flags::VOLATILE))
-            }
+            true => self.pieces(
+                length,
+                word,
+                MAX_FILL_PIECES,
+                to.1.align,
+                to.1.flags.contains(Flags::VOLATILE),
+            ),
             false => Some(self.unrolled_pieces("memset", length, to.1.align)),
         };
         let Some(pieces) = pieces else {
@@ -107,8 +116,21 @@ impl Builder<'_> {
     }
 
     /// Covers a constant length with at most `limit` accesses, the widest first. The last may
-    /// overlap the one before it, unless each byte must be touched once.
-    fn pieces(&self, length: Value, widest: Type, limit: usize, volatile: bool) -> Option<Pieces> {
+    /// overlap the one before it, unless each byte must be touched once or each access be aligned.
+    fn pieces(
+        &self,
+        length: Value,
+        widest: Type,
+        limit: usize,
+        align: u64,
+        volatile: bool,
+    ) -> Option<Pieces> {
+        let is_strict = self.target.tables.device.space(0).alignment_for(widest) > 1;
+        let widest = if is_strict && align < widest.bytes() as u64 {
+            int_type(8 * align as u32)
+        } else {
+            widest
+        };
         let length = self.constant_of(length).filter(|_| !self.legality.as_read)?.unsigned();
         let mut pieces = Pieces::new();
         let mut done = 0;
@@ -116,7 +138,7 @@ impl Builder<'_> {
             let left = length - done;
             let bytes = match left {
                 _ if left >= widest.bytes() as u64 => widest.bytes() as u64,
-                _ if done > 0 && !volatile => left.next_power_of_two(),
+                _ if done > 0 && !volatile && !is_strict => left.next_power_of_two(),
                 _ => 1 << left.ilog2(),
             };
             let ty =
@@ -176,6 +198,6 @@ impl Builder<'_> {
         }
         let arguments = [to, source, self.resize(Op::ZEXT, self.legality.pointer, length)];
         let callee = self.library_function(name);
-        self.call(&Signature::new(&arguments.map(Value::ty), &[]), callee, &arguments);
+        self.call(&Signature::new(&arguments.map(Value::ty), &[to.ty]), callee, &arguments);
     }
 }

@@ -1,23 +1,27 @@
 //! The caller's side of a calling convention.
 
 use super::assign::{Place, result_layout};
+use super::passing::{Form, Side};
 use super::{Access, Builder, Extra, Value};
-use crate::dag::Transfer;
+use crate::dag::{Node, Transfer};
 use crate::machine::Placement;
+use crate::select::{Matcher, Position};
 use crate::signature::Passing;
 use crate::symbol::Traits;
-use crate::target::tables::ConventionInfo;
+use crate::target::convention::ConventionInfo;
+use crate::target::tables::RuleCode;
 use crate::{Convention, Parameter, Register, Signature, Symbol};
+use isel_ops::convention::{Duty, Switches};
 use isel_ops::{Op, Type};
 use smallvec::SmallVec;
 
 /// Arguments, ready to be put in their places.
 #[derive(Default)]
-struct Outgoing {
-    registers: SmallVec<[(Register, Value); 8]>,
-    stack: Vec<(u32, Value)>,
-    /// Offset, source, size and alignment.
-    copies: Vec<(u32, Value, u32, u32)>,
+pub(super) struct Outgoing {
+    pub registers: SmallVec<[(Register, Value); 8]>,
+    pub stack: Vec<(i32, Value)>,
+    /// Offset, source and size.
+    copies: Vec<(i32, (Value, Access), u32)>,
 }
 
 impl Builder<'_> {
@@ -33,18 +37,52 @@ impl Builder<'_> {
         };
         if self.legality.as_read {
             return self.call_as_read(signature, callee, arguments);
-        } else if let Some(passed) = self.passed_signature(signature) {
-            let arguments = self.passed_values(arguments);
-            let results = self.call(&passed, callee, &arguments);
-            return self.received_values(&signature.results, &results);
         }
         let declared = self.expanding.take();
+        let results = if let Some((info, passed)) = self.passed_signature(signature) {
+            let arguments =
+                self.passed_values(info, Side::Argument, &signature.parameters, arguments);
+            let results = self.call(&passed, callee, &arguments);
+            self.received_values(info, Side::Result, &signature.results, &results)
+        } else if let Some(named) =
+            signature.variadic.filter(|_| info.has(Switches::UNNAMED_IN_BUFFER))
+        {
+            self.call_with_buffer(signature, callee, arguments, named.min(arguments.len()))
+        } else {
+            self.call_as_passed(info, signature, callee, arguments)
+        };
+        self.expanding = declared;
+        results
+    }
+
+    #[cold]
+    fn call_with_buffer(
+        &mut self,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+        named: usize,
+    ) -> Vec<Value> {
+        let buffer = self.store_unnamed(signature, arguments, named);
+        let parameters = [&signature.parameters[..named], &[Parameter::new(buffer.ty)]].concat();
+        let fixed = Signature { parameters, variadic: None, ..signature.clone() };
+        self.call(&fixed, callee, &[&arguments[..named], &[buffer]].concat())
+    }
+
+    fn call_as_passed(
+        &mut self,
+        info: &'static ConventionInfo,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+    ) -> Vec<Value> {
         let returned = self.assign_results(info, &signature.results);
-        let result_area = returned.is_none().then(|| {
-            let slot = self.stack_slot(result_layout(&signature.results).1, 16);
+        let result_size = returned.is_none().then(|| result_layout(&signature.results).1);
+        let result_area = result_size.map(|size| {
+            let slot = self.stack_slot(size, 16.min(self.target.tables.stack_align as u64));
             self.slot_address(slot)
         });
-        let assignment = self.assign_arguments(info, &signature.parameters, result_area.is_some());
+        let assignment = self.assign_arguments(info, signature, result_area.is_some());
         let mut outgoing =
             self.prepare_arguments(info, signature, result_area, arguments, &assignment.places);
         if self.dag.frame.plan.is_some() {
@@ -52,7 +90,7 @@ impl Builder<'_> {
             outgoing.registers.extend(self.forwarded());
         }
 
-        let size = self.count(assignment.stack_end);
+        let size = self.count(assignment.stack_end());
         self.effect(Op::CALL_BEGIN, &[size]);
         self.write_stack_arguments(&outgoing);
         let defs: SmallVec<[Register; 4]> =
@@ -61,21 +99,49 @@ impl Builder<'_> {
                     if let Place::Register(register) = place { Some(*register) } else { None }
                 })
                 .collect();
-        self.transfer(Op::CALL, &[callee], signature.convention, &outgoing.registers, &defs);
+        let (convention, uses) = (signature.convention, &outgoing.registers);
+        let marked = self.target.tables.runtime.operation(Duty::CallForResult);
+        match marked.and_then(|op| Some((op, result_size.or(signature.result_bytes())?))) {
+            Some((op, bytes)) => {
+                let operands = [callee, self.count(bytes as u32)];
+                self.transfer(op, &operands, convention, uses, &defs)
+            }
+            None => self.transfer(Op::CALL, &[callee], convention, uses, &defs),
+        }
+        if info.has(Switches::BY_POSITION) && !defs.is_empty() {
+            let result = self.passed_shape(info, signature.results[0].ty).0;
+            self.dag.transfers.last_mut().into_iter().for_each(|own| own.result = Some(result));
+        }
         self.effect(Op::CALL_END, &[size]);
         self.dag.frame.has_calls = true;
 
-        let results = match result_area {
-            None => self.receive_results(&signature.results, &defs),
+        match result_area {
+            None => self.receive_results(info, &signature.results, &defs),
             Some(area) => (signature.results.iter().zip(result_layout(&signature.results).0))
                 .map(|(result, (offset, align))| {
                     let address = self.offset(area, offset);
-                    self.load(result.ty, address, Access::aligned(align))
+                    self.load(result.ty, address, self.result_access(align))
                 })
                 .collect(),
-        };
-        self.expanding = declared;
-        results
+        }
+    }
+
+    pub(super) fn result_access(&self, align: u64) -> Access {
+        Access::aligned(align.min(self.target.tables.stack_align as u64))
+    }
+
+    /// Whether the target has an `unsupported` for a jump to this callee.
+    fn refuses_jump(&mut self, callee: Value) -> bool {
+        let tables = &self.target.tables;
+        if !tables.expandable[Op::TAIL_CALL.index()] {
+            return false;
+        }
+        let node = self.draft(Op::TAIL_CALL, Type::VOID, &[callee], Extra::default());
+        let (trial, mut captures) = (self.push(node), Vec::new());
+        let mut matcher = Matcher::for_expansion(self.dag, self.subtarget, &mut captures);
+        let rule = (tables.expand)(&mut matcher, trial);
+        self.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
+        matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
     }
 
     /// Ends the block by jumping to `callee`, which returns in this function's place. Its results
@@ -93,18 +159,24 @@ impl Builder<'_> {
         let Some(info) = self.check_call(signature, callee, arguments) else { return false };
         if self.legality.as_read {
             return self.tail_call_as_read(signature, callee, arguments);
-        } else if let Some(passed) = self.passed_signature(signature) {
-            let arguments = self.passed_values(arguments);
+        } else if let Some((info, passed)) = self.passed_signature(signature) {
+            let is_in_frame = |own| self.form(info, Side::Argument, own) == Form::Address;
+            if signature.parameters.iter().any(is_in_frame) {
+                return false;
+            }
+            let arguments =
+                self.passed_values(info, Side::Argument, &signature.parameters, arguments);
             return self.tail_call(&passed, callee, &arguments, required);
         }
-        let assignment = self.assign_arguments(info, &signature.parameters, false);
+        let assignment = self.assign_arguments(info, signature, false);
         let callee_node = self.dag.node(callee.node);
         // A linker may turn a call to a missing weak function into nothing, but not a jump.
         let is_weak = callee_node.op == Op::SYMBOL && callee_node.symbol_traits().has(Traits::WEAK);
         let same_results =
             self.entry.results.is_empty() || self.entry.results[..] == signature.results[..];
-        let stack_fits =
-            !assignment.uses_stack() || (required && assignment.stack_end <= self.entry.stack_end);
+        let stack_fits = !assignment.uses_stack()
+            || (required && assignment.stack_end() <= self.entry.stack_end);
+        let is_preserved = |&own: &Register| assignment.places.contains(&Place::Register(own));
         if signature.convention != self.entry.convention
             || (is_weak && !required)
             || !same_results
@@ -115,7 +187,10 @@ impl Builder<'_> {
                 .parameters
                 .iter()
                 .any(|parameter| matches!(parameter.passing, Passing::Copied { .. }))
+            || info.preserved_arguments.iter().any(is_preserved)
+            || (self.entry.variadic.is_some() && !info.variadic_prologue.0.is_empty())
             || self.assign_results(info, &signature.results).is_none()
+            || self.refuses_jump(callee)
         {
             return false;
         }
@@ -184,17 +259,48 @@ impl Builder<'_> {
     }
 
     /// The register-sized pieces of a value, extended and ordered as conventions pass them.
+    #[inline]
     pub(super) fn pieces_to_pass(
         &mut self,
+        info: &ConventionInfo,
         parameter: Parameter,
-        value: Value,
+        mut value: Value,
     ) -> SmallVec<[Value; 4]> {
         // Other compilers take a whole byte of a truth value.
         let unextended_truth = value.ty == Type::I1 && parameter.extension == Op::ANYEXT;
-        let mut pieces =
-            self.registers_of(value, if unextended_truth { Op::ZEXT } else { parameter.extension });
-        self.in_memory_order(&mut pieces);
+        let extension = if unextended_truth { Op::ZEXT } else { parameter.extension };
+        if info.has(Switches::WHOLE_WORDS) && value.ty.is_int() && value.ty < self.legality.word {
+            value = self.convert(extension, self.legality.word, value);
+        }
+        let mut pieces = self.registers_of(value, extension);
+        if !value.ty.is_vector() {
+            self.in_memory_order(&mut pieces);
+        } else if self.target.is_big_endian() {
+            self.order_lane_words(value.ty, &mut pieces);
+        }
         pieces
+    }
+
+    /// Lanes pass in their order, but the words of each pass as those of a scalar.
+    #[cold]
+    fn order_lane_words(&mut self, vector: Type, pieces: &mut [Value]) {
+        if pieces.first().is_some_and(|piece| !piece.ty.is_vector()) {
+            pieces.chunks_mut(pieces.len() / vector.lanes() as usize).for_each(<[_]>::reverse);
+        }
+    }
+
+    /// The value of a parameter, from the pieces that passed for it.
+    #[inline]
+    pub(super) fn value_of_pieces(&mut self, ty: Type, pieces: &mut [Value]) -> Value {
+        match *pieces {
+            [word] if ty.is_int() && self.register_shape(ty).0 != word.ty => {
+                return self.convert(Op::TRUNC, ty, word);
+            }
+            _ if !ty.is_vector() => self.in_memory_order(pieces),
+            _ if self.target.is_big_endian() => self.order_lane_words(ty, pieces),
+            _ => {}
+        }
+        self.join(ty, pieces)
     }
 
     /// Does all that might itself need a call, before the call sequence begins.
@@ -214,15 +320,29 @@ impl Builder<'_> {
             .chain(signature.parameters.iter().copied().zip(arguments.iter().copied()))
         {
             for (piece, &place) in
-                self.pieces_to_pass(parameter, value).into_iter().zip(&mut places)
+                self.pieces_to_pass(info, parameter, value).into_iter().zip(&mut places)
             {
                 match (place, parameter.passing) {
                     (Place::Register(register), _) => outgoing.registers.push((register, piece)),
                     (Place::Stack(offset), Passing::Copied { size, align }) => {
-                        outgoing.copies.push((offset, piece, size, align))
+                        let access =
+                            Access::aligned(align as u64).in_space(self.target.stack_space());
+                        let done = self.copy_into_words(
+                            info,
+                            &mut outgoing,
+                            offset,
+                            (piece, access),
+                            size,
+                        );
+                        let rest = (self.offset(piece, done as u64), access.at(done as u64));
+                        outgoing.copies.push((offset + done as i32, rest, size - done))
+                    }
+                    (Place::Stack(offset), _) if info.word_at(offset).is_some() => {
+                        self.pass_in_words(info, &mut outgoing, offset, piece)
                     }
                     (Place::Stack(offset), _) => {
-                        outgoing.stack.push((offset + self.slot_padding(info, piece.ty), piece))
+                        let padding = self.slot_padding(info, piece.ty) as i32;
+                        outgoing.stack.push((offset + padding, piece))
                     }
                 }
             }
@@ -240,13 +360,9 @@ impl Builder<'_> {
             let address = self.offset(base, offset as u64);
             self.store(value, address, stack.at(offset as u64));
         }
-        for &(offset, source, size, align) in &outgoing.copies {
+        for &(offset, source, size) in &outgoing.copies {
             let address = self.offset(base, offset as u64);
-            self.copy_without_call(
-                (address, stack.at(offset as u64)),
-                (source, Access::aligned(align as u64).in_space(space)),
-                size as u64,
-            );
+            self.copy_without_call((address, stack.at(offset as u64)), source, size as u64);
         }
     }
 
@@ -259,9 +375,18 @@ impl Builder<'_> {
         uses: &[(Register, Value)],
         defs: &[Register],
     ) {
-        for &(register, value) in uses {
-            self.set_register(register, value);
-        }
+        let info = &self.target.tables.conventions[convention.0 as usize];
+        let (uses, defs) = if info.has(Switches::BY_POSITION) {
+            for &(_, value) in uses {
+                let extra = Extra { code: Position::Argument as u8, ..Extra::default() };
+                let node = self.draft(Op::SET_REGISTER, Type::VOID, &[value], extra);
+                self.chain = self.push(node);
+            }
+            Default::default()
+        } else {
+            uses.iter().for_each(|&(register, value)| self.set_register(register, value));
+            (uses, defs)
+        };
         let registers = &mut self.dag.transfer_registers;
         let start = registers.len() as u32;
         registers.extend(uses.iter().map(|pair| pair.0));
@@ -271,24 +396,46 @@ impl Builder<'_> {
             convention,
             uses: start..middle,
             defs: middle..registers.len() as u32,
+            result: None,
         });
         self.apply(op, Type::VOID, operands, Extra::payload(self.dag.transfers.len() as u64 - 1));
     }
 
-    fn receive_results(&mut self, results: &[Parameter], registers: &[Register]) -> Vec<Value> {
-        let mut registers = registers.iter();
-        let receive = |&result: &Parameter| {
-            let (ty, count) = self.register_shape(result.ty);
-            let mut pieces: SmallVec<[Value; 4]> = registers
-                .by_ref()
-                .take(count)
-                .map(|&register| self.get_register(ty, register))
-                .collect();
-            if let [piece] = pieces[..] {
-                self.assume_passed(piece, result);
+    /// A value that arrives in a register, or by position.
+    #[inline]
+    pub(super) fn arrival(
+        &mut self,
+        info: &ConventionInfo,
+        ty: Type,
+        register: Register,
+        position: Position,
+    ) -> Value {
+        let code = if info.has(Switches::BY_POSITION) { position as u8 } else { 0 };
+        let node = Node { code, ..Node::leaf(Op::GET_REGISTER, ty, register.0 as u64) };
+        Value { node: self.push(node), ty }
+    }
+
+    fn receive_results(
+        &mut self,
+        info: &ConventionInfo,
+        results: &[Parameter],
+        registers: &[Register],
+    ) -> Vec<Value> {
+        // All registers are read before any is taken apart, which might overwrite another.
+        let mut pieces: SmallVec<[Value; 4]> = SmallVec::new();
+        for &result in results {
+            let (ty, count) = self.passed_shape(info, result.ty);
+            for &register in registers.iter().skip(pieces.len()).take(count) {
+                pieces.push(self.arrival(info, ty, register, Position::Result));
+                if count == 1 {
+                    self.assume_passed(pieces[pieces.len() - 1], result);
+                }
             }
-            self.in_memory_order(&mut pieces);
-            self.assemble(result.ty, &mut pieces.into_iter())
+        }
+        let mut rest = &mut pieces[..];
+        let receive = |result: &Parameter| {
+            let own = rest.split_off_mut(..self.passed_shape(info, result.ty).1);
+            self.value_of_pieces(result.ty, own.unwrap_or_default())
         };
         results.iter().map(receive).collect()
     }

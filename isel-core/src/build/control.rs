@@ -287,6 +287,9 @@ impl Builder<'_> {
 
     /// Ends a block whose end is never reached.
     pub fn unreachable(&mut self) {
+        if self.target.tables.runtime.traps_unreachable && !self.legality.as_read {
+            self.trap();
+        }
         self.mark_cold();
         self.end_block(&mut [], false);
     }

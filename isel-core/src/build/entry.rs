@@ -1,11 +1,15 @@
-//! The callee's side of a calling convention: parameters, `va_start` and returns.
+//! The callee's side of a calling convention: parameters and returns.
 
 use super::assign::{Assignment, Place, result_layout};
+use super::passing::Side;
+use super::variadic::Variadic;
 use super::{Access, Builder, Value};
-use crate::machine::Placement;
+use crate::machine::{Placement, Positions};
+use crate::select::Position;
 use crate::signature::Passing;
-use crate::target::tables::{ConventionInfo, VaField};
+use crate::target::convention::ConventionInfo;
 use crate::{Convention, Parameter, Register, Signature, StackSlot};
+use isel_ops::convention::{Duty, Switches};
 use isel_ops::{Op, Type};
 use smallvec::SmallVec;
 
@@ -14,25 +18,26 @@ use smallvec::SmallVec;
 pub(crate) struct Entry {
     pub(super) convention: Convention,
     pub(super) results: SmallVec<[Parameter; 2]>,
+    /// The results as the signature has them, if they pass as others.
+    pub(super) declared_results: Option<SmallVec<[Parameter; 2]>>,
+    /// The parameter that is the address of a result in memory, be it declared or hidden.
+    marked_address: Option<Value>,
+    /// Several pieces may arrive in one word, which is read once.
+    pub(super) last_word: Option<(Register, Value)>,
+    /// Copies from the stack into the frame, which may be calls and so wait for all registers.
+    pending_copies: Vec<([(Value, Access); 2], u32)>,
     /// Where results go that do not fit in registers.
     pub(super) result_address: Option<Value>,
     pub(super) stack_end: u32,
     pub(super) has_copied_parameters: bool,
     pub(super) parameters: Vec<Value>,
-    /// In a variadic function that is built as read, the address of all unnamed arguments.
+    /// In a variadic function, the address of all unnamed arguments if they lie together.
     pub(super) unnamed: Option<Value>,
-    variadic: Option<Variadic>,
+    pub(super) variadic: Option<Variadic>,
     /// The registers in which a kernel is told about its launch, and their values.
     pub(super) inputs: Vec<(Register, Value)>,
     /// The most registers that the arguments or the results take from one bank.
     pub(super) passed_registers: usize,
-}
-
-#[derive(Clone)]
-struct Variadic {
-    stack: StackSlot,
-    /// For each bank, where its unnamed registers are saved, and their size.
-    saved: Vec<(StackSlot, u64)>,
 }
 
 impl Builder<'_> {
@@ -52,7 +57,6 @@ impl Builder<'_> {
     pub(super) fn receive_parameters(&mut self, signature: &Signature) {
         if let Some(info) = self.convention(signature.convention) {
             let returned = self.assign_results(info, &signature.results);
-            let hidden_result = returned.is_none();
             if let Some(planner) = self.target.tables.device.planner {
                 self.count_passed_registers(returned.as_ref(), None);
                 self.plan_launch(planner, info, signature);
@@ -62,24 +66,7 @@ impl Builder<'_> {
                 self.count_passed_registers(returned.as_ref(), None);
                 return self.receive_from_buffer(buffer, signature);
             }
-            let assignment = self.assign_arguments(info, &signature.parameters, hidden_result);
-            self.entry.stack_end = assignment.stack_end;
-            if self.target.tables.device.frame_registers.is_some() {
-                self.count_passed_registers(returned.as_ref(), Some(&assignment));
-            }
-            let mut places = assignment.places.iter().copied();
-            if hidden_result {
-                let address = Parameter::new(self.legality.pointer);
-                self.entry.result_address = Some(self.receive(info, address, &mut places));
-            }
-            self.entry.parameters = signature
-                .parameters
-                .iter()
-                .map(|&parameter| self.receive(info, parameter, &mut places))
-                .collect();
-            if signature.variadic.is_some() {
-                self.save_unnamed(info, &assignment);
-            }
+            self.receive_in_places(info, signature, returned.as_ref());
         } else {
             self.entry.parameters = signature
                 .parameters
@@ -87,6 +74,58 @@ impl Builder<'_> {
                 .map(|parameter| self.refuse(parameter.ty, ""))
                 .collect();
         }
+    }
+
+    fn receive_in_places(
+        &mut self,
+        info: &'static ConventionInfo,
+        signature: &Signature,
+        returned: Option<&Assignment>,
+    ) {
+        let assignment = self.assign_arguments(info, signature, returned.is_none());
+        self.entry.stack_end = assignment.stack_end();
+        if self.target.tables.device.frame_registers.is_some() {
+            self.count_passed_registers(returned, Some(&assignment));
+        }
+        let wrapper = if signature.variadic.is_some() { info.variadic_prologue.1 } else { 0 };
+        self.dag.frame.argument_bias =
+            (info.incoming_offset + wrapper) as i32 - info.stack_offset as i32;
+        let (mut places, pointer) = (assignment.places.iter().copied(), self.legality.pointer);
+        if returned.is_none() {
+            let address = self.receive(info, Parameter::new(pointer), &mut places);
+            (self.entry.result_address, self.entry.marked_address) = (Some(address), Some(address));
+        }
+        self.entry.parameters = signature
+            .parameters
+            .iter()
+            .map(|&parameter| self.receive(info, parameter, &mut places))
+            .collect();
+        if signature.variadic.is_some() && info.has(Switches::UNNAMED_IN_BUFFER) {
+            let position = Register(assignment.places.len() as u16);
+            self.entry.unnamed = Some(self.receive_register(info, pointer, position));
+        } else if signature.variadic.is_some() {
+            self.save_unnamed(info, &assignment);
+        }
+        if info.has(Switches::BY_POSITION) {
+            let result = returned.and(signature.results.first());
+            let result = result.map(|result| self.passed_shape(info, result.ty).0);
+            self.positions().result = result;
+        }
+        for ([to, from], size) in std::mem::take(&mut self.entry.pending_copies) {
+            let size = self.int(pointer, size as i64);
+            self.copy_memory(to, from, size, false);
+        }
+    }
+
+    /// The signature of a function whose values pass by position.
+    fn positions(&mut self) -> &mut Positions {
+        let (tables, frame) = (&self.target.tables, &mut self.dag.frame);
+        if frame.positions.is_none() {
+            let givers = tables.runtime.with_duty(Duty::Parameter).take(1);
+            let implicit = givers.flat_map(|index| tables.instructions[index as usize].implicit);
+            frame.live_ins.extend(implicit.filter_map(|operand| operand.physical()));
+        }
+        frame.positions.get_or_insert_default()
     }
 
     /// For a target that has no stack to pass values on.
@@ -108,49 +147,86 @@ impl Builder<'_> {
         parameter: Parameter,
         places: &mut impl Iterator<Item = Place>,
     ) -> Value {
-        let (ty, count) = self.register_shape(parameter.ty);
+        let (ty, count) = self.passed_shape(info, parameter.ty);
         let mut pieces: SmallVec<[Value; 4]> = SmallVec::new();
         for place in places.take(count) {
             pieces.push(match (place, parameter.passing) {
                 (Place::Register(register), _) => {
-                    let piece = self.receive_register(ty, register);
+                    let piece = self.receive_register(info, ty, register);
                     self.assume_passed(piece, parameter);
                     piece
                 }
-                (Place::Stack(offset), Passing::Copied { size, .. }) => {
-                    self.entry.has_copied_parameters = true;
-                    let slot = self.argument_slot(offset, size.max(1) as u64, false);
-                    return self.slot_address(slot);
+                (Place::Stack(offset), Passing::Copied { size, align }) => {
+                    return self.receive_copy(info, offset, size, align);
+                }
+                (Place::Stack(offset), _) if info.word_at(offset).is_some() => {
+                    let piece = self.receive_from_words(info, offset, ty);
+                    self.assume_passed(piece, parameter);
+                    piece
                 }
                 (Place::Stack(offset), _) => {
                     // The caller need not have written more than the value's own bytes.
                     let stored =
                         if count == 1 && !parameter.ty.is_vector() { parameter.ty } else { ty };
-                    let offset = offset + self.slot_padding(info, stored);
-                    let slot = self.argument_slot(offset, stored.bytes() as u64, true);
-                    let (address, align) =
-                        (self.slot_address(slot), self.dag.frame.objects[slot.index()].align);
-                    let loaded = self.load(
-                        stored,
-                        address,
-                        Access::aligned(align).in_space(self.target.stack_space()),
-                    );
+                    let loaded =
+                        self.load_argument(stored, offset + self.slot_padding(info, stored) as i32);
                     self.register(loaded)
                 }
             });
         }
-        self.in_memory_order(&mut pieces);
-        self.assemble(parameter.ty, &mut pieces.into_iter())
+        let value = self.value_of_pieces(parameter.ty, &mut pieces);
+        if let Passing::ResultAddress { .. } = parameter.passing {
+            self.entry.marked_address = Some(value);
+        }
+        value
     }
 
-    fn receive_register(&mut self, ty: Type, register: Register) -> Value {
-        self.dag.frame.live_ins.push(register);
-        self.get_register(ty, register)
+    /// The address of a `byval` parameter. One that starts in registers is put together anew.
+    fn receive_copy(&mut self, info: &ConventionInfo, offset: i32, size: u32, align: u32) -> Value {
+        self.entry.has_copied_parameters = true;
+        if info.word_at(offset).is_none() {
+            let slot = self.argument_slot(offset, size.max(1) as u64, false);
+            return self.slot_address(slot);
+        }
+        let access = Access::aligned(align.max(info.slot) as u64);
+        let slot = self.stack_slot(size.next_multiple_of(info.slot) as u64, access.align);
+        let copy = self.slot_address(slot);
+        let done = self.save_words(info, offset, size, copy);
+        if done < size {
+            let rest = self.argument_slot(offset + done as i32, (size - done) as u64, true);
+            let ends = [self.offset(copy, done as u64), self.slot_address(rest)];
+            let access = Access::aligned(info.slot as u64);
+            self.entry.pending_copies.push((ends.map(|end| (end, access)), size - done));
+        }
+        copy
+    }
+
+    pub(super) fn load_argument(&mut self, ty: Type, offset: i32) -> Value {
+        let slot = self.argument_slot(offset, ty.bytes() as u64, true);
+        let (address, align) =
+            (self.slot_address(slot), self.dag.frame.objects[slot.index()].align);
+        self.load(ty, address, Access::aligned(align).in_space(self.target.stack_space()))
+    }
+
+    #[inline]
+    pub(super) fn receive_register(
+        &mut self,
+        info: &ConventionInfo,
+        ty: Type,
+        register: Register,
+    ) -> Value {
+        let register = info.in_callee(register);
+        if info.has(Switches::BY_POSITION) {
+            self.positions().parameters.push(ty);
+        } else {
+            self.dag.frame.live_ins.push(register);
+        }
+        self.arrival(info, ty, register, Position::Parameter)
     }
 
     /// Records the extension that the sender of a narrow integer promised.
     pub(super) fn assume_passed(&mut self, register: Value, parameter: Parameter) {
-        if parameter.ty.is_int() {
+        if parameter.ty.is_int() && parameter.ty < register.ty {
             self.assume_extended(register.node, parameter.ty.bits(), parameter.extension);
         }
     }
@@ -167,119 +243,52 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn argument_slot(&mut self, offset: u32, size: u64, immutable: bool) -> StackSlot {
+    pub(super) fn argument_slot(&mut self, offset: i32, size: u64, immutable: bool) -> StackSlot {
         let align = Access::aligned(self.target.tables.stack_align as u64).at(offset as u64).align;
-        self.stack_object(size, align, Placement::Argument { offset: offset as i32, immutable })
-    }
-
-    fn save_unnamed(&mut self, info: &ConventionInfo, assignment: &Assignment) {
-        let stack = self.argument_slot(assignment.stack_end, info.slot as u64, false);
-        let mut saved = Vec::new();
-        let mut stores = Vec::new();
-        for (bank, &taken) in info.arguments.iter().zip(&assignment.taken) {
-            let widest = bank
-                .iter()
-                .filter(|row| self.legality.is_legal(row.0))
-                .max_by_key(|row| row.0.bits());
-            let (ty, registers) = widest
-                .map_or((Type::I8, &[][..]), |row| (row.0, row.1.get(taken..).unwrap_or(&[])));
-            let bytes = ty.bytes() as u64;
-            let slot = self.stack_slot(bytes * registers.len() as u64, bytes);
-            saved.push((slot, bytes * registers.len() as u64));
-            for (index, &register) in registers.iter().enumerate() {
-                stores.push((self.receive_register(ty, register), slot, index as u64 * bytes));
-            }
-        }
-        for (value, slot, offset) in stores {
-            let area = self.slot_address(slot);
-            let address = self.offset(area, offset);
-            self.store(value, address, Access::aligned(value.ty.bytes() as u64));
-        }
-        self.entry.variadic = Some(Variadic { stack, saved });
-    }
-
-    /// Initializes the `va_list` at `list`, in a variadic function.
-    pub fn va_start(&mut self, list: Value) {
-        if let Some(unnamed) = self.entry.unnamed {
-            return self.va_start_as_read(list, unnamed);
-        }
-        let Some(Variadic { stack, saved }) = self.entry.variadic.clone() else {
-            return self.fail("`va_start` in a function that is not variadic");
-        };
-        for (field, offset) in self.va_list_layout().0 {
-            let value = match field {
-                VaField::Stack => self.slot_address(stack),
-                VaField::SavedEnd(bank) => {
-                    let (slot, size) = saved[bank as usize];
-                    let area = self.slot_address(slot);
-                    self.offset(area, size)
-                }
-                VaField::SavedOffset(bank) => self.int(Type::I32, -(saved[bank as usize].1 as i64)),
-            };
-            let address = self.offset(list, offset);
-            self.store(value, address, Access::aligned(value.ty.bytes() as u64));
-        }
-    }
-
-    /// Copies the `va_list` at `from` to `to`.
-    pub fn va_copy(&mut self, to: Value, from: Value) {
-        let pointer = self.legality.pointer;
-        let size = self.va_list_layout().1;
-        let (size, access) =
-            (self.int(pointer, size as i64), Access::aligned(pointer.bytes() as u64));
-        self.copy_memory((to, access), (from, access), size, true);
-    }
-
-    pub(super) fn va_list_layout(&mut self) -> (Vec<(VaField, u64)>, u64) {
-        let fields = self.convention(self.entry.convention).map_or(&[][..], |info| info.va_list);
-        if fields.is_empty() {
-            self.fail("this calling convention has no `va_list`");
-        }
-        let mut end = 0u64;
-        let place = |&field: &VaField| {
-            let size = if matches!(field, VaField::SavedOffset(_)) {
-                4
-            } else {
-                self.legality.pointer.bytes() as u64
-            };
-            end = end.next_multiple_of(size) + size;
-            (field, end - size)
-        };
-        (fields.iter().map(place).collect(), end)
+        self.stack_object(size, align, Placement::Argument { offset, immutable })
     }
 
     /// Ends the block by returning `values`.
     pub fn ret(&mut self, values: &[Value]) {
-        let changes = self.target.tables.device.passes_words
-            || values.iter().any(|value| value.ty.is_vector());
-        let passed = changes.then(|| self.passed_values(values));
-        let values = passed.as_deref().unwrap_or(values);
         let results = self.entry.results.clone();
         let Some(info) = self.convention(self.entry.convention) else { return };
-        if !self.check_values("the function returns", &results, values) {
+        let declared = self.entry.declared_results.clone();
+        if !self.check_values("the function returns", declared.as_ref().unwrap_or(&results), values)
+        {
             return;
         } else if self.legality.as_read {
             return self.leave_as_read(Op::RET, values);
         }
+        let passed = declared.map(|list| self.passed_values(info, Side::Result, &list, values));
+        let values = passed.as_deref().unwrap_or(values);
         let mut registers: SmallVec<[(Register, Value); 8]> = SmallVec::new();
         if let Some(base) = self.entry.result_address {
             for (&value, (offset, align)) in values.iter().zip(result_layout(&results).0) {
                 let address = self.offset(base, offset);
-                self.store(value, address, Access::aligned(align));
+                self.store(value, address, self.result_access(align));
             }
         } else if let Some(assignment) = self.assign_results(info, &results) {
             let mut places = assignment.places.into_iter();
             for (&result, &value) in results.iter().zip(values) {
                 for (piece, place) in
-                    self.pieces_to_pass(result, value).into_iter().zip(&mut places)
+                    self.pieces_to_pass(info, result, value).into_iter().zip(&mut places)
                 {
                     if let Place::Register(register) = place {
-                        registers.push((register, piece));
+                        registers.push((info.in_callee(register), piece));
                     }
                 }
             }
         }
-        self.transfer(Op::RET, &[], self.entry.convention, &registers, &[]);
+        let mut op = Op::RET;
+        if let Some(address) = self.entry.marked_address
+            && let Some(marked) = self.target.tables.runtime.operation(Duty::ReturnWithResult)
+        {
+            op = marked;
+            if registers.is_empty() {
+                registers.extend(info.words.first().map(|&own| (info.in_callee(own), address)));
+            }
+        }
+        self.transfer(op, &[], self.entry.convention, &registers, &[]);
         self.end_block(&mut [], false);
     }
 }

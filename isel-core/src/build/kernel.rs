@@ -4,7 +4,7 @@ use super::{Access, Builder, Value};
 use crate::dag::Node;
 use crate::machine::{KernelFrame, Placement};
 use crate::signature::Passing;
-use crate::target::tables::ConventionInfo;
+use crate::target::convention::ConventionInfo;
 use crate::{Register, Signature, StackSlot};
 use isel_ops::device::{Buffer, InputPlace, KernelRole};
 use isel_ops::{Op, Type};

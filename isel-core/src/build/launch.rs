@@ -2,8 +2,8 @@
 
 use super::{Access, Builder, Value};
 use crate::signature::Passing;
+use crate::target::convention::ConventionInfo;
 use crate::target::launch::{Entrant, Environment, Planner, Source};
-use crate::target::tables::ConventionInfo;
 use crate::{Register, Signature};
 use isel_ops::{Op, Type};
 use std::sync::Arc;

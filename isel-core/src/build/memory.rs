@@ -5,6 +5,7 @@ use crate::dag::Node;
 use crate::legalize::Layout;
 use crate::machine::{Placement, StackObject};
 use crate::{Register, StackSlot};
+use isel_ops::convention::Duty;
 use isel_ops::signature::Attributes;
 use isel_ops::{Flags, Op, Ordering, Type};
 
@@ -149,8 +150,14 @@ impl Builder<'_> {
 
     /// Reserves `size` bytes in the frame for the whole call.
     pub fn stack_slot(&mut self, size: u64, align: u64) -> StackSlot {
+        let most = self.target.tables.stack_align as u64;
         match self.target.tables.device.frame_registers {
             Some(registers) => self.slot_in_registers(registers, size.max(1), align),
+            None if self.target.tables.runtime.has_fixed_alignment && align > most => {
+                let slot = self.stack_object(size.saturating_add(align), most, Placement::Local);
+                self.realigned.push((slot, Access::aligned(align).align));
+                slot
+            }
             None => self.stack_object(size.max(1), align, Placement::Local),
         }
     }
@@ -175,30 +182,49 @@ impl Builder<'_> {
         {
             return self.int(ty, address as i64);
         }
-        Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty }
+        let start = Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty };
+        let Ok(index) = self.realigned.binary_search_by_key(&slot.0, |own| own.0.0) else {
+            return start;
+        };
+        let align = self.realigned[index].1;
+        let beyond = self.offset(start, align - 1);
+        self.op_constant(Op::AND, beyond, align.wrapping_neg() as i64)
     }
 
     /// Moves the stack pointer down by `size` bytes, and gives the address of the new space.
     pub fn allocate(&mut self, size: Value, align: u64) -> Value {
         let stack_align = self.target.tables.stack_align as u64;
         let align = Access::aligned(align).align;
-        let device = &self.target.tables.device;
+        let (device, area) =
+            (&self.target.tables.device, self.target.tables.runtime.operation(Duty::DynamicArea));
         if device.frame_registers.is_some() || device.wave_size.is_some() {
             let name = self.target.name();
             return self
                 .refuse(self.legality.pointer, format!("{name} has no dynamic stack objects"));
         }
-        self.stack_object(0, if align > stack_align { align } else { 1 }, Placement::Dynamic);
+        let realigns = align > stack_align && area.is_none();
+        self.stack_object(0, if realigns { align } else { 1 }, Placement::Dynamic);
         let size = self.resize(Op::ZEXT, self.legality.pointer, size);
         if self.legality.as_read {
             return self.apply(Op::ALLOCATE, size.ty, &[size], Extra::payload(align));
         }
-        let top = self.stack_pointer();
-        let bottom = self.op(Op::SUB, &[top, size]);
-        let address =
-            self.op_constant(Op::AND, bottom, align.max(stack_align).wrapping_neg() as i64);
-        self.set_stack_pointer(address);
-        address
+        let (top, mask) = (self.stack_pointer(), align.max(stack_align).wrapping_neg() as i64);
+        let Some(area) = area else {
+            let bottom = self.op(Op::SUB, &[top, size]);
+            let address = self.op_constant(Op::AND, bottom, mask);
+            self.set_stack_pointer(address);
+            return address;
+        };
+        // The area starts at an unknown distance from the stack pointer, so it is aligned within.
+        let slack = align.saturating_sub(stack_align);
+        let padded = self.offset(size, slack);
+        let bottom = self.op(Op::SUB, &[top, padded]);
+        let bottom = self.op_constant(Op::AND, bottom, stack_align.wrapping_neg() as i64);
+        self.set_stack_pointer(bottom);
+        let anchor = self.scratch_area(1).0;
+        let start = self.apply(area, size.ty, &[anchor], Extra::default());
+        let beyond = self.offset(start, slack);
+        if slack == 0 { start } else { self.op_constant(Op::AND, beyond, mask) }
     }
 
     /// The stack pointer, for a later [`Builder::set_stack_pointer`].
@@ -214,6 +240,15 @@ impl Builder<'_> {
     pub fn set_stack_pointer(&mut self, saved: Value) {
         self.expect(saved, self.legality.pointer, "the stack pointer");
         match self.own_stack_pointer() {
+            Some(register)
+                if self.target.tables.runtime.has_back_chain && !self.legality.as_read =>
+            {
+                let (old, access) =
+                    (self.stack_pointer(), Access::aligned(saved.ty.bytes() as u64));
+                let chain = self.load(saved.ty, old, access.volatile());
+                self.set_register(register, saved);
+                self.store(chain, saved, access.volatile());
+            }
             Some(register) => self.set_register(register, saved),
             None => self.fail(format!("{} has no stack pointer", self.target.name())),
         }

@@ -1,5 +1,6 @@
 //! Building a DAG.
 
+mod argument_words;
 mod arithmetic;
 mod as_read;
 mod assign;
@@ -19,6 +20,7 @@ mod share;
 mod simplify;
 mod switch;
 pub(crate) mod trial;
+mod variadic;
 mod vector;
 mod wave;
 mod words;
@@ -33,6 +35,7 @@ use crate::dag::{Node, NodeId};
 use crate::legalize::Legality;
 use crate::{Block, Dag, Error, Signature, StackSlot, Subtarget, Target};
 use isel_ops::{Op, Type};
+use passing::Side;
 
 /// A value in the function being built. It means nothing to another [`Builder`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +87,8 @@ pub struct Builder<'dag> {
     pub(crate) expanding: Option<(Node, &'static [Op])>,
     /// For moving bits between register files.
     pub(crate) scratch: Option<StackSlot>,
+    /// The slots whose addresses are rounded up within a larger object, and to what.
+    realigned: Vec<(StackSlot, u64)>,
     pub(crate) jump_tables: bool,
     keeps_values: bool,
     pub(crate) entry: entry::Entry,
@@ -93,10 +98,12 @@ impl<'dag> Builder<'dag> {
     /// Empties `dag` and starts a function in it, at [`Block::ENTRY`].
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
-        if let Some(passed) = builder.passed_signature(signature) {
-            builder.entry.results = passed.results[..].into();
+        if let Some((info, passed)) = builder.passed_signature(signature) {
+            builder.entry.convention = passed.convention;
+            builder.entry.declared_results =
+                Some(std::mem::replace(&mut builder.entry.results, passed.results[..].into()));
             // In a buffer, a vector lies as it does in any memory.
-            if subtarget.target.has_argument_buffer(signature.convention) {
+            if info.buffer.is_some() {
                 builder.receive_parameters(&Signature {
                     results: passed.results,
                     ..signature.clone()
@@ -105,7 +112,8 @@ impl<'dag> Builder<'dag> {
             }
             builder.receive_parameters(&passed);
             let received = std::mem::take(&mut builder.entry.parameters);
-            builder.entry.parameters = builder.received_values(&signature.parameters, &received);
+            builder.entry.parameters =
+                builder.received_values(info, Side::Argument, &signature.parameters, &received);
         } else {
             builder.receive_parameters(signature);
         }
@@ -130,6 +138,7 @@ impl<'dag> Builder<'dag> {
             depth: 0,
             expanding: None,
             scratch: None,
+            realigned: Vec::new(),
             jump_tables: true,
             keeps_values: false,
             entry: entry::Entry::default(),
@@ -139,9 +148,20 @@ impl<'dag> Builder<'dag> {
         builder.switch_to(entry);
         // Node 0 stands in for every value after an error.
         builder.push(Node::leaf(Op::UNDEF, builder.legality.word, 0));
+        builder.require_features();
         builder.entry.convention = signature.convention;
         builder.entry.results.extend_from_slice(&signature.results);
         builder
+    }
+
+    fn require_features(&mut self) {
+        let (tables, features) = (&self.target.tables, self.subtarget.features);
+        let wrong = (tables.runtime.needs & !features) | (tables.runtime.excludes & features);
+        if let Some((name, _)) = tables.features.get(wrong.trailing_zeros() as usize) {
+            let verb =
+                if features >> wrong.trailing_zeros() & 1 == 0 { "needs" } else { "cannot have" };
+            self.fail(format!("{} {verb} the feature `{name}`", tables.name));
+        }
     }
 
     /// Sets the number, such as a line, that errors about the following operations carry.

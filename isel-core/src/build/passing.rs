@@ -1,97 +1,192 @@
-//! Vectors without a class in calls. They pass as LLVM passes them, which is not how they are held:
-//! integer lanes get wider if a class then holds the vector, and an odd number of lanes that fill
-//! no register pass one by one.
+//! Values that pass in another form than they have.
+//!
+//! Vectors without a class pass as LLVM passes them, which is not how they are held: integer lanes
+//! get wider if a class then holds the vector, and an odd number of lanes that fill no register
+//! pass one by one.
 
-use super::{Builder, Value};
+use super::{Access, Builder, Value};
+use crate::legalize::int_type;
+use crate::signature::Passing;
+use crate::target::convention::ConventionInfo;
 use crate::{Parameter, Signature};
+use isel_ops::convention::Switches;
 use isel_ops::{Op, Type};
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    Argument,
+    Result,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Same,
+    /// The address of a copy in the caller's frame.
+    Address,
+    /// The integer with the same bits.
+    Bits,
+    /// A vector with wider lanes.
+    Promoted(Type),
+    Lanes,
+    /// In pieces of 32 bits; see [`super::words`].
+    Words,
+}
+
 impl Builder<'_> {
-    /// The type and number of the values that pass for one of type `ty`.
-    fn passing_shape(&self, ty: Type) -> (Type, u32) {
+    #[inline]
+    pub(super) fn form(&self, info: &ConventionInfo, side: Side, parameter: &Parameter) -> Form {
+        let ty = parameter.ty;
+        if self.target.tables.device.passes_words {
+            let is_same = super::words::parameters(&[*parameter]) == [*parameter];
+            return if is_same || info.buffer.is_some() { Form::Same } else { Form::Words };
+        }
+        let has_bank = || {
+            let mut rows = info.results.iter().flat_map(|bank| bank.iter());
+            rows.any(|row| !row.0.is_int() && row.0.bits() == ty.bits())
+        };
+        match (side, parameter.passing) {
+            (Side::Argument, Passing::Copied { .. }) if info.has(Switches::CALLER_COPIES) => {
+                Form::Address
+            }
+            (Side::Argument, _) if !ty.is_vector() && ty.bits() > info.widest_direct => {
+                Form::Address
+            }
+            _ if ty.is_int() => Form::Same,
+            (Side::Result, _)
+                if !info.words.is_empty() && self.legality.is_legal(ty) && !has_bank() =>
+            {
+                Form::Bits
+            }
+            _ if ty.is_vector() && !self.legality.is_legal(ty) => self.vector_form(info, ty),
+            _ => Form::Same,
+        }
+    }
+
+    fn vector_form(&self, info: &ConventionInfo, ty: Type) -> Form {
         let (lane, lanes) = (ty.lane(), ty.lanes());
-        if !ty.is_vector() || (lanes == 1 && lane != Type::I1) || self.legality.is_legal(ty) {
-            return (ty, 1);
+        let is_widened = info.has(Switches::WIDENED_VECTORS);
+        if lane != Type::I1 && (lanes == 1 || is_widened) {
+            return Form::Same;
         } else if !lanes.is_power_of_two() {
             let fits =
                 lane.vector(lanes.next_power_of_two()).is_some_and(|ty| self.legality.is_legal(ty));
-            return if fits { (ty, 1) } else { (lane, lanes) };
+            return if fits { Form::Same } else { Form::Lanes };
         }
         let types = self.subtarget.homes().map(|home| home.ty);
         let wider = types.filter(|own| {
             lanes > 1 && own.lanes() == lanes && own.lane().is_int() && own.lane() > lane
         });
-        wider
-            .min()
-            .map_or(if lane == Type::I1 { (lane, lanes) } else { (ty, 1) }, |wider| (wider, 1))
+        wider.min().map_or(if lane == Type::I1 { Form::Lanes } else { Form::Same }, Form::Promoted)
     }
 
-    fn passed_list(&self, list: &[Parameter]) -> Vec<Parameter> {
-        let passed = |parameter: &Parameter| {
-            let (ty, count) = self.passing_shape(parameter.ty);
-            std::iter::repeat_n(
-                if ty == parameter.ty { *parameter } else { Parameter::new(ty) },
-                count as usize,
-            )
+    fn passed_list(&self, info: &ConventionInfo, side: Side, list: &[Parameter]) -> Vec<Parameter> {
+        let passed = |parameter: &Parameter| match self.form(info, side, parameter) {
+            Form::Same => vec![*parameter],
+            Form::Address => vec![Parameter::new(self.legality.pointer)],
+            Form::Bits => vec![Parameter::new(int_type(parameter.ty.bits()))],
+            Form::Promoted(ty) => vec![Parameter::new(ty)],
+            Form::Lanes => vec![Parameter::new(parameter.ty.lane()); parameter.ty.lanes() as usize],
+            Form::Words => super::words::parameters(&[*parameter]),
         };
         list.iter().flat_map(passed).collect()
     }
 
-    /// The signature as which one passes, if that is another.
+    /// The convention in which a signature passes, and the signature as which, if that is another.
     #[inline]
-    pub(super) fn passed_signature(&self, signature: &Signature) -> Option<Signature> {
-        if self.target.tables.device.passes_words {
-            let [parameters, results] = [&signature.parameters, &signature.results]
-                .map(|list| super::words::parameters(list));
-            let changes = parameters != signature.parameters || results != signature.results;
-            return (changes && !self.target.has_argument_buffer(signature.convention))
-                .then(|| Signature { parameters, results, ..signature.clone() });
+    pub(super) fn passed_signature(
+        &self,
+        signature: &Signature,
+    ) -> Option<(&'static ConventionInfo, Signature)> {
+        let conventions = self.target.tables.conventions;
+        let other = conventions.get(signature.convention.0 as usize)?.variadic;
+        let convention = signature.variadic.and(other).unwrap_or(signature.convention);
+        let info = &conventions[convention.0 as usize];
+        let changes = |side, list: &[Parameter]| {
+            list.iter().any(|parameter| self.form(info, side, parameter) != Form::Same)
+        };
+        if convention == signature.convention
+            && !changes(Side::Argument, &signature.parameters)
+            && !changes(Side::Result, &signature.results)
+        {
+            return None;
         }
-        let changes =
-            |own: &Parameter| own.ty.is_vector() && self.passing_shape(own.ty).0 != own.ty;
-        signature.parameters.iter().chain(&signature.results).any(changes).then(|| {
-            let named = |count: usize| {
-                self.passed_list(&signature.parameters[..count.min(signature.parameters.len())])
-                    .len()
-            };
-            let mut passed = signature.clone();
-            passed.parameters = self.passed_list(&signature.parameters);
-            passed.results = self.passed_list(&signature.results);
-            passed.variadic = signature.variadic.map(named);
-            passed
-        })
+        let arguments = |count: usize| {
+            let leading = &signature.parameters[..count.min(signature.parameters.len())];
+            self.passed_list(info, Side::Argument, leading)
+        };
+        let passed = Signature {
+            convention,
+            parameters: arguments(usize::MAX),
+            results: self.passed_list(info, Side::Result, &signature.results),
+            variadic: signature.variadic.map(|named| arguments(named).len()),
+            ..signature.clone()
+        };
+        Some((info, passed))
     }
 
-    pub(super) fn passed_values(&mut self, values: &[Value]) -> Vec<Value> {
-        if self.target.tables.device.passes_words {
-            return self.in_words(values);
-        }
+    pub(super) fn passed_values(
+        &mut self,
+        info: &ConventionInfo,
+        side: Side,
+        list: &[Parameter],
+        values: &[Value],
+    ) -> Vec<Value> {
         let mut passed = Vec::new();
-        for &value in values {
-            match self.passing_shape(value.ty) {
-                (ty, _) if ty == value.ty => passed.push(value),
-                (ty, _) if ty.is_vector() => passed.push(self.convert(Op::ZEXT, ty, value)),
-                (_, count) => passed.extend((0..count).map(|lane| self.lane(value, lane))),
+        for (parameter, &value) in list.iter().zip(values) {
+            match self.form(info, side, parameter) {
+                Form::Same => passed.push(value),
+                Form::Address => passed.push(self.copy_in_frame(parameter, value)),
+                Form::Bits => {
+                    passed.push(self.convert(Op::BITCAST, int_type(value.ty.bits()), value))
+                }
+                Form::Promoted(ty) => passed.push(self.convert(Op::ZEXT, ty, value)),
+                Form::Lanes => passed.extend((0..value.ty.lanes()).map(|at| self.lane(value, at))),
+                Form::Words => passed.extend(self.in_words(&[value])),
             }
         }
         passed
     }
 
+    fn indirect_access(&self) -> Access {
+        Access::aligned(self.target.tables.stack_align.min(8) as u64)
+    }
+
+    pub(super) fn copy_in_frame(&mut self, parameter: &Parameter, value: Value) -> Value {
+        let (size, align) = match parameter.passing {
+            Passing::Copied { size, align } => (size as u64, align as u64),
+            _ => (value.ty.bytes().next_power_of_two() as u64, self.indirect_access().align),
+        };
+        let (slot, access) = (self.stack_slot(size, align), Access::aligned(align));
+        let copy = self.slot_address(slot);
+        if let Passing::Copied { .. } = parameter.passing {
+            let size = self.int(self.legality.pointer, size as i64);
+            self.copy_memory((copy, access), (value, access), size, false);
+        } else {
+            self.store(value, copy, access);
+        }
+        copy
+    }
+
     /// The values of `list`, from those that passed for them.
     pub(super) fn received_values(
         &mut self,
+        info: &ConventionInfo,
+        side: Side,
         list: &[Parameter],
         mut passed: &[Value],
     ) -> Vec<Value> {
-        if self.target.tables.device.passes_words {
-            return self.out_of_words(list, passed);
-        }
         let receive = |parameter: &Parameter| {
-            let own = passed.split_off(..self.passing_shape(parameter.ty).1 as usize);
-            match own.unwrap_or_default() {
-                &[value] if value.ty == parameter.ty => value,
-                &[value] if value.ty.is_vector() => self.convert(Op::TRUNC, parameter.ty, value),
-                lanes => self.build_vector(lanes),
+            let count = self.passed_list(info, side, &[*parameter]).len();
+            let Some(own) = passed.split_off(..count) else { return self.refuse(parameter.ty, "") };
+            match self.form(info, side, parameter) {
+                Form::Address if !matches!(parameter.passing, Passing::Copied { .. }) => {
+                    self.load(parameter.ty, own[0], self.indirect_access())
+                }
+                Form::Same | Form::Address => own[0],
+                Form::Bits => self.convert(Op::BITCAST, parameter.ty, own[0]),
+                Form::Promoted(_) => self.convert(Op::TRUNC, parameter.ty, own[0]),
+                Form::Lanes => self.build_vector(own),
+                Form::Words => self.out_of_words(&[*parameter], own)[0],
             }
         };
         list.iter().map(receive).collect()

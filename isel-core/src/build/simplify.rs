@@ -157,7 +157,10 @@ impl Builder<'_> {
             let inside =
                 (0..=(node.symbol_size() as i64).min(MAX_SYMBOL_OFFSET - 1)).contains(&total);
             let payload = node.payload as u32 as u64 | (total as u64) << 32;
-            let direct = traits.has(Traits::LOCAL) && !traits.has(Traits::WEAK);
+            let step = self.target.tables.runtime.symbol_step as u64;
+            let direct = traits.has(Traits::LOCAL)
+                && !traits.has(Traits::WEAK)
+                && (traits.align() | total as u64).is_multiple_of(step);
             return (inside && direct).then(|| self.make(Node { payload, ..node }));
         }
         let (inner, first) = self.with_constant(base, Op::ADD)?;

@@ -64,6 +64,9 @@ impl Builder<'_> {
         }
         let mut signature = Signature::new(&[], &[result]);
         signature.parameters.extend(operands.iter().map(|operand| Parameter::new(operand.ty)));
+        if let Some(function) = self.target.tables.runtime.function(name) {
+            signature.convention = function.convention;
+        }
         let callee = self.library_function(name);
         self.call(&signature, callee, operands)[0]
     }

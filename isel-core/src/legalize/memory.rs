@@ -82,7 +82,24 @@ impl Builder<'_> {
         match self.constant_of(value) {
             Some(bits) if to.is_float() => self.float(to, bits.unsigned() as u128),
             Some(bits) if to.is_int() => self.int(to, bits.signed()),
-            _ => self.bitcast_through_memory(to, value),
+            _ => self
+                .bitcast_by_vector(to, value)
+                .unwrap_or_else(|| self.bitcast_through_memory(to, value)),
+        }
+    }
+
+    /// Between a float and a split integer, by way of a vector of words that has a class.
+    fn bitcast_by_vector(&mut self, to: Type, value: Value) -> Option<Value> {
+        let word = self.legality.word;
+        let view = word.vector(to.bits() / word.bits()).filter(|view| view.bits() == to.bits())?;
+        if !self.legality.is_legal(view) {
+            None
+        } else if to.is_int() {
+            let words = self.attempt_bitcast(view, value)?;
+            Some(self.convert(Op::BITCAST, to, words))
+        } else {
+            let words = self.convert(Op::BITCAST, view, value);
+            self.attempt_bitcast(to, words)
         }
     }
 
@@ -96,7 +113,11 @@ impl Builder<'_> {
     pub(crate) fn scratch_area(&mut self, size: u64) -> (Value, Access) {
         let slot = match self.scratch {
             Some(slot) if self.dag.frame.objects[slot.index()].size >= size => slot,
-            _ => self.stack_slot(size, size.next_power_of_two().min(16)),
+            _ => {
+                let tables = &self.target.tables;
+                let most = if tables.runtime.has_fixed_alignment { tables.stack_align } else { 16 };
+                self.stack_slot(size, size.next_power_of_two().min(most as u64))
+            }
         };
         self.scratch = Some(slot);
         let access = Access::aligned(self.dag.frame.objects[slot.index()].align);

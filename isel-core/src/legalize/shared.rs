@@ -3,7 +3,7 @@
 use super::int_type;
 use crate::dag::Node;
 use crate::{Access, Builder, Value};
-use isel_ops::{Cond, Const, Op, Type};
+use isel_ops::{Cond, Const, Op, Ordering, Type};
 
 /// The node that is being expanded.
 fn root(builder: &Builder) -> Node {
@@ -113,4 +113,33 @@ pub fn update_in_loop(builder: &mut Builder, address: Value, value: Value) -> Va
         builder.updated(root.op, old, narrow)
     });
     builder.convert(Op::ZEXT, root.ty, old)
+}
+
+/// Exchanges the aligned word around a narrow value, until its other bytes hold still.
+pub fn exchange_in_word(b: &mut Builder, address: Value, expected: Value, new: Value) -> Value {
+    let (root, ty) = (root(b), expected.ty);
+    let (spare, ones) = (ty.bytes() - root.narrow().bytes(), (1 << root.narrow().bits()) - 1);
+    let word = b.op_constant(Op::AND, address, -(ty.bytes() as i64));
+    let low = b.resize(Op::ZEXT, ty, address);
+    let below =
+        b.op_constant(Op::XOR, low, if b.target.is_big_endian() { spare as i64 } else { 0 });
+    let below = b.op_constant(Op::AND, below, spare as i64);
+    let shift = b.op_constant(Op::SHL, below, 3);
+    let [mask, expected, new] = [b.int(ty, -1), expected, new].map(|value| {
+        let narrow = b.op_constant(Op::AND, value, ones);
+        b.op(Op::SHL, &[narrow, shift])
+    });
+    let access = Access { align: ty.bytes() as u64, ..Access::of(&root) };
+    let guess = b.load(ty, word, access.ordered(Ordering::Plain).volatile());
+    let found = b.repeat(&[guess], |b, state| {
+        let own = b.op(Op::AND, &[state[0], mask]);
+        let others = b.op(Op::XOR, &[state[0], own]);
+        let [wanted, changed] = [expected, new].map(|value| b.op(Op::OR, &[others, value]));
+        let found = b.compare_exchange(word, wanted, changed, access);
+        let own = b.op(Op::AND, &[found, mask]);
+        let causes = [b.compare(Cond::Ne, found, wanted), b.compare(Cond::Eq, own, expected)];
+        (vec![found], b.op(Op::AND, &causes))
+    });
+    let lowered = b.op(Op::SRL, &[found[0], shift]);
+    b.op_constant(Op::AND, lowered, ones)
 }

@@ -3,11 +3,15 @@
 use super::{Words, int_type};
 use crate::build::Extra;
 use crate::{Builder, Value};
-use isel_ops::{Cond, Op, Type};
+use isel_ops::{Cond, Flags, Op, Type};
 use smallvec::smallvec;
 
 /// Multiplying takes work in the square of the width, so wider factors go through a loop.
 const MAX_INLINE_PRODUCT_WORDS: usize = 16;
+
+fn paired_if(holds: bool) -> Flags {
+    if holds { Flags::PAIRED } else { Flags::NONE }
+}
 
 impl Builder<'_> {
     /// `None` if the operation needs a general expansion.
@@ -48,7 +52,8 @@ impl Builder<'_> {
         let mut words = Words::new();
         for (index, (&x, &y)) in a.iter().zip(b).enumerate() {
             let carried = self.convert(Op::ZEXT, x.ty, carry);
-            let partial = self.op(op, &[x, y]);
+            let is_low = index == 0 && a.len() > 1 && self.constant(y.node).is_none_or(|y| y != 0);
+            let partial = self.op_with(op, paired_if(is_low), &[x, y]);
             words.push(self.op(op, &[partial, carried]));
             if index + 1 < a.len() {
                 let carries = [self.op(overflow, &[x, y]), self.op(overflow, &[partial, carried])];
@@ -67,8 +72,11 @@ impl Builder<'_> {
         let mut sum: Words = smallvec![self.int(a[0].ty, 0); count];
         for (row, &factor) in b.iter().enumerate() {
             for (op, start) in [(Op::MULHU, row + 1), (Op::MUL, row)] {
-                let products: Words =
-                    a[..count - start].iter().map(|&word| self.op(op, &[word, factor])).collect();
+                let product = |(column, &word): (usize, &Value)| {
+                    let has_high = op == Op::MUL && row + column + 1 < count;
+                    self.op_with(op, paired_if(has_high), &[word, factor])
+                };
+                let products: Words = a[..count - start].iter().enumerate().map(product).collect();
                 let added = self.add_words(Op::ADD, &sum[start..], &products);
                 sum[start..].copy_from_slice(&added);
             }

@@ -56,8 +56,18 @@ pub struct KernelFrame {
     pub argument_bytes: u32,
 }
 
+/// The types of a function whose values pass by position.
+#[derive(Clone, Debug, Default)]
+pub struct Positions {
+    pub parameters: Vec<Type>,
+    pub result: Option<Type>,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
+    /// What `llc`'s frame layout adds to the offsets of incoming arguments.
+    pub argument_bias: i32,
+    pub positions: Option<Positions>,
     pub objects: Vec<StackObject>,
     pub constants: Vec<PooledConstant>,
     constant_index: HashMap<PooledConstant, u32>,

@@ -13,7 +13,7 @@ mod verify_tests;
 
 pub(crate) use frame::Frame;
 #[doc(hidden)]
-pub use frame::KernelFrame;
+pub use frame::{KernelFrame, Positions};
 pub use frame::{Placement, PooledConstant, StackObject};
 pub use lanes::LaneMask;
 pub use operand::{Immediate, MemoryAccess, Operand, Role, VirtualRegister};
@@ -139,6 +139,21 @@ impl MachineFunction {
     #[doc(hidden)]
     pub fn kernel(&self) -> Option<KernelFrame> {
         self.frame.kernel
+    }
+
+    #[doc(hidden)]
+    pub fn positions(&self) -> Option<&Positions> {
+        self.frame.positions.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub fn argument_bias(&self) -> i32 {
+        self.frame.argument_bias
+    }
+
+    /// Whether any instruction names this physical register.
+    pub fn mentions(&self, register: Register) -> bool {
+        self.operands.iter().any(|operand| operand.physical() == Some(register))
     }
 
     #[doc(hidden)]

@@ -97,6 +97,12 @@ pub enum Operand {
     Preserved(Convention),
 }
 
+impl Operand {
+    pub(crate) fn physical(&self) -> Option<Register> {
+        if let Operand::Physical(register, _) = *self { Some(register) } else { None }
+    }
+}
+
 /// How an instruction accesses memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

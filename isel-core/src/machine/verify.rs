@@ -221,8 +221,10 @@ impl Verifier<'_> {
             .chain(info.operands)
             .filter(|kind| !matches!(kind, OperandInfo::Flags(_)));
         let explicit = operands.iter().filter(is_explicit);
+        let (wanted, given) = (declared.clone().count(), explicit.clone().count());
+        let passes_more = self.function.frame.positions.is_some() && info.has_effect;
         require(
-            declared.clone().count() == explicit.clone().count(),
+            wanted == given || (passes_more && wanted < given),
             "it has the wrong number of operands",
         )?;
         declared.zip(explicit).try_for_each(|pair| match pair {

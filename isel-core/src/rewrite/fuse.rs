@@ -32,7 +32,7 @@ pub(super) fn fuse(splice: &mut Splice, mut members: Vec<Member>) {
             let fused = merges.iter().find(|merge| {
                 let Some(run) = rest.get(..merge.ty.lanes() as usize) else { return false };
                 let replace = if first.op == Op::LOAD { replace_loads } else { replace_stores };
-                align >= merge.align.max(space.alignment_of(merge.ty.bytes())) as u64
+                align >= merge.align.max(space.alignment_for(merge.ty)) as u64
                     && splice.attempt(|splice| replace(splice, run, merge.ty, align)).is_some()
             });
             rest = &rest[fused.map_or(1, |merge| merge.ty.lanes() as usize)..];

@@ -1,7 +1,7 @@
 //! Turns matched rules into machine instructions, and keeps register classes consistent.
 
 use super::{Matcher, Usage};
-use crate::dag::{ANYWHERE, Node, NodeId, span};
+use crate::dag::{ANYWHERE, Node, NodeId};
 use crate::machine::{
     Immediate, InstructionData, MachineFunction, MemoryAccess, Operand, PooledConstant, Role,
     VirtualRegister,
@@ -24,6 +24,9 @@ pub struct Emitter<'a> {
     pub(super) rule: u32,
     /// Where a rule whose result is flags left them.
     pub(super) flags: Operand,
+    /// What the next call or return passes by position, and the last call's result.
+    pub(super) passed: Vec<Operand>,
+    pub(super) returned: Operand,
     /// Only a function that puts tuples together is worth a clean-up by lanes.
     pub(super) builds_tuples: bool,
 }
@@ -52,16 +55,8 @@ impl Emitter<'_> {
                 let value = self.undefined(self.home(id));
                 self.define(0, value);
             }
-            Op::GET_REGISTER => {
-                self.define(0, Operand::Physical(Register(node.payload as u16), Role::Use))
-            }
-            Op::SET_REGISTER => {
-                let value = self.value(node.operands[0]);
-                self.generic(
-                    Opcode::COPY,
-                    &[Operand::Physical(Register(node.payload as u16), Role::Def), value],
-                );
-            }
+            Op::GET_REGISTER => self.get_register(id, node),
+            Op::SET_REGISTER => self.set_register(node),
             Op::PHI_INPUT => {
                 let mut value = self.value(node.operands[0]);
                 if self.subtarget.target.tables.device.wave_size.is_some()
@@ -83,7 +78,7 @@ impl Emitter<'_> {
                 } else if let Some(plan) = super::tuples::plan(dag, self.subtarget, id) {
                     self.emit_plan(plan);
                 }
-                if matches!(node.op, Op::CALL | Op::TAIL_CALL | Op::RET) {
+                if self.subtarget.target.is_transfer(node.op) {
                     self.attach_transfer(node);
                 }
             }
@@ -103,34 +98,6 @@ impl Emitter<'_> {
         operands.push(Operand::Immediate(Immediate::plain(node.code as i64)));
         operands.extend(inputs);
         self.generic(Opcode::BARRIER, &operands);
-    }
-
-    /// Adds the registers of a call or return to the last instruction of its rule.
-    fn attach_transfer(&mut self, node: &Node) {
-        let transfer = &self.dag.transfers[node.payload as usize];
-        let MachineFunction { instructions, operands, .. } = self.function;
-        let Some(last) = instructions.last_mut() else { return };
-        if node.op != Op::RET {
-            let is_explicit = |operand: &Operand| !matches!(operand, Operand::Physical(_, role) if role.is_implicit());
-            let explicit = operands[last.operands.start as usize..]
-                .iter()
-                .take_while(|operand| is_explicit(operand))
-                .count();
-            operands.insert(
-                last.operands.start as usize + explicit,
-                Operand::Preserved(transfer.convention),
-            );
-        }
-        for (range, role) in
-            [(&transfer.uses, Role::ImplicitUse), (&transfer.defs, Role::ImplicitDef)]
-        {
-            operands.extend(
-                self.dag.transfer_registers[span(range)]
-                    .iter()
-                    .map(|&register| Operand::Physical(register, role)),
-            );
-        }
-        last.operands.end = operands.len() as u32;
     }
 
     /// The class for a value that nothing else constrains.
@@ -390,8 +357,8 @@ impl Emitter<'_> {
     pub fn define(&mut self, index: usize, value: Operand) {
         let id = self.root.result(index);
         let value = match value {
-            Operand::Use(_) => value,
             _ if self.dag.node(id).ty == Type::FLAGS => return self.flags = value,
+            Operand::Use(_) => value,
             _ => self.generic_value(Opcode::COPY, self.home(id), &[value]),
         };
         if let Operand::Use(register) = value {

@@ -45,6 +45,8 @@ impl Selector {
             root: NodeId(0),
             rule: NO_RULE,
             flags: Operand::NoRegister,
+            passed: Vec::new(),
+            returned: Operand::NoRegister,
             builds_tuples: false,
         };
         let scratch = &mut self.scratch;

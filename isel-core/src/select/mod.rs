@@ -7,11 +7,13 @@ mod matcher;
 mod parts;
 mod prepare;
 pub(crate) mod replay;
+mod transfer;
 pub(crate) mod tuples;
 
 pub use emit::Emitter;
 pub use matcher::{Matcher, NO_RULE};
 pub use prepare::Preparer;
+pub(crate) use transfer::Position;
 
 use crate::cfg::Cfg;
 use crate::dag::NodeId;

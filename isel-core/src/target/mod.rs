@@ -1,8 +1,10 @@
 //! A machine, as its patterns declare it.
 
+pub(crate) mod convention;
 pub(crate) mod device;
 pub mod launch;
 pub(crate) mod parts;
+pub(crate) mod runtime;
 mod subtarget;
 pub(crate) mod tables;
 

@@ -1,13 +1,15 @@
 //! The static data that `target!` generates.
 
+use super::convention::ConventionInfo;
 use super::device::Device;
+use super::runtime::Runtime;
 use super::{Class, Register, Subreg, Target};
 use crate::dag::NodeId;
 use crate::expansion::{Expansion, Results};
 use crate::guard::hook::Hook;
 use crate::machine::Operand;
 use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
-use isel_ops::device::{Buffer, Input, KernelRole};
+use isel_ops::device::KernelRole;
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
 
@@ -39,6 +41,7 @@ pub struct Tables {
     pub instructions: &'static [InstructionInfo],
     pub operations: &'static [OperationInfo],
     pub conventions: &'static [ConventionInfo],
+    pub runtime: Runtime,
     pub select: MatchFn,
     pub expand: MatchFn,
     /// For each operation, whether `expand` has any rule for it.
@@ -77,6 +80,7 @@ impl Tables {
         instructions: &[],
         operations: &[],
         conventions: &[],
+        runtime: Runtime::USUAL,
         select: |_, _| NO_RULE,
         expand: |_, _| NO_RULE,
         expandable: &[],
@@ -193,42 +197,6 @@ pub struct OperationInfo {
     pub wave: Option<isel_ops::wave::WaveRole>,
     /// A bit for each operand that must be the same in all work items.
     pub uniform_operands: u64,
-}
-
-/// Registers that are handed out together: taking the nth of one row takes the nth of all.
-pub type Bank = &'static [(Type, &'static [Register])];
-
-pub struct ConventionInfo {
-    pub names: &'static [&'static str],
-    pub arguments: &'static [Bank],
-    pub results: &'static [Bank],
-    pub result_address: Option<Register>,
-    /// The size and least alignment of an argument on the stack.
-    pub slot: u32,
-    /// Where the first stack argument lies, from the stack pointer.
-    pub stack_offset: u32,
-    /// An integer of several words starts at an even register or slot.
-    pub even_pairs: bool,
-    /// The members of an array go all in registers or all on the stack.
-    pub whole_arrays: bool,
-    pub preserved: &'static str,
-    pub va_list: &'static [VaField],
-    /// The banks of `arguments` from this one on are those of `inreg` parameters.
-    pub first_inreg: usize,
-    /// Where all arguments lie, if not in registers and on the stack.
-    pub buffer: Option<Buffer>,
-    pub inputs: &'static [Input],
-}
-
-/// One member of `va_list`. The numbers are indices of argument banks.
-#[derive(Clone, Copy)]
-pub enum VaField {
-    /// The address of the first unnamed stack argument.
-    Stack,
-    /// The end of the area where the bank's unnamed registers are saved.
-    SavedEnd(u8),
-    /// Minus the size of that area, as an `i32`.
-    SavedOffset(u8),
 }
 
 pub type ExpandFn = fn(&mut Expansion) -> Results;

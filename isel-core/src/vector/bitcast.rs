@@ -19,7 +19,7 @@ impl Builder<'_> {
     }
 
     /// Between two types that have classes.
-    pub(super) fn attempt_bitcast(&mut self, to: Type, mut value: Value) -> Option<Value> {
+    pub(crate) fn attempt_bitcast(&mut self, to: Type, mut value: Value) -> Option<Value> {
         let node = *self.dag.node(value.node);
         if node.op == Op::BITCAST && value.ty != to && self.value(node.operands[0]).ty.is_vector() {
             value = self.value(node.operands[0]);

@@ -204,7 +204,12 @@ impl Builder<'_> {
         {
             return splat;
         }
-        let mut all = vec![self.undefined(register); ty.lanes() as usize];
+        // Among constants a gap is one too, so that a rule for constants takes them all.
+        let gap = match operands.iter().all(|operand| self.constant(operand.node).is_some()) {
+            true if self.legality.packed_type(ty) == Some(ty) => operands[0],
+            _ => self.undefined(register),
+        };
+        let mut all = vec![gap; ty.lanes() as usize];
         given.iter().zip(&operands).for_each(|(lane, &operand)| all[lane.0 as usize] = operand);
         let built = Op::build_vector(all.len()).and_then(|op| self.attempt_plain(op, ty, &all));
         if let Some(built) = built.or_else(|| self.pooled_part(ty, &given)) {
@@ -244,7 +249,8 @@ impl Builder<'_> {
         };
         let bits = (ty.bits() <= u128::BITS).then(|| given.iter().try_fold(0, place))??;
         let entry = self.dag.frame.pool_constant(PooledConstant { ty, bits });
-        let address = self.symbol(Symbol::Constant(entry), Traits::local(ty.bytes() as u64), 0);
+        let traits = Traits(Traits::local(ty.bytes() as u64).0 | Traits::POOLED);
+        let address = self.symbol(Symbol::Constant(entry), traits, 0);
         let access = Access::aligned(ty.bytes() as u64).invariant();
         self.attempt(Op::LOAD, ty, &[address], access.extra(ty))
     }

@@ -170,7 +170,7 @@ impl<'s, D: Domain> Trace<'s, D> {
         let (address, width) = (self.defined(domain, address), effect.memory.bytes() * 8);
         let place = (&address, effect.space);
         let space = self.target.device().space(effect.space);
-        let align = space.alignment_of(effect.memory.bytes());
+        let align = space.alignment_for(effect.memory);
         if align > 1 {
             let offset = domain.with(Op::AND, &address, align as i128 - 1);
             let is_aligned = domain.is(Cond::Eq, &offset, 0);

@@ -6,6 +6,7 @@
 
 use super::library::Service;
 use super::{Definition, Outcome};
+use isel_core::__private::Tables;
 use isel_core::{Access, Builder, Dag, Selector, Signature, Subtarget, Type, Value};
 
 /// The bytes of the mailbox for each value.
@@ -21,10 +22,15 @@ pub struct Bridges {
 
 impl Bridges {
     /// The library function for the service at `address`.
-    pub fn to_service(self, service: Service, address: u64) -> Outcome<Definition> {
+    pub fn to_service(self, name: &str, service: Service, address: u64) -> Outcome<Definition> {
         let (parameters, result) = service.signature(self.pointer);
         let parameters: Vec<Type> = parameters.into_iter().flatten().collect();
-        self.build(&Signature::new(&parameters, result.as_slice()), |builder| {
+        let mut signature = Signature::new(&parameters, result.as_slice());
+        let mut renamed = Tables::of(self.subtarget.target()).runtime.library.iter();
+        if let Some(function) = renamed.find(|function| function.name == name) {
+            signature.convention = function.convention;
+        }
+        self.build(&signature, |builder| {
             let arguments = builder.parameters().to_vec();
             self.request(builder, address, &arguments);
             let mailbox = builder.int(self.pointer, self.mailbox as i64);

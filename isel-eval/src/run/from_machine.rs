@@ -8,7 +8,7 @@ use super::code::{Code, Place, Step};
 use super::image::Image;
 use super::translate::{Translator, cell};
 use super::wave::Meeting;
-use isel_core::__private::{OperandInfo, Tables};
+use isel_core::__private::{Duty, OperandInfo, Tables};
 use isel_core::machine::{Instruction, MachineFunction, Operand, Role, VirtualRegister};
 use isel_core::{Opcode, Register, Symbol, Target};
 use isel_ops::describe::Meaning;
@@ -84,15 +84,19 @@ pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) ->
 }
 
 /// The number of a register that stands for all that overlap this one, and this one's width.
-/// Those overlap that have the same position in a bank of a calling convention.
+/// Those overlap that have the same position in equally long rows of a bank, and those
+/// that a window makes one.
 pub fn overlap(target: &Target, register: Register) -> (u32, u32) {
     let conventions = Tables::of(target).conventions.iter();
+    let mut windows = conventions.clone().flat_map(|convention| convention.window);
+    let register = windows.find(|pair| pair.1 == register).map_or(register, |pair| pair.0);
     let banks =
         conventions.flat_map(|convention| convention.arguments.iter().chain(convention.results));
     let mut found = banks.flat_map(|&bank| {
         bank.iter().filter_map(move |(ty, row)| {
             let position = row.iter().position(|&member| member == register)?;
-            let least = bank.iter().filter_map(|row| row.1.get(position)).map(|it| it.0).min()?;
+            let alike = bank.iter().filter(|other| other.1.len() == row.len());
+            let least = alike.filter_map(|row| row.1.get(position)).map(|it| it.0).min()?;
             Some((least as u32, ty.bits()))
         })
     });
@@ -175,6 +179,16 @@ impl FromMachine<'_, '_> {
         let Unit { key, cell, width } = self.units[&register];
         self.out.push(Step::Receive { to: cell as u32, key, width });
         self.held.insert(key, width);
+    }
+
+    /// A parameter at the position that follows, or the result of a call.
+    fn receive_by_position(&mut self, operands: &[Operand]) {
+        if let [Operand::Def(register), rest @ ..] = operands {
+            let key =
+                if let [Operand::Immediate(position), ..] = rest { position.value() } else { 0 };
+            let width = self.virtual_register(*register).width;
+            self.out.push(Step::Receive { to: register.index() as u32, key: key as u32, width });
+        }
     }
 
     fn is_stack_pointer(&self, register: Register) -> bool {
@@ -290,7 +304,12 @@ impl FromMachine<'_, '_> {
     fn own_instruction(&mut self, index: usize, operands: &[Operand]) -> Outcome<()> {
         let info = &Tables::of(self.target).instructions[index];
         let described = &self.target.description().instructions[index];
-        if let Meaning::Opaque(reason) = &described.meaning {
+        let has_duty =
+            |duty| Tables::of(self.target).runtime.with_duty(duty).any(|own| own as usize == index);
+        if has_duty(Duty::Parameter) || has_duty(Duty::Results) {
+            self.receive_by_position(operands);
+            return Ok(());
+        } else if let Meaning::Opaque(reason) = &described.meaning {
             return Err(format!("the instruction is opaque: {reason}"));
         }
         // Flags are named among the implicit operands, and everything else in its order.
@@ -309,11 +328,18 @@ impl FromMachine<'_, '_> {
                 _ => None,
             })
         };
+        let by_position = explicit.filter_map(|operand| match operand {
+            Operand::Use(register) => Some(self.virtual_register(register)),
+            _ => None,
+        });
+        let by_position: Vec<(u32, Place)> = (0..).zip(by_position).collect();
         let passed: Vec<(u32, Place)> = with_role(Role::ImplicitUse)
             .filter_map(|register| {
                 let unit = self.units[&register];
                 Some((unit.key, cell(unit.cell, *self.held.get(&unit.key)?)))
             })
+            .filter(|_| self.function.positions().is_none())
+            .chain(by_position)
             .collect();
         self.out.passed = self.out.list(passed);
 

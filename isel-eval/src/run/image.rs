@@ -6,6 +6,7 @@ use super::library::{Service, services};
 use super::memory::{Kind, Memory};
 use super::{Address, Definition, Outcome, Program, Value, from_dag, from_machine, number};
 use crate::numbers::Bits;
+use isel_core::__private::Tables;
 use isel_core::machine::PooledConstant;
 use isel_core::{Block, Target};
 use std::collections::HashMap;
@@ -56,7 +57,7 @@ impl<'p> Image<'p> {
             addresses: Vec::new(),
             added: Vec::new(),
             codes: vec![None; program.symbols.len()],
-            services: services(),
+            services: services(Tables::of(target).runtime.library),
             externals: HashMap::new(),
         };
         for (index, (name, definition)) in program.symbols.iter().enumerate() {
@@ -221,7 +222,7 @@ impl<'p> Image<'p> {
         }
         let service = self.added[function - symbols.len()].service;
         let (service, address) = service.ok_or("the start of the program has no code")?;
-        self.translate(function, &self.bridges.to_service(service, address)?)
+        self.translate(function, &self.bridges.to_service(self.name(function), service, address)?)
     }
 
     fn translate(&mut self, function: usize, definition: &Definition) -> Outcome<Rc<Code>> {

@@ -4,6 +4,7 @@ use super::memory::{Area, Kind, Memory};
 use super::{Outcome, Value, decided, number};
 use crate::interpreter::plain;
 use crate::numbers::Numbers;
+use isel_core::__private::LibraryFunction;
 use isel_ops::meaning::{Operation, evaluate};
 use isel_ops::signature::Slot;
 use isel_ops::{Cond, Op, Type, library};
@@ -50,7 +51,7 @@ pub enum Reply {
 }
 
 /// Every service, by the name of its function.
-pub fn services() -> HashMap<String, Service> {
+pub fn services(renamed: &[LibraryFunction]) -> HashMap<String, Service> {
     use Service::*;
     let named = [
         ("putchar", Putchar),
@@ -88,6 +89,10 @@ pub fn services() -> HashMap<String, Service> {
         {
             services.insert(format!("__{stem}{mode}2"), Order { ty, unordered });
         }
+    }
+    for function in renamed {
+        let usual = services.get(function.usual).copied();
+        services.extend(usual.map(|service| (function.name.to_owned(), service)));
     }
     services
 }

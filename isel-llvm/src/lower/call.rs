@@ -151,13 +151,18 @@ fn mark_passing(
             .map_err(|_| Fault::new(at, "a `byval` argument must be smaller than 4 GiB"))?;
         let align = parameter.stack_align.or(parameter.align).unwrap_or(layout.align as u32);
         *first = first.copied(size, align);
-    } else if is_indirect {
-        *first = first.result_address();
-    } else if let Some(types::Shape::Array(..)) = types.shape(parameter.ty)
+    } else if let Some(result) = parameter.sret {
+        *first = first.result_address(types.layout(at, result)?.size as u32);
+    } else if let Some(shape @ (types::Shape::Array(..) | types::Shape::Struct { .. })) =
+        types.shape(parameter.ty)
         && rest.iter().all(|leaf| leaf.ty() == first.ty())
     {
+        let starts = match shape {
+            types::Shape::Array(..) => isel_core::Parameter::starts_array,
+            _ => isel_core::Parameter::starts_struct,
+        };
         let align = parameter.stack_align.unwrap_or(types.layout(at, parameter.ty)?.align as u32);
-        *first = first.starts_array(1 + rest.len() as u32, align);
+        *first = starts(*first, 1 + rest.len() as u32, align);
     }
     Ok(())
 }

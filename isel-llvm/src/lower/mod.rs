@@ -190,7 +190,11 @@ impl Lowering<'_, '_> {
             | Kind::Lane
             | Kind::Shuffle
             | Kind::SpaceCast
-            | Kind::Address(_) => self.expression(instruction.kind, ty, operands)?,
+            | Kind::Address(..) => self.expression(instruction.kind, ty, operands)?,
+            Kind::NextUnnamed => {
+                let (ty, list) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);
+                self.builder.va_arg(ty, list)
+            }
             _ => {
                 let values = self.instruction_with_leaves(instruction)?;
                 self.bind(instruction.result, ty, &values);

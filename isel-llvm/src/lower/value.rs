@@ -7,7 +7,7 @@ use crate::body::{Constant, Kind, Operand, Source, span};
 use crate::error::{Fault, Offset, Result};
 use crate::read::{Lexer, unescape};
 use crate::types::{Ty, Types};
-use isel_core::{Global, Op, Target, Type, Value};
+use isel_core::{Flags, Global, Op, Target, Type, Value};
 
 /// The core's type for a leaf.
 #[inline]
@@ -65,7 +65,7 @@ impl Lowering<'_, '_> {
             }
             Source::Global(id) => self.builder.global(contents.symbols[id as usize].global),
             Source::BlockAddress(index) => {
-                self.builder.global(Global::new(contents.symbols.len() as u32 + index).local())
+                self.builder.global(Global::new(contents.symbols.len() as u32 + index).block())
             }
             Source::Constant(index) => match &self.body.constants[index as usize] {
                 Constant::WideInt(words) => self.builder.wide_int(ty, words),
@@ -148,12 +148,12 @@ impl Lowering<'_, '_> {
     pub(super) fn expression(&mut self, kind: Kind, ty: Ty, operands: &[Operand]) -> Result<Value> {
         let first = self.scalar(&operands[0])?;
         Ok(match (kind, &operands[1..]) {
-            (Kind::Address(offset), indices) => {
+            (Kind::Address(offset, flags), indices) => {
                 let base = match ty {
                     Ty::Pointer(_) => first,
                     _ => self.spread(first, self.scalar_type(ty)?),
                 };
-                self.address(base, indices, offset)?
+                self.address(base, indices, offset, flags)?
             }
             (Kind::Lane, [index]) => {
                 let index = self.scalar(index)?;
@@ -182,7 +182,13 @@ impl Lowering<'_, '_> {
     }
 
     /// The constant comes last, where an addressing mode can take it.
-    fn address(&mut self, base: Value, indices: &[Operand], offset: i64) -> Result<Value> {
+    fn address(
+        &mut self,
+        base: Value,
+        indices: &[Operand],
+        offset: i64,
+        flags: Flags,
+    ) -> Result<Value> {
         let (ty, mut address) = (base.ty(), base);
         for [index, scale] in indices.as_chunks().0 {
             let index = self.scalar(index)?;
@@ -192,9 +198,13 @@ impl Lowering<'_, '_> {
                 let scale = self.builder.int(ty, scale);
                 step = self.builder.op(Op::MUL, &[step, scale]);
             }
-            address = self.builder.op(Op::ADD, &[address, step]);
+            address = self.builder.op_with(Op::ADD, flags, &[address, step]);
         }
-        Ok(self.offset(address, offset))
+        if offset == 0 {
+            return Ok(address);
+        }
+        let offset = self.builder.int(ty, offset);
+        Ok(self.builder.op_with(Op::ADD, flags, &[address, offset]))
     }
 
     #[inline]

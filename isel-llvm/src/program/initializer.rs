@@ -124,7 +124,7 @@ impl<'i, 't> Initializer<'i, 't> {
         };
         let (mut sum, from) = (self.address(&operands[0])?, self.bits(operands[0].ty)?);
         match (kind, &operands[1..]) {
-            (Kind::Address(offset), []) => sum.offset = sum.offset.wrapping_add(offset),
+            (Kind::Address(offset, _), []) => sum.offset = sum.offset.wrapping_add(offset),
             (Kind::Arithmetic(op @ (Op::ADD | Op::SUB), _), [second]) => {
                 let (second, sign) = (self.address(second)?, if op == Op::ADD { 1 } else { -1 });
                 sum.offset = sum.offset.wrapping_add(second.offset.wrapping_mul(sign));

@@ -45,6 +45,7 @@ pub struct Parameter {
     pub passing: Passing,
     pub byval: Option<Ty>,
     pub byref: Option<Ty>,
+    pub sret: Option<Ty>,
     pub align: Option<u32>,
     pub stack_align: Option<u32>,
 }
@@ -56,6 +57,7 @@ impl Parameter {
             ty,
             passing: Passing::empty(),
             byval: None,
+            sret: None,
             byref: None,
             align: None,
             stack_align: None,
@@ -67,6 +69,7 @@ impl Parameter {
     pub fn inherit(&mut self, declared: &Parameter) {
         self.passing |= declared.passing;
         self.byval = self.byval.or(declared.byval);
+        self.sret = self.sret.or(declared.sret);
         self.align = self.align.or(declared.align);
         self.stack_align = self.stack_align.or(declared.stack_align);
     }
@@ -123,18 +126,19 @@ impl Parameter {
                 b"swiftself" => self.passing |= Passing::SWIFTSELF,
                 b"swiftasync" => self.passing |= Passing::SWIFTASYNC,
                 b"swifterror" => self.passing |= Passing::SWIFTERROR,
-                b"sret" => self.passing |= ahead.skip_group().map(|_| Passing::SRET)?,
                 b"inalloca" => self.passing |= ahead.skip_group().map(|_| Passing::INALLOCA)?,
                 b"preallocated" => {
                     self.passing |= ahead.skip_group().map(|_| Passing::PREALLOCATED)?;
                 }
                 b"align" => self.align = Some(alignment(&mut ahead)?),
                 b"alignstack" => self.stack_align = Some(alignment(&mut ahead)?),
-                b"byval" => {
-                    ahead.expect(b'(')?;
-                    self.byval = Some(types.parse(&mut ahead)?);
-                    ahead.expect(b')')?;
+                b"sret" => {
+                    (self.passing, self.sret) = (
+                        self.passing | Passing::SRET,
+                        Some(type_in_parentheses(&mut ahead, types)?),
+                    )
                 }
+                b"byval" => self.byval = Some(type_in_parentheses(&mut ahead, types)?),
                 _ => return Ok(()),
             }
             *lexer = ahead;
@@ -306,4 +310,10 @@ fn starts_attribute(mut lexer: Lexer) -> bool {
         word => KEYWORDS.split(' ').any(|keyword| keyword.as_bytes() == word),
     };
     is_attribute && lexer.peek() != b':'
+}
+
+fn type_in_parentheses<'a>(lexer: &mut Lexer<'a>, types: &mut Types<'a>) -> Result<Ty> {
+    lexer.expect(b'(')?;
+    let ty = types.parse(lexer)?;
+    lexer.expect(b')').map(|()| ty)
 }

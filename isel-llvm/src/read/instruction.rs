@@ -14,8 +14,8 @@ impl Parser<'_> {
     pub(super) fn instruction(&mut self) -> Parsed {
         // The longest opcode is also the most frequent.
         if self.lexer.eat_word("getelementptr") {
-            self.skip_address_flags()?;
-            return self.address();
+            let wrapping = self.address_flags()?;
+            return self.address(wrapping);
         }
         let start = self.lexer;
         let opcode = self.lexer.word();
@@ -61,7 +61,8 @@ impl Parser<'_> {
             b"extractelement" => self.lane_access(false),
             b"insertelement" => self.lane_access(true),
             b"shufflevector" => self.shuffle(),
-            b"callbr" | b"va_arg" => Err(unsupported("the instruction")),
+            b"va_arg" => self.next_unnamed(),
+            b"callbr" => Err(unsupported("the instruction")),
             b"addrspacecast" => self.space_cast(),
             _ if self.lexer.peek() == b':' => {
                 Err(start.fault("the block before this has no terminator"))
@@ -74,9 +75,9 @@ impl Parser<'_> {
     pub(super) fn constant_expression(&mut self, opcode: &[u8]) -> Result<Option<(Kind, Ty)>> {
         let parsed = match opcode {
             b"getelementptr" => {
-                self.skip_address_flags()?;
+                let wrapping = self.address_flags()?;
                 self.lexer.expect(b'(')?;
-                self.address()?
+                self.address(wrapping)?
             }
             _ if let Some(op @ (Op::ADD | Op::SUB | Op::XOR)) = binary_op(opcode) => {
                 let flags = self.flags_of(op);

@@ -6,7 +6,15 @@ use super::instruction::Parsed;
 use crate::body::{Allocation, Kind, Memory, Operand, Source, Update};
 use crate::error::{Fault, Offset, Result};
 use crate::types::{Shape, Ty, address_space};
-use isel_core::{Op, Ordering, Type};
+use isel_core::{Flags, Op, Ordering, Type};
+
+/// What a `getelementptr` promises of its sums, weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Wrapping {
+    Possible,
+    NotSigned,
+    NotUnsigned,
+}
 
 fn word(value: i64) -> Operand {
     Operand { ty: Ty::Scalar(Type::I64), source: Source::Int(value) }
@@ -14,21 +22,29 @@ fn word(value: i64) -> Operand {
 
 impl Parser<'_> {
     #[inline]
-    pub(super) fn skip_address_flags(&mut self) -> Result<()> {
-        let lexer = &mut self.lexer;
-        while lexer.eat_word("inbounds") || lexer.eat_word("nuw") || lexer.eat_word("nusw") {}
+    pub(super) fn address_flags(&mut self) -> Result<Wrapping> {
+        let (lexer, mut wrapping) = (&mut self.lexer, Wrapping::Possible);
+        loop {
+            if lexer.eat_word("inbounds") || lexer.eat_word("nusw") {
+                wrapping = wrapping.max(Wrapping::NotSigned);
+            } else if lexer.eat_word("nuw") {
+                wrapping = Wrapping::NotUnsigned;
+            } else {
+                break;
+            }
+        }
         if lexer.eat_word("inrange") {
             lexer.skip_group()?;
         }
-        Ok(())
+        Ok(wrapping)
     }
 
     /// `getelementptr`, with its constant indices summed.
-    pub(super) fn address(&mut self) -> Parsed {
+    pub(super) fn address(&mut self, wrapping: Wrapping) -> Parsed {
         let (at, mut ty) = (self.lexer.at(), self.types.parse(&mut self.lexer)?);
         self.lexer.expect(b',')?;
         let mut pointer = self.push_lanes(Ty::is_pointer, "a pointer")?;
-        let (mut offset, mut is_first) = (0i64, true);
+        let (mut offset, mut is_first, mut is_constant) = (0i64, true, true);
         while self.has_more()? {
             let index_type = self.types.parse(&mut self.lexer)?;
             let mut index = self.operand(index_type)?;
@@ -52,11 +68,20 @@ impl Parser<'_> {
             match index {
                 Source::Int(index) => offset = offset.wrapping_add(index.wrapping_mul(scale)),
                 source => {
+                    is_constant = false;
                     self.body.operands.extend([Operand { ty: index_type, source }, word(scale)])
                 }
             }
         }
-        Ok((Kind::Address(offset), pointer))
+        let only_rises = wrapping == Wrapping::NotUnsigned
+            || (wrapping == Wrapping::NotSigned && is_constant && offset >= 0);
+        Ok((Kind::Address(offset, if only_rises { Flags::NUW } else { Flags::NONE }), pointer))
+    }
+
+    pub(super) fn next_unnamed(&mut self) -> Parsed {
+        self.push_such(Ty::is_pointer, "a pointer")?;
+        self.lexer.expect(b',')?;
+        Ok((Kind::NextUnnamed, self.types.parse(&mut self.lexer)?))
     }
 
     pub(super) fn space_cast(&mut self) -> Parsed {

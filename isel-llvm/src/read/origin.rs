@@ -91,7 +91,7 @@ fn origin_of(body: &Body, locals: &[Origin], operand: &Operand) -> Origin {
         Source::Global(_) => Origin::Variable,
         Source::Int(_) | Source::Zero | Source::Undefined => Origin::Open,
         Source::Constant(index) => match &body.constants[index as usize] {
-            Constant::Expression(Kind::Address(_), operands) => {
+            Constant::Expression(Kind::Address(_, _), operands) => {
                 origin_of(body, locals, &body.constant_operands[span(operands)][0])
             }
             _ => Origin::Unknown,
@@ -122,7 +122,7 @@ impl Origins {
     fn of_result(&self, body: &Body, instruction: &Instruction) -> Origin {
         let operands = body.operands_of(instruction);
         let sources = match instruction.kind {
-            Kind::Address(_) | Kind::Freeze | Kind::Extract(_) => &operands[..1],
+            Kind::Address(_, _) | Kind::Freeze | Kind::Extract(_) => &operands[..1],
             Kind::Select => &operands[1..],
             Kind::Phi => operands,
             Kind::SpaceCast => return Origin::Passed,

@@ -312,6 +312,8 @@ impl<'a> TopLevel<'a> {
         details.attributes = self.lexer.at();
         FunctionAttributes::parse(&mut self.lexer, None)?;
         let attributes_end = self.lexer.at();
+        while self.lexer.peek_word() != b"personality" && self.property(name, &mut details)? {}
+        let prologue_at = self.lexer.at();
         while self.property(name, &mut details)? {}
         if let Some(index) = prototype.definition {
             while self.attachment()? {}
@@ -320,7 +322,8 @@ impl<'a> TopLevel<'a> {
             }
             let body = self.lexer.at()..self.lexer.skip_group()?;
             let (symbol, at) = (self.contents.symbols.len() as u32, details.at);
-            let definition = Definition { symbol, at, parameter_names, attributes_end, body };
+            let definition =
+                Definition { symbol, at, parameter_names, attributes_end, prologue_at, body };
             self.contents.definitions.push(definition);
             self.contents.omissions.push(Omission::Body(index));
         }

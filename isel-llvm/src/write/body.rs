@@ -1,30 +1,13 @@
 //! Blocks, instructions and operands.
 
 use super::Spellings;
-use super::function::is_fixed;
+use super::function::{TABLE_IN_PLACE, is_fixed};
 use super::text::{Hex, Page, Sink, put};
 use crate::body::Body;
 use isel_core::machine::{
     Immediate, Instruction, MachineBlock, MachineFunction, MemoryAccess, Operand, Role,
 };
-use isel_core::{Block, Opcode, Ordering, Symbol, Type};
-
-/// The numbers by which LLVM's `INLINEASM` describes itself and each operand.
-mod inline_asm {
-    pub const HAS_SIDE_EFFECTS: u32 = 1;
-    pub const LOADS_AND_STORES: u32 = 8 | 16;
-    pub const REGISTER_USE: u32 = 1 << 3 | 1;
-    pub const REGISTER_DEF: u32 = 1 << 3 | 2;
-
-    pub fn tied_use(result: usize) -> u32 {
-        1 << 31 | (result as u32) << 16 | REGISTER_USE
-    }
-
-    /// The template and the properties come first, and a number precedes each register.
-    pub fn position_of_result(result: usize) -> usize {
-        3 + 2 * result
-    }
-}
+use isel_core::{Block, Ordering, Symbol, Type};
 
 pub struct BodyWriter<'w> {
     pub function: &'w MachineFunction,
@@ -53,9 +36,9 @@ impl BodyWriter<'_> {
 
 /// Each method that is given the page is inlined, and those for what is rare take its buffer.
 #[derive(Clone, Copy)]
-struct Speller<'w> {
-    function: &'w MachineFunction,
-    spellings: &'w Spellings,
+pub(super) struct Speller<'w> {
+    pub function: &'w MachineFunction,
+    pub spellings: &'w Spellings,
 }
 
 impl Speller<'_> {
@@ -85,6 +68,9 @@ impl Speller<'_> {
                 put!(out, if position == 0 { "\n    liveins: $" } else { ", $" });
                 put!(out, self.function.target().register_name(register));
             }
+            if self.spellings.pinned.is_some_and(|register| self.function.mentions(register)) {
+                put!(out, "\n    INLINEASM &\"\", 0");
+            }
         }
         put!(out, "\n");
     }
@@ -96,44 +82,39 @@ impl Speller<'_> {
         let all = instruction.operands();
         let (results, operands) = all.split_at(all.iter().take_while(is_result).count());
         put!(out, "    ");
-        if instruction.opcode() == Opcode::BARRIER {
-            return self.barrier(out.buffer(), results, operands);
+        if self.spellings.is_unusual[instruction.opcode().0 as usize] {
+            return self.unusual(out.buffer(), instruction, results.len());
         }
+        self.head(out, instruction, results);
+        if !operands.is_empty() {
+            put!(out, " ");
+            self.operands(out, operands);
+        }
+        self.tail(out, instruction);
+    }
+
+    /// All up to the opcode.
+    #[inline(always)]
+    pub fn head(self, out: &mut impl Sink, instruction: Instruction, results: &[Operand]) {
         if !results.is_empty() {
-            self.operands(out, results);
+            match *results {
+                [Operand::Physical(own, _)] => {
+                    put!(out, "$", self.spellings.registers[own.0 as usize])
+                }
+                _ => self.operands(out, results),
+            }
             put!(out, " = ");
         }
         if instruction.is_float() {
             put!(out, "nofpexcept ");
         }
         put!(out, self.spellings.opcodes[instruction.opcode().0 as usize]);
-        if !operands.is_empty() {
-            put!(out, " ");
-            self.operands(out, operands);
-        }
-        if let Some(access) = instruction.memory_access() {
-            self.memory_access(out, access);
-        }
-        put!(out, "\n");
     }
 
-    #[cold]
-    fn barrier(self, out: &mut Vec<u8>, results: &[Operand], operands: &[Operand]) {
-        let keeps_memory = matches!(operands[0], Operand::Immediate(flag) if flag.value() == 0);
-        let memory = if keeps_memory { 0 } else { inline_asm::LOADS_AND_STORES };
-        put!(out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS | memory);
-        for result in results {
-            put!(out, ", ", inline_asm::REGISTER_DEF, ", def ");
-            self.operand(out, result);
-        }
-        for (index, input) in operands[1..].iter().enumerate() {
-            let is_tied = index < results.len();
-            let kind = if is_tied { inline_asm::tied_use(index) } else { inline_asm::REGISTER_USE };
-            put!(out, ", ", kind, ", ");
-            self.operand(out, input);
-            if is_tied {
-                put!(out, "(tied-def ", inline_asm::position_of_result(index), ")");
-            }
+    #[inline(always)]
+    pub fn tail(self, out: &mut impl Sink, instruction: Instruction) {
+        if let Some(access) = instruction.memory_access() {
+            self.memory_access(out, access);
         }
         put!(out, "\n");
     }
@@ -148,7 +129,7 @@ impl Speller<'_> {
     }
 
     #[inline(always)]
-    fn operand(self, out: &mut impl Sink, operand: &Operand) {
+    pub fn operand(self, out: &mut impl Sink, operand: &Operand) {
         let Speller { function, spellings } = self;
         let target = function.target();
         match *operand {
@@ -162,6 +143,12 @@ impl Speller<'_> {
             }
             Operand::Physical(register, role) => {
                 match role {
+                    _ if Some(register) == spellings.pinned
+                        && !matches!(role, Role::Def | Role::ImplicitDef | Role::Clobber) =>
+                    {
+                        put!(out, if role == Role::Use { "undef $" } else { "implicit undef $" })
+                    }
+                    Role::Def => put!(out, "def $"),
                     Role::ImplicitUse => put!(out, "implicit $"),
                     Role::ImplicitDef => put!(out, "implicit-def $"),
                     Role::Clobber => put!(out, "implicit-def dead $"),
@@ -214,6 +201,9 @@ impl Speller<'_> {
                 put!(out, "&", self.function.library_functions()[index as usize].as_str());
             }
             Symbol::Constant(index) => put!(out, "%const.", index),
+            Symbol::JumpTable(index) if self.function.jump_table_kind() == Some(TABLE_IN_PLACE) => {
+                self.table_in_place(out.buffer(), index)
+            }
             Symbol::JumpTable(index) => put!(out, "%jump-table.", index),
             _ => unreachable!("{symbol:?} has no spelling in MIR"),
         }

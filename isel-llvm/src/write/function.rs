@@ -5,10 +5,14 @@ use super::body::BodyWriter;
 use super::text::{Quoted, put};
 use crate::body::Body;
 use crate::read::FunctionFlags;
-use isel_core::machine::{MachineFunction, Placement, StackObject};
+use isel_core::Type;
+use isel_core::machine::{MachineFunction, Placement, Positions, StackObject};
 
 /// llc takes a function without an alignment to need none. No target's instructions need more.
 const FUNCTION_ALIGN: u32 = 4;
+
+/// The kind of jump table whose blocks are operands of its branch.
+pub const TABLE_IN_PLACE: &str = "operands";
 
 /// Gives the number of instructions.
 pub fn write_function(
@@ -30,7 +34,19 @@ pub fn write_function(
     put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
     put!(out, ", hasTailCall: ", truth(function.has_tail_calls()), " }\n");
     put!(out, function.plan().map_or("", |plan| &plan.properties));
-    write_stack(out, function.stack_objects());
+    if let Some(Positions { parameters, result }) = function.positions() {
+        let [parameters, results] = [parameters, result.as_slice()]
+            .map(|types| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "));
+        put!(
+            out,
+            "machineFunctionInfo: { params: [",
+            &*parameters,
+            "], results: [",
+            &*results,
+            "] }\n"
+        );
+    }
+    write_stack(out, function.stack_objects(), function.argument_bias());
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
@@ -70,7 +86,7 @@ pub fn is_fixed(object: &StackObject) -> bool {
 }
 
 /// Both lists keep the core's numbers, so each has gaps.
-fn write_stack(out: &mut Vec<u8>, objects: &[StackObject]) {
+fn write_stack(out: &mut Vec<u8>, objects: &[StackObject], argument_bias: i32) {
     for (key, fixed) in [("fixedStack", true), ("stack", false)] {
         let listed = objects.iter().enumerate().filter(|(_, object)| is_fixed(object) == fixed);
         write_list(out, key, listed, |out, (id, object)| {
@@ -78,7 +94,7 @@ fn write_stack(out: &mut Vec<u8>, objects: &[StackObject]) {
             match object.placement {
                 Placement::Dynamic => put!(out, ", type: variable-sized"),
                 Placement::Argument { offset, immutable } => {
-                    put!(out, ", size: ", object.size, ", offset: ", offset);
+                    put!(out, ", size: ", object.size, ", offset: ", offset + argument_bias);
                     put!(out, if immutable { ", isImmutable: true" } else { ", isAliased: true" });
                 }
                 _ => put!(out, ", size: ", object.size),
@@ -89,7 +105,11 @@ fn write_stack(out: &mut Vec<u8>, objects: &[StackObject]) {
 
 fn write_jump_tables(out: &mut Vec<u8>, function: &MachineFunction) {
     let tables = function.jump_tables();
-    let Some(kind) = function.jump_table_kind().filter(|_| !tables.is_empty()) else { return };
+    let Some(kind) =
+        function.jump_table_kind().filter(|&kind| !tables.is_empty() && kind != TABLE_IN_PLACE)
+    else {
+        return;
+    };
     put!(out, "jumpTable:\n  kind: ", kind, "\n");
     write_list(out, "  entries", tables.iter().enumerate(), |out, (id, blocks)| {
         put!(out, "id: ", id, ", blocks: [");

@@ -4,6 +4,7 @@ mod body;
 mod function;
 mod module;
 mod text;
+mod unusual;
 
 pub use function::write_function;
 pub use module::{Spellings, write_module};

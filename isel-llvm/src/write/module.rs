@@ -5,8 +5,8 @@ use crate::Module;
 use crate::error::Offset;
 use crate::module::{Definition, Omission};
 use crate::read::{Lexer, Name};
-use isel_core::__private::Tables;
-use isel_core::Opcode;
+use isel_core::__private::{Spelling, Tables};
+use isel_core::{Opcode, Register};
 use std::ops::Range;
 
 /// How MIR refers to what the module and its target declare.
@@ -16,6 +16,11 @@ pub struct Spellings {
     /// The IR block of each block address.
     pub(super) blocks: Vec<Vec<u8>>,
     pub(super) opcodes: Vec<Word>,
+    /// For each opcode: its form, and whether that or the opcode needs special care.
+    pub(super) forms: Vec<Spelling>,
+    pub(super) endings: Vec<&'static str>,
+    pub(super) is_unusual: Vec<bool>,
+    pub(super) pinned: Option<Register>,
     pub(super) classes: Vec<Word>,
     pub(super) registers: Vec<Word>,
 }
@@ -58,7 +63,29 @@ impl Spellings {
         let (target, tables) = (module.target(), Tables::of(module.target()));
         let exists = |opcode: &Opcode| opcode.instruction() < Some(tables.instructions.len());
         let opcodes = (0..).map(Opcode).take_while(exists);
+        let form = |opcode: Opcode| {
+            let mut unusual = tables.runtime.spellings.iter();
+            let own = unusual.find(|own| opcode.instruction() == Some(own.0 as usize));
+            own.map_or(Spelling::Plain, |own| own.1)
+        };
+        let ending = |opcode: Opcode| {
+            let has_it = |own: &&(_, &[u16])| {
+                opcode
+                    .instruction()
+                    .is_some_and(|index| own.1.binary_search(&(index as u16)).is_ok())
+            };
+            tables.runtime.endings.iter().find(has_it).map_or("", |own| own.0)
+        };
+        let is_unusual = |opcode| {
+            opcode == Opcode::BARRIER
+                || form(opcode) != Spelling::Plain
+                || !ending(opcode).is_empty()
+        };
         Spellings {
+            forms: opcodes.clone().map(form).collect(),
+            endings: opcodes.clone().map(ending).collect(),
+            is_unusual: opcodes.clone().map(is_unusual).collect(),
+            pinned: tables.runtime.pinned,
             globals: globals.iter().map(Word::new).collect(),
             blocks,
             opcodes: opcodes.map(|opcode| Word::new(target.opcode_name(opcode))).collect(),
@@ -147,7 +174,11 @@ impl ModuleWriter<'_> {
             });
             put!(self.out, " #", self.first_group + index as u64, " ");
         }
-        self.copy(definition.attributes_end..definition.body.start);
+        self.copy(definition.attributes_end..definition.prologue_at);
+        if contents.prototype_of(definition).is_variadic {
+            self.variadic_prologue();
+        }
+        self.copy(definition.prologue_at..definition.body.start);
         put!(self.out, "{ ");
         let taken = &contents.block_addresses[contents.block_addresses_in(definition.symbol)];
         if let Some(entry) = entry_label(self.module, definition).filter(|_| !taken.is_empty()) {
@@ -159,6 +190,18 @@ impl ModuleWriter<'_> {
         }
         put!(self.out, " }");
         definition.body.end
+    }
+
+    /// Code that runs before the function, and so before `llc` has laid out its frame.
+    fn variadic_prologue(&mut self) {
+        let mut codes =
+            Tables::of(self.module.target()).conventions.iter().map(|own| own.variadic_prologue.0);
+        let Some(code) = codes.find(|code| !code.is_empty()) else { return };
+        put!(self.out, " prologue [", code.len(), " x i32] ");
+        for (index, &word) in code.iter().enumerate() {
+            put!(self.out, if index == 0 { "[i32 " } else { ", i32 " }, word as i32);
+        }
+        put!(self.out, "] ");
     }
 
     fn finish(&mut self) {

@@ -1,5 +1,6 @@
 include!("../support/case.rs");
 
 patterns! { rules:
-    tuple huge = [sub0..=sub16] of pair;
+    tuple quad = [half0, half1] of pair;
+    tuple huge = [sub0..=sub16] of quad;
 }

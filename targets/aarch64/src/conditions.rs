@@ -1,30 +1,20 @@
 //! The flags, and what reads them to make a value.
 
-use crate::encoding::{HS, LO, NE, VS, code, is_arithmetic, satisfying};
+use crate::encoding::{is_arithmetic, satisfying};
 use isel_core::Cond;
+use isel_core::conditions::nzcv::{HS, LO, NE, VS, code};
 
 isel_macros::patterns! { conditions:
-    op nzcv_of(n: bool, z: bool, c: bool, v: bool) -> flags means bitcast(or(or(shl(n, 3), shl(z, 2)), or(shl(c, 1), v)));
-
-    op compare<T: int>(a: T, b: T) -> flags
-        means nzcv_of(icmp<slt>(sub(a, b), 0), icmp<eq>(a, b), icmp<uge>(a, b), ssub_overflow(a, b));
+    op compare<T: int>(a: T, b: T) -> flags means flags_of_difference(a, b);
     #[commutative]
-    op compare_sum<T: int>(a: T, b: T) -> flags
-        means nzcv_of(icmp<slt>(add(a, b), 0), icmp<eq>(add(a, b), 0), uadd_overflow(a, b), sadd_overflow(a, b));
+    op compare_sum<T: int>(a: T, b: T) -> flags means flags_of_sum(a, b);
     #[commutative]
-    op test<T: int>(a: T, b: T) -> flags means nzcv_of(icmp<slt>(and(a, b), 0), icmp<eq>(and(a, b), 0), 0, 0);
-    op compare_floats<T: float>(a: T, b: T) -> flags
-        means nzcv_of(fcmp<olt>(a, b), fcmp<oeq>(a, b), fcmp<uge>(a, b), fcmp<uno>(a, b));
+    op test<T: int>(a: T, b: T) -> flags means flags_of_result(and(a, b), 0, 0);
+    op compare_floats<T: float>(a: T, b: T) -> flags means flags_of_floats(a, b);
     op compare_if<T: int>(a: T, b: T, otherwise: const i32, cond: const i32, f: flags) -> flags
         means select(holds(cond, f), compare(a, b), bitcast(and(otherwise, 15)));
 
-    // Whether the flags meet a condition code. Each row is the truth table of an even code.
-    op holds(cond: i32, f: flags) -> bool means {
-        let tables = select(icmp<ult>(cond, 8), 0xaaaa_ff00_cccc_f0f0: i64, 0xffff_0a05_aa55_0c0c);
-        let row = shl(and(cond, 6), 3);
-        let even = trunc(srl(tables, zext(add(row, and(bitcast(f): i32, 15)))));
-        and(xor(even, and(cond, icmp<ne>(cond, 15))), 1)
-    };
+    op holds(cond: i32, f: flags) -> bool means flags_meet(cond, f);
 
     imm Code: i32;
 

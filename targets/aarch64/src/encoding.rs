@@ -58,48 +58,12 @@ pub fn pieces(bits: Const) -> usize {
     (0..4).filter(|piece| (bits >> (16 * piece) & 0xffff) != 0).count()
 }
 
-pub const EQ: i64 = 0;
-pub const NE: i64 = 1;
-pub const HS: i64 = 2;
-pub const LO: i64 = 3;
-const MI: i64 = 4;
-const PL: i64 = 5;
-pub const VS: i64 = 6;
-const VC: i64 = 7;
-const HI: i64 = 8;
-const LS: i64 = 9;
-const GE: i64 = 10;
-const LT: i64 = 11;
-const GT: i64 = 12;
-const LE: i64 = 13;
-
-/// The condition code that holds after a compare for which `cond` does. A code's opposite differs
-/// in the lowest bit. `one` and `ueq` have none, and are expanded before they get here.
-pub fn code(cond: Cond) -> i64 {
-    match cond {
-        Cond::Eq | Cond::FOeq => EQ,
-        Cond::Uge => HS,
-        Cond::Ult => LO,
-        Cond::FOlt => MI,
-        Cond::FUge => PL,
-        Cond::FUno => VS,
-        Cond::FOrd => VC,
-        Cond::Ugt | Cond::FUgt => HI,
-        Cond::Ule | Cond::FOle => LS,
-        Cond::Sge | Cond::FOge => GE,
-        Cond::Slt | Cond::FUlt => LT,
-        Cond::Sgt | Cond::FOgt => GT,
-        Cond::Sle | Cond::FUle => LE,
-        _ => NE,
-    }
-}
-
 /// Flags (N, Z, C, V from the top) for which an integer condition holds.
 pub fn satisfying(cond: Cond) -> i64 {
-    match code(cond) {
-        EQ | LE => 0b0100,
-        HS | HI => 0b0010,
-        LT => 0b1000,
+    match cond {
+        Cond::Eq | Cond::Sle => 0b0100,
+        Cond::Uge | Cond::Ugt => 0b0010,
+        Cond::Slt => 0b1000,
         _ => 0,
     }
 }

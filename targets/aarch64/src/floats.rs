@@ -1,6 +1,7 @@
 //! Floating point. Half and quadruple precision have registers, but next to no arithmetic.
 
-use crate::encoding::{code, pieces, small_float};
+use crate::encoding::{pieces, small_float};
+use isel_core::conditions::nzcv::code;
 
 isel_macros::patterns! { floats:
     // `one` and `ueq` take two condition codes.

@@ -17,8 +17,6 @@ isel_macros::patterns! { memory:
     fragment load_signed8_wide(address) = sext(load_signed8(address));
     fragment load_signed16_wide(address) = sext(load_signed16(address));
     fragment load_signed32_wide(address) = sext(load(address): i32);
-    fragment store8(x, address) = store<i8>(x, address);
-    fragment store16(x, address) = store<i16>(x, address);
     fragment unchanged(index) = index;
 
     for (K, CLASS, BYTES, LOG, LOAD) in [
@@ -39,7 +37,7 @@ isel_macros::patterns! { memory:
     }
 
     for (K, CLASS, BYTES, LOG, STORE) in [
-        (BB, gpr32, 1, 0, store8), (HH, gpr32, 2, 1, store16), (W, gpr32, 4, 2, store), (X, gpr64, 8, 3, store),
+        (BB, gpr32, 1, 0, store_8), (HH, gpr32, 2, 1, store_16), (W, gpr32, 4, 2, store), (X, gpr64, 8, 3, store),
         (H, fpr16, 2, 1, store), (S, fpr32, 4, 2, store), (D, fpr64, 8, 3, store), (Q, fpr128, 16, 4, store),
     ] {
         inst [<STR K ui>](x: CLASS, base: gpr64sp | slot, offset: [<Scaled BYTES>]) = STORE(x, add(base, offset));

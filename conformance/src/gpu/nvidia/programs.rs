@@ -84,7 +84,7 @@ pub(super) fn for_gpu(program: &Program) -> Result<Option<(PathBuf, Launch)>> {
     let Some(ir) = prepared(&sources, program.level)? else { return Ok(None) };
     let output = match &program.oracle {
         Oracle::File(file) => read(file)?,
-        Oracle::Native => native::output(program, LIMIT)?.context("the native build timed out")?,
+        _ => native::output(program, LIMIT)?.context("the native build timed out")?,
     };
     let expected = Expected::exactly(output.iter().map(|&byte| byte as u64).chain([0]), 1);
     let arguments = vec![Argument::Buffer(vec![0; 2 * output.len()], Some(expected))];

@@ -7,10 +7,13 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 pub fn device(device: &Device) -> TokenStream {
-    let spaces = device.spaces.iter().map(|&Space { number, align, granule, is_local, variables }| {
+    let spaces = device.spaces.iter().map(|&Space { number, align, aligns_only_floats, widest_aligned, granule, is_local, variables }| {
         let variables = option(variables);
         quote! {
-            device::Space { number: #number, align: #align, granule: #granule, is_local: #is_local, variables: #variables }
+            device::Space {
+                number: #number, align: #align, aligns_only_floats: #aligns_only_floats, widest_aligned: #widest_aligned,
+                granule: #granule, is_local: #is_local, variables: #variables,
+            }
         }
     });
     let frame_registers = option(device.frame_registers.map(|(first, end)| quote!((#first, #end))));

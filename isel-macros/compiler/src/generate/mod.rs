@@ -2,6 +2,7 @@
 
 mod captures;
 mod conditions;
+mod convention;
 mod device;
 mod emitter;
 mod expander;

@@ -1,22 +1,21 @@
 //! The static data of a target's declarations.
 
 use super::terms::{hook_path, int, op_constant, option, type_constant};
-use crate::machine::{Class, Convention, Machine, Operation};
-use isel_ops::Type;
+use crate::machine::{Class, Machine, Operation};
 use isel_ops::signature::Slot;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-fn handle(kind: &str, index: usize) -> TokenStream {
+pub(super) fn handle(kind: &str, index: usize) -> TokenStream {
     let (kind, index) = (format_ident!("{kind}"), int(index));
     quote!(#kind(#index))
 }
 
-fn slice(items: impl Iterator<Item = TokenStream>) -> TokenStream {
+pub(super) fn slice(items: impl Iterator<Item = TokenStream>) -> TokenStream {
     quote!(&[#(#items),*])
 }
 
-fn debug_name(value: impl std::fmt::Debug) -> proc_macro2::Ident {
+pub(super) fn debug_name(value: impl std::fmt::Debug) -> proc_macro2::Ident {
     format_ident!("{}", format!("{value:?}"))
 }
 
@@ -54,7 +53,8 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
     }));
     let instructions = super::instructions::table(machine);
     let operations = slice(machine.operations.iter().map(operation));
-    let conventions = slice(machine.conventions.iter().map(convention));
+    let conventions = slice(machine.conventions.iter().map(super::convention::convention));
+    let runtime = super::convention::runtime(&machine.runtime);
     let registers = register_fields(machine);
     let merges = slice(machine.merges.iter().map(|merge| {
         let (op, ty) = (op_constant(machine, merge.op), type_constant(merge.ty));
@@ -79,6 +79,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         instructions: #instructions,
         operations: #operations,
         conventions: #conventions,
+        runtime: #runtime,
     }
 }
 
@@ -178,42 +179,6 @@ fn operation(operation: &Operation) -> TokenStream {
                 ..signature::Signature::new(#name, #operands, #results)
             },
             intrinsic: #intrinsic, kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
-        }
-    }
-}
-
-fn convention(convention: &Convention) -> TokenStream {
-    let row = |(ty, registers): &(Type, Vec<usize>)| {
-        let (ty, registers) = (
-            type_constant(*ty),
-            slice(registers.iter().map(|&register| handle("Register", register))),
-        );
-        quote!((#ty, #registers))
-    };
-    let [arguments, results] = [&convention.arguments, &convention.results]
-        .map(|banks| slice(banks.iter().map(|bank| slice(bank.iter().map(row)))));
-    let Convention { slot, stack_offset, even_pairs, whole_arrays, preserved, .. } = convention;
-    let names = convention.names.iter().map(|name| &name.text);
-    let result_address =
-        option(convention.result_address.map(|register| handle("Register", register)));
-    let va_list = slice(convention.va_list.iter().map(|(variant, bank)| {
-        let (variant, bank) = (format_ident!("{variant}"), bank.map(|bank| quote!((#bank))));
-        quote!(VaField::#variant #bank)
-    }));
-    let for_kernels = super::device::convention_fields(convention);
-    quote! {
-        ConventionInfo {
-            names: &[#(#names),*],
-            arguments: #arguments,
-            results: #results,
-            result_address: #result_address,
-            slot: #slot,
-            stack_offset: #stack_offset,
-            even_pairs: #even_pairs,
-            whole_arrays: #whole_arrays,
-            preserved: #preserved,
-            va_list: #va_list,
-            #for_kernels
         }
     }
 }

@@ -87,6 +87,8 @@ impl<'s> Machine<'s> {
             let space = Space {
                 number,
                 align: spaces.align.map_or(Ok(1), power_of_two)?,
+                aligns_only_floats: spaces.only_floats,
+                widest_aligned: spaces.up_to.map_or(Ok(u32::MAX), power_of_two)?,
                 granule: spaces.granule.map_or(Ok(1), power_of_two)?,
                 is_local: spaces.is_local,
                 variables: spaces.variables.map(through).transpose()?,

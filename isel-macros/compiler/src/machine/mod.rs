@@ -1,20 +1,23 @@
 //! A target's declarations, with names resolved.
 
+mod convention;
 mod device;
 mod instructions;
 mod merges;
 mod namespace;
 mod parts;
 mod registers;
+mod runtime;
 mod settings;
 mod tuples;
 mod wave;
 
+pub use convention::Convention;
 pub use device::Device;
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
 pub use registers::Class;
-pub use settings::Convention;
+pub use runtime::Runtime;
 
 use crate::diagnostics::{Diagnostics, Outcome, fail};
 use crate::syntax::{self, Item, ItemKind, Name, Number, Set};
@@ -61,6 +64,7 @@ pub struct Machine<'s> {
     /// The kind of entry, the fewest cases and the most instructions.
     pub jump_tables: Option<(String, u32, u32)>,
     pub device: Device,
+    pub runtime: Runtime,
     /// The settings that have been given, of those that a target has once.
     settings: Namespace<()>,
     pub features: Namespace<Feature>,
@@ -103,6 +107,7 @@ impl<'s> Machine<'s> {
             stack: None,
             jump_tables: None,
             device: Device::default(),
+            runtime: Runtime::default(),
             settings: Namespace::new("setting"),
             features: Namespace::new("feature"),
             cpus: Namespace::new("CPU"),
@@ -134,6 +139,7 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
+        machine.pass(sets, diagnostics, Machine::link_convention);
         machine.pass(sets, diagnostics, Machine::declare_device);
         machine.pass(sets, diagnostics, Machine::declare_merge);
         machine.pass(sets, diagnostics, Machine::declare_field);
@@ -141,6 +147,7 @@ impl<'s> Machine<'s> {
         let (own, shared) =
             (sets.len() - 1, sources(sets).filter(|source| source.set == sets.len() - 1));
         machine.run(shared.chain(sources(&sets[..own])), diagnostics, Machine::declare_callee);
+        machine.pass(sets, diagnostics, Machine::declare_runtime);
         machine
     }
 
@@ -213,6 +220,7 @@ impl<'s> Machine<'s> {
         let available = self.classes.values.iter().filter(|class| class.features & !features == 0);
         let mut types: Vec<Type> =
             available.flat_map(|class| class.types.iter().copied()).collect();
+        types.retain(|&ty| ty != Type::FLAGS);
         types.sort();
         types.dedup();
         types

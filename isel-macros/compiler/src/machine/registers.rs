@@ -55,9 +55,7 @@ impl Class {
 pub(super) fn held_types(names: &[Name]) -> Outcome<Vec<Type>> {
     distinct(names)?;
     let held = |name: &Name| match plain_type(name)? {
-        Type::FLAGS => {
-            fail(name.span, "flags have no class; declare their register with `flags name;`")
-        }
+        Type::FLAGS if names.len() > 1 => fail(name.span, "a class of flags holds nothing else"),
         ty if ty.bits() > MAX_REGISTER_BITS => {
             fail(name.span, format!("a register may have {MAX_REGISTER_BITS} bits"))
         }

@@ -1,33 +1,12 @@
-//! Features, CPUs, calling conventions and the other facts about a machine.
+//! Features, CPUs and the other facts about a machine.
 
-use super::{Feature, Machine, Register, Source, bounded, distinct, plain_type};
+use super::{Feature, Machine, Register, Source, bounded, plain_type};
 use crate::diagnostics::{Outcome, fail};
-use crate::syntax::{self, ItemKind, Name, Number};
+use crate::syntax::{ItemKind, Name, Number};
 use isel_ops::Type;
-use isel_ops::device::{Buffer, Input};
 
 /// Lane masks have a bit for each byte.
-pub const MAX_REGISTER_BITS: u32 = 1024;
-
-pub type Bank = Vec<(Type, Vec<usize>)>;
-
-pub struct Convention {
-    pub names: Vec<Name>,
-    pub arguments: Vec<Bank>,
-    pub results: Vec<Bank>,
-    pub result_address: Option<usize>,
-    pub slot: u32,
-    pub stack_offset: u32,
-    pub even_pairs: bool,
-    pub whole_arrays: bool,
-    pub preserved: String,
-    /// Each member's variant of `VaField`, and its bank.
-    pub va_list: Vec<(&'static str, Option<u8>)>,
-    /// The banks of `arguments` from this one on are those of `inreg` parameters.
-    pub first_inreg: usize,
-    pub buffer: Option<Buffer>,
-    pub inputs: Vec<Input>,
-}
+pub const MAX_REGISTER_BITS: u32 = 2048;
 
 pub(super) fn power_of_two(number: Number) -> Outcome<u32> {
     let value = bounded(number, 1..=4096)?;
@@ -123,15 +102,7 @@ impl<'s> Machine<'s> {
             ItemKind::Cpu { name, features } => {
                 _ = self.cpus.declare(name, self.feature_mask(features.iter())?)?
             }
-            ItemKind::Convention(convention) => {
-                distinct(
-                    self.conventions
-                        .iter()
-                        .flat_map(|earlier| &earlier.names)
-                        .chain(&convention.names),
-                )?;
-                self.conventions.push(self.convention(convention)?);
-            }
+            ItemKind::Convention(convention) => self.declare_convention(convention)?,
             _ => {}
         }
         Ok(())
@@ -147,67 +118,5 @@ impl<'s> Machine<'s> {
                 format!("this must be an integer type that always has a class, and {ty} is not"),
             ))
         }
-    }
-
-    fn convention(&self, convention: &syntax::Convention) -> Outcome<Convention> {
-        let register = |name| self.registers.resolve(name, &self.broken);
-        let row = |(ty, names): &(Name, Vec<Name>)| {
-            let ty = plain_type(ty)?;
-            let check = |name: &Name| {
-                let index = self.registers.resolve(name, &self.broken)?;
-                let mut classes = self
-                    .classes
-                    .values
-                    .iter()
-                    .filter(|class| class.registers.contains(&index))
-                    .peekable();
-                if classes.peek().is_some() && classes.all(|class| !class.types.contains(&ty)) {
-                    return fail(name.span, format!("no class of `{name}` holds {ty}"));
-                }
-                Ok(index)
-            };
-            Ok((ty, names.iter().map(check).collect::<Outcome<_>>()?))
-        };
-        let banks = |banks: &[syntax::Bank]| {
-            banks.iter().map(|bank| bank.iter().map(row).collect()).collect::<Outcome<Vec<Bank>>>()
-        };
-        let member = |(name, bank): &(Name, Option<Number>)| {
-            let last = convention.arguments.len().min(256) as u32;
-            let variant = match (name.text.as_str(), bank) {
-                ("stack", None) => return Ok(("Stack", None)),
-                ("saved_end", Some(_)) if last > 0 => "SavedEnd",
-                ("saved_offset", Some(_)) if last > 0 => "SavedOffset",
-                _ => {
-                    return fail(
-                        name.span,
-                        "a member of `va_list` is `stack`, `saved_end(bank)` or `saved_offset(bank)`",
-                    );
-                }
-            };
-            Ok((
-                variant,
-                bank.map(|bank| bounded(bank, 0..=last - 1)).transpose()?.map(|bank| bank as u8),
-            ))
-        };
-        Ok(Convention {
-            names: convention.names.clone(),
-            arguments: [banks(&convention.arguments)?, banks(&convention.inreg)?].concat(),
-            first_inreg: convention.arguments.len(),
-            buffer: self.buffer(convention)?,
-            inputs: self.inputs(convention)?,
-            results: banks(&convention.results)?,
-            result_address: convention.result_address.as_ref().map(register).transpose()?,
-            slot: convention.slot.map_or(Ok(self.word().bytes()), power_of_two)?,
-            stack_offset: convention
-                .stack_offset
-                .map_or(Ok(0), |number| bounded(number, 0..=1 << 20))?,
-            even_pairs: convention.even_pairs,
-            whole_arrays: convention.whole_arrays,
-            preserved: convention
-                .preserved
-                .as_ref()
-                .map_or("noregs".to_owned(), |name| name.text.clone()),
-            va_list: convention.va_list.iter().map(member).collect::<Outcome<_>>()?,
-        })
     }
 }

@@ -23,6 +23,8 @@ pub struct Device {
 pub struct Spaces {
     pub range: [Number; 2],
     pub align: Option<Number>,
+    pub only_floats: bool,
+    pub up_to: Option<Number>,
     pub granule: Option<Number>,
     pub is_local: bool,
     pub is_stack: bool,
@@ -36,7 +38,7 @@ pub enum InputPlace {
     AfterArguments(Number),
 }
 
-fn unknown(owner: &str, name: &Name, known: &[&'static str]) -> syn::Error {
+pub(super) fn unknown(owner: &str, name: &Name, known: &[&'static str]) -> syn::Error {
     let hint = suggestion(&name.text, known.iter().copied());
     syn::Error::new(name.span, format!("{owner} has no setting `{name}`{hint}"))
 }
@@ -80,14 +82,26 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
 }
 
 fn spaces(input: ParseStream) -> syn::Result<Spaces> {
-    const SETTINGS: &[&str] = &["aligned", "granule", "local", "stack", "variables"];
+    const SETTINGS: &[&str] =
+        &["aligned", "only_floats", "up_to", "granule", "local", "stack", "variables"];
     let (range, (align, granule, is_local, is_stack, variables)) =
         (range(input)?, Default::default());
-    let mut spaces = Spaces { range, align, granule, is_local, is_stack, variables };
+    let mut spaces = Spaces {
+        range,
+        align,
+        only_floats: false,
+        up_to: None,
+        granule,
+        is_local,
+        is_stack,
+        variables,
+    };
     while input.parse::<Option<Token![,]>>()?.is_some() {
         let setting: Name = input.parse()?;
         match setting.text.as_str() {
             "aligned" => spaces.align = Some(number(input)?),
+            "only_floats" => spaces.only_floats = true,
+            "up_to" => spaces.up_to = Some(number(input)?),
             "granule" => spaces.granule = Some(number(input)?),
             "local" => spaces.is_local = true,
             "stack" => spaces.is_stack = true,

@@ -29,8 +29,12 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("relocation", &[]),
     ("imm", &[]),
     ("convention", &[]),
+    ("runtime", &[]),
     ("device", &[]),
-    ("op", &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform"]),
+    (
+        "op",
+        &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
+    ),
     (
         "inst",
         &[
@@ -42,6 +46,10 @@ const ITEMS: &[(&str, &[&str])] = &[
             "clobbers",
             "zeroes",
             "no_memory_operand",
+            "duty",
+            "written",
+            "assembly",
+            "ends",
         ],
     ),
     ("fragment", &[]),
@@ -149,8 +157,9 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
         ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand", 1..) => {
             ""
         }
-        ("wave", 0 | 2..) | ("uniform", 0) => "(name)",
+        ("wave" | "duty" | "written", 0 | 2..) | ("uniform", 0) => "(name)",
         ("priority", 0 | 2..) => "(1)",
+        ("assembly" | "ends", 0 | 2..) => "(\"text\")",
         ("intrinsic", 0) => "(\"name\")",
         ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes" | "kernel", 0) => {
             "(name)"
@@ -160,11 +169,11 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
     Err(syn::Error::new(name.span, format!("this attribute is written `#[{name}{example}]`")))
 }
 
-fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
+pub(super) fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
     if keyword(input, word) { Ok(()) } else { Err(input.error(format!("expected `{word}`"))) }
 }
 
-fn after<T: Parse, R>(
+pub(super) fn after<T: Parse, R>(
     input: ParseStream,
     parse: impl FnOnce(ParseStream) -> syn::Result<R>,
 ) -> syn::Result<R> {
@@ -180,11 +189,11 @@ fn optional<T: Parse + token::Token, R>(
     input.parse::<Option<T>>()?.map(|_| parse(input)).transpose()
 }
 
-fn name(input: ParseStream) -> syn::Result<Name> {
+pub(super) fn name(input: ParseStream) -> syn::Result<Name> {
     input.parse()
 }
 
-fn separated<T>(
+pub(super) fn separated<T>(
     input: ParseStream,
     mut item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -195,7 +204,7 @@ fn separated<T>(
     Ok(items)
 }
 
-fn in_brackets<T>(
+pub(super) fn in_brackets<T>(
     input: ParseStream,
     item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -204,7 +213,7 @@ fn in_brackets<T>(
     list(&inner, item)
 }
 
-fn in_parentheses<T>(
+pub(super) fn in_parentheses<T>(
     input: ParseStream,
     item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -321,8 +330,9 @@ impl Parser {
         attributes
             .extend(outer.iter().filter(|outer| allowed.contains(&&*outer.name.text)).cloned());
         let kind = self.item_kind(&word.text, input)?;
-        let has_braces = matches!(&kind, ItemKind::Convention(_) | ItemKind::Device(_))
-            || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
+        let has_braces =
+            matches!(&kind, ItemKind::Convention(_) | ItemKind::Runtime(_) | ItemKind::Device(_))
+                || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
         if !has_braces {
             input.parse::<Token![;]>()?;
         }
@@ -381,7 +391,8 @@ impl Parser {
                 meaning: self.meaning(input, false)?,
             },
             "imm" => ItemKind::Immediate(self.immediate(input)?),
-            "convention" => ItemKind::Convention(convention(input)?),
+            "convention" => ItemKind::Convention(convention::convention(input)?),
+            "runtime" => ItemKind::Runtime(convention::runtime(input)?),
             "device" => ItemKind::Device(device::device(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),
             "inst" => ItemKind::Instruction(self.instruction(input)?),
@@ -596,62 +607,4 @@ fn parameter(input: ParseStream) -> syn::Result<Option<Name>> {
     let inner;
     parenthesized!(inner in input);
     name(&inner).map(Some)
-}
-
-fn convention(input: ParseStream) -> syn::Result<Convention> {
-    const SETTINGS: [&str; 12] = [
-        "arguments",
-        "results",
-        "result_address",
-        "slot",
-        "stack_offset",
-        "even_pairs",
-        "whole_arrays",
-        "preserved",
-        "va_list",
-        "inreg",
-        "buffer",
-        "input",
-    ];
-    let mut convention = Convention { names: separated(input, name)?, ..Convention::default() };
-    let body;
-    braced!(body in input);
-    let input = &body;
-    let bank =
-        || separated(input, |input| Ok((name(input)?, after::<Token![:], _>(input, registers)?)));
-    while !input.is_empty() {
-        let setting = name(input)?;
-        match setting.text.as_str() {
-            "arguments" => convention.arguments.push(bank()?),
-            "results" => convention.results.push(bank()?),
-            "inreg" => convention.inreg.push(bank()?),
-            "buffer" => convention.buffer = Some(device::buffer(input)?),
-            "input" => convention.inputs.push(device::input(input)?),
-            "result_address" => convention.result_address = Some(name(input)?),
-            "slot" => convention.slot = Some(number(input)?),
-            "stack_offset" => convention.stack_offset = Some(number(input)?),
-            "even_pairs" => convention.even_pairs = true,
-            "whole_arrays" => convention.whole_arrays = true,
-            "preserved" => convention.preserved = Some(name(input)?),
-            "va_list" => {
-                let bank = |input: ParseStream| {
-                    if input.peek(token::Paren) {
-                        in_parentheses(input, number)
-                    } else {
-                        Ok(Vec::new())
-                    }
-                };
-                convention.va_list =
-                    in_brackets(input, |input| Ok((name(input)?, bank(input)?.pop())))?;
-            }
-            other => {
-                return Err(syn::Error::new(
-                    setting.span,
-                    format!("a convention has no setting `{other}`{}", suggestion(other, SETTINGS)),
-                ));
-            }
-        }
-        input.parse::<Token![;]>()?;
-    }
-    Ok(convention)
 }

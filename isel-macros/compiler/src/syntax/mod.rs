@@ -1,11 +1,13 @@
 //! The language as it is written.
 
+mod convention;
 pub mod device;
 mod expression;
 pub mod family;
 mod item;
 pub mod rust;
 
+pub use convention::Convention;
 pub use expression::is_attribute_word;
 pub use item::parse_set;
 
@@ -112,6 +114,7 @@ pub enum ItemKind {
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
     Immediate(Immediate),
     Convention(Convention),
+    Runtime(convention::Runtime),
     Device(device::Device),
     Operation(Operation),
     Instruction(Instruction),
@@ -154,24 +157,6 @@ pub struct Immediate {
 
 /// For each type, its registers.
 pub type Bank = Vec<(Name, Vec<Name>)>;
-
-#[derive(Default)]
-pub struct Convention {
-    pub names: Vec<Name>,
-    pub arguments: Vec<Bank>,
-    pub results: Vec<Bank>,
-    pub result_address: Option<Name>,
-    pub slot: Option<Number>,
-    pub stack_offset: Option<Number>,
-    pub even_pairs: bool,
-    pub whole_arrays: bool,
-    pub preserved: Option<Name>,
-    pub va_list: Vec<(Name, Option<Number>)>,
-    pub inreg: Vec<Bank>,
-    /// The address space and the offset.
-    pub buffer: Option<[Number; 2]>,
-    pub inputs: Vec<(Name, device::InputPlace)>,
-}
 
 pub struct Operation {
     pub name: Name,

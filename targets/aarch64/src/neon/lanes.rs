@@ -83,7 +83,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
     }
 
     // Lanes and memory. Lane 0 has the scalar instructions' offsets.
-    for (K, BYTES, PART, LOAD, STORE, HALF, WHOLE) in [(H, 2, hsub, load16, store16, v4i16, v8i16), (S, 4, ssub, load, store, v2i32, v4i32)] {
+    for (K, BYTES, PART, LOAD, STORE, HALF, WHOLE) in [(H, 2, hsub, load16, store_16, v4i16, v8i16), (S, 4, ssub, load, store, v2i32, v4i32)] {
         fragment [<Near BYTES>](base, offset) = add(base, const offset) | [<Plain BYTES>](base, offset);
         for (V, CLASS) in [(HALF, fpr64), (WHOLE, fpr128)] {
             rule load_first: first_lane(LOAD([<Near BYTES>](base, offset))): V => CLASS { PART: [<LDR K ui>](base, offset), ..undef };
@@ -92,7 +92,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         }
     }
     for (BITS, WHOLE, SHAPE, LANE, LOAD, STORE) in [
-        (8, v16i8, v16b, Lane16, load8, store8), (16, v8i16, v8h, Lane8, load16, store16),
+        (8, v16i8, v16b, Lane16, load8, store_8), (16, v8i16, v8h, Lane8, load16, store_16),
         (32, v4i32, v4s, Lane4, load, store), (64, v2i64, v2d, Lane2, load, store),
     ] {
         inst [<LD1R SHAPE>](address: gpr64sp) -> fpr128 = splat(LOAD(address)): WHOLE;

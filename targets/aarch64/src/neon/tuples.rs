@@ -8,13 +8,6 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
     tuple qqq = [qsub0..=qsub2] of fpr128, wrapping;
     tuple qqqq = [qsub0..=qsub3] of fpr128, wrapping;
 
-    // The bytes of a matrix that is stored row after row, column after column.
-    fragment transposed(bytes, rows, columns, size) = lookup(bytes, add(
-        mul(add(mul(urem(udiv(count_from(0), size), rows), columns), udiv(udiv(count_from(0), size), rows)), size),
-        urem(count_from(0), size),
-    ));
-    fragment member(run, position) = bitcast(extract(run, position));
-
     for (R, MEMBER, BYTES2, BYTES3, BYTES4, RUN2, RUN3, RUN4, TWO, THREE, FOUR, SHAPES, TYPES) in [
         (
             d, i64, v16i8, v24i8, v32i8, v2i64, v3i64, v4i64, dd, ddd, dddd,
@@ -44,17 +37,17 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
                 #[intrinsic("llvm.aarch64.neon.ld2", V, p0)]
                 op [<ld2 V>](p: ptr) -> (V, V) means {
                     let run = [<loaded2 SHAPE>](p);
-                    (member(run, 0), member(run, 1))
+                    (tuple_member(run, 0), tuple_member(run, 1))
                 };
                 #[intrinsic("llvm.aarch64.neon.ld3", V, p0)]
                 op [<ld3 V>](p: ptr) -> (V, V, V) means {
                     let run = [<loaded3 SHAPE>](p);
-                    (member(run, 0), member(run, 1), member(run, 2))
+                    (tuple_member(run, 0), tuple_member(run, 1), tuple_member(run, 2))
                 };
                 #[intrinsic("llvm.aarch64.neon.ld4", V, p0)]
                 op [<ld4 V>](p: ptr) -> (V, V, V, V) means {
                     let run = [<loaded4 SHAPE>](p);
-                    (member(run, 0), member(run, 1), member(run, 2), member(run, 3))
+                    (tuple_member(run, 0), tuple_member(run, 1), tuple_member(run, 2), tuple_member(run, 3))
                 };
             }
             rule ld2: [<ld2 V>](p) => {
@@ -95,11 +88,11 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
 
     for (V, CLASS, WIDEN, NARROW) in [(v8i8, fpr64, twice, low_half), (v16i8, fpr128, unchanged, unchanged)] {
         inst [<TBL V One>](t: fpr128, i: CLASS) -> CLASS means NARROW(entries(t, WIDEN(i: V)));
-        inst [<TBL V Two>](t: qq, i: CLASS) -> CLASS means NARROW(entries2(member(t: v2i128, 0), member(t, 1), WIDEN(i: V)));
+        inst [<TBL V Two>](t: qq, i: CLASS) -> CLASS means NARROW(entries2(tuple_member(t: v2i128, 0), tuple_member(t, 1), WIDEN(i: V)));
         inst [<TBL V Three>](t: qqq, i: CLASS) -> CLASS
-            means NARROW(entries3(member(t: v3i128, 0), member(t, 1), member(t, 2), WIDEN(i: V)));
+            means NARROW(entries3(tuple_member(t: v3i128, 0), tuple_member(t, 1), tuple_member(t, 2), WIDEN(i: V)));
         inst [<TBL V Four>](t: qqqq, i: CLASS) -> CLASS
-            means NARROW(entries4(member(t: v4i128, 0), member(t, 1), member(t, 2), member(t, 3), WIDEN(i: V)));
+            means NARROW(entries4(tuple_member(t: v4i128, 0), tuple_member(t, 1), tuple_member(t, 2), tuple_member(t, 3), WIDEN(i: V)));
 
         #[intrinsic("llvm.aarch64.neon.tbl1", V)]
         op [<tbl1 V>](a: v16i8, i: V) -> V means NARROW(entries(a, WIDEN(i)));

@@ -1,0 +1,6 @@
+/* What freestanding programs use of the C library's header. */
+#pragma once
+
+#include <stddef.h>
+
+int printf(const char *, ...), putchar(int), puts(const char *);

@@ -1,0 +1,82 @@
+//! What a calling convention can declare, apart from its registers and numbers.
+
+/// The settings of a convention that are either on or off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Switches(pub u32);
+
+macro_rules! switches {
+    ($($(#[$doc:meta])* $constant:ident $name:literal;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Bit { $($constant,)* }
+
+        impl Switches {
+            $($(#[$doc])* pub const $constant: Switches = Switches(1 << Bit::$constant as u32);)*
+            pub const NAMED: &[(&str, Switches)] = &[$(($name, Switches::$constant),)*];
+        }
+    };
+}
+
+switches! {
+    /// A value of several words starts at an even register or slot.
+    EVEN_PAIRS "even_pairs";
+    /// The members of an array lie side by side, in registers or on the stack.
+    WHOLE_ARRAYS "whole_arrays";
+    /// So do those of a struct of up to four like floats or vectors.
+    WHOLE_STRUCTS "whole_structs";
+    /// An integer is extended to a word.
+    WHOLE_WORDS "whole_words";
+    /// A register that a wider argument has skipped serves a later one.
+    BACKFILL "backfill";
+    /// An argument in a bank's register also takes up its place among the words.
+    SHADOWED "shadowed";
+    /// Among the words, a vector is aligned to its size.
+    ALIGNED_VECTORS "aligned_vectors";
+    /// A vector without a class passes as it is held, with spare lanes.
+    WIDENED_VECTORS "widened_vectors";
+    /// For `byval`, the caller passes the address of a copy.
+    CALLER_COPIES "caller_copies";
+    /// Unnamed arguments take no register of a bank.
+    UNNAMED_SKIP_BANKS "unnamed_skip_banks";
+    /// The same, for unnamed vectors only.
+    UNNAMED_VECTORS_SKIP_BANKS "unnamed_vectors_skip_banks";
+    /// Unnamed arguments lie in the caller's frame, and their address is the last argument.
+    UNNAMED_IN_BUFFER "unnamed_in_buffer";
+    /// Arguments and the result are operands of the call, and need no registers.
+    BY_POSITION "by_position";
+}
+
+impl Switches {
+    #[inline]
+    pub fn has(self, other: Switches) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// What the core makes one of a target's own operations or instructions for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    /// The operation `(callee, size)` calls a function whose result is in memory.
+    CallForResult,
+    /// The operation `()` returns from such a function.
+    ReturnWithResult,
+    /// The operation `(any slot) -> ptr` gives the lowest address above the outgoing arguments.
+    DynamicArea,
+    /// The instruction `(position) -> class` gives a parameter that passes by position.
+    Parameter,
+    /// The instruction follows a call by position, and defines its result.
+    Results,
+}
+
+impl Duty {
+    pub const NAMED: &[(&str, Duty)] = &[
+        ("call_for_result", Duty::CallForResult),
+        ("return_with_result", Duty::ReturnWithResult),
+        ("dynamic_area", Duty::DynamicArea),
+        ("parameter", Duty::Parameter),
+        ("results", Duty::Results),
+    ];
+
+    pub fn is_of_instruction(self) -> bool {
+        matches!(self, Duty::Parameter | Duty::Results)
+    }
+}
