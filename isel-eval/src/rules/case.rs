@@ -39,7 +39,9 @@ pub struct Case {
 }
 
 fn is_on_one_bit(rule: &Rule, types: &[Type]) -> bool {
-    rule.body.terms[rule.root].ty.is_some_and(|variable| types[variable] == Type::I1)
+    let terms = &rule.body.terms;
+    let last = terms[rule.root].kind.inputs().last().and_then(|&operand| terms[operand].ty);
+    last.is_some_and(|variable| types[variable] == Type::I1)
 }
 
 impl Subject {
