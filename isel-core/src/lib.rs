@@ -52,6 +52,7 @@ pub mod __private {
     pub use crate::target::convention::*;
     pub use crate::target::device::Device;
     pub use crate::target::launch;
+    pub use crate::target::records;
     pub use crate::target::runtime::{LibraryFunction, Runtime, Spelling};
     pub use crate::target::tables::*;
     pub use isel_ops::convention::{Duty, Switches};

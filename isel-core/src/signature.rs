@@ -22,6 +22,8 @@ pub struct Signature {
     pub buffer_bytes: Option<u32>,
     #[doc(hidden)]
     pub environment: Option<Box<crate::target::launch::Environment>>,
+    #[doc(hidden)]
+    pub records: Option<Box<crate::target::records::Records>>,
 }
 
 impl Signature {

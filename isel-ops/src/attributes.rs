@@ -216,6 +216,7 @@ impl Flags {
         ("afn", Self::AFN),
         ("reassoc", Self::REASSOC),
         ("unused", Self::UNUSED),
+        ("volatile", Self::VOLATILE),
         ("paired", Self::PAIRED),
     ];
 

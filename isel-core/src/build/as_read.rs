@@ -19,7 +19,10 @@ impl<'dag> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
         builder.legality.admit_all_scalars();
         if subtarget.target.has_argument_buffer(signature.convention) {
-            builder.receive_parameters(signature);
+            match subtarget.target.device().records {
+                Some(scheme) => builder.receive_records(scheme, signature),
+                None => builder.receive_parameters(signature),
+            }
             return builder;
         }
         let parameter = |builder: &mut Builder, ty, position: usize| {

@@ -39,7 +39,9 @@ impl Builder<'_> {
             return self.call_as_read(signature, callee, arguments);
         }
         let declared = self.expanding.take();
-        let results = if let Some((info, passed)) = self.passed_signature(signature) {
+        let results = if let Some(scheme) = self.target.device().records {
+            self.call_with_records(scheme, signature, callee, arguments)
+        } else if let Some((info, passed)) = self.passed_signature(signature) {
             let arguments =
                 self.passed_values(info, Side::Argument, &signature.parameters, arguments);
             let results = self.call(&passed, callee, &arguments);
@@ -159,6 +161,8 @@ impl Builder<'_> {
         let Some(info) = self.check_call(signature, callee, arguments) else { return false };
         if self.legality.as_read {
             return self.tail_call_as_read(signature, callee, arguments);
+        } else if self.target.device().records.is_some() {
+            return false;
         } else if let Some((info, passed)) = self.passed_signature(signature) {
             let is_in_frame = |own| self.form(info, Side::Argument, own) == Form::Address;
             if signature.parameters.iter().any(is_in_frame) {

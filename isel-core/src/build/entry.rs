@@ -28,6 +28,7 @@ pub(crate) struct Entry {
     pending_copies: Vec<([(Value, Access); 2], u32)>,
     /// Where results go that do not fit in registers.
     pub(super) result_address: Option<Value>,
+    pub(super) records: super::records::RecordState,
     pub(super) stack_end: u32,
     pub(super) has_copied_parameters: bool,
     pub(super) parameters: Vec<Value>,
@@ -258,6 +259,8 @@ impl Builder<'_> {
             return;
         } else if self.legality.as_read {
             return self.leave_as_read(Op::RET, values);
+        } else if let Some(scheme) = self.target.device().records {
+            return self.return_record(scheme, values);
         }
         let passed = declared.map(|list| self.passed_values(info, Side::Result, &list, values));
         let values = passed.as_deref().unwrap_or(values);

@@ -16,6 +16,7 @@ mod launch;
 mod make;
 mod memory;
 mod passing;
+mod records;
 mod share;
 mod simplify;
 mod switch;
@@ -98,7 +99,9 @@ impl<'dag> Builder<'dag> {
     /// Empties `dag` and starts a function in it, at [`Block::ENTRY`].
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
         let mut builder = Builder::start(dag, subtarget, signature);
-        if let Some((info, passed)) = builder.passed_signature(signature) {
+        if let Some(scheme) = subtarget.target.device().records {
+            builder.receive_records(scheme, signature);
+        } else if let Some((info, passed)) = builder.passed_signature(signature) {
             builder.entry.convention = passed.convention;
             builder.entry.declared_results =
                 Some(std::mem::replace(&mut builder.entry.results, passed.results[..].into()));

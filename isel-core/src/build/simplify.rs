@@ -150,7 +150,7 @@ impl Builder<'_> {
 
     fn simplify_offset(&mut self, base: NodeId, offset: Const) -> Option<NodeId> {
         let node = *self.dag.node(base);
-        if node.op == Op::SYMBOL {
+        if node.op == Op::SYMBOL && self.target.tables.device.records.is_none() {
             let traits = node.symbol_traits();
             let total = offset.signed().checked_add(node.symbol_offset() as i64)?;
             // An address outside its object might lie outside the range of the code model.

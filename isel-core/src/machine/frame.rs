@@ -77,6 +77,7 @@ pub(crate) struct Frame {
     pub has_calls: bool,
     pub has_tail_calls: bool,
     pub kernel: Option<KernelFrame>,
+    pub records: Vec<crate::target::records::RecordUse>,
     pub plan: Option<std::sync::Arc<crate::target::launch::Plan>>,
 }
 

@@ -157,6 +157,11 @@ impl MachineFunction {
     }
 
     #[doc(hidden)]
+    pub fn records(&self) -> &[crate::target::records::RecordUse] {
+        &self.frame.records
+    }
+
+    #[doc(hidden)]
     pub fn plan(&self) -> Option<&crate::target::launch::Plan> {
         self.frame.plan.as_deref()
     }

@@ -245,6 +245,11 @@ impl Verifier<'_> {
             | (OperandInfo::Base(_), Operand::Slot(_))
             | (OperandInfo::Immediate(_), Operand::Immediate(_) | Operand::Symbol { .. })
             | (OperandInfo::Label, Operand::Block(_)) => Ok(()),
+            (OperandInfo::Base(_), Operand::Symbol { offset: 0, .. })
+                if self.function.target.device().records.is_some() =>
+            {
+                Ok(())
+            }
             _ => Err("an operand is of the wrong kind".to_owned()),
         })
     }

@@ -164,7 +164,11 @@ impl Emitter<'_> {
     /// Like [`Emitter::value`], for an operand that can be a stack slot.
     #[inline]
     pub fn base(&mut self, id: NodeId) -> Operand {
-        if self.dag.node(id).op == Op::SLOT { self.immediate(id) } else { self.value(id) }
+        match self.dag.node(id).op {
+            Op::SLOT => self.immediate(id),
+            Op::SYMBOL if self.subtarget.target.device().records.is_some() => self.immediate(id),
+            _ => self.value(id),
+        }
     }
 
     /// Sets the flags anew. They never live longer than one rule's instructions.

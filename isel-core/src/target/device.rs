@@ -23,6 +23,11 @@ pub struct Device {
     /// Arguments and results pass in pieces of 32 bits.
     pub passes_words: bool,
     pub planner: Option<super::launch::Planner>,
+    /// Arguments and results pass in named variables. A symbol can then be a base as a stack slot
+    /// can, and takes no offset into itself.
+    pub records: Option<&'static super::records::RecordScheme>,
+    /// Operations such as `load_4_i32_p1` access the lanes of vectors that have no class.
+    pub has_runs: bool,
 }
 
 impl Device {
@@ -36,6 +41,8 @@ impl Device {
         wave_size: None,
         passes_words: false,
         planner: None,
+        records: None,
+        has_runs: false,
     };
 
     #[inline]

@@ -4,6 +4,7 @@ pub(crate) mod convention;
 pub(crate) mod device;
 pub mod launch;
 pub(crate) mod parts;
+pub mod records;
 pub(crate) mod runtime;
 mod subtarget;
 pub(crate) mod tables;

@@ -39,6 +39,10 @@ impl Builder<'_> {
             let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
             return self.vector_from_lanes(ty, &lanes);
         };
+        if let Some(count) = self.parts_in_runs(ty, part) {
+            let parts = self.load_runs(part, count, address, access);
+            return self.join(ty, &parts);
+        }
         let mut parts = Words::new();
         for first in (0..ty.lanes()).step_by(part.lanes() as usize) {
             let offset = (first * ty.lane().bytes()) as u64;
@@ -81,6 +85,9 @@ impl Builder<'_> {
         address: Value,
         access: Access,
     ) -> Vec<Option<Value>> {
+        if self.target.tables.device.has_runs {
+            return self.load_runs(lane, count, address, access).into_iter().map(Some).collect();
+        }
         let load = |index: u32| {
             let offset = (index * lane.bytes()) as u64;
             let at = self.offset(address, offset);
@@ -94,6 +101,13 @@ impl Builder<'_> {
         if let Some(int) = self.bit_packed(ty) {
             let bits = self.convert(Op::BITCAST, int, vector);
             self.store(bits, address, access);
+        } else if self
+            .legality
+            .part_type(ty)
+            .and_then(|part| self.parts_in_runs(ty, part))
+            .is_some()
+        {
+            self.store_runs(&self.parts(vector), address, access);
         } else if let Some(part) = self.legality.part_type(ty) {
             let firsts = (0..ty.lanes()).step_by(part.lanes() as usize);
             for (first, register) in firsts.zip(self.parts(vector)) {
@@ -142,6 +156,10 @@ impl Builder<'_> {
         address: Value,
         access: Access,
     ) {
+        if self.target.tables.device.has_runs {
+            let lanes: Vec<Value> = (0..count).map(|index| self.lane(vector, index)).collect();
+            return self.store_runs(&lanes, address, access);
+        }
         for index in 0..count {
             let (offset, lane) =
                 ((index * vector.ty.lane().bytes()) as u64, self.lane(vector, index));

@@ -14,6 +14,7 @@ mod lanes;
 mod mask;
 mod memory;
 mod reduce;
+mod runs;
 mod shuffle;
 
 use crate::build::Extra;

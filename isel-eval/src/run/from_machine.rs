@@ -23,8 +23,9 @@ struct FromMachine<'a, 'p> {
     function: &'a MachineFunction,
     target: &'static Target,
     out: Translator,
-    /// The virtual registers have the first cells, and the stack objects those from here.
+    /// The virtual registers have the first cells. The stack objects and the records follow.
     first_object: usize,
+    first_record: usize,
     is_read: Vec<bool>,
     units: HashMap<Register, Unit>,
     /// The width of the value in the cell of each unit that has one.
@@ -51,7 +52,8 @@ pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) ->
     let first_object = defined.max().unwrap_or(0);
     let (mut is_read, mut units) = (vec![false; first_object], HashMap::new());
     let (target, mut cells) = (function.target(), HashMap::new());
-    let first_unit = first_object + function.stack_objects().len();
+    let first_record = first_object + function.stack_objects().len();
+    let first_unit = first_record + function.records().len();
     let mut physical = function.live_ins().to_vec();
     for operand in operands() {
         match *operand {
@@ -75,6 +77,7 @@ pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) ->
         target,
         out,
         first_object,
+        first_record,
         is_read,
         units,
         held,
@@ -107,6 +110,7 @@ pub fn overlap(target: &Target, register: Register) -> (u32, u32) {
 impl FromMachine<'_, '_> {
     fn blocks(mut self) -> Code {
         self.function.live_ins().iter().for_each(|&register| self.receive(register));
+        self.out.open_records(self.function.records(), self.first_record);
         self.out.prologue(self.function.stack_objects(), self.first_object);
         for block in self.function.blocks() {
             self.out.begin_block(block.id(), block.instructions().len());
@@ -217,6 +221,12 @@ impl FromMachine<'_, '_> {
             Operand::Immediate(immediate) => self.out.number(64, immediate.value()),
             Operand::Slot(slot) => cell(self.first_object + slot.index(), self.out.pointer.bits()),
             Operand::Block(block) => self.out.label(block),
+            Operand::Symbol { symbol: Symbol::Library(index), .. }
+                if let Some(record) =
+                    self.function.records().iter().position(|it| it.symbol == index) =>
+            {
+                cell(self.first_record + record, self.out.pointer.bits())
+            }
             Operand::Symbol { symbol, offset, relocation } => {
                 let address = self.symbol(symbol)?.wrapping_add_signed(offset as i64);
                 let (address, pointer) = (self.out.address(address), self.out.pointer);
@@ -341,7 +351,9 @@ impl FromMachine<'_, '_> {
             .filter(|_| self.function.positions().is_none())
             .chain(by_position)
             .collect();
-        self.out.passed = self.out.list(passed);
+        if self.function.records().is_empty() {
+            self.out.passed = self.out.list(passed);
+        }
 
         let visible = results.iter().zip(&described.visible).filter(|it| *it.1);
         let visible: Vec<Option<Operand>> = visible

@@ -110,6 +110,8 @@ struct Kernel<'p> {
     /// The same for what lies in local memory.
     locals: Vec<(u64, u64)>,
     seeds: Seeds<'p>,
+    /// The address of each argument, if they are records.
+    records: Vec<u64>,
     /// The grid, for instructions that ask about it.
     grid: Rc<Launch>,
 }
@@ -160,6 +162,7 @@ impl<'p> Kernel<'p> {
                 buffers,
                 locals,
                 seeds,
+                records: Vec::new(),
                 grid: Rc::new(Launch { arguments: Vec::new(), ..launch.clone() }),
             })
         };
@@ -179,6 +182,10 @@ impl<'p> Kernel<'p> {
                 }
                 self.buffers.push((address, size));
                 (address, 0)
+            }
+            // Casts must reach such memory, so it lies among the rest.
+            Argument::Local(size) if target.device().records.is_some() => {
+                (memory.create(Area::Heap, *size as u64, LOCAL_ALIGN, Kind::Writable)?, 0)
             }
             Argument::Local(size) => {
                 let space = local_space(image).ok_or("the target has no local memory")?;
@@ -200,6 +207,13 @@ impl<'p> Kernel<'p> {
         for argument in &self.launch.arguments {
             let own = self.place_argument(image, argument)?;
             let size = own.len().next_power_of_two();
+            if image.target().device().records.is_some() {
+                let address =
+                    image.memory.create(Area::Heap, size as u64, size as u64, Kind::Writable)?;
+                image.memory.write(address, &own)?;
+                image.memory.seal(address);
+                self.records.push(address);
+            }
             bytes.resize(bytes.len().next_multiple_of(size), 0);
             bytes.extend(own);
             bytes.resize(bytes.len().next_multiple_of(size), 0);
@@ -211,7 +225,9 @@ impl<'p> Kernel<'p> {
         } else if self.locals.iter().any(|it| it.0.saturating_add(it.1) > MAX_LOCAL_BYTES) {
             return Err(format!("local memory may have {MAX_LOCAL_BYTES} bytes"));
         }
-        if self.seeds.are_planned() {
+        if image.target().device().records.is_some() {
+            return Ok(());
+        } else if self.seeds.are_planned() {
             return self.seeds.write_records(image, self.launch, &bytes);
         }
         let inputs = self.convention.inputs.iter();
@@ -238,6 +254,9 @@ impl<'p> Kernel<'p> {
     fn start(&self, machine: &mut Machine, ids: [[u32; 3]; 2]) -> Outcome<Thread> {
         let (target, as_read) = (machine.image.target(), machine.image.bridges.as_read);
         let mut passed = self.seeds.registers(target, self.launch, ids);
+        passed.extend(
+            (0..).zip(&self.records).map(|(key, &address)| (key, number(64, address).into())),
+        );
         for (position, input) in self.convention.inputs.iter().enumerate() {
             let value = self.launch.get(input.quantity, input.dimension as usize, ids);
             let value = number(32, value as u64);

@@ -13,6 +13,7 @@ mod image;
 mod kernel;
 mod library;
 mod memory;
+mod records;
 mod seed;
 mod translate;
 mod wave;

@@ -46,7 +46,10 @@ impl<'s> Shape<'s> {
         signature.parameters.clear();
         signature.variadic = self.named.map(|_| 0);
         signature.buffer_bytes = None;
-        if target.has_argument_buffer(signature.convention) {
+        if target.device().records.is_some() {
+            let records = super::records::records(at, target, types, self.result, self.parameters)?;
+            signature.records = Some(Box::new(records));
+        } else if target.has_argument_buffer(signature.convention) {
             return self.place_in_buffer(at, target, types, signature);
         }
         let allowed = match target.has_inreg(signature.convention) {
@@ -208,6 +211,9 @@ impl<'f> Lowering<'f, '_> {
         let parameters = &self.body.arguments[span(&call.arguments)];
         let shape = Shape { convention, result, parameters, named: *named };
         shape.describe(self.at, self.module.target(), self.types, &mut self.buffers.signature)?;
+        if self.buffers.signature.records.is_some() {
+            self.compare_records(&operands[0]);
+        }
         self.buffers.arguments.clear();
         for argument in &operands[1..] {
             let values = self.values(argument)?;

@@ -8,6 +8,7 @@ mod intrinsic;
 mod math;
 mod memory;
 mod protection;
+mod records;
 mod space;
 mod value;
 mod vector;
@@ -100,6 +101,10 @@ pub fn lower(
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
     if module.target().device().planner.is_some() {
         buffers.signature.environment = Some(Box::new(environment::environment(function, types)?));
+    }
+    if let Some(own) = &mut buffers.signature.records {
+        own.function = module.contents.name_of(definition).to_string();
+        records::check_copied_arguments(function, buffers.signature.convention)?;
     }
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);

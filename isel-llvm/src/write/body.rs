@@ -4,6 +4,7 @@ use super::Spellings;
 use super::function::{TABLE_IN_PLACE, is_fixed};
 use super::text::{Hex, Page, Sink, put};
 use crate::body::Body;
+use crate::read::Name;
 use isel_core::machine::{
     Immediate, Instruction, MachineBlock, MachineFunction, MemoryAccess, Operand, Role,
 };
@@ -198,7 +199,8 @@ impl Speller<'_> {
         match symbol {
             Symbol::Global(id) => put!(out, self.spellings.globals[id as usize]),
             Symbol::Library(index) => {
-                put!(out, "&", self.function.library_functions()[index as usize].as_str());
+                let name = self.function.library_functions()[index as usize].as_bytes();
+                put!(out.buffer(), "&", Name::Text(name.into()));
             }
             Symbol::Constant(index) => put!(out, "%const.", index),
             Symbol::JumpTable(index) if self.function.jump_table_kind() == Some(TABLE_IN_PLACE) => {

@@ -204,7 +204,35 @@ impl ModuleWriter<'_> {
         put!(self.out, "] ");
     }
 
+    /// Adds a variable that refers to each symbol, since the stubs do not.
+    fn list_symbols(&mut self, list: &str) {
+        let symbols = self.module.contents.symbols.iter();
+        let symbols: Vec<_> =
+            symbols.filter(|symbol| !symbol.name.to_string().starts_with("llvm.")).collect();
+        self.end_line();
+        put!(self.out, "@", list, " = private constant");
+        for has_values in [false, true] {
+            put!(self.out, " {");
+            for (index, symbol) in symbols.iter().enumerate() {
+                put!(
+                    self.out,
+                    if index == 0 { " " } else { ", " },
+                    "ptr addrspace(",
+                    symbol.space as u32,
+                    ")"
+                );
+                if has_values {
+                    put!(self.out, " @", symbol.name);
+                }
+            }
+            put!(self.out, " }");
+        }
+    }
+
     fn finish(&mut self) {
+        if let Some(scheme) = self.module.target().device().records {
+            self.list_symbols(scheme.symbol_list);
+        }
         for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
         {
             let [cpu, features] = [&cpu, &features].map(|text| Escaped(text.as_bytes()));

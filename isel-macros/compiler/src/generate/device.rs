@@ -20,12 +20,14 @@ pub fn device(device: &Device) -> TokenStream {
     let (Device { stack_space, structured, .. }, has_library) = (device, !device.no_library);
     let prepare = option(device.prepare.as_ref());
     let (wave_size, planner) = (option(device.wave_size), option(device.planner.as_ref()));
-    let passes_words = device.passes_words;
+    let (passes_words, runs) = (device.passes_words, device.runs);
+    let records = option(device.records.as_ref().map(|path| quote!(&#path)));
     quote! {
         Device {
             spaces: &[#(#spaces),*], stack_space: #stack_space, frame_registers: #frame_registers,
             has_library: #has_library, is_structured: #structured, prepare: #prepare,
             wave_size: #wave_size, passes_words: #passes_words, planner: #planner,
+            records: #records, has_runs: #runs,
         }
     }
 }

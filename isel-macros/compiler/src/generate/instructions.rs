@@ -11,7 +11,8 @@ use std::collections::HashMap;
 pub fn table(machine: &Machine) -> TokenStream {
     let (mut numbers, mut constants) = (HashMap::new(), String::new());
     let entries = commas(machine.instructions.iter().map(|instruction| {
-        let name = &instruction.syntax.opcode.as_ref().unwrap_or(&instruction.syntax.name).text;
+        let (own, written) = (&instruction.syntax.name, instruction.syntax.opcode.as_ref());
+        let name = machine.device.opcodes.get(&own.text).unwrap_or(&written.unwrap_or(own).text);
         let next = numbers.len();
         let number = numbers.entry(nameless(machine, instruction)).or_insert_with_key(|value| {
             constants += &format!("const SHAPE_{next}: InstructionInfo = {value};");

@@ -7,6 +7,7 @@ use crate::syntax::{self, Item, ItemKind, Name, Number};
 use isel_ops::Type;
 use isel_ops::device::{Buffer, Input, InputPlace, KernelRole, Quantity, Space};
 use isel_ops::signature::Slot;
+use std::collections::{HashMap, HashSet};
 
 const MAX_OFFSET: u32 = 1 << 20;
 
@@ -21,6 +22,10 @@ pub struct Device {
     pub wave_size: Option<u32>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
+    pub records: Option<syn::Path>,
+    pub runs: bool,
+    /// The opcodes of the instructions that have an `opcode` setting, by their names.
+    pub opcodes: HashMap<String, String>,
 }
 
 impl Device {
@@ -67,9 +72,26 @@ impl<'s> Machine<'s> {
             self.device.wave_size = Some(bounded(size, 1..=64)?);
         }
         self.device.planner = device.planner.clone().or(self.device.planner.take());
+        self.device.records = device.records.clone().or(self.device.records.take());
+        self.device.runs |= device.runs;
         self.device.passes_words |= device.passes_words;
         self.device.no_library |= device.no_library;
         self.device.structured |= device.structured;
+        Ok(())
+    }
+
+    /// Runs once all instructions are declared.
+    pub(super) fn assign_opcodes(&mut self, source: Source<'s>) -> Outcome<()> {
+        let ItemKind::Device(device) = &source.item.kind else { return Ok(()) };
+        let names = || self.instructions.iter().map(|own| own.syntax.name.text.as_str());
+        let known: HashSet<&str> = names().collect();
+        for [name, opcode] in &device.opcodes {
+            if !known.contains(name.text.as_str()) {
+                return Err(self.broken.unknown("instruction", name, names()));
+            } else if self.device.opcodes.insert(name.text.clone(), opcode.text.clone()).is_some() {
+                return fail(name.span, format!("`{name}` gets an opcode twice"));
+            }
+        }
         Ok(())
     }
 

@@ -147,6 +147,7 @@ impl<'s> Machine<'s> {
         let (own, shared) =
             (sets.len() - 1, sources(sets).filter(|source| source.set == sets.len() - 1));
         machine.run(shared.chain(sources(&sets[..own])), diagnostics, Machine::declare_callee);
+        machine.pass(sets, diagnostics, Machine::assign_opcodes);
         machine.pass(sets, diagnostics, Machine::declare_runtime);
         machine
     }

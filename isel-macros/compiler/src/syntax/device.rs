@@ -17,6 +17,10 @@ pub struct Device {
     pub wave_size: Option<Number>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
+    pub records: Option<syn::Path>,
+    pub runs: bool,
+    /// Instructions, each with its opcode.
+    pub opcodes: Vec<[Name; 2]>,
 }
 
 /// The properties of a range of address spaces.
@@ -59,6 +63,9 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
         "waves",
         "passes_words",
         "launch",
+        "records",
+        "runs",
+        "opcode",
     ];
     let (mut device, body);
     braced!(body in input);
@@ -73,6 +80,13 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
             "waves" => device.wave_size = Some(number(&body)?),
             "passes_words" => device.passes_words = true,
             "launch" => device.planner = Some(body.parse()?),
+            "records" => device.records = Some(body.parse()?),
+            "runs" => device.runs = true,
+            "opcode" => {
+                let instruction = body.parse()?;
+                body.parse::<Token![=]>()?;
+                device.opcodes.push([instruction, body.parse()?]);
+            }
             "prepare" => device.prepare = Some(body.parse()?),
             _ => return Err(unknown("a device", &setting, SETTINGS)),
         }

@@ -1,0 +1,206 @@
+//! Parameters, calls and returns on a target that passes values in records.
+
+use super::{Access, Builder, Value};
+use crate::dag::Node;
+use crate::machine::KernelFrame;
+use crate::signature::Passing;
+use crate::symbol::Traits;
+use crate::target::records::{Named, Record, RecordScheme, RecordUse, Records};
+use crate::{Parameter, Signature, Symbol};
+use isel_ops::{Op, Type};
+use std::borrow::Cow;
+
+/// What a function keeps between its entry, its calls and its returns.
+#[derive(Default)]
+pub(super) struct RecordState {
+    result: Option<Record>,
+    calls: u32,
+}
+
+fn records_of(signature: &Signature) -> Cow<'_, Records> {
+    signature
+        .records
+        .as_deref()
+        .map_or_else(|| Cow::Owned(Records::of_values(signature)), Cow::Borrowed)
+}
+
+fn access(scheme: &RecordScheme, record: &Record, offset: u32) -> Access {
+    Access::aligned(record.align as u64).in_space(scheme.space).at(offset as u64)
+}
+
+impl Builder<'_> {
+    fn name_symbol(&mut self, scheme: &RecordScheme, named: Named) -> (u32, Value) {
+        let index = self.dag.frame.library_function(&(scheme.name)(named));
+        (index, self.symbol(Symbol::Library(index), Traits::default(), 0))
+    }
+
+    fn record_address(&mut self, scheme: &RecordScheme, named: Named, record: &Record) -> Value {
+        let (position, own_bytes) = match named {
+            Named::Parameter { index, .. } => (Some(index as u32), None),
+            Named::Argument(index) => (Some(index as u32), Some(record.size)),
+            Named::CallResult => (None, Some(record.size)),
+            _ => (None, None),
+        };
+        let (symbol, address) = self.name_symbol(scheme, named);
+        let uses = &mut self.dag.frame.records;
+        match uses.iter_mut().find(|known| known.symbol == symbol) {
+            Some(known) => known.own_bytes = known.own_bytes.max(own_bytes),
+            None => uses.push(RecordUse { symbol, position, own_bytes }),
+        }
+        address
+    }
+
+    /// One of the operations that a target with records must declare.
+    fn record_op(&mut self, name: &str, first: Option<Value>, numbers: &[u32]) -> Option<Value> {
+        let Some(op) = self.target.operation(name) else {
+            self.fail(format!("{} has records, but no operation `{name}`", self.target.name()));
+            return None;
+        };
+        let numbers = numbers.iter().map(|&number| self.int(Type::I32, number as i64));
+        let operands: Vec<Value> = first.into_iter().chain(numbers).collect();
+        self.target_op(op, &operands).pop()
+    }
+
+    fn refuse_variadic(&mut self, signature: &Signature) {
+        if signature.variadic.is_some() {
+            let problem = format!("{} has no variadic functions", self.target.name());
+            self.fail(self.target.unprepared(&problem));
+        }
+    }
+
+    #[cold]
+    pub(super) fn receive_records(&mut self, scheme: &RecordScheme, signature: &Signature) {
+        self.refuse_variadic(signature);
+        let records = records_of(signature);
+        let is_kernel = self.target.has_argument_buffer(signature.convention);
+        let (mut parameters, mut argument_bytes) = (signature.parameters.iter(), 0u32);
+        for (index, record) in records.parameters.iter().enumerate() {
+            let (function, pointer) = (&records.function, self.legality.pointer);
+            let base = match self.legality.as_read {
+                true => Value {
+                    node: self.push(Node::leaf(Op::PARAMETER, pointer, index as u64)),
+                    ty: pointer,
+                },
+                false => self.record_address(scheme, Named::Parameter { function, index }, record),
+            };
+            // A launch does not extend narrow integers.
+            let lone = parameters.as_slice().first().filter(|_| record.is_scalar);
+            let size = lone.map_or(record.size, |lone| lone.ty.bytes()).next_power_of_two();
+            argument_bytes =
+                argument_bytes.next_multiple_of(size).saturating_add(size).min(1 << 30);
+            for (&offset, parameter) in record.offsets.iter().zip(&mut parameters) {
+                let value = match parameter.passing {
+                    Passing::Copied { .. } if is_kernel => base,
+                    Passing::Copied { .. } => {
+                        self.record_op("copied_parameter", Some(base), &[]).unwrap_or(base)
+                    }
+                    _ => {
+                        let address = self.offset(base, offset as u64);
+                        self.load(parameter.ty, address, access(scheme, record, offset).invariant())
+                    }
+                };
+                self.entry.parameters.push(value);
+            }
+        }
+        if is_kernel {
+            let convention = signature.convention.0 as usize;
+            self.dag.frame.kernel = Some(KernelFrame { convention, argument_bytes });
+            if records.result.is_some() {
+                self.fail("a kernel cannot have a result");
+            }
+        }
+        self.entry.records.result.clone_from(&records.result);
+    }
+
+    fn fill_record(
+        &mut self,
+        scheme: &RecordScheme,
+        (base, record): (Value, &Record),
+        values: &mut impl Iterator<Item = (Parameter, Value)>,
+    ) {
+        for (&offset, (parameter, mut value)) in record.offsets.iter().zip(values) {
+            let to = (self.offset(base, offset as u64), access(scheme, record, offset));
+            if let Passing::Copied { size, align } = parameter.passing {
+                self.copy_without_call(to, (value, Access::aligned(align as u64)), size as u64);
+                continue;
+            } else if let Some(whole) =
+                Type::int(8 * record.size).filter(|_| record.is_scalar && value.ty.is_int())
+            {
+                let extension = if parameter.extension == Op::SEXT { Op::SEXT } else { Op::ZEXT };
+                value = self.resize(extension, whole, value);
+            }
+            self.store(value, to.0, to.1);
+        }
+    }
+
+    #[cold]
+    pub(super) fn return_record(&mut self, scheme: &RecordScheme, values: &[Value]) {
+        let results = self.entry.results.clone();
+        if let Some(record) = self.entry.records.result.clone() {
+            let base = self.record_address(scheme, Named::Result, &record);
+            self.fill_record(
+                scheme,
+                (base, &record),
+                &mut results.into_iter().zip(values.iter().copied()),
+            );
+        }
+        self.transfer(Op::RET, &[], self.entry.convention, &[], &[]);
+        self.end_block(&mut [], false);
+    }
+
+    fn declare_record(&mut self, scheme: &RecordScheme, named: Named, record: &Record) -> Value {
+        let base = self.record_address(scheme, named, record);
+        match record.is_scalar {
+            true => self.record_op("declare_scalar", Some(base), &[8 * record.size]),
+            false => self.record_op("declare_bytes", Some(base), &[record.align, record.size]),
+        };
+        base
+    }
+
+    #[cold]
+    pub(super) fn call_with_records(
+        &mut self,
+        scheme: &RecordScheme,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+    ) -> Vec<Value> {
+        self.refuse_variadic(signature);
+        let (records, call) = (records_of(signature), self.entry.records.calls);
+        self.entry.records.calls += 1;
+        self.record_op("open_call", None, &[call]);
+        let mut values = signature.parameters.iter().copied().zip(arguments.iter().copied());
+        for (index, record) in records.parameters.iter().enumerate() {
+            let base = self.declare_record(scheme, Named::Argument(index), record);
+            self.fill_record(scheme, (base, record), &mut values);
+        }
+        let result = records
+            .result
+            .as_ref()
+            .map(|record| (self.declare_record(scheme, Named::CallResult, record), record));
+        let counts = [result.is_some() as u32, records.parameters.len() as u32, call];
+        if self.dag.node(callee.node).op == Op::SYMBOL && !records.is_mistyped {
+            self.record_op("call_named", Some(callee), &counts[..2]);
+        } else {
+            let prototype =
+                self.name_symbol(scheme, Named::Prototype { call, records: &records }).1;
+            self.record_op("declare_prototype", Some(prototype), &[]);
+            self.record_op("call_through", Some(callee), &counts);
+        }
+        let mut results = Vec::new();
+        if let Some((base, record)) = result {
+            for (&offset, result) in record.offsets.iter().zip(&signature.results) {
+                let address = self.offset(base, offset as u64);
+                // The record ends with the call, so `llc` must not sink the load.
+                results.push(self.load(
+                    result.ty,
+                    address,
+                    access(scheme, record, offset).volatile(),
+                ));
+            }
+        }
+        self.record_op("close_call", None, &[call]);
+        self.dag.frame.has_calls = true;
+        results
+    }
+}
