@@ -27,6 +27,8 @@ pub static TARGETS: &[&Target] = &[
     &isel_aarch64::AARCH64,
     #[cfg(feature = "amdgcn")]
     &isel_amdgcn::AMDGCN,
+    #[cfg(feature = "nvptx")]
+    &isel_nvptx::NVPTX,
     #[cfg(feature = "r600")]
     &isel_r600::R600,
 ];

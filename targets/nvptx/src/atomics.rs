@@ -1,0 +1,89 @@
+//! Atomic accesses and fences. Updates are relaxed, and stand between fences to be more.
+
+isel_macros::patterns! { atomics:
+    inst atomic_thread_fence_seq_cst_sys() = fence<seq_cst>();
+    inst atomic_thread_fence_acq_rel_sys() means fence<acq_rel>();
+    rule fence: fence<acquire | release | acq_rel>() => atomic_thread_fence_acq_rel_sys();
+    for (SCOPE, NAME) in [(cta, CTA), (gl, GL), (sys, SYS)] {
+        #[intrinsic("llvm.nvvm.membar", SCOPE)] #[effect(other)]
+        op [<fence_ SCOPE>]() means ();
+        inst [<INT_MEMBAR_ NAME>]() = [<fence_ SCOPE>]();
+    }
+
+    for (MEMORY, BITS, T, CLASS) in [(i8, 8, i16, b16), (i16, 16, i16, b16), (i32, 32, i32, b32), (i64, 64, i64, b64)] {
+        for SPACE in [0, 1, 3] {
+            for (ORDERING, ORDER) in [(relaxed, 2), (acquire, 4)] {
+                inst [<LOAD_ ORDERING _ MEMORY _ SPACE>] as [<LD_ T>](
+                    order: Int = ORDER, scope: Int = 4, space: Int = SPACE, untyped: Int = 3, bits: Int = BITS, used: Int = -1,
+                    address: b64, offset: Int = 0,
+                ) -> CLASS = load<MEMORY, ORDERING, space = SPACE>(address): T;
+            }
+            for (ORDERING, ORDER) in [(relaxed, 2), (release, 5)] {
+                inst [<STORE_ ORDERING _ MEMORY _ SPACE>] as [<ST_ T>](
+                    x: CLASS, order: Int = ORDER, scope: Int = 4, space: Int = SPACE, bits: Int = BITS, address: b64, offset: Int = 0,
+                ) = store<MEMORY, ORDERING, space = SPACE>(x: T, address);
+            }
+            rule ordered_load: load<MEMORY, seq_cst, space = SPACE>(address): T => {
+                atomic_thread_fence_seq_cst_sys();
+                let x = [<LOAD_acquire_ MEMORY _ SPACE>](address);
+                atomic_thread_fence_seq_cst_sys();
+                x
+            };
+            rule ordered_store: store<MEMORY, seq_cst, space = SPACE>(x: T, address) => {
+                atomic_thread_fence_seq_cst_sys();
+                [<STORE_release_ MEMORY _ SPACE>](x, address);
+                atomic_thread_fence_seq_cst_sys()
+            };
+        }
+        for SPACE in [4, 5, 101] {
+            unsupported other_load: load<MEMORY, relaxed | acquire | seq_cst, space = SPACE>(_): T => "only global and shared memory is atomic";
+            unsupported other_store: store<MEMORY, relaxed | release | seq_cst, space = SPACE>(_: T, _) => "only global and shared memory is atomic";
+        }
+    }
+
+    fragment counted_up(old, bound) = select(icmp<uge>(old, bound), 0, add(old, 1));
+    fragment counted_down(old, bound) = select(or(icmp<eq>(old, 0), icmp<ugt>(old, bound)), bound, add(old, -1));
+    fragment float_sum(old, x) = fadd(old, x);
+    for (SPACE, P, WHERE) in [(0, p0, GEN), (1, p1, G), (3, p3, S)] {
+        for (T, BITS, CLASS) in [(i32, 32, b32), (i64, 64, b64)] {
+            for (OP, NAME) in [
+                (atomic_swap, ATOM_SWAP), (atomic_add, ATOM_ADD), (atomic_and, ATOM_AND), (atomic_or, ATOM_OR), (atomic_xor, ATOM_XOR),
+                (atomic_smin, ATOMIC_MIN), (atomic_smax, ATOMIC_MAX), (atomic_umin, ATOMIC_UMIN), (atomic_umax, ATOMIC_UMAX),
+            ] {
+                inst [<INT_PTX_ NAME _ BITS _ WHERE r>](address: b64, offset: Int = 0, x: CLASS) -> CLASS = OP<relaxed, space = SPACE>(address, x: T);
+                rule ordered_update: OP<acquire | release | acq_rel | seq_cst, space = SPACE>(address, x: T) => {
+                    atomic_thread_fence_seq_cst_sys();
+                    let old = [<INT_PTX_ NAME _ BITS _ WHERE r>](address, x);
+                    atomic_thread_fence_seq_cst_sys();
+                    old
+                };
+            }
+            expand subtract: atomic_sub<space = SPACE>(address, x: T) => atomic_add<space = SPACE>(address, neg(x));
+            inst [<EXCHANGE_ T _ SPACE>] as [<INT_PTX_ATOM_CAS_ BITS _rr>](
+                address: b64, offset: Int = 0, expected: CLASS, new: CLASS, order: Int = 2, scope: Int = 4, space: Int = SPACE,
+            ) -> CLASS = cmpxchg<relaxed, space = SPACE>(address, expected: T, new);
+            rule ordered_exchange: cmpxchg<acquire | release | acq_rel | seq_cst, space = SPACE>(address, expected: T, new) => {
+                atomic_thread_fence_seq_cst_sys();
+                let old = [<EXCHANGE_ T _ SPACE>](address, expected, new);
+                atomic_thread_fence_seq_cst_sys();
+                old
+            };
+        }
+        for (UPDATE, T, CLASS, NAME, NEXT) in [
+            (uinc_wrap, i32, b32, INC_32, counted_up), (udec_wrap, i32, b32, DEC_32, counted_down),
+            (fadd, f16, b16, ADD_F16, float_sum), (fadd, f32, b32, ADD_F32, float_sum), (fadd, f64, b64, ADD_F64, float_sum),
+        ] {
+            #[intrinsic(UPDATE, P, T)] #[effect(update)]
+            op [<UPDATE _ P _ T>](address: i64, x: T) -> T means {
+                let old = load<space = SPACE>(address): T;
+                store<space = SPACE>(NEXT(old, x), address);
+                old
+            };
+            inst [<INT_PTX_ATOM_ NAME _ WHERE r>](address: b64, offset: Int = 0, x: CLASS) -> CLASS = [<UPDATE _ P _ T>](address, x);
+        }
+    }
+    #[priority(-1)]
+    unsupported other_exchange: cmpxchg<_, space = _>(_, _: T, _)
+        => "an update has 32 or 64 bits of global or shared memory; preparing the IR widens narrow ones";
+    unsupported exchange_pair: cmpxchg_pair<space = _>(_, _, _, _, _) => "atomic operations have up to 64 bits";
+}

@@ -1,0 +1,80 @@
+//! Loads and stores of one register.
+//!
+//! An `order` of 2 is relaxed, 4 acquire, 5 release and 8 volatile. A `scope` of 4 is the whole system.
+
+isel_macros::patterns! { memory:
+    for (MEMORY, BITS, T, REGISTER, CLASS) in [
+        (i8, 8, i16, i16, b16), (i16, 16, i16, i16, b16), (f16, 16, f16, i16, b16),
+        (i8, 8, i32, i32, b32), (i16, 16, i32, i32, b32), (i32, 32, i32, i32, b32), (f32, 32, f32, i32, b32),
+        (i8, 8, i64, i64, b64), (i16, 16, i64, i64, b64), (i32, 32, i64, i64, b64), (i64, 64, i64, i64, b64), (f64, 64, f64, i64, b64),
+    ] {
+        for SPACE in [0, 1, 3, 4, 5, 101] {
+            inst [<LOAD_ MEMORY _ T _ SPACE>] as [<LD_ REGISTER>](
+                order: Int = 0, scope: Int = 0, space: Int = SPACE, untyped: Int = 3, bits: Int = BITS, used: Int = -1,
+                base: b64 | slot, offset: Offset,
+            ) -> CLASS means load<MEMORY, space = SPACE>(add(base, offset)): T;
+            rule load: load<MEMORY, plain, space = SPACE>(Place(base, offset)): T => [<LOAD_ MEMORY _ T _ SPACE>](base, offset);
+        }
+        for SPACE in [0, 1, 3, 5, 101] {
+            inst [<STORE_ MEMORY _ T _ SPACE>] as [<ST_ REGISTER>](
+                x: CLASS, order: Int = 0, scope: Int = 0, space: Int = SPACE, bits: Int = BITS, base: b64 | slot, offset: Offset,
+            ) means store<MEMORY, space = SPACE>(x: T, add(base, offset));
+            rule store: store<MEMORY, plain, space = SPACE>(x: T, Place(base, offset)) => [<STORE_ MEMORY _ T _ SPACE>](x, base, offset);
+        }
+        // No other thread sees the other spaces change.
+        #[priority(1)]
+        for SPACE in [0, 1, 3] {
+            inst [<VOLATILE_LOAD_ MEMORY _ T _ SPACE>] as [<LD_ REGISTER>](
+                order: Int = 8, scope: Int = 0, space: Int = SPACE, untyped: Int = 3, bits: Int = BITS, used: Int = -1,
+                base: b64 | slot, offset: Offset,
+            ) -> CLASS means load<MEMORY, space = SPACE>(add(base, offset)): T;
+            rule volatile_load: load<MEMORY, volatile, plain, space = SPACE>(Place(base, offset)): T
+                => [<VOLATILE_LOAD_ MEMORY _ T _ SPACE>](base, offset);
+            inst [<VOLATILE_STORE_ MEMORY _ T _ SPACE>] as [<ST_ REGISTER>](
+                x: CLASS, order: Int = 8, scope: Int = 0, space: Int = SPACE, bits: Int = BITS, base: b64 | slot, offset: Offset,
+            ) means store<MEMORY, space = SPACE>(x: T, add(base, offset));
+            rule volatile_store: store<MEMORY, volatile, plain, space = SPACE>(x: T, Place(base, offset))
+                => [<VOLATILE_STORE_ MEMORY _ T _ SPACE>](x, base, offset);
+        }
+        unsupported constant_store: store<MEMORY, plain, space = 4>(_: T, _) => "constant memory cannot be written";
+    }
+
+    for SPACE in [0, 1, 3, 4, 5, 101] {
+        expand load_predicate: load<plain, space = SPACE>(address): i1 => trunc(load<i8, space = SPACE>(address): i16);
+        expand store_predicate: store<plain, space = SPACE>(x: i1, address) => store<i8, space = SPACE>(zext(x): i16, address);
+        expand load_pair: load<plain, space = SPACE>(address): v2f16 => bitcast(load<space = SPACE>(address): i32);
+        expand store_pair: store<plain, space = SPACE>(x: v2f16, address) => store<space = SPACE>(bitcast(x): i32, address);
+    }
+
+    fragment signed_byte(x) = sext_in<i8>(x: i16);
+    for SPACE in [0, 1, 3, 4, 5, 101] {
+        for (MEMORY, BITS, NARROW, T, CLASS) in [(i8, 8, i16, i32, b32), (i8, 8, i16, i64, b64), (i16, 16, i16, i32, b32), (i16, 16, i16, i64, b64), (i32, 32, i32, i64, b64)] {
+            rule load_unsigned: zext(load<MEMORY, plain, space = SPACE>(Place(base, offset)): NARROW): T
+                => [<LOAD_ MEMORY _ T _ SPACE>](base, offset);
+            inst [<SIGNED_ MEMORY _ T _ SPACE>] as [<LD_ T>](
+                order: Int = 0, scope: Int = 0, space: Int = SPACE, signed: Int = 1, bits: Int = BITS, used: Int = -1,
+                base: b64 | slot, offset: Offset,
+            ) -> CLASS means sext_in<MEMORY>(load<MEMORY, space = SPACE>(add(base, offset)): T);
+        }
+        for T in [i32, i64] {
+            rule load_signed_byte: sext(signed_byte(load<i8, plain, space = SPACE>(Place(base, offset)))): T
+                => [<SIGNED_i8_ T _ SPACE>](base, offset);
+        }
+        for (MEMORY, T) in [(i16, i32), (i16, i64), (i32, i64)] {
+            rule load_signed: sext(load<plain, space = SPACE>(Place(base, offset)): MEMORY): T => [<SIGNED_ MEMORY _ T _ SPACE>](base, offset);
+        }
+    }
+
+    for SPACE in [0, 1, 3, 5, 101] {
+        for (MEMORY, NARROW, WIDE) in [(i8, i16, i32), (i8, i16, i64), (i16, i16, i32), (i16, i16, i64), (i32, i32, i64)] {
+            rule store_low_part: store<MEMORY, plain, space = SPACE>(trunc(x: WIDE): NARROW, Place(base, offset))
+                => [<STORE_ MEMORY _ WIDE _ SPACE>](x, base, offset);
+        }
+        for (MEMORY, BITS, T, REGISTER) in [(i8, 8, i16, i16), (i16, 16, i16, i16), (i32, 32, i32, i32), (f32, 32, f32, i32), (i64, 64, i64, i64)] {
+            inst [<PUT_ MEMORY _ SPACE>] as [<ST_ REGISTER>](
+                c: [<Any_ T>], order: Int = 0, scope: Int = 0, space: Int = SPACE, bits: Int = BITS, base: b64 | slot, offset: Offset,
+            ) means store<MEMORY, space = SPACE>(c, add(base, offset));
+            rule store_constant: store<MEMORY, plain, space = SPACE>(const c: T, Place(base, offset)) => [<PUT_ MEMORY _ SPACE>](c, base, offset);
+        }
+    }
+}
