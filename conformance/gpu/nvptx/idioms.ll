@@ -45,3 +45,19 @@ define void @number(i32 %barrier) {
   call void @llvm.nvvm.barrier.cta.sync.all(i32 2)
   ret void
 }
+
+define i64 @flag(i1 %skips, half %x, i32 %y) {
+entry:
+  br i1 %skips, label %end, label %test
+
+test:
+  %whole = call half @llvm.floor.f16(half %x)
+  %is_whole = fcmp oeq half %whole, %x
+  br label %end
+
+end:
+  %holds = phi i1 [ true, %entry ], [ %is_whole, %test ]
+  %chosen = select i1 %holds, i32 %y, i32 -1
+  %long = sext i32 %chosen to i64
+  ret i64 %long
+}

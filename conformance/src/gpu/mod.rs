@@ -28,6 +28,8 @@ pub struct Gpu {
     shares_library: bool,
     /// What precedes the CPU in clang's flag.
     cpu_flag: &'static str,
+    /// More flags for clang, each after a space.
+    clang_flags: &'static str,
     prepare_flag: &'static str,
     resume_flag: &'static str,
     /// llc expands these opcodes into code that its own verifier refuses.
@@ -40,6 +42,7 @@ pub static R600: Gpu = Gpu {
     triple: "r600--",
     shares_library: false,
     cpu_flag: "-mcpu=",
+    clang_flags: "",
     prepare_flag: "-stop-after=stack-protector",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[
@@ -56,6 +59,7 @@ pub static AMDGCN: Gpu = Gpu {
     triple: "amdgcn-amd-amdhsa",
     shares_library: true,
     cpu_flag: "-mcpu=",
+    clang_flags: "",
     prepare_flag: "-stop-before=amdgpu-isel",
     resume_flag: "-start-after=amdgpu-isel",
     unverifiable: &[],
@@ -70,6 +74,7 @@ pub static NVPTX: Gpu = Gpu {
     triple: "nvptx64--nvidiacl",
     shares_library: true,
     cpu_flag: "-march=",
+    clang_flags: " -Xclang -target-feature -Xclang +ptx70",
     prepare_flag: "-stop-before=nvptx-isel",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[],

@@ -74,7 +74,8 @@ impl Program {
         let prefix = if gpu.shares_library { String::new() } else { format!("{cpu}-") };
         let library = format!("/usr/lib/clc/{prefix}{}.bc", gpu.triple);
         require(&library, "libclc-22")?;
-        let options = self.config.get("build_options").unwrap_or_default();
+        let options =
+            &[self.config.get("build_options").unwrap_or_default(), gpu.clang_flags].concat();
         let key = (llvm_version()?, &library, options, ONLY_KERNELS, read(&self.source)?);
         let name = format!("{}.ll", self.name.replace('/', "-"));
         let prepared = cached(&name, key, |prepared| {

@@ -26,7 +26,7 @@ fn main() -> Result<ExitCode> {
     trials.push(trial("intrinsics/ptx", intrinsics::each_becomes_what_llc_makes_of_it));
     trials.push(trial("operations", operations::each_opcode_is_selected_and_assembled));
     trials.push(trial("samples", || suite::build_samples(&suite::default_folder()?)));
-    trials.push(trial("hazards", || programs_run(false, 12)));
+    trials.push(trial("hazards", || programs_run(false, 10)));
     trials.push(trial("programs", || programs_run(true, 20)).with_ignored_flag(true));
     trials.push(trial("piglit", piglit_selects_and_runs).with_ignored_flag(true));
     trials.push(trial("proofs", integer_rules_are_proved).with_ignored_flag(true));

@@ -76,7 +76,7 @@ isel_macros::patterns! { floats:
     expand half_quotient: fdiv(a: f16, b) => fptrunc(fdiv(fpext(a): f32, fpext(b)));
     for OP in [fsqrt, fround] { expand half_function: OP(x: f16) => fptrunc(OP(fpext(x): f32)); }
 
-    expand pair: build_vector(a: f16, b): v2f16 => bitcast(or(zext(bitcast(a): i16), shl(zext(bitcast(b): i16), 16)): i32);
+    rule pair: build_vector(a: f16, b): v2f16 => V2I16toI32(a, b);
     expand lane: extract(v: v2f16, index): f16 => bitcast(trunc(srl(bitcast(v): i32, shl(index, 4))): i16);
     expand with_lane: insert(v: v2f16, x: f16, index) => {
         let is_first = icmp<eq>(index, 0);

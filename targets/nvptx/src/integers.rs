@@ -44,6 +44,8 @@ isel_macros::patterns! { integers:
     inst CVT_INREG_s16_s8(x: b16) -> b16 = sext_in<i8>(x: i16);
     for (T, BITS, CLASS) in [(i32, 32, b32), (i64, 64, b64)] {
         inst [<CVT_INREG_s BITS _s8>](x: CLASS) -> CLASS = sext_in<i8>(x: T);
+        expand extend_byte_in_place: sext(signed_byte(trunc(x: T))): T => sext_in<i8>(x);
+        expand mask_byte_in_place: zext(and(trunc(x: T): i16, 0xff)): T => and(x, 0xff);
         inst [<CVT_s BITS _s8>](x: b16, mode: Int = 0) -> CLASS = sext(signed_byte(x)): T;
         inst [<CVT_u BITS _u8>](x: b16, mode: Int = 0) -> CLASS = zext(and(x: i16, 0xff)): T;
     }

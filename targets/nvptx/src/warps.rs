@@ -16,7 +16,7 @@ isel_macros::patterns! { warps:
         for (KIND, T, CLASS) in [(all, i1, b1), (any, i1, b1), (uni, i1, b1), (ballot, i32, b32)] {
             #[intrinsic("llvm.nvvm.vote", KIND, sync)]
             op [<vote_ KIND>](threads: i32, p: i1) -> T opaque "it reads other threads";
-            inst [<VOTE_SYNC_ KIND:upper r>](threads: b32, p: b1) -> CLASS = [<vote_ KIND>](threads, p);
+            inst [<VOTE_SYNC_ KIND:upper r>](p: b1, threads: b32) -> CLASS = [<vote_ KIND>](threads, p);
         }
         for (T, BITS, CLASS) in [(i32, 32, b32), (i64, 64, b64)] {
             #[intrinsic("llvm.nvvm.match.any.sync", T)]

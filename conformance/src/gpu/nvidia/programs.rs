@@ -18,9 +18,14 @@ use crate::{Level, Linkage, Oracle, Program, Source, hazards, native, topics};
 
 const LIMIT: Duration = Duration::from_secs(300);
 
+/// llc itself takes long for these.
+const SLOW_HAZARDS: [&str; 2] = ["hazards/long_chain/O2", "hazards/shared_dag/O2"];
+
 /// The hazards at `-O2`, and as extras the freestanding topics at `-O1`.
 pub fn all() -> Result<Vec<Program>> {
     let hazards = hazards::all()?.into_iter().filter(|it| it.level == Level::O2);
+    let hazards =
+        hazards.map(|it| Program { is_extra: SLOW_HAZARDS.contains(&it.name.as_str()), ..it });
     let stands_alone = |it: &Program| it.linkage == Linkage::Freestanding && it.features.is_empty();
     let topics = topics::all()?.into_iter().filter(|it| it.level == Level::O1 && stands_alone(it));
     Ok(hazards.chain(topics.map(|topic| Program { is_extra: true, ..topic })).collect())
