@@ -65,6 +65,10 @@ impl<'a> Inspector<'a> {
         self.0.frame.kernel
     }
 
+    pub fn plan(self) -> Option<&'a crate::target::launch::Plan> {
+        self.0.frame.plan.as_deref()
+    }
+
     pub fn constants(self) -> &'a [PooledConstant] {
         &self.0.frame.constants
     }

@@ -25,6 +25,11 @@ impl<'dag> Builder<'dag> {
             }
             return builder;
         }
+        if let Some(planner) = subtarget.target.tables.device.planner
+            && let Some(info) = builder.convention(signature.convention)
+        {
+            builder.plan_launch(planner, info, signature);
+        }
         let parameter = |builder: &mut Builder, ty, position: usize| {
             builder.register_shape(ty);
             Value { node: builder.push(Node::leaf(Op::PARAMETER, ty, position as u64)), ty }
@@ -84,6 +89,9 @@ impl<'dag> Builder<'dag> {
             operands.push(self.store_unnamed(signature, arguments, named));
         }
         let results: Vec<Type> = signature.results.iter().map(|result| result.ty).collect();
+        for (register, value) in self.forwarded(signature) {
+            self.set_register(register, value);
+        }
         self.variadic_node(Op::CALL, &results, &operands)
     }
 
@@ -98,6 +106,7 @@ impl<'dag> Builder<'dag> {
         let is_copied = |passing| matches!(passing, Passing::Copied { .. });
         let is_possible = signature.variadic.is_none_or(|named| named == arguments.len())
             && !self.entry.has_copied_parameters
+            && self.dag.frame.plan.is_none()
             && !signature.parameters.iter().any(|parameter| is_copied(parameter.passing))
             && (self.entry.results.is_empty() || self.entry.results[..] == signature.results[..]);
         if is_possible {

@@ -89,7 +89,7 @@ impl Builder<'_> {
             self.prepare_arguments(info, signature, result_area, arguments, &assignment.places);
         if self.dag.frame.plan.is_some() {
             self.count_passed_registers(returned.as_ref(), None);
-            outgoing.registers.extend(self.forwarded());
+            outgoing.registers.extend(self.forwarded(signature));
         }
 
         let size = self.count(assignment.stack_end());

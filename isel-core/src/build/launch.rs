@@ -3,7 +3,7 @@
 use super::{Access, Builder, Value};
 use crate::signature::Passing;
 use crate::target::convention::ConventionInfo;
-use crate::target::launch::{Entrant, Environment, Planner, Source};
+use crate::target::launch::{Entrant, Environment, Forwarded, Planner, Source};
 use crate::{Register, Signature};
 use isel_ops::{Op, Type};
 use std::sync::Arc;
@@ -36,10 +36,6 @@ impl Builder<'_> {
             has_results: !signature.results.is_empty(),
         };
         let plan = match planner(&entrant) {
-            Ok(_) if self.legality.as_read => {
-                return self
-                    .fail(format!("{} can be run only after selection", self.target.name()));
-            }
             Ok(_) if signature.variadic.is_some() => {
                 return self.fail(self.target.unprepared("a function cannot be variadic"));
             }
@@ -51,7 +47,8 @@ impl Builder<'_> {
                 self.fail(error.to_string());
             }
         }
-        let named = plan.values.iter().chain(&plan.forwarded).map(|pair| &pair.1);
+        let forwarded = plan.forwarded.iter().map(|input| &input.source);
+        let named = plan.values.iter().map(|pair| &pair.1).chain(forwarded);
         let mut pending: Vec<&Source> = named.chain(&plan.arguments).collect();
         while let Some(source) = pending.pop() {
             match source {
@@ -131,14 +128,23 @@ impl Builder<'_> {
 
     /// What a call passes besides its arguments.
     #[cold]
-    pub(super) fn forwarded(&mut self) -> Vec<(Register, Value)> {
+    pub(super) fn forwarded(&mut self, callee: &Signature) -> Vec<(Register, Value)> {
         let Some(plan) = self.dag.frame.plan.clone() else { return Vec::new() };
         if plan.forwarded.is_empty() {
             self.fail("a function in this calling convention cannot make calls");
         }
+        let as_read = self.legality.as_read;
+        let is_needed = |input: &&Forwarded| {
+            let has = |key: &String| {
+                callee.environment.as_ref().is_some_and(|it| it.attribute(key).is_some())
+            };
+            let is_declined = !input.unless.is_empty() && input.unless.iter().all(has);
+            // Only selected code reads a reserved register.
+            !(is_declined || (as_read && matches!(input.source, Source::Reserved(..))))
+        };
         let pass =
-            |(name, source): &(&str, Source)| (self.register_named(name), self.planned(source));
-        plan.forwarded.iter().map(pass).collect()
+            |input: &Forwarded| (self.register_named(input.register), self.planned(&input.source));
+        plan.forwarded.iter().filter(is_needed).map(pass).collect()
     }
 
     /// Where a call's stack arguments start. If the stack pointer counts for a whole wave, the

@@ -73,14 +73,22 @@ pub enum Seed {
     Arguments(u32, &'static [RecordField]),
 }
 
+/// What calls pass besides their arguments.
+#[derive(Clone, Debug)]
+pub struct Forwarded {
+    pub register: &'static str,
+    pub source: Source,
+    /// If there are any, a callee that has all these attributes does without it.
+    pub unless: Vec<String>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// The value of each `#[kernel(planned)]` operation that the function may use, by its name.
     pub values: Vec<(&'static str, Source)>,
     /// The address of a kernel's buffer.
     pub arguments: Option<Source>,
-    /// What each call passes besides its arguments.
-    pub forwarded: Vec<(&'static str, Source)>,
+    pub forwarded: Vec<Forwarded>,
     pub seeds: Vec<(String, Seed)>,
     /// Features that hold in this function alone.
     pub features: Vec<&'static str>,

@@ -1,12 +1,14 @@
-//! Translates a function that was built as read. Values pass between functions by their position.
+//! Translates a function that was built as read. Values pass between functions by their position,
+//! and the inputs of a launch by their register.
 
 use super::code::{Code, Place, Step};
 use super::image::Image;
 use super::translate::{Translator, cell};
+use super::wave::Meeting;
 use super::{Outcome, number};
 use crate::interpreter::plain;
 use isel_core::__private::{Inspector, NodeView, Tables};
-use isel_core::{Dag, Symbol};
+use isel_core::{Dag, Register, Symbol};
 use isel_ops::meaning::Operation;
 use isel_ops::{Op, Type};
 
@@ -19,6 +21,13 @@ struct FromDag<'a, 'p> {
     places: Vec<Place>,
     /// The cell of each node that has one. Those of the stack objects come first.
     cells: Vec<usize>,
+    /// The inputs that the next call passes on.
+    forwarded: Vec<(u32, Place)>,
+}
+
+/// The key of an input. It lies beyond all positions.
+pub fn input_key(register: Register) -> u32 {
+    1 << 31 | register.0 as u32
 }
 
 pub fn translate(image: &mut Image, dag: &Dag) -> Outcome<Code> {
@@ -27,13 +36,14 @@ pub fn translate(image: &mut Image, dag: &Dag) -> Outcome<Code> {
     let places =
         (0..dag.node_count()).map(|node| cell(cells[node], dag.node(node).ty.bits())).collect();
     let out = Translator::new(image.target(), image.bridges.pointer, count);
-    let mut from = FromDag { image, dag, out, places, cells };
+    let mut from = FromDag { image, dag, out, places, cells, forwarded: Vec::new() };
     from.out.prologue(dag.stack_objects(), 0);
     for node in 0..dag.node_count() {
         from.place_if_floating(node)?;
     }
     for (block, nodes) in dag.blocks() {
         from.out.begin_block(block, nodes.len());
+        from.out.meet(Meeting::Block);
         for phi in dag.phis(block) {
             let (own, width) = (from.cells[phi], from.places[phi].width);
             from.out.assign(own, cell(own + 1, width), width);
@@ -102,6 +112,8 @@ impl FromDag<'_, '_> {
         let operands: Vec<Place> = self.dag.operands(node).map(|id| self.places[id]).collect();
         let (own, width, out) = (self.cells[node], ty.bits(), &mut self.out);
         let (to, first) = (own as u32, || operands[0].location);
+        let register = Register(payload as u16);
+        let is_stack_pointer = Tables::of(out.target).stack_pointer == Some(register);
         match op {
             Op::PHI | Op::RESULT => {}
             Op::PHI_INPUT => out.assign(own, operands[0], operands[0].width),
@@ -111,13 +123,17 @@ impl FromDag<'_, '_> {
                 let align = payload.max(Tables::of(out.target).stack_align as u64);
                 out.push(Step::Allocate { to, size: first(), align })
             }
-            // No other register is named before selection.
-            Op::GET_REGISTER => out.push(Step::GetStackPointer { to }),
-            Op::SET_REGISTER => out.push(Step::SetStackPointer { from: first() }),
+            Op::GET_REGISTER if is_stack_pointer => out.push(Step::GetStackPointer { to }),
+            Op::SET_REGISTER if is_stack_pointer => {
+                out.push(Step::SetStackPointer { from: first() })
+            }
+            Op::GET_REGISTER => out.push(Step::Receive { to, key: input_key(register), width }),
+            Op::SET_REGISTER => self.forwarded.push((input_key(register), operands[0])),
             Op::BARRIER => self.define(node, &operands[..payload as usize]),
             Op::CALL | Op::TAIL_CALL | Op::RET => {
                 let (callee, passed) = operands.split_at((op != Op::RET) as usize);
-                out.passed = out.list((0..).zip(passed.iter().copied()));
+                let by_position = (0..).zip(passed.iter().copied());
+                out.passed = out.list(by_position.chain(self.forwarded.drain(..)));
                 out.operation(plain(op, Type::VOID), callee, &[])?;
                 let is_result = |&next: &usize| match next {
                     _ if next == node => ty != Type::VOID,
@@ -136,6 +152,9 @@ impl FromDag<'_, '_> {
                 out.space = self.dag.node(node).space;
                 let results = out.operation(operation, &operands, &types)?;
                 self.define(node, &results);
+                if self.out.target.is_branch(op) && !results.is_empty() {
+                    self.out.branch_last();
+                }
             }
         }
         Ok(())

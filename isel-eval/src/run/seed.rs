@@ -1,10 +1,12 @@
 //! What a kernel finds in registers and records, where its target plans the launch.
 
 use super::cell::Cell;
+use super::from_dag::input_key;
 use super::from_machine::overlap;
 use super::image::Image;
 use super::memory::{Area, Kind};
 use super::{Definition, Launch, Outcome, number};
+use isel_core::__private::Inspector;
 use isel_core::__private::launch::{Plan, Seed};
 use isel_core::Target;
 
@@ -12,14 +14,19 @@ const RECORD_ALIGN: u64 = 256;
 
 pub struct Seeds<'p> {
     plan: Option<&'p Plan>,
+    as_read: bool,
     /// For each seed that is the address of a record, that address.
     addresses: Vec<u64>,
 }
 
 impl<'p> Seeds<'p> {
     pub fn of(kernel: &'p Definition) -> Seeds<'p> {
-        let plan = if let Definition::Selected(selected) = kernel { selected.plan() } else { None };
-        Seeds { plan, addresses: Vec::new() }
+        let plan = match kernel {
+            Definition::Selected(selected) => selected.plan(),
+            Definition::AsRead(dag) => Inspector::new(dag).and_then(Inspector::plan),
+            _ => None,
+        };
+        Seeds { plan, as_read: matches!(kernel, Definition::AsRead(_)), addresses: Vec::new() }
     }
 
     pub fn are_planned(&self) -> bool {
@@ -72,7 +79,9 @@ impl<'p> Seeds<'p> {
                 }
                 _ => number(64, address),
             };
-            Some((overlap(target, target.register(name)?).0, value.into()))
+            let register = target.register(name)?;
+            let key = if self.as_read { input_key(register) } else { overlap(target, register).0 };
+            Some((key, value.into()))
         };
         self.all().iter().zip(&self.addresses).filter_map(fill).collect()
     }

@@ -214,6 +214,9 @@ impl<'f> Lowering<'f, '_> {
         if self.buffers.signature.records.is_some() {
             self.compare_records(&operands[0]);
         }
+        if self.module.target().device().planner.is_some() {
+            self.buffers.signature.environment = self.callee_environment(&operands[0])?;
+        }
         self.buffers.arguments.clear();
         for argument in &operands[1..] {
             let values = self.values(argument)?;

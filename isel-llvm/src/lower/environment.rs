@@ -1,7 +1,10 @@
 //! The attributes and metadata of a function, for a target that plans its launch from them.
 
-use super::Function;
+use super::{Function, Lowering};
+use crate::Module;
+use crate::body::{Operand, Source};
 use crate::error::{Offset, Result};
+use crate::module::Definition;
 use crate::read::{Lexer, Passing};
 use crate::types::Types;
 use isel_core::__private::launch::Environment;
@@ -24,6 +27,30 @@ pub fn environment(function: Function, types: &mut Types) -> Result<Environment>
         let align = parameter.byref.and(parameter.align).unwrap_or(own);
         environment.argument_align = environment.argument_align.max(align);
     }
+    read_attributes(module, definition, environment)
+}
+
+impl Lowering<'_, '_> {
+    /// The attributes of a callee that the module defines.
+    #[cold]
+    pub(super) fn callee_environment(&self, callee: &Operand) -> Result<Option<Box<Environment>>> {
+        let (Source::Global(id), contents) = (callee.source, &self.module.contents) else {
+            return Ok(None);
+        };
+        let prototype = contents.symbols[id as usize].prototype.as_ref();
+        let read = |index: u32| {
+            let definition = &contents.definitions[index as usize];
+            read_attributes(self.module, definition, Environment::default()).map(Box::new)
+        };
+        prototype.and_then(|prototype| prototype.definition).map(read).transpose()
+    }
+}
+
+fn read_attributes(
+    module: &Module,
+    definition: &Definition,
+    mut environment: Environment,
+) -> Result<Environment> {
     let mut lexer = Lexer::new(module.text, definition.at);
     while lexer.peek() != 0 && lexer.at() < definition.body.start {
         if lexer.peek() == b'#' {

@@ -4,7 +4,9 @@
 //! MIR about where they are. So the conditions here must be its own.
 
 use isel_core::__private::device::Quantity::*;
-use isel_core::__private::launch::{Entrant, Environment, Plan, RecordField, Seed, Source};
+use isel_core::__private::launch::{
+    Entrant, Environment, Forwarded, Plan, RecordField, Seed, Source,
+};
 use isel_core::Type;
 
 const CONSTANT_SPACE: u16 = 4;
@@ -133,18 +135,25 @@ impl Planner<'_> {
         self.plan.values.push(("arguments", base));
     }
 
-    /// A caller has every input that its callees need, and passes on all that it has.
+    /// A caller has every input that its callees need, and passes on those that they do not rule out.
     fn forward(&mut self, local_ids: Source) {
-        let resource = Type::I32.vector(4).map(|ty| Source::Reserved(ty, STACK_RESOURCE));
-        self.plan.forwarded.extend(resource.map(|resource| (STACK_RESOURCE, resource)));
+        if let Some(ty) = Type::I32.vector(4) {
+            self.pass(STACK_RESOURCE, Source::Reserved(ty, STACK_RESOURCE), &[]);
+        }
         for (operation, attribute, _, register) in PASSED {
             if let Some(source) = self.value(operation).filter(|_| self.has(attribute)) {
-                self.plan.forwarded.push((register, source));
+                self.pass(register, source, &[attribute]);
             }
         }
-        if AXES.iter().any(|axis| self.has(&format!("workitem-id-{axis}"))) {
-            self.plan.forwarded.push(("vgpr31", local_ids));
+        let ids = ["workitem-id-x", "workitem-id-y", "workitem-id-z"];
+        if ids.iter().any(|id| self.has(id)) {
+            self.pass("vgpr31", local_ids, &ids);
         }
+    }
+
+    fn pass(&mut self, register: &'static str, source: Source, inputs: &[&str]) {
+        let unless = inputs.iter().map(|input| format!("amdgpu-no-{input}")).collect();
+        self.plan.forwarded.push(Forwarded { register, source, unless });
     }
 
     fn stack_registers(&mut self) {

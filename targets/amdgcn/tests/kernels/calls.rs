@@ -57,3 +57,28 @@ fn a_group_of_one_row_has_no_register_for_the_row() {
     assert!(!mir(kernel).unwrap().contains("$vgpr1"));
     assert_eq!(run(kernel, [8, 8], &[longs([7])]), [0]);
 }
+
+#[test]
+fn a_call_passes_only_the_inputs_that_its_callee_may_read() {
+    let functions = |attributes| {
+        format!(
+            "define i32 @f() {attributes} {{
+               %id = call i32 @llvm.amdgcn.workitem.id.x()
+               ret i32 %id
+             }}
+             define amdgpu_kernel void @k(ptr addrspace(1) %out) {{
+               %id = call i32 @f()
+               %at = getelementptr i64, ptr addrspace(1) %out, i32 %id
+               store i64 7, ptr addrspace(1) %at
+               ret void
+             }}"
+        )
+    };
+    let modest =
+        r#""amdgpu-no-workgroup-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z""#;
+    for (attributes, passes_group) in [("", true), (modest, false)] {
+        let code = mir(&functions(attributes)).unwrap();
+        assert_eq!(code.contains("$sgpr12 = COPY"), passes_group, "{code}");
+        assert_eq!(run(&functions(attributes), [2, 2], &[longs([0; 2])]), [7, 7]);
+    }
+}

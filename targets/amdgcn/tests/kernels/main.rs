@@ -46,13 +46,16 @@ fn longs(values: impl IntoIterator<Item = u64>) -> Argument {
 }
 
 /// Runs `@k` in groups of `group` work items, and gives the 64-bit numbers in its first buffer.
+/// It must give the same before and after selection.
 fn run(functions: &str, [items, group]: [u32; 2], arguments: &[Argument]) -> Vec<u64> {
-    let program = with_module(functions, |module| module.selected_program()).unwrap();
     let mut launch = Launch::new("k");
     (launch.global_size, launch.local_size) = (vec![items], vec![group]);
     launch.arguments = arguments.into();
-    let buffers =
-        program.launch(&launch, MAX_STEPS).unwrap_or_else(|error| panic!("{error}\n{functions}"));
+    let both = |module: &Module| Ok([module.program_as_read()?, module.selected_program()?]);
+    let [before, buffers] = with_module(functions, both).unwrap().map(|program| {
+        program.launch(&launch, MAX_STEPS).unwrap_or_else(|error| panic!("{error}\n{functions}"))
+    });
+    assert_eq!(before, buffers, "{functions}");
     let bytes: Vec<u8> = buffers[0].iter().map(|byte| byte.expect("an undefined byte")).collect();
     bytes.as_chunks().0.iter().map(|&long| u64::from_le_bytes(long)).collect()
 }
