@@ -8,7 +8,7 @@ use super::wave::Meeting;
 use super::{Outcome, number};
 use crate::interpreter::plain;
 use isel_core::__private::{Inspector, NodeView, Tables};
-use isel_core::{Dag, Register, Symbol};
+use isel_core::{Block, Dag, Register, Symbol};
 use isel_ops::meaning::Operation;
 use isel_ops::{Op, Type};
 
@@ -44,6 +44,9 @@ pub fn translate(image: &mut Image, dag: &Dag) -> Outcome<Code> {
     for (block, nodes) in dag.blocks() {
         from.out.begin_block(block, nodes.len());
         from.out.meet(Meeting::Block);
+        if block == Block::ENTRY {
+            from.narrow_slots();
+        }
         for phi in dag.phis(block) {
             let (own, width) = (from.cells[phi], from.places[phi].width);
             from.out.assign(own, cell(own + 1, width), width);
@@ -79,6 +82,15 @@ fn assign_cells(dag: Inspector) -> (Vec<usize>, usize) {
 }
 
 impl FromDag<'_, '_> {
+    /// The stack's addresses may be narrower than those that the evaluator gives its objects.
+    fn narrow_slots(&mut self) {
+        let (target, wide) = (self.out.target, self.out.pointer.bits());
+        let own = target.pointer_type(target.stack_space()).map_or(wide, Type::bits);
+        for slot in (0..self.dag.stack_objects().len()).filter(|_| own < wide) {
+            self.out.assign(slot, cell(slot, wide), own);
+        }
+    }
+
     fn place_if_floating(&mut self, node: usize) -> Outcome<()> {
         let (NodeView { op, ty, payload, symbol, .. }, dag) = (self.dag.node(node), self.dag);
         self.places[node] = match op {

@@ -13,10 +13,10 @@ isel_macros::patterns! { wave:
     // V_WRITELANE_B32 would need M0, to stay within the constant bus.
     rule into_lane: into_lane(x, lane, others) => V_CNDMASK_B32_e64(others, x, S_LSHL_B64(S_MOV_B64(1), lane));
 
-    #[intrinsic("llvm.amdgcn.readfirstlane.i64")]
+    #[intrinsic("llvm.amdgcn.readfirstlane.i64")] #[wave(first)]
     op long_first_active(x: i64) -> i64 means x;
     expand long_first_active: long_first_active(x) => build_pair(first_active(low(x)), first_active(high(x)));
-    #[intrinsic("llvm.amdgcn.readlane.i64")]
+    #[intrinsic("llvm.amdgcn.readlane.i64")] #[wave(chosen)]
     op long_of_lane(x: i64, lane: i32) -> i64 means x;
     expand long_of_lane: long_of_lane(x, lane) => build_pair(of_lane(low(x), lane), of_lane(high(x), lane));
     #[intrinsic("llvm.amdgcn.writelane.i64")]

@@ -83,3 +83,21 @@ fn pairs_of_16_bits_are_packed() {
     assert_eq!(crate::mir(kernel).unwrap().matches("V_PK_MUL_LO_U16").count(), 2);
     assert_eq!(run(kernel, [1, 1], &[longs([0x0104_0008_0007_0006])]), [0x0008_0007_0012_0081]);
 }
+
+#[test]
+fn private_addresses_wrap_at_32_bits_and_long_lanes_are_read() {
+    let kernel = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+        %id = call i32 @llvm.amdgcn.workitem.id.x()
+        %at = getelementptr i64, ptr addrspace(1) %out, i32 %id
+        %own = load i64, ptr addrspace(1) %at
+        %second = call i64 @llvm.amdgcn.readlane.i64(i64 %own, i32 1)
+        %slot = alloca i64, addrspace(5)
+        store i64 %second, ptr addrspace(5) %slot
+        %below = getelementptr i8, ptr addrspace(5) %slot, i32 -16
+        %back = getelementptr i8, ptr addrspace(5) %below, i32 16
+        %kept = load i64, ptr addrspace(5) %back
+        store i64 %kept, ptr addrspace(1) %at
+        ret void
+    }";
+    assert_eq!(run(kernel, [2, 2], &[longs([1, 5 << 32])]), [5 << 32; 2]);
+}

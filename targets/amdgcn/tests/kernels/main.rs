@@ -22,6 +22,7 @@ declare i1 @llvm.amdgcn.loop.i64(i64)
 declare void @llvm.amdgcn.end.cf.i64(i64)
 declare i64 @llvm.amdgcn.ballot.i64(i1)
 declare i32 @llvm.amdgcn.readfirstlane.i32(i32)
+declare i64 @llvm.amdgcn.readlane.i64(i64, i32)
 declare i64 @llvm.ctpop.i64(i64)
 "#;
 
