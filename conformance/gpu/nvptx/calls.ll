@@ -31,7 +31,8 @@ end:
 define internal <4 x float> @"later_$_1"(ptr byval(%record) align 8 %record, i8 signext %index, half %h) {
   %member = getelementptr i32, ptr %record, i8 %index
   %x = load float, ptr %member, align 4
-  store half %h, ptr %record, align 2
+  %local = addrspacecast ptr %record to ptr addrspace(5)
+  store half %h, ptr addrspace(5) %local, align 2
   %v = insertelement <4 x float> zeroinitializer, float %x, i32 1
   ret <4 x float> %v
 }

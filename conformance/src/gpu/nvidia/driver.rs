@@ -43,11 +43,15 @@ fn check(library: &Library, function: &str, status: i32) -> Result<()> {
     bail!("{function} gives {}", name.to_string_lossy())
 }
 
+pub fn open() -> Result<Library> {
+        // SAFETY: The driver's initializers have no preconditions.
+        unsafe { Library::new("libcuda.so.1") }
+            .context("this needs an NVIDIA GPU and its driver")
+}
+
 impl Module {
     pub fn load(ptx: &str) -> Result<Module> {
-        // SAFETY: The driver's initializers have no preconditions.
-        let library = unsafe { Library::new("libcuda.so.1") }
-            .context("this needs an NVIDIA GPU and its driver")?;
+        let library = open()?;
         let (mut context, mut handle, ptx) = (null_mut(), null_mut(), CString::new(ptx)?);
         call!(library, cuInit(0 => u32))?;
         call!(library, cuDevicePrimaryCtxRetain(&mut context => *mut Handle, 0 => i32))?;

@@ -38,7 +38,7 @@ fn launch(test: &Section, ptx: &Ptx, spare: usize) -> Result<Option<Launch>> {
     // A launch by CUDA has no way to pass an address in shared or constant memory.
     if parameters.contains(".shared")
         || parameters.contains(".const")
-        || threads.iter().product::<u32>() > MAX_THREADS
+        || threads.into_iter().fold(1, u32::saturating_mul) > MAX_THREADS
         || inputs.iter().chain(&outputs).any(|it| it.element == "f16" || it.is_null())
     {
         return Ok(None);

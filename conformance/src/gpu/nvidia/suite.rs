@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::driver::Module;
+use super::driver::{self, Module};
 use super::launch::Launch;
 use super::{CPU, NVPTX, Ptx, opencl, programs, samples};
 use crate::cargo::own;
@@ -79,6 +79,7 @@ pub fn run_folder(folder: &Path, runner: impl Fn(&Path) -> Command + Sync) -> Re
     let mut files: Vec<PathBuf> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.retain(|file| file.extension().is_some_and(|ending| ending == "ptx"));
     files.sort();
+    driver::open()?;
     let report = |file: &PathBuf| {
         let log = file.with_extension("stdout");
         let failure = run_within(LIMIT, &mut runner(file), &log).err();
