@@ -55,8 +55,8 @@ impl<'s> Machine<'s> {
     pub(super) fn declare_device(&mut self, source: Source<'s>) -> Outcome<()> {
         let device = match &source.item.kind {
             ItemKind::Device(device) => device,
-            ItemKind::Convention(syntax::Convention { buffer: Some([space, _]), .. }) => {
-                return self.declared_space(*space).map(drop);
+            ItemKind::Convention(convention) if let Some([space, _]) = convention.buffer => {
+                return self.declared_space(space).map(drop);
             }
             _ => return Ok(()),
         };

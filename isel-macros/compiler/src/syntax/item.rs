@@ -391,7 +391,7 @@ impl Parser {
                 meaning: self.meaning(input, false)?,
             },
             "imm" => ItemKind::Immediate(self.immediate(input)?),
-            "convention" => ItemKind::Convention(convention::convention(input)?),
+            "convention" => ItemKind::Convention(Box::new(convention::convention(input)?)),
             "runtime" => ItemKind::Runtime(convention::runtime(input)?),
             "device" => ItemKind::Device(device::device(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),

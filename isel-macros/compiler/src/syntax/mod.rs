@@ -113,7 +113,7 @@ pub enum ItemKind {
     Register { name: Name, value: Option<Number> },
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
     Immediate(Immediate),
-    Convention(Convention),
+    Convention(Box<Convention>),
     Runtime(convention::Runtime),
     Device(device::Device),
     Operation(Operation),
