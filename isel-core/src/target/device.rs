@@ -45,6 +45,11 @@ impl Device {
         has_runs: false,
     };
 
+    /// Whether the evaluator shows the same objects in all address spaces, at the same addresses.
+    pub fn has_one_memory(&self) -> bool {
+        self.stack_space == 0 && self.spaces.iter().all(|space| !space.is_local)
+    }
+
     #[inline]
     pub fn space(&self, number: u16) -> Space {
         let declared = self.spaces.iter().find(|space| space.number == number);

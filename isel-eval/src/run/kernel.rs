@@ -183,8 +183,7 @@ impl<'p> Kernel<'p> {
                 self.buffers.push((address, size));
                 (address, 0)
             }
-            // Casts must reach such memory, so it lies among the rest.
-            Argument::Local(size) if target.device().records.is_some() => {
+            Argument::Local(size) if target.device().has_one_memory() => {
                 (memory.create(Area::Heap, *size as u64, LOCAL_ALIGN, Kind::Writable)?, 0)
             }
             Argument::Local(size) => {

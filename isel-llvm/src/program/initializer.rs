@@ -134,6 +134,7 @@ impl<'i, 't> Initializer<'i, 't> {
                 sum.offset = Const::new(sum.offset, from).unsigned() as i64;
             }
             (Kind::Resize | Kind::Convert(_), []) if self.bits(operand.ty)? <= from => {}
+            (Kind::SpaceCast, []) if self.module.target().device().has_one_memory() => {}
             _ => return Err(self.unsupported(NOT_A_SUM)),
         }
         Ok(sum)

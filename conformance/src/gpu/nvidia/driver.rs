@@ -44,9 +44,8 @@ fn check(library: &Library, function: &str, status: i32) -> Result<()> {
 }
 
 pub fn open() -> Result<Library> {
-        // SAFETY: The driver's initializers have no preconditions.
-        unsafe { Library::new("libcuda.so.1") }
-            .context("this needs an NVIDIA GPU and its driver")
+    // SAFETY: The driver's initializers have no preconditions.
+    unsafe { Library::new("libcuda.so.1") }.context("this needs an NVIDIA GPU and its driver")
 }
 
 impl Module {
