@@ -12,7 +12,7 @@ pub mod opcodes;
 pub use bytes::Encode;
 pub use matcher::Arguments;
 
-use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Rules, Tables};
+use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Rules, Runtime, Tables};
 use isel_core::Target;
 
 /// What `isel_baselines::table::generate` writes for a target.
@@ -54,5 +54,5 @@ pub fn interpreted<T: Table>(target: &'static Target) -> Target {
 
 /// A target's tables, to put another matcher in.
 pub fn copy(tables: &Tables) -> Tables {
-    Tables { device: Device { ..tables.device }, ..*tables }
+    Tables { device: Device { ..tables.device }, runtime: Runtime { ..tables.runtime }, ..*tables }
 }
