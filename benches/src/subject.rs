@@ -39,7 +39,7 @@ include!("../targets.rs");
 
 /// The IR of SQLite, zlib and xxHash, and of their drivers.
 fn real_programs(machine: &Machine) -> Result<Vec<PathBuf>> {
-    let programs = real::all()?;
+    let programs = real::measured(machine)?;
     let sources = programs.iter().flat_map(|program| {
         program.sources.iter().map(move |source| llvm_ir(machine, program, source))
     });

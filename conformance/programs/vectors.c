@@ -24,6 +24,13 @@
         filled; \
     })
 
+/* These machines pass only the vectors that fit in one register. */
+#if defined __hexagon__ || defined __sparc__
+#define CALLS(...)
+#else
+#define CALLS(...) __VA_ARGS__
+#endif
+
 /* Nine arguments, so that the last is on the stack. */
 #define PASSED(T, S, N) \
     VECTOR(T, N) OURS(pass_##T##_##N)(VECTOR(T, N), u32, VECTOR(T, N), double, VECTOR(T, N), VECTOR(T, N), \
@@ -34,8 +41,7 @@
                                       VECTOR(T, N) h) { \
         return depth ? a + THEIRS(pass_##T##_##N)(h, depth - (u32)(2 * half), a, half, b, c, d, e, f, g - b) : h - a; \
     }
-SHAPES(PASSED)
-FLOAT_SHAPES(PASSED)
+CALLS(SHAPES(PASSED) FLOAT_SHAPES(PASSED))
 
 /* Three lanes pass in yet other ways. */
 #define TRIPLE(T) \
@@ -43,7 +49,7 @@ FLOAT_SHAPES(PASSED)
     three_##T THEIRS(turn_##T)(three_##T, u32); \
     three_##T OURS(turn_##T)(three_##T x, u32 depth) { return depth ? THEIRS(turn_##T)(x.yzx + 1, depth - 1).xzy - x : x; }
 #define TRIPLES(X) X(u8) X(u16) X(u32) X(float)
-TRIPLES(TRIPLE)
+CALLS(TRIPLES(TRIPLE))
 
 #ifndef PEER
 
@@ -80,7 +86,7 @@ TRIPLES(TRIPLE)
         CASE(T, S, N, widen, INTEGER, note, __builtin_convertvector(__builtin_convertvector((SV)a, VECTOR(s64, N)) >> 5, V)) \
         CASE(T, S, N, narrow, INTEGER, note, __builtin_convertvector(__builtin_convertvector(a, VECTOR(u8, N)) + 9, V)) \
         CASE(T, S, N, to_float, INTEGER, note, __builtin_convertvector(__builtin_convertvector(a, VECTOR(float, N)) / 4, V)) \
-        CASE(T, S, N, calls, INTEGER, note, OURS(pass_##T##_##N)(a, 5, b, 0.5, a * b, -a, ~b, a ^ b, a + 1, b + 2)) \
+        CALLS(CASE(T, S, N, calls, INTEGER, note, OURS(pass_##T##_##N)(a, 5, b, 0.5, a * b, -a, ~b, a ^ b, a + 1, b + 2))) \
     }
 SHAPES(INTEGERS)
 
@@ -92,7 +98,7 @@ SHAPES(INTEGERS)
         CASE(T, S, N, to_integer, FRACTION, note_double, __builtin_convertvector(__builtin_convertvector(a, VECTOR(s16, N)), V)) \
         CASE(T, S, N, resize, FRACTION, note_double, __builtin_convertvector(__builtin_convertvector(__builtin_convertvector(a / 3, VECTOR(float, N)), VECTOR(double, N)) / 7, V)) \
         CASE(T, S, N, index, FRACTION, note_double, (a[at] = b[N - 1 - at], a[0] += b[1], a + b[1])) \
-        CASE(T, S, N, calls, FRACTION, note_double, OURS(pass_##T##_##N)(a, 5, b, 0.5, a * b, -a, b * 2, a - b, a + 1, b + 2)) \
+        CALLS(CASE(T, S, N, calls, FRACTION, note_double, OURS(pass_##T##_##N)(a, 5, b, 0.5, a * b, -a, b * 2, a - b, a + 1, b + 2))) \
     }
 FLOAT_SHAPES(FLOATS)
 
@@ -101,7 +107,7 @@ FLOAT_SHAPES(FLOATS)
     three_##T turned_##T = OURS(turn_##T)((three_##T){OPAQUE(3), 50, 90}, 3); \
     note((u64)(s64)turned_##T.x), note((u64)(s64)turned_##T.y), note((u64)(s64)turned_##T.z), report("three_" #T);
 int main(void) {
-    TRIPLES(TURN)
+    CALLS(TRIPLES(TURN))
     SHAPES(RUN)
     FLOAT_SHAPES(RUN)
 }

@@ -1,6 +1,5 @@
 //! Runs a program, and compares what it prints with its oracle.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -66,23 +65,11 @@ pub(crate) fn build_and_compare(
     folder: &Path,
 ) -> Result<()> {
     emulator.arg(build(machine, program, backend, folder)?);
-    if backend == Backend::Isel {
-        require_selected(program, folder)?;
+    if let (Backend::Isel, Some(selects)) = (backend, &program.selects) {
+        let mir = folder.join(stem(&program.sources[0].path)).with_extension("mir");
+        selects.check(&fs::read_to_string(mir)?)?;
     }
     run_and_compare_on(Some(machine), program, emulator, EMULATOR_LIMIT, folder)
-}
-
-fn require_selected(program: &Program, folder: &Path) -> Result<()> {
-    let Some(source) = program.sources.iter().find(|own| !own.peer && !program.selects.is_empty())
-    else {
-        return Ok(());
-    };
-    let mir = fs::read_to_string(folder.join(stem(&source.path)).with_extension("mir"))?;
-    let words: HashSet<&str> = mir.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let missing: Vec<_> =
-        program.selects.iter().filter(|own| !words.contains(own.as_str())).collect();
-    ensure!(missing.is_empty(), "the Machine IR lacks {missing:?}");
-    Ok(())
 }
 
 /// What the program prints when llc alone compiles it.

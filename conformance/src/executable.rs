@@ -1,5 +1,6 @@
 //! Links a program for a machine, and runs it in the emulator.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,8 +9,8 @@ use anyhow::Result;
 use crate::backend::Backend;
 use crate::compile::{llvm_ir, peer_object, runtime_objects};
 use crate::machine::Machine;
-use crate::program::{Linkage, Program, stem};
-use crate::tool::{CLANG, LLD, require, run};
+use crate::program::{Linkage, Program, Source, stem};
+use crate::tool::{CLANG, LLD, require, run, run_on};
 
 /// Builds the program in a folder, and returns the executable.
 pub(crate) fn build(
@@ -50,6 +51,21 @@ pub(crate) fn build(
     }
     run(link.args(peers).args(objects).arg("-o").arg(&executable))?;
     Ok(executable)
+}
+
+/// Links an object with a freestanding driver, and returns what that prints for an input.
+pub fn run_object(
+    machine: &Machine,
+    object: &Path,
+    driver: &Source,
+    input: &Path,
+) -> Result<Vec<u8>> {
+    let executable = object.with_extension("");
+    let mut link = freestanding_linker(machine)?;
+    link.arg(peer_object(machine, Linkage::Freestanding, driver)?);
+    run(link.arg(object).arg("-o").arg(&executable))?;
+    let mut emulator = machine.runner.command()?;
+    run_on(emulator.args(machine.runner_flags).arg(executable), File::open(input)?.into())
 }
 
 /// The emulator's command line, less the executable.

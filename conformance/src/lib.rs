@@ -18,6 +18,7 @@ mod machine;
 mod native;
 mod program;
 pub mod real;
+mod selection;
 pub mod tool;
 pub mod topics;
 #[cfg(feature = "conformance")]
@@ -28,5 +29,6 @@ pub use cargo::isel_binary;
 pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, guest_instructions};
+pub use executable::run_object;
 pub use machine::*;
 pub use program::{Level, Linkage, Oracle, Program, Source};

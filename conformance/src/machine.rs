@@ -3,7 +3,7 @@
 use crate::tool::{LLD, Tool};
 
 /// Every machine that the tests cover.
-pub const MACHINES: &[&Machine] = &[&AARCH64];
+pub const MACHINES: &[&Machine] = &[&AARCH64, &ARM, &HEXAGON, &POWERPC, &SPARC, &SYSTEMZ, &WASM];
 
 const USUAL: Machine = Machine {
     name: "",
@@ -56,25 +56,39 @@ pub const ARM: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/arm-linux-gnueabihf", package: "libc6-dev-armhf-cross" }),
     runner: qemu("qemu-arm"),
+    lacks: &["-pie", "-shared", "-quad", "constant_expressions", "programs/neon"],
     ..USUAL
 };
 
 pub const HEXAGON: Machine = Machine {
     name: "hexagon",
     triple: "hexagon-unknown-none-elf",
-    // qemu 7.2 decodes some duplex instructions wrongly.
-    clang_flags: &["-mcpu=hexagonv67", "-G0", "-Xclang", "-target-feature", "-Xclang", "-duplex"],
-    llc_flags: &["-mcpu=hexagonv67", "-mattr=-duplex", "-hexagon-small-data-threshold=0"],
+    // qemu 7.2 runs some duplex instructions wrongly, and some loads after a store in one packet.
+    clang_flags: &[
+        "-mcpu=hexagonv67",
+        "-G0",
+        "-Xclang=-target-feature",
+        "-Xclang=-duplex",
+        "-mllvm",
+        "-slot1-store-slot0-load=false",
+    ],
+    llc_flags: &[
+        "-mcpu=hexagonv67",
+        "-mattr=-duplex",
+        "-slot1-store-slot0-load=false",
+        "-hexagon-small-data-threshold=0",
+    ],
     resume_flag: "-start-after=hexagon-isel",
     baseline_flag: "-start-before=hexagon-isel",
     runner: qemu("qemu-hexagon"),
+    lacks: &["-quad", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
 pub const POWERPC: Machine = Machine {
     name: "powerpc",
     triple: "powerpc64le-unknown-linux-gnu",
-    clang_flags: &["-mcpu=pwr8"],
+    clang_flags: &["-mcpu=pwr8", "-Wno-deprecated-altivec-src-compat"],
     llc_flags: &["-mcpu=pwr8"],
     resume_flag: "-start-after=ppc-isel",
     baseline_flag: "-start-before=ppc-isel",
@@ -84,6 +98,7 @@ pub const POWERPC: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/powerpc64le-linux-gnu", package: "libc6-dev-ppc64el-cross" }),
     runner: qemu("qemu-ppc64le"),
+    lacks: &["-quad", "-required"],
     ..USUAL
 };
 
@@ -97,6 +112,7 @@ pub const SPARC: Machine = Machine {
     linker: Tool::new("sparc64-linux-gnu-ld", "binutils-sparc64-linux-gnu"),
     linker_flags: &["-static", "-z", "noexecstack", "-m", "elf32_sparc"],
     runner: qemu("qemu-sparc"),
+    lacks: &["atomics", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
@@ -110,21 +126,26 @@ pub const SYSTEMZ: Machine = Machine {
     helpers: Some(("/usr/lib/gcc-cross/s390x-linux-gnu/12/libgcc.a", "libgcc-12-dev-s390x-cross")),
     libc: Some(Libc { root: "/usr/s390x-linux-gnu", package: "libc6-dev-s390x-cross" }),
     runner: qemu("qemu-s390x"),
+    lacks: &["-quad", "-required"],
     ..USUAL
 };
 
-/// Gives a module the two system calls of `support/runtime.c`, and runs it.
+/// Gives a module the system calls of `support/runtime.c`, and runs it.
 const WASM_HOST: &str = "
     const fs = require('fs'), code = new WebAssembly.Module(fs.readFileSync(process.argv[1]));
     const system_call = (number, a, b, c) =>
-        number == 1 ? process.exit(a) : fs.writeSync(a, new Uint8Array(guest.memory.buffer, b, c));
+        number == 1 ? process.exit(a) : transfer(number == 3, a, new Uint8Array(guest.memory.buffer, b, c));
+    const transfer = (reads, file, bytes) => {
+        try { return reads ? fs.readSync(file, bytes) : fs.writeSync(file, bytes) }
+        catch (error) { if (error.code == 'EAGAIN') return 0; throw error }
+    };
     const guest = new WebAssembly.Instance(code, { host: { system_call } }).exports;
     guest.exit(guest.main(0, 0));";
 
 pub const WASM: Machine = Machine {
     name: "wasm",
     triple: "wasm32-unknown-unknown",
-    clang_flags: &["-mcpu=generic", "-msimd128"],
+    clang_flags: &["-mcpu=generic", "-msimd128", "-Wno-unsupported-visibility"],
     llc_flags: &["-mcpu=generic", "-mattr=+simd128"],
     resume_flag: "-start-before=finalize-isel",
     baseline_flag: "-start-before=wasm-isel",
@@ -139,6 +160,7 @@ pub const WASM: Machine = Machine {
     ],
     runner: Tool::new("node", "nodejs"),
     runner_flags: &["--stack-size=7000", "-e", WASM_HOST],
+    lacks: &["atomics", "computed_goto", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
@@ -173,7 +195,8 @@ pub struct Machine {
     pub runner_flags: &'static [&'static str],
     /// Any program prints on it what it prints on this computer.
     pub is_like_native: bool,
-    /// Parts of the names of the programs that lie beyond the target's stated limits.
+    /// Parts of the names of the programs that lie beyond the target's stated limits, or that need
+    /// more than its C compiler or its runtime here has.
     pub lacks: &'static [&'static str],
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::cargo::own;
 use crate::machine::Machine;
+use crate::selection::Selection;
 
 /// How the names of the programs start that every machine runs by default, at `-O2`.
 const EVERYWHERE: &[&str] = &[
@@ -35,8 +36,7 @@ pub struct Program {
     pub is_extra: bool,
     /// The one machine that it is for.
     pub machine: Option<&'static str>,
-    /// Words that its Machine IR must hold.
-    pub selects: Vec<String>,
+    pub selects: Option<Selection>,
 }
 
 /// A file of C or LLVM IR.
@@ -94,7 +94,7 @@ impl Program {
             oracle: Oracle::Native,
             is_extra: false,
             machine: None,
-            selects: Vec::new(),
+            selects: None,
         }
     }
 

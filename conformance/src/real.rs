@@ -40,11 +40,12 @@ pub fn freestanding() -> Result<Vec<Program>> {
         name: format!("{}-freestanding/O2", program.name),
         linkage: Linkage::Freestanding,
         is_scalar: false,
-        // xxHash's own vector code needs intrinsics that no target has all of.
+        // xxHash's own vector code needs intrinsics that no target has all of. It reads each word
+        // with a `memcpy`, which it counts on the compiler to know.
         sources: program
             .sources
             .iter()
-            .map(|own| own.clone().with_flags(["-DXXH_VECTOR=0"]))
+            .map(|own| own.clone().with_flags(["-DXXH_VECTOR=0", "-fbuiltin"]))
             .collect(),
         ..program
     };

@@ -65,7 +65,11 @@ impl std::error::Error for TimedOut {}
 
 /// Runs a command that is trusted to end, and returns its standard output.
 pub fn run(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.stdin(Stdio::null()).output();
+    run_on(command, Stdio::null())
+}
+
+pub(crate) fn run_on(command: &mut Command, input: Stdio) -> Result<Vec<u8>> {
+    let output = command.stdin(input).output();
     let output = output.map_err(|error| cannot_start(command, error))?;
     judge(output.status, &output.stderr).with_context(|| failed(command))?;
     Ok(output.stdout)

@@ -6,10 +6,11 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::machine::MACHINES;
 use crate::program::{Level, Linkage, Program, Source, c_files, stem};
+use crate::selection::Selection;
 
 /// Every build of every topic, at `-O0`, `-O1` and `-O2`.
 pub fn all() -> Result<Vec<Program>> {
@@ -30,14 +31,11 @@ pub fn particulars() -> Result<Vec<Program>> {
     for machine in MACHINES.iter().filter(|machine| !machine.is_like_native) {
         for file in c_files(&format!("particulars/{}", machine.name))? {
             let text = fs::read_to_string(&file)?;
-            let lines = text.lines().filter_map(|line| line.strip_prefix("// selects:"));
-            let selects: Vec<String> =
-                lines.flat_map(str::split_whitespace).map(Into::into).collect();
-            ensure!(!selects.is_empty(), "{} names no instruction", file.display());
+            let selects = Selection::asked_by(&text).with_context(|| file.display().to_string())?;
             programs.extend(builds(&file, &text)?.into_iter().map(|program| Program {
                 name: program.name.replace("programs/", "particulars/"),
                 machine: Some(machine.name),
-                selects: selects.clone(),
+                selects: Some(selects.clone()),
                 ..program
             }));
         }

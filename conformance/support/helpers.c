@@ -153,6 +153,23 @@ double __hexagon_muldf3(double x, double y) { return with_sign(multiply_magnitud
 double __hexagon_divdf3(double x, double y) { return with_sign(divide_magnitudes, x, y); }
 double __hexagon_adddf3(double x, double y) { return x + y; }
 double __hexagon_subdf3(double x, double y) { return x - y; }
+/* One bit of the root in each round. */
+static u64 root_of_magnitude(u64 a, u64 unused) {
+  (void)unused;
+  if (a >= INF || !a) return a > INF ? QNAN : a;
+  int e;
+  u64 m = unpack(a, &e), root = 0, rest = 0;
+  m <<= 10 + (e & 1), e -= 10 + (e & 1);
+  for (int i = 0; i < 58; i++, m <<= 2) {
+    rest = rest << 2 | m >> 62, root <<= 1;
+    if (rest > 2 * root) rest -= 2 * root + 1, root |= 1;
+  }
+  return pack(root | (rest != 0), e / 2 - 26);
+}
+double sqrt(double x) { return x < 0 ? BITS(double, u64, QNAN) : with_sign(root_of_magnitude, x, 0); }
+float sqrtf(float x) { return (float)sqrt(x); }
+ALIAS(__hexagon_sqrtf, sqrtf);
+ALIAS(__hexagon_sqrtdf2, sqrt);
 float __hexagon_divsf3(float x, float y) { return (float)__hexagon_divdf3(x, y); }
 
 /* Each entry point handles one register pair and falls through to the next. */

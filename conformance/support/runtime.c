@@ -34,9 +34,9 @@ __attribute__((import_module("host"), import_name("system_call"))) long system_c
 #endif
 
 #if defined __aarch64__ || defined __hexagon__ || defined __riscv
-enum { SYS_WRITE = 64, SYS_EXIT = 93 };
+enum { SYS_READ = 63, SYS_WRITE = 64, SYS_EXIT = 93 };
 #else
-enum { SYS_WRITE = 4, SYS_EXIT = 1 };
+enum { SYS_READ = 3, SYS_WRITE = 4, SYS_EXIT = 1 };
 #endif
 
 /* Output is line-buffered, so a crash loses at most an unfinished line. */
@@ -53,6 +53,13 @@ int putchar(int c) {
     line[line_length++] = (char)c;
     if (c == '\n' || line_length == sizeof line) flush();
     return (unsigned char)c;
+}
+
+int getchar(void) {
+    static unsigned char block[4096];
+    static long next, end;
+    if (next == end) next = 0, end = system_call(SYS_READ, 0, (long)block, sizeof block);
+    return next < end ? block[next++] : -1;
 }
 
 _Noreturn void exit(int status) {
@@ -135,6 +142,11 @@ void *memcpy(void *to, const void *from, size_t n) {
     size_t i = 0;
     if (ARE_WORDS(to, from))
         for (; n - i >= sizeof(word); i += sizeof(word)) *(word *)((char *)to + i) = *(const word *)((const char *)from + i);
+    for (; n - i >= 16; i += 16) {
+        char block[16];
+        __builtin_memcpy_inline(block, (const char *)from + i, 16);
+        __builtin_memcpy_inline((char *)to + i, block, 16);
+    }
     for (; i < n; i++) ((char *)to)[i] = ((const char *)from)[i];
     return to;
 }
@@ -184,3 +196,6 @@ int raise(int signal) { exit(128 + signal); }
 void __aeabi_unwind_cpp_pr0(void) {}
 void __aeabi_unwind_cpp_pr1(void) {}
 #endif
+
+#define EXTREME(T, name, wins) T name(T a, T b) { return b != b || a wins b ? a : b; }
+EXTREME(float, fminf, <) EXTREME(float, fmaxf, >) EXTREME(double, fmin, <) EXTREME(double, fmax, >)

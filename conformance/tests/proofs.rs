@@ -1,39 +1,61 @@
-//! Z3 proves the rules of AArch64 and the shared expansions, and refutes planted faults.
+//! Z3 proves the rules of each CPU and the shared expansions, and refutes planted faults.
 
 mod support;
 #[path = "../../isel-eval/tests/targets/mod.rs"]
 mod targets;
 
-use isel_aarch64::AARCH64;
 use isel_core::Target;
-use isel_eval::{Finding, Prover, Report, Verdict};
+use isel_eval::{Finding, Prover, Report, RuleKind, Verdict};
 use libtest_mimic::{Arguments, Trial};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 use support::listed;
 use targets::{bare, planted};
 
+const CPUS: [&Target; 7] = [
+    &isel_aarch64::AARCH64,
+    &isel_arm::ARM,
+    &isel_hexagon::HEXAGON,
+    &isel_powerpc::POWERPC,
+    &isel_sparc::SPARC,
+    &isel_systemz::SYSTEMZ,
+    &isel_wasm::WASM,
+];
+
+fn is_shared(finding: &Finding) -> bool {
+    finding.kind == RuleKind::Shared
+}
+
 fn main() -> ExitCode {
     // This program is also the `isel` command of the target with the planted faults.
     if std::env::args().nth(1).is_some_and(|first| first == "prove") {
         return isel_cli::run(&[&planted::PLANTED]);
     }
-    let tests: [(&str, fn()); 5] = [
-        ("aarch64_tested", aarch64_rules_are_tested_and_few_are_opaque),
-        ("aarch64_proved", aarch64_integer_rules_are_proved),
+    let tests: [(&str, fn()); 3] = [
         ("shared_expansions", shared_expansions_are_proved),
         ("planted_faults", each_planted_fault_is_refuted_and_its_repair_is_proved),
         ("command", the_command_fails_only_for_a_wrong_rule),
     ];
-    let trials = tests.map(|(name, test)| {
+    let trial = |name: String, test: Box<dyn FnOnce() + Send>| {
         Trial::test(name, move || {
             test();
             Ok(())
         })
-    });
+    };
+    let mut trials = Vec::from(tests.map(|(name, test)| trial(name.into(), Box::new(test))));
+    for target in CPUS {
+        let name = target.name();
+        trials.push(trial(
+            format!("{name}_tested"),
+            Box::new(|| rules_are_tested_and_few_are_opaque(target)),
+        ));
+        let proved = trial(format!("{name}_proved"), Box::new(|| integer_rules_are_proved(target)));
+        // Each takes minutes.
+        trials.push(proved.with_ignored_flag(name != "sparc"));
+    }
     // Each test uses all cores.
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
-    libtest_mimic::run(&arguments, trials.into()).exit_code()
+    libtest_mimic::run(&arguments, trials).exit_code()
 }
 
 fn prove(target: &'static Target) -> Report {
@@ -44,16 +66,20 @@ fn prove(target: &'static Target) -> Report {
     report
 }
 
-fn aarch64_rules_are_tested_and_few_are_opaque() {
-    let report = isel_eval::try_rules(&AARCH64);
+fn rules_are_tested_and_few_are_opaque(target: &'static Target) {
+    let report = isel_eval::try_rules(target);
     let (opaque, others): (Vec<&Finding>, Vec<&Finding>) =
         report.findings.iter().partition(|finding| matches!(finding.verdict, Verdict::Opaque(_)));
     assert_eq!(listed(others.into_iter().filter(|own| own.verdict != Verdict::Tested)), "");
-    assert!(20 * opaque.len() < report.findings.len(), "{}{report}", listed(opaque.into_iter()));
+    // All targets share the same library calls and loops, which weigh more in a small one.
+    let own = || opaque.iter().copied().filter(|finding| !is_shared(finding));
+    let total = report.findings.iter().filter(|finding| !is_shared(finding)).count();
+    println!("{} of its own {total} rules are opaque", own().count());
+    assert!(20 * own().count() < total, "{}", listed(own()));
 }
 
-fn aarch64_integer_rules_are_proved() {
-    support::require_proofs(&prove(&AARCH64), &[]).unwrap();
+fn integer_rules_are_proved(target: &'static Target) {
+    support::require_proofs(&prove(target), &[]).unwrap();
 }
 
 fn shared_expansions_are_proved() {

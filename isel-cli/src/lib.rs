@@ -27,10 +27,22 @@ pub static TARGETS: &[&Target] = &[
     &isel_aarch64::AARCH64,
     #[cfg(feature = "amdgcn")]
     &isel_amdgcn::AMDGCN,
+    #[cfg(feature = "arm")]
+    &isel_arm::ARM,
+    #[cfg(feature = "hexagon")]
+    &isel_hexagon::HEXAGON,
     #[cfg(feature = "nvptx")]
     &isel_nvptx::NVPTX,
+    #[cfg(feature = "powerpc")]
+    &isel_powerpc::POWERPC,
     #[cfg(feature = "r600")]
     &isel_r600::R600,
+    #[cfg(feature = "sparc")]
+    &isel_sparc::SPARC,
+    #[cfg(feature = "systemz")]
+    &isel_systemz::SYSTEMZ,
+    #[cfg(feature = "wasm")]
+    &isel_wasm::WASM,
 ];
 
 /// An instruction selector with compiled patterns: LLVM IR in, Machine IR out.

@@ -43,6 +43,12 @@ switches! {
     UNNAMED_IN_BUFFER "unnamed_in_buffer";
     /// Arguments and the result are operands of the call, and need no registers.
     BY_POSITION "by_position";
+    /// The copy for `byval` takes at least two slots.
+    LONG_COPIES "long_copies";
+    /// `inreg` is allowed, and changes nothing.
+    IGNORES_INREG "ignores_inreg";
+    /// A vector without a class cannot pass.
+    REFUSES_SPLIT_VECTORS "refuses_split_vectors";
 }
 
 impl Switches {

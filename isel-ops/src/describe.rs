@@ -152,6 +152,8 @@ pub struct Instruction {
     pub features: u64,
     /// The value of each immediate operand that has a default.
     pub defaults: Vec<Option<i64>>,
+    /// The name of each other operand's default.
+    pub default_registers: Vec<Option<String>>,
     /// Whether rules see each result. The meaning gives only those that they do.
     pub visible: Vec<bool>,
     /// The class of which it zeroes the rest when it writes its first result.

@@ -3,4 +3,4 @@
 
 #include <stddef.h>
 
-int printf(const char *, ...), putchar(int), puts(const char *);
+int printf(const char *, ...), getchar(void), putchar(int), puts(const char *);

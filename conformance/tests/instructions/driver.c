@@ -1,4 +1,4 @@
-/* Runs the cases in the file that is named first, and writes what each leaves in its area. */
+/* Runs the cases that it reads, and writes what each leaves in its area. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,20 +7,20 @@ extern void (*const functions[])(void *);
 
 static _Alignas(16) unsigned char area[256];
 
-int main(int argc, char **argv) {
-    FILE *cases = argc > 1 ? fopen(argv[1], "rb") : NULL;
-    if (!cases) return 1;
-    /* The function, and the offset of the operand that is relative to the area, or -1. */
-    int32_t head[2];
-    while (fread(head, sizeof head, 1, cases) == 1 && fread(area, sizeof area, 1, cases) == 1) {
-        if (head[1] >= 0) {
+int main(void) {
+    /* The offset of the operand that is relative to the area, or 255, and then the function. */
+    for (int base; (base = getchar()) >= 0;) {
+        int function = getchar() << 8;
+        function |= getchar();
+        for (size_t i = 0; i < sizeof area; i++) area[i] = getchar();
+        if (base != 255) {
             uintptr_t address;
-            memcpy(&address, area + head[1], sizeof address);
+            memcpy(&address, area + base, sizeof address);
             address += (uintptr_t)area;
-            memcpy(area + head[1], &address, sizeof address);
+            memcpy(area + base, &address, sizeof address);
         }
-        functions[head[0]](area);
-        fwrite(area, sizeof area, 1, stdout);
+        functions[function](area);
+        for (size_t i = 0; i < sizeof area; i++) putchar(area[i]);
     }
     return 0;
 }

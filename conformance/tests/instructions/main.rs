@@ -1,21 +1,23 @@
 //! Runs each instruction under the emulator, and compares it with its stated meaning.
 
-mod aarch64;
+mod machines;
 mod model;
 mod rig;
 mod values;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
-use isel_conformance::tool::{self, CLANG, LLC};
-use isel_core::__private::{OperandInfo, Tables};
-use isel_eval::__private::{Bits, Interpreter, Numbers, Values};
+use isel_conformance::tool::{self, LLC};
+use isel_conformance::{Source, run_object};
+use isel_core::__private::{OperandInfo, Spelling, Tables};
+use isel_eval::__private::{Bits, Interpreter, Numbers, Stop, Values};
 use isel_ops::describe::{Body, Meaning};
 use isel_ops::meaning::{Domain, Value};
 use isel_ops::{Cond, Op, Type};
 use model::Model;
 use rig::{AREA, MEMORY, RESULTS, Rig, SLOT, TAKEN};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 const IMMEDIATE_SETS: usize = 14;
 const CASES_FOR_EACH_INSTRUCTION: usize = 280;
@@ -31,11 +33,29 @@ struct Case {
     results: Values<Bits>,
 }
 
-#[test]
-fn aarch64_does_what_its_meanings_say() -> Result<()> {
-    let (bodies, cases) = generate(&aarch64::RIG)?;
-    let output = run(&aarch64::RIG, &bodies, &cases)?;
-    let wrong = compare(&aarch64::RIG, &cases, &output);
+macro_rules! agree_with_their_meanings {
+    ($($name:ident: $rig:ident,)*) => {$(
+        #[test]
+        fn $name() -> Result<()> {
+            check(&machines::$rig)
+        }
+    )*};
+}
+
+agree_with_their_meanings! {
+    aarch64: AARCH64,
+    arm: ARM,
+    hexagon: HEXAGON,
+    powerpc: POWERPC,
+    sparc: SPARC,
+    systemz: SYSTEMZ,
+    wasm: WASM,
+}
+
+fn check(rig: &Rig) -> Result<()> {
+    let (bodies, cases) = generate(rig)?;
+    let output = run(rig, &bodies, &cases)?;
+    let wrong = compare(rig, &cases, &output);
     ensure!(
         wrong.is_empty(),
         "{} instructions differ from their meanings:\n{}",
@@ -45,8 +65,9 @@ fn aarch64_does_what_its_meanings_say() -> Result<()> {
 
     // The comparison can fail: each case's results, given to its neighbour, mostly differ.
     let instructions = cases.chunk_by(|a, b| a.instruction == b.instruction).count();
-    ensure!(compare(&aarch64::RIG, &cases[1..], &output).len() * 10 > instructions * 9);
-    println!("{instructions} instructions agree with their meanings in {} cases", cases.len());
+    ensure!(compare(rig, &cases[1..], &output).len() * 10 > instructions * 9);
+    let (name, all) = (rig.machine.name, rig.target.description().instructions.len());
+    println!("{name}: {instructions} of {all} instructions agree in {} cases", cases.len());
     Ok(())
 }
 
@@ -57,69 +78,82 @@ fn is_mentioned(body: &Body, operand: usize) -> bool {
 
 fn generate(rig: &Rig) -> Result<(Vec<String>, Vec<Case>)> {
     let (mut bodies, mut cases, mut random) = (Vec::new(), Vec::new(), Rng::with_seed(1));
-    for (index, instruction) in rig.target.description().instructions.iter().enumerate() {
+    let description = rig.target.description();
+    'instructions: for (index, instruction) in description.instructions.iter().enumerate() {
         let Meaning::Stated(body) = &instruction.meaning else { continue };
         let info = &Tables::of(rig.target).instructions[index];
-        let is_tuple = |kind: &OperandInfo| matches!(*kind, OperandInfo::Register(class) if rig.tuples.contains(&rig.target.class_name(class)));
-        if info.operands.iter().chain(info.results).any(is_tuple)
-            || rig.left_to_programs.contains(&instruction.name.as_str())
+        let places = info.operands.iter().chain(info.results).filter_map(|&kind| rig.place(kind));
+        if places.chain([instruction.name.as_str()]).any(|own| rig.left_to_programs.contains(&own))
+            || matches!(rig.spelling(index), Some(Spelling::Assembly(_)))
+            || body.terms.len() == info.operands.len() && body.results.is_empty()
         {
             continue;
         }
-        let kinds = Tables::of(rig.target).instructions[index].operands;
-        let varies = (0..kinds.len()).any(|position| {
-            matches!(kinds[position], OperandInfo::Immediate(_)) && is_mentioned(body, position)
+        let varies = (0..info.operands.len()).any(|position| {
+            matches!(info.operands[position], OperandInfo::Immediate(_))
+                && is_mentioned(body, position)
         });
-        let sets = if varies { IMMEDIATE_SETS } else { 1 };
-        for set in 0..sets as i64 {
-            let immediate = |(position, kind): (usize, &OperandInfo)| match (
-                kind,
-                instruction.defaults[position],
-            ) {
+        let (sets, earlier) = (if varies { IMMEDIATE_SETS } else { 1 }, cases.len());
+        for _ in 0..sets {
+            let immediate = |(kind, default): (&OperandInfo, &Option<i64>)| match (*kind, *default)
+            {
                 (_, Some(default)) => default,
                 (OperandInfo::Immediate(field), _) => {
-                    values::in_field(&mut random, rig.target, *field as usize).unwrap_or_else(
-                        || match kinds.len() {
-                            1 => values::integer(&mut random, 64) as i64,
-                            _ => (set + 5 * position as i64) % (rig.largest_code + 1),
-                        },
-                    )
+                    let (field, random) = (field as usize, &mut random);
+                    let described = &description.fields[field];
+                    (rig.immediate)(&described.name, random)
+                        .or_else(|| values::in_field(random, rig.target, field))
+                        .unwrap_or_else(|| values::constant(random, described.ty))
                 }
                 _ => 0,
             };
-            let immediates: Vec<i64> = kinds.iter().enumerate().map(immediate).collect();
+            let immediates: Vec<i64> =
+                info.operands.iter().zip(&instruction.defaults).map(immediate).collect();
+            let before = cases.len();
             for _ in 0..CASES_FOR_EACH_INSTRUCTION / sets {
-                cases.push(case(rig, (index, body), bodies.len(), &immediates, &mut random)?);
+                match case(rig, (index, body), bodies.len(), &immediates, &mut random) {
+                    Ok(case) => cases.extend(case),
+                    Err(Stop::Opaque(_)) => continue 'instructions,
+                    Err(stop) => bail!("{}: {stop:?}", instruction.name),
+                }
             }
-            bodies.push(rig.body(index, &immediates));
+            bodies.extend((cases.len() > before).then(|| rig.body(index, &immediates)));
         }
+        ensure!(cases.len() > earlier, "no operands give {} a value", instruction.name);
     }
     Ok((bodies, cases))
 }
 
+/// `None` if the meaning says nothing about these operands, on which the machine may trap.
 fn case(
     rig: &Rig,
     (instruction, body): (usize, &Body),
     function: usize,
     immediates: &[i64],
     random: &mut Rng,
-) -> Result<Case> {
+) -> Result<Option<Case>, Stop> {
     let kinds = Tables::of(rig.target).instructions[instruction].operands;
+    let fixed = &rig.target.description().instructions[instruction].default_registers;
+    let coding = |position: usize| rig.home(kinds[position]).and_then(|home| home.coding);
     let mut operands: Vec<Value<Bits>> = Vec::new();
     for (position, kind) in kinds.iter().enumerate() {
         let ty = body.types_of(position).first().copied().unwrap_or(Type::I64);
         let twin = operands.last().filter(|last| {
             last.bits.width() == ty.bits() && ty != Type::FLAGS && random.u32(0..5) == 0
         });
-        let value = match (kind, twin) {
-            (OperandInfo::Immediate(_), _) => immediates[position] as u128,
-            _ if !is_mentioned(body, position) => 0,
-            (_, Some(twin)) => twin.bits.low(),
+        let value = match (kind, twin, coding(position)) {
+            (OperandInfo::Immediate(_), ..) => immediates[position] as u128,
+            _ if !is_mentioned(body, position) || fixed[position].is_some() => 0,
+            (.., Some(coding)) => std::iter::repeat_with(|| values::of_type(random, ty))
+                .find(|&flags| (coding.encode)(flags as u32).is_some())
+                .unwrap_or_default(),
+            (_, Some(twin), _) => twin.bits.low(),
             _ => values::of_type(random, ty),
         };
         operands.push(Value::defined(Bits::new(ty.bits(), value)));
     }
-    let mut start = Model { area: [0; AREA], address: None };
+    let is_big_endian = rig.target.is_big_endian();
+    let mut start = Model { area: [0; AREA], address: None, is_big_endian };
     random.fill(&mut start.area[MEMORY - SLOT..]);
     // Memory often holds what a compare-exchange expects.
     for (word, operand) in
@@ -136,13 +170,13 @@ fn case(
             instruction,
             &operands.iter().collect::<Vec<_>>(),
         );
-        results.map(|results| (model, results)).map_err(|stop| anyhow!("{stop:?}"))
+        results.map(|results| (model, results))
     };
     let mut base = None;
     if let Some(address) = evaluate(&operands)?.0.address {
         // The base is a register that moves the address with it.
         for position in (0..kinds.len())
-            .filter(|&position| !matches!(kinds[position], OperandInfo::Immediate(_)))
+            .filter(|&position| rig.place(kinds[position]).is_some() && fixed[position].is_none())
         {
             let mut moved = operands.clone();
             let step = Bits::new(
@@ -159,61 +193,47 @@ fn case(
                 break;
             }
         }
-        ensure!(base.is_some(), "no operand is the base of the address");
+        base.ok_or(Stop::Fault("no operand is the base of the address".to_owned()))?;
     }
     let (after, results) = evaluate(&operands)?;
-    operands
-        .iter()
-        .enumerate()
-        .for_each(|(position, operand)| start.write(position * SLOT, &operand.bits));
-    Ok(Case { instruction, function, operands, base, before: start.area, after, results })
+    let is_unknown =
+        |own: &Value<Bits>| own.mask(&mut Numbers).low().count_ones() == own.bits.width();
+    if !results.is_empty() && results.iter().all(is_unknown) {
+        return Ok(None);
+    }
+    for (position, operand) in operands.iter().enumerate() {
+        match coding(position).and_then(|own| (own.encode)(operand.bits.low() as u32)) {
+            Some(words) => (0..2).for_each(|word| {
+                start.write(position * SLOT + 4 * word, &Bits::new(32, words[word].into()))
+            }),
+            None if rig.place(kinds[position]).is_some() => {
+                start.write(position * SLOT, &operand.bits)
+            }
+            None => {}
+        }
+    }
+    Ok(Some(Case { instruction, function, operands, base, before: start.area, after, results }))
 }
 
 fn run(rig: &Rig, bodies: &[String], cases: &[Case]) -> Result<Vec<u8>> {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join(format!("instructions-{}", rig.machine.name));
+    let machine = rig.machine;
+    let folder =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("instructions-{}", machine.name));
     std::fs::create_dir_all(&folder)?;
-    let [mir, object, program, input] =
-        ["all.mir", "all.o", "program", "cases"].map(|name| folder.join(name));
+    let [mir, object, input] = ["all.mir", "all.o", "cases"].map(|name| folder.join(name));
     std::fs::write(&mir, rig.module(bodies))?;
     let record = |case: &Case| {
-        [
-            &(case.function as i32).to_le_bytes()[..],
-            &case.base.map_or(-1, |base| (base * SLOT) as i32).to_le_bytes(),
-            &case.before,
-        ]
-        .concat()
+        let base = case.base.map_or(u8::MAX, |base| (base * SLOT) as u8);
+        [&[base][..], &(case.function as u16).to_be_bytes(), &case.before].concat()
     };
     std::fs::write(&input, cases.iter().flat_map(record).collect::<Vec<u8>>())?;
 
-    let machine = rig.machine;
-    let libc = machine.libc.as_ref().ok_or_else(|| anyhow!("the driver needs a C library"))?;
-    let flags =
-        ["-O0", "-global-isel=0", "-verify-machineinstrs", "-filetype=obj", machine.resume_flag];
-    tool::run(
-        LLC.command()?
-            .arg(format!("-mtriple={}", machine.triple))
-            .args(flags)
-            .arg(&mir)
-            .arg("-o")
-            .arg(&object),
-    )?;
-    let mut link = CLANG.command()?;
-    link.args([
-        &format!("--target={}", machine.triple),
-        "-nostdlibinc",
-        "-isystem",
-        &format!("{}/include", libc.root),
-    ]);
-    link.args([
-        "-Wall",
-        "-Werror",
-        "-fuse-ld=lld",
-        "-static",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/instructions/driver.c"),
-    ]);
-    tool::run(link.arg(&object).arg("-o").arg(&program))?;
-    let output = tool::run(machine.runner.command()?.arg(&program).arg(&input))?;
+    let mut llc = LLC.command()?;
+    llc.arg(format!("-mtriple={}", machine.triple)).args(machine.llc_flags);
+    llc.args(["-O0", "-global-isel=0", "-verify-machineinstrs", "-filetype=obj"]);
+    tool::run(llc.arg(machine.resume_flag).arg(&mir).arg("-o").arg(&object))?;
+    let driver = Source::own(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/instructions/driver.c"));
+    let output = run_object(machine, &object, &driver, &input)?;
     ensure!(
         output.len() == cases.len() * AREA,
         "the driver ran {} of {} cases",
@@ -231,15 +251,17 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
         let (Meaning::Stated(body), Ok(area)) = (&instruction.meaning, area.try_into()) else {
             continue;
         };
-        let machine = Model { area, address: None };
+        let machine = Model { area, ..case.after.clone() };
         let positions =
             (0..instruction.visible.len()).filter(|&position| instruction.visible[position]);
         let mut problems = Vec::new();
         for ((position, expected), &term) in positions.zip(&case.results).zip(&body.results) {
-            let (ty, got) = (
-                body.types_of(term)[0],
-                machine.read(RESULTS + position * SLOT, expected.bits.width()),
-            );
+            let ty = body.types_of(term)[0];
+            let mut got = machine.read(RESULTS + position * SLOT, expected.bits.width());
+            let kind = Tables::of(rig.target).instructions[case.instruction].results[position];
+            if let Some(coding) = rig.home(kind).and_then(|home| home.coding) {
+                got = Bits::new(got.width(), (coding.decode)(got.low() as u32).into());
+            }
             let (lane, undefined) = (ty.lane(), expected.mask(&mut Numbers));
             let is_nan = |bits: &Bits| {
                 lane.is_float() && Numbers.compare_floats(Cond::FUno, lane, bits, bits).low() == 1

@@ -3,26 +3,31 @@
 use crate::rig::{AREA, MEMORY, TAKEN};
 use isel_eval::__private::{Bits, Effect, Host, Numbers, Stop, Values};
 use isel_ops::meaning::{Domain, Value};
-use isel_ops::{Cond, Op};
+use isel_ops::{Cond, Op, Type};
 
 #[derive(Clone)]
 pub struct Model {
     pub area: [u8; AREA],
     /// The address of the access. It happens at `MEMORY` whatever that is.
     pub address: Option<u64>,
+    pub is_big_endian: bool,
 }
 
 impl Model {
     pub fn read(&self, offset: usize, bits: u32) -> Bits {
-        Bits::new(
-            bits,
-            u128::from_le_bytes(self.area[offset..offset + 16].try_into().expect("16 bytes")),
-        )
+        let mut bytes = self.area[offset..][..bits.div_ceil(8) as usize].to_vec();
+        if !self.is_big_endian {
+            bytes.reverse();
+        }
+        Bits::new(bits, bytes.into_iter().fold(0, |all, byte| all << 8 | byte as u128))
     }
 
     pub fn write(&mut self, offset: usize, bits: &Bits) {
         let bytes = bits.width().div_ceil(8) as usize;
         self.area[offset..offset + bytes].copy_from_slice(&bits.low().to_le_bytes()[..bytes]);
+        if self.is_big_endian {
+            self.area[offset..offset + bytes].reverse();
+        }
     }
 }
 
@@ -38,6 +43,9 @@ impl Host<Numbers> for Model {
             self.area[TAKEN] =
                 (op == Op::BR || (op == Op::BRCOND && operands[0].bits.low() != 0)) as u8;
             return Ok(Values::new());
+        }
+        if ty == Type::VOID && op != Op::STORE {
+            return Err(Stop::Opaque("it leaves the function".to_owned()));
         }
         self.address = Some(operands[(op == Op::STORE) as usize].bits.low() as u64);
         let operand = |index: usize| Bits::new(memory.bits(), operands[index].bits.low());
@@ -55,6 +63,7 @@ impl Host<Numbers> for Model {
             Op::STORE => operand(0),
             Op::ATOMIC_SWAP => operand(1),
             Op::ATOMIC_ADD => Numbers.binary(Op::ADD, &old, &operand(1)),
+            Op::ATOMIC_SUB => Numbers.binary(Op::SUB, &old, &operand(1)),
             Op::ATOMIC_AND => Numbers.binary(Op::AND, &old, &operand(1)),
             Op::ATOMIC_OR => Numbers.binary(Op::OR, &old, &operand(1)),
             Op::ATOMIC_XOR => Numbers.binary(Op::XOR, &old, &operand(1)),

@@ -1,10 +1,11 @@
 //! Wraps one instruction in a function that takes its operands from an area of memory, and leaves
 //! its results there.
 
+use fastrand::Rng;
 use isel_conformance::Machine;
-use isel_core::__private::{Argument, OperandInfo, Tables};
+use isel_core::__private::{Argument, OperandInfo, Spelling, Tables};
 use isel_core::machine::{Operand, Role};
-use isel_core::{Class, Const, Target};
+use isel_core::{Const, Target};
 
 pub const AREA: usize = 256;
 pub const SLOT: usize = 16;
@@ -14,83 +15,125 @@ pub const TAKEN: usize = 176;
 /// Accesses go here, with bytes around them that must stay as they are.
 pub const MEMORY: usize = 208;
 
-/// What a machine adds: lines of Machine IR, given a register, its class and width, and an offset.
+/// What a machine adds. Its texts are lines of Machine IR, in which `%0` is the area's address.
 pub struct Rig {
     pub machine: &'static Machine,
     pub target: &'static Target,
     pub attributes: &'static str,
+    /// More fields of each function.
+    pub fields: &'static str,
     pub prologue: &'static str,
     pub epilogue: &'static str,
+    /// It goes to the block `{to}`.
     pub jump: &'static str,
-    pub load: fn(usize, &str, u32, usize) -> String,
-    pub store: fn(usize, &str, u32, usize) -> String,
-    /// A class of the same registers that loads and stores take.
-    pub plain_class: fn(&str, u32) -> String,
-    pub set_flags: fn(usize) -> String,
-    pub store_flags: fn(usize) -> String,
-    pub mark: fn(usize) -> String,
-    /// The largest value for a small immediate that declares no range.
-    pub largest_code: i64,
-    /// The instructions that only whole programs can exercise.
+    /// It sets the byte at `{at}` to 1.
+    pub mark: &'static str,
+    pub homes: &'static [Home],
+    /// A value for a kind of immediate whose declaration allows more than the machine does.
+    pub immediate: fn(&str, &mut Rng) -> Option<i64>,
+    /// The instructions that only whole programs can exercise, and the classes whose instructions
+    /// are left to them since a slot of the area is too small.
     pub left_to_programs: &'static [&'static str],
-    /// Classes whose instructions are left to programs too, since a slot of the area is too small.
-    pub tuples: &'static [&'static str],
+}
+
+/// How the values of some classes or flags registers come from the area and go back.
+pub struct Home {
+    pub names: &'static [&'static str],
+    /// It defines `%{r}` or the flags from the bytes at `{at}`. `%{r}1` and so on are spare.
+    pub load: &'static str,
+    /// It reads `%{r}`, which has the first of the classes, or the flags.
+    pub store: &'static str,
+    pub coding: Option<Coding>,
+}
+
+/// How flags stand in the area.
+#[derive(Clone, Copy)]
+pub struct Coding {
+    /// The two words from which `load` makes these flags, if it can.
+    pub encode: fn(u32) -> Option<[u32; 2]>,
+    pub decode: fn(u32) -> u32,
+}
+
+pub const fn home(names: &'static [&'static str], load: &'static str, store: &'static str) -> Home {
+    Home { names, load, store, coding: None }
+}
+
+impl Home {
+    pub const fn coded(self, encode: fn(u32) -> Option<[u32; 2]>, decode: fn(u32) -> u32) -> Home {
+        Home { coding: Some(Coding { encode, decode }), ..self }
+    }
+}
+
+fn fill(text: &str, register: usize, offset: usize) -> String {
+    text.replace("{r}", &register.to_string()).replace("{at}", &offset.to_string())
 }
 
 impl Rig {
-    fn class(&self, class: Class) -> (&'static str, String, u32) {
-        let (name, bits) = (self.target.class_name(class), self.target.class_bits(class));
-        (name, (self.plain_class)(name, bits), bits)
+    /// The name of an operand's class or flags register.
+    pub fn place(&self, kind: OperandInfo) -> Option<&'static str> {
+        match kind {
+            OperandInfo::Register(class) | OperandInfo::Base(class) => {
+                Some(self.target.class_name(class))
+            }
+            OperandInfo::Flags(register) => Some(self.target.register_name(register)),
+            OperandInfo::Immediate(_) | OperandInfo::Label => None,
+        }
+    }
+
+    pub fn home(&self, kind: OperandInfo) -> Option<&Home> {
+        let name = self.place(kind)?;
+        let home = self.homes.iter().find(|own| own.names.contains(&name));
+        Some(home.unwrap_or_else(|| panic!("the rig cannot load `{name}`")))
+    }
+
+    pub fn spelling(&self, index: usize) -> Option<Spelling> {
+        let mut all = Tables::of(self.target).runtime.spellings.iter();
+        all.find(|own| own.0 as usize == index).map(|own| own.1)
     }
 
     /// The body of a function. `immediates` has a value at the position of each immediate operand.
     pub fn body(&self, index: usize, immediates: &[i64]) -> String {
         let tables = Tables::of(self.target);
         let info = &tables.instructions[index];
+        let described = &self.target.description().instructions[index];
         let (mut before, mut flags, mut after) = (Vec::new(), Vec::new(), Vec::new());
         let (mut results, mut operands, mut implicit) = (Vec::new(), Vec::new(), Vec::new());
-        for (position, &operand) in info.operands.iter().enumerate() {
-            match operand {
-                OperandInfo::Register(class) | OperandInfo::Base(class) => {
-                    let ((name, plain, bits), loaded, copy) =
-                        (self.class(class), 10 + position, 20 + position);
-                    before.extend([
-                        (self.load)(loaded, &plain, bits, position * SLOT),
-                        format!("%{copy}:{name} = COPY %{loaded}"),
-                    ]);
-                    operands.push(format!("%{copy}"));
-                }
-                OperandInfo::Immediate(field) => {
-                    let field = &tables.fields[field as usize];
-                    let value = Const::new(immediates[position], field.ty.bits());
-                    operands.extend(field.encode.is_empty().then(|| value.signed().to_string()));
-                    operands.extend(
-                        field
-                            .encode
-                            .iter()
-                            .map(|encode| encode(&[Argument::Const(value)]).to_string()),
-                    );
-                }
-                OperandInfo::Label => operands.push("%bb.2".to_owned()),
-                OperandInfo::Flags(register) => {
-                    flags.push((self.set_flags)(position * SLOT));
-                    implicit.push(format!("implicit ${}", self.target.register_name(register)));
-                }
+        for (position, &kind) in info.results.iter().enumerate() {
+            let (Some(name), Some(home)) = (self.place(kind), self.home(kind)) else { continue };
+            let (own, copy) = (30 + position, 40 + position);
+            let store = fill(home.store, copy, RESULTS + position * SLOT);
+            if let OperandInfo::Flags(_) = kind {
+                implicit.push(format!("implicit-def ${name}"));
+                after.insert(0, store);
+            } else {
+                results.push(format!("%{own}:{name}"));
+                after.extend([format!("%{copy}:{} = COPY %{own}", home.names[0]), store]);
             }
         }
-        for (position, &result) in info.results.iter().enumerate() {
-            let offset = RESULTS + position * SLOT;
-            if let OperandInfo::Register(class) = result {
-                let ((name, plain, bits), own, copy) =
-                    (self.class(class), 30 + position, 40 + position);
-                results.push(format!("%{own}:{name}"));
-                after.extend([
-                    format!("%{copy}:{plain} = COPY %{own}"),
-                    (self.store)(copy, &plain, bits, offset),
-                ]);
-            } else if let OperandInfo::Flags(register) = result {
-                implicit.push(format!("implicit-def ${}", self.target.register_name(register)));
-                after.insert(0, (self.store_flags)(offset));
+        for (position, &kind) in info.operands.iter().enumerate() {
+            let (name, loaded, copy) =
+                (self.place(kind).unwrap_or(""), 10 + position, 20 + position);
+            let load = self.home(kind).map(|home| fill(home.load, loaded, position * SLOT));
+            match (kind, &described.default_registers[position]) {
+                (_, Some(register)) => operands.push(format!("${register}")),
+                (OperandInfo::Register(_) | OperandInfo::Base(_), _) => {
+                    before.extend(
+                        load.into_iter().chain([format!("%{copy}:{name} = COPY %{loaded}")]),
+                    );
+                    operands.push(format!("%{copy}"));
+                }
+                (OperandInfo::Immediate(field), _) => {
+                    let field = &tables.fields[field as usize];
+                    let value = Const::new(immediates[position], field.ty.bits());
+                    operands.extend(field.encode.is_empty().then(|| spelled(field.ty, value)));
+                    let encoded = field.encode.iter().map(|own| own(&[Argument::Const(value)]));
+                    operands.extend(encoded.map(|number| number.to_string()));
+                }
+                (OperandInfo::Label, _) => operands.push("%bb.2".to_owned()),
+                (OperandInfo::Flags(_), _) => {
+                    flags.extend(load);
+                    implicit.push(format!("implicit ${name}"));
+                }
             }
         }
         for operand in info.implicit {
@@ -99,17 +142,28 @@ impl Rig {
                 implicit.push(format!("{role} ${}", self.target.register_name(register)));
             }
         }
+        let endings = tables.runtime.endings.iter().filter(|own| own.1.contains(&(index as u16)));
+        operands.extend(endings.map(|own| own.0.to_owned()).filter(|own| !own.is_empty()));
+        let mut moved = || implicit.remove(0).replace("implicit-", "").replace("implicit ", "");
+        match self.spelling(index) {
+            Some(Spelling::RegisterFirst) => results.push(moved().replace("def ", "")),
+            Some(Spelling::RegisterLast) => operands.push(moved()),
+            _ => {}
+        }
         let assignment =
             if results.is_empty() { String::new() } else { results.join(", ") + " = " };
         let line =
             format!("{assignment}{} {}", info.name, [operands, implicit].concat().join(", "));
         let code = [before, flags, vec![line], after].concat().join("\n");
-        let Rig { prologue, epilogue, jump, .. } = self;
-        let taken = format!("bb.2:\n{}\n{epilogue}", (self.mark)(TAKEN));
+        let Rig { prologue, epilogue, .. } = self;
+        let (jump, mark) = (self.jump.replace("{to}", "%bb.1"), fill(self.mark, 50, TAKEN));
+        let taken = format!("bb.2:\n{mark}\n{epilogue}");
         match info.is_terminator {
             false => format!("bb.0:\n{prologue}\n{code}\n{epilogue}"),
-            true if info.name == *jump => format!("bb.0:\n{prologue}\n{code}\n{taken}"),
-            true => format!("bb.0:\n{prologue}\n{code}\n{jump} %bb.1\nbb.1:\n{epilogue}\n{taken}"),
+            true if jump.split(' ').next() == Some(info.name) => {
+                format!("bb.0:\n{prologue}\n{code}\n{taken}")
+            }
+            true => format!("bb.0:\n{prologue}\n{code}\n{jump}\nbb.1:\n{epilogue}\n{taken}"),
         }
     }
 
@@ -130,11 +184,22 @@ impl Rig {
         text += &format!("  attributes #0 = {{ nounwind {} }}\n...\n", self.attributes);
         let document = |(name, body): (String, &String)| {
             format!(
-                "---\nname: {name}\ntracksRegLiveness: true\nnoPhis: false\nbody: |\n  {}\n...\n",
+                "---\nname: {name}\ntracksRegLiveness: true\nnoPhis: false\n{}\nbody: |\n  {}\n...\n",
+                self.fields,
                 body.replace('\n', "\n  ")
             )
         };
         text.extend(names.zip(bodies).map(document));
         text
+    }
+}
+
+fn spelled(ty: isel_core::Type, value: Const) -> String {
+    match ty.bits() {
+        _ if !ty.is_float() => value.signed().to_string(),
+        32 => {
+            format!("float 0x{:016X}", (f32::from_bits(value.unsigned() as u32) as f64).to_bits())
+        }
+        _ => format!("double 0x{:016X}", value.unsigned()),
     }
 }

@@ -43,11 +43,15 @@ pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
         _ if ty.is_vector() => (0..ty.lanes()).fold(0, |all: u128, _| {
             all.unbounded_shl(ty.lane().bits()) | of_type(random, ty.lane())
         }),
-        Type::FLAGS => random.u128(0..16),
+        Type::FLAGS => random.u128(0..17).wrapping_sub(1),
         Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
         Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),
         // A signalling NaN.
         _ if ty.is_float() && random.u32(0..6) == 0 => u128::MAX << ty.fraction_bits() | 1,
+        // A pair often holds a narrower number.
+        _ if ty.bits() > 64 && random.bool() => {
+            (integer(random, 64) as i64 >> random.choice([0, 32]).unwrap_or(0)) as u64 as u128
+        }
         _ => integer(random, ty.bits()) as u128 | random.u128(..) << 64,
     };
     bits & u128::MAX >> (128 - ty.bits())
@@ -80,4 +84,14 @@ pub fn in_field(random: &mut Rng, target: &Target, field: usize) -> Option<i64> 
         .take(1 << 20)
         .find(|&value| accepts(&[Argument::Const(Const::new(value, bits))]) != 0);
     Some(found.unwrap_or_else(|| panic!("found no value for {}", field.name)))
+}
+
+/// A constant for an immediate that takes any. Machine IR cannot spell every NaN.
+pub fn constant(random: &mut Rng, ty: Type) -> i64 {
+    let float = FLOATS[random.usize(..FLOATS.len() - 1)];
+    match ty {
+        Type::F32 => (float as f32).to_bits().into(),
+        Type::F64 => float.to_bits() as i64,
+        _ => integer(random, ty.bits()) as i64,
+    }
 }

@@ -161,7 +161,10 @@ impl Builder<'_> {
     /// The type and number of the pieces in which a value passes.
     #[inline]
     pub(super) fn passed_shape(&mut self, info: &ConventionInfo, ty: Type) -> (Type, usize) {
-        if !info.refused.is_empty() && info.refused.contains(&ty.lane()) {
+        let is_split = || ty.is_vector() && !self.legality.is_legal(ty);
+        if (!info.refused.is_empty() && info.refused.contains(&ty.lane()))
+            || (info.has(Switches::REFUSES_SPLIT_VECTORS) && is_split())
+        {
             self.fail(format!("{} cannot pass {ty} to or from a function", self.target.name()));
         }
         match self.register_shape(ty) {
@@ -206,7 +209,9 @@ impl Builder<'_> {
                 && (info.has(Switches::UNNAMED_SKIP_BANKS)
                     || (info.has(Switches::UNNAMED_VECTORS_SKIP_BANKS) && ty.is_vector()));
             assignment.open = match parameter.passing {
-                Passing::InRegister => info.first_inreg..info.arguments.len(),
+                Passing::InRegister if !info.has(Switches::IGNORES_INREG) => {
+                    info.first_inreg..info.arguments.len()
+                }
                 _ if skips_banks => 0..0,
                 _ => 0..info.first_inreg,
             };
@@ -216,7 +221,8 @@ impl Builder<'_> {
                 }
                 Passing::Copied { size, align } => {
                     let align = if info.words.is_empty() { align } else { align.min(widest) };
-                    let offset = assignment.in_words(size.max(1) as u64, align);
+                    let least = if info.has(Switches::LONG_COPIES) { 2 * info.slot } else { 1 };
+                    let offset = assignment.in_words(size.max(least) as u64, align);
                     assignment.places.push(Place::Stack(offset as i32));
                 }
                 Passing::Members { length, align, is_array }

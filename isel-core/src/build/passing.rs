@@ -57,6 +57,7 @@ impl Builder<'_> {
             {
                 Form::Bits
             }
+            _ if info.has(Switches::REFUSES_SPLIT_VECTORS) => Form::Same,
             _ if ty.is_vector() && !self.legality.is_legal(ty) => self.vector_form(info, ty),
             _ => Form::Same,
         }
@@ -64,7 +65,7 @@ impl Builder<'_> {
 
     fn vector_form(&self, info: &ConventionInfo, ty: Type) -> Form {
         let (lane, lanes) = (ty.lane(), ty.lanes());
-        let is_widened = info.has(Switches::WIDENED_VECTORS);
+        let is_widened = info.has(Switches::WIDENED_VECTORS) && lanes.is_power_of_two();
         if lane != Type::I1 && (lanes == 1 || is_widened) {
             return Form::Same;
         } else if !lanes.is_power_of_two() {

@@ -11,7 +11,7 @@ fn exponent_bias(float: Type) -> i64 {
 impl Builder<'_> {
     /// The widest integer that an instruction or the run-time library converts.
     fn double_word(&self) -> Type {
-        let words = if self.target.tables.device.has_library { 2 } else { 1 };
+        let words = if self.has_double_word_library() { 2 } else { 1 };
         int_type(words * self.legality.word.bits())
     }
 

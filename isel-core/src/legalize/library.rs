@@ -5,6 +5,11 @@ use crate::{Builder, Parameter, Signature, Value};
 use isel_ops::{Cond, Op, Type, library};
 
 impl Builder<'_> {
+    /// Run-time libraries have functions for integers of up to twice the width of an address.
+    pub(super) fn has_double_word_library(&self) -> bool {
+        self.target.tables.device.has_library && self.legality.word <= self.legality.pointer
+    }
+
     /// Builds `op` without any instruction for it. `code` is the condition of a compare.
     pub(crate) fn library_operation(
         &mut self,

@@ -143,3 +143,21 @@ pub fn exchange_in_word(b: &mut Builder, address: Value, expected: Value, new: V
     let lowered = b.op(Op::SRL, &[found[0], shift]);
     b.op_constant(Op::AND, lowered, ones)
 }
+
+/// The access that is being expanded, as a relaxed one between two fences.
+fn between_fences(b: &mut Builder, operands: &[Value]) -> Value {
+    let root = root(b);
+    let relaxed = Access::of(&root).ordered(Ordering::Relaxed).extra(root.narrow());
+    b.fence(Ordering::SeqCst);
+    let result = b.apply(root.op, root.ty, operands, relaxed);
+    b.fence(Ordering::SeqCst);
+    result
+}
+
+pub fn fenced_load(builder: &mut Builder, address: Value) -> Value {
+    between_fences(builder, &[address])
+}
+
+pub fn fenced_store(builder: &mut Builder, value: Value, address: Value) -> Value {
+    between_fences(builder, &[value, address])
+}

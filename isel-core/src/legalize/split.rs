@@ -244,7 +244,7 @@ impl Builder<'_> {
                 _ => self.op_constant(Op::AND, a, (power - 1).signed()),
             };
         }
-        if self.register_shape(a.ty).1 == 2 && self.target.tables.device.has_library {
+        if self.register_shape(a.ty).1 == 2 && self.has_double_word_library() {
             let double = int_type(2 * self.legality.word.bits());
             let operands = [a, b]
                 .map(|value| self.convert(if signed { Op::SEXT } else { Op::ZEXT }, double, value));

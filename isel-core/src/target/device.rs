@@ -95,7 +95,10 @@ impl Target {
     /// Whether a convention has registers for [`Parameter::in_register`](crate::Parameter::in_register).
     pub fn has_inreg(&self, convention: Convention) -> bool {
         let info = self.tables.conventions.get(convention.0 as usize);
-        info.is_some_and(|info| info.first_inreg < info.arguments.len())
+        info.is_some_and(|info| {
+            info.first_inreg < info.arguments.len()
+                || info.has(isel_ops::convention::Switches::IGNORES_INREG)
+        })
     }
 
     #[doc(hidden)]

@@ -65,6 +65,16 @@ impl Builder<'_> {
                 let negated = self.negate(a);
                 self.op(Op::SMAX, &[a, negated])
             }
+            Op::USUB_SAT => {
+                let greater = self.op(Op::UMAX, &[a, b]);
+                self.op(Op::SUB, &[greater, b])
+            }
+            Op::UADD_SAT => {
+                let room = self.op_constant(Op::XOR, b, -1);
+                let part = self.op(Op::UMIN, &[a, room]);
+                self.op(Op::ADD, &[part, b])
+            }
+            Op::FSHL if a == operands[1] => self.op(Op::ROTL, &[a, b]),
             Op::ROTL | Op::ROTR | Op::FSHL | Op::FSHR if bits > 1 && bits.count_ones() == 1 => self
                 .funnel_lanes(
                     matches!(op, Op::ROTL | Op::FSHL),

@@ -215,8 +215,9 @@ impl Builder<'_> {
         if let Some(built) = built.or_else(|| self.pooled_part(ty, &given)) {
             return built;
         }
+        let mut begin = |op| self.attempt_plain(op, ty, &operands[..1]);
         let begun =
-            (start == 0).then(|| self.attempt_plain(Op::FIRST_LANE, ty, &operands[..1])).flatten();
+            (start == 0).then(|| begin(Op::FIRST_LANE).or_else(|| begin(Op::SPLAT))).flatten();
         let rest = &given[begun.is_some() as usize..];
         let begun = begun.unwrap_or_else(|| self.undefined(ty));
         rest.iter().fold(begun, |part, &(index, lane)| self.part_with_lane(part, lane, index))

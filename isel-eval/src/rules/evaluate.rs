@@ -296,9 +296,8 @@ impl<D: Domain> Evaluation<'_, D> {
             }
             TermKind::Materialized(constant) => self.values[constant][0].clone(),
             TermKind::Undefined => Value::unspecified(self.domain, width),
-            TermKind::UndefinedIn { .. } | TermKind::NoRegister => {
-                Value::unspecified(self.domain, REGISTER_BITS)
-            }
+            TermKind::UndefinedIn { .. } => Value::unspecified(self.domain, REGISTER_BITS),
+            TermKind::NoRegister => Value::defined(self.domain.constant(REGISTER_BITS, 0)),
             TermKind::Register(_) if is_ignored(subject, term) => {
                 Value::unspecified(self.domain, REGISTER_BITS)
             }

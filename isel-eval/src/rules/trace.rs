@@ -313,6 +313,7 @@ impl<D: Domain> Host<D> for Trace<'_, D> {
             }
             Op::FENCE => self.record.fences.push(ordered.ordering),
             Op::PREFETCH => self.record.prefetched = Some(operands[0].clone()),
+            Op::CALL_BEGIN | Op::CALL_END if passes_by_position(self.target) => {}
             Op::BR | Op::BR_INDIRECT => self.branch(domain, &always, operands[0]),
             Op::BRCOND => {
                 let truth = self.defined(domain, operands[0]);
@@ -337,4 +338,10 @@ impl<D: Domain> Host<D> for Trace<'_, D> {
         }
         Ok(Values::new())
     }
+}
+
+/// No argument lies on the stack, so a call needs no room there.
+fn passes_by_position(target: &Target) -> bool {
+    let conventions = isel_core::__private::Tables::of(target).conventions;
+    conventions.first().is_some_and(|own| own.has(isel_ops::convention::Switches::BY_POSITION))
 }

@@ -217,7 +217,7 @@ impl FromMachine<'_, '_> {
                 self.out.slice(self.virtual_register(register), self.target.subreg_bits(part))
             }
             Operand::Physical(register, _) => self.read_physical(register),
-            Operand::NoRegister => self.out.undefined(1),
+            Operand::NoRegister => self.out.number(64, 0),
             Operand::Immediate(immediate) => self.out.number(64, immediate.value()),
             Operand::Slot(slot) => cell(self.first_object + slot.index(), self.out.pointer.bits()),
             Operand::Block(block) => self.out.label(block),

@@ -42,7 +42,11 @@ impl<'s> Shape<'s> {
             Fault::unsupported(at, format!("the calling convention `{}`", shown(self.convention)))
         })?;
         signature.results.clear();
-        add_leaves(at, target, types, self.result, Passing::empty(), &mut signature.results)?;
+        let inreg = match target.has_inreg(signature.convention) {
+            true => Passing::INREG,
+            false => Passing::empty(),
+        };
+        add_leaves(at, target, types, self.result, inreg, &mut signature.results)?;
         signature.parameters.clear();
         signature.variadic = self.named.map(|_| 0);
         signature.buffer_bytes = None;
@@ -52,10 +56,7 @@ impl<'s> Shape<'s> {
         } else if target.has_argument_buffer(signature.convention) {
             return self.place_in_buffer(at, target, types, signature);
         }
-        let allowed = match target.has_inreg(signature.convention) {
-            true => Passing::BYREF | Passing::INREG,
-            false => Passing::BYREF,
-        };
+        let allowed = Passing::BYREF | inreg;
         for (index, parameter) in self.parameters.iter().enumerate() {
             let first = signature.parameters.len();
             add_leaves(at, target, types, parameter, allowed, &mut signature.parameters)?;

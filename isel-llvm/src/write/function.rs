@@ -35,8 +35,10 @@ pub fn write_function(
     put!(out, ", hasTailCall: ", truth(function.has_tail_calls()), " }\n");
     put!(out, function.plan().map_or("", |plan| &plan.properties));
     if let Some(Positions { parameters, result }) = function.positions() {
+        // All vectors have one type in a signature, and MIR cannot name those of floats.
+        let name = |ty: &Type| if ty.is_vector() { "v16i8".to_owned() } else { ty.to_string() };
         let [parameters, results] = [parameters, result.as_slice()]
-            .map(|types| types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "));
+            .map(|types| types.iter().map(name).collect::<Vec<_>>().join(", "));
         put!(
             out,
             "machineFunctionInfo: { params: [",

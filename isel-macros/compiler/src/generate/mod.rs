@@ -106,6 +106,12 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
                 .iter()
                 .map(|operand| literal(operand.default.as_ref()?))
                 .collect(),
+            default_registers: (syntax.operands.iter())
+                .map(|operand| match &operand.default.as_ref()?.kind {
+                    crate::syntax::ExprKind::Name(name) => Some(name.text.clone()),
+                    _ => None,
+                })
+                .collect(),
             visible: syntax.results.iter().map(|result| result.1).collect(),
             zeroes: instruction.zeroes,
             meaning: instruction.meaning.clone(),

@@ -132,6 +132,12 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
     // Constants, addresses and tables may come from memory that never changes.
     let is_free = |effect: Effect| match effect {
         _ if wanted.iter().any(|wanted| wanted.1 == Effect::Other) => true,
+        // Only its meaning says how far the access of a target's own operation reaches.
+        Effect::Load(_) | Effect::Store(_)
+            if rule.action == Action::Expand && root_op.signature().is_none() =>
+        {
+            wanted.iter().any(|wanted| can_do(effect, wanted.1))
+        }
         Effect::Load(_) => matches!(root_op, Op::CONST | Op::BR_TABLE | Op::THREAD_LOCAL),
         Effect::Call => root_op == Op::THREAD_LOCAL,
         Effect::Branch => wanted.iter().any(|wanted| wanted.1 == Effect::Branch),

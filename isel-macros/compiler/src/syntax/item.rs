@@ -136,8 +136,8 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
             attributes.push(Attribute { name, arguments: Vec::new() });
         } else {
             parenthesized!(arguments in inner);
-            // A row of a family may need no feature.
-            if name.text == "feature" && arguments.is_empty() {
+            // A row of a family may need no feature, or touch no register.
+            if matches!(&*name.text, "feature" | "reads" | "clobbers") && arguments.is_empty() {
                 continue;
             }
             let word = |input: ParseStream| match input.peek(syn::LitInt) || input.peek(Token![-]) {

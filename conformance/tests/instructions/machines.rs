@@ -1,0 +1,318 @@
+//! The Machine IR around one instruction of each machine.
+
+use crate::rig::{Home, Rig, home};
+use isel_conformance as machines;
+
+/// Flags that stand in the highest four bits of a word.
+const fn on_top(home: Home) -> Home {
+    home.coded(|flags| (flags < 16).then_some([flags << 28, 0]), |word| word >> 28)
+}
+
+pub const AARCH64: Rig = Rig {
+    machine: &machines::AARCH64,
+    target: &isel_aarch64::AARCH64,
+    attributes: r#""target-features"="+neon,+lse""#,
+    fields: "",
+    prologue: "liveins: $x0\n%0:gpr64common = COPY $x0",
+    epilogue: "RET_ReallyLR",
+    jump: "B {to}",
+    mark: "%{r}:gpr32 = MOVi32imm 1\nSTURBBi %{r}, %0, {at}",
+    homes: &[
+        home(
+            &["gpr32common", "gpr32", "gpr32sp"],
+            "%{r}:gpr32common = LDURWi %0, {at}",
+            "STURWi %{r}, %0, {at}",
+        ),
+        home(
+            &["gpr64common", "gpr64", "gpr64sp", "tcgpr64"],
+            "%{r}:gpr64common = LDURXi %0, {at}",
+            "STURXi %{r}, %0, {at}",
+        ),
+        home(&["fpr16"], "%{r}:fpr16 = LDURHi %0, {at}", "STURHi %{r}, %0, {at}"),
+        home(&["fpr32"], "%{r}:fpr32 = LDURSi %0, {at}", "STURSi %{r}, %0, {at}"),
+        home(&["fpr64"], "%{r}:fpr64 = LDURDi %0, {at}", "STURDi %{r}, %0, {at}"),
+        home(&["fpr128"], "%{r}:fpr128 = LDURQi %0, {at}", "STURQi %{r}, %0, {at}"),
+        on_top(home(
+            &["nzcv"],
+            "%{r}:gpr64 = LDURXi %0, {at}\nMSR 55824, %{r}, implicit-def $nzcv",
+            "%{r}:gpr64 = MRS 55824, implicit-def dead $nzcv, implicit $nzcv\nSTURXi %{r}, %0, {at}",
+        )),
+    ],
+    // The two codes above these mean "always", which `llc` cannot invert.
+    immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
+    left_to_programs: &[
+        "ADRP",
+        "MOVaddr",
+        "LOADgot",
+        "MOVaddrJT",
+        "JumpTableDest32",
+        "dd",
+        "ddd",
+        "dddd",
+        "qq",
+        "qqq",
+        "qqqq",
+    ],
+};
+
+pub const ARM: Rig = Rig {
+    machine: &machines::ARM,
+    target: &isel_arm::ARM,
+    attributes: "",
+    fields: "",
+    prologue: "liveins: $r0\n%0:gprnopc = COPY $r0",
+    epilogue: "BX_RET 14, $noreg",
+    jump: "B {to}",
+    mark: "%{r}:gprnopc = MOVi16 1, 14, $noreg\nSTRBi12 %{r}, %0, {at}, 14, $noreg",
+    homes: &[
+        home(
+            &["gprnopc", "tcgpr"],
+            "%{r}:gprnopc = LDRi12 %0, {at}, 14, $noreg",
+            "STRi12 %{r}, %0, {at}, 14, $noreg",
+        ),
+        home(
+            &["spr"],
+            "%{r}1:gpr = LDRi12 %0, {at}, 14, $noreg\n%{r}:spr = COPY %{r}1",
+            "%{r}1:gpr = COPY %{r}\nSTRi12 %{r}1, %0, {at}, 14, $noreg",
+        ),
+        home(
+            &["dpr", "dpr_vfp2"],
+            "%{r}1:gpr = ADDri %0, {at}, 14, $noreg, $noreg\n%{r}:dpr = VLD1d8 %{r}1, 0, 14, $noreg",
+            "%{r}1:gpr = ADDri %0, {at}, 14, $noreg, $noreg\nVST1d8 %{r}1, 0, %{r}, 14, $noreg",
+        ),
+        home(
+            &["qpr"],
+            "%{r}1:gpr = ADDri %0, {at}, 14, $noreg, $noreg\n%{r}:qpr = VLD1q8 %{r}1, 0, 14, $noreg",
+            "%{r}1:gpr = ADDri %0, {at}, 14, $noreg, $noreg\nVST1q8 %{r}1, 0, %{r}, 14, $noreg",
+        ),
+        on_top(home(
+            &["cpsr"],
+            "%{r}:gpr = LDRi12 %0, {at}, 14, $noreg\nINLINEASM &\"msr APSR_nzcvq, $0\", 1, 9, %{r}, 10, implicit-def $cpsr",
+            "INLINEASM &\"mrs $0, apsr\", 1, 10, def %{r}:gprnopc, 9, implicit $cpsr\nSTRi12 %{r}, %0, {at}, 14, $noreg",
+        )),
+        on_top(home(
+            &["fpscr_nzcv"],
+            "%{r}:gprnopc = LDRi12 %0, {at}, 14, $noreg\nINLINEASM &\"vmsr fpscr, $0\", 1, 9, %{r}, 10, implicit-def $fpscr_nzcv",
+            "INLINEASM &\"vmrs $0, fpscr\", 1, 10, def %{r}:gprnopc, 9, implicit $fpscr_nzcv\nSTRi12 %{r}, %0, {at}, 14, $noreg",
+        )),
+    ],
+    immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
+    // Of the flags that a test sets, only N and Z are stated.
+    left_to_programs: &["LEApcrel", "LEApcrelJT", "TSTri", "TSTrr", "gprpair", "qqpr"],
+};
+
+pub const HEXAGON: Rig = Rig {
+    machine: &machines::HEXAGON,
+    target: &isel_hexagon::HEXAGON,
+    attributes: "",
+    fields: "",
+    prologue: "liveins: $r0, $r31\n%0:intregs = COPY $r0",
+    epilogue: "PS_jmpret $r31, implicit-def dead $pc",
+    jump: "J2_jump {to}, implicit-def dead $pc",
+    mark: "%{r}:intregs = A2_tfrsi 1\nS2_storerb_io %0, {at}, %{r}",
+    homes: &[
+        home(&["intregs"], "%{r}:intregs = L2_loadri_io %0, {at}", "S2_storeri_io %0, {at}, %{r}"),
+        home(
+            &["doubleregs"],
+            "%{r}:doubleregs = L2_loadrd_io %0, {at}",
+            "S2_storerd_io %0, {at}, %{r}",
+        ),
+        home(
+            &["predregs"],
+            "%{r}1:intregs = L2_loadri_io %0, {at}\n%{r}:predregs = C2_tfrrp %{r}1",
+            "%{r}1:intregs = C2_tfrpr %{r}\nS2_storeri_io %0, {at}, %{r}1",
+        )
+        .coded(
+            |truth| (truth < 2).then(|| [truth * 0xff, 0]),
+            |bits| bits / 0xff + 2 * (bits % 0xff),
+        ),
+    ],
+    immediate: |_, _| None,
+    left_to_programs: &[
+        "PS_fi",
+        "PS_loadrubabs",
+        "PS_loadrbabs",
+        "PS_loadruhabs",
+        "PS_loadrhabs",
+        "PS_loadriabs",
+        "PS_loadrdabs",
+        "PS_storerbabs",
+        "PS_storerhabs",
+        "PS_storeriabs",
+        "PS_storerdabs",
+        "L4_loadrub_ur",
+        "L4_loadrb_ur",
+        "L4_loadruh_ur",
+        "L4_loadrh_ur",
+        "L4_loadri_ur",
+        "L4_loadrd_ur",
+        "hvxvr",
+        "hvxwr",
+    ],
+};
+
+/// The bit of a condition register for each order.
+const CONDITION_BITS: [u32; 4] = [2, 8, 4, 1];
+
+pub const POWERPC: Rig = Rig {
+    machine: &machines::POWERPC,
+    target: &isel_powerpc::POWERPC,
+    attributes: "",
+    fields: "",
+    prologue: "liveins: $x3\n%0:g8rc_and_g8rc_nox0 = COPY $x3",
+    epilogue: "BLR8 implicit $lr8, implicit $rm",
+    jump: "B {to}",
+    mark: "%{r}:gprc = LI 1\nSTB %{r}, {at}, %0",
+    homes: &[
+        home(&["gprc", "gprc_and_gprc_nor0"], "%{r}:gprc = LWZ {at}, %0", "STW %{r}, {at}, %0"),
+        home(&["g8rc", "g8rc_and_g8rc_nox0", "g8rc_nox0"], "%{r}:g8rc = LD {at}, %0", "STD %{r}, {at}, %0"),
+        home(&["f4rc"], "%{r}:f4rc = LFS {at}, %0", "STFS %{r}, {at}, %0"),
+        home(&["f8rc", "vfrc"], "%{r}:f8rc = LFD {at}, %0", "STFD %{r}, {at}, %0"),
+        home(&["vrrc"], "%{r}1:g8rc = LI8 {at}\n%{r}:vrrc = LVX %0, %{r}1", "%{r}1:g8rc = LI8 {at}\nSTVX %{r}, %0, %{r}1"),
+        home(
+            &["crrc"],
+            "%{r}1:gprc = LWZ {at}, %0\nINLINEASM &\"mtcrf 128, $0\", 1, 9, %{r}1, 10, implicit-def $cr0\n%{r}:crrc = COPY $cr0",
+            "$cr0 = COPY %{r}\nINLINEASM &\"mfcr $0\", 1, 10, def %{r}1:gprc, 9, implicit $cr0\nSTW %{r}1, {at}, %0",
+        )
+        .coded(
+            |order| Some([CONDITION_BITS.get(order as usize)? << 28, 0]),
+            |word| CONDITION_BITS.iter().take_while(|&&bit| bit != word >> 28).count() as u32,
+        ),
+    ],
+    immediate: |name, random| random.choice([1, 2, 4, 8, 7, 11, 13, 14]).filter(|_| name == "Test"),
+    left_to_programs: &["ADDIStocHA8", "ADDItocL8", "LDtocL", "LDtoc", "TABLE_ENTRY"],
+};
+
+/// Two words whose sum gives these flags.
+fn summands(flags: u32) -> Option<[u32; 2]> {
+    let edges = [0, 1, 2, i32::MAX, i32::MIN, -1];
+    let mut pairs = edges.into_iter().flat_map(|a| edges.map(|b| (a, b)));
+    let gives = |&(a, b): &(i32, i32)| {
+        let ((sum, overflow), carry) =
+            (a.overflowing_add(b), (a as u32).overflowing_add(b as u32).1);
+        [sum < 0, sum == 0, carry, overflow].into_iter().fold(0, |all, bit| all << 1 | bit as u32)
+            == flags
+    };
+    pairs.find(gives).map(|(a, b)| [a as u32, b as u32])
+}
+
+pub const SPARC: Rig = Rig {
+    machine: &machines::SPARC,
+    target: &isel_sparc::SPARC,
+    attributes: "",
+    fields: "",
+    prologue: "liveins: $i0\n%0:intregs = COPY $i0",
+    epilogue: "RETL 8",
+    jump: "BA {to}",
+    mark: "%{r}:intregs = ORri $g0, 1\nSTBri %0, {at}, %{r}",
+    homes: &[
+        home(&["intregs"], "%{r}:intregs = LDri %0, {at}", "STri %0, {at}, %{r}"),
+        home(&["intpair"], "%{r}:intpair = LDDri %0, {at}", "STDri %0, {at}, %{r}"),
+        home(&["fpregs"], "%{r}:fpregs = LDFri %0, {at}", "STFri %0, {at}, %{r}"),
+        home(&["lowdfpregs"], "%{r}:lowdfpregs = LDDFri %0, {at}", "STDFri %0, {at}, %{r}"),
+        home(&["y"], "%{r}:intregs = LDri %0, {at}\n$y = COPY %{r}", "%{r}:intregs = COPY $y\nSTri %0, {at}, %{r}")
+            .coded(|word| Some([word, 0]), |word| word),
+        // A program can neither read nor write these codes, but for branches and arithmetic.
+        home(
+            &["icc"],
+            "%{r}:intpair = LDDri %0, {at}\n%{r}1:intregs = ADDCCrr %{r}.sub_even, %{r}.sub_odd, implicit-def $icc",
+            "INLINEASM &\"mov 0, $0; bneg,a 1f; or $0, 8, $0; 1: be,a 1f; or $0, 4, $0; 1: bcs,a 1f; or $0, 2, $0; \
+             1: bvs,a 1f; or $0, 1, $0; 1:\", 1, 10, def %{r}:intregs, 9, implicit $icc\nSTri %0, {at}, %{r}",
+        )
+        .coded(summands, |word| word),
+        home(
+            &["fcc0"],
+            "%{r}:lowdfpregs = LDDFri %0, {at}\nFCMPS %{r}.sub_even, %{r}.sub_odd, implicit-def $fcc0",
+            "INLINEASM &\"mov 0, $0; fbul,a 1f; or $0, 1, $0; 1: fbug,a 1f; or $0, 2, $0; 1:\", \
+             1, 10, def %{r}:intregs, 9, implicit $fcc0\nSTri %0, {at}, %{r}",
+        )
+        .coded(|order| Some([[0.0, -1.0, 1.0, f32::NAN].get(order as usize)?.to_bits(), 0]), |word| word),
+    ],
+    immediate: |name, random| match name {
+        "Code" => Some(random.i64(0..14)),
+        "Orders" => Some(random.i64(1..15)),
+        _ => None,
+    },
+    left_to_programs: &[],
+};
+
+pub const SYSTEMZ: Rig = Rig {
+    machine: &machines::SYSTEMZ,
+    target: &isel_systemz::SYSTEMZ,
+    attributes: "",
+    fields: "",
+    prologue: "liveins: $r2d\n%0:addr64bit = COPY $r2d",
+    epilogue: "Return",
+    jump: "J {to}",
+    mark: "MVI %0, {at}, 1",
+    homes: &[
+        home(
+            &["gr32bit", "addr32bit"],
+            "%{r}:gr32bit = L %0, {at}, $noreg",
+            "ST %{r}, %0, {at}, $noreg",
+        ),
+        home(
+            &["gr64bit", "addr64bit"],
+            "%{r}:gr64bit = LG %0, {at}, $noreg",
+            "STG %{r}, %0, {at}, $noreg",
+        ),
+        home(
+            &["gr128bit"],
+            "%{r}:gr128bit = L128 %0, {at}, $noreg",
+            "ST128 %{r}, %0, {at}, $noreg",
+        ),
+        home(&["fp32bit"], "%{r}:fp32bit = LE %0, {at}, $noreg", "STE %{r}, %0, {at}, $noreg"),
+        home(&["fp64bit"], "%{r}:fp64bit = LD %0, {at}, $noreg", "STD %{r}, %0, {at}, $noreg"),
+        home(&["vr128bit"], "%{r}:vr128bit = VL %0, {at}, $noreg", "VST %{r}, %0, {at}, $noreg"),
+        home(
+            &["cc"],
+            "%{r}:gr32bit = L %0, {at}, $noreg\nSPM %{r}, implicit-def $cc",
+            "%{r}:gr32bit = IPM implicit $cc\nST %{r}, %0, {at}, $noreg",
+        )
+        .coded(|code| (code < 4).then_some([code << 28, 0]), |word| word >> 28),
+    ],
+    immediate: |name, random| match name {
+        "Possible" => Some(15),
+        "Taken" => Some(random.i64(1..15)),
+        "Bits" => Some(random.i64(1..0x10000) >> random.u32(0..16) | 1),
+        _ => None,
+    },
+    left_to_programs: &["LARL", "LRL", "LGRL", "STRL", "STGRL", "TABLE_ENTRY"],
+};
+
+macro_rules! wasm_home {
+    ($name:literal, $class:literal) => {
+        home(
+            &[$class],
+            concat!(
+                "%{r}:",
+                $class,
+                " = LOAD_",
+                $name,
+                "_A32 0, {at}, %0, implicit-def dead $arguments"
+            ),
+            concat!("STORE_", $name, "_A32 0, {at}, %0, %{r}, implicit-def dead $arguments"),
+        )
+    };
+}
+
+pub const WASM: Rig = Rig {
+    machine: &machines::WASM,
+    target: &isel_wasm::WASM,
+    attributes: r#""target-features"="+simd128,+atomics,+sign-ext,+nontrapping-fptoint""#,
+    fields: "machineFunctionInfo: { params: [ i32 ], results: [] }\nliveins: [{ reg: '$arguments' }]",
+    prologue: "liveins: $arguments\n%0:i32 = ARGUMENT_i32 0, implicit $arguments",
+    epilogue: "RETURN implicit-def dead $arguments",
+    jump: "BR {to}, implicit-def dead $arguments",
+    mark: "%{r}:i32 = CONST_I32 1, implicit-def dead $arguments\nSTORE8_I32_A32 0, {at}, %0, %{r}, implicit-def dead $arguments",
+    homes: &[
+        wasm_home!("I32", "i32"),
+        wasm_home!("I64", "i64"),
+        wasm_home!("F32", "f32"),
+        wasm_home!("F64", "f64"),
+        wasm_home!("V128", "v128"),
+    ],
+    // An address does not wrap, so its base cannot lie below zero.
+    immediate: |name, random| (name == "Offset").then(|| random.i64(0..4096)),
+    left_to_programs: &[],
+};

@@ -1,0 +1,58 @@
+//! Exchanges, which stand between barriers, and the register pairs of 64-bit ones.
+
+isel_macros::patterns! { atomics:
+    inst DMB(domain: Int32 = 11) = fence();
+
+    for (MEMORY, BITS) in [(i8, 8), (i16, 16), (i32, 32)] {
+        // `llc` turns this into a loop after register allocation, so no spill can break the reservation.
+        #[clobbers(cpsr)]
+        inst [<CMP_SWAP_ BITS>](address: gprnopc, expected: gprnopc, new: gprnopc) -> (gprnopc, _: gprnopc)
+            means cmpxchg<MEMORY, relaxed>(address, expected, new);
+    }
+    // The loop extends the expected value in its own register, which must change nothing.
+    fragment Expected8(x) = y with x = and(y, 0xff);
+    fragment Expected16(x) = y with x = and(y, 0xffff);
+    fragment Expected32(x) = x;
+    for (MEMORY, BITS) in [(i8, 8), (i16, 16), (i32, 32)] {
+        rule exchange: cmpxchg<MEMORY>(address, [<Expected BITS>](expected), new) => {
+            DMB();
+            let old = [<CMP_SWAP_ BITS>](address, expected, new);
+            DMB();
+            old
+        };
+    }
+
+    fragment low_word(pair) = trunc(pair: i64): i32;
+    fragment high_word(pair) = trunc(srl(pair: i64, 32)): i32;
+    #[clobbers(cpsr)]
+    inst CMP_SWAP_64(address: gprpair, expected: gprpair, new: gprpair) -> (gprpair, _: gprpair) means {
+        let (low, high) = cmpxchg_pair<relaxed>(low_word(address), low_word(expected), high_word(expected), low_word(new), high_word(new));
+        build_pair(low, high): i64
+    };
+    rule exchange_pair: cmpxchg_pair(address, old_low, old_high, low, high) => {
+        DMB();
+        let old = CMP_SWAP_64(
+            gprpair { gsub_0: address, ..undef },
+            gprpair { gsub_0: old_low, gsub_1: old_high },
+            gprpair { gsub_0: low, gsub_1: high },
+        );
+        DMB();
+        (old.gsub_0, old.gsub_1)
+    };
+
+    #[effect(update)] {
+        #[intrinsic("llvm.arm.ldrexd")]
+        op load_exclusive_pair(address: ptr) -> (i32, i32);
+        #[intrinsic("llvm.arm.strexd")]
+        op store_exclusive_pair(low: i32, high: i32, address: ptr) -> i32;
+        #[ends("14, $noreg")] {
+            inst LDREXD(address: gprnopc) -> gprpair opaque "it takes a reservation";
+            inst STREXD(x: gprpair, address: gprnopc) -> gprnopc opaque "it needs a reservation";
+        }
+    }
+    rule load_exclusive_pair: load_exclusive_pair(address) => {
+        let pair = LDREXD(address);
+        (pair.gsub_0, pair.gsub_1)
+    };
+    rule store_exclusive_pair: store_exclusive_pair(low, high, address) => STREXD(gprpair { gsub_0: low, gsub_1: high }, address);
+}

@@ -1,0 +1,83 @@
+//! The flags, and what reads them to make a value.
+
+use isel_core::conditions::nzcv::{HS, LO, NE, VS, code};
+
+isel_macros::patterns! { conditions:
+    op compare(a: i32, b: i32) -> flags means flags_of_difference(a, b);
+    #[commutative]
+    op compare_sum(a: i32, b: i32) -> flags means flags_of_sum(a, b);
+    // It serves only `eq` and `ne`, since the machine does not clear C and V.
+    #[commutative]
+    op test(a: i32, b: i32) -> flags means flags_of_result(and(a, b), 0, 0);
+    op compare_wide(a_low: i32, a_high: i32, b_low: i32, b_high: i32) -> flags
+        means flags_of_upper_difference(a_high, b_high, icmp<ult>(a_low, b_low));
+    op compare_floats<T: float>(a: T, b: T) -> flags means flags_of_floats(a, b);
+
+    imm Code: i32;
+
+    // A truth value that is a condition code on some flags.
+    fragment Comparison(cond, f) =
+        | select(icmp<eq>(a, b), icmp<ult>(x, y), icmp<cc @ ult | slt>(a, b))
+            with cond = { code(cc) }, f = compare_wide(x, a, y, b)
+        | select(icmp<eq>(a, b), icmp<ugt>(x, y), icmp<cc @ ugt | sgt>(a, b))
+            with cond = { code(cc.swapped()) }, f = compare_wide(y, b, x, a)
+        | icmp<cc @ eq | ne>(and(a, b), 0) with cond = { code(cc) }, f = test(a, b)
+        | icmp<cc>(a, b) with cond = { code(cc) }, f = compare(a, b)
+        | FloatComparison(cond, f)
+        | uadd_overflow(a, b) with cond = { HS }, f = compare_sum(a, b)
+        | sadd_overflow(a, b) with cond = { VS }, f = compare_sum(a, b)
+        | usub_overflow(a, b) with cond = { LO }, f = compare(a, b)
+        | ssub_overflow(a, b) with cond = { VS }, f = compare(a, b);
+    fragment Condition(cond, f) = Comparison(cond, f) | truth: bool with cond = { NE }, f = compare(truth, 0);
+
+    #[ends("14, $noreg")] {
+        inst CMPri(a: gprnopc, c: Rotated) -> cpsr = compare(a, c);
+        inst CMPrr(a: gprnopc, b: gprnopc) -> cpsr means compare(a, b);
+        inst CMNri(a: gprnopc, c: Rotated) -> cpsr means compare_sum(a, c);
+        inst TSTri(a: gprnopc, c: Rotated) -> cpsr = test(a, c);
+        inst TSTrr(a: gprnopc, b: gprnopc) -> cpsr = test(a, b);
+        for SHIFT in [shl, srl, sra] {
+            inst [<CMP_ SHIFT>] as CMPrsi(a: gprnopc, b: gprnopc, n: [<By_ SHIFT>]) -> cpsr = compare(a, SHIFT(b, n));
+        }
+
+        #[written(register_last)] {
+            inst ADDSri as ADDri(a: gprnopc, c: Rotated) -> (gprnopc, cpsr) means (add(a, c), compare_sum(a, c));
+            inst ADDSrr as ADDrr(a: gprnopc, b: gprnopc) -> (gprnopc, cpsr) means (add(a, b), compare_sum(a, b));
+            inst SUBSrr as SUBrr(a: gprnopc, b: gprnopc) -> (gprnopc, cpsr) means (sub(a, b), compare(a, b));
+            #[writes(cpsr)]
+            inst SBCSrr as SBCrr(a: gprnopc, b: gprnopc, f: cpsr) -> (_: gprnopc, cpsr)
+                means flags_of_upper_difference(a, b, flags_meet(3, f));
+        }
+    }
+    rule compare: compare(a, b) => CMPrr(a, b);
+    rule compare_negative: compare(a, const c) if c != 0 && c != -c => CMNri(a, { -c });
+    rule compare_wide: compare_wide(a_low, a_high, b_low, b_high) => SBCSrr(a_high, b_high, CMPrr(a_low, b_low));
+    rule carry_of_constant: compare_sum(a, const c) => ADDSri(a, c).1;
+    rule carry: compare_sum(a, b) => ADDSrr(a, b).1;
+
+    #[ends("14, $noreg, $noreg")] #[clobbers(cpsr)] {
+        inst ADCri(a: gprnopc, c: Rotated, f: cpsr) -> gprnopc means add(add(a, c), flags_meet(2, f));
+        inst ADCrr(a: gprnopc, b: gprnopc, f: cpsr) -> gprnopc means add(add(a, b), flags_meet(2, f));
+        inst SBCrr(a: gprnopc, b: gprnopc, f: cpsr) -> gprnopc means sub(sub(a, b), flags_meet(3, f));
+    }
+    // The low word and the carry come from equal instructions, which `llc` merges.
+    #[priority(1)] {
+        rule low_sum_of_constant: add<paired>(a, const c) => ADDSri(a, c).0;
+        rule low_sum: add<paired>(a, b) => ADDSrr(a, b).0;
+        rule low_difference: sub<paired>(a, b) => SUBSrr(a, b).0;
+    }
+    #[priority(2)] {
+        rule add_carry: add(add(a, b), uadd_overflow(x, y)) => ADCrr(a, b, compare_sum(x, y));
+        rule only_carry: add(a, uadd_overflow(x, y)) => ADCri(a, 0, compare_sum(x, y));
+        rule sub_borrow: sub(sub(a, b), usub_overflow(x, y)) => SBCrr(a, b, SUBSrr(x, y).1);
+    }
+
+    #[written(register_last)] {
+        inst MOVCCr(old: gprnopc, new: gprnopc, cond: Code, f: cpsr) -> gprnopc means select(flags_meet(cond, f), new, old);
+        inst MOVCCi16(old: gprnopc, new: Half, cond: Code, f: cpsr) -> gprnopc means select(flags_meet(cond, f), new, old);
+    }
+    rule select_constant: select(Condition(cond, f), const a, b) => MOVCCi16(b, a, cond, f);
+    rule select_else_constant: select(Condition(const cond, f), a, const b) => MOVCCi16(a, b, { cond ^ 1 }, f);
+    rule select: select(Condition(cond, f), a, b) => MOVCCr(b, a, cond, f);
+    rule set_if: Comparison(cond, f) => MOVCCi16(MOVi(0), 1, cond, f);
+}

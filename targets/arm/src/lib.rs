@@ -1,0 +1,29 @@
+//! The ARM target of the isel instruction selector: ARMv7-A in the A32 instruction set, with hard float.
+
+mod atomics;
+mod conditions;
+mod control;
+mod coprocessors;
+mod encoding;
+mod floats;
+mod integers;
+mod interleaving;
+mod machine;
+mod memory;
+mod neon;
+
+isel_macros::target! {
+    /// ARM.
+    pub static ARM = "arm" {
+        machine::machine,
+        integers::integers,
+        conditions::conditions,
+        floats::floats,
+        memory::memory,
+        atomics::atomics,
+        control::control,
+        coprocessors::coprocessors,
+        neon::neon,
+        interleaving::interleaving,
+    }
+}

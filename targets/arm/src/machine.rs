@@ -1,0 +1,84 @@
+//! Registers, features and the calling conventions.
+
+isel_macros::patterns! { machine:
+    architectures "armv7a", "armv7";
+    stack sp, align 8;
+    jump_tables "inline", min_cases 4;
+    device {
+        space 0, aligned 4, only_floats;
+    }
+
+    feature vfp3 = "vfp3d16";
+    feature vfp4 = "vfp4d16": [vfp3];
+    feature neon: [vfp3];
+    feature divide = "hwdiv-arm";
+    feature thumb = "thumb-mode";
+
+    cpu generic: [vfp3];
+    for NAME in ["cortex-a7", "cortex-a15", "cortex-a17"] {
+        cpu NAME: [vfp4, divide];
+    }
+
+    runtime {
+        triple_end "eabihf";
+        needs [vfp3];
+        excludes [thumb];
+        symbol_step 0;
+        library "__divsi3" as "__aeabi_idiv";
+        library "__udivsi3" as "__aeabi_uidiv";
+        library "__floatdidf" as "__aeabi_l2d" in arm_aapcscc;
+        library "__floatdisf" as "__aeabi_l2f" in arm_aapcscc;
+        library "__floatundidf" as "__aeabi_ul2d" in arm_aapcscc;
+        library "__floatundisf" as "__aeabi_ul2f" in arm_aapcscc;
+        library "__fixdfdi" as "__aeabi_d2lz" in arm_aapcscc;
+        library "__fixsfdi" as "__aeabi_f2lz" in arm_aapcscc;
+        library "__fixunsdfdi" as "__aeabi_d2ulz" in arm_aapcscc;
+        library "__fixunssfdi" as "__aeabi_f2ulz" in arm_aapcscc;
+    }
+
+    flags cpsr;
+    flags fpscr_nzcv;
+    register fpscr_rm;
+
+    class gprnopc: [i32] = [r0..=r12, sp, lr];
+    // The registers that a function's epilogue leaves alone.
+    class tcgpr: [i32] = [r0..=r3, r12];
+    tuple gprpair = [gsub_0, gsub_1] of gprnopc, align 2;
+    class spr: [f32] = [s0..=s31];
+    // Only the first sixteen double registers are pairs of single ones.
+    tuple dpr_vfp2: [f64] = [ssub_0, ssub_1] of spr, align 2, registers [d0..=d15];
+    #[feature(neon)]
+    class dpr: [v8i8, v4i16, v2i32, v1i64, v2f32, f64] = [d0..=d31];
+    tuple qpr: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [dsub_0, dsub_1] of dpr, align 2, registers [q0..=q15];
+    tuple qqpr = [dsub_0..=dsub_3] of dpr, align 4;
+
+    convention c, arm_aapcs_vfpcc {
+        words [r0..=r3];
+        arguments f32: [s0..=s15], f64: [d0..=d7], v2f64: [q0..=q3];
+        results i32: [r0..=r3];
+        results f32: [s0..=s15], f64: [d0..=d7], v2f64: [q0..=q3];
+        backfill;
+        even_pairs;
+        whole_arrays;
+        whole_structs;
+        refuses [f16, f128];
+        preserved csr_aapcs;
+        va_list [stack];
+        variadic arm_aapcscc;
+    }
+
+    convention arm_aapcscc {
+        words [r0..=r3];
+        results i32: [r0..=r3];
+        even_pairs;
+        whole_arrays;
+        refuses [f16, f128];
+        preserved csr_aapcs;
+        va_list [stack];
+        // MIR cannot reserve the space below the arguments where the registers are saved. This does:
+        // sub sp, sp, #16; push {r4, lr}; bl body; pop {r4, lr}; add sp, sp, #16; bx lr.
+        variadic_prologue [0xe24dd010, 0xe92d4010, 0xeb000002, 0xe8bd4010, 0xe28dd010, 0xe12fff1e], pushes 24;
+    }
+
+    imm Int32: i32;
+}

@@ -1,0 +1,59 @@
+//! Addresses, loads and stores.
+
+use crate::encoding::sign_and_size;
+use isel_core::ThreadModel;
+
+isel_macros::patterns! { memory:
+    #[ends("14, $noreg")]
+    inst LEApcrel(address: Int32) -> gprnopc means address;
+    #[assembly("movw $0, :lower16:$1\nmovt $0, :upper16:$1")]
+    inst BLOCK_ADDRESS(address: Int32) -> gprnopc means address;
+    rule pooled_address: symbol s if s.is_pooled() => LEApcrel(s);
+    rule block_address: symbol s if s.is_block() => BLOCK_ADDRESS(s);
+    rule address: symbol s => MOVi32imm(s);
+
+    #[assembly("ldr $0, 1f\nb 2f\n1: .long $1(TPOFF)\n2:")]
+    inst THREAD_OFFSET(variable: Int32) -> gprnopc opaque "the linker lays out thread-local storage";
+    #[ends("15, 0, 13, 0, 3, 14, $noreg")]
+    inst THREAD_POINTER as MRC() -> gprnopc opaque "it reads a system register";
+    rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
+        => ADDrr(THREAD_POINTER(), THREAD_OFFSET(s));
+    unsupported other_thread_models: thread_local(_) => "only variables of the executable itself can be thread-local";
+
+    imm Offset12: i32 in -4095..=4095;
+    imm Offset8(offset): i32 in -255..=255 => { sign_and_size(offset.signed()) };
+    imm WordOffset(offset): i32 in -1020..=1020 step 4 => { sign_and_size(offset.signed() / 4) };
+    imm IndexShift(n): i32 in 1..=31 => { n | 2 << 13 };
+
+
+    #[ends("14, $noreg")] {
+        for (K, LOAD, STORE) in [(R, load, store), (RB, load_u8, store_8)] {
+            inst [<LD K i12>](base: gprnopc | slot, offset: Offset12) -> gprnopc means LOAD(add(base, offset));
+            inst [<LD K rs>](base: gprnopc, index: gprnopc, n: IndexShift) -> gprnopc = LOAD(add(base, shl(index, n)));
+            inst [<LD K rr>] as [<LD K rs>](base: gprnopc, index: gprnopc, n: Int32 = 0) -> gprnopc = LOAD(add(base, index));
+            inst [<LD K rn>] as [<LD K rs>](base: gprnopc, index: gprnopc, n: Int32 = 4096) -> gprnopc = LOAD(sub(base, index));
+            rule load: LOAD(Displaced(base, offset)) => [<LD K i12>](base, offset);
+
+            inst [<ST K i12>](x: gprnopc, base: gprnopc | slot, offset: Offset12) means STORE(x, add(base, offset));
+            inst [<ST K rs>](x: gprnopc, base: gprnopc, index: gprnopc, n: IndexShift) = STORE(x, add(base, shl(index, n)));
+            inst [<ST K rr>] as [<ST K rs>](x: gprnopc, base: gprnopc, index: gprnopc, n: Int32 = 0) = STORE(x, add(base, index));
+            rule store: STORE(x, Displaced(base, offset)) => [<ST K i12>](x, base, offset);
+        }
+
+        for (NAME, LOAD) in [(LDRH, load_u16), (LDRSH, load_s16), (LDRSB, load_s8)] {
+            inst NAME(base: gprnopc | slot, index: gprnopc = noreg, offset: Offset8) -> gprnopc means LOAD(add(base, offset));
+            inst [<NAME rr>] as NAME(base: gprnopc, index: gprnopc, offset: Int32 = 0) -> gprnopc = LOAD(add(base, index));
+            rule load_narrow: LOAD(Displaced(base, offset)) => NAME(base, offset);
+        }
+        inst STRH(x: gprnopc, base: gprnopc | slot, index: gprnopc = noreg, offset: Offset8) means store_16(x, add(base, offset));
+        inst STRHrr as STRH(x: gprnopc, base: gprnopc, index: gprnopc, offset: Int32 = 0) = store_16(x, add(base, index));
+        rule store_half: store_16(x, Displaced(base, offset)) => STRH(x, base, offset);
+
+        for (F, FPR) in [(S, spr), (D, dpr_vfp2)] {
+            inst [<VLDR F>](base: gprnopc | slot, offset: WordOffset) -> FPR means load(add(base, offset));
+            inst [<VSTR F>](x: FPR, base: gprnopc | slot, offset: WordOffset) means store(x, add(base, offset));
+            rule load_float: load(Displaced(base, offset)) => [<VLDR F>](base, offset);
+            rule store_float: store(x, Displaced(base, offset)) => [<VSTR F>](x, base, offset);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Branches, calls and traps.
+
+isel_macros::patterns! { control:
+    #[clobbers(pc)] {
+        inst J2_jump(to: label) = br(to);
+        inst J2_jumpr(address: intregs) = br_indirect(address);
+        inst J2_jumpt(p: predregs, to: label) means brcond(is_set(p), to);
+        inst J2_jumpf(p: predregs, to: label) means brcond(xor(is_set(p), 1), to);
+        inst PS_jmpret(address: intregs = r31) means ret();
+    }
+    rule branch: brcond(Holds(p), to) => J2_jumpt(p, to);
+    rule branch_unless: brcond(Refutes(p), to) => J2_jumpf(p, to);
+    rule branch_by_table: br_table(index, table) => J2_jumpr(L4_loadri_ur(index, 2, table));
+    rule return_to_caller: ret() => PS_jmpret();
+
+    #[reads(r31, r30, r29)] #[clobbers(r29, r30)]
+    inst ADJCALLSTACKDOWN(bytes: Int32, pushed: Int32 = 0) = call_begin(bytes);
+    #[reads(r29)] {
+        #[clobbers(r29, r30, r31)]
+        inst ADJCALLSTACKUP(bytes: Int32, popped: Int32 = 0) = call_end(bytes);
+        #[clobbers(pc, r31)] #[writes(r29)] {
+            inst J2_call(callee: Int32) means call(callee);
+            inst J2_callr(callee: intregs) = call(callee);
+        }
+    }
+    inst PS_tailcall_i(callee: Int32) means tail_call(callee);
+    rule call_symbol: call(symbol callee) => J2_call(callee);
+    rule tail_call_symbol: tail_call(symbol callee) => PS_tailcall_i(callee);
+    unsupported jump: tail_call(_) => "the epilogue may overwrite the callee's address";
+
+    #[duty(dynamic_area)] #[effect(other)]
+    op dynamic_area(anchor: ptr) -> ptr;
+    #[effect(other)] #[clobbers(r29)]
+    inst PS_alloca(bytes: intregs, alignment: Int32 = 8) -> intregs opaque "`llc` lays out the frame";
+    rule dynamic_area: dynamic_area(_) => PS_alloca(A2_tfrsi(0));
+
+    inst PS_crash() = trap();
+    inst Y2_break() = debug_trap();
+}

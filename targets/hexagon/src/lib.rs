@@ -1,0 +1,24 @@
+//! The Hexagon target of the isel instruction selector: V67, with HVX.
+
+mod control;
+mod floats;
+mod integers;
+mod machine;
+mod memory;
+mod pairs;
+mod predicates;
+mod vectors;
+
+isel_macros::target! {
+    /// Hexagon.
+    pub static HEXAGON = "hexagon" {
+        machine::machine,
+        integers::integers,
+        pairs::pairs,
+        predicates::predicates,
+        floats::floats,
+        memory::memory,
+        control::control,
+        vectors::vectors,
+    }
+}

@@ -1,0 +1,62 @@
+//! Registers, features and the calling convention. `llc` forms the packets and extends the constants.
+
+isel_macros::patterns! { machine:
+    architectures "hexagon";
+    pointer 0: i32;
+    stack r29, align 8;
+    jump_tables "block-address", min_cases 5;
+    device {
+        space 0, aligned 8, up_to 8;
+    }
+
+    feature v67;
+    feature hvx = "hvx-length128b";
+    for NAME in [hexagonv67, hexagonv68, hexagonv69, hexagonv71, hexagonv73] {
+        cpu NAME: [v67];
+    }
+    cpu hexagonv60;
+    cpu hexagonv62;
+    cpu hexagonv65;
+    cpu hexagonv66;
+
+    runtime {
+        triple_end "elf";
+        needs [v67];
+        fixed_alignment;
+        library "__divsi3" as "__hexagon_divsi3";
+        library "__udivsi3" as "__hexagon_udivsi3";
+        library "__divdi3" as "__hexagon_divdi3";
+        library "__udivdi3" as "__hexagon_udivdi3";
+        library "__divsf3" as "__hexagon_divsf3";
+        library "__muldf3" as "__hexagon_muldf3";
+        library "__divdf3" as "__hexagon_divdf3";
+    }
+
+    register pc;
+    register usr;
+    class intregs: [i32, f32, v4i8, v2i16] = [r0..=r31];
+    tuple doubleregs: [i64, f64, v8i8, v4i16, v2i32] = [isub_lo, isub_hi] of intregs, align 2, registers [d0..=d15];
+    class predregs: [flags] = [p0..=p3];
+    #[feature(hvx)]
+    class hvxvr: [v128i8, v64i16, v32i32] = [v0..=v31];
+    tuple hvxwr: [v256i8, v128i16, v64i32] = [vsub_lo, vsub_hi] of hvxvr, align 2, registers [w0..=w15];
+
+    convention c {
+        arguments i32: [r0..=r5], f32: [r0..=r5], i64: [d0..=d2], f64: [d0..=d2];
+        arguments v32i32: [v0..=v15], v64i32: [w0..=w7];
+        results i32: [r0, r1], f32: [r0, r1], i64: [d0], f64: [d0];
+        results v32i32: [v0, v1], v64i32: [w0];
+        slot 4;
+        incoming_offset 8;
+        long_copies;
+        ignores_inreg;
+        unnamed_skip_banks;
+        refuses_split_vectors;
+        refuses [f16, f128];
+        preserved hexagoncsr;
+        va_list [stack];
+    }
+
+    imm Int32: i32;
+    imm Int64: i64;
+}

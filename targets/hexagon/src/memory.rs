@@ -1,0 +1,65 @@
+//! Addresses, loads and stores. An offset is a multiple of the size of its access.
+
+isel_macros::patterns! { memory:
+    inst PS_fi(base: intregs | slot, offset: Int32) -> intregs means add(base, offset);
+    rule slot_address: slot s => PS_fi(s, 0);
+    rule in_slot: add(slot s, const offset) => PS_fi(s, offset);
+    rule address: symbol s => A2_tfrsi(s);
+    unsupported threads: thread_local(_) => "thread-local storage is not supported";
+
+    for BYTES in [1, 2, 4, 8] {
+        imm [<Offset BYTES>]: i32 in -0x1000_0000..=0x1000_0000 step BYTES;
+        imm [<Near BYTES>]: i32 in 0..=63 * BYTES step BYTES;
+    }
+    imm Shift: i32 in 0..=3;
+    fragment Scaled(index, n) = shl(index, const n) | index with n = 0;
+
+    for (NAME, CLASS, BYTES, LOAD, TYPES) in [
+        (rub, intregs, 1, load_u8, [i32]), (rb, intregs, 1, load_s8, [i32]), (ruh, intregs, 2, load_u16, [i32]),
+        (rh, intregs, 2, load_s16, [i32]), (ri, intregs, 4, load, [i32, f32, v4i8, v2i16]),
+        (rd, doubleregs, 8, load, [i64, f64, v8i8, v4i16, v2i32]),
+    ] {
+        inst [<L2_load NAME _io>](base: intregs | slot, offset: [<Offset BYTES>]) -> CLASS means LOAD(add(base, offset));
+        inst [<L4_load NAME _rr>](base: intregs, index: intregs, n: Shift) -> CLASS means LOAD(add(base, shl(index, n)));
+        inst [<L4_load NAME _ur>](index: intregs, n: Shift, base: Int32) -> CLASS means LOAD(add(base, shl(index, n)));
+        inst [<PS_load NAME abs>](address: Int32) -> CLASS means LOAD(address);
+        for T in TYPES {
+            rule load: LOAD(Displaced(base, offset)): T => [<L2_load NAME _io>](base, offset);
+            rule load_global: LOAD(symbol s): T => [<PS_load NAME abs>](s);
+            rule load_from_table: LOAD(add(symbol s, Scaled(index, n))): T => [<L4_load NAME _ur>](index, n, s);
+            rule load_indexed: LOAD(add(base, Scaled(index, n))): T => [<L4_load NAME _rr>](base, index, n);
+        }
+    }
+    for (NAME, CLASS, BYTES, STORE, TYPES) in [
+        (rb, intregs, 1, store_8, [i32]), (rh, intregs, 2, store_16, [i32]), (ri, intregs, 4, store, [i32, f32, v4i8, v2i16]),
+        (rd, doubleregs, 8, store, [i64, f64, v8i8, v4i16, v2i32]),
+    ] {
+        inst [<S2_store NAME _io>](base: intregs | slot, offset: [<Offset BYTES>], x: CLASS) means STORE(x, add(base, offset));
+        inst [<S4_store NAME _rr>](base: intregs, index: intregs, n: Shift, x: CLASS) means STORE(x, add(base, shl(index, n)));
+        inst [<PS_store NAME abs>](address: Int32, x: CLASS) means STORE(x, address);
+        for T in TYPES {
+            rule store: STORE(x: T, Displaced(base, offset)) => [<S2_store NAME _io>](base, offset, x);
+            rule store_global: STORE(x: T, symbol s) => [<PS_store NAME abs>](s, x);
+            rule store_indexed: STORE(x: T, add(base, Scaled(index, n))) => [<S4_store NAME _rr>](base, index, n, x);
+        }
+    }
+    imm Byte: i32 in -128..=127;
+    for (NAME, BYTES, STORE) in [(rb, 1, store_8), (rh, 2, store_16), (ri, 4, store)] {
+        inst [<S4_storei NAME _io>](base: intregs, offset: [<Near BYTES>], c: Byte) means STORE(c, add(base, offset));
+        rule store_constant: STORE(const c, Displaced(base, offset)) => [<S4_storei NAME _io>](base, offset, c);
+    }
+    for (NARROW, GET, PUT) in [(i8, load_u8, store_8), (i16, load_u16, store_16), (i32, load, store)] {
+        expand load_into_pair: load<NARROW>(address): i64 => zext(GET(address): i32);
+        expand store_from_pair: store<NARROW>(x: i64, address) => PUT(trunc(x): i32, address);
+    }
+
+    inst Y2_barrier() = fence();
+    // A spill within the loop would break the reservation.
+    #[clobbers(p3)] {
+        #[assembly("1: $0 = memw_locked($1)\np3 = cmp.eq($0, $2)\nif (!p3) jump 2f\nmemw_locked($1, p3) = $3\nif (!p3) jump 1b\n2:")]
+        inst EXCHANGE(address: intregs, expected: intregs, new: intregs) -> intregs = cmpxchg(address, expected: i32, new);
+        #[assembly("1: $0 = memd_locked($1)\np3 = cmp.eq($0, $2)\nif (!p3) jump 2f\nmemd_locked($1, p3) = $3\nif (!p3) jump 1b\n2:")]
+        inst EXCHANGE_PAIR(address: intregs, expected: doubleregs, new: doubleregs) -> doubleregs = cmpxchg(address, expected: i64, new);
+    }
+    unsupported exchange_pair: cmpxchg_pair(_, _, _, _, _) => "no access is wider than 64 bits";
+}

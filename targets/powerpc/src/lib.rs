@@ -1,0 +1,25 @@
+//! The PowerPC target of the isel instruction selector: 64-bit, little-endian, from POWER8 on.
+
+mod conditions;
+mod control;
+mod encoding;
+mod floats;
+mod integers;
+mod machine;
+mod memory;
+mod rotations;
+mod vectors;
+
+isel_macros::target! {
+    /// PowerPC.
+    pub static POWERPC = "powerpc" {
+        machine::machine,
+        integers::integers,
+        rotations::rotations,
+        conditions::conditions,
+        floats::floats,
+        memory::memory,
+        control::control,
+        vectors::vectors,
+    }
+}

@@ -1,0 +1,64 @@
+//! Registers and the ELFv2 calling convention.
+
+isel_macros::patterns! { machine:
+    architectures "powerpc64le", "ppc64le";
+    stack x1, align 16;
+    jump_tables "label-difference32", min_cases 8;
+
+    feature vectors = "power8-vector";
+    for NAME in [ppc64le, pwr8, pwr9] {
+        cpu NAME: [vectors];
+    }
+
+    runtime {
+        needs [vectors];
+        back_chain;
+        fixed_alignment;
+        symbol_step 0;
+        pinned x2;
+    }
+
+    subreg sub_32 = 0..32;
+    subreg sub_64 = 64..128;
+    register zero8 = 0;
+    register carry;
+    register rm;
+    register ctr8;
+    register lr8;
+
+    // Some operands read register 0 as zero.
+    class gprc: [i32] = [r0..=r31];
+    class gprc_and_gprc_nor0: [i32] = [r1..=r31];
+    class g8rc: [i64] = [x0..=x31] { sub_32: gprc }
+    class g8rc_and_g8rc_nox0: [i64] = [x1..=x31] { sub_32: gprc_and_gprc_nor0 }
+    class g8rc_nox0: [i64] = [x1..=x31, zero8];
+    class crrc: [flags] = [cr0..=cr7];
+    // A single float is held as a double one.
+    class f4rc: [f32] = [f0..=f31];
+    class f8rc: [f64] = [f0..=f31];
+    class vfrc: [i64] = [vf0..=vf31];
+    class vrrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31] { sub_64: vfrc }
+
+    convention c {
+        words [x3..=x10];
+        arguments f32: [f1..=f13], f64: [f1..=f13];
+        arguments v2i64: [v2..=v13];
+        results i64: [x3..=x6];
+        results f32: [f1..=f8], f64: [f1..=f8];
+        results v2i64: [v2..=v9];
+        stack_offset 96;
+        shadowed;
+        whole_words;
+        whole_arrays;
+        aligned_vectors;
+        widened_vectors;
+        ignores_inreg;
+        unnamed_skip_banks;
+        refuses [f16, f128];
+        preserved csr_ppc64_altivec;
+        va_list [stack];
+    }
+
+    imm Int32: i32;
+    imm Int64: i64;
+}

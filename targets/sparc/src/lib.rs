@@ -1,0 +1,21 @@
+//! The Sparc target of the isel instruction selector: V8, big-endian.
+
+mod conditions;
+mod control;
+mod encoding;
+mod floats;
+mod integers;
+mod machine;
+mod memory;
+
+isel_macros::target! {
+    /// Sparc.
+    pub static SPARC = "sparc" {
+        machine::machine,
+        integers::integers,
+        conditions::conditions,
+        floats::floats,
+        memory::memory,
+        control::control,
+    }
+}

@@ -1,0 +1,33 @@
+//! Addresses, loads and stores.
+
+isel_macros::patterns! { memory:
+    // MIR has no way to write `%hi` and `%lo`.
+    #[assembly("sethi %hi($1), $0\nor $0, %lo($1), $0")]
+    inst ADDRESS(address: Int32) -> intregs means address;
+    rule address: symbol s => ADDRESS(s);
+    unsupported threads: thread_local(_) => "MIR cannot express its relocations";
+
+    for (NAME, CLASS, LOAD) in [
+        (LDUB, intregs, load_u8), (LDSB, intregs, load_s8), (LDUH, intregs, load_u16), (LDSH, intregs, load_s16),
+        (LD, intregs, load), (LDD, intpair, load), (LDF, fpregs, load), (LDDF, lowdfpregs, load),
+    ] {
+        inst [<NAME ri>](base: intregs | slot, offset: Small) -> CLASS means LOAD(add(base, offset));
+        inst [<NAME rr>](base: intregs, index: intregs) -> CLASS = LOAD(add(base, index));
+        rule load: LOAD(Displaced(base, offset)) => [<NAME ri>](base, offset);
+    }
+    for (NAME, CLASS, STORE) in [
+        (STB, intregs, store_8), (STH, intregs, store_16), (ST, intregs, store),
+        (STD, intpair, store), (STF, fpregs, store), (STDF, lowdfpregs, store),
+    ] {
+        inst [<NAME ri>](base: intregs | slot, offset: Small, x: CLASS) means STORE(x, add(base, offset));
+        inst [<NAME rr>](base: intregs, index: intregs, x: CLASS) = STORE(x, add(base, index));
+        rule store: STORE(x, Displaced(base, offset)) => [<NAME ri>](base, offset, x);
+    }
+
+    // An atomic access below the stack waits for all stores.
+    #[assembly("stbar\nldstub [%sp-1], %g0")]
+    inst FENCE() = fence();
+    inst SWAPri(address: intregs, offset: Int32 = 0, x: intregs) -> intregs = atomic_swap(address, x);
+    unsupported exchange: cmpxchg<_>(_, _, _) => "V8 cannot compare and swap";
+    unsupported exchange_pair: cmpxchg_pair(_, _, _, _, _) => "V8 cannot compare and swap";
+}

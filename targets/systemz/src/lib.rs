@@ -1,0 +1,24 @@
+//! The SystemZ target of the isel instruction selector: big-endian, from z13 on.
+
+mod conditions;
+mod control;
+mod floats;
+mod integers;
+mod machine;
+mod memory;
+mod pairs;
+mod vectors;
+
+isel_macros::target! {
+    /// SystemZ.
+    pub static SYSTEMZ = "systemz" {
+        machine::machine,
+        integers::integers,
+        pairs::pairs,
+        conditions::conditions,
+        floats::floats,
+        memory::memory,
+        control::control,
+        vectors::vectors,
+    }
+}

@@ -1,0 +1,46 @@
+//! Value types and calls. `llc` turns the registers into locals and a stack, and structures the
+//! branches. Nearly all instructions clobber `arguments`, which keeps them behind the parameters.
+
+isel_macros::patterns! { machine:
+    architectures "wasm32";
+    pointer 0: i32;
+    stack sp32, align 16;
+    jump_tables "operands", min_cases 3;
+
+    feature sign_ext = "sign-ext";
+    feature saturating = "nontrapping-fptoint";
+    feature simd = "simd128";
+    feature atomics;
+    cpu generic: [sign_ext, saturating];
+    cpu lime1: [sign_ext, saturating];
+    cpu "bleeding-edge": [sign_ext, saturating, simd, atomics];
+    cpu mvp;
+
+    runtime {
+        traps_unreachable;
+    }
+
+    register arguments;
+    register sp32;
+    register sp64;
+    class I32: [i32];
+    class I64: [i64];
+    class F32: [f32];
+    class F64: [f64];
+    #[feature(simd)]
+    class V128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
+
+    convention c {
+        by_position;
+        caller_copies;
+        widened_vectors;
+        unnamed_in_buffer;
+        slot 4;
+        va_list [stack];
+    }
+
+    imm Int32: i32;
+    imm Int64: i64;
+    imm Float32: f32;
+    imm Float64: f64;
+}
