@@ -6,6 +6,7 @@
 
 #include "lanes.h"
 
+VECTOR(four_bytes, u8, 4);
 VECTOR(four_halves, u16, 8);
 VECTOR(bytes, u8, 128);
 VECTOR(halves, u16, 128);
@@ -16,6 +17,7 @@ VECTOR(pair, u32, 256);
 #define CASES(X) \
     X(as_words, words, bytes, (words)a) \
     X(as_number, u64, four_halves, (u64)a) \
+    X(lanes_in_word, four_bytes, four_bytes, a * b + (u8)n) \
     X(short_sum, four_halves, four_halves, a + b) \
     X(sum, bytes, bytes, a + b) \
     X(product, halves, halves, a * b) \
