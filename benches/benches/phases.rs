@@ -33,7 +33,7 @@ fn measure(criterion: &mut Criterion, phase: Phase) {
 
 macro_rules! phases {
     ($($phase:ident),*) => {
-        paste::paste! {
+        isel_core::__private::paste! {
             $(fn [<bench_ $phase:lower>](criterion: &mut Criterion) {
                 measure(criterion, Phase::$phase);
             })*

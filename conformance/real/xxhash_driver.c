@@ -5,7 +5,7 @@
 #define XXH_STATIC_LINKING_ONLY
 #include "xxhash.h"
 
-enum { SIZE = 1 << 20, SHORT = 1100 };
+enum { SIZE = 4 << 20, SHORT = 1100 };
 static unsigned char data[SIZE + 8];
 
 typedef uint64_t Hash(const unsigned char *, size_t, uint64_t seed);
@@ -31,7 +31,7 @@ static uint64_t xxh3_secret(const unsigned char *p, size_t n, uint64_t seed) {
     static uint64_t name(const unsigned char *p, size_t n, uint64_t seed) { \
         State state = {0}; \
         reset(&state, seed); \
-        for (size_t piece = 1; n; p += piece, n -= piece, piece += 13) { \
+        for (size_t piece = 1; n; p += piece, n -= piece, piece += 13 + piece / 8) { \
             if (piece > n) piece = n; \
             update(&state, p, piece); \
         } \

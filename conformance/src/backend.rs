@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::cache::cached;
-use crate::cargo::isel_binary;
+use crate::cargo::selector;
 use crate::compile::llvm_version;
 use crate::machine::Machine;
 use crate::program::{Linkage, stem};
@@ -38,18 +38,18 @@ impl Backend {
     ) -> Result<PathBuf> {
         let mut llc = llc(machine, linkage)?;
         match self {
-            Self::Isel => through_isel(llc.arg(machine.resume_flag), ir, base),
+            Self::Isel => through_isel(machine, llc.arg(machine.resume_flag), ir, base),
             Self::LlcSelector => through_llc(llc.arg(machine.baseline_flag), ir),
             Self::Llc => through_llc(&mut llc, ir),
         }
     }
 }
 
-fn through_isel(llc: &mut Command, ir: &Path, base: &Path) -> Result<PathBuf> {
+fn through_isel(machine: &Machine, llc: &mut Command, ir: &Path, base: &Path) -> Result<PathBuf> {
     let [input, mir, object] = ["ll", "mir", "o"].map(|ending| base.with_extension(ending));
     fs::copy(ir, &input)?;
 
-    let mut isel = Command::new(isel_binary()?);
+    let mut isel = Command::new(selector(machine)?);
     isel.arg("select").arg(&input).arg("-o").arg(&mir);
     run_within(ISEL_LIMIT, &mut isel, &base.with_extension("isel.stdout"))?;
 

@@ -3,11 +3,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
+use crate::machine::Machine;
 use crate::tool::run;
 
 /// A file or folder of this crate.
@@ -25,6 +26,21 @@ pub fn isel_binary() -> Result<&'static Path> {
         Ok(target_folder()?.join("release/isel"))
     });
     share(&BINARY)
+}
+
+/// The command that selects for a machine. `ISEL_EXAMPLE` stands in for a machine's own package.
+pub(crate) fn selector(machine: &Machine) -> Result<PathBuf> {
+    static BUILT: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    let Some(package) = machine.package else { return Ok(isel_binary()?.into()) };
+    if let Some(binary) = env::var_os("ISEL_EXAMPLE") {
+        return Ok(binary.into());
+    }
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    if !built.contains(&package) {
+        run(cargo("build", "Cargo.toml").args(["--package", package]))?;
+        built.push(package);
+    }
+    Ok(target_folder()?.join("debug").join(package))
 }
 
 pub(crate) fn target_folder() -> Result<&'static Path> {

@@ -3,11 +3,13 @@
 use crate::tool::{LLD, Tool};
 
 /// Every machine that the tests cover.
-pub const MACHINES: &[&Machine] = &[&AARCH64, &ARM, &HEXAGON, &POWERPC, &SPARC, &SYSTEMZ, &WASM];
+pub const MACHINES: &[&Machine] =
+    &[&AARCH64, &ARM, &HEXAGON, &POWERPC, &RISCV, &SPARC, &SYSTEMZ, &WASM];
 
 const USUAL: Machine = Machine {
     name: "",
     triple: "",
+    package: None,
     clang_flags: &[],
     freestanding_flags: &[],
     features: &[],
@@ -102,6 +104,20 @@ pub const POWERPC: Machine = Machine {
     ..USUAL
 };
 
+/// The tutorial's target.
+pub const RISCV: Machine = Machine {
+    name: "riscv",
+    triple: "riscv64-unknown-linux-gnu",
+    package: Some("isel-riscv"),
+    clang_flags: &["-march=rv64imfd", "-mabi=lp64d"],
+    llc_flags: &["-mattr=+m,+f,+d", "-target-abi=lp64d"],
+    resume_flag: "-start-after=riscv-isel",
+    baseline_flag: "-start-before=riscv-isel",
+    runner: qemu("qemu-riscv64"),
+    lacks: &["atomics", "conversions-", "float_intrinsics", "saturating", "programs/vectors"],
+    ..USUAL
+};
+
 pub const SPARC: Machine = Machine {
     name: "sparc",
     triple: "sparc-unknown-linux-gnu",
@@ -173,6 +189,8 @@ const fn qemu(name: &'static str) -> Tool {
 pub struct Machine {
     pub name: &'static str,
     pub triple: &'static str,
+    /// The package whose command selects for it, if that is not `isel`.
+    pub package: Option<&'static str>,
     pub clang_flags: &'static [&'static str],
     /// More flags for clang, in programs that have no C library.
     pub freestanding_flags: &'static [&'static str],

@@ -28,7 +28,9 @@ pub fn all() -> Result<Vec<Program>> {
 /// The programs in `particulars/MACHINE/`, each about something that only that machine has.
 pub fn particulars() -> Result<Vec<Program>> {
     let mut programs = Vec::new();
-    for machine in MACHINES.iter().filter(|machine| !machine.is_like_native) {
+    for machine in
+        MACHINES.iter().filter(|machine| !machine.is_like_native && machine.package.is_none())
+    {
         for file in c_files(&format!("particulars/{}", machine.name))? {
             let text = fs::read_to_string(&file)?;
             let selects = Selection::asked_by(&text).with_context(|| file.display().to_string())?;

@@ -26,8 +26,9 @@ static uint32_t crc32_context = 0xffffffff;
 static void platform_main_begin(void) {}
 static void crc32_gentab(void) {}
 
-/* A bit at a time: the checksum is Csmith's, and there is no table to fill. */
-static void transparent_crc(uint64_t value, const char *name, int trace) {
+/* A bit at a time: the checksum is Csmith's, and there is no table to fill. A copy at each use
+   would be most of the program. */
+static __attribute__((noinline)) void transparent_crc(uint64_t value, const char *name, int trace) {
     for (int bit = 0; bit < 64; bit++, value >>= 1)
         crc32_context = crc32_context >> 1 ^ ((crc32_context ^ value) & 1 ? 0xedb88320 : 0);
 }

@@ -59,4 +59,5 @@ pub mod __private {
     pub use isel_ops::device;
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
     pub use isel_ops::wave::WaveRole;
+    pub use pastey::paste;
 }

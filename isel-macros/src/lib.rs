@@ -2,7 +2,7 @@
 //!
 //! [`patterns!`] declares registers, instructions and rules, and [`target!`] checks a list of such
 //! sets and compiles them into a matcher of nested `match` statements. The crate that uses them
-//! also depends on `isel-core`, and on `paste` if its families join names with `[< >]`.
+//! also depends on `isel-core`.
 
 use proc_macro::TokenStream;
 

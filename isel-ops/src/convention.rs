@@ -49,6 +49,10 @@ switches! {
     IGNORES_INREG "ignores_inreg";
     /// A vector without a class cannot pass.
     REFUSES_SPLIT_VECTORS "refuses_split_vectors";
+    /// An argument whose bank is full goes among the words, and not straight to the stack.
+    OVERFLOW_TO_WORDS "overflow_to_words";
+    /// `even_pairs`, for unnamed arguments and for those that lie wholly on the stack.
+    UNNAMED_EVEN_PAIRS "unnamed_even_pairs";
 }
 
 impl Switches {

@@ -87,7 +87,6 @@ impl Package {
             isel-core.path = {core:?}
             isel-macros.path = {macros:?}
             isel-byte-table.path = {table:?}
-            paste = '1'
             [lints.rust]
             warnings = 'allow'"
         );

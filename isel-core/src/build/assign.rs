@@ -149,7 +149,8 @@ impl Assignment {
             }
             Some(row) if self.take(row, count, 1 + even as usize) => {}
             row => {
-                let place = if row.is_some() { Self::on_stack } else { Self::in_words };
+                let skips_words = row.is_some() && !self.info.has(Switches::OVERFLOW_TO_WORDS);
+                let place = if skips_words { Self::on_stack } else { Self::in_words };
                 let start = place(self, size, align);
                 self.lay_out(start, ty, 0..count);
             }
@@ -205,7 +206,8 @@ impl Builder<'_> {
         let mut parameters = signature.parameters.iter().enumerate();
         while let Some((index, parameter)) = parameters.next() {
             let (ty, count) = self.passed_shape(info, parameter.ty);
-            let skips_banks = signature.variadic.is_some_and(|named| index >= named)
+            let is_unnamed = signature.variadic.is_some_and(|named| index >= named);
+            let skips_banks = is_unnamed
                 && (info.has(Switches::UNNAMED_SKIP_BANKS)
                     || (info.has(Switches::UNNAMED_VECTORS_SKIP_BANKS) && ty.is_vector()));
             assignment.open = match parameter.passing {
@@ -235,6 +237,12 @@ impl Builder<'_> {
                     let align = self.passed_align(info, ty, count);
                     assignment.group(ty, 2, align, true);
                     (2..count).for_each(|_| assignment.group(ty, 1, info.slot, false));
+                }
+                _ if count == 2
+                    && info.has(Switches::UNNAMED_EVEN_PAIRS)
+                    && (is_unnamed || assignment.next_word >= assignment.stack_start) =>
+                {
+                    assignment.group(ty, 2, 2 * info.slot, true)
                 }
                 _ => {
                     let align = self.passed_align(info, ty, 1);

@@ -66,7 +66,9 @@ pub(crate) fn plan(dag: &Dag, subtarget: Subtarget, id: NodeId) -> Option<Plan> 
     Some(match node.op {
         Op::BITCAST if class(ty)? == class(from)? => Plan::Same(first),
         Op::EXTRACT | Op::FIRST_LANE
-            if ty.lanes() == from.lanes() && ty.bits() == from.bits() && class(ty)? == class(from)? =>
+            if ty.lanes() == from.lanes()
+                && ty.bits() == from.bits()
+                && class(ty)? == class(from)? =>
         {
             Plan::Same(first)
         }

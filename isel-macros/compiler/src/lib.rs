@@ -54,7 +54,9 @@ pub fn patterns(input: TokenStream) -> TokenStream {
         let text = items.to_string();
         let may_join = text.split('[').skip(1).any(|rest| rest.trim_start().starts_with('<'));
         match may_join && family::joins_names(items.clone()) {
-            true => quote!(#errors ::paste::paste! { ::isel_macros::__define! { #name: #items } }),
+            true => {
+                quote!(#errors ::isel_core::__private::paste! { ::isel_macros::__define! { #name: #items } })
+            }
             false => [errors, define_set(name, items)].into_iter().collect(),
         }
     })

@@ -19,7 +19,12 @@ fn messages(sources: &[String]) -> Vec<String> {
 fn the_examples_of_the_language_lack_only_coverage() {
     // The first example is a target of its own.
     let language = examples("docs/language.md");
-    for sources in [&language[1..], &examples("docs/vectors.md"), &examples("docs/devices.md")] {
+    for sources in [
+        &language[1..],
+        &examples("docs/vectors.md"),
+        &examples("docs/devices.md"),
+        &examples("docs/conventions.md"),
+    ] {
         let messages = messages(sources);
         assert!(
             matches!(&messages[..], [only] if only.starts_with("`TEST` cannot select")),
@@ -46,5 +51,19 @@ fn the_examples_of_the_checks_give_their_errors() {
         let expected = mistake.lines().next().unwrap().strip_prefix("// error: ").unwrap();
         let messages = messages(&[machine.clone(), mistake.clone()]);
         assert!(messages[0].starts_with(expected), "{mistake}\n{messages:#?}");
+    }
+}
+
+#[test]
+fn the_code_of_the_tutorial_is_that_of_its_target() {
+    let files = ["main", "machine", "integers", "memory", "control", "floats", "../examples/first"];
+    let read = |file| {
+        let path = support::in_workspace(&format!("examples/riscv/src/{file}.rs"));
+        std::fs::read_to_string(path).unwrap()
+    };
+    let (sources, examples) = (files.map(read).concat(), examples("docs/tutorial.md"));
+    assert!(examples.len() > 10);
+    for line in examples.iter().flat_map(|example| example.lines()) {
+        assert!(sources.lines().any(|own| own == line), "the target lacks: {line}");
     }
 }

@@ -25,20 +25,20 @@ isel_macros::patterns! { machine:
     flags cc;
     register fpc;
 
-    class gr32bit: [i32] = [r0l, r1l, r2l, r3l, r4l, r5l, r6l, r7l, r8l, r9l, r10l, r11l, r12l, r13l, r14l, r15l];
-    class addr32bit: [i32] = [r1l, r2l, r3l, r4l, r5l, r6l, r7l, r8l, r9l, r10l, r11l, r12l, r13l, r14l, r15l];
-    class gr64bit: [i64] = [r0d, r1d, r2d, r3d, r4d, r5d, r6d, r7d, r8d, r9d, r10d, r11d, r12d, r13d, r14d, r15d] { subreg_l32: gr32bit }
-    class addr64bit: [i64] = [r1d, r2d, r3d, r4d, r5d, r6d, r7d, r8d, r9d, r10d, r11d, r12d, r13d, r14d, r15d] { subreg_l32: addr32bit }
+    class gr32bit: [i32] = [r0l..=r15l];
+    class addr32bit: [i32] = [r1l..=r15l];
+    class gr64bit: [i64] = [r0d..=r15d] { subreg_l32: gr32bit }
+    class addr64bit: [i64] = [r1d..=r15d] { subreg_l32: addr32bit }
     tuple gr128bit = [subreg_h64, subreg_l64] of gr64bit, align 2, high_first, registers [r0q, r2q, r4q, r6q, r8q, r10q, r12q, r14q];
-    class fp32bit: [f32] = [f0s, f1s, f2s, f3s, f4s, f5s, f6s, f7s, f8s, f9s, f10s, f11s, f12s, f13s, f14s, f15s];
-    class fp64bit: [f64] = [f0d, f1d, f2d, f3d, f4d, f5d, f6d, f7d, f8d, f9d, f10d, f11d, f12d, f13d, f14d, f15d] { subreg_h32: fp32bit }
+    class fp32bit: [f32] = [f0s..=f15s];
+    class fp64bit: [f64] = [f0d..=f15d] { subreg_h32: fp32bit }
     class vr128bit: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31];
 
     convention c {
-        arguments i32: [r2l, r3l, r4l, r5l, r6l], i64: [r2d, r3d, r4d, r5d, r6d];
+        arguments i32: [r2l..=r6l], i64: [r2d..=r6d];
         arguments f32: [f0s, f2s, f4s, f6s], f64: [f0d, f2d, f4d, f6d];
         arguments v2i64: [v24, v26, v28, v30, v25, v27, v29, v31];
-        results i32: [r2l, r3l, r4l, r5l], i64: [r2d, r3d, r4d, r5d];
+        results i32: [r2l..=r5l], i64: [r2d..=r5d];
         results f32: [f0s, f2s, f4s, f6s], f64: [f0d, f2d, f4d, f6d];
         results v2i64: [v24, v26, v28, v30, v25, v27, v29, v31];
         stack_offset 160;

@@ -62,7 +62,7 @@ pub fn lower_rules<'s>(
 ) -> Vec<Lowered> {
     check_fragments(machine, diagnostics);
     let machine = &*machine;
-    let mut names: HashMap<&str, Span> = HashMap::new();
+    let mut names: HashMap<(usize, &str), Span> = HashMap::new();
     let mut lowered = Vec::new();
     let mut written = 0;
     let mut instructions = machine.instructions.iter().peekable();
@@ -84,7 +84,7 @@ pub fn lower_rules<'s>(
                 })
             }
             (ItemKind::Rule(rule), _) => {
-                match *names.entry(&rule.name.text).or_insert(rule.name.span) {
+                match *names.entry((source.set, &rule.name.text)).or_insert(rule.name.span) {
                     earlier if position(earlier) != position(rule.name.span) => {
                         Err(declared_twice(&rule.name, earlier))
                     }
