@@ -8,6 +8,23 @@
 //! 3. It emits a [`MachineFunction`](machine::MachineFunction) in SSA form, in source order.
 //!
 //! Keep one `Dag` and one `Selector` for each thread: they reuse their buffers.
+//!
+//! ```
+//! use isel_core::{Builder, Dag, Error, Op, Selector, Signature, Subtarget, Target, Type};
+//!
+//! fn print_sum(target: &'static Target) -> Result<(), Error> {
+//!     let (mut dag, signature) = (Dag::new(), Signature::new(&[Type::I32; 2], &[Type::I32]));
+//!     let mut builder = Builder::new(&mut dag, Subtarget::new(target), &signature);
+//!     let operands = [builder.parameters()[0], builder.parameters()[1]];
+//!     let sum = builder.op(Op::ADD, &operands);
+//!     builder.ret(&[sum]);
+//!     builder.finish()?;
+//!     for block in Selector::new().select(&mut dag)?.blocks() {
+//!         block.instructions().for_each(|instruction| println!("{instruction}"));
+//!     }
+//!     Ok(())
+//! }
+//! ```
 
 mod build;
 mod cfg;

@@ -3,6 +3,23 @@
 //! [`patterns!`] declares registers, instructions and rules, and [`target!`] checks a list of such
 //! sets and compiles them into a matcher of nested `match` statements. The crate that uses them
 //! also depends on `isel-core`.
+//!
+//! ```
+//! isel_macros::patterns! { first:
+//!     class word: [i32];
+//!     inst SUM(a: word, b: word) -> word = add(a, b);
+//!     rule double: shl(x, 1) => SUM(x, x);
+//! }
+//!
+//! isel_macros::target! {
+//!     #[under_construction]
+//!     pub static TOY = "toy" { first }
+//! }
+//!
+//! fn main() {
+//!     assert_eq!(TOY.name(), "toy");
+//! }
+//! ```
 
 use proc_macro::TokenStream;
 

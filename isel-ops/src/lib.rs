@@ -2,6 +2,13 @@
 //! their attributes, the shared expansions and the names of library calls.
 //!
 //! Most users reach these items through `isel-core`, which re-exports them.
+//!
+//! ```
+//! use isel_ops::{Const, Type};
+//!
+//! assert_eq!(Type::I32.vector(4).map(Type::bits), Some(128));
+//! assert!(Const::new(0xff, 32).is_low_mask());
+//! ```
 
 mod attributes;
 mod constant;

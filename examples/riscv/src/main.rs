@@ -24,3 +24,8 @@ fn main() -> std::process::ExitCode {
 fn every_rule_keeps_the_meaning_of_its_pattern() {
     isel_eval::test_rules(&RISCV);
 }
+
+#[test]
+fn every_operation_is_selected_or_refused_with_a_reason() {
+    isel_eval::test_operations(&RISCV, &["the extension A", "thread-local", "cannot pass"]);
+}

@@ -1,8 +1,5 @@
 //! Small targets that use each feature of the language, selected through the library.
 
-#[path = "../support/forms.rs"]
-mod forms;
-
 mod folding;
 mod gpu;
 mod listing;
@@ -14,10 +11,10 @@ mod tuples;
 #[test]
 fn every_form_is_selected_on_a_soft_float_target() {
     // A 32-bit run-time library converts no integer of more than 64 bits.
-    forms::check(&risc::RISC, &["has no threads", "to f128 is not supported"]);
+    isel_eval::test_operations(&risc::RISC, &["has no threads", "to f128 is not supported"]);
 }
 
 #[test]
 fn every_form_is_selected_on_a_divergent_target() {
-    forms::check(&gpu::GPU, &["a kernel cannot"]);
+    isel_eval::test_operations(&gpu::GPU, &["a kernel cannot"]);
 }

@@ -1,4 +1,9 @@
 //! The ARM target of the isel instruction selector: ARMv7-A in the A32 instruction set, with hard float.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_arm::ARM, "cortex-a15").unwrap();
+//! assert_eq!(subtarget.target().name(), "arm");
+//! ```
 
 mod atomics;
 mod conditions;

@@ -1,4 +1,9 @@
 //! The Hexagon target of the isel instruction selector: V67, with HVX.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_hexagon::HEXAGON, "hexagonv67").unwrap();
+//! assert_eq!(subtarget.target().name(), "hexagon");
+//! ```
 
 mod control;
 mod floats;

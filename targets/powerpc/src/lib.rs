@@ -1,4 +1,9 @@
 //! The PowerPC target of the isel instruction selector: 64-bit, little-endian, from POWER8 on.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_powerpc::POWERPC, "pwr8").unwrap();
+//! assert_eq!(subtarget.target().name(), "powerpc");
+//! ```
 
 mod conditions;
 mod control;

@@ -1,4 +1,9 @@
 //! The Sparc target of the isel instruction selector: V8, big-endian.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_sparc::SPARC, "v8").unwrap();
+//! assert_eq!(subtarget.target().name(), "sparc");
+//! ```
 
 mod conditions;
 mod control;

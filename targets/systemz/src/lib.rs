@@ -1,4 +1,9 @@
 //! The SystemZ target of the isel instruction selector: big-endian, from z13 on.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_systemz::SYSTEMZ, "z13").unwrap();
+//! assert_eq!(subtarget.target().name(), "systemz");
+//! ```
 
 mod conditions;
 mod control;

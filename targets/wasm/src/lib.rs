@@ -1,4 +1,9 @@
 //! The WebAssembly target of the isel instruction selector: wasm32, with SIMD128.
+//!
+//! ```
+//! let subtarget = isel_core::Subtarget::for_cpu(&isel_wasm::WASM, "generic").unwrap();
+//! assert_eq!(subtarget.target().name(), "wasm");
+//! ```
 
 mod control;
 mod machine;

@@ -1,6 +1,20 @@
-//! Compares the pattern and the result of every rule.
+//! Tries every rule, and every form of every operation.
 
 #[test]
 fn every_rule_keeps_the_meaning_of_its_pattern() {
     isel_eval::test_rules(&isel_wasm::WASM);
+}
+
+#[test]
+fn every_form_of_every_operation_is_selected() {
+    isel_eval::test_operations(
+        &isel_wasm::WASM,
+        &[
+            "a block has no address",
+            "the feature `atomics`",
+            "thread-local",
+            "cmpxchg_pair",
+            "to f128 is not supported",
+        ],
+    );
 }

@@ -12,8 +12,19 @@ const FLOATS: [Type; 4] = [Type::F16, Type::F32, Type::F64, Type::F128];
 const EDGES: [i64; 12] =
     [0, 1, -1, 2, 31, 64, 255, -256, 4096, i32::MIN as i64, i64::MAX, i64::MIN];
 
-/// Checks each CPU of `target`. It may refuse only with errors that contain one of `refusals`.
-pub fn check(target: &'static Target, refusals: &[&str]) {
+/// Builds each form of each operation, and selects and verifies it on each CPU of `target`. This
+/// finds the gaps and cycles that the compile-time check cannot see.
+///
+/// ```no_run
+/// # fn test(target: &'static isel_core::Target) {
+/// isel_eval::test_operations(target, &["there are no threads"]);
+/// # }
+/// ```
+///
+/// # Panics
+///
+/// If a form fails with an error that contains none of the `refusals`.
+pub fn test_operations(target: &'static Target, refusals: &[&str]) {
     let named = target.cpus().map(|cpu| Subtarget::for_cpu(target, cpu).unwrap());
     let subtargets: BTreeMap<Vec<&str>, Subtarget> = (named.chain([Subtarget::new(target)]))
         .map(|subtarget| (subtarget.features().collect(), subtarget))
