@@ -55,7 +55,8 @@ pub fn program(seed: usize) -> Result<Program> {
         Ok(fs::write(file, csmith(&arguments)?)?)
     })?;
     let source = Source::outside(file).including(&own("support")).including(headers);
-    Ok(Program::new(format!("csmith/seed_{seed}"), vec![source]))
+    let program = Program::new(format!("csmith/seed_{seed}"), vec![source]);
+ Ok(Program { has_unaligned_pointers: true, ..program })
 }
 
 fn if_it_ends(seed: usize) -> Result<Option<Program>> {

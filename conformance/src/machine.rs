@@ -22,6 +22,7 @@ const USUAL: Machine = Machine {
     libc: None,
     runner: LLD,
     runner_flags: &[],
+    traps_unaligned: false,
     is_like_native: false,
     lacks: &[],
 };
@@ -128,6 +129,7 @@ pub const SPARC: Machine = Machine {
     linker: Tool::new("sparc64-linux-gnu-ld", "binutils-sparc64-linux-gnu"),
     linker_flags: &["-static", "-z", "noexecstack", "-m", "elf32_sparc"],
     runner: qemu("qemu-sparc"),
+    traps_unaligned: true,
     lacks: &["atomics", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
@@ -211,6 +213,8 @@ pub struct Machine {
     pub libc: Option<Libc>,
     pub runner: Tool,
     pub runner_flags: &'static [&'static str],
+    /// It stops at an access that is not aligned.
+    pub traps_unaligned: bool,
     /// Any program prints on it what it prints on this computer.
     pub is_like_native: bool,
     /// Parts of the names of the programs that lie beyond the target's stated limits, or that need

@@ -28,6 +28,8 @@ pub struct Program {
     pub level: Level,
     /// Clang's vectorizers are off.
     pub is_scalar: bool,
+    /// It has plain pointers to the members of packed structs.
+    pub has_unaligned_pointers: bool,
     pub linkage: Linkage,
     /// Names from [`Machine::features`].
     pub features: Vec<String>,
@@ -89,6 +91,7 @@ impl Program {
             sources,
             level: Level::O2,
             is_scalar: false,
+            has_unaligned_pointers: false,
             linkage: Linkage::Freestanding,
             features: Vec::new(),
             oracle: Oracle::Native,
