@@ -20,8 +20,8 @@ pub fn llvm_ir(machine: &Machine, program: &Program, source: &Source) -> Result<
         flags.extend(["-fno-vectorize", "-fno-slp-vectorize", "-DXXH_VECTOR=0"].map(String::from));
     }
     if program.has_unaligned_pointers && machine.traps_unaligned {
- flags.push("-fmax-type-align=1".into());
- }
+        flags.push("-fmax-type-align=1".into());
+    }
     for feature in &program.features {
         let flag = machine.feature_flag(feature);
         let flag = flag.with_context(|| format!("{} has no {feature}", machine.name))?;

@@ -56,7 +56,7 @@ pub fn program(seed: usize) -> Result<Program> {
     })?;
     let source = Source::outside(file).including(&own("support")).including(headers);
     let program = Program::new(format!("csmith/seed_{seed}"), vec![source]);
- Ok(Program { has_unaligned_pointers: true, ..program })
+    Ok(Program { has_unaligned_pointers: true, ..program })
 }
 
 fn if_it_ends(seed: usize) -> Result<Option<Program>> {

@@ -17,10 +17,7 @@ isel_macros::patterns! { conditions:
 
     // A truth value that is a condition code on some flags.
     fragment Comparison(cond, f) =
-        | select(icmp<eq>(a, b), icmp<ult>(x, y), icmp<cc @ ult | slt>(a, b))
-            with cond = { code(cc) }, f = compare_wide(x, a, y, b)
-        | select(icmp<eq>(a, b), icmp<ugt>(x, y), icmp<cc @ ugt | sgt>(a, b))
-            with cond = { code(cc.swapped()) }, f = compare_wide(y, b, x, a)
+        | WideComparison(cond, a_low, a_high, b_low, b_high) with f = compare_wide(a_low, a_high, b_low, b_high)
         | icmp<cc @ eq | ne>(and(a, b), 0) with cond = { code(cc) }, f = test(a, b)
         | icmp<cc>(a, b) with cond = { code(cc) }, f = compare(a, b)
         | FloatComparison(cond, f)

@@ -6,12 +6,16 @@ isel_macros::patterns! { machine:
     jump_tables "label-difference32", min_cases 8;
 
     feature vectors = "power8-vector";
-    for NAME in [ppc64le, pwr8, pwr9] {
+    feature pc_relative = "pcrelative-memops";
+    cpu ppc64le: [vectors];
+    cpu pwr10: [vectors, pc_relative];
+    for NAME in [pwr8, pwr9] {
         cpu NAME: [vectors];
     }
 
     runtime {
         needs [vectors];
+        excludes [pc_relative];
         back_chain;
         fixed_alignment;
         symbol_step 0;

@@ -21,10 +21,7 @@ isel_macros::patterns! { conditions:
     imm Orders(mask): i32 => { float_condition(mask) };
 
     fragment Comparison(cond, f) =
-        | select(icmp<eq>(a, b), icmp<ult>(x, z), icmp<cc @ ult | slt>(a, b))
-            with cond = { code(cc) }, f = compare_wide(x, a, z, b)
-        | select(icmp<eq>(a, b), icmp<ugt>(x, z), icmp<cc @ ugt | sgt>(a, b))
-            with cond = { code(cc.swapped()) }, f = compare_wide(z, b, x, a)
+        | WideComparison(cond, a_low, a_high, b_low, b_high) with f = compare_wide(a_low, a_high, b_low, b_high)
         | icmp<cc @ eq | ne>(and(a, b), 0) with cond = { code(cc) }, f = test(a, b)
         | icmp<cc>(a, b) with cond = { code(cc) }, f = compare(a, b)
         | sadd_overflow(a, b) with cond = { VS }, f = compare_sum(a, b)
