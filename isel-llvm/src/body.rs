@@ -150,13 +150,15 @@ pub enum Kind {
     Switch,
     JumpIndirect,
     Return,
+    /// With `panic=abort`, rustc leaves it in blocks that nothing reaches.
+    Resume,
     Unreachable,
 }
 
 impl Kind {
     pub fn is_terminator(self) -> bool {
         use Kind::*;
-        matches!(self, Jump | Branch(_) | Switch | JumpIndirect | Return | Unreachable)
+        matches!(self, Jump | Branch(_) | Switch | JumpIndirect | Return | Resume | Unreachable)
     }
 }
 

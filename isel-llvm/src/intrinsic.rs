@@ -15,6 +15,8 @@ pub enum Intrinsic {
     WithPoisonFlag(Op),
     /// An operation, and the test for its overflow.
     WithOverflow(Op, Op),
+    /// A minimum or maximum that gives a NaN only if both operands are NaNs.
+    IgnoringNan(Op),
     Convert(Op),
     ThreeWay {
         signed: bool,
@@ -125,8 +127,8 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "ptrmask" => MaskPointer,
         "objectsize" => ObjectSize,
         "is.fpclass" => FloatClass,
-        "minimumnum" => Math("fminimum_num"),
-        "maximumnum" => Math("fmaximum_num"),
+        "minimumnum" => IgnoringNan(Op::FMINIMUM),
+        "maximumnum" => IgnoringNan(Op::FMAXIMUM),
         "sincos" => SineAndCosine,
         "powi" => IntegerPower,
         "memcpy" => Copy { may_overlap: false },

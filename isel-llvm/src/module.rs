@@ -7,7 +7,7 @@ use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter}
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
-use isel_core::{Global, Target};
+use isel_core::{Global, Op, Target};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -61,6 +61,29 @@ pub(crate) struct Contents<'a> {
     pub short_tuples: FxHashMap<u32, Offset>,
     /// What the MIR's own module leaves out or replaces, in order.
     pub omissions: Vec<Omission>,
+    pub stack_guard: StackGuard,
+    /// The variable of the stack guard is among the symbols, but not in the text.
+    pub lacks_stack_guard: bool,
+}
+
+/// Where the secret of the stack protectors is.
+pub(crate) enum StackGuard {
+    /// In this symbol.
+    Variable(u32),
+    /// At the address that this operation of the target gives.
+    Target(Op),
+    /// Nowhere that is known, and in which circumstance.
+    Missing(String),
+}
+
+impl StackGuard {
+    pub const NAME: &str = "__stack_chk_guard";
+}
+
+impl Default for StackGuard {
+    fn default() -> StackGuard {
+        StackGuard::Missing(String::new())
+    }
 }
 
 impl<'a> Contents<'a> {

@@ -162,6 +162,12 @@ impl Builder<'_> {
         }
     }
 
+    /// Asks for `guard` to lie above all other objects, and for `exposed` to follow it in order.
+    #[doc(hidden)]
+    pub fn guard_frame(&mut self, guard: StackSlot, exposed: impl Iterator<Item = StackSlot>) {
+        self.dag.frame.guarded = std::iter::once(guard).chain(exposed).collect();
+    }
+
     pub(crate) fn stack_object(
         &mut self,
         size: u64,

@@ -1,6 +1,6 @@
 //! What a function owns besides its instructions.
 
-use crate::{Block, Register};
+use crate::{Block, Register, StackSlot};
 use isel_ops::Type;
 use std::collections::HashMap;
 
@@ -69,6 +69,8 @@ pub(crate) struct Frame {
     pub argument_bias: i32,
     pub positions: Option<Positions>,
     pub objects: Vec<StackObject>,
+    /// The guard of a stack protector, and then the objects that must lie right below it.
+    pub guarded: Vec<StackSlot>,
     pub constants: Vec<PooledConstant>,
     constant_index: HashMap<PooledConstant, u32>,
     pub jump_tables: Vec<Vec<Block>>,

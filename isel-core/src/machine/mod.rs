@@ -146,6 +146,12 @@ impl MachineFunction {
         self.frame.positions.as_ref()
     }
 
+    /// The guard of a stack protector, and then the objects that must lie right below it.
+    #[doc(hidden)]
+    pub fn guarded_slots(&self) -> &[crate::StackSlot] {
+        &self.frame.guarded
+    }
+
     #[doc(hidden)]
     pub fn argument_bias(&self) -> i32 {
         self.frame.argument_bias

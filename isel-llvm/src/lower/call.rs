@@ -174,6 +174,11 @@ fn mark_passing(
 impl<'f> Lowering<'f, '_> {
     pub(super) fn call(&mut self, call: &Call, operands: &[Operand]) -> Result<Values> {
         if call.flags.contains(FunctionFlags::COLD) {
+            if call.flags.contains(FunctionFlags::NO_RETURN)
+                && !call.flags.contains(FunctionFlags::NO_UNWIND)
+            {
+                self.check_protector()?;
+            }
             self.builder.mark_cold();
         }
         if let Some((intrinsic, name)) = call.intrinsic {
@@ -194,6 +199,7 @@ impl<'f> Lowering<'f, '_> {
         if (is_discouraged && !required) || misses_landing_pad || call.intrinsic.is_some() {
             return Ok(false);
         }
+        self.check_protector()?;
         if call.flags.contains(FunctionFlags::COLD) {
             self.builder.mark_cold();
         }

@@ -3,6 +3,7 @@
 use super::{Lowering, Values};
 use crate::body::{Instruction, Kind, NONE, Operand, Source, Tail};
 use crate::error::{Fault, Result};
+use crate::read::FunctionFlags;
 use crate::types::Ty;
 use isel_core::{Block, Case, Cond};
 
@@ -47,6 +48,9 @@ impl Lowering<'_, '_> {
     pub(super) fn blocks(&mut self) -> Result<()> {
         self.create_blocks();
         self.list_phi_inputs()?;
+        if self.prototype.attributes.flags.intersects(FunctionFlags::ANY_SSP) {
+            self.start_protector()?;
+        }
         for block in 0..self.body.blocks.len() as u32 {
             let flow = &mut self.buffers.flow;
             flow.cursor = block;
@@ -60,6 +64,7 @@ impl Lowering<'_, '_> {
                 }
             }
         }
+        self.finish_protector();
         Ok(())
     }
 
@@ -240,10 +245,13 @@ impl Lowering<'_, '_> {
                 let targets: Vec<Block> = labels.iter().map(|label| self.block(label)).collect();
                 self.builder.jump_indirect(address, &targets);
             }
-            (Kind::Return, []) => self.builder.ret(&[]),
-            (Kind::Return, [value]) => {
-                let values = self.values(value)?;
-                self.builder.ret(&values);
+            (Kind::Return, value) => {
+                self.check_protector()?;
+                let values = value.first().map(|value| self.values(value)).transpose()?;
+                self.builder.ret(values.as_deref().unwrap_or_default());
+            }
+            (Kind::Resume, _) => {
+                return Err(Fault::unsupported(self.at, "exception handling with `resume`"));
             }
             _ => self.builder.unreachable(),
         }

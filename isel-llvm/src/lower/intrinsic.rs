@@ -82,6 +82,13 @@ impl Lowering<'_, '_> {
         Some(match (intrinsic, arguments) {
             (Intrinsic::Arithmetic(op), _) => self.builder.op_with(op, flags, arguments),
             (Intrinsic::WithPoisonFlag(op), &[value, _]) => self.builder.op(op, &[value]),
+            (Intrinsic::IgnoringNan(op), &[a, b]) => {
+                let numbers = [(a, b), (b, a)].map(|(own, other)| {
+                    let is_nan = self.builder.compare(Cond::FUno, own, own);
+                    self.builder.select(is_nan, other, own)
+                });
+                self.builder.op_with(op, flags, &numbers)
+            }
             (Intrinsic::Convert(op), &[value]) => self.builder.convert(op, ty, value),
             (Intrinsic::ThreeWay { signed }, &[a, b]) => {
                 let less = if signed { Cond::Slt } else { Cond::Ult };

@@ -1,7 +1,7 @@
 //! Loads, stores, atomic operations and the stack.
 
 use super::{Lowering, Values};
-use crate::body::{Allocation, Instruction, Memory, Operand, Source, Update};
+use crate::body::{Allocation, Instruction, LocalId, Memory, Operand, Source, Update};
 use crate::error::Result;
 use crate::limits::MAX_TYPE_SIZE;
 use crate::types::Ty;
@@ -34,6 +34,7 @@ pub fn static_count(count: &Operand, in_entry: bool) -> Option<u64> {
 impl Lowering<'_, '_> {
     pub(super) fn alloca(
         &mut self,
+        local: LocalId,
         what: Allocation,
         count: &Operand,
         in_entry: bool,
@@ -46,6 +47,9 @@ impl Lowering<'_, '_> {
                 );
             }
             let slot = self.builder.stack_slot(size, what.align as u64);
+            if let Some(protector) = &mut self.protector {
+                protector.note_object(local, slot);
+            }
             return Ok(self.builder.slot_address(slot));
         }
         let count = self.scalar(count)?;

@@ -4,10 +4,12 @@ mod assembly;
 mod call;
 mod control;
 mod environment;
+mod exposure;
 mod intrinsic;
 mod math;
 mod memory;
 mod protection;
+mod protector;
 mod records;
 mod space;
 mod value;
@@ -85,6 +87,7 @@ struct Lowering<'f, 't> {
     buffers: &'f mut Buffers,
     /// The instruction being lowered.
     at: Offset,
+    protector: Option<protector::Protector>,
 }
 
 /// Builds `function` into `dag`. Its blocks keep their numbers.
@@ -109,7 +112,7 @@ pub fn lower(
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);
     buffers.signature.environment = None;
-    let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at };
+    let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at, protector: None };
     if lowering.buffers.keeps_values {
         lowering.builder.keep_values();
     }
@@ -177,7 +180,7 @@ impl Lowering<'_, '_> {
                 self.builder.load(ty, address, memory.access())
             }
             Kind::Store(memory) => return self.store(&operands[0], &operands[1], memory),
-            Kind::Alloca(allocation) => self.alloca(allocation, &operands[0], in_entry)?,
+            Kind::Alloca(allocation) => self.alloca(instruction.result, allocation, &operands[0], in_entry)?,
             Kind::Update(update, memory)
                 if let Some(old) = self.wrapping_update(update, memory, operands)? =>
             {

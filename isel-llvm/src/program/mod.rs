@@ -5,7 +5,7 @@ mod initializer;
 use crate::body::{Body, NONE};
 use crate::error::{Fault, Result};
 use crate::lower::{self, Function};
-use crate::module::{self, Symbol};
+use crate::module::{self, StackGuard, Symbol};
 use crate::read::{Details, FunctionAttributes, Parser};
 use crate::select::Worker;
 use crate::write::Spellings;
@@ -16,6 +16,8 @@ use isel_eval::{Definition, Program};
 
 /// Lists of functions that a C library's start-up code calls.
 const CALLED_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
+/// What that code would choose at random for the stack protectors.
+const STACK_SECRET: [u8; 8] = *b"\0\x9d\x4b\xe1\x27\xc6\x58\xb3";
 
 impl Module<'_> {
     /// Selects each function, and gives a program that can be run.
@@ -81,6 +83,13 @@ impl Module<'_> {
                     Definition::LocalVariable { address: address as u64, size }
                 }
                 None if !details.constants.is_empty() => self.data(&mut parser, symbol, details)?,
+                None if symbol.name.to_string() == StackGuard::NAME => Definition::Variable {
+                    size: STACK_SECRET.len() as u64,
+                    align: STACK_SECRET.len() as u64,
+                    is_constant: true,
+                    bytes: STACK_SECRET.into(),
+                    addresses: Vec::new(),
+                },
                 _ => Definition::External { is_weak: details.is_weak },
             };
             program.define(symbol.name.to_string(), definition);

@@ -35,6 +35,9 @@ bitflags! {
         const SSP = 1 << 6;
         const SSP_STRONG = 1 << 7;
         const SSP_REQUIRED = 1 << 8;
+        const ANY_SSP = Self::SSP.bits() | Self::SSP_STRONG.bits() | Self::SSP_REQUIRED.bits();
+        const NO_RETURN = 1 << 9;
+        const NO_UNWIND = 1 << 10;
     }
 }
 
@@ -279,7 +282,9 @@ impl<'a> FunctionAttributes<'a> {
         }
         match key {
             _ if value == b"false" => {}
-            b"cold" | b"noreturn" => self.flags |= FunctionFlags::COLD,
+            b"cold" => self.flags |= FunctionFlags::COLD,
+            b"noreturn" => self.flags |= FunctionFlags::COLD | FunctionFlags::NO_RETURN,
+            b"nounwind" => self.flags |= FunctionFlags::NO_UNWIND,
             b"returns_twice" => self.flags |= FunctionFlags::RETURNS_TWICE,
             b"disable-tail-calls" => self.flags |= FunctionFlags::NO_TAIL_CALLS,
             b"no-jump-tables" => self.flags |= FunctionFlags::NO_JUMP_TABLES,

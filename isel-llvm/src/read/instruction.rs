@@ -56,7 +56,8 @@ impl Parser<'_> {
             }
             _ if let Some(op) = binary_op(opcode) => self.binary(op),
             _ if let Some(cast) = Cast::named(opcode) => self.cast(cast),
-            b"invoke" | b"resume" | b"landingpad" | b"catchswitch" | b"catchret" | b"catchpad"
+            b"resume" => self.push_typed().map(|_| (Kind::Resume, Ty::Void)),
+            b"invoke" | b"landingpad" | b"catchswitch" | b"catchret" | b"catchpad"
             | b"cleanuppad" | b"cleanupret" => Err(unsupported("exception handling with")),
             b"extractelement" => self.lane_access(false),
             b"insertelement" => self.lane_access(true),

@@ -11,6 +11,7 @@ mod names;
 mod number;
 mod origin;
 mod resolve;
+mod stack_guard;
 mod top_level;
 mod vector;
 

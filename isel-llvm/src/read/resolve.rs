@@ -14,6 +14,8 @@ use memchr::memmem::Finder;
 
 /// Bare bitcode, and bitcode in a wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
+/// PowerShell writes redirected output like this.
+const UTF16_MARKS: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
 
 pub fn scan<'a>(
     text: &'a [u8],
@@ -26,6 +28,9 @@ pub fn scan<'a>(
             0,
             "this is LLVM bitcode; turn it into text with `llvm-dis`",
         )));
+    }
+    if UTF16_MARKS.iter().any(|mark| text.starts_with(mark)) {
+        return Err(locate(Fault::new(0, "this text is in UTF-16; save it in UTF-8")));
     }
     if text.len() > MAX_INPUT {
         return Err(locate(Fault::new(0, "the input must be smaller than 4 GiB")));
@@ -68,6 +73,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             }
         }
     }
+    top.contents.stack_guard = super::stack_guard::find(top, machine)?;
     top.contents.block_addresses = block_addresses(text, &top.contents, &top.details);
     let mut parser = Parser::new(text, &top.contents, top.types.clone(), machine.target);
     let mut constants = top.details.iter().flat_map(|details| &details.constants);

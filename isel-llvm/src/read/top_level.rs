@@ -40,6 +40,10 @@ pub struct TopLevel<'a> {
     pub data_layout: Option<(Offset, &'a [u8])>,
     pub is_pic: bool,
     pub is_pie: bool,
+    /// A module flag asks for the usual variable as the stack guard, whatever the target.
+    pub has_global_stack_guard: bool,
+    /// A module flag that puts the stack guard elsewhere.
+    pub other_stack_guard: Option<&'a [u8]>,
     comdats: FxHashSet<Name<'a>>,
     comdat_uses: Vec<(Offset, Name<'a>)>,
     /// The numbered nodes that are a range of one address.
@@ -59,6 +63,8 @@ impl<'a> TopLevel<'a> {
             data_layout: None,
             is_pic: false,
             is_pie: false,
+            has_global_stack_guard: false,
+            other_stack_guard: None,
             comdats: FxHashSet::default(),
             comdat_uses: Vec::new(),
             addresses: FxHashMap::default(),
@@ -161,10 +167,8 @@ impl<'a> TopLevel<'a> {
         if let (Name::Number(number), true) = (&name, node.rest().starts_with(b"!{i32")) {
             self.contents.short_tuples.insert(*number, node.at());
         }
-        match module_flag(node) {
-            Some((b"PIC Level", 1..)) => self.is_pic = true,
-            Some((b"PIE Level", 1..)) => self.is_pie = true,
-            _ => {}
+        if let Some((key, value)) = module_flag(node) {
+            self.note_flag(key, value);
         }
         if let Name::Number(number) = name
             && self.contents.metadata.insert(number, branch_weights(node)).is_some()
@@ -172,6 +176,20 @@ impl<'a> TopLevel<'a> {
             return Err(Fault::new(at, format!("the metadata `!{number}` is defined twice")));
         }
         Ok(())
+    }
+
+    fn note_flag(&mut self, key: &'a [u8], mut value: Lexer) {
+        match key {
+            b"PIC Level" => self.is_pic |= metadata_number(&mut value) > Some(0),
+            b"PIE Level" => self.is_pie |= metadata_number(&mut value) > Some(0),
+            b"stack-protector-guard" if value.rest().starts_with(b"!\"global\"") => {
+                self.has_global_stack_guard = true;
+            }
+            _ if key.starts_with(b"stack-protector-guard") => {
+                self.other_stack_guard.get_or_insert(key);
+            }
+            _ => {}
+        }
     }
 
     /// Reads linkage, visibility and the like.
@@ -353,7 +371,7 @@ impl<'a> TopLevel<'a> {
         Ok(names)
     }
 
-    fn declare(
+    pub(super) fn declare(
         &mut self,
         name: Name<'a>,
         space: u16,
@@ -443,11 +461,11 @@ fn single_address(mut node: Lexer) -> Option<u32> {
     metadata_number(&mut node).filter(|&next| next == address.wrapping_add(1)).map(|_| address)
 }
 
-/// The key and value of `!{i32 behaviour, !"key", i32 value}`.
-fn module_flag<'a>(mut node: Lexer<'a>) -> Option<(&'a [u8], u32)> {
+/// The key and value of `!{i32 behaviour, !"key", value}`.
+fn module_flag<'a>(mut node: Lexer<'a>) -> Option<(&'a [u8], Lexer<'a>)> {
     (node.eat(b'!') && node.eat(b'{')).then_some(())?;
     metadata_number(&mut node).filter(|_| node.eat(b','))?;
-    Some((metadata_string(&mut node)?, metadata_number(&mut node)?))
+    Some((metadata_string(&mut node)?, node))
 }
 
 fn branch_weights(mut node: Lexer) -> Option<(u32, u32)> {

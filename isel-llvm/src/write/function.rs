@@ -32,7 +32,11 @@ pub fn write_function(
         put!(out, "reg: '$", function.target().register_name(register), "'");
     });
     put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
-    put!(out, ", hasTailCall: ", truth(function.has_tail_calls()), " }\n");
+    put!(out, ", hasTailCall: ", truth(function.has_tail_calls()));
+    if let Some(guard) = function.guarded_slots().first() {
+        put!(out, ", stackProtector: '%stack.", guard.index(), "'");
+    }
+    put!(out, " }\n");
     put!(out, function.plan().map_or("", |plan| &plan.properties));
     if let Some(Positions { parameters, result }) = function.positions() {
         // All vectors have one type in a signature, and MIR cannot name those of floats.
@@ -48,7 +52,7 @@ pub fn write_function(
             "] }\n"
         );
     }
-    write_stack(out, function.stack_objects(), function.argument_bias());
+    write_stack(out, function);
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
@@ -88,9 +92,15 @@ pub fn is_fixed(object: &StackObject) -> bool {
 }
 
 /// Both lists keep the core's numbers, so each has gaps.
-fn write_stack(out: &mut Vec<u8>, objects: &[StackObject], argument_bias: i32) {
+fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
+    let (objects, argument_bias) = (function.stack_objects(), function.argument_bias());
+    // MIR cannot say which objects are arrays, but llc lays them out downwards as they are listed.
+    let first = function.guarded_slots().iter().map(|slot| slot.index());
+    let mut sorted: Vec<usize> = first.clone().collect();
+    sorted.sort_unstable();
+    let order = first.chain((0..objects.len()).filter(|id| sorted.binary_search(id).is_err()));
     for (key, fixed) in [("fixedStack", true), ("stack", false)] {
-        let listed = objects.iter().enumerate().filter(|(_, object)| is_fixed(object) == fixed);
+        let listed = order.clone().map(|id| (id, &objects[id])).filter(|own| is_fixed(own.1) == fixed);
         write_list(out, key, listed, |out, (id, object)| {
             put!(out, "id: ", id, ", alignment: ", object.align);
             match object.placement {

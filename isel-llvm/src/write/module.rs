@@ -3,7 +3,7 @@
 use super::text::{Escaped, Hex, Word, put};
 use crate::Module;
 use crate::error::Offset;
-use crate::module::{Definition, Omission};
+use crate::module::{Definition, Omission, StackGuard};
 use crate::read::{Lexer, Name};
 use isel_core::__private::{Spelling, Tables};
 use isel_core::{Opcode, Register};
@@ -230,6 +230,10 @@ impl ModuleWriter<'_> {
     }
 
     fn finish(&mut self) {
+        if self.module.contents.lacks_stack_guard {
+            self.end_line();
+            put!(self.out, "@", StackGuard::NAME, " = external global ptr");
+        }
         if let Some(scheme) = self.module.target().device().records {
             self.list_symbols(scheme.symbol_list);
         }

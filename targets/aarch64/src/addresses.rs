@@ -19,7 +19,9 @@ isel_macros::patterns! { addresses:
     relocation tls_high = "aarch64-hi12, aarch64-tls" opaque "the linker lays out thread-local storage";
     relocation tls_low = "aarch64-pageoff, aarch64-nc, aarch64-tls" opaque "the linker lays out thread-local storage";
 
-    inst MOVbaseTLS() -> gpr64 opaque "it reads a system register";
+    #[intrinsic("llvm.thread.pointer")]
+    op thread_pointer() -> i64;
+    inst MOVbaseTLS() -> gpr64 = thread_pointer();
     #[effect(call)]
     #[writes(x0)]
     #[clobbers(lr, x1, nzcv)]

@@ -40,4 +40,11 @@ isel_macros::patterns! { atomics:
 
     inst DMB_loads as DMB(domain: Int32 = 9) = fence<acquire>();
     inst DMB(domain: Int32 = 11) = fence();
+
+    // Rust waits in a spin loop with `isb`, and C mostly with the hint `yield`.
+    for (NAME, OPCODE) in [(isb, ISB), (dsb, DSB), (dmb, DMB), (hint, HINT)] {
+        #[intrinsic("llvm.aarch64", NAME)] #[effect(other)]
+        op NAME(option: const i32);
+        inst [<OPCODE _stated>] as OPCODE(option: Int32) = NAME(option);
+    }
 }

@@ -78,6 +78,11 @@ isel_macros::patterns! { integers: #[feature(neon)] {
             inst [<NAME V>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): V;
         }
         inst [<CLZ V>](x: CLASS) -> CLASS = ctlz(x): V;
+        for (NAME, OP) in [(addp, add), (sminp, smin), (smaxp, smax), (uminp, umin), (umaxp, umax)] {
+            #[intrinsic("llvm.aarch64.neon", NAME, V)]
+            op [<NAME V>](a: V, b: V) -> V means OP(unzip_even(a, b), unzip_odd(a, b));
+            inst [<NAME:upper V>](a: CLASS, b: CLASS) -> CLASS = [<NAME V>](a, b);
+        }
     }
 
     for (NAME, OP) in [(ADDV, reduce_add), (SMINV, reduce_smin), (SMAXV, reduce_smax), (UMINV, reduce_umin), (UMAXV, reduce_umax)] {
