@@ -56,7 +56,8 @@ fn collections() {
     let ordered: BTreeMap<_, _> = counts.into_iter().filter(|entry| entry.1 > 10).collect();
     numbers.sort_by_key(|number| number % 1000);
     numbers[..250].reverse();
-    let mut queue: VecDeque<_> = numbers.chunks_exact(50).map(|part| part.iter().sum::<u32>()).collect();
+    let mut queue: VecDeque<_> =
+        numbers.chunks_exact(50).map(|part| part.iter().sum::<u32>()).collect();
     queue.rotate_left(3);
     println!("{ordered:?} {queue:?} {:?}", BinaryHeap::from(numbers).peek());
 

@@ -66,7 +66,8 @@ fn replace_word(text: &str, rng: &mut Rng) -> Option<String> {
 /// Puts another name, or a constant, in the place of one.
 fn replace_name(text: &str, rng: &mut Rng) -> Option<String> {
     let mut pieces = pieces(text);
-    let names: Vec<usize> = (0..pieces.len()).filter(|&at| b"%@".contains(&pieces[at][0])).collect();
+    let names: Vec<usize> =
+        (0..pieces.len()).filter(|&at| b"%@".contains(&pieces[at][0])).collect();
     let constant = rng.choice(["undef", "zeroinitializer", "1", "-1"])?.as_bytes();
     let other = pieces[*rng.choice(&names)?];
     pieces[*rng.choice(&names)?] = if rng.bool() { other } else { constant };

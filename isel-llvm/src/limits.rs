@@ -4,6 +4,10 @@
 pub const MAX_NESTING: u32 = 128;
 /// The most scalars in an aggregate that is used as a value.
 pub const MAX_LEAVES: u32 = 1024;
+/// The most bytes in an aggregate that is used as a value.
+pub const MAX_VALUE_SIZE: u64 = 1 << 16;
+/// The most bits in a vector.
+pub const MAX_VECTOR_BITS: u64 = 1 << 17;
 /// The largest type, in bytes.
 pub const MAX_TYPE_SIZE: u64 = 1 << 60;
 /// The largest alignment, in bytes.

@@ -17,9 +17,10 @@ fn assert_bodies_refused(cases: &[(&str, &str)]) {
 fn unsupported_constructs_are_named() {
     assert_bodies_refused(&[
         ("%v = load <4 x bfloat>, ptr %p", "the type `bfloat` is not supported"),
-        ("%v = add <4096 x i64> undef, undef", "the type v4096i64 is not supported"),
+        ("%v = add <4096 x i64> undef, undef", "at most 131072 bits"),
         ("%v = load x86_fp80, ptr %p", "the type `x86_fp80`"),
         ("invoke void @g() to label %a unwind label %a", "exception handling with `invoke`"),
+        ("resume { ptr, i32 } undef", "exception handling with `resume`"),
         ("call void asm \"nop\", \"\"()", "inline assembly with a template"),
         ("%v = call i64 asm \"\", \"={x7}\"()", "constraint `={x7}`"),
         ("call void @llvm.unheard.of()", "the intrinsic `llvm.unheard.of`"),
@@ -80,24 +81,6 @@ fn malformed_modules_are_located() {
 }
 
 #[test]
-fn a_stack_protector_is_never_dropped() {
-    let function = |attribute: &str, ty: &str, used: &str| {
-        let body = format!("%s = alloca {ty}\nstore ptr {used}, ptr %s\nret void");
-        select(&[], &format!("define void @f() {attribute} {{\n{body}\n}}"))
-    };
-    for (attribute, ty, used) in [
-        ("sspreq", "ptr", "null"),
-        ("sspstrong", "[2 x i32]", "null"),
-        ("sspstrong", "ptr", "%s"),
-        ("ssp", "{ [8 x i8] }", "null"),
-    ] {
-        assert_has(&complaint(function(attribute, ty, used)), &["stack protector", attribute]);
-    }
-    printed(function("sspstrong", "ptr", "null"));
-    printed(function("ssp", "[2 x i32]", "%s"));
-}
-
-#[test]
 fn the_triple_must_name_a_target() {
     let with = |triple| complaint(select_text(&[], format!("target triple = \"{triple}\"")));
     assert_has(&complaint(select_text(&[], SUM)), &["no target triple", "aarch64"]);
@@ -108,6 +91,13 @@ fn the_triple_must_name_a_target() {
 #[test]
 fn bitcode_is_sent_to_the_disassembler() {
     assert_has(&complaint(select_text(&[], b"BC\xc0\xde\x35\x14")), &["llvm-dis"]);
+}
+
+#[test]
+fn utf16_is_named() {
+    let text: Vec<u8> =
+        format!("\u{feff}{SUM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_has(&complaint(select_text(&[], text)), &["UTF-16"]);
 }
 
 #[test]

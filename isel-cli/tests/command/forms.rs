@@ -56,6 +56,12 @@ fn blocks_may_precede_their_definitions_and_dead_ones_go() {
 }
 
 #[test]
+fn unwinding_that_nothing_reaches_is_dropped() {
+    let ir = SUM.replace('}', "dead: resume { ptr, i32 } undef }");
+    assert_eq!(documents(&printed(select(&[], &ir))), documents(&printed(select(&[], SUM))));
+}
+
+#[test]
 fn taken_blocks_are_numbered_as_in_the_stub() {
     let ir = "@table = global ptr blockaddress(@f, %9)
         define void @f(ptr %0, i8 %named) { indirectbr ptr %0, [label %9] 9: ret void }";

@@ -4,8 +4,11 @@ mod errors;
 mod forms;
 #[cfg(feature = "r600")]
 mod kernel;
+#[cfg(target_os = "linux")]
+mod limits;
 mod options;
 mod output;
+mod protector;
 mod prove;
 mod rules;
 mod run;

@@ -27,6 +27,39 @@ fn a_failure_leaves_the_folder_as_it_was() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_leaves_the_output_as_it_was() {
+    use std::os::unix::process::ExitStatusExt;
+
+    // Selecting all of these takes far longer than a signal does.
+    let slow = |number| {
+        let body = "%b = call i16384 @llvm.bitreverse(i16384 %a) ret i16384 %b";
+        format!("define i16384 @f{number}(i16384 %a) {{ {body} }}\n")
+    };
+    let ir = format!("{TRIPLE}{}", (0..20_000).map(slow).collect::<String>());
+    for (name, number) in [("INT", 2), ("KILL", 9)] {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("in.ll"), &ir).unwrap();
+        fs::write(folder.path().join("out.mir"), "precious").unwrap();
+        // A shell's background jobs ignore interrupts, and their children inherit that.
+        let mut command = Command::new("env");
+        command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_isel")]).current_dir(&folder);
+        let mut child = command.args(["select", "-j1", "in.ll", "-o", "out.mir"]).spawn().unwrap();
+        let is_written = |file: fs::DirEntry| {
+            file.file_name() != "in.ll" && file.metadata().is_ok_and(|own| own.len() > 100)
+        };
+        while !fs::read_dir(&folder).unwrap().flatten().any(is_written) {
+            assert_eq!(child.try_wait().unwrap(), None, "it ended before the signal");
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        let kill = format!("kill -s {name} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!(fs::read_to_string(folder.path().join("out.mir")).unwrap(), "precious");
+    }
+}
+
 #[test]
 fn a_missing_folder_is_an_error() {
     let folder = tempdir().unwrap();

@@ -112,7 +112,8 @@ pub fn lower(
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);
     buffers.signature.environment = None;
-    let mut lowering = Lowering { builder, module, prototype, body, types, buffers, at, protector: None };
+    let mut lowering =
+        Lowering { builder, module, prototype, body, types, buffers, at, protector: None };
     if lowering.buffers.keeps_values {
         lowering.builder.keep_values();
     }
@@ -180,7 +181,9 @@ impl Lowering<'_, '_> {
                 self.builder.load(ty, address, memory.access())
             }
             Kind::Store(memory) => return self.store(&operands[0], &operands[1], memory),
-            Kind::Alloca(allocation) => self.alloca(instruction.result, allocation, &operands[0], in_entry)?,
+            Kind::Alloca(allocation) => {
+                self.alloca(instruction.result, allocation, &operands[0], in_entry)?
+            }
             Kind::Update(update, memory)
                 if let Some(old) = self.wrapping_update(update, memory, operands)? =>
             {

@@ -78,7 +78,10 @@ impl Lowering<'_, '_> {
                 *results.first().ok_or_else(|| self.fault("the stack guard has no address"))?
             }
             StackGuard::Missing(circumstance) => {
-                return Err(Fault::unsupported(self.at, format!("a stack protector {circumstance}")));
+                return Err(Fault::unsupported(
+                    self.at,
+                    format!("a stack protector {circumstance}"),
+                ));
             }
         };
         Ok(self.volatile_word(address))

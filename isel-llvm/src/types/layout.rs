@@ -3,7 +3,7 @@
 use super::syntax::too_deep;
 use super::{Shape, Ty, Types};
 use crate::error::{Fault, Offset, Result};
-use crate::limits::{MAX_LEAVES, MAX_NESTING, MAX_TYPE_SIZE};
+use crate::limits::{MAX_LEAVES, MAX_NESTING, MAX_TYPE_SIZE, MAX_VALUE_SIZE};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
@@ -176,8 +176,11 @@ impl Types<'_> {
     pub fn leaves(&mut self, at: Offset, ty: Ty) -> Result<Leaves> {
         let mut leaves = Leaves::new();
         if let Ty::Compound(_) = ty {
-            if self.layout(at, ty)?.leaves > MAX_LEAVES {
-                let message = format!("an aggregate value may hold at most {MAX_LEAVES} scalars");
+            let layout = self.layout(at, ty)?;
+            if layout.leaves > MAX_LEAVES || layout.size > MAX_VALUE_SIZE {
+                let message = format!(
+                    "an aggregate value may hold at most {MAX_LEAVES} scalars and {MAX_VALUE_SIZE} bytes"
+                );
                 return Err(Fault::new(at, message));
             }
             self.flatten(Leaf { ty, offset: 0 }, &mut leaves);

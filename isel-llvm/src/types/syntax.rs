@@ -2,7 +2,7 @@
 
 use super::{DataLayout, Shape, Ty, Types};
 use crate::error::{Fault, Offset, Result};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_VECTOR_BITS};
 use crate::read::{Lexer, Name};
 use isel_core::Type;
 
@@ -102,6 +102,12 @@ impl<'a> Types<'a> {
         if !(1..=Type::MAX_LANES as u64).contains(&count) {
             let message = format!("a vector must have from 1 to {} lanes", Type::MAX_LANES);
             return Err(Fault::new(at, message));
+        }
+        if matches!(lane, Ty::Scalar(lane) if count * lane.bits() as u64 > MAX_VECTOR_BITS) {
+            return Err(Fault::new(
+                at,
+                format!("a vector may have at most {MAX_VECTOR_BITS} bits"),
+            ));
         }
         Ok(Shape::Vector(lane, count as u32))
     }

@@ -100,7 +100,8 @@ fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
     sorted.sort_unstable();
     let order = first.chain((0..objects.len()).filter(|id| sorted.binary_search(id).is_err()));
     for (key, fixed) in [("fixedStack", true), ("stack", false)] {
-        let listed = order.clone().map(|id| (id, &objects[id])).filter(|own| is_fixed(own.1) == fixed);
+        let listed =
+            order.clone().map(|id| (id, &objects[id])).filter(|own| is_fixed(own.1) == fixed);
         write_list(out, key, listed, |out, (id, object)| {
             put!(out, "id: ", id, ", alignment: ", object.align);
             match object.placement {
