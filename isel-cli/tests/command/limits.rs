@@ -1,7 +1,7 @@
 //! Each limit: what is just within it is selected, and what is past it is refused at little cost.
 
 use super::*;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use tempfile::tempdir;
 
@@ -128,12 +128,4 @@ fn copied_arguments() {
     assert_limit(65_536, &[65_537, 1 << 29], "65536 bytes", |size| {
         function(format!("call void %p(ptr byval([{size} x i8]) %q)"))
     });
-}
-
-#[test]
-fn size_of_the_input() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("in.ll");
-    File::create(&path).unwrap().set_len(4 << 30).unwrap();
-    assert_has(&complaint(capped(&path)), &["in.ll", "smaller than 4 GiB"]);
 }

@@ -288,8 +288,22 @@ impl<'a> Lexer<'a> {
             0 => self.eat_digits(prefix),
             _ => self.eat_more_digits(prefix),
         };
-        let value = value.ok_or_else(|| self.unexpected("a number"))?;
+        let value = value.map_or_else(|| self.long_number(prefix), Ok)?;
         T::try_from(value).map_err(|_| Fault::new(at, "this number is too large"))
+    }
+
+    /// A number that is too long for [`Lexer::eat_digits`].
+    #[cold]
+    fn long_number(&mut self, prefix: usize) -> Result<u64> {
+        let rest = self.rest().get(prefix..).unwrap_or_default();
+        let digits = &rest[..rest.iter().take_while(|&&byte| is_word_byte(byte)).count()];
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(self.unexpected("a number"));
+        }
+        let value = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
+        let value = value.ok_or_else(|| self.fault("this number is too large"))?;
+        self.advance(prefix + digits.len());
+        Ok(value)
     }
 
     /// The text of a number of any kind, such as `-1.5e+10`.
