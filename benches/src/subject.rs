@@ -47,9 +47,7 @@ fn real_programs(machine: &Machine) -> Result<Vec<PathBuf>> {
 }
 
 fn with_matcher(target: &'static Target, select: MatchFn) -> &'static Target {
-    Box::leak(Box::new(
-        Tables { select, ..isel_byte_table::copy(Tables::of(target)) }.into_target(),
-    ))
+    Box::leak(Box::new(Tables { select, ..Tables::of(target).copy() }.into_target()))
 }
 
 impl Subject {

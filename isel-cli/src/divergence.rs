@@ -7,8 +7,14 @@ use isel_core::Target;
 use isel_llvm::Module;
 use std::io::{self, BufWriter, Write};
 
+const EXAMPLES: &str = "\
+Examples:
+  isel divergence kernel.ll
+  isel divergence --target amdgcn kernel.ll | grep uniform";
+
 /// Say of each value whether it is uniform or divergent among a GPU's work items
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Divergence {
     #[command(flatten)]
     input: Input,

@@ -15,6 +15,12 @@ pub struct Input {
     #[arg(value_name = "INPUT.ll")]
     path: PathBuf,
 
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Args, Clone)]
+pub struct Machine {
     /// The target [default: that of the IR's triple]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
@@ -29,11 +35,15 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn new(path: PathBuf, machine: Machine) -> Input {
+        Input { path, machine }
+    }
+
     fn is_standard(&self) -> bool {
         self.path.as_os_str() == "-"
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         if self.is_standard() { "<stdin>".into() } else { self.path.display().to_string() }
     }
 
@@ -47,9 +57,9 @@ impl Input {
 
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        options.target = self.target.clone();
-        options.cpu = self.cpu.clone();
-        options.features = self.features.clone();
+        options.target = self.machine.target.clone();
+        options.cpu = self.machine.cpu.clone();
+        options.features = self.machine.features.clone();
         options
     }
 

@@ -7,14 +7,21 @@
 //! }
 //! ```
 
+mod coverage;
+mod dag;
 mod divergence;
+mod explain;
 mod input;
 mod kernel;
+mod names;
 mod output;
+mod progress;
 mod prove;
 mod rules;
 mod run;
 mod select;
+mod targets;
+mod watch;
 
 use clap::{Parser, Subcommand};
 use isel_core::Target;
@@ -59,7 +66,11 @@ enum Command {
     Run(run::Run),
     Prove(prove::Prove),
     Rules(rules::Rules),
+    Explain(explain::Explain),
+    Dag(dag::Dag),
+    Coverage(coverage::Coverage),
     Divergence(divergence::Divergence),
+    Targets(targets::Targets),
 }
 
 /// Does what the process's arguments say, for these targets.
@@ -70,6 +81,10 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
         Command::Divergence(divergence) => divergence.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Prove(prove) => prove.run(targets),
         Command::Rules(rules) => rules.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Explain(explain) => explain.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Dag(dag) => dag.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Coverage(coverage) => coverage.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Targets(list) => list.run(targets).map(|()| ExitCode::SUCCESS),
     };
     match outcome {
         Ok(status) => status,

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use isel_core::Target;
 use isel_eval::{Prover, Report};
 use std::io::{self, Write};
@@ -43,10 +42,7 @@ impl Prove {
         if let Some(rule) = &self.rule {
             prover = prover.only(rule)?;
         }
-        let style = ProgressStyle::with_template("{elapsed:>3} [{bar:30}] {pos}/{len} {wide_msg}")?;
-        let bar =
-            ProgressBar::new(prover.rule_count() as u64).with_style(style.progress_chars("=> "));
-        bar.enable_steady_tick(Duration::from_millis(500));
+        let bar = crate::progress::bar(prover.rule_count());
         let report = prover.run(|finding| {
             bar.set_message(finding.name.clone());
             bar.inc(1);

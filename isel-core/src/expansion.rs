@@ -31,6 +31,11 @@ impl Expansion<'_, '_> {
         self.root.ty
     }
 
+    /// The operation that is being replaced, and its location.
+    pub fn site(&self) -> (Op, u32) {
+        (self.root.op, self.builder.location)
+    }
+
     pub fn number(&mut self, ty: Type, value: i64) -> Value {
         if ty.is_int() {
             self.builder.int(ty, value)

@@ -1,12 +1,12 @@
-//! Read access to a DAG that was built as read, for the evaluator.
+//! Read access to a DAG, for the evaluator and for tools that show it.
 
-use crate::dag::{NodeId, span};
+use crate::dag::{ANYWHERE, NodeId, span};
 use crate::machine::{PooledConstant, StackObject};
-use crate::{Block, Dag, Symbol};
+use crate::{Block, Dag, Symbol, Target};
 use isel_ops::{Cond, Flags, Op, Type};
 use std::ops::Range;
 
-/// A function that [`Builder::as_read`](crate::Builder::as_read) built. Nodes go by their index.
+/// Nodes go by their index.
 #[derive(Clone, Copy)]
 pub struct Inspector<'a>(&'a Dag);
 
@@ -21,12 +21,51 @@ pub struct NodeView {
     /// A constant's bits, an alignment, or the index of a slot, block, parameter or register.
     pub payload: u64,
     pub symbol: Symbol,
+    /// An ordering, or how a register is passed.
+    pub code: u8,
 }
 
 impl<'a> Inspector<'a> {
     /// `None` unless the DAG holds a finished function as it was read.
     pub fn new(dag: &'a Dag) -> Option<Inspector<'a>> {
         dag.is_as_read.then_some(Inspector(dag))
+    }
+
+    /// A DAG in any state, even half built.
+    pub fn of(dag: &'a Dag) -> Inspector<'a> {
+        Inspector(dag)
+    }
+
+    pub fn index(id: NodeId) -> usize {
+        id.index()
+    }
+
+    pub fn id(index: usize) -> NodeId {
+        NodeId(index as u32)
+    }
+
+    pub fn location(self, index: usize) -> u32 {
+        self.0.facts[index].location
+    }
+
+    /// `None` for a floating node.
+    pub fn block(self, index: usize) -> Option<Block> {
+        Some(self.0.facts[index].block).filter(|&block| block != ANYWHERE)
+    }
+
+    /// The last effect before a node.
+    pub fn chain(self, index: usize) -> Option<usize> {
+        Some(self.0.facts[index].chain).filter(|&id| id != NodeId::NONE).map(NodeId::index)
+    }
+
+    pub fn has_effect(self, target: &Target, index: usize) -> bool {
+        let node = &self.0.nodes[index];
+        crate::build::has_effect(node, target.signature(node.op))
+    }
+
+    /// The user's block of which this one is a part.
+    pub fn origin(self, block: Block) -> Block {
+        self.0.blocks[block.index()].origin
     }
 
     pub fn node_count(self) -> usize {
@@ -37,7 +76,17 @@ impl<'a> Inspector<'a> {
         let node = &self.0.nodes[index];
         let (op, ty, flags, payload) = (node.op, node.ty, node.flags, node.payload);
         let (cond, narrow, symbol) = (node.cond(), node.narrow(), node.symbol());
-        NodeView { op, ty, flags, cond, narrow, space: node.space(), payload, symbol }
+        NodeView {
+            op,
+            ty,
+            flags,
+            cond,
+            narrow,
+            space: node.space(),
+            payload,
+            symbol,
+            code: node.code,
+        }
     }
 
     pub fn operands(self, index: usize) -> impl DoubleEndedIterator<Item = usize> + 'a {

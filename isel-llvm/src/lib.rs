@@ -36,3 +36,9 @@ pub use error::{Diagnostic, Error};
 pub use module::Module;
 pub use options::Options;
 pub use stats::{Peak, Phase, Stats};
+
+/// What isel's own crates call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::select::survey::{Outline, Statement, Survey, plain_name};
+}

@@ -19,6 +19,8 @@ pub struct Description {
     pub hooks: Vec<Vec<HookSource>>,
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
+    /// For each rule.
+    pub matching: Vec<Matching>,
     pub instructions: Vec<Instruction>,
     /// The target's own operations.
     pub operations: Vec<Meaning>,
@@ -58,6 +60,27 @@ pub struct Rule {
     pub body: Body,
     pub root: TermId,
     pub guards: Vec<Guard>,
+}
+
+/// What the matchers try for a rule, besides what its pattern says.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Matching {
+    /// For each commuted form, the operations whose first two operands are exchanged. A rule that
+    /// is in no matcher has no forms.
+    pub swaps: Vec<Vec<TermId>>,
+    /// The terms that are not free to fold.
+    pub folds: Vec<(TermId, Fold)>,
+}
+
+/// What the core must confirm before a node is folded. Each implies those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Fold {
+    #[default]
+    Free,
+    Near,
+    Sole,
+    Unshared,
+    Moved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

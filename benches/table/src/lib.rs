@@ -12,7 +12,7 @@ pub mod opcodes;
 pub use bytes::Encode;
 pub use matcher::Arguments;
 
-use isel_core::__private::{Device, Matcher, NodeId, RuleCode, Rules, Runtime, Tables};
+use isel_core::__private::{Matcher, NodeId, RuleCode, Rules, Tables};
 use isel_core::Target;
 
 /// What `isel_baselines::table::generate` writes for a target.
@@ -49,10 +49,5 @@ pub fn interpreted<T: Table>(target: &'static Target) -> Target {
         first_opcode: Vec::from_iter((0..T::RESULTS.len() as u32).map(|rule| 2 * rule)).leak(),
         ..tables.rules
     };
-    Tables { select: matcher::select::<T>, rules, ..copy(tables) }.into_target()
-}
-
-/// A target's tables, to put another matcher in.
-pub fn copy(tables: &Tables) -> Tables {
-    Tables { device: Device { ..tables.device }, runtime: Runtime { ..tables.runtime }, ..*tables }
+    Tables { select: matcher::select::<T>, rules, ..tables.copy() }.into_target()
 }

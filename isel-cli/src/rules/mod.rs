@@ -1,7 +1,11 @@
 //! `isel rules`.
 
 mod attributes;
+mod facts;
 mod spelling;
+
+pub use facts::{compact, instance, name, named, op_of, place, root_op, signature};
+pub use spelling::{Part, spell, tidy};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -55,8 +59,7 @@ fn is_usable(target: &Target, rule: &Rule, features: u64) -> bool {
 fn print(target: &Target, features: u64) -> io::Result<()> {
     let (description, mut out) = (target.description(), io::BufWriter::new(io::stdout().lock()));
     for rule in description.rules.iter().filter(|rule| is_usable(target, rule, features)) {
-        let (file, line) = (&description.files[rule.place.set], rule.place.line);
-        writeln!(out, "{file}:{line}: {}", spelling::rule(target, rule))?;
+        writeln!(out, "{}: {}", place(target, rule), spell(target, rule).text)?;
     }
     out.flush()
 }

@@ -1,13 +1,45 @@
 //! Writes a compiled rule back in the pattern language.
 
 use super::attributes;
-use isel_core::__private::Tables;
 use isel_core::{Class, Op, Register, Relocation, Subreg, Target, Type};
 use isel_ops::describe::{
     Action, Binding, Call, Guard, HookSource, Rest, Rule, TermAttributes, TermId, TermKind, View,
 };
 use isel_ops::signature::Signature;
 use std::collections::HashMap;
+use std::ops::Range;
+
+/// A part of a rule that can be pointed at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Features,
+    Name,
+    Term(TermId),
+    Guard(usize),
+}
+
+#[derive(Default)]
+pub struct Spelled {
+    pub text: String,
+    parts: Vec<(Part, Range<usize>)>,
+}
+
+impl Spelled {
+    /// The columns of a part, where it stands last.
+    pub fn columns(&self, part: Part) -> Range<usize> {
+        let bytes = self
+            .parts
+            .iter()
+            .rfind(|own| own.0 == part)
+            .map_or(0..self.text.len(), |own| own.1.clone());
+        self.text[..bytes.start].chars().count()..self.text[..bytes.end].chars().count()
+    }
+
+    fn add(&mut self, part: Part, text: &str) {
+        self.parts.push((part, self.text.len()..self.text.len() + text.len()));
+        self.text += text;
+    }
+}
 
 struct Spelling<'a> {
     target: &'a Target,
@@ -33,28 +65,35 @@ impl Aspect {
     }
 }
 
-pub fn rule(target: &Target, rule: &Rule) -> String {
+pub fn spell(target: &Target, rule: &Rule) -> Spelled {
     let mut spelling = Spelling { target, rule, names: HashMap::new() };
     spelling.name_terms();
     let needed = (0..).zip(target.features()).filter(|(bit, _)| rule.features >> bit & 1 == 1);
     let features = list(needed.map(|feature| feature.1.to_owned()));
-    let mut text = if features.is_empty() { features } else { format!("#[feature({features})] ") };
+    let mut out = Spelled::default();
+    if !features.is_empty() {
+        out.add(Part::Features, &format!("#[feature({features})]"));
+        out.text += " ";
+    }
     if rule.priority != 0 {
-        text += &format!("#[priority({})] ", rule.priority);
+        out.text += &format!("#[priority({})] ", rule.priority);
     }
     let (word, result) = match &rule.action {
         Action::Select => ("rule", spelling.result()),
         Action::Expand => ("expand", spelling.result()),
         Action::Unsupported(reason) => ("unsupported", format!("{reason:?}")),
     };
-    let pattern = spelling.pattern(rule.root, None);
-    // The values of a family, which are part of a name, may span lines.
-    let name: String = rule.name.split_whitespace().collect();
-    format!("{text}{word} {name}: {pattern}{} => {result}", spelling.guards())
+    out.text += &format!("{word} ");
+    out.add(Part::Name, &super::name(rule));
+    out.text += ": ";
+    spelling.pattern(rule.root, None, &mut out);
+    spelling.guards(&mut out);
+    out.text += &format!(" => {result}");
+    out
 }
 
 /// Takes out spaces that tokens get when they are printed.
-fn tidy(code: &str) -> String {
+pub fn tidy(code: &str) -> String {
     code.replace(" ::", "::").replace(":: ", "::").replace("! ", "!")
 }
 
@@ -81,8 +120,7 @@ impl<'a> Spelling<'a> {
     }
 
     fn signature(&self, op: Op) -> &'static Signature {
-        let own = || &Tables::of(self.target).operations[op.index() - Op::GENERIC].signature;
-        op.signature().unwrap_or_else(own)
+        super::signature(self.target, op)
     }
 
     fn made_terms(&self) -> impl Iterator<Item = TermId> + use<'a> {
@@ -162,7 +200,7 @@ impl<'a> Spelling<'a> {
         text
     }
 
-    fn guards(&self) -> String {
+    fn guards(&self, out: &mut Spelled) {
         let guard = |guard: &Guard| match guard {
             Guard::Rust(call) => self.code(call),
             Guard::Fits { term, field } => {
@@ -173,38 +211,47 @@ impl<'a> Spelling<'a> {
                 )
             }
         };
-        let all: Vec<String> = self.rule.guards.iter().map(guard).collect();
-        if all.is_empty() { String::new() } else { format!(" if {}", all.join(", ")) }
+        for (index, own) in self.rule.guards.iter().enumerate() {
+            out.text += if index == 0 { " if " } else { ", " };
+            out.add(Part::Guard(index), &guard(own));
+        }
     }
 
     /// A term's type is written unless it is that of its user.
-    fn typed(&self, text: String, term: TermId, user: Option<TermId>) -> String {
+    fn annotation(&self, term: TermId, user: Option<TermId>) -> String {
         let terms = &self.rule.body.terms;
         let types: Vec<String> =
             self.rule.body.types_of(term).iter().map(Type::to_string).collect();
         match self.names.get(&(Aspect::Type, term)) {
-            Some(variable) => format!("{text}: {variable} @ {}", types.join(" | ")),
+            Some(variable) => format!(": {variable} @ {}", types.join(" | ")),
             None if types.is_empty() || user.is_some_and(|it| terms[it].ty == terms[term].ty) => {
-                text
+                String::new()
             }
-            None => format!("{text}: {}", types.join(" | ")),
+            None => format!(": {}", types.join(" | ")),
         }
     }
 
-    fn pattern(&self, term: TermId, user: Option<TermId>) -> String {
-        let text = match self.kind(term) {
-            TermKind::Input { binding, .. } => format!("{}{}", keyword(*binding), self.value(term)),
-            TermKind::Operation { op, operands, attributes } => {
-                let head = self.head(term, *op, attributes);
-                let operands = list(operands.iter().map(|&it| self.pattern(it, Some(term))));
-                match self.names.get(&(Aspect::Value, term)) {
-                    Some(name) => format!("{name} @ {head}({operands})"),
-                    None => format!("{head}({operands})"),
-                }
+    fn pattern(&self, term: TermId, user: Option<TermId>, out: &mut Spelled) {
+        let start = out.text.len();
+        match self.kind(term) {
+            TermKind::Input { binding, .. } => {
+                out.text.extend([keyword(*binding), &self.value(term)])
             }
-            _ => self.expression(term),
-        };
-        self.typed(text, term, user)
+            TermKind::Operation { op, operands, attributes } => {
+                if let Some(name) = self.names.get(&(Aspect::Value, term)) {
+                    out.text.extend([name, " @ "]);
+                }
+                out.text.extend([&self.head(term, *op, attributes), "("]);
+                for (position, &operand) in operands.iter().enumerate() {
+                    out.text += if position == 0 { "" } else { ", " };
+                    self.pattern(operand, Some(term), out);
+                }
+                out.text += ")";
+            }
+            _ => out.text += &self.expression(term),
+        }
+        out.text += &self.annotation(term, user);
+        out.parts.push((Part::Term(term), start..out.text.len()));
     }
 
     /// An operation's name and attributes.

@@ -1,7 +1,11 @@
 //! The `isel` command, run as a user runs it.
 
+mod coverage;
+mod dag;
 mod errors;
+mod explain;
 mod forms;
+mod help;
 #[cfg(feature = "r600")]
 mod kernel;
 #[cfg(target_os = "linux")]
@@ -62,4 +66,12 @@ fn assert_has(text: &str, parts: &[&str]) {
 /// Enough functions for several threads.
 fn many_functions() -> String {
     (0..4000).map(|number| SUM.replace("sum", &format!("sum{number}"))).collect()
+}
+
+/// Runs another subcommand on `ir`, with a triple as line 1.
+fn with_ir(name: &str, arguments: &[&str], ir: &str) -> Output {
+    let mut child = command().arg(name).args(arguments).arg("-").spawn().unwrap();
+    // The command may fail before it reads.
+    _ = child.stdin.take().unwrap().write_all(format!("{TRIPLE}{ir}").as_bytes());
+    child.wait_with_output().unwrap()
 }

@@ -141,7 +141,7 @@ impl Builder<'_> {
         let node = self.draft(Op::TAIL_CALL, Type::VOID, &[callee], Extra::default());
         let (trial, mut captures) = (self.push(node), Vec::new());
         let mut matcher = Matcher::for_expansion(self.dag, self.subtarget, &mut captures);
-        let rule = (tables.expand)(&mut matcher, trial);
+        let rule = (tables.expand)(matcher.without_uses(), trial);
         self.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
         matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
     }

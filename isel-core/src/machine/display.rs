@@ -38,7 +38,8 @@ impl Display for Instruction<'_> {
 }
 
 impl MachineFunction {
-    fn spell(&self, operand: Operand) -> String {
+    #[doc(hidden)]
+    pub fn spell(&self, operand: Operand) -> String {
         let target = self.target;
         match operand {
             Operand::Def(register) => {

@@ -134,8 +134,9 @@ impl<'d> Splice<'d> {
 
 /// Whether the builder would expand or refuse a node.
 fn is_expanded(dag: &Dag, subtarget: Subtarget, id: NodeId) -> bool {
-    let tables = &subtarget.target.tables;
-    let first = (tables.expand)(&mut Matcher::for_expansion(dag, subtarget, &mut Vec::new()), id);
+    let (tables, mut captures) = (&subtarget.target.tables, Vec::new());
+    let mut matcher = Matcher::for_expansion(dag, subtarget, &mut captures);
+    let first = (tables.expand)(matcher.without_uses(), id);
     !matches!(tables.rules.get(first), None | Some(RuleCode::Select { .. }))
 }
 

@@ -5,6 +5,7 @@ use super::replay::Question;
 use crate::dag::{ANYWHERE, Node, NodeId};
 use crate::guard::hook::Argument;
 use crate::guard::{Address, Known};
+use crate::inspect::Inspector;
 use crate::target::tables::MatchFn;
 use crate::{Dag, Subtarget};
 use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
@@ -91,6 +92,25 @@ impl<'a> Matcher<'a> {
     pub(crate) fn without_uses(&mut self) -> &mut Self {
         self.floor = NodeId::NONE;
         self.at_any_price()
+    }
+
+    /// Whether the builder only wants to know what would happen, and will not use the rule.
+    pub fn is_trial(&self) -> bool {
+        self.floor == NodeId::NONE
+    }
+
+    /// Whether no rule matched before, so that cost no longer counts.
+    pub fn is_at_any_price(&self) -> bool {
+        self.at_any_price
+    }
+
+    pub fn inspector(&self) -> Inspector<'a> {
+        Inspector::of(self.dag)
+    }
+
+    /// The number of a node's live uses, once they are counted.
+    pub fn uses(&self, id: NodeId) -> u32 {
+        self.usage.get(id.index()).map_or(0, |usage| usage.uses)
     }
 
     /// What is being asked, for [`Selector::replay`](super::Selector::replay).

@@ -94,6 +94,11 @@ impl Tables {
         Target { tables: self, description: std::sync::OnceLock::new() }
     }
 
+    /// The same tables, to put another matcher in.
+    pub fn copy(&self) -> Tables {
+        Tables { device: Device { ..self.device }, runtime: Runtime { ..self.runtime }, ..*self }
+    }
+
     pub fn of(target: &Target) -> &Tables {
         &target.tables
     }

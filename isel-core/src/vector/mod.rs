@@ -177,8 +177,8 @@ impl Builder<'_> {
     fn is_served(&self, id: NodeId) -> bool {
         let (tables, mut captures) = (&self.target.tables, Vec::new());
         let mut matcher = Matcher::for_expansion(self.dag, self.subtarget, &mut captures);
-        (tables.expand)(&mut matcher, id) != NO_RULE
-            || (tables.select)(matcher.without_uses(), id) != NO_RULE
+        (tables.expand)(matcher.without_uses(), id) != NO_RULE
+            || (tables.select)(&mut matcher, id) != NO_RULE
             || tuples::plan(self.dag, self.subtarget, id).is_some()
     }
 

@@ -17,7 +17,7 @@ pub struct Parser<'a> {
     pub(super) target: &'static Target,
     pub types: Types<'a>,
     pub body: Body<'a>,
-    names: Names<'a>,
+    pub names: Names<'a>,
     /// The least number that a value may still take.
     next_number: u32,
     pub(super) result_type: Ty,

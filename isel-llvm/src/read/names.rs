@@ -80,6 +80,11 @@ impl<'a> Names<'a> {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (Name<'a>, LocalId)> {
+        let numbered = (0..).map(Name::Number).zip(self.numbered.iter().copied());
+        numbered.chain(self.others.iter().cloned()).filter(|entry| entry.1 != NONE)
+    }
+
     pub fn name_of(&self, id: LocalId) -> Option<Name<'a>> {
         let number = self.numbered.iter().position(|&known| known == id);
         let other = || self.others.iter().find(|entry| entry.1 == id).map(|entry| entry.0.clone());

@@ -1,6 +1,7 @@
 //! Selecting all functions of a module, on any number of threads, and writing them in order.
 
 mod graphs;
+pub(crate) mod survey;
 mod worker;
 
 use crate::module::Definition;

@@ -1,7 +1,7 @@
 //! One thread's way through a function, from its text to its document.
 
 use crate::body::Body;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Offset, Result};
 use crate::lower::{self, Function, core_fault};
 use crate::module::Definition;
 use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
@@ -13,12 +13,14 @@ use isel_core::{Dag, Selector, Subtarget};
 pub struct Worker<'m> {
     module: &'m Module<'m>,
     spellings: &'m Spellings,
-    parser: Parser<'m>,
+    pub(super) parser: Parser<'m>,
     buffers: lower::Buffers,
     pub(super) dag: Dag,
     selector: Selector,
     /// Neighbouring functions mostly have the same CPU and features.
     last_subtarget: Option<(&'m FunctionAttributes<'m>, Subtarget)>,
+    /// Where the last function starts that turned out too long for jump tables.
+    pub(super) too_long: Option<Offset>,
     pub stats: Stats,
 }
 
@@ -37,6 +39,7 @@ impl<'m> Worker<'m> {
             dag: Dag::new(),
             selector: Selector::new(),
             last_subtarget: None,
+            too_long: None,
             stats: Stats::default(),
         }
     }
@@ -98,11 +101,12 @@ impl<'m> Worker<'m> {
     ) -> Result<T> {
         let prototype = self.module.contents.prototype_of(definition);
         let subtarget = self.subtarget(&prototype.attributes);
-        let Worker { module, parser, buffers, dag, selector, stats, .. } = self;
+        let Worker { module, parser, buffers, dag, selector, too_long, stats, .. } = self;
         stats.timed(Phase::Parse, || parser.parse_body(definition, prototype))?;
         let (body, types) = (&parser.body, &mut parser.types);
         // llc cannot size the jump tables of a function that has inline assembly.
         let allows_jump_tables = !body.has_barrier
+            && *too_long != Some(definition.at)
             && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
         let mut function = Function {
             module,
@@ -122,7 +126,7 @@ impl<'m> Worker<'m> {
             if !selected.outgrows_jump_tables() || !function.allows_jump_tables {
                 break selected;
             }
-            function.allows_jump_tables = false;
+            (function.allows_jump_tables, *too_long) = (false, Some(definition.at));
         };
         if module.options.verify {
             stats.timed(Phase::Verify, || selected.verify()).map_err(fault)?;

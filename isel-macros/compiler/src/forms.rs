@@ -12,6 +12,8 @@ use isel_ops::signature::{Effect, Slot};
 use isel_ops::{Flags, Op, Type};
 use std::collections::HashMap;
 
+pub use isel_ops::describe::Fold;
+
 pub const MAX_COMMUTED_FORMS: usize = 256;
 
 /// A node holds this many operands itself. Only in such nodes does the builder move constants right.
@@ -77,17 +79,6 @@ pub struct Key {
 pub struct Test {
     pub key: Key,
     pub values: Vec<i64>,
-}
-
-/// What the core must confirm before a node is folded. Each implies those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fold {
-    #[default]
-    Free,
-    Near,
-    Sole,
-    Unshared,
-    Moved,
 }
 
 /// One way in which a rule's pattern can lie on a DAG.

@@ -130,6 +130,16 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         }
         rule
     };
+    let mut matching = vec![describe::Matching::default(); kept.len()];
+    for form in program.forms.iter().filter(|form| !program.dead[form.rule]) {
+        let own = &mut matching[kept.partition_point(|&rank| rank < form.rule)];
+        if own.swaps.is_empty() {
+            let term_at = |path| form.places.iter().position(|&place| place == Some(path));
+            own.folds
+                .extend(form.folds.iter().filter_map(|&(at, fold)| Some((term_at(at)?, fold))));
+        }
+        own.swaps.push(form.swapped.clone());
+    }
     let source = |hook: &Hook| describe::HookSource {
         code: hook.code.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
         parameters: hook.parameters.iter().map(|parameter| parameter.0.to_string()).collect(),
@@ -139,6 +149,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         files,
         hooks: sets.iter().map(|set| set.hooks.iter().map(source).collect()).collect(),
         rules: kept.iter().map(rule).collect(),
+        matching,
         instructions: instructions.collect(),
         operations: machine.operations.iter().map(|operation| operation.meaning.clone()).collect(),
         relocations: machine

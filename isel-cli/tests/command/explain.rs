@@ -1,0 +1,142 @@
+//! `isel explain`.
+
+use super::*;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+fn function(body: &str) -> String {
+    format!("define i32 @f(i32 %a, i32 %b, ptr %p) {{\n{body}\n}}\n")
+}
+
+fn explain(body: &str, rule: &str) -> String {
+    printed(with_ir(
+        "explain",
+        &["--function", "f", "--value", "%x", "--rule", rule],
+        &function(body),
+    ))
+}
+
+/// For each failed test: the text that its carets point at, and the reason.
+fn misses(text: &str) -> Vec<(&str, &str)> {
+    let lines: Vec<&str> = text.lines().collect();
+    let pairs = lines.windows(2).filter(|pair| pair[1].trim_start().starts_with('^'));
+    pairs
+        .map(|pair| {
+            let start = pair[1].find('^').unwrap();
+            let (carets, reason) = pair[1][start..].split_once(' ').unwrap();
+            (&pair[0][start..][..carets.len()], reason)
+        })
+        .collect()
+}
+
+#[track_caller]
+fn assert_miss(body: &str, rule: &str, part: &str, reason: &str) {
+    let text = explain(body, rule);
+    assert!(
+        misses(&text).iter().any(|miss| miss.0 == part && miss.1.starts_with(reason)),
+        "{text}"
+    );
+}
+
+const PRODUCT: &str = "%m = mul i32 %a, %b\n%x = add i32 %b, %m\nret i32 %x";
+
+#[test]
+fn the_winner_has_its_place_and_the_value_its_line() {
+    let text = explain(PRODUCT, "MADDWrrr");
+    assert_has(
+        &text,
+        &["<stdin>:4: in @f: %x = add i32 %b, %m\n", "selected by MADDWrrr at ", "arithmetic.rs:"],
+    );
+    assert_eq!(misses(&text), []);
+}
+
+#[test]
+fn each_kind_of_test_points_at_its_part_of_the_rule() {
+    let sum = "%s = sub i32 %a, %b\n%x = add i32 %s, %s\nret i32 %x";
+    assert_miss(sum, "MADDWrrr", "mul(a, b)", "opcode: `%s` is `sub`, not `mul`");
+    assert_miss(sum, "ADDXrr", "add(a, b): i64", "type: `%x` is i32, not i64");
+    assert_miss(sum, "SDIVWr", "sdiv(a, b): i32", "opcode: `%x` is `add`, not `sdiv`");
+    assert_miss(
+        PRODUCT,
+        "ADDWrr",
+        "ADDWrr",
+        "rank: it matches, but `MADDWrrr` covers 2 nodes, against 1",
+    );
+    let odd = "%x = add i32 %a, 4097\nret i32 %x";
+    assert_miss(odd, "ADDWri", "c in ArithmeticW", "constant: 4097 is no `ArithmeticW`");
+    let scaled = "%x = mul i32 %a, 1001\nret i32 %x";
+    assert_miss(
+        scaled,
+        "multiply_by_shift",
+        "(c - 1).is_power_of_two()",
+        "guard: it is false for c = 1001",
+    );
+    let update = "%x = atomicrmw xor ptr %p, i32 %a seq_cst\nret i32 %x";
+    assert_miss(update, "LDEORALW", "#[feature(lse)]", "feature: the function lacks `lse`");
+}
+
+#[test]
+fn a_refused_fold_has_its_cause() {
+    let shared = PRODUCT.replace("ret", "store i32 %m, ptr %p\nret");
+    assert_miss(&shared, "MADDWrrr", "mul(a, b)", "fold: `%m` has 2 uses");
+    let apart = PRODUCT.replace("%x =", "br label %next\nnext:\n%x =");
+    assert_miss(&apart, "MADDWrrr", "mul(a, b)", "fold: `%m` is in another block");
+}
+
+#[test]
+fn values_without_a_match_of_their_own_are_accounted_for() {
+    let folded = explain("%x = mul i32 %a, %b\n%y = add i32 %b, %x\nret i32 %y", "MADDWrrr");
+    assert_has(&folded, &["%y = add", "whose match takes in the value", "selected by MADDWrrr"]);
+    assert_has(&explain("%x = add i32 %a, 0\nret i32 %x", "ADDWri"), &["no rule was asked"]);
+    assert_has(
+        &explain("%x = udiv i32 %a, 7\nret i32 %x", "UDIVWr"),
+        &["expanded by divide_by_constant"],
+    );
+}
+
+#[test]
+fn every_candidate_is_listed() {
+    let text = printed(with_ir("explain", &["--value", "x"], &function(PRODUCT)));
+    let rules = printed(command().args(["rules", "--target", "aarch64"]).output().unwrap());
+    let sums = rules.lines().filter_map(|line| line.split_once(": add(")?.0.rsplit(' ').next());
+    let names: Vec<&str> = sums.map(|name| name.split('#').next().unwrap()).collect();
+    assert!(names.len() > 20);
+    assert_has(&text, &names);
+}
+
+/// `explain` finds its winners in the description, and `coverage` counts the compiled matcher's.
+#[test]
+fn the_winners_are_those_of_the_compiled_matcher() {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let files = [
+        "examples/checksum.ll",
+        "conformance/programs/aggregates.ll",
+        "conformance/programs/control.ll",
+    ];
+    for file in files.map(|file| workspace.join(file)) {
+        let run = |name| {
+            printed(command().args([name, "--target", "aarch64"]).arg(&file).output().unwrap())
+        };
+        let (explained, counted) = (run("explain"), run("coverage"));
+        let mut winners: BTreeMap<&str, u64> = BTreeMap::new();
+        for words in explained.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+            if let ["selected" | "expanded", "by", rule, ..] = words[..] {
+                *winners.entry(rule).or_default() += 1;
+            }
+        }
+        assert!(winners.len() > 10);
+        assert_eq!(winners, coverage::counts(&counted));
+    }
+}
+
+#[test]
+fn unknown_names_are_errors() {
+    let refusal = |options: &[&str]| complaint(with_ir("explain", options, SUM));
+    assert_has(&refusal(&["--function", "g"]), &["no function `g`", "@sum"]);
+    assert_has(&refusal(&["--function", "@sum", "--value", "%z"]), &["gives the value `%z`"]);
+    assert_has(&refusal(&["--rule", "ADDW"]), &["no rule `ADDW`"]);
+    assert_has(
+        &complaint(with_ir("explain", &[], "define void @f() { nonsense }")),
+        &["<stdin>:2"],
+    );
+}
