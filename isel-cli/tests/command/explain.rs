@@ -105,28 +105,57 @@ fn every_candidate_is_listed() {
 }
 
 /// `explain` finds its winners in the description, and `coverage` counts the compiled matcher's.
+fn assert_same_winners(options: &[&str], file: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(file);
+    let run = |name| printed(command().arg(name).args(options).arg(&file).output().unwrap());
+    let (explained, counted) = (run("explain"), run("coverage"));
+    let mut winners: BTreeMap<&str, u64> = BTreeMap::new();
+    for words in explained.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+        if let ["selected" | "expanded", "by", rule, ..] = words[..] {
+            *winners.entry(rule).or_default() += 1;
+        }
+    }
+    assert!(winners.len() > 10);
+    assert_eq!(winners, coverage::counts(&counted));
+}
+
 #[test]
 fn the_winners_are_those_of_the_compiled_matcher() {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let files = [
+    for file in [
         "examples/checksum.ll",
         "conformance/programs/aggregates.ll",
         "conformance/programs/control.ll",
-    ];
-    for file in files.map(|file| workspace.join(file)) {
-        let run = |name| {
-            printed(command().args([name, "--target", "aarch64"]).arg(&file).output().unwrap())
-        };
-        let (explained, counted) = (run("explain"), run("coverage"));
-        let mut winners: BTreeMap<&str, u64> = BTreeMap::new();
-        for words in explained.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
-            if let ["selected" | "expanded", "by", rule, ..] = words[..] {
-                *winners.entry(rule).or_default() += 1;
-            }
-        }
-        assert!(winners.len() > 10);
-        assert_eq!(winners, coverage::counts(&counted));
+    ] {
+        assert_same_winners(&["--target", "aarch64"], file);
     }
+}
+
+#[cfg(feature = "r600")]
+#[test]
+fn so_are_they_with_tuples_and_address_spaces() {
+    assert_same_winners(&["--cpu", "cypress"], "conformance/gpu/r600/memory.ll");
+}
+
+#[cfg(feature = "r600")]
+#[test]
+fn a_failure_is_explained_before_its_error() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../conformance/gpu/r600/image.ll");
+    let output =
+        command().args(["explain", "--rule", "RAT_STORE_TYPED_eg", file]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&output.stdout), &["refused by ", "lacks `evergreen`"]);
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["does not support `store_image"]);
+}
+
+#[test]
+fn an_integer_without_a_class_has_its_expansion() {
+    let ir = "declare i128 @llvm.smin.i128(i128, i128)
+        define i128 @f(i128 %a, i128 %b) {
+          %x = call i128 @llvm.smin.i128(i128 %a, i128 %b)
+          ret i128 %x
+        }";
+    let text = printed(with_ir("explain", &["--value", "%x"], ir));
+    assert_has(&text, &["node smin(..): i128\n    expanded by ", "have no class"]);
 }
 
 #[test]
