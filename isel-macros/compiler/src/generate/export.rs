@@ -86,12 +86,12 @@ pub fn export(
         let messages = || diagnostics.problems.iter().map(|problem| &*problem.message);
         match diagnostics.has_failed() {
             true => Err(messages().collect::<Vec<_>>().join("\n")),
-            false => Ok(of_program(program, &header)),
+            false => Ok(of_program(program, &header, &sets[sets.len() - 1])),
         }
     })
 }
 
-fn of_program(program: &Program, header: &Header) -> Export {
+fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -> Export {
     let selects =
         |rank: usize| !program.dead[rank] && program.rules[rank].rule.action == Action::Select;
     let kept = kept_rules(program);
@@ -113,10 +113,12 @@ fn of_program(program: &Program, header: &Header) -> Export {
         .map(|&rank| selects(rank).then(|| selection(&program.rules[rank].rule, &captures[rank])));
     let (aliases, paths) = ((0..header.sets.len()).map(set_alias), &header.sets);
     let constants = constants(program.machine);
+    let shared = crate::syntax::rust::define_hooks(&set_alias(paths.len()), &shared.hooks);
     let scope = quote! {
         use ::isel_core::__private::*;
         use ::isel_core::{Cond, Const, Op, Type};
         #(type #aliases = #paths;)*
+        #shared
         #constants
     };
     Export {
