@@ -101,6 +101,12 @@ fn utf16_is_named() {
 }
 
 #[test]
+fn carriage_returns_alone_are_not_taken_for_one_comment() {
+    let text = format!("; a comment\n{SUM}").replace('\n', "\r");
+    assert_has(&complaint(select_text(&["--target", "aarch64"], text)), &["CR alone"]);
+}
+
+#[test]
 fn a_missing_file_is_named() {
     let output = command().args(["select", "no such file.ll"]).output().unwrap();
     assert_has(&complaint(output), &["cannot read no such file.ll"]);

@@ -10,7 +10,7 @@ use crate::options::Machine;
 use crate::types::DataLayout;
 use crate::{Error, Module, Options, Stats};
 use isel_core::{Target, ThreadModel};
-use memchr::memmem::Finder;
+use memchr::{memchr, memmem::Finder};
 
 /// Bare bitcode, and bitcode in a wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -31,6 +31,10 @@ pub fn scan<'a>(
     }
     if UTF16_MARKS.iter().any(|mark| text.starts_with(mark)) {
         return Err(locate(Fault::new(0, "this text is in UTF-16; save it in UTF-8")));
+    }
+    // The first comment would hide all the rest.
+    if memchr(b'\n', text).is_none() && memchr(b'\r', text.trim_ascii_end()).is_some() {
+        return Err(locate(Fault::new(0, "lines must end in LF or CRLF, not in CR alone")));
     }
     if text.len() > MAX_INPUT {
         return Err(locate(Fault::new(0, "the input must be smaller than 4 GiB")));
