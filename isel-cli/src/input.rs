@@ -81,16 +81,21 @@ pub enum Text {
 impl Text {
     /// Copying a smaller file takes no time to speak of.
     const LEAST_MAPPED: u64 = 1 << 20;
+    /// The reader refuses this much, so there is no use in reading more.
+    const TOO_LONG: u64 = u32::MAX as u64;
 
-    fn copied(mut source: impl Read) -> io::Result<Text> {
+    fn copied(source: impl Read) -> io::Result<Text> {
         let mut bytes = Vec::new();
-        source.read_to_end(&mut bytes).map(|_| Text::Copied(bytes))
+        source.take(Text::TOO_LONG).read_to_end(&mut bytes).map(|_| Text::Copied(bytes))
     }
 
     #[allow(unsafe_code)]
     fn of_file(file: File) -> io::Result<Text> {
-        if file.metadata()?.len() < Text::LEAST_MAPPED {
+        let length = file.metadata()?.len();
+        if length < Text::LEAST_MAPPED {
             return Text::copied(file);
+        } else if length >= Text::TOO_LONG {
+            return Err(io::Error::other("the input must be smaller than 4 GiB"));
         }
         // SAFETY: the file must not change while the command runs, as with any compiler that maps
         // its input. The command itself writes its output only after it has read all of this.

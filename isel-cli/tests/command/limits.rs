@@ -129,3 +129,11 @@ fn copied_arguments() {
         function(format!("call void %p(ptr byval([{size} x i8]) %q)"))
     });
 }
+
+#[test]
+fn size_of_the_input() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("in.ll");
+    fs::File::create(&path).unwrap().set_len(4 << 30).unwrap();
+    assert_has(&complaint(capped(&path)), &["in.ll", "smaller than 4 GiB"]);
+}
