@@ -5,6 +5,10 @@ isel_macros::patterns! { memory:
     #[assembly("sethi %hi($1), $0\nor $0, %lo($1), $0")]
     inst ADDRESS(address: Int32) -> intregs means address;
     rule address: symbol s => ADDRESS(s);
+    // The C library keeps the secret of stack protectors with each thread.
+    #[intrinsic("stack guard")]
+    op stack_guard() -> ptr;
+    rule stack_guard: stack_guard() => ADDri(g7, 20);
     unsupported threads: thread_local(_) => "MIR cannot express its relocations";
 
     for (NAME, CLASS, LOAD) in [
