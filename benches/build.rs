@@ -1,12 +1,6 @@
 //! Copies each target's sources into this crate, and adds its byte table and its ISLE matcher.
 //! Standing beside the guards, all three matchers can inline them.
 
-#[cfg(not(feature = "full"))]
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-}
-
-#[cfg(feature = "full")]
 fn main() -> anyhow::Result<()> {
     use anyhow::anyhow;
     use cranelift_isle::codegen::CodegenOptions;

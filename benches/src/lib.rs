@@ -1,7 +1,5 @@
 //! The targets that are compared, each with three matchers for the same rules, and real IR.
 
-#![cfg(feature = "full")]
-
 // ISLE's code names it.
 extern crate alloc;
 
