@@ -1,12 +1,16 @@
 //! Immediates, operations, instructions and fragments.
 
 use super::{Machine, Relocation, Source, distinct};
+use crate::diagnostics::is_unplaced;
 use crate::diagnostics::{Outcome, fail};
 use crate::syntax::{self, Item, ItemKind, Name};
 use isel_ops::describe::{Field, HookId, Meaning, Steps};
 use isel_ops::device::KernelRole;
 use isel_ops::signature::{self, Kind, Signature, Slot};
 use isel_ops::{Const, Op, Type};
+
+/// Shared fragments have names of their own, so that a new one never clashes with a target's.
+const SHARED_PREFIX: &str = "shared::";
 
 #[derive(Clone, Copy)]
 pub enum Callee {
@@ -133,9 +137,11 @@ impl<'s> Machine<'s> {
     }
 
     pub fn callee(&self, name: &Name, what: &str) -> Outcome<Callee> {
-        let found = self
-            .callees
-            .find(&name.text)
+        let own = || self.callees.find(&name.text);
+        let shared = || self.callees.find(&format!("{SHARED_PREFIX}{}", name.text));
+        let found =
+            if is_unplaced(name.span) { shared().or_else(own) } else { own().or_else(shared) };
+        let found = found
             .map(|index| self.callees[index])
             .or_else(|| generic(&name.text).map(Callee::Operation));
         found.ok_or_else(|| {
@@ -144,7 +150,11 @@ impl<'s> Machine<'s> {
             };
             let declared = self.callees.texts().zip(&self.callees.values).filter(suits);
             let operations = self.nameable_ops().map(|op| self.op_name(op));
-            self.broken.unknown(what, name, declared.map(|pair| pair.0).chain(operations))
+            self.broken.unknown(
+                what,
+                name,
+                declared.map(|pair| pair.0.trim_start_matches(SHARED_PREFIX)).chain(operations),
+            )
         })
     }
 
@@ -217,7 +227,9 @@ impl<'s> Machine<'s> {
             }
             ItemKind::Fragment(syntax) => {
                 distinct(&syntax.parameters)?;
-                declare(self, &syntax.name, Callee::Fragment(self.fragments.len()))?;
+                let prefix = if is_unplaced(syntax.name.span) { SHARED_PREFIX } else { "" };
+                let name = Name { text: format!("{prefix}{}", syntax.name), ..syntax.name.clone() };
+                declare(self, &name, Callee::Fragment(self.fragments.len()))?;
                 self.fragments.push((source, syntax));
             }
             ItemKind::Relocation { name, spelling, .. } => {

@@ -143,10 +143,7 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::declare_device);
         machine.pass(sets, diagnostics, Machine::declare_merge);
         machine.pass(sets, diagnostics, Machine::declare_field);
-        // The shared set comes last, but a clash of names is the target's mistake.
-        let (own, shared) =
-            (sets.len() - 1, sources(sets).filter(|source| source.set == sets.len() - 1));
-        machine.run(shared.chain(sources(&sets[..own])), diagnostics, Machine::declare_callee);
+        machine.pass(sets, diagnostics, Machine::declare_callee);
         machine.pass(sets, diagnostics, Machine::assign_opcodes);
         machine.pass(sets, diagnostics, Machine::declare_runtime);
         machine
