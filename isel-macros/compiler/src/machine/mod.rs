@@ -155,16 +155,7 @@ impl<'s> Machine<'s> {
         diagnostics: &mut Diagnostics,
         step: fn(&mut Self, Source<'s>) -> Outcome<()>,
     ) {
-        self.run(sources(sets), diagnostics, step);
-    }
-
-    fn run(
-        &mut self,
-        sources: impl Iterator<Item = Source<'s>>,
-        diagnostics: &mut Diagnostics,
-        step: fn(&mut Self, Source<'s>) -> Outcome<()>,
-    ) {
-        for source in sources {
+        for source in sources(sets) {
             if let Err(problem) = step(self, source) {
                 diagnostics.report(problem.in_instance(source.item.instance.as_ref()));
                 self.broken.0.extend(declared_name(source.item).map(str::to_owned));
