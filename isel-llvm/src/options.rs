@@ -41,6 +41,12 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
+    /// Its modules check the type of each call, and have no list of destructors. llc mends both in
+    /// passes that come before the hand-over.
+    pub fn writes_webassembly(&self) -> bool {
+        self.triple.starts_with("wasm")
+    }
+
     pub fn choose(
         text: &[u8],
         triple: Option<(Offset, &[u8])>,

@@ -111,3 +111,18 @@ fn a_missing_file_is_named() {
     let output = command().args(["select", "no such file.ll"]).output().unwrap();
     assert_has(&complaint(output), &["cannot read no such file.ll"]);
 }
+
+#[test]
+#[cfg(feature = "wasm")]
+fn what_would_make_an_invalid_webassembly_module_is_refused() {
+    let wasm = |ir: &str| select(&["--target", "wasm"], ir);
+    let calling = |declared: &str, call: &str| {
+        wasm(&format!("define void @f() {{\ncall {call}\nret void\n}}\ndeclare {declared}\n"))
+    };
+    printed(calling("i32 @g(ptr, ...)", "i32 (ptr, ...) @g(ptr null, i64 1)"));
+    for (declared, call) in [("i32 @g(...)", "i32 @g(i32 1)"), ("i32 @g()", "void @g()")] {
+        assert_has(&complaint(calling(declared, call)), &["<stdin>:3:", "calling `g` without"]);
+    }
+    let list = "@llvm.global_dtors = appending global [0 x { i32, ptr, ptr }] zeroinitializer\n";
+    assert_has(&complaint(wasm(list)), &["<stdin>:2:", "a destructor"]);
+}

@@ -212,6 +212,25 @@ impl<'f> Lowering<'f, '_> {
         ))
     }
 
+    #[cold]
+    fn require_declared_type(&mut self, callee: &Operand) -> Result<()> {
+        let Source::Global(id) = callee.source else { return Ok(()) };
+        let symbol = &self.module.contents.symbols[id as usize];
+        let Some(prototype) = &symbol.prototype else { return Ok(()) };
+        let (target, mut declared) = (self.module.target(), Signature::new(&[], &[]));
+        Shape::of_function(prototype).describe(self.at, target, self.types, &mut declared)?;
+        let types = |own: &Signature| {
+            let named = &own.parameters[..own.variadic.unwrap_or(own.parameters.len())];
+            let all = [named, &own.results].map(|list| list.iter().map(|it| it.ty()).collect());
+            (own.variadic, all as [Vec<_>; 2])
+        };
+        if types(&declared) == types(&self.buffers.signature) {
+            return Ok(());
+        }
+        let call = format!("calling `{}` without a prototype, or as another type,", symbol.name);
+        Err(Fault::unsupported(self.at, call))
+    }
+
     /// Leaves the signature and the arguments in the buffers, and gives the callee.
     fn prepare_call(&mut self, call: &Call, operands: &[Operand]) -> Result<Value> {
         let Call { convention, result, named, .. } = call;
@@ -220,6 +239,8 @@ impl<'f> Lowering<'f, '_> {
         shape.describe(self.at, self.module.target(), self.types, &mut self.buffers.signature)?;
         if self.buffers.signature.records.is_some() {
             self.compare_records(&operands[0]);
+        } else if self.module.machine.writes_webassembly() {
+            self.require_declared_type(&operands[0])?;
         }
         if self.module.target().device().planner.is_some() {
             self.buffers.signature.environment = self.callee_environment(&operands[0])?;

@@ -51,6 +51,9 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
     top.types.close(data_layout(top.data_layout, machine)?)?;
     let is_shared_library = top.is_pic && !top.is_pie;
     for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
+        if machine.writes_webassembly() && symbol.name.to_string() == "llvm.global_dtors" {
+            return Err(Fault::unsupported(details.at, "a destructor in WebAssembly"));
+        }
         if details.is_local {
             symbol.global = symbol.global.local();
         }
