@@ -21,6 +21,8 @@ pub struct Description {
     pub rules: Vec<Rule>,
     /// For each rule.
     pub matching: Vec<Matching>,
+    /// For each rule.
+    pub spots: Vec<Vec<Spot>>,
     pub instructions: Vec<Instruction>,
     /// The target's own operations.
     pub operations: Vec<Meaning>,
@@ -45,6 +47,24 @@ impl Description {
 pub struct Place {
     pub set: usize,
     pub line: usize,
+}
+
+/// A part of a rule that can be pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Features,
+    Name,
+    Term(TermId),
+    Guard(usize),
+}
+
+/// Where a part of a rule is written: a leaf, the parenthesis of an operation, or the `if` of a
+/// guard. Columns count characters from zero.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Spot {
+    pub part: Part,
+    pub place: Place,
+    pub column: usize,
 }
 
 /// One alternative of one instance of a written rule.

@@ -1,12 +1,12 @@
 //! Tries one rule on one node, test by test, from the target's description.
 
 use crate::names::{Names, constant};
-use crate::rules::{self, Part, signature};
+use crate::rules::{self, signature};
 use crate::watch::Phase;
 use isel_core::__private::{Argument, Attributes, Inspector, Matcher, NodeId, Slot, Tables};
 use isel_core::{Const, Flags, Op, Type};
 use isel_ops::describe::{
-    Call, Fold, Guard, HookId, Matching, Narrow, Rule, TermAttributes, TermId, TermKind, View,
+    Call, Fold, Guard, HookId, Matching, Narrow, Part, Rule, TermAttributes, TermId, TermKind, View,
 };
 use std::panic::{self, AssertUnwindSafe};
 

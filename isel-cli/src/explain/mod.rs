@@ -1,6 +1,7 @@
 //! `isel explain`.
 
 mod attempt;
+mod excerpt;
 mod record;
 mod report;
 

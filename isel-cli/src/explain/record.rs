@@ -3,11 +3,11 @@
 
 use super::attempt::{Miss, Question, Test};
 use crate::names::Names;
-use crate::rules::{self, Part};
+use crate::rules;
 use crate::watch::{Phase, Watcher};
 use isel_core::__private::{Inspector, Matcher, NodeId};
 use isel_core::{Op, Type};
-use isel_ops::describe::{Action, Rule, TermKind};
+use isel_ops::describe::{Action, Part, Rule, TermKind};
 use std::collections::HashMap;
 use std::rc::Rc;
 

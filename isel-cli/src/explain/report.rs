@@ -1,15 +1,19 @@
 //! Prints decisions, with each failed test under its part of the rule.
 
 use super::attempt::{Miss, Test};
+use super::excerpt::{self, Excerpt};
 use super::record::Decision;
-use crate::rules::{self, Part};
+use crate::rules;
 use isel_core::Target;
-use isel_ops::describe::Action;
+use isel_ops::describe::{Action, Part, Place};
+use std::collections::HashSet;
 use std::io::{self, Write};
+use std::ops::Range;
 
 const WIDTH: usize = 100;
 
-/// With `is_brief`, the many rules for other types of the root get only their names.
+/// With `is_brief`, the many rules for other types of the root get only their names, and
+/// alternatives that fail alike are shown once.
 pub fn decision(
     out: &mut impl Write,
     target: &Target,
@@ -38,19 +42,19 @@ pub fn decision(
         writeln!(out, "      {remark}")?;
     }
     let mut other_types: Vec<String> = Vec::new();
-    for (rule, Miss { test, part, reason }) in &decision.misses {
-        let rule = &all[*rule];
-        let is_at_root = *test == Test::Type && *part == Part::Term(rule.root);
+    let mut shown = HashSet::new();
+    for (index, own) in &decision.misses {
+        let rule = &all[*index];
+        let is_at_root = own.test == Test::Type && own.part == Part::Term(rule.root);
         if is_brief && is_at_root {
             let name = rules::instance(rule);
             other_types.extend((!other_types.contains(&name)).then_some(name));
             continue;
         }
-        let spelled = rules::spell(target, rule);
-        let columns = spelled.columns(*part);
-        let (indent, carets) = (" ".repeat(columns.start), "^".repeat(columns.len()));
-        writeln!(out, "    not {} at {}", rules::name(rule), rules::place(target, rule))?;
-        writeln!(out, "      {}\n      {indent}{carets} {}: {reason}", spelled.text, test.name())?;
+        let text = miss(target, *index, own, is_brief);
+        if shown.insert(text.clone()) {
+            out.write_all(text.as_bytes())?;
+        }
     }
     if !other_types.is_empty() {
         let mut line = "    not these, whose root has another type:".to_owned();
@@ -63,4 +67,30 @@ pub fn decision(
         writeln!(out, "{line}")?;
     }
     writeln!(out)
+}
+
+/// Shows the test in the source, and in the rule as it was compiled if that reads differently.
+fn miss(target: &Target, index: usize, miss: &Miss, is_brief: bool) -> String {
+    let description = target.description();
+    let rule = &description.rules[index];
+    let excerpt = excerpt::find(target, index, miss.part, miss.test == Test::Operand);
+    let Place { set, line } = excerpt.as_ref().map_or(rule.place, |excerpt| excerpt.place);
+    let name = if is_brief { rules::instance(rule) } else { rules::name(rule) };
+    let heading = format!("    not {name} at {}:{line}\n", description.files[set]);
+    let remark = format!(" {}: {}", miss.test.name(), miss.reason);
+    let spelled = rules::spell(target, rule);
+    let compiled = |remark| underlined("means", &spelled.text, spelled.columns(miss.part), remark);
+    let Some(Excerpt { text, columns, .. }) = excerpt else { return heading + &compiled(&remark) };
+    let written = heading + &underlined(&line.to_string(), &text, columns, &remark);
+    let pattern = rules::compact(spelled.text.split("=>").next().unwrap_or_default());
+    if is_brief || rules::compact(&text).contains(&pattern) {
+        written
+    } else {
+        written + &compiled("")
+    }
+}
+
+fn underlined(label: &str, text: &str, columns: Range<usize>, remark: &str) -> String {
+    let (indent, carets) = (" ".repeat(columns.start), "^".repeat(columns.len()));
+    format!("{label:>10} | {text}\n{:10} | {indent}{carets}{remark}\n", "")
 }

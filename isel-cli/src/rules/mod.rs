@@ -5,7 +5,7 @@ mod facts;
 mod spelling;
 
 pub use facts::{compact, instance, name, named, op_of, place, root_op, signature};
-pub use spelling::{Part, spell, tidy};
+pub use spelling::{spell, tidy};
 
 use anyhow::{Context, Result};
 use clap::Args;

@@ -3,20 +3,12 @@
 use super::attributes;
 use isel_core::{Class, Op, Register, Relocation, Subreg, Target, Type};
 use isel_ops::describe::{
-    Action, Binding, Call, Guard, HookSource, Rest, Rule, TermAttributes, TermId, TermKind, View,
+    Action, Binding, Call, Guard, HookSource, Part, Rest, Rule, TermAttributes, TermId, TermKind,
+    View,
 };
 use isel_ops::signature::Signature;
 use std::collections::HashMap;
 use std::ops::Range;
-
-/// A part of a rule that can be pointed at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Features,
-    Name,
-    Term(TermId),
-    Guard(usize),
-}
 
 #[derive(Default)]
 pub struct Spelled {

@@ -16,14 +16,16 @@ fn explain(body: &str, rule: &str) -> String {
     ))
 }
 
-/// For each failed test: the text that its carets point at, and the reason.
+/// For each line of carets: the text that they point at, and the reason for their test.
 fn misses(text: &str) -> Vec<(&str, &str)> {
-    let lines: Vec<&str> = text.lines().collect();
-    let pairs = lines.windows(2).filter(|pair| pair[1].trim_start().starts_with('^'));
+    let (lines, mut reason): (Vec<&str>, _) = (text.lines().collect(), "");
+    let pairs = lines.windows(2).filter(|pair| pair[1].trim_start().starts_with('|'));
     pairs
         .map(|pair| {
             let start = pair[1].find('^').unwrap();
-            let (carets, reason) = pair[1][start..].split_once(' ').unwrap();
+            let carets;
+            (carets, reason) =
+                pair[1][start..].split_once(' ').unwrap_or((&pair[1][start..], reason));
             (&pair[0][start..][..carets.len()], reason)
         })
         .collect()
@@ -73,6 +75,34 @@ fn each_kind_of_test_points_at_its_part_of_the_rule() {
     );
     let update = "%x = atomicrmw xor ptr %p, i32 %a seq_cst\nret i32 %x";
     assert_miss(update, "LDEORALW", "#[feature(lse)]", "feature: the function lacks `lse`");
+}
+
+#[test]
+fn tests_are_shown_in_the_source_of_families_and_fragments() {
+    let sum = "%s = sub i32 %a, %b\n%x = add i32 %s, %s\nret i32 %x";
+    assert_miss(sum, "ADDW_shl", "SHIFT(b, n)", "opcode: `%s` is `sub`, not `shl`");
+    let scaled = "%x = mul i32 %a, 1001\nret i32 %x";
+    assert_miss(scaled, "multiply_by_shift", "if (c - 1).is_power_of_two()", "guard:");
+    let shift = "%n = and i32 %b, 7\n%x = shl i32 %a, %n\nret i32 %x";
+    assert_miss(shift, "shift", "if mask & 31 == 31", "guard:");
+    let inverse = "%x = xor i32 %a, %b\nret i32 %x";
+    assert_miss(inverse, "not", "not(x)", "opcode:");
+}
+
+#[test]
+fn each_excerpt_is_the_line_that_it_names() {
+    let text = printed(with_ir("explain", &[], &function(PRODUCT)));
+    let (lines, mut shown) = (text.lines().collect::<Vec<_>>(), 0);
+    for pair in lines.windows(2).filter(|pair| pair[0].starts_with("    not ")) {
+        let Some((number, excerpt)) = pair[1].split_once(" | ") else { continue };
+        let Ok(number) = number.trim().parse::<usize>() else { continue };
+        let file = pair[0].rsplit(' ').next().unwrap().strip_suffix(&format!(":{number}")).unwrap();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(file);
+        let source = std::fs::read_to_string(source).unwrap();
+        assert_eq!(source.lines().nth(number - 1).unwrap().trim(), excerpt);
+        shown += 1;
+    }
+    assert!(shown > 20);
 }
 
 #[test]

@@ -53,6 +53,13 @@ pub struct Tables {
     pub description: &'static [u8],
     /// The guards and transforms of each set of patterns, for the description.
     pub hooks: &'static [&'static [Option<Hook>]],
+    /// The text of each set but the shared one, for the description.
+    pub sources: &'static [SetSource],
+}
+
+pub struct SetSource {
+    pub first_line: usize,
+    pub text: &'static str,
 }
 
 impl Tables {
@@ -88,6 +95,7 @@ impl Tables {
         any_width: &[],
         description: &[],
         hooks: &[],
+        sources: &[],
     };
 
     pub const fn into_target(self) -> Target {

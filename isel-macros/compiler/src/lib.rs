@@ -32,7 +32,7 @@ pub use generate::export;
 use diagnostics::Diagnostics;
 use input::{Header, SetInput, TargetInput};
 use machine::Machine;
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, LineColumn, Span, TokenStream, TokenTree};
 use program::Program;
 use quote::{format_ident, quote};
 use syntax::{Name, Set, family};
@@ -49,17 +49,31 @@ pub fn patterns(input: TokenStream) -> TokenStream {
     or_error(SetInput::new(input), |SetInput { name, items }| {
         let mut diagnostics = Diagnostics::default();
         let items = family::unroll(items, &mut diagnostics);
-        let errors = diagnostics.to_tokens();
+        let (errors, source) = (diagnostics.to_tokens(), define_source(&name));
         // rustc prints tokens much faster than a macro walks them.
         let text = items.to_string();
         let may_join = text.split('[').skip(1).any(|rest| rest.trim_start().starts_with('<'));
         match may_join && family::joins_names(items.clone()) {
             true => {
-                quote!(#errors ::isel_core::__private::paste! { ::isel_macros::__define! { #name: #items } })
+                quote!(#errors #source ::isel_core::__private::paste! { ::isel_macros::__define! { #name: #items } })
             }
-            false => [errors, define_set(name, items)].into_iter().collect(),
+            false => [errors, source, define_set(name, items)].into_iter().collect(),
         }
     })
+}
+
+/// Keeps the text of the macro's call, so that `isel explain` needs no files.
+fn define_source(set: &Ident) -> TokenStream {
+    let call = Span::call_site();
+    let LineColumn { line, column } = call.start();
+    let text = " ".repeat(column) + &call.source_text().unwrap_or_default();
+    quote! {
+        #[allow(dead_code)]
+        impl #set {
+            pub(crate) const SOURCE: ::isel_core::__private::SetSource =
+                ::isel_core::__private::SetSource { first_line: #line, text: #text };
+        }
+    }
 }
 
 /// The rest of `patterns!`, after `paste`.

@@ -21,9 +21,9 @@ use crate::program::Program;
 use crate::syntax::rust::Hook;
 use crate::syntax::{ExprKind, Set};
 use captures::Captures;
-use isel_ops::describe::{self, Action, Description, Origin, Place};
+use isel_ops::describe::{self, Action, Description, Origin, Place, Spot};
 use isel_ops::{Op, Type};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{LineColumn, Literal, TokenStream};
 use quote::quote;
 use std::collections::HashSet;
 use terms::{int, op_constant, tokens, type_constant};
@@ -48,7 +48,8 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
     let expandable = (0..Op::GENERIC + machine.operations.len())
         .map(|index| expanded.contains(&Op::from_index(index)));
     let (constants, fields) = (constants(machine), tables::machine_fields(machine));
-    let aliases = (0..files.len()).map(set_alias);
+    let (aliases, written) =
+        ((0..files.len()).map(set_alias), (0..machine.shared_set).map(set_alias));
     let description = Literal::byte_string(&describe(program, &kept, files, sets).encode());
     quote! {
         use ::isel_core::__private::*;
@@ -65,6 +66,7 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
             #rules
             description: #description,
             hooks: &[#(#aliases::HOOKS),*],
+            sources: &[#(#written::SOURCE),*],
         }
         .into_target()
     }
@@ -140,6 +142,14 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         }
         own.swaps.push(form.swapped.clone());
     }
+    let spots = |&rank: &usize| {
+        let written = program.rules[rank].spots.iter().filter(|spot| spot.1 != machine.shared_set);
+        let spots = written.map(|&(part, set, span)| {
+            let LineColumn { line, column } = span.start();
+            Spot { part, place: Place { set, line }, column }
+        });
+        spots.collect()
+    };
     let source = |hook: &Hook| describe::HookSource {
         code: hook.code.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
         parameters: hook.parameters.iter().map(|parameter| parameter.0.to_string()).collect(),
@@ -150,6 +160,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         hooks: sets.iter().map(|set| set.hooks.iter().map(source).collect()).collect(),
         rules: kept.iter().map(rule).collect(),
         matching,
+        spots: kept.iter().map(spots).collect(),
         instructions: instructions.collect(),
         operations: machine.operations.iter().map(|operation| operation.meaning.clone()).collect(),
         relocations: machine

@@ -7,7 +7,7 @@ use crate::machine::{Machine, declared_twice};
 use crate::syntax::{Expr, ExprKind, Name, Rust};
 use isel_ops::Type;
 use isel_ops::describe::{
-    Binding, Body, Call, Guard, HookId, Narrow, Term, TermId, TermKind, View,
+    Binding, Body, Call, Guard, HookId, Narrow, Part, Term, TermId, TermKind, View,
 };
 use proc_macro2::Span;
 
@@ -38,6 +38,8 @@ pub type ScopeId = usize;
 #[derive(Default)]
 pub struct Scope<'a> {
     pub set: usize,
+    /// For a fragment in a pattern, the set and the span of its call.
+    pub call: Option<(usize, Span)>,
     pub locals: Vec<Local<'a>>,
     /// A fragment's parameters, with the caller's arguments and scope.
     pub arguments: Vec<(&'a Name, &'a Expr, ScopeId)>,
@@ -55,6 +57,7 @@ pub struct Lowering<'a> {
     pub mode: Mode,
     pub terms: Vec<Term>,
     pub spans: Vec<Span>,
+    pub spots: Vec<(Part, usize, Span)>,
     pub types: Solver<'a>,
     pub scopes: Vec<Scope<'a>>,
     pub guards: Vec<Guard>,
@@ -72,6 +75,7 @@ impl<'a> Lowering<'a> {
             mode,
             terms: Vec::new(),
             spans: Vec::new(),
+            spots: Vec::new(),
             types: Solver::new(machine),
             scopes: vec![Scope { set, ..Scope::default() }],
             guards: Vec::new(),

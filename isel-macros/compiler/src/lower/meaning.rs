@@ -263,7 +263,12 @@ pub fn rules_of(instruction: &Instruction) -> Outcome<Vec<crate::syntax::Rule>> 
         }
         let (name, span) = (syntax.name.clone(), syntax.name.span);
         let mut result = Expr {
-            kind: ExprKind::Call { name: name.clone(), attributes: Vec::new(), arguments },
+            kind: ExprKind::Call {
+                name: name.clone(),
+                attributes: Vec::new(),
+                arguments,
+                parentheses: span,
+            },
             span,
         };
         if members.len() > 1 {

@@ -20,7 +20,9 @@ use crate::syntax::{self, Expr, ExprKind, ItemKind, Name, RuleResult, Set};
 use choices::Choices;
 use context::{Lowering, Mode};
 use isel_ops::Type;
-use isel_ops::describe::{Action, Binding, Body, Guard, Origin, Place, Rule, TermId, TermKind};
+use isel_ops::describe::{
+    Action, Binding, Body, Guard, Origin, Part, Place, Rule, TermId, TermKind,
+};
 use machine_terms::Sort;
 use proc_macro2::Span;
 use std::collections::HashMap;
@@ -36,6 +38,8 @@ pub struct Lowered {
     /// Alternatives of one instance of a rule have the same number here.
     pub written: usize,
     pub instance: Option<Instance>,
+    /// The set and the span of each part of the pattern.
+    pub spots: Vec<(Part, usize, Span)>,
 }
 
 impl Lowered {
@@ -221,10 +225,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         );
     }
     lowering.require_class(root, syntax.pattern.span)?;
-    if let Some(guard) = &syntax.guard {
-        let call = lowering.call(guard, 0)?;
-        lowering.guards.push(Guard::Rust(call));
-    }
+    lowering.guard(syntax.guard.as_ref(), 0)?;
     let (action, results) = lowering.rule_result(root, syntax)?;
     match syntax.result {
         RuleResult::Library | RuleResult::Unsupported(_) => lowering.check_conditions(0)?,
@@ -262,6 +263,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         name: syntax.name.clone(),
         written: job.written,
         instance: source.item.instance.clone(),
+        spots: std::mem::take(&mut lowering.spots),
     })
 }
 

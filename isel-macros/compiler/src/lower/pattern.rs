@@ -4,9 +4,9 @@ use super::context::{Bound, Local, Lowering, Scope, ScopeId};
 use super::operation::{Arguments, positional};
 use crate::diagnostics::{Outcome, Problem, Severity, fail};
 use crate::machine::Callee;
-use crate::syntax::{Alternative, Expr, ExprKind, Name};
+use crate::syntax::{self, Alternative, Expr, ExprKind, Name};
 use isel_ops::Op;
-use isel_ops::describe::{Binding, Guard, TermId, TermKind};
+use isel_ops::describe::{Binding, Guard, Part, TermId, TermKind};
 use isel_ops::signature::Effect;
 use proc_macro2::Span;
 
@@ -23,9 +23,10 @@ pub fn spell_binding(binding: Binding) -> &'static str {
 impl<'a> Lowering<'a> {
     pub fn pattern(&mut self, expr: &'a Expr, scope: ScopeId) -> Outcome<TermId> {
         match &expr.kind {
-            ExprKind::Wildcard => self.input("_", expr.span),
+            ExprKind::Wildcard => self.input("_", expr.span, scope),
             ExprKind::Integer(_) | ExprKind::Float(_) => {
                 let term = self.literal(expr, true)?;
+                self.spot(Part::Term(term), expr.span, scope);
                 self.mark(term, Binding::Const, expr.span).map(|()| term)
             }
             ExprKind::Name(name) => self.named_input(name, scope),
@@ -41,20 +42,23 @@ impl<'a> Lowering<'a> {
                 let term = self.pattern(inner, scope)?;
                 self.annotate(term, ty, scope).map(|()| term)
             }
-            ExprKind::Call { name, attributes, arguments } => match self
+            ExprKind::Call { name, attributes, arguments, parentheses } => match self
                 .machine
                 .callee(name, "operation")?
             {
                 Callee::Operation(op) => {
                     let (term, _) =
                         self.operation(op, (name, attributes, arguments), scope, true)?;
+                    self.spot(Part::Term(term), *parentheses, scope);
                     self.check_operands(op, term).map(|()| term)
                 }
                 Callee::Fragment(_) if !attributes.is_empty() => {
                     fail(name.span, "a fragment takes no attributes")
                 }
                 Callee::Fragment(fragment) => {
+                    let call = self.shown_at(*parentheses, scope);
                     self.inline(fragment, name, arguments, scope, |lowering, alternative, scope| {
+                        lowering.scopes[scope].call = Some(call);
                         lowering.alternative(alternative, scope)
                     })
                 }
@@ -69,12 +73,30 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn input(&mut self, name: &str, span: Span) -> Outcome<TermId> {
-        self.push_typed(
-            TermKind::Input { name: name.to_owned(), binding: Binding::Value },
-            true,
-            span,
-        )
+    fn input(&mut self, name: &str, span: Span, scope: ScopeId) -> Outcome<TermId> {
+        let kind = TermKind::Input { name: name.to_owned(), binding: Binding::Value };
+        let term = self.push_typed(kind, true, span)?;
+        self.spot(Part::Term(term), span, scope);
+        Ok(term)
+    }
+
+    /// A shared fragment has no lines of its own, so its call stands for all of it.
+    fn shown_at(&self, span: Span, scope: ScopeId) -> (usize, Span) {
+        let Scope { set, call, .. } = self.scopes[scope];
+        call.filter(|_| set == self.machine.shared_set).unwrap_or((set, span))
+    }
+
+    fn spot(&mut self, part: Part, span: Span, scope: ScopeId) {
+        let (set, span) = self.shown_at(span, scope);
+        self.spots.push((part, set, span));
+    }
+
+    pub fn guard(&mut self, guard: Option<&syntax::Guard>, scope: ScopeId) -> Outcome<()> {
+        let Some(guard) = guard else { return Ok(()) };
+        let call = self.call(&guard.condition, scope)?;
+        self.spot(Part::Guard(self.guards.len()), guard.keyword, scope);
+        self.guards.push(Guard::Rust(call));
+        Ok(())
     }
 
     /// A name's first use binds it; each further one must be the same value.
@@ -84,7 +106,10 @@ impl<'a> Lowering<'a> {
             .iter()
             .any(|local| local.name.text == name.text && matches!(local.bound, Bound::Lazy(..)));
         match if is_lazy { None } else { self.lookup(name, scope)? } {
-            Some(Bound::Term(term)) if self.terms[term].matched => return Ok(term),
+            Some(Bound::Term(term)) if self.terms[term].matched => {
+                self.spot(Part::Term(term), name.span, scope);
+                return Ok(term);
+            }
             None if !is_lazy => {}
             _ => {
                 return fail(
@@ -104,7 +129,7 @@ impl<'a> Lowering<'a> {
                 self.inlining.extend(fragment);
                 term?
             }
-            None => self.input(&name.text, name.span)?,
+            None => self.input(&name.text, name.span, scope)?,
         };
         if let Some(&(_, binding)) =
             self.scopes[scope].declared.iter().find(|declared| declared.0.text == name.text)
@@ -233,10 +258,7 @@ impl<'a> Lowering<'a> {
 
     pub fn alternative(&mut self, alternative: &'a Alternative, scope: ScopeId) -> Outcome<TermId> {
         let term = self.pattern(&alternative.pattern, scope)?;
-        if let Some(guard) = &alternative.guard {
-            let call = self.call(guard, scope)?;
-            self.guards.push(Guard::Rust(call));
-        }
+        self.guard(alternative.guard.as_ref(), scope)?;
         for (name, value) in &alternative.with {
             self.bind(name, Bound::Lazy(value, scope), scope)?;
         }

@@ -61,7 +61,7 @@ impl<'a> Lowering<'a> {
                 }
                 return self.values(last, scope);
             }
-            ExprKind::Call { name, attributes, arguments } => {
+            ExprKind::Call { name, attributes, arguments, .. } => {
                 return self.apply(name, attributes, arguments, scope);
             }
             ExprKind::Wildcard | ExprKind::Named(..) => {

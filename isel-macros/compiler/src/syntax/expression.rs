@@ -1,7 +1,7 @@
 //! Parses patterns, results and meanings, which share one grammar.
 
 use super::rust::{Hook, Role, mentioned};
-use super::{Expr, ExprKind, Name, Number, OpAttribute, Rust};
+use super::{Expr, ExprKind, Guard, Name, Number, OpAttribute, Rust};
 use isel_ops::describe::{Binding, View};
 use isel_ops::{Cond, Flags, Ordering, Type};
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -241,7 +241,7 @@ impl Parser {
         } else if input.peek(Token![<]) || input.peek(token::Paren) {
             let attributes = self.op_attributes(input)?;
             let inner;
-            parenthesized!(inner in input);
+            let parentheses = parenthesized!(inner in input).span.join();
             let arguments = list(&inner, |input| {
                 let is_named = input.peek2(Token![=]) && input.peek(Ident);
                 let label = if is_named {
@@ -251,7 +251,7 @@ impl Parser {
                 };
                 Ok((label, self.expression(input)?))
             })?;
-            ExprKind::Call { name, attributes, arguments }
+            ExprKind::Call { name, attributes, arguments, parentheses }
         } else if input.peek(token::Brace) {
             self.sequence(name, input)?
         } else {
@@ -321,7 +321,8 @@ impl Parser {
     }
 
     /// `if condition`, up to `=>`, `;` or, in a fragment, `|` or `with`.
-    pub fn guard(&mut self, input: ParseStream, in_fragment: bool) -> syn::Result<Option<Rust>> {
+    pub fn guard(&mut self, input: ParseStream, in_fragment: bool) -> syn::Result<Option<Guard>> {
+        let start = input.span();
         if !keyword(input, "if") {
             return Ok(None);
         }
@@ -343,7 +344,7 @@ impl Parser {
         if code.is_empty() {
             return Err(input.error("expected a condition after `if`"));
         }
-        Ok(Some(self.hook(Role::Guard, code, span)))
+        Ok(Some(Guard { keyword: start, condition: self.hook(Role::Guard, code, span) }))
     }
 
     fn hook(&mut self, role: Role, code: TokenStream, span: Span) -> Rust {

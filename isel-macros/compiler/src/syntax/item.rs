@@ -475,7 +475,7 @@ impl Parser {
                 if keyword(input, "step") { number(input)? } else { Number { value: 1, ..last } },
             ]);
         }
-        let predicate = self.guard(input, false)?;
+        let predicate = self.guard(input, false)?.map(|guard| guard.condition);
         let encode = optional::<Token![=>], _>(input, |input| {
             separated(input, |input| self.transform(input))
         })?

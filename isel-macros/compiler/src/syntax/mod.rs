@@ -201,14 +201,14 @@ pub struct Fragment {
 
 pub struct Alternative {
     pub pattern: Expr,
-    pub guard: Option<Rust>,
+    pub guard: Option<Guard>,
     pub with: Vec<(Name, Expr)>,
 }
 
 pub struct Rule {
     pub name: Name,
     pub pattern: Expr,
-    pub guard: Option<Rust>,
+    pub guard: Option<Guard>,
     pub result: RuleResult,
 }
 
@@ -218,6 +218,12 @@ pub enum RuleResult {
     Library,
     Build { call: Rust, emits: Vec<Name> },
     Unsupported(String),
+}
+
+pub struct Guard {
+    /// The `if`.
+    pub keyword: Span,
+    pub condition: Rust,
 }
 
 /// A piece of Rust, which has become a function of the names that it mentions.
@@ -248,6 +254,8 @@ pub enum ExprKind {
         name: Name,
         attributes: Vec<OpAttribute>,
         arguments: Vec<(Option<Name>, Expr)>,
+        /// Unlike the name, these never come from the row of a family.
+        parentheses: Span,
     },
     Typed(Box<Expr>, Name),
     Cast(Box<Expr>, Name),
