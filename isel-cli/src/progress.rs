@@ -6,11 +6,20 @@ use std::time::Duration;
 
 /// A bar that clears itself when it is dropped.
 pub fn bar(steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{elapsed:>3} [{bar:30}] {pos}/{len} {wide_msg}");
-    let style = style.expect("the template is well formed").progress_chars("=> ");
-    let bar =
-        ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(500));
+    start(ProgressBar::new(steps as u64), "{elapsed:>3} [{bar:30}] {pos}/{len} {wide_msg}")
+}
+
+/// The same for work of unknown length. `doing` may show a count as `{bytes}`.
+pub fn spinner(doing: &str) -> ProgressBar {
+    start(ProgressBar::no_length(), &format!("{{elapsed:>3}} {{spinner}} {doing}"))
+}
+
+fn start(bar: ProgressBar, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    let bar = bar.with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
     bar
 }
 

@@ -2,11 +2,12 @@
 
 use crate::input::Input;
 use crate::kernel::Kernel;
+use crate::progress::{self, Beside};
 use anyhow::{Context, Result};
 use clap::Args;
 use isel_core::Target;
 use isel_llvm::Module;
-use std::io::{self, Write};
+use std::io::{self, LineWriter, Write};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -44,14 +45,16 @@ impl Run {
         let build = if self.before { Module::program_as_read } else { Module::selected_program };
         let explain = |error| self.input.explain(error);
         let module = Module::scan(&text, targets, &options).map_err(explain)?;
+        let spinner = progress::spinner("evaluating");
         let program = build(&module).map_err(explain)?;
         if let Some(name) = &self.kernel.kernel {
             let program = (&program, module.target().is_big_endian());
-            self.kernel.run(name, program, self.max_steps, &mut io::stdout().lock())?;
+            self.kernel.run(name, program, self.max_steps, &mut Beside(&spinner))?;
             return Ok(ExitCode::SUCCESS);
         }
-        let mut output = Watched { out: io::stdout().lock(), failure: None };
+        let mut output = Watched { out: LineWriter::new(Beside(&spinner)), failure: None };
         let ending = program.run(&mut output, self.max_steps);
+        spinner.finish_and_clear();
         let written = output.failure.map_or_else(|| output.out.flush(), |kind| Err(kind.into()));
         written.context("cannot write the output")?;
         Ok(ExitCode::from(ending?))

@@ -2,6 +2,7 @@
 
 use crate::input::Input;
 use crate::output::Output;
+use crate::progress;
 use anyhow::Result;
 use clap::Args;
 use isel_core::Target;
@@ -56,7 +57,9 @@ impl Select {
         let explain = |error| self.input.explain(error);
         let module = Module::scan(&text, targets, &options).map_err(explain)?;
         let mut output = Output::open(self.output.as_deref())?;
-        let stats = module.select(&mut output).map_err(explain)?;
+        let spinner = progress::spinner("selecting: {bytes} of Machine IR");
+        let stats = module.select(&mut spinner.wrap_write(&mut output)).map_err(explain)?;
+        spinner.finish_and_clear();
         output.commit()?;
         if self.stats {
             print_stats(&stats, start.elapsed())?;

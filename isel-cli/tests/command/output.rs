@@ -38,7 +38,7 @@ fn a_signal_leaves_the_output_as_it_was() {
         format!("define i16384 @f{number}(i16384 %a) {{ {body} }}\n")
     };
     let ir = format!("{TRIPLE}{}", (0..20_000).map(slow).collect::<String>());
-    for (name, number) in [("INT", 2), ("KILL", 9)] {
+    for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join("in.ll"), &ir).unwrap();
         fs::write(folder.path().join("out.mir"), "precious").unwrap();
@@ -57,6 +57,7 @@ fn a_signal_leaves_the_output_as_it_was() {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(child.wait().unwrap().signal(), Some(number));
         assert_eq!(fs::read_to_string(folder.path().join("out.mir")).unwrap(), "precious");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), if name == "KILL" { 3 } else { 2 });
     }
 }
 

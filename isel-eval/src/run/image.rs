@@ -146,7 +146,7 @@ impl<'p> Image<'p> {
     }
 
     pub fn address(&self, symbol: u32) -> Outcome<u64> {
-        self.resolve(&Address { symbols: vec![(symbol, 1)], offset: 0 }, 0)
+        self.resolve(&Address::of(symbol), 0)
     }
 
     fn resolve(&self, address: &Address, depth: u32) -> Outcome<u64> {

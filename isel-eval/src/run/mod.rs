@@ -82,11 +82,24 @@ pub enum Definition {
 
 /// A number that depends on where symbols lie.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Address {
     /// Numbers of symbols, each with the factor by which its address counts.
     pub symbols: Vec<(u32, i64)>,
     /// What is added to them.
     pub offset: i64,
+}
+
+impl Address {
+    /// The address of a symbol.
+    pub fn of(symbol: u32) -> Address {
+        Address { symbols: vec![(symbol, 1)], offset: 0 }
+    }
+
+    /// A number that depends on no symbol.
+    pub fn absolute(offset: i64) -> Address {
+        Address { symbols: Vec::new(), offset }
+    }
 }
 
 /// Why a program did not come to its end.
