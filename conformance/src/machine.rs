@@ -59,7 +59,7 @@ pub const ARM: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/arm-linux-gnueabihf", package: "libc6-dev-armhf-cross" }),
     runner: qemu("qemu-arm"),
-    lacks: &["-pie", "-shared", "-quad", "constant_expressions", "programs/neon"],
+    lacks: &["-quad", "constant_expressions", "programs/neon"],
     ..USUAL
 };
 

@@ -14,6 +14,8 @@ const EVERYWHERE: &[&str] = &[
     "programs/calls/",
     "programs/variadic/",
     "programs/stack/",
+    "programs/globals-shared/",
+    "programs/thread_locals-pie/",
     "csmith/seed_1-vectors/",
     "csmith/seed_5-vectors/",
     "real/zlib-freestanding/",

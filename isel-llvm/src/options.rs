@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::error::{Fault, Offset, shown};
 use crate::read::FunctionAttributes;
+use isel_core::__private::Tables;
 use isel_core::{Subtarget, Target};
 use std::num::NonZeroUsize;
 
@@ -29,12 +30,17 @@ const OTHER_SYSTEMS: &[&str] = &[
     "apple", "darwin", "macos", "ios", "windows", "win32", "mingw", "cygwin", "uefi", "aix", "zos",
 ];
 
+/// A target with a feature of this name has it in position-independent modules.
+const PIC_FEATURE: &str = "pic";
+
 /// The choices of the IR and the options, taken together.
 pub(crate) struct Machine {
     pub target: &'static Target,
     pub triple: String,
     /// The IR was made for another target, so its data layout, CPUs and features do not apply.
     pub is_retargeted: bool,
+    /// The module's flags ask for position-independent code.
+    pub is_pic: bool,
     cpu: Option<String>,
     /// Each has its sign.
     features: Vec<String>,
@@ -47,9 +53,17 @@ impl Machine {
         self.triple.starts_with("wasm")
     }
 
+    /// What the entries of an inline table hold depends on llc's `-relocation-model`, and
+    /// position-independent IR must work with any.
+    pub fn allows_jump_tables(&self) -> bool {
+        let tables = Tables::of(self.target).jump_tables;
+        !(self.is_pic && tables.is_some_and(|tables| tables.kind == "inline"))
+    }
+
     pub fn choose(
         text: &[u8],
         triple: Option<(Offset, &[u8])>,
+        is_pic: bool,
         targets: &[&'static Target],
         options: &Options,
     ) -> Result<Machine, Error> {
@@ -73,7 +87,7 @@ impl Machine {
         if system.split('-').any(|part| OTHER_SYSTEMS.iter().any(|other| part.starts_with(other))) {
             return Err(Fault::unsupported(at, format!("the system of `{triple}`")).locate(text));
         }
-        let end = isel_core::__private::Tables::of(target).runtime.triple_end;
+        let end = Tables::of(target).runtime.triple_end;
         if serves(target) && !system.ends_with(end) {
             let problem = format!(
                 "{} serves only triples that end in `{end}`, not `{triple}`",
@@ -84,6 +98,7 @@ impl Machine {
         let own = target.architectures().first().copied().unwrap_or(target.name());
         let machine = Machine {
             target,
+            is_pic,
             is_retargeted: !triple.is_empty() && !serves(target),
             triple: format!("{}{system}", if serves(target) { architecture } else { own }),
             cpu: options.cpu.clone(),
@@ -123,7 +138,7 @@ impl Machine {
         let (cpu, features) = self.cpu_and_features(attributes);
         let mut subtarget =
             Subtarget::for_cpu(self.target, &cpu).unwrap_or_else(|_| Subtarget::new(self.target));
-        for (name, on) in switches(&features) {
+        for (name, on) in [(PIC_FEATURE, self.is_pic)].into_iter().chain(switches(&features)) {
             _ = subtarget.set_feature(name, on);
         }
         subtarget

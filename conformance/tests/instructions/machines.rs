@@ -263,6 +263,7 @@ pub const SYSTEMZ: Rig = Rig {
         ),
         home(&["fp32bit"], "%{r}:fp32bit = LE %0, {at}, $noreg", "STE %{r}, %0, {at}, $noreg"),
         home(&["fp64bit"], "%{r}:fp64bit = LD %0, {at}, $noreg", "STD %{r}, %0, {at}, $noreg"),
+        home(&["fp128bit"], "%{r}:fp128bit = LX %0, {at}, $noreg", "STX %{r}, %0, {at}, $noreg"),
         home(&["vr128bit"], "%{r}:vr128bit = VL %0, {at}, $noreg", "VST %{r}, %0, {at}, $noreg"),
         home(
             &["cc"],

@@ -105,10 +105,10 @@ impl<'i, 't> Initializer<'i, 't> {
 
     /// A constant as a sum of addresses, of which only the low bits of its type count.
     pub fn address(&mut self, operand: &Operand) -> Result<Address> {
-        let of = |symbol| Ok(Address { symbols: vec![(symbol, 1)], offset: 0 });
+        let of = |symbol| Ok(Address::of(symbol));
         let expression = match operand.source {
             Source::Zero | Source::Undefined => return Ok(Address::default()),
-            Source::Int(offset) => return Ok(Address { symbols: Vec::new(), offset }),
+            Source::Int(offset) => return Ok(Address::absolute(offset)),
             Source::Global(id) => return of(id),
             Source::BlockAddress(index) => {
                 return of(self.module.contents.symbols.len() as u32 + index);

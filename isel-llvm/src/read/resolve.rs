@@ -40,7 +40,7 @@ pub fn scan<'a>(
         return Err(locate(Fault::new(0, "the input must be smaller than 4 GiB")));
     }
     let mut top = TopLevel::read(text).map_err(locate)?;
-    let machine = Machine::choose(text, top.triple, targets, options)?;
+    let machine = Machine::choose(text, top.triple, top.is_pic, targets, options)?;
     resolve(text, &mut top, &machine).map_err(locate)?;
     let TopLevel { types, contents, details, .. } = top;
     let (options, stats) = (options.clone(), Stats::default());

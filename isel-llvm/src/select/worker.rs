@@ -106,6 +106,7 @@ impl<'m> Worker<'m> {
         let (body, types) = (&parser.body, &mut parser.types);
         // llc cannot size the jump tables of a function that has inline assembly.
         let allows_jump_tables = !body.has_barrier
+            && module.machine.allows_jump_tables()
             && *too_long != Some(definition.at)
             && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
         let mut function = Function {

@@ -12,6 +12,7 @@ isel_macros::patterns! { machine:
     feature vfp4 = "vfp4d16": [vfp3];
     feature neon: [vfp3];
     feature divide = "hwdiv-arm";
+    feature pic;
     feature thumb = "thumb-mode";
 
     cpu generic: [vfp3];

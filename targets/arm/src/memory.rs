@@ -4,11 +4,22 @@ use crate::encoding::sign_and_size;
 use isel_core::ThreadModel;
 
 isel_macros::patterns! { memory:
+    relocation got(address) = "arm-got" means address;
+
     #[ends("14, $noreg")]
     inst LEApcrel(address: Int32) -> gprnopc means address;
     #[assembly("movw $0, :lower16:$1\nmovt $0, :upper16:$1")]
     inst BLOCK_ADDRESS(address: Int32) -> gprnopc means address;
     rule pooled_address: symbol s if s.is_pooled() => LEApcrel(s);
+    #[feature(pic)] {
+        #[assembly("movw $0, :lower16:($1-(1f+8))\nmovt $0, :upper16:($1-(1f+8))\n1: add $0, pc, $0")]
+        inst NEAR_BLOCK_ADDRESS(address: Int32) -> gprnopc means address;
+        inst LDRLIT_ga_pcrel(address: Int32) -> gprnopc means address;
+        inst LDRLIT_ga_pcrel_ldr(address: Int32) -> gprnopc means address;
+        rule near_block_address: symbol s if s.is_block() => NEAR_BLOCK_ADDRESS(s);
+        rule near_address: symbol s if s.is_local() => LDRLIT_ga_pcrel(s);
+        rule listed_address: symbol s => LDRLIT_ga_pcrel_ldr(got(s));
+    }
     rule block_address: symbol s if s.is_block() => BLOCK_ADDRESS(s);
     rule address: symbol s => MOVi32imm(s);
 
@@ -18,13 +29,16 @@ isel_macros::patterns! { memory:
     inst THREAD_POINTER as MRC() -> gprnopc opaque "it reads a system register";
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
         => ADDrr(THREAD_POINTER(), THREAD_OFFSET(s));
-    unsupported other_thread_models: thread_local(_) => "only variables of the executable itself can be thread-local";
+    #[assembly("ldr $0, 1f\n3: ldr $0, [pc, $0]\nb 2f\n1: .long $1(GOTTPOFF)+(1b-3b-8)\n2:")]
+    inst LISTED_THREAD_OFFSET(variable: Int32) -> gprnopc opaque "the linker lays out thread-local storage";
+    rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
+        => ADDrr(THREAD_POINTER(), LISTED_THREAD_OFFSET(s));
+    unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
 
     imm Offset12: i32 in -4095..=4095;
     imm Offset8(offset): i32 in -255..=255 => { sign_and_size(offset.signed()) };
     imm WordOffset(offset): i32 in -1020..=1020 step 4 => { sign_and_size(offset.signed() / 4) };
     imm IndexShift(n): i32 in 1..=31 => { n | 2 << 13 };
-
 
     #[ends("14, $noreg")] {
         for (K, LOAD, STORE) in [(R, load, store), (RB, load_u8, store_8)] {

@@ -48,7 +48,7 @@ isel_macros::patterns! { conditions:
         rule select_constant: select(Condition(valid, taken, f), const a, b) => SET(b, a, valid, taken, f);
         rule select: select(Condition(valid, taken, f), a, b) => MOVE(b, a, valid, taken, f);
     }
-    for (NAME, FPR) in [(SelectF32, fp32bit), (SelectF64, fp64bit)] {
+    for (NAME, FPR) in [(SelectF32, fp32bit), (SelectF64, fp64bit), (SelectF128, fp128bit)] {
         inst NAME(a: FPR, b: FPR, valid: Possible, taken: Taken, f: cc) -> FPR means select(order_is_in(taken, f), a, b);
         rule select_float: select(Condition(valid, taken, f), a, b) => NAME(a, b, valid, taken, f);
     }

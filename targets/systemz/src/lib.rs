@@ -12,6 +12,7 @@ mod integers;
 mod machine;
 mod memory;
 mod pairs;
+mod quads;
 mod vectors;
 
 isel_macros::target! {
@@ -23,6 +24,7 @@ isel_macros::target! {
         conditions::conditions,
         floats::floats,
         memory::memory,
+        quads::quads,
         control::control,
         vectors::vectors,
     }

@@ -32,6 +32,7 @@ isel_macros::patterns! { machine:
     tuple gr128bit = [subreg_h64, subreg_l64] of gr64bit, align 2, high_first, registers [r0q, r2q, r4q, r6q, r8q, r10q, r12q, r14q];
     class fp32bit: [f32] = [f0s..=f15s];
     class fp64bit: [f64] = [f0d..=f15d] { subreg_h32: fp32bit }
+    class fp128bit: [f128] = [f0q, f1q, f4q, f5q, f8q, f9q, f12q, f13q] { subreg_h64: fp64bit, subreg_l64: fp64bit }
     class vr128bit: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31];
 
     convention c {

@@ -16,11 +16,16 @@ isel_macros::patterns! { memory:
     inst THREAD_OFFSET(variable: Int64) -> gr64bit opaque "the linker lays out thread-local storage";
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
         => AGRK(THREAD_POINTER(), THREAD_OFFSET(s));
+    #[assembly("larl $0, $1@INDNTPOFF\nlg $0, 0($0)")]
+    inst LISTED_THREAD_OFFSET(variable: Int64) -> addr64bit opaque "the linker lays out thread-local storage";
+    rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
+        => AGRK(THREAD_POINTER(), LISTED_THREAD_OFFSET(s));
+    unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
+
     // The C library keeps the secret of stack protectors with each thread.
     #[intrinsic("stack guard")]
     op stack_guard() -> ptr;
     rule stack_guard: stack_guard() => LAY(THREAD_POINTER(), 40);
-    unsupported other_thread_models: thread_local(_) => "only variables of the executable itself can be thread-local";
 
     fragment Place(base, offset, index) =
         | add(add(base, index), const offset)
