@@ -9,11 +9,21 @@ fn main() -> anyhow::Result<()> {
     use std::path::Path;
 
     macro_rules! targets {
-        ($($name:ident: $cpu:literal, $corpus:expr;)*) => { vec![$(stringify!($name)),*] };
+        ($($name:ident: $cpu:literal, $corpus:expr;)*) => {
+            vec![$((stringify!($name), stringify!($name: $cpu, $corpus;))),*]
+        };
     }
 
+    println!("cargo::rerun-if-env-changed=ONLY_TARGETS");
+    let mut chosen = include!("targets.rs");
+    if let Ok(names) = std::env::var("ONLY_TARGETS") {
+        chosen.retain(|target| names.split(',').any(|name| name == target.0));
+        anyhow::ensure!(chosen.len() == names.split(',').count(), "`{names}` has an unknown target");
+    }
     let (out, mut modules) = (std::env::var("OUT_DIR")?, String::new());
-    for name in include!("targets.rs") {
+    let lines: String = chosen.iter().map(|target| target.1).collect();
+    fs::write(Path::new(&out).join("subjects.rs"), format!("targets! {{ {lines} }}"))?;
+    for (name, _) in chosen {
         let (original, copy) = (format!("../targets/{name}/src"), Path::new(&out).join(name));
         println!("cargo::rerun-if-changed={original}");
         let sources = Sources::read(original.as_ref())?;

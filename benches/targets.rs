@@ -1,12 +1,12 @@
 // The targets that are compared: a folder of `targets/`, a CPU, and the files of IR to select.
 targets! {
     aarch64: "generic", real_programs(&isel_conformance::AARCH64);
-    amdgcn: "gfx900", piglit::corpus(&isel_conformance::gpu::AMDGCN, "gfx900");
+    amdgcn: "gfx900", piglit(&gpu::AMDGCN, "gfx900");
     arm: "cortex-a15", real_programs(&isel_conformance::ARM);
     hexagon: "hexagonv67", real_programs(&isel_conformance::HEXAGON);
-    nvptx: "sm_80", piglit::corpus(&isel_conformance::gpu::NVPTX, "sm_80");
+    nvptx: "sm_80", piglit(&gpu::NVPTX, "sm_80");
     powerpc: "pwr8", real_programs(&isel_conformance::POWERPC);
-    r600: "cypress", piglit::corpus(&isel_conformance::gpu::R600, "cypress");
+    r600: "cypress", piglit(&gpu::R600, "cypress");
     sparc: "v8", real_programs(&isel_conformance::SPARC);
     systemz: "z13", real_programs(&isel_conformance::SYSTEMZ);
     wasm: "generic", real_programs(&isel_conformance::WASM);

@@ -1,8 +1,7 @@
 //! A target with its matchers and its corpus.
 
 use anyhow::{Context, Result, ensure};
-use isel_conformance::gpu::piglit;
-use isel_conformance::{Machine, llvm_ir, real};
+use isel_conformance::{Machine, gpu, llvm_ir, real};
 use isel_core::__private::{MatchFn, Tables};
 use isel_core::Target;
 use isel_llvm::{Module, Options};
@@ -35,15 +34,21 @@ macro_rules! targets {
     };
 }
 
-include!("../targets.rs");
+include!(concat!(env!("OUT_DIR"), "/subjects.rs"));
 
 /// The IR of SQLite, zlib and xxHash, and of their drivers.
+#[allow(dead_code, reason = "`ONLY_TARGETS` may leave out all CPUs")]
 fn real_programs(machine: &Machine) -> Result<Vec<PathBuf>> {
     let programs = real::measured(machine)?;
     let sources = programs.iter().flat_map(|program| {
         program.sources.iter().map(move |source| llvm_ir(machine, program, source))
     });
     sources.collect()
+}
+
+#[allow(dead_code, reason = "`ONLY_TARGETS` may leave out all GPUs")]
+fn piglit(gpu: &'static gpu::Gpu, cpu: &str) -> Result<Vec<PathBuf>> {
+    gpu::piglit::corpus(gpu, cpu)
 }
 
 fn with_matcher(target: &'static Target, select: MatchFn) -> &'static Target {
