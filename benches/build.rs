@@ -18,7 +18,10 @@ fn main() -> anyhow::Result<()> {
     let mut chosen = include!("targets.rs");
     if let Ok(names) = std::env::var("ONLY_TARGETS") {
         chosen.retain(|target| names.split(',').any(|name| name == target.0));
-        anyhow::ensure!(chosen.len() == names.split(',').count(), "`{names}` has an unknown target");
+        anyhow::ensure!(
+            chosen.len() == names.split(',').count(),
+            "`{names}` has an unknown target"
+        );
     }
     let (out, mut modules) = (std::env::var("OUT_DIR")?, String::new());
     let lines: String = chosen.iter().map(|target| target.1).collect();

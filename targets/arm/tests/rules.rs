@@ -9,6 +9,6 @@ fn every_rule_keeps_the_meaning_of_its_pattern() {
 fn every_form_of_every_operation_is_selected() {
     isel_eval::test_operations(
         &isel_arm::ARM,
-        &["register class", "cannot pass f", "to f128 is not supported", "thread-local"],
+        &["register class", "cannot pass f", "to f128 is not supported", "initial-exec"],
     );
 }
