@@ -98,7 +98,16 @@ pub const ARM: Rig = Rig {
     ],
     immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
     // Of the flags that a test sets, only N and Z are stated.
-    left_to_programs: &["LEApcrel", "LEApcrelJT", "TSTri", "TSTrr", "gprpair", "qqpr"],
+    left_to_programs: &[
+        "LEApcrel",
+        "LEApcrelJT",
+        "LDRLIT_ga_pcrel",
+        "LDRLIT_ga_pcrel_ldr",
+        "TSTri",
+        "TSTrr",
+        "gprpair",
+        "qqpr",
+    ],
 };
 
 pub const HEXAGON: Rig = Rig {
