@@ -1,5 +1,6 @@
-/* The float intrinsics. Only the remainder may need a C library. */
+/* The float intrinsics. The remainder needs a C library, and on some machines rounding does. */
 // build:
+// build hosted: hosted
 // build remainder: hosted -DREMAINDER
 // build negated-fma: -DNEGATED_FMA
 

@@ -23,7 +23,10 @@ u64 ours[4] = {1, 2, 3, 4};
 static u32 private[3] = {7, 8, 9};
 __attribute__((visibility("hidden"))) s16 hidden_half = -5;
 __attribute__((visibility("protected"))) s8 protected_byte = -6;
-__attribute__((common)) u64 common;
+#ifndef __wasm__
+__attribute__((common))
+#endif
+u64 common;
 __attribute__((section("own_section"))) u32 in_section = 11;
 u8 huge[3 << 20];
 struct __attribute__((packed)) { u8 first; u64 unaligned; u16 half; } packed = {1, 0x1122334455667788, 3};

@@ -87,8 +87,15 @@ u64 OURS(call_named)(u64 x, u64 y) {
 #ifndef PEER
 #define RUN(T) TRY(isel_call_##T); TRY(clang_call_##T);
 
+/* On Hexagon, a struct on the stack takes at least eight bytes, but clang's `va_arg` reads a shorter one as four. */
+#ifdef __hexagon__
+#define RUN_IF_READABLE(T) if (sizeof(T) != 3) { RUN(T) }
+#else
+#define RUN_IF_READABLE RUN
+#endif
+
 int main(void) {
-    UNPROMOTED_TYPES(RUN)
+    UNPROMOTED_TYPES(RUN_IF_READABLE)
     RUN(named)
     return 0;
 }

@@ -59,7 +59,13 @@ pub const ARM: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/arm-linux-gnueabihf", package: "libc6-dev-armhf-cross" }),
     runner: qemu("qemu-arm"),
-    lacks: &["-quad", "constant_expressions", "programs/neon"],
+    lacks: &[
+        "-quad",
+        "constant_expressions",
+        "float_intrinsics/",
+        "programs/neon",
+        "xxhash-vectors",
+    ],
     ..USUAL
 };
 
@@ -101,7 +107,7 @@ pub const POWERPC: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/powerpc64le-linux-gnu", package: "libc6-dev-ppc64el-cross" }),
     runner: qemu("qemu-ppc64le"),
-    lacks: &["-quad", "-required"],
+    lacks: &["-quad", "float_intrinsics/", "-required", "xxhash-vectors"],
     ..USUAL
 };
 

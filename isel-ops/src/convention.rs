@@ -75,6 +75,8 @@ pub enum Duty {
     Parameter,
     /// The instruction follows a call by position, and defines its result.
     Results,
+    /// The instruction `(0) -> class` stands for an undefined value.
+    Undefined,
 }
 
 impl Duty {
@@ -84,9 +86,10 @@ impl Duty {
         ("dynamic_area", Duty::DynamicArea),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),
+        ("undefined", Duty::Undefined),
     ];
 
     pub fn is_of_instruction(self) -> bool {
-        matches!(self, Duty::Parameter | Duty::Results)
+        matches!(self, Duty::Parameter | Duty::Results | Duty::Undefined)
     }
 }

@@ -8,6 +8,7 @@ use crate::machine::{
 };
 use crate::target::tables::{OperandInfo, RuleCode};
 use crate::{Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subtarget, Symbol};
+use isel_ops::convention::Duty;
 use isel_ops::{Const, Flags, Op, Type};
 
 pub(super) const NO_REGISTER: u32 = u32::MAX;
@@ -351,9 +352,21 @@ impl Emitter<'_> {
         }
     }
 
-    /// IMPLICIT_DEF.
+    /// IMPLICIT_DEF, or what stands for it.
     pub fn undefined(&mut self, class: Class) -> Operand {
-        self.generic_value(Opcode::IMPLICIT_DEF, class, &[])
+        self.by_duty(Duty::Undefined, class, 0)
+    }
+
+    /// The result of the instruction with this duty for the class; undefined if there is none.
+    pub(super) fn by_duty(&mut self, duty: Duty, class: Class, number: i64) -> Operand {
+        let tables = &self.subtarget.target.tables;
+        let gives_class = |&own: &u16| {
+            tables.instructions[own as usize].results == [OperandInfo::Register(class)]
+        };
+        match tables.runtime.with_duty(duty).find(gives_class) {
+            Some(index) => self.instruction(index, &[self.number(number)], None, false).get(0),
+            None => self.generic_value(Opcode::IMPLICIT_DEF, class, &[]),
+        }
     }
 
     /// Makes `value` the nth result of the rule's root.

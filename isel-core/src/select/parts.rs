@@ -94,8 +94,10 @@ impl Emitter<'_> {
             }
         }
         self.builds_tuples |= !operands.is_empty();
-        let opcode = if operands.is_empty() { Opcode::IMPLICIT_DEF } else { Opcode::REG_SEQUENCE };
-        let whole = self.generic_value(opcode, Class(class), &operands);
+        let whole = match operands.is_empty() {
+            true => self.undefined(Class(class)),
+            false => self.generic_value(Opcode::REG_SEQUENCE, Class(class), &operands),
+        };
         inserted.iter().fold(whole, |whole, &(part, value)| self.insert(class, whole, part, value))
     }
 

@@ -3,7 +3,6 @@
 use super::Emitter;
 use crate::dag::{Node, NodeId, span};
 use crate::machine::{Operand, Role};
-use crate::target::tables::OperandInfo;
 use crate::{Opcode, Register};
 use isel_ops::Op;
 use isel_ops::convention::{Duty, Switches};
@@ -38,14 +37,7 @@ impl Emitter<'_> {
     }
 
     fn parameter(&mut self, id: NodeId, position: i64) -> Operand {
-        let (tables, class) = (&self.subtarget.target.tables, self.home(id));
-        let gives_class = |&own: &u16| {
-            tables.instructions[own as usize].results == [OperandInfo::Register(class)]
-        };
-        match tables.runtime.with_duty(Duty::Parameter).find(gives_class) {
-            Some(index) => self.instruction(index, &[self.number(position)], None, false).get(0),
-            None => self.undefined(class),
-        }
+        self.by_duty(Duty::Parameter, self.home(id), position)
     }
 
     /// Adds the values of a call or return to the last instruction of its rule.

@@ -5,6 +5,8 @@ isel_macros::patterns! { integers:
     imm AmountP: i64 in 0..=63;
     imm Scale: i32 in 1..=7;
 
+    // llc's `expand-condsets` loses the old value of a `mux` if that is undefined on some path.
+    #[duty(undefined)]
     inst A2_tfrsi(c: Int32) -> intregs = c;
     inst A2_addi(a: intregs, c: Int32) -> intregs = add(a, c);
     inst A2_subri(c: Int32, a: intregs) -> intregs = sub(c, a);

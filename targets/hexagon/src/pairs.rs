@@ -2,6 +2,7 @@
 
 isel_macros::patterns! { pairs:
     imm Tiny: i64 in -128..=127;
+    #[duty(undefined)]
     inst A2_tfrpi(c: Tiny) -> doubleregs = c;
     rule constant_pair: const c: i64 => doubleregs {
         isub_lo: A2_tfrsi({ c.unsigned() as i32 }),
