@@ -24,6 +24,17 @@ fn runs_by_default(machine: &Machine, program: &Program, stage: Stage) -> bool {
     machine.is_like_native || (stage == Stage::Selected && is_chosen)
 }
 
+/// Whether the selected code meets one of the limits in `docs/evaluator.md`.
+fn only_runs_before(machine: &Machine, program: &Program) -> bool {
+    let is = |topic| program.name.starts_with(&format!("programs/{topic}/"));
+    match machine.name {
+        _ if is("poison") => true,
+        "arm" | "riscv" => is("variadic"),
+        "aarch64" => false,
+        _ => is("stack"),
+    }
+}
+
 fn main() -> anyhow::Result<ExitCode> {
     let mut programs =
         [hazards::all()?, topics::all()?, csmith::first(csmith::count(3)?)?].concat();
@@ -31,7 +42,8 @@ fn main() -> anyhow::Result<ExitCode> {
     let mut trials = Vec::new();
     for &machine in MACHINES {
         for program in programs.iter().filter(|program| program.suits(machine)) {
-            for stage in [Stage::Before, Stage::Selected] {
+            let selected = (!only_runs_before(machine, program)).then_some(Stage::Selected);
+            for stage in [Stage::Before].into_iter().chain(selected) {
                 let (name, own) =
                     (format!("{}/{}/{stage:?}", machine.name, program.name), program.clone());
                 let trial = Trial::test(name, move || {

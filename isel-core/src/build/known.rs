@@ -1,6 +1,7 @@
 //! Bits that are known when a node is made.
 //!
-//! Nothing here trusts `nsw` and its kin: a frozen poison value must still agree with its facts.
+//! Nothing here trusts `nsw` and its kin, or that a shift is within range: poison that is frozen or
+//! not chosen must still agree with its facts.
 
 use super::Builder;
 use crate::dag::{Node, NodeId};
@@ -87,6 +88,10 @@ impl Builder<'_> {
                 (zeros(a) & zeros(b), signs(a).min(signs(b)))
             }
             Op::SELECT => (zeros(b) & zeros(c), signs(b).min(signs(c))),
+            // Beyond the width, some machines shift the other way.
+            Op::SHL | Op::SRL | Op::SRA if (!self.zeros(b)).unsigned() >= width as u64 => {
+                (low(0), 1)
+            }
             Op::SHL => match amount() {
                 Some(by) => (zeros(a) << by as i64 | low(by), signs(a).saturating_sub(by)),
                 None => (low(trailing(a)), 1),
