@@ -14,7 +14,7 @@ const EVERYWHERE: &[&str] = &[
     "programs/calls/",
     "programs/variadic/",
     "programs/stack/",
-    "programs/poison/",
+    "programs/poison",
     "programs/globals-shared/",
     "programs/thread_locals-pie/",
     "csmith/seed_1-vectors/",

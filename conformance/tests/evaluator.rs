@@ -28,7 +28,7 @@ fn runs_by_default(machine: &Machine, program: &Program, stage: Stage) -> bool {
 fn only_runs_before(machine: &Machine, program: &Program) -> bool {
     let is = |topic| program.name.starts_with(&format!("programs/{topic}/"));
     match machine.name {
-        _ if is("poison") => true,
+        _ if is("poison-frozen") => true,
         "arm" | "riscv" => is("variadic"),
         "aarch64" => false,
         _ => is("stack"),

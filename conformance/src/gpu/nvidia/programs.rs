@@ -28,6 +28,8 @@ pub fn all() -> Result<Vec<Program>> {
         hazards.map(|it| Program { is_extra: SLOW_HAZARDS.contains(&it.name.as_str()), ..it });
     let stands_alone = |it: &Program| it.linkage == Linkage::Freestanding && it.features.is_empty();
     let topics = topics::all()?.into_iter().filter(|it| it.level == Level::O1 && stands_alone(it));
+    // The evaluator takes frozen poison in selected code for undefined.
+    let topics = topics.filter(|it| !it.name.contains("poison-frozen"));
     Ok(hazards.chain(topics.map(|topic| Program { is_extra: true, ..topic })).collect())
 }
 
