@@ -181,6 +181,16 @@ fn undefined_bits_matter_only_where_they_decide() {
 }
 
 #[test]
+fn a_choice_on_an_undefined_condition_keeps_the_bits_that_both_share() {
+    let masked = |mask| {
+        let choice = "%c = icmp ult i32 %u, 9\n %x = select i1 %c, i32 22, i32 28";
+        format!("%p = alloca i32\n %u = load i32, ptr %p\n {choice}\n %r = and i32 %x, {mask}")
+    };
+    assert_status("", &masked(21), 20);
+    assert_stops("", &masked(2), &["undefined bit"]);
+}
+
+#[test]
 fn before_selection_poison_is_undefined_until_it_is_frozen() {
     let overflow = |last| with_main("", &format!("%x = add nsw i32 2147483647, 3\n %r = {last}"));
     assert_has(&complaint(run(&["--before"], &overflow("add i32 %x, 0"))), &["undefined bit"]);

@@ -80,8 +80,20 @@ impl Cell {
     #[inline(never)]
     fn compute_any(operation: &Operation, operands: [&Cell; 3], count: usize) -> Option<Cell> {
         let [a, b, c] = operands.map(Cell::value);
+        if operation.op == Op::SELECT && a.undefined.is_some() && !operation.ty.is_vector() {
+            return Some(either(&b, &c).into());
+        }
         evaluate(&mut Numbers, operation, &[&a, &b, &c][..count]).map(Cell::from)
     }
+}
+
+/// Whatever a condition is, the bits that both choices share are known. Machines make truth values
+/// by such choices, and the builder counts on their upper bits.
+fn either(a: &Value, b: &Value) -> Value {
+    let differing = Numbers.binary(Op::XOR, &a.bits, &b.bits);
+    let masks = a.undefined.iter().chain(&b.undefined);
+    let undefined = masks.fold(differing, |all, mask| Numbers.binary(Op::OR, &all, mask));
+    Value { bits: a.bits.clone(), undefined: (!Numbers.is_zero(&undefined)).then_some(undefined) }
 }
 
 /// Up to 128 bits. No operation on words needs more on its way.
