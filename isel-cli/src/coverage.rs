@@ -90,7 +90,7 @@ fn print(out: &mut impl Write, target: &Target, counts: &[u64]) -> io::Result<()
     rows.sort_by_key(|&(rule, count)| (Reverse(count), rule.place.set, rule.place.line));
     for &(rule, &count) in &rows {
         let count = if count == 0 { "never".to_owned() } else { count.to_string() };
-        writeln!(out, "{count:>8}  {}  {}", rules::name(rule), rules::place(target, rule))?;
+        writeln!(out, "{count:>8}  {}  {}", rules::name(rule), rules::place(target, rule.place))?;
     }
     let fired = rows.iter().filter(|row| *row.1 > 0).count();
     writeln!(out, "{}: {fired} of {} rules fired", target.name(), rows.len())

@@ -54,9 +54,8 @@ pub fn measure() -> Result<String> {
             package.fill(|src| sources.copy_to(src, str::to_owned, ""))?;
             package.cost(CHECK)
         };
-        let mut checks = [check()?, check()?, check()?];
-        checks.sort_by(|a, b| a.elapsed.total_cmp(&b.elapsed));
-        let (check, release) = (&checks[1], package.cost(RELEASE)?);
+        let check = Cost::median(&[check()?, check()?, check()?]);
+        let release = package.cost(RELEASE)?;
         let sizes = [export.rules.iter().flatten().count(), export.forms.iter().flatten().count()];
         let (memory, code) =
             (megabytes(release.memory.max(check.memory)), kilobytes(package.code_bytes()?));

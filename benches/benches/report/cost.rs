@@ -55,12 +55,15 @@ impl Cost {
                 }
             }
         }
-        let middle = |runs: &Vec<Cost>| Cost {
+        Ok(runs.iter().map(|runs| Cost::median(runs)).collect())
+    }
+
+    pub fn median(runs: &[Cost]) -> Cost {
+        Cost {
             cpu: median(runs.iter().map(|run| run.cpu)),
             elapsed: median(runs.iter().map(|run| run.elapsed)),
             memory: median(runs.iter().map(|run| run.memory)),
-        };
-        Ok(runs.iter().map(middle).collect())
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::excerpt::{self, Excerpt};
 use super::record::Decision;
 use crate::rules;
 use isel_core::Target;
-use isel_ops::describe::{Action, Part, Place};
+use isel_ops::describe::{Action, Part};
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -30,7 +30,12 @@ pub fn decision(
                 Action::Expand => "expanded",
                 Action::Unsupported(_) => "refused",
             };
-            writeln!(out, "    {verb} by {} at {}", rules::name(rule), rules::place(target, rule))?;
+            writeln!(
+                out,
+                "    {verb} by {} at {}",
+                rules::name(rule),
+                rules::place(target, rule.place)
+            )?;
             writeln!(out, "      {}", rules::spell(target, rule).text)?;
         }
         None => writeln!(
@@ -71,17 +76,16 @@ pub fn decision(
 
 /// Shows the test in the source, and in the rule as it was compiled if that reads differently.
 fn miss(target: &Target, index: usize, miss: &Miss, is_brief: bool) -> String {
-    let description = target.description();
-    let rule = &description.rules[index];
+    let rule = &target.description().rules[index];
     let excerpt = excerpt::find(target, index, miss.part, miss.test == Test::Operand);
-    let Place { set, line } = excerpt.as_ref().map_or(rule.place, |excerpt| excerpt.place);
+    let place = excerpt.as_ref().map_or(rule.place, |excerpt| excerpt.place);
     let name = if is_brief { rules::instance(rule) } else { rules::name(rule) };
-    let heading = format!("    not {name} at {}:{line}\n", description.files[set]);
+    let heading = format!("    not {name} at {}\n", rules::place(target, place));
     let remark = format!(" {}: {}", miss.test.name(), miss.reason);
     let spelled = rules::spell(target, rule);
     let compiled = |remark| underlined("means", &spelled.text, spelled.columns(miss.part), remark);
     let Some(Excerpt { text, columns, .. }) = excerpt else { return heading + &compiled(&remark) };
-    let written = heading + &underlined(&line.to_string(), &text, columns, &remark);
+    let written = heading + &underlined(&place.line.to_string(), &text, columns, &remark);
     let pattern = rules::compact(spelled.text.split("=>").next().unwrap_or_default());
     if is_brief || rules::compact(&text).contains(&pattern) {
         written

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use isel_core::__private::Tables;
 use isel_core::{Op, Target};
-use isel_ops::describe::{Binding, Rule, TermKind};
+use isel_ops::describe::{Binding, Place, Rule, TermKind};
 use isel_ops::signature::Signature;
 
 pub fn signature(target: &Target, op: Op) -> &'static Signature {
@@ -40,8 +40,8 @@ pub fn instance(rule: &Rule) -> String {
     compact(rule.name.rsplit_once('#').map_or(&rule.name, |parts| parts.0))
 }
 
-pub fn place(target: &Target, rule: &Rule) -> String {
-    format!("{}:{}", target.description().files[rule.place.set], rule.place.line)
+pub fn place(target: &Target, place: Place) -> String {
+    format!("{}:{}", target.description().files[place.set], place.line)
 }
 
 /// The rules that a name means: all instances of a family, one of them, or one alternative.

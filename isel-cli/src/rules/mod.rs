@@ -59,7 +59,7 @@ fn is_usable(target: &Target, rule: &Rule, features: u64) -> bool {
 fn print(target: &Target, features: u64) -> io::Result<()> {
     let (description, mut out) = (target.description(), io::BufWriter::new(io::stdout().lock()));
     for rule in description.rules.iter().filter(|rule| is_usable(target, rule, features)) {
-        writeln!(out, "{}: {}", place(target, rule), spell(target, rule).text)?;
+        writeln!(out, "{}: {}", place(target, rule.place), spell(target, rule).text)?;
     }
     out.flush()
 }

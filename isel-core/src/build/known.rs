@@ -65,7 +65,7 @@ impl Builder<'_> {
         let leading = |id| (!zeros(id)).leading_zeros();
         let trailing = |id| (!zeros(id)).trailing_zeros();
         let signs = |id| self.signs(id);
-        let amount = || self.constant(b).map(|amount| amount.unsigned().min(width as u64) as u32);
+        let amount = || self.constant(b).map(|amount| amount.unsigned() as u32);
         let added = || width - self.dag.node(a).ty.bits();
 
         let (zeros, signs) = match node.op {

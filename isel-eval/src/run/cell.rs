@@ -93,7 +93,7 @@ fn either(a: &Value, b: &Value) -> Value {
     let differing = Numbers.binary(Op::XOR, &a.bits, &b.bits);
     let masks = a.undefined.iter().chain(&b.undefined);
     let undefined = masks.fold(differing, |all, mask| Numbers.binary(Op::OR, &all, mask));
-    Value { bits: a.bits.clone(), undefined: (!Numbers.is_zero(&undefined)).then_some(undefined) }
+    Value::new(&Numbers, a.bits.clone(), Some(undefined))
 }
 
 /// Up to 128 bits. No operation on words needs more on its way.
