@@ -52,7 +52,7 @@ pub(crate) fn object(source: &Source, flags: &[String]) -> Result<PathBuf> {
     clang(source, flags, "o", &["-c"])
 }
 
-fn machine_flags(machine: &Machine, linkage: Linkage) -> Result<Vec<String>> {
+pub(crate) fn machine_flags(machine: &Machine, linkage: Linkage) -> Result<Vec<String>> {
     let mut flags = vec![format!("--target={}", machine.triple)];
     let relocation = match linkage {
         Linkage::Freestanding | Linkage::Hosted => "-fno-pic",

@@ -2,6 +2,7 @@
 //!
 //! A [`Program`] goes through clang, a [`Backend`], the linker and the emulator of a [`Machine`].
 //! The programs come from [`hazards`], [`topics`], [`real`] and [`csmith`].
+//! The [`sweeps`] try thousands of inputs that others wrote, or that are generated.
 
 mod backend;
 mod cache;
@@ -10,7 +11,9 @@ mod check;
 mod compile;
 mod count;
 pub mod csmith;
+mod debian;
 pub mod evaluator;
+pub mod exact;
 mod executable;
 pub mod gpu;
 pub mod hazards;
@@ -19,6 +22,7 @@ mod native;
 mod program;
 pub mod real;
 mod selection;
+pub mod sweeps;
 pub mod tool;
 pub mod topics;
 #[cfg(feature = "conformance")]

@@ -14,6 +14,7 @@ pub const CLANG: Tool = Tool::new("clang-22", "clang-22");
 pub const LLC: Tool = Tool::new("llc-22", "llvm-22");
 pub const LLD: Tool = Tool::new("ld.lld-22", "lld-22");
 pub const LLVM_LINK: Tool = Tool::new("llvm-link-22", "llvm-22");
+pub const OPT: Tool = Tool::new("opt-22", "llvm-22");
 pub const CSMITH: Tool = Tool::new("csmith", "csmith");
 
 /// The most lines of a tool's complaint that an error repeats.
@@ -53,7 +54,7 @@ fn missing(what: impl fmt::Display, package: &str) -> String {
 
 /// The error of a command that ran past its limit.
 #[derive(Debug)]
-pub(crate) struct TimedOut(Duration);
+pub(crate) struct TimedOut(pub Duration);
 
 impl fmt::Display for TimedOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -96,14 +97,18 @@ fn judge(status: ExitStatus, errors: &[u8]) -> Result<()> {
     if status.success() {
         return Ok(());
     }
+    bail!("{status}\n{}", complaint(errors))
+}
+
+/// The part of a tool's errors that says what went wrong.
+pub(crate) fn complaint(errors: &[u8]) -> String {
     let errors = String::from_utf8_lossy(errors);
     // The machine verifier prints the whole function before it says what is wrong.
     let start = errors.find("*** Bad machine code").unwrap_or(0);
     // LLVM's stack traces are long, and say less than the lines above them.
     let is_frame = |line: &str| line.trim_start().starts_with('#');
     let lines = errors[start..].lines().filter(|line| !is_frame(line));
-    let complaint: Vec<_> = lines.take(COMPLAINT_LINES).collect();
-    bail!("{status}\n{}", complaint.join("\n"))
+    lines.take(COMPLAINT_LINES).collect::<Vec<_>>().join("\n")
 }
 
 fn cannot_start(command: &Command, error: std::io::Error) -> anyhow::Error {

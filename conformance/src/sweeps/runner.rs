@@ -1,0 +1,106 @@
+//! Takes IR or Machine IR through llc, the linker and the emulator, and remembers how that went.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::files_below;
+use super::step::{Attempt, MIR, attempt, in_time};
+use crate::cache::{read, remembered};
+use crate::cargo::own;
+use crate::compile::{llvm_version, runtime_objects};
+use crate::machine::Machine;
+use crate::program::Linkage;
+use crate::tool::{CLANG, LLC, require, spell};
+
+pub(super) struct Runner<'m> {
+    pub machine: &'m Machine,
+    pub linkage: Linkage,
+    /// A digest of the runtime and its headers, where a program uses them.
+    pub support: u64,
+    /// What the linker takes besides the program.
+    libraries: Vec<OsString>,
+}
+
+impl<'m> Runner<'m> {
+    /// It links with the machine's C library, if there is one.
+    pub fn new(machine: &'m Machine) -> Result<Self> {
+        let Some(libc) = &machine.libc else { return Self::freestanding(machine) };
+        let (helpers, package) = machine.helpers.context("a C library needs libgcc")?;
+        require(helpers, package)?;
+        require(format!("{}/lib/libc.a", libc.root), libc.package)?;
+        // Starting clang only to find these would double the time of a link.
+        let of_libc = |file| format!("{}/lib/{file}", libc.root).into();
+        let of_gcc = |file| Path::new(helpers).with_file_name(file).into();
+        let libraries = [
+            ["crt1.o", "crti.o"].map(of_libc),
+            ["crtbeginT.o", "libgcc.a"].map(of_gcc),
+            ["libm.a", "libc.a"].map(of_libc),
+            ["libgcc_eh.a", "crtend.o"].map(of_gcc),
+        ];
+        let libraries = libraries.into_iter().flatten().chain([of_libc("crtn.o")]).collect();
+        Ok(Self { machine, linkage: Linkage::Hosted, support: 0, libraries })
+    }
+
+    pub fn freestanding(machine: &'m Machine) -> Result<Self> {
+        let mut libraries: Vec<_> = runtime_objects(machine)?.into_iter().map(Into::into).collect();
+        if let Some((archive, package)) = machine.helpers {
+            require(archive, package)?;
+            libraries.push(archive.into());
+        }
+        let mut support = Xxh3::new();
+        let headers = files_below(&own("support/include"), "h")?;
+        let headers = headers.iter().map(|name| format!("include/{name}"));
+        for file in headers.chain(["runtime.c", "helpers.c"].map(Into::into)) {
+            support.update(&read(&own("support").join(file))?);
+        }
+        Ok(Self { machine, linkage: Linkage::Freestanding, support: support.digest(), libraries })
+    }
+
+    /// Gives what the program prints, if it exits with 0. Its code is `text`, in `file`.
+    pub fn run(
+        &self,
+        file: &str,
+        text: &[u8],
+        llc_flags: &[&str],
+        folder: &Path,
+    ) -> Result<Attempt<String>> {
+        let machine = self.machine;
+        let stem = if file == MIR { "isel" } else { "llc" };
+        let (assembly, object) = (format!("{stem}.s"), format!("{stem}.o"));
+        let is_assembly = llc_flags.contains(&"-filetype=asm");
+
+        let mut llc = LLC.command()?;
+        llc.arg(format!("-mtriple={}", machine.triple)).args(machine.llc_flags).args(llc_flags);
+        if file == MIR {
+            llc.args([machine.resume_flag, "-verify-machineinstrs"]);
+        }
+        llc.args([file, "-o", if is_assembly { &assembly } else { &object }]);
+        let mut assembler = CLANG.command()?;
+        assembler.arg(format!("--target={}", machine.triple)).args(machine.clang_flags);
+        assembler.args(["-w", "-c", &assembly, "-o", &object]);
+        let mut link = machine.linker.command()?;
+        link.args(machine.linker_flags).args([&object, "-o", stem]).args(&self.libraries);
+        let mut emulator = machine.runner.command()?;
+        emulator.args(machine.runner_flags).arg(format!("./{stem}"));
+
+        let rest = (llvm_version()?, machine.linker_flags, spell(&emulator), self.support);
+        let link_and_run = || {
+            if let Err(complaint) = attempt(&link, folder)? {
+                return Ok(Err(complaint));
+            }
+            Ok(attempt(&emulator, folder)?.map(|text| String::from_utf8_lossy(&text).into_owned()))
+        };
+        in_time(remembered("ran", (&rest, spell(&llc), text), || {
+            for step in [&llc].into_iter().chain(is_assembly.then_some(&assembler)) {
+                if let Err(complaint) = attempt(step, folder)? {
+                    return Ok(Err(complaint));
+                }
+            }
+            // Other Machine IR often gives the same object.
+            remembered("ran", (&rest, read(&folder.join(&object))?), link_and_run)
+        }))
+    }
+}
