@@ -15,6 +15,7 @@ mod input;
 mod kernel;
 mod names;
 mod output;
+mod prepare;
 mod progress;
 mod prove;
 mod rules;
@@ -63,6 +64,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Select(select::Select),
+    Prepare(prepare::Prepare),
     Run(run::Run),
     Prove(prove::Prove),
     Rules(rules::Rules),
@@ -77,6 +79,7 @@ enum Command {
 pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
+        Command::Prepare(prepare) => prepare.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),
         Command::Divergence(divergence) => divergence.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Prove(prove) => prove.run(targets),

@@ -23,6 +23,7 @@ mod limits;
 mod lower;
 mod module;
 mod options;
+mod prepare;
 #[cfg(feature = "run")]
 mod program;
 mod read;
@@ -40,5 +41,6 @@ pub use stats::{Peak, Phase, Stats};
 /// What isel's own crates call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::prepare::Preparation;
     pub use crate::select::survey::{Outline, Statement, Survey, plain_name};
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::cargo::{isel_binary, target_folder};
+use crate::cargo::{isel_binary, own, target_folder};
 use crate::tool::{LLC, run, run_within};
 
 const LIMIT: Duration = Duration::from_secs(300);
@@ -30,7 +30,8 @@ pub struct Gpu {
     cpu_flag: &'static str,
     /// More flags for clang, each after a space.
     clang_flags: &'static str,
-    prepare_flag: &'static str,
+    /// Where llc takes prepared IR, to select it by itself.
+    select_flag: &'static str,
     resume_flag: &'static str,
     /// llc expands these opcodes into code that its own verifier refuses.
     unverifiable: &'static [&'static str],
@@ -43,7 +44,7 @@ pub static R600: Gpu = Gpu {
     shares_library: false,
     cpu_flag: "-mcpu=",
     clang_flags: "",
-    prepare_flag: "-stop-after=stack-protector",
+    select_flag: "-start-after=stack-protector",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[
         "R600_EXTRACT_ELT_V2",
@@ -60,7 +61,7 @@ pub static AMDGCN: Gpu = Gpu {
     shares_library: true,
     cpu_flag: "-mcpu=",
     clang_flags: "",
-    prepare_flag: "-stop-before=amdgpu-isel",
+    select_flag: "-start-before=amdgpu-isel",
     resume_flag: "-start-after=amdgpu-isel",
     unverifiable: &[],
 };
@@ -75,7 +76,7 @@ pub static NVPTX: Gpu = Gpu {
     shares_library: true,
     cpu_flag: "-march=",
     clang_flags: " -Xclang -target-feature -Xclang +ptx70",
-    prepare_flag: "-stop-before=nvptx-isel",
+    select_flag: "-start-before=nvptx-isel",
     resume_flag: "-start-before=finalize-isel",
     unverifiable: &[],
 };
@@ -111,13 +112,16 @@ impl Gpu {
         Ok(llc)
     }
 
-    /// Runs llc's passes on IR, and gives the module that they leave.
+    /// The module that `isel prepare` leaves.
     pub fn prepare(&self, ir: &Path, cpu: &str) -> Result<String> {
-        let mir = run(self.llc(cpu)?.arg(self.prepare_flag).arg(ir).args(["-o", "-"]))?;
-        let mir = String::from_utf8(mir)?;
-        let lines = mir.lines().skip(1).take_while(|&line| line != "...");
-        let module: Vec<&str> = lines.filter_map(|line| line.strip_prefix("  ")).collect();
-        Ok(module.join("\n"))
+        let mut isel = Command::new(isel_binary()?);
+        Ok(String::from_utf8(run(isel.args(["prepare", "--cpu", cpu]).arg(ir))?)?)
+    }
+
+    /// Changes when `isel prepare` gives llc other flags, for the keys of caches.
+    pub(crate) fn preparation(&self) -> Result<[Vec<u8>; 2]> {
+        let declarations = format!("../targets/{}/src/machine.rs", self.name);
+        Ok([fs::read(own(&declarations))?, fs::read(own("../isel-llvm/src/prepare.rs"))?])
     }
 
     /// Where its tests leave their files.

@@ -76,7 +76,8 @@ impl Program {
         require(&library, "libclc-22")?;
         let options =
             &[self.config.get("build_options").unwrap_or_default(), gpu.clang_flags].concat();
-        let key = (llvm_version()?, &library, options, ONLY_KERNELS, read(&self.source)?);
+        let tools = (llvm_version()?, gpu.preparation()?);
+        let key = (tools, &library, options, ONLY_KERNELS, read(&self.source)?);
         let name = format!("{}.ll", self.name.replace('/', "-"));
         let prepared = cached(&name, key, |prepared| {
             let ir = prepared.with_file_name("unprepared.ll");

@@ -72,8 +72,7 @@ impl Gpu {
     /// The number of instructions that llc makes of prepared IR by itself.
     pub fn own_count(&self, ir: &Path, cpu: &str) -> Result<usize> {
         let file = cached("instructions", (llvm_version()?, cpu, read(ir)?), |file| {
-            let start = self.prepare_flag.replace("-stop-", "-start-");
-            let assembly = run(self.llc(cpu)?.args([&start, "-o", "-"]).arg(ir))?;
+            let assembly = run(self.llc(cpu)?.args([self.select_flag, "-o", "-"]).arg(ir))?;
             Ok(fs::write(file, count(&String::from_utf8(assembly)?).to_string())?)
         })?;
         Ok(fs::read_to_string(file)?.parse()?)

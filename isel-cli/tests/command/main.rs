@@ -12,6 +12,8 @@ mod kernel;
 mod limits;
 mod options;
 mod output;
+#[cfg(all(unix, feature = "r600"))]
+mod prepare;
 mod protector;
 mod prove;
 mod rules;

@@ -18,6 +18,7 @@ pub struct Device {
     pub is_structured: bool,
     /// The command that turns IR into what the target takes.
     pub prepare: Option<&'static str>,
+    pub llc_passes: Option<LlcPasses>,
     /// This many work items run together, under an execution mask.
     pub wave_size: Option<u32>,
     /// Arguments and results pass in pieces of 32 bits.
@@ -30,6 +31,15 @@ pub struct Device {
     pub has_runs: bool,
 }
 
+/// How `isel prepare` has llc run its passes on IR.
+#[derive(Clone, Copy)]
+pub struct LlcPasses {
+    /// For IR that has no triple of this target.
+    pub triple: &'static str,
+    /// One of them stops llc before it selects.
+    pub flags: &'static [&'static str],
+}
+
 impl Device {
     pub const CPU: Device = Device {
         spaces: &[],
@@ -38,6 +48,7 @@ impl Device {
         has_library: true,
         is_structured: false,
         prepare: None,
+        llc_passes: None,
         wave_size: None,
         passes_words: false,
         planner: None,
@@ -110,7 +121,8 @@ impl Target {
     /// The message for a problem that the target's preparation of IR removes.
     #[doc(hidden)]
     pub fn unprepared(&self, problem: &str) -> String {
-        match self.tables.device.prepare {
+        let device = &self.tables.device;
+        match device.prepare.or(device.llc_passes.map(|_| "isel prepare")) {
             Some(command) => format!("{problem}; prepare the IR with `{command}`"),
             None => problem.to_owned(),
         }

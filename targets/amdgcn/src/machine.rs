@@ -51,7 +51,13 @@ isel_macros::patterns! { machine:
         waves 64;
         passes_words;
         launch crate::launch::plan;
-        prepare r"llc-22 -mcpu=gfx900 -stop-before=amdgpu-isel in.ll -o - | sed -n '2,/^\.\.\.$/s/^  //p'";
+        llc_passes "amdgcn-amd-amdhsa" [
+            "-stop-before=amdgpu-isel",
+            // Its division through floats is off by one for some operands of 16 to 24 bits.
+            "-amdgpu-codegenprepare-disable-idiv-expansion",
+            // It would delete a function that asks for a feature that the CPU lacks.
+            "-amdgpu-enable-remove-incompatible-functions=false",
+        ];
     }
 
     convention c {

@@ -22,7 +22,7 @@ isel_macros::patterns! { machine:
         no_library;
         runs;
         records crate::calls::RECORDS;
-        prepare r"llc-22 -mcpu=sm_80 -stop-before=nvptx-isel in.ll -o - | sed -n '2,/^\.\.\.$/s/^  //p'";
+        llc_passes "nvptx64-nvidia-cuda" ["-stop-before=nvptx-isel"];
     }
     convention c, ptx_device {}
     convention ptx_kernel {

@@ -60,7 +60,7 @@ isel_macros::patterns! { machine:
         frame_registers 2..=123;
         no_library;
         structured;
-        prepare r"llc-22 -mtriple=r600-- -mcpu=CPU -stop-after=stack-protector in.ll -o - | sed -n '2,/^\.\.\.$/s/^  //p'";
+        llc_passes "r600--" ["-stop-after=stack-protector"];
     }
 
     // There are no calls, so every function but a shader is a kernel.

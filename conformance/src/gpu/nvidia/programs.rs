@@ -54,7 +54,8 @@ pub(super) fn prepared(sources: &[Source], level: Level) -> Result<Option<PathBu
         false => Ok(clang(source)?.arg("-E").output()?.stdout),
     };
     let texts = sources.iter().map(text).collect::<Result<Vec<_>>>()?;
-    let file = cached("nvptx.ll", (llvm_version()?, level as u8, texts), |file| {
+    let key = (llvm_version()?, NVPTX.preparation()?, level as u8, texts);
+    let file = cached("nvptx.ll", key, |file| {
         let (mut link, whole) = (LLVM_LINK.command()?, file.with_file_name("unprepared.ll"));
         for (index, source) in sources.iter().enumerate() {
             let part = file.with_file_name(format!("{index}.ll"));

@@ -19,6 +19,7 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<String>,
+    pub llc_passes: Option<(String, Vec<String>)>,
     pub wave_size: Option<u32>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
@@ -67,6 +68,10 @@ impl<'s> Machine<'s> {
         }
         if let Some(command) = &device.prepare {
             self.device.prepare = Some(command.text.clone());
+        }
+        if let Some((triple, flags)) = &device.llc_passes {
+            let flags = flags.iter().map(|flag| flag.text.clone()).collect();
+            self.device.llc_passes = Some((triple.text.clone(), flags));
         }
         if let Some(size) = device.wave_size {
             self.device.wave_size = Some(bounded(size, 1..=64)?);

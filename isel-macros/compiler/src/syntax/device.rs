@@ -1,7 +1,7 @@
 //! Parses the settings of a `device`, and those of a convention that only kernels have.
 
 use super::expression::{keyword, number};
-use super::item::registers;
+use super::item::{in_brackets, name, registers};
 use super::{Name, Number};
 use crate::diagnostics::suggestion;
 use syn::parse::ParseStream;
@@ -14,6 +14,8 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<Name>,
+    /// The usual triple, and the flags of llc.
+    pub llc_passes: Option<(Name, Vec<Name>)>,
     pub wave_size: Option<Number>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
@@ -60,6 +62,7 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
         "no_library",
         "structured",
         "prepare",
+        "llc_passes",
         "waves",
         "passes_words",
         "launch",
@@ -88,6 +91,7 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
                 device.opcodes.push([instruction, body.parse()?]);
             }
             "prepare" => device.prepare = Some(body.parse()?),
+            "llc_passes" => device.llc_passes = Some((body.parse()?, in_brackets(&body, name)?)),
             _ => return Err(unknown("a device", &setting, SETTINGS)),
         }
         body.parse::<Token![;]>()?;

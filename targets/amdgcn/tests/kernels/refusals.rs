@@ -11,7 +11,7 @@ fn assert_refused(functions: &str, reason: &str) {
 fn a_divergent_branch_needs_preparation() {
     let function =
         "define i32 @f(i1 %c) { br i1 %c, label %a, label %b a: ret i32 1 b: ret i32 2 }";
-    assert_refused(function, "in different ways; prepare the IR with `llc-22");
+    assert_refused(function, "in different ways; prepare the IR with `isel prepare`");
 }
 
 #[test]

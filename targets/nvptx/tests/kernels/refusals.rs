@@ -2,7 +2,7 @@
 
 use crate::program;
 
-const COMMAND: &str = "prepare the IR with `llc-22 -mcpu=sm_80 -stop-before=nvptx-isel";
+const COMMAND: &str = "prepare the IR with `isel prepare`";
 
 #[track_caller]
 fn refused(header: &str, body: &str, expected: &[&str]) {

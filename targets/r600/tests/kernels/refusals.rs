@@ -2,8 +2,7 @@
 
 use crate::program;
 
-const COMMAND: &str =
-    "prepare the IR with `llc-22 -mtriple=r600-- -mcpu=CPU -stop-after=stack-protector";
+const COMMAND: &str = "prepare the IR with `isel prepare`";
 
 fn error(cpu: &str, outside: &str, body: &str) -> String {
     let parameters = "ptr addrspace(1) %p, ptr addrspace(4) %q, i32 %x, i1 %c, i1 %d";
