@@ -12,12 +12,14 @@ pub struct Shape {
     pub module: fn(usize) -> Result<String>,
 }
 
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 7] = [
     Shape { name: "SQLite's functions, {} times", size: 10, module: copies },
     Shape { name: "a block of {} instructions", size: 1_000_000, module: long_block },
     Shape { name: "{} blocks", size: 100_000, module: many_blocks },
     Shape { name: "a switch of {} cases", size: 100_000, module: switch },
     Shape { name: "a shared DAG, {} deep", size: 1_000_000, module: shared_dag },
+    Shape { name: "a call with {} arguments, on NVPTX", size: 40_000, module: many_arguments },
+    Shape { name: "20 masks of {} lanes, to integers and back", size: 4_000, module: wide_masks },
 ];
 
 fn function(body: &str) -> String {
@@ -102,4 +104,38 @@ fn shared_dag(depth: usize) -> Result<String> {
         writeln!(body, "  %v{n} = {op} i64 %v{}, %v{}", n - 1, n - 2)?;
     }
     Ok(function(&format!("{body}  ret i64 %v{depth}\n")))
+}
+
+/// Each lane is one bit of an integer of many words. One mask takes too little time to measure.
+fn wide_masks(lanes: usize) -> Result<String> {
+    let (mut body, vector, mask) = (String::new(), format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
+    for n in 0..20 {
+        write!(
+            body,
+            "  %a{n} = load {vector}, ptr %p
+  %c{n} = icmp ult {vector} %a{n}, splat (i32 {})
+  %b{n} = bitcast {mask} %c{n} to i{lanes}
+  %x{n} = add i{lanes} %b{n}, 1
+  %m{n} = bitcast i{lanes} %x{n} to {mask}
+  %w{n} = sext {mask} %m{n} to {vector}
+  store {vector} %w{n}, ptr %p
+",
+            n + 2
+        )?;
+    }
+    Ok(function(&format!("{body}  ret i64 %v0\n")))
+}
+
+/// A function that passes all its parameters on. NVPTX declares each one by name.
+fn many_arguments(count: usize) -> Result<String> {
+    let list = (0..count).map(|n| format!("i32 %a{n}")).collect::<Vec<_>>().join(", ");
+    Ok(format!(
+        "target triple = \"nvptx64-nvidia-cuda\"
+declare void @g({list})
+define void @f({list}) {{
+  call void @g({list})
+  ret void
+}}
+"
+    ))
 }

@@ -137,3 +137,36 @@ fn size_of_the_input() {
     fs::File::create(&path).unwrap().set_len(4 << 30).unwrap();
     assert_has(&complaint(capped(&path)), &["in.ll", "smaller than 4 GiB"]);
 }
+
+#[test]
+fn code_for_a_mask_as_an_integer_grows_with_its_lanes() {
+    for target in isel_cli::TARGETS {
+        let lines = |lanes: u32| {
+            let (wide, mask) = (format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
+            let ir = format!(
+                "define void @f() {{
+                    %a = load {wide}, ptr addrspace(SPACE) null
+                    %c = icmp ult {wide} %a, splat (i32 9)
+                    %bits = bitcast {mask} %c to i{lanes}
+                    %next = add i{lanes} %bits, 1
+                    %back = bitcast i{lanes} %next to {mask}
+                    %w = sext {mask} %back to {wide}
+                    store {wide} %w, ptr addrspace(SPACE) null
+                    ret void
+                }}"
+            );
+            let space = if target.pointer_type(1).is_some() { "1" } else { "0" };
+            let ir = ir.replace("SPACE", space);
+            let output = match target.name() {
+                "amdgcn" => {
+                    select_text(&[], format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}"))
+                }
+                "r600" => select_text(&["--target", "r600", "--cpu", "cypress"], ir),
+                name => select_text(&["--target", name], ir),
+            };
+            printed(output).lines().count()
+        };
+        let (few, many) = (lines(256), lines(1024));
+        assert!(many < 5 * few, "{}: {few} lines become {many}", target.name());
+    }
+}

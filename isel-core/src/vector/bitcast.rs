@@ -5,6 +5,8 @@ use crate::legalize::{Words, int_type};
 use crate::{Builder, Value};
 use isel_ops::meaning::lane_start;
 use isel_ops::{Op, Type};
+use smallvec::smallvec;
+use std::ops::Range;
 
 impl Builder<'_> {
     /// The integer with all of a vector's bits.
@@ -89,24 +91,45 @@ impl Builder<'_> {
 
     /// The integer that these, in memory order, make up.
     fn join_bits(&mut self, ty: Type, pieces: &[Value]) -> Value {
-        let (shape, mut whole) = (vector_of(pieces[0].ty, pieces.len() as u32), self.int(ty, 0));
+        let (shape, unit) = (vector_of(pieces[0].ty, pieces.len() as u32), self.unit_of(ty));
+        let mut units = vec![None; ty.bits().div_ceil(unit.bits()) as usize];
         for (index, &piece) in (0..).zip(pieces) {
-            let wide = self.resize(Op::ZEXT, ty, piece);
-            let start = lane_start(shape, index, self.target.is_big_endian());
-            let placed =
-                if start == 0 { wide } else { self.op_constant(Op::SHL, wide, start as i64) };
-            whole = if index == 0 { placed } else { self.op(Op::OR, &[whole, placed]) };
+            let (range, window, shift) = self.window(shape, index, unit);
+            let wide = self.resize(Op::ZEXT, window, piece);
+            let placed = if shift == 0 { wide } else { self.op_constant(Op::SHL, wide, shift) };
+            for (sum, own) in units[range].iter_mut().zip(self.units(placed, unit)) {
+                *sum = Some(sum.map_or(own, |sum| self.op(Op::OR, &[sum, own])));
+            }
         }
-        whole
+        self.join(ty, &units.into_iter().flatten().collect::<Words>())
+    }
+
+    /// A long integer is handled word by word, so that a piece costs only the words that it touches.
+    fn unit_of(&self, whole: Type) -> Type {
+        let word = self.legality.word;
+        if whole.bits() > 2 * word.bits() && !self.legality.as_read { word } else { whole }
+    }
+
+    fn units(&mut self, whole: Value, unit: Type) -> Words {
+        if whole.ty == unit { smallvec![whole] } else { self.registers_of(whole, Op::ANYEXT) }
+    }
+
+    /// The units that a lane touches, the integer that they make up, and where in that it starts.
+    fn window(&self, shape: Type, index: u32, unit: Type) -> (Range<usize>, Type, i64) {
+        let (start, size) = (lane_start(shape, index, self.target.is_big_endian()), unit.bits());
+        let (first, end) = (start / size, (start + shape.lane().bits()).div_ceil(size));
+        (first as usize..end as usize, int_type((end - first) * size), (start % size) as i64)
     }
 
     /// The pieces of an integer, in memory order.
     fn split_bits(&mut self, whole: Value, ty: Type) -> Vec<Value> {
         let shape = vector_of(ty, whole.ty.bits() / ty.bits());
+        let unit = self.unit_of(whole.ty);
+        let units = self.units(whole, unit);
         let piece = |index| {
-            let start = lane_start(shape, index, self.target.is_big_endian());
-            let lowered =
-                if start == 0 { whole } else { self.op_constant(Op::SRL, whole, start as i64) };
+            let (range, window, shift) = self.window(shape, index, unit);
+            let own = self.join(window, &units[range]);
+            let lowered = if shift == 0 { own } else { self.op_constant(Op::SRL, own, shift) };
             self.resize(Op::ZEXT, ty, lowered)
         };
         (0..shape.lanes()).map(piece).collect()

@@ -12,6 +12,8 @@ use isel_ops::{Cond, Const, Op, Type};
 const MAX_SEARCH: usize = 64;
 /// With more lanes than this, a variable index is cheaper in memory than in selects.
 const MAX_SELECTED_LANES: u32 = 4;
+/// So few lanes may each take their own trip through the stack.
+const FEW_LANES: u32 = 2;
 
 impl Builder<'_> {
     fn index(&mut self, lane: u32) -> Value {
@@ -34,16 +36,46 @@ impl Builder<'_> {
             let lane = self.lane(wide, index);
             return self.convert(Op::TRUNC, ty, lane);
         }
-        let parts = self.parts(vector);
         match self.legality.part_type(vector.ty) {
             Some(part) => {
-                self.lane_of_part(parts[(index / part.lanes()) as usize], index % part.lanes())
+                let own = self.part(vector, (index / part.lanes()) as usize);
+                self.lane_of_part(own, index % part.lanes())
             }
             None => {
                 let count = self.register_shape(ty).1;
-                self.join(ty, &parts[index as usize * count..][..count])
+                let register = |word| self.part(vector, index as usize * count + word);
+                let registers: Words = (0..count).map(register).collect();
+                self.join(ty, &registers)
             }
         }
+    }
+
+    /// Gives lanes when they are asked for, so that each lives briefly. Those that come out only
+    /// through the stack are all read now, so that each part is stored once.
+    pub(super) fn lane_source(
+        &mut self,
+        vector: Value,
+    ) -> impl FnMut(&mut Builder, u32) -> Value + use<> {
+        let mut read = Vec::new();
+        if self.lacks_lane_rule(Op::EXTRACT, vector.ty) {
+            read.extend((0..vector.ty.lanes()).map(|index| self.lane(vector, index)));
+        }
+        move |builder, index| {
+            read.get(index as usize).copied().unwrap_or_else(|| builder.lane(vector, index))
+        }
+    }
+
+    /// Whether the parts of a vector have many lanes, and no `extract` or `insert` for the last.
+    pub(super) fn lacks_lane_rule(&mut self, op: Op, vector: Type) -> bool {
+        let part = self.legality.packed_type(vector).filter(|_| !self.legality.as_read);
+        let Some(part) = part.filter(|part| part.lanes() > FEW_LANES) else { return false };
+        let Some(register) = self.legality.lane_register(part) else { return false };
+        let (whole, index) = (self.undefined(part), self.index(part.lanes() - 1));
+        if op == Op::EXTRACT {
+            return !self.can_attempt(op, register, &[whole, index], Default::default());
+        }
+        let lane = self.undefined(register);
+        !self.can_attempt(op, part, &[whole, lane, index], Default::default())
     }
 
     /// What was put in a lane, or else the earliest register that holds it, and where.
@@ -214,6 +246,11 @@ impl Builder<'_> {
         let built = Op::build_vector(all.len()).and_then(|op| self.attempt_plain(op, ty, &all));
         if let Some(built) = built.or_else(|| self.pooled_part(ty, &given)) {
             return built;
+        } else if given.len() > FEW_LANES as usize
+            && self.lacks_lane_rule(Op::INSERT, ty)
+            && let Some(built) = self.part_through_memory(ty, &given)
+        {
+            return built;
         }
         let mut begin = |op| self.attempt_plain(op, ty, &operands[..1]);
         let begun =
@@ -326,7 +363,9 @@ impl Builder<'_> {
         if let Some(done) = self.attempt_variable_index(vector, new, index) {
             return done;
         }
-        let has_stack = self.target.tables.stack_pointer.is_some();
+        // A GPU's stack is far slower than its selects, and a shader has none.
+        let has_stack =
+            self.target.tables.stack_pointer.is_some() && self.target.device().wave_size.is_none();
         let is_tuple = self.legality.part_type(ty) != self.legality.packed_type(ty);
         if has_stack
             && !is_tuple

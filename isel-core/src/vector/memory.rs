@@ -2,6 +2,7 @@
 
 use super::vector_of;
 use crate::build::Extra;
+use crate::dag::NodeId;
 use crate::legalize::{Words, access_of};
 use crate::{Access, Builder, Value};
 use isel_ops::{Op, Type};
@@ -160,11 +161,37 @@ impl Builder<'_> {
             let lanes: Vec<Value> = (0..count).map(|index| self.lane(vector, index)).collect();
             return self.store_runs(&lanes, address, access);
         }
+        let mut source = self.lane_source(vector);
         for index in 0..count {
-            let (offset, lane) =
-                ((index * vector.ty.lane().bytes()) as u64, self.lane(vector, index));
+            let (offset, lane) = ((index * vector.ty.lane().bytes()) as u64, source(self, index));
             let at = self.offset(address, offset);
             self.store(lane, at, access.at(offset));
+        }
+    }
+
+    /// Stores lanes on the stack, and loads them as one part.
+    pub(super) fn part_through_memory(
+        &mut self,
+        ty: Type,
+        given: &[(u32, Value)],
+    ) -> Option<Value> {
+        ty.lane().bits().is_multiple_of(8).then_some(())?;
+        let (address, access) = self.scratch_area(ty.bytes() as u64);
+        self.can_attempt(Op::LOAD, ty, &[address], access.extra(ty)).then_some(())?;
+        for &(index, lane) in given {
+            let offset = (index * ty.lane().bytes()) as u64;
+            let at = self.offset(address, offset);
+            self.store(lane, at, access.at(offset));
+        }
+        self.attempt(Op::LOAD, ty, &[address], access.extra(ty))
+    }
+
+    /// Whether the last effect of this block stored that register there.
+    fn was_just_stored(&self, part: Value, address: Value) -> bool {
+        let is_near = self.chain != NodeId::NONE && self.chain >= self.block_start;
+        is_near && {
+            let last = self.dag.node(self.chain);
+            last.op == Op::STORE && self.dag.operands_of(last) == [part.node, address.node]
         }
     }
 
@@ -183,6 +210,7 @@ impl Builder<'_> {
         let (address, access) = self.scratch_area(whole.bytes() as u64);
         let is_stored = match part {
             _ if !lane.bits().is_multiple_of(8) => false,
+            _ if part == Some(ty) && self.was_just_stored(vector, address) => true,
             Some(part) => {
                 (0..).step_by(part.bytes() as usize).zip(self.parts(vector)).all(|(offset, own)| {
                     let operands = [own, self.offset(address, offset)];
@@ -199,6 +227,7 @@ impl Builder<'_> {
             return self
                 .refuse(result, format!("{} cannot reach the lanes of {ty}", self.target.name()));
         }
+        let index = self.resize(Op::ZEXT, address.ty, index);
         let offset = self.op_constant(Op::MUL, index, lane.bytes() as i64);
         let (at, one) = (self.op(Op::ADD, &[address, offset]), access.at(lane.bytes() as u64));
         let Some(new) = new else { return self.load(lane, at, one) };

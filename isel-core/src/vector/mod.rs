@@ -18,7 +18,7 @@ mod runs;
 mod shuffle;
 
 use crate::build::Extra;
-use crate::dag::NodeId;
+use crate::dag::{Node, NodeId};
 use crate::legalize::{Layout, Legality, Words};
 use crate::select::{Matcher, NO_RULE, tuples};
 use crate::{Builder, Value};
@@ -157,6 +157,14 @@ impl Builder<'_> {
         operands: &[Value],
         extra: Extra,
     ) -> Option<Value> {
+        self.served_draft(op, ty, operands, extra).map(|node| Value { node: self.make(node), ty })
+    }
+
+    fn can_attempt(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> bool {
+        self.served_draft(op, ty, operands, extra).is_some()
+    }
+
+    fn served_draft(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Option<Node> {
         let is_legal = |value: &Value| self.legality.is_legal(value.ty);
         if self.has_failed() || !self.legality.is_legal(ty) || !operands.iter().all(is_legal) {
             return None;
@@ -164,14 +172,14 @@ impl Builder<'_> {
         let (nodes, pool) = (self.dag.nodes.len(), self.dag.pool.len());
         let node = self.draft(op, ty, operands, extra);
         // Sharing may take promises from the node later.
-        let trial = self.push(crate::dag::Node { flags: Flags::NONE, ..node });
+        let trial = self.push(Node { flags: Flags::NONE, ..node });
         let is_served = self.is_served(trial);
         self.dag.nodes.truncate(nodes);
         self.dag.facts.truncate(nodes);
         if !is_served {
             self.dag.pool.truncate(pool);
         }
-        is_served.then(|| Value { node: self.make(node), ty })
+        is_served.then_some(node)
     }
 
     fn is_served(&self, id: NodeId) -> bool {
@@ -216,6 +224,15 @@ impl Builder<'_> {
         }
     }
 
+    /// One of [`Builder::parts`], without the cost of listing them all.
+    fn part(&self, vector: Value, index: usize) -> Value {
+        let node = self.dag.node(vector.node);
+        match node.op {
+            Op::PARTS => self.value(self.dag.operands_of(node)[index]),
+            _ => self.register(vector),
+        }
+    }
+
     /// Does `each` on every lane.
     fn unroll(
         &mut self,
@@ -223,8 +240,9 @@ impl Builder<'_> {
         operands: &[Value],
         mut each: impl FnMut(&mut Self, &[Value]) -> Value,
     ) -> Value {
+        let mut sources: Vec<_> = operands.iter().map(|&own| self.lane_source(own)).collect();
         let lane = |index| {
-            let own: Words = operands.iter().map(|&vector| self.lane(vector, index)).collect();
+            let own: Words = sources.iter_mut().map(|source| source(self, index)).collect();
             Some(each(self, &own))
         };
         let lanes: Vec<Option<Value>> = (0..ty.lanes()).map(lane).collect();

@@ -51,12 +51,11 @@ impl Builder<'_> {
             let lanes: Vec<_> = mask.iter().map(lane).collect();
             return self.vector_from_lanes(ty, &lanes);
         };
-        let held: Vec<Words> = sources.iter().map(|&source| self.parts(source)).collect();
         let mut parts = Words::new();
         for own in mask.chunks(part.lanes() as usize) {
             let origin = |index: &Option<u32>| {
                 let (own, lane) = place((*index)?);
-                let register = held[own][(lane / source.lanes()) as usize];
+                let register = self.part(sources[own], (lane / source.lanes()) as usize);
                 (!self.is_undefined(register)).then_some((register, lane % source.lanes()))
             };
             let origins = own.iter().map(origin).collect();
@@ -68,10 +67,15 @@ impl Builder<'_> {
     fn gather_part(&mut self, ty: Type, mut origins: Origins) -> Value {
         origins.resize(ty.lanes() as usize, None);
         self.attempt_gather(ty, &origins).unwrap_or_else(|| {
-            let lane = |origin: &Option<_>| {
-                origin.map(|(register, lane)| self.lane_of_part(register, lane))
-            };
-            let lanes: Vec<_> = origins.iter().map(lane).collect();
+            let (mut order, mut lanes) =
+                (Vec::from_iter(defined(&origins)), vec![None; origins.len()]);
+            if order.first().is_some_and(|first| self.lacks_lane_rule(Op::EXTRACT, first.1.0.ty)) {
+                // Each register is then stored once.
+                order.sort_by_key(|&(_, (register, _))| register.node);
+            }
+            for (lane, (register, from)) in order {
+                lanes[lane as usize] = Some(self.lane_of_part(register, from));
+            }
             self.part_from_lanes(ty, &lanes)
         })
     }
