@@ -1,7 +1,7 @@
 /* Pairs of registers, and predicates. */
 // selects: isub_lo isub_hi REG_SEQUENCE A2_addp L2_loadrd_io M2_dpmpyuu_s0
 // selects: predregs C2_cmpgtup C2_vmux C2_mux J2_jumpt
-// only split: PS_loadriabs A2_add A2_xor A2_tfrsi REG_SEQUENCE PS_jmpret
+// only split: PS_loadriabs A2_add A2_xor A4_combineir PS_jmpret
 
 #include "digest.h"
 

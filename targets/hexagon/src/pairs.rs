@@ -13,7 +13,9 @@ isel_macros::patterns! { pairs:
     rule high_word: trunc(srl(x: i64, 32)) => x.isub_hi;
     rule pair: build_pair(low, high): i64 => doubleregs { isub_lo: low, isub_hi: high };
     rule widen: anyext(x): i64 => doubleregs { isub_lo: x, ..undef };
-    rule zero_extend: zext(x): i64 => doubleregs { isub_lo: x, isub_hi: A2_tfrsi(0) };
+    // Pairs that share one zero become a register with many partial writes, which `llc` may miscompile.
+    inst A4_combineir(high: Int32, low: intregs) -> doubleregs means build_pair(low, high): i64;
+    rule zero_extend: zext(x): i64 => A4_combineir(0, x);
     inst A2_sxtw(x: intregs) -> doubleregs = sext(x): i64;
     rule sign_extend_low_word: sext_in<i32>(x): i64 => A2_sxtw(x.isub_lo);
 
@@ -22,9 +24,9 @@ isel_macros::patterns! { pairs:
     rule swap_bytes: bswap(x): i64 => doubleregs { isub_lo: A2_swiz(x.isub_hi), isub_hi: A2_swiz(x.isub_lo) };
     for (NAME, OP) in [(S2_cl0p, ctlz), (S2_ct0p, cttz), (S5_popcountp, ctpop)] {
         inst NAME(x: doubleregs) -> intregs means trunc(OP(x: i64)): i32;
-        rule count: OP(x): i64 => doubleregs { isub_lo: NAME(x), isub_hi: A2_tfrsi(0) };
+        rule count: OP(x): i64 => A4_combineir(0, NAME(x));
     }
-    rule count_in_word: ctpop(x): i32 => S5_popcountp(doubleregs { isub_lo: x, isub_hi: A2_tfrsi(0) });
+    rule count_in_word: ctpop(x): i32 => S5_popcountp(A4_combineir(0, x));
 
     for (SIGNS, EXTEND) in [(uu, zext), (ss, sext)] {
         inst [<M2_dpmpy SIGNS _s0>](a: intregs, b: intregs) -> doubleregs = mul(EXTEND(a: i32), EXTEND(b: i32)): i64;

@@ -56,6 +56,12 @@ isel_macros::patterns! { vectors:
             inst [<V6_vmin L>](a: hvxvr, b: hvxvr) -> hvxvr = smin(a, b): V;
             inst [<V6_vmax L>](a: hvxvr, b: hvxvr) -> hvxvr = smax(a, b): V;
         }
+        for (L, NARROW, WIDE) in [(b, v128i8, v128i16), (h, v64i16, v64i32)] {
+            inst [<V6_vunpack L>](v: hvxvr) -> hvxwr = sext(v: NARROW): WIDE;
+            inst [<V6_vunpacku L>](v: hvxvr) -> hvxwr = zext(v: NARROW): WIDE;
+            inst [<V6_vpacke L>](high: hvxvr, low: hvxvr) -> hvxvr = unzip_even(low, high): NARROW;
+            inst [<V6_vpacko L>](high: hvxvr, low: hvxvr) -> hvxvr = unzip_odd(low, high): NARROW;
+        }
         inst V6_vmpyih(a: hvxvr, b: hvxvr) -> hvxvr = mul(a, b): v64i16;
         for (L, V, TOP) in [(h, v64i16, 15), (w, v32i32, 31)] {
             for (NAME, SHIFT) in [(vasl, shl), (vlsr, srl), (vasr, sra)] {

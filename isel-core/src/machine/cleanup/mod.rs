@@ -9,6 +9,7 @@ mod editor;
 mod forward;
 mod reuse;
 mod undefined;
+mod whole;
 
 use super::MachineFunction;
 use editor::Editor;
@@ -51,5 +52,6 @@ impl LanePass {
 pub(crate) fn run(function: &mut MachineFunction, passes: &[LanePass]) {
     let mut editor = Editor::new(function);
     passes.iter().for_each(|pass| pass.edit(&mut editor));
+    whole::run(&mut editor);
     editor.finish();
 }
