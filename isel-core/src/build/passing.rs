@@ -23,8 +23,8 @@ pub(super) enum Form {
     Same,
     /// The address of a copy in the caller's frame.
     Address,
-    /// The integer with the same bits.
-    Bits,
+    /// Another type with the same bits.
+    Bits(Type),
     /// A vector with wider lanes.
     Promoted(Type),
     Lanes,
@@ -48,14 +48,13 @@ impl Builder<'_> {
             (Side::Argument, Passing::Copied { .. }) if info.has(Switches::CALLER_COPIES) => {
                 Form::Address
             }
-            (Side::Argument, _) if !ty.is_vector() && ty.bits() > info.widest_direct => {
-                Form::Address
-            }
+            _ if let Some(words) = self.one_wide_lane_as_words(info, ty) => Form::Bits(words),
+            (Side::Argument, _) if ty.lane().bits() > info.widest_direct => Form::Address,
             _ if ty.is_int() => Form::Same,
             (Side::Result, _)
                 if !info.words.is_empty() && self.legality.is_legal(ty) && !has_bank() =>
             {
-                Form::Bits
+                Form::Bits(int_type(ty.bits()))
             }
             _ if info.has(Switches::REFUSES_SPLIT_VECTORS) => Form::Same,
             _ if ty.is_vector() && !self.legality.is_legal(ty) => self.vector_form(info, ty),
@@ -63,9 +62,18 @@ impl Builder<'_> {
         }
     }
 
+    /// A vector of one lane still passes in a vector register, though that lane alone would not.
+    fn one_wide_lane_as_words(&self, info: &ConventionInfo, ty: Type) -> Option<Type> {
+        (ty.is_vector() && ty.lanes() == 1 && ty.bits() > info.widest_direct).then_some(())?;
+        let word = self.legality.word;
+        let words = word.vector(ty.bits() / word.bits())?;
+        (words.bits() == ty.bits() && self.legality.is_legal(words)).then_some(words)
+    }
+
     fn vector_form(&self, info: &ConventionInfo, ty: Type) -> Form {
         let (lane, lanes) = (ty.lane(), ty.lanes());
-        let is_widened = info.has(Switches::WIDENED_VECTORS) && lanes.is_power_of_two();
+        let is_usual = lane.bits() >= 8 && lane.bits().is_power_of_two();
+        let is_widened = info.has(Switches::WIDENED_VECTORS) && lanes.is_power_of_two() && is_usual;
         if lane != Type::I1 && (lanes == 1 || is_widened) {
             return Form::Same;
         } else if !lanes.is_power_of_two() {
@@ -84,8 +92,7 @@ impl Builder<'_> {
         let passed = |parameter: &Parameter| match self.form(info, side, parameter) {
             Form::Same => vec![*parameter],
             Form::Address => vec![Parameter::new(self.legality.pointer)],
-            Form::Bits => vec![Parameter::new(int_type(parameter.ty.bits()))],
-            Form::Promoted(ty) => vec![Parameter::new(ty)],
+            Form::Bits(ty) | Form::Promoted(ty) => vec![Parameter::new(ty)],
             Form::Lanes => vec![Parameter::new(parameter.ty.lane()); parameter.ty.lanes() as usize],
             Form::Words => super::words::parameters(&[*parameter]),
         };
@@ -137,9 +144,7 @@ impl Builder<'_> {
             match self.form(info, side, parameter) {
                 Form::Same => passed.push(value),
                 Form::Address => passed.push(self.copy_in_frame(parameter, value)),
-                Form::Bits => {
-                    passed.push(self.convert(Op::BITCAST, int_type(value.ty.bits()), value))
-                }
+                Form::Bits(ty) => passed.push(self.convert(Op::BITCAST, ty, value)),
                 Form::Promoted(ty) => passed.push(self.convert(Op::ZEXT, ty, value)),
                 Form::Lanes => passed.extend((0..value.ty.lanes()).map(|at| self.lane(value, at))),
                 Form::Words => passed.extend(self.in_words(&[value])),
@@ -184,7 +189,7 @@ impl Builder<'_> {
                     self.load(parameter.ty, own[0], self.indirect_access())
                 }
                 Form::Same | Form::Address => own[0],
-                Form::Bits => self.convert(Op::BITCAST, parameter.ty, own[0]),
+                Form::Bits(_) => self.convert(Op::BITCAST, parameter.ty, own[0]),
                 Form::Promoted(_) => self.convert(Op::TRUNC, parameter.ty, own[0]),
                 Form::Lanes => self.build_vector(own),
                 Form::Words => self.out_of_words(&[*parameter], own)[0],
