@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
@@ -36,7 +36,7 @@ pub fn require(list: &str, extent: Extent, outcomes: &Outcomes) -> Result<()> {
     let _alone = UPDATING.lock().unwrap_or_else(PoisonError::into_inner);
 
     ensure!(!outcomes.is_empty(), "nothing was tried for the list `{list}`");
-    let file = own(&format!("expected/{list}.tsv"));
+    let file = file_of(list);
     let listed = read(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let found = updated(&listed, extent, outcomes);
     if found != listed && std::env::var_os(UPDATE).is_some_and(|value| value == "1") {
@@ -49,6 +49,15 @@ pub fn require(list: &str, extent: Extent, outcomes: &Outcomes) -> Result<()> {
         differences(&listed, &found).join("\n")
     );
     Ok(())
+}
+
+/// The names that a list has now.
+pub fn names(list: &str) -> Result<Vec<String>> {
+    Ok(read(&file_of(list))?.into_keys().collect())
+}
+
+fn file_of(list: &str) -> PathBuf {
+    own(&format!("expected/{list}.tsv"))
 }
 
 fn updated(listed: &Entries, extent: Extent, outcomes: &Outcomes) -> Entries {

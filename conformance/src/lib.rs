@@ -14,6 +14,7 @@ pub mod csmith;
 mod debian;
 pub mod evaluator;
 pub mod exact;
+pub mod excuses;
 mod executable;
 pub mod gpu;
 pub mod hazards;

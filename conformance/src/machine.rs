@@ -24,7 +24,6 @@ const USUAL: Machine = Machine {
     runner_flags: &[],
     traps_unaligned: false,
     is_like_native: false,
-    lacks: &[],
 };
 
 pub const AARCH64: Machine = Machine {
@@ -59,13 +58,6 @@ pub const ARM: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/arm-linux-gnueabihf", package: "libc6-dev-armhf-cross" }),
     runner: qemu("qemu-arm"),
-    lacks: &[
-        "-quad",
-        "constant_expressions",
-        "float_intrinsics/",
-        "programs/neon",
-        "xxhash-vectors",
-    ],
     ..USUAL
 };
 
@@ -90,7 +82,6 @@ pub const HEXAGON: Machine = Machine {
     resume_flag: "-start-after=hexagon-isel",
     baseline_flag: "-start-before=hexagon-isel",
     runner: qemu("qemu-hexagon"),
-    lacks: &["-quad", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
@@ -107,7 +98,6 @@ pub const POWERPC: Machine = Machine {
     )),
     libc: Some(Libc { root: "/usr/powerpc64le-linux-gnu", package: "libc6-dev-ppc64el-cross" }),
     runner: qemu("qemu-ppc64le"),
-    lacks: &["-quad", "float_intrinsics/", "-required", "xxhash-vectors"],
     ..USUAL
 };
 
@@ -121,7 +111,6 @@ pub const RISCV: Machine = Machine {
     resume_flag: "-start-after=riscv-isel",
     baseline_flag: "-start-before=riscv-isel",
     runner: qemu("qemu-riscv64"),
-    lacks: &["atomics", "conversions-", "float_intrinsics", "saturating", "programs/vectors"],
     ..USUAL
 };
 
@@ -136,7 +125,6 @@ pub const SPARC: Machine = Machine {
     linker_flags: &["-static", "-z", "noexecstack", "-m", "elf32_sparc"],
     runner: qemu("qemu-sparc"),
     traps_unaligned: true,
-    lacks: &["atomics", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
@@ -150,7 +138,6 @@ pub const SYSTEMZ: Machine = Machine {
     helpers: Some(("/usr/lib/gcc-cross/s390x-linux-gnu/12/libgcc.a", "libgcc-12-dev-s390x-cross")),
     libc: Some(Libc { root: "/usr/s390x-linux-gnu", package: "libc6-dev-s390x-cross" }),
     runner: qemu("qemu-s390x"),
-    lacks: &["-quad", "-required"],
     ..USUAL
 };
 
@@ -184,7 +171,6 @@ pub const WASM: Machine = Machine {
     ],
     runner: Tool::new("node", "nodejs"),
     runner_flags: &["--stack-size=7000", "-e", WASM_HOST],
-    lacks: &["atomics", "computed_goto", "constant_expressions", "float_intrinsics", "-required"],
     ..USUAL
 };
 
@@ -223,9 +209,6 @@ pub struct Machine {
     pub traps_unaligned: bool,
     /// Any program prints on it what it prints on this computer.
     pub is_like_native: bool,
-    /// Parts of the names of the programs that lie beyond the target's stated limits, or that need
-    /// more than its C compiler or its runtime here has.
-    pub lacks: &'static [&'static str],
 }
 
 /// A machine's C library.
@@ -239,6 +222,11 @@ pub struct Libc {
 impl Machine {
     pub fn is_emulated_by_qemu(&self) -> bool {
         self.runner.package == "qemu-user"
+    }
+
+    /// The exact list of the programs that it cannot run.
+    pub(crate) fn lacking_list(&self) -> String {
+        format!("programs/{}", self.name)
     }
 
     pub(crate) fn feature_flag(&self, feature: &str) -> Option<&'static str> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::cargo::own;
+use crate::exact;
 use crate::machine::Machine;
 use crate::selection::Selection;
 
@@ -118,12 +119,16 @@ impl Program {
     }
 
     /// Whether the machine has the library and the features that this program is about.
-    pub fn suits(&self, machine: &Machine) -> bool {
+    pub fn is_for(&self, machine: &Machine) -> bool {
         let has = |feature: &String| machine.feature_flag(feature).is_some();
         (self.linkage == Linkage::Freestanding || machine.libc.is_some())
             && self.features.iter().all(has)
             && self.machine.is_none_or(|name| name == machine.name)
-            && !machine.lacks.iter().any(|part| self.name.contains(part))
+    }
+
+    /// Whether it is for the machine, and not listed as beyond what that can run.
+    pub fn suits(&self, machine: &Machine) -> Result<bool> {
+        Ok(self.is_for(machine) && !exact::names(&machine.lacking_list())?.contains(&self.name))
     }
 
     /// Whether its test on this machine runs only with `--include-ignored`.

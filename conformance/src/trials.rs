@@ -5,18 +5,25 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use libtest_mimic::{Arguments, Trial};
 
-use crate::{Backend, MACHINES, Program, check};
+use crate::{Backend, MACHINES, Program, check, excuses};
 
 /// The `main` of a test binary: one test for each program on each machine that it suits.
 pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
     let backend = backend()?;
     let mut trials = Vec::new();
     for &machine in MACHINES {
-        for program in programs.iter().filter(|it| it.suits(machine)).cloned() {
+        let own = programs.iter().filter(|it| it.is_for(machine));
+        excuses::require_known(&machine.lacking_list(), own.map(|it| &*it.name))?;
+        for program in programs.iter().filter(|it| it.is_for(machine)).cloned() {
+            if backend == Backend::Llc && !program.suits(machine)? {
+                continue;
+            }
             let name = format!("{}/{}", machine.name, program.name);
             let is_extra = program.is_extra_on(machine);
             let trial = Trial::test(name, move || {
-                check(machine, &program, backend).map_err(|error| explain(&error).into())
+                let result = check(machine, &program, backend);
+                excuses::require(&machine.lacking_list(), &program.name, result)
+                    .map_err(|error| explain(&error).into())
             });
             trials.push(trial.with_ignored_flag(is_extra));
         }

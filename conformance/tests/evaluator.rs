@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use isel_conformance::evaluator::{Stage, evaluate};
 use isel_conformance::{
-    Level, Linkage, MACHINES, Machine, Program, csmith, hazards, topics, trials,
+    Level, Linkage, MACHINES, Machine, Program, csmith, excuses, hazards, topics, trials,
 };
 use libtest_mimic::{Arguments, Trial};
 
@@ -24,36 +24,31 @@ fn runs_by_default(machine: &Machine, program: &Program, stage: Stage) -> bool {
     machine.is_like_native || (stage == Stage::Selected && is_chosen)
 }
 
-/// Whether the selected code meets one of the limits in `docs/evaluator.md`.
-fn only_runs_before(machine: &Machine, program: &Program) -> bool {
-    let is = |topic| program.name.starts_with(&format!("programs/{topic}/"));
-    match machine.name {
-        _ if is("poison-frozen") => true,
-        "arm" | "riscv" => is("variadic"),
-        "aarch64" => false,
-        _ => is("stack"),
-    }
-}
-
 fn main() -> anyhow::Result<ExitCode> {
     let mut programs =
         [hazards::all()?, topics::all()?, csmith::first(csmith::count(3)?)?].concat();
     programs.retain(|program| program.linkage == Linkage::Freestanding);
     let mut trials = Vec::new();
     for &machine in MACHINES {
-        for program in programs.iter().filter(|program| program.suits(machine)) {
-            let selected = (!only_runs_before(machine, program)).then_some(Stage::Selected);
-            for stage in [Stage::Before].into_iter().chain(selected) {
-                let (name, own) =
-                    (format!("{}/{}/{stage:?}", machine.name, program.name), program.clone());
-                let trial = Trial::test(name, move || {
-                    evaluate(machine, &own, stage).map_err(|error| trials::explain(&error).into())
+        let (list, mut names) = (format!("evaluator/{}", machine.name), Vec::new());
+        for program in &programs {
+            if !program.suits(machine)? {
+                continue;
+            }
+            for stage in [Stage::Before, Stage::Selected] {
+                let name = format!("{}/{stage:?}", program.name);
+                names.push(name.clone());
+                let (list, own) = (list.clone(), program.clone());
+                let trial = Trial::test(format!("{}/{name}", machine.name), move || {
+                    excuses::require(&list, &name, evaluate(machine, &own, stage))
+                        .map_err(|error| trials::explain(&error).into())
                 });
                 trials.push(trial.with_ignored_flag(
                     takes_long(program) || !runs_by_default(machine, program, stage),
                 ));
             }
         }
+        excuses::require_known(&list, names.iter().map(String::as_str))?;
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -5,11 +5,10 @@ mod support;
 mod targets;
 
 use isel_core::Target;
-use isel_eval::{Finding, Prover, Report, RuleKind, Verdict};
+use isel_eval::Verdict;
 use libtest_mimic::{Arguments, Trial};
 use std::process::{Command, ExitCode};
-use std::time::Duration;
-use support::listed;
+use support::{require_proofs, require_tests};
 use targets::{bare, planted};
 
 const CPUS: [&Target; 7] = [
@@ -21,10 +20,6 @@ const CPUS: [&Target; 7] = [
     &isel_systemz::SYSTEMZ,
     &isel_wasm::WASM,
 ];
-
-fn is_shared(finding: &Finding) -> bool {
-    finding.kind == RuleKind::Shared
-}
 
 fn main() -> ExitCode {
     // This program is also the `isel` command of the target with the planted faults.
@@ -45,11 +40,8 @@ fn main() -> ExitCode {
     let mut trials = Vec::from(tests.map(|(name, test)| trial(name.into(), Box::new(test))));
     for target in CPUS {
         let name = target.name();
-        trials.push(trial(
-            format!("{name}_tested"),
-            Box::new(|| rules_are_tested_and_few_are_opaque(target)),
-        ));
-        let proved = trial(format!("{name}_proved"), Box::new(|| integer_rules_are_proved(target)));
+        trials.push(trial(format!("{name}_tested"), Box::new(|| require_tests(target).unwrap())));
+        let proved = trial(format!("{name}_proved"), Box::new(|| require_proofs(target).unwrap()));
         // Each takes minutes.
         trials.push(proved.with_ignored_flag(name != "sparc"));
     }
@@ -58,40 +50,14 @@ fn main() -> ExitCode {
     libtest_mimic::run(&arguments, trials).exit_code()
 }
 
-fn prove(target: &'static Target) -> Report {
-    // Long enough that a busy machine gives the same verdicts.
-    let prover = Prover::new(target).timeout(Duration::from_secs(30));
-    let report = prover.run(|_| {}).unwrap_or_else(|error| panic!("{error}"));
-    println!("{}: {report}", target.name());
-    report
-}
-
-fn rules_are_tested_and_few_are_opaque(target: &'static Target) {
-    let report = isel_eval::try_rules(target);
-    let (opaque, others): (Vec<&Finding>, Vec<&Finding>) =
-        report.findings.iter().partition(|finding| matches!(finding.verdict, Verdict::Opaque(_)));
-    assert_eq!(listed(others.into_iter().filter(|own| own.verdict != Verdict::Tested)), "");
-    // All targets share the same library calls and loops, which weigh more in a small one.
-    let own = || opaque.iter().copied().filter(|finding| !is_shared(finding));
-    let total = report.findings.iter().filter(|finding| !is_shared(finding)).count();
-    println!("{} of its own {total} rules are opaque", own().count());
-    assert!(20 * own().count() < total, "{}", listed(own()));
-}
-
-fn integer_rules_are_proved(target: &'static Target) {
-    support::require_proofs(&prove(target), &[]).unwrap();
-}
-
 fn shared_expansions_are_proved() {
-    let report = prove(&bare::BARE);
-    assert_eq!(listed(report.failures()), "");
-    let undecided = report.findings.iter().filter(|finding| finding.verdict == Verdict::TimedOut);
-    // That four products of half words make the product of two words is beyond the solver.
-    assert_eq!(listed(undecided.filter(|own| !own.name.starts_with("high_product["))), "");
+    require_tests(&bare::BARE).unwrap();
+    require_proofs(&bare::BARE).unwrap();
 }
 
 fn each_planted_fault_is_refuted_and_its_repair_is_proved() {
-    planted::check(&prove(&planted::PLANTED), &[Verdict::Proved, Verdict::Sampled]);
+    let report = support::prover(&planted::PLANTED).run(|_| {}).unwrap();
+    planted::check(&report, &[Verdict::Proved, Verdict::Sampled]);
 }
 
 fn the_command_fails_only_for_a_wrong_rule() {

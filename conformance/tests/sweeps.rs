@@ -1,10 +1,11 @@
-//! LLVM's CodeGen tests and GCC's torture tests: a fixed sample of each, and all with `--ignored`.
+//! LLVM's CodeGen tests, GCC's torture tests and random vector programs: a fixed sample of each,
+//! and all with `--ignored`.
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use isel_conformance::exact::Extent;
-use isel_conformance::sweeps::{codegen, torture};
+use isel_conformance::sweeps::{codegen, torture, vectors};
 use isel_conformance::{AARCH64, Level, MACHINES, trials};
 use libtest_mimic::{Arguments, Trial};
 
@@ -14,6 +15,10 @@ fn main() -> ExitCode {
         trials.extend(both(&format!("codegen/{}", suite.name), |extent| suite.run(extent)));
     }
     let cpus = MACHINES.iter().copied().filter(|machine| machine.package.is_none());
+    for machine in cpus.clone() {
+        let name = format!("vectors/{}", machine.name);
+        trials.extend(both(&name, move |extent| vectors::run(machine, extent)));
+    }
     for (machine, level) in cpus.map(|cpu| (cpu, Level::O2)).chain([(&AARCH64, Level::O0)]) {
         let name = format!("torture/{}-{level:?}", machine.name);
         trials.extend(both(&name, move |extent| torture::run(machine, level, extent)));

@@ -5,7 +5,7 @@ use isel_core::{
     Access, Builder, Case, Cond, Dag, Global, Op, Ordering, Selector, Signature, Subtarget, Target,
     ThreadModel, Type, Value,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const WIDTHS: [u32; 14] = [1, 2, 7, 8, 13, 16, 24, 32, 33, 48, 64, 65, 128, 192];
 const FLOATS: [Type; 4] = [Type::F16, Type::F32, Type::F64, Type::F128];
@@ -25,41 +25,85 @@ const EDGES: [i64; 12] =
 ///
 /// If a form fails with an error that contains none of the `refusals`.
 pub fn test_operations(target: &'static Target, refusals: &[&str]) {
-    let named = target.cpus().map(|cpu| Subtarget::for_cpu(target, cpu).unwrap());
-    let subtargets: BTreeMap<Vec<&str>, Subtarget> = (named.chain([Subtarget::new(target)]))
-        .map(|subtarget| (subtarget.features().collect(), subtarget))
-        .collect();
-    for (features, subtarget) in subtargets {
+    for (cpu, failures) in failures_by_cpu(target) {
+        let unexpected: Vec<String> = (failures.iter())
+            .filter(|(error, _)| !refusals.iter().any(|refusal| error.contains(refusal)))
+            .map(|(error, failure)| format!("{}: {error}", failure.example))
+            .collect();
+        assert!(unexpected.is_empty(), "{target:?} on {cpu}:\n{}", unexpected.join("\n"));
+    }
+}
+
+/// Like [`test_operations`], but it lists each error with the CPUs and the operations that give it.
+/// A test that keeps this text as a snapshot notices any refusal that comes or goes.
+pub fn try_operations(target: &'static Target) -> String {
+    let all = failures_by_cpu(target);
+    let mut cpus_of = BTreeMap::<_, Vec<&str>>::new();
+    for (cpu, failures) in &all {
+        for (error, failure) in failures {
+            cpus_of.entry((error, &failure.forms)).or_default().push(cpu);
+        }
+    }
+    let entry = |((error, forms), cpus): ((&String, &BTreeSet<String>), Vec<&str>)| {
+        let forms = Vec::from_iter(forms.iter().map(String::as_str)).join(" ");
+        match cpus.len() == all.len() {
+            true => format!("{error}\n    {forms}\n"),
+            false => format!("{error}\n    on {}: {forms}\n", cpus.join(", ")),
+        }
+    };
+    cpus_of.into_iter().map(entry).collect()
+}
+
+/// The forms that give one error.
+struct Failure {
+    /// The first, with where its operands came from.
+    example: String,
+    /// All, by operation and types.
+    forms: BTreeSet<String>,
+    count: usize,
+}
+
+/// The first CPU with a set of features stands for all that have it.
+fn failures_by_cpu(target: &'static Target) -> Vec<(&'static str, BTreeMap<String, Failure>)> {
+    let named = target.cpus().map(|cpu| (cpu, Subtarget::for_cpu(target, cpu).unwrap()));
+    let mut tried = BTreeSet::new();
+    let failures = |(cpu, subtarget)| {
         let mut forms = Forms {
             subtarget,
-            refusals,
             random: fastrand::Rng::with_seed(1),
             dag: Dag::new(),
             selector: Selector::new(),
+            count: 0,
             failures: BTreeMap::new(),
         };
         Op::generic().filter(|op| !op.is_optional()).for_each(|op| forms.operation(op));
         forms.vectors();
         forms.control();
         forms.intrinsics();
-        let failures: Vec<String> =
-            forms.failures.iter().map(|(error, form)| format!("{form}: {error}")).collect();
-        assert!(failures.is_empty(), "{target:?} with {features:?}:\n{}", failures.join("\n"));
-    }
+        for failure in forms.failures.values_mut().filter(|own| own.count == forms.count) {
+            failure.forms = BTreeSet::from(["everything".into()]);
+        }
+        (cpu, forms.failures)
+    };
+    (named.chain([("the default CPU", Subtarget::new(target))]))
+        .filter(|(_, subtarget)| tried.insert(subtarget.features().collect::<Vec<_>>()))
+        .map(failures)
+        .collect()
 }
 
 fn types() -> impl Iterator<Item = Type> + Clone {
     WIDTHS.into_iter().filter_map(Type::int).chain(FLOATS)
 }
 
-struct Forms<'a> {
+struct Forms {
     subtarget: Subtarget,
-    refusals: &'a [&'a str],
     random: fastrand::Rng,
     dag: Dag,
     selector: Selector,
-    /// Each error, and the first form that gave it.
-    failures: BTreeMap<String, String>,
+    /// How many functions were tried.
+    count: usize,
+    /// By the text of the error.
+    failures: BTreeMap<String, Failure>,
 }
 
 /// Where an operand comes from.
@@ -105,7 +149,7 @@ fn scratch(builder: &mut Builder) -> Value {
     builder.slot_address(slot)
 }
 
-impl Forms<'_> {
+impl Forms {
     fn pointer(&self) -> Type {
         self.subtarget.target().pointer_type(0).unwrap()
     }
@@ -149,12 +193,17 @@ impl Forms<'_> {
                     .collect();
                 build(builder, &operands)
             });
-            if let Err(error) = error.map_err(|error| error.to_string())
-                && !self.refusals.iter().any(|refusal| error.contains(refusal))
-            {
-                self.failures
-                    .entry(error)
-                    .or_insert(format!("{name} of {types:?} from {sources:?}"));
+            self.count += 1;
+            if let Err(error) = error {
+                let failure = self.failures.entry(error.to_string()).or_insert_with(|| Failure {
+                    example: format!("{name} of {types:?} from {sources:?}"),
+                    forms: BTreeSet::new(),
+                    count: 0,
+                });
+                failure.count += 1;
+                let operation = name.split(" of ").next().unwrap_or(name).replace(' ', "_");
+                let types: Vec<_> = types.iter().map(ToString::to_string).collect();
+                failure.forms.insert(format!("{operation}({})", types.join(",")));
             }
         }
     }
@@ -294,7 +343,7 @@ impl Forms<'_> {
                 for &align in alignments {
                     let access = Access::aligned(align).ordered(ordering).in_space(space);
                     let operands = &[pointer, ty, ty][..signature.operands.len()];
-                    let name = format!("{} of {ty} as {access:?}", signature.name);
+                    let name = format!("{}<{ty}> of {access:?}", signature.name);
                     self.each(&name, operands, |b, x| build_access(b, op, ty, x, access));
                 }
             }

@@ -16,7 +16,7 @@ mod prove;
 mod rules;
 mod run;
 
-pub use forms::test_operations;
+pub use forms::{test_operations, try_operations};
 pub use prove::{ProveError, Prover};
 pub use rules::{Finding, Report, RuleKind, Verdict, test_rules, try_rules};
 pub use run::{Address, Argument, Definition, Launch, Program, RunError};

@@ -6,6 +6,7 @@ pub mod codegen;
 mod runner;
 mod step;
 pub mod torture;
+pub mod vectors;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -13,7 +13,9 @@ use crate::cargo::own;
 use crate::compile::{llvm_version, runtime_objects};
 use crate::machine::Machine;
 use crate::program::Linkage;
-use crate::tool::{CLANG, LLC, require, spell};
+use crate::tool::{LLC, Tool, require, spell};
+
+const LLVM_MC: Tool = Tool::new("llvm-mc-22", "llvm-22");
 
 pub(super) struct Runner<'m> {
     pub machine: &'m Machine,
@@ -78,9 +80,12 @@ impl<'m> Runner<'m> {
             llc.args([machine.resume_flag, "-verify-machineinstrs"]);
         }
         llc.args([file, "-o", if is_assembly { &assembly } else { &object }]);
-        let mut assembler = CLANG.command()?;
-        assembler.arg(format!("--target={}", machine.triple)).args(machine.clang_flags);
-        assembler.args(["-w", "-c", &assembly, "-o", &object]);
+        let mut assembler = LLVM_MC.command()?;
+        let names_machine =
+            |flag: &&&str| flag.starts_with("-mcpu=") || flag.starts_with("-mattr=");
+        assembler.arg(format!("-triple={}", machine.triple));
+        assembler.args(machine.llc_flags.iter().chain(llc_flags).filter(names_machine));
+        assembler.args(["-filetype=obj", &assembly, "-o", &object]);
         let mut link = machine.linker.command()?;
         link.args(machine.linker_flags).args([&object, "-o", stem]).args(&self.libraries);
         let mut emulator = machine.runner.command()?;

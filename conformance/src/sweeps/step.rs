@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
 use crate::cargo::isel_binary;
+use crate::excuses::without_place;
 use crate::tool::{TimedOut, Tool, complaint, spell};
 
 const PRLIMIT: Tool = Tool::new("prlimit", "util-linux");
@@ -87,26 +88,5 @@ pub(super) fn refusal(folder: &Path, arguments: &[&str]) -> Result<Option<String
     match without_place(&errors) {
         Some(message) if status.code() == Some(1) => Ok(Some(message.into())),
         _ => bail!("{} gives no clear error: {status}\n{errors}", spell(&isel)),
-    }
-}
-
-/// A clear error is one line, which starts with the file and a line number.
-fn without_place(errors: &str) -> Option<&str> {
-    let (place, message) = errors.strip_prefix("error: ")?.trim_end().split_once(": ")?;
-    let has_line = place.split(':').nth(1).is_some_and(|line| line.parse::<u32>().is_ok());
-    let in_function = message.strip_prefix("in function `").and_then(|rest| rest.split_once("`: "));
-    (has_line && !message.contains('\n')).then(|| in_function.map_or(message, |halves| halves.1))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::without_place;
-
-    #[test]
-    fn only_one_line_with_a_place_is_a_clear_error() {
-        assert_eq!(without_place("error: a.ll:3: in function `f`: no: way\n"), Some("no: way"));
-        assert_eq!(without_place("error: a.ll:3:7: no\n"), Some("no"));
-        assert_eq!(without_place("error: cannot write the output: full\n"), None);
-        assert_eq!(without_place("error: a.ll:3: no\nthread 'main' panicked\n"), None);
     }
 }

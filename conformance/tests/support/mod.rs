@@ -1,32 +1,52 @@
 //! What the tests of each target's rules share.
 
 use anyhow::{Result, ensure};
-use isel_eval::{Finding, Report, RuleKind, Verdict};
+use isel_conformance::exact::{self, Extent, Outcomes};
+use isel_core::Target;
+use isel_eval::{Finding, Prover, Report, Verdict};
 
-pub fn listed<'r>(findings: impl Iterator<Item = &'r Finding>) -> String {
-    findings.map(|finding| format!("{finding}\n")).collect()
+/// Z3's steps for one question. Unlike a time-out, it gives the same verdicts on a busy machine.
+const STEPS: u32 = 20_000_000;
+
+pub fn prover(target: &'static Target) -> Prover {
+    Prover::new(target).resource_limit(STEPS)
 }
 
-/// No rule may be wrong, and nearly all integer rules must have a proof. Each alternative of each
-/// instance of a `rule` or `expand` in the target's own files counts once, unless one of its values
-/// is always a float, or it stands in one of the `exempt` files.
-pub fn require_proofs(report: &Report, exempt: &[&str]) -> Result<()> {
-    let failures = listed(report.failures());
-    ensure!(failures.is_empty(), "{failures}");
-    let is_counted = |finding: &&Finding| {
-        finding.kind == RuleKind::Written
-            && !finding.has_floats
-            && !exempt.iter().any(|file| finding.to_string().contains(file))
+/// Each rule passes the rule test, or stands in the list `opaque/TARGET`.
+pub fn require_tests(target: &'static Target) -> Result<()> {
+    let report = isel_eval::try_rules(target);
+    require(&format!("opaque/{}", target.name()), Extent::Whole, &[report], &Verdict::Tested)
+}
+
+/// Each rule is proved for all inputs, or stands in the list `unproved/TARGET`. `RULES` narrows the
+/// run to the rules that it names.
+pub fn require_proofs(target: &'static Target) -> Result<()> {
+    let (extent, provers) = match std::env::var("RULES") {
+        Ok(names) => {
+            let only = names.split_whitespace().map(|name| prover(target).only(name));
+            (Extent::Sample, only.collect::<Result<_, _>>()?)
+        }
+        Err(_) => (Extent::Whole, vec![prover(target)]),
     };
-    let counted = || report.findings.iter().filter(is_counted);
-    let count = |verdict| counted().filter(|finding| finding.verdict == verdict).count();
-    let (total, proved, sampled) =
-        (counted().count(), count(Verdict::Proved), count(Verdict::Sampled));
-    println!(
-        "{total} written integer rules: {proved} proved, {sampled} proved for sampled constants"
-    );
-    let others = listed(counted().filter(|finding| finding.verdict != Verdict::Proved));
-    ensure!(10 * (proved + sampled) >= 9 * total, "too few have a proof:\n{others}");
-    ensure!(10 * proved >= 8 * total, "too few have a proof for all constants:\n{others}");
-    Ok(())
+    let reports: Result<Vec<_>, _> = provers.iter().map(|prover| prover.run(|_| {})).collect();
+    require(&format!("unproved/{}", target.name()), extent, &reports?, &Verdict::Proved)
+}
+
+fn require(list: &str, extent: Extent, reports: &[Report], best: &Verdict) -> Result<()> {
+    let mut outcomes = Outcomes::new();
+    for report in reports {
+        println!("{list}: {report}");
+        let failures: String = report.failures().map(|finding| format!("{finding}\n")).collect();
+        ensure!(failures.is_empty(), "{failures}");
+        for Finding { name, file, verdict, .. } in &report.findings {
+            let reason = match verdict {
+                _ if verdict == best => None,
+                Verdict::Opaque(reason) => Some(format!("opaque: {reason}")),
+                _ => Some(verdict.label().into()),
+            };
+            let name = format!("{}: {name}", file.rsplit('/').next().unwrap_or(file));
+            ensure!(outcomes.insert(name.clone(), reason).is_none(), "{name} is there twice");
+        }
+    }
+    exact::require(list, extent, &outcomes)
 }

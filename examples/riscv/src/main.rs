@@ -27,5 +27,5 @@ fn every_rule_keeps_the_meaning_of_its_pattern() {
 
 #[test]
 fn every_operation_is_selected_or_refused_with_a_reason() {
-    isel_eval::test_operations(&RISCV, &["the extension A", "thread-local", "cannot pass"]);
+    insta::assert_snapshot!("refusals", isel_eval::try_operations(&RISCV));
 }

@@ -14,7 +14,7 @@ mod tests;
 use crate::rules::case::Subject;
 use crate::{Finding, Report};
 use isel_core::Target;
-use solver::Solver;
+use solver::{Limit, Solver};
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -61,7 +61,7 @@ pub enum ProveError {
 pub struct Prover {
     target: &'static Target,
     subjects: Vec<Subject>,
-    timeout: Duration,
+    limit: Limit,
 }
 
 impl Prover {
@@ -70,7 +70,7 @@ impl Prover {
 
     /// A prover for all rules of a target, and the shared expansions that it uses.
     pub fn new(target: &'static Target) -> Prover {
-        Prover { target, subjects: Subject::all(target), timeout: Self::DEFAULT_TIMEOUT }
+        Prover { target, subjects: Subject::all(target), limit: Limit::Time(Self::DEFAULT_TIMEOUT) }
     }
 
     /// Keeps only the rules of this name. A name as it is written stands for all its instances and
@@ -89,7 +89,13 @@ impl Prover {
 
     /// Sets how long the solver gets for one question. A rule may need several.
     pub fn timeout(self, timeout: Duration) -> Prover {
-        Prover { timeout, ..self }
+        Prover { limit: Limit::Time(timeout), ..self }
+    }
+
+    /// Limits one question by Z3's count of its steps, in place of the time. With the same Z3, the
+    /// verdicts are then the same on any computer, however busy.
+    pub fn resource_limit(self, steps: u32) -> Prover {
+        Prover { limit: Limit::Resources(steps.max(1)), ..self }
     }
 
     /// The number of rules that it is to prove.
@@ -101,7 +107,7 @@ impl Prover {
     pub fn run(&self, progress: impl Fn(&Finding) + Sync) -> Result<Report, ProveError> {
         let next = AtomicUsize::new(0);
         let work = || -> io::Result<Vec<(usize, Finding)>> {
-            let (mut solver, mut findings) = (Solver::start(self.timeout)?, Vec::new());
+            let (mut solver, mut findings) = (Solver::start(self.limit)?, Vec::new());
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(&subject) = self.subjects.get(index) else { return Ok(findings) };

@@ -24,6 +24,7 @@ const BATCH: usize = 128;
 const BATCH_OF_CONSTANTS: usize = 4;
 
 pub fn prove(subject: Subject, solver: &mut Solver) -> io::Result<Verdict> {
+    solver.begin_rule()?;
     let mut shapes = subject.shapes();
     // Shifts of such widths take the solver minutes, so they are left to the rule test.
     if subject.rule.origin == Origin::AnyWidth {

@@ -25,22 +25,44 @@ pub enum Answer {
     TimedOut,
 }
 
+/// When the solver gives a question up.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Time(Duration),
+    /// Z3's own count of its steps.
+    Resources(u32),
+}
+
 pub struct Solver {
     context: Context,
-    timeout: Duration,
+    limit: Limit,
+    /// It was asked something since it was last reset.
+    has_history: bool,
     stated: usize,
 }
 
 impl Solver {
-    pub fn start(timeout: Duration) -> io::Result<Solver> {
+    pub fn start(limit: Limit) -> io::Result<Solver> {
         let mut context = ContextBuilder::new().with_z3_defaults().build()?;
-        let milliseconds = timeout.as_millis().clamp(1, i32::MAX as u128);
-        context.set_option(":timeout", context.numeral(milliseconds))?;
+        if let Limit::Time(timeout) = limit {
+            let milliseconds = timeout.as_millis().clamp(1, i32::MAX as u128);
+            context.set_option(":timeout", context.numeral(milliseconds))?;
+        }
         // Otherwise a conversion out of range gives a function that the SAT solver cannot take.
         context.set_option(":rewriter.hi_fp_unspecified", context.true_())?;
         // The older of its two solvers for arithmetic is several times faster on these formulas.
         context.set_option(":smt.arith.solver", context.numeral(2))?;
-        Ok(Solver { context, timeout, stated: 0 })
+        Ok(Solver { context, limit, has_history: false, stated: 0 })
+    }
+
+    /// Z3's count of steps depends on the terms that it has seen, and so on which rules this solver
+    /// happened to get before.
+    pub fn begin_rule(&mut self) -> io::Result<()> {
+        if self.has_history && matches!(self.limit, Limit::Resources(_)) {
+            self.command(self.context.list(vec![self.context.atom("reset")]))?;
+            self.has_history = false;
+        }
+        Ok(())
     }
 
     /// Looks for values of the unknowns that make `goal`, a term of one bit, one.
@@ -48,9 +70,11 @@ impl Solver {
         if terms.is_zero(&goal) {
             return Ok(Answer::Never);
         }
-        if self.stated > TERMS_PER_PROCESS {
-            *self = Solver::start(self.timeout)?;
+        let may_restart = !self.has_history || matches!(self.limit, Limit::Time(_));
+        if may_restart && self.stated > TERMS_PER_PROCESS {
+            *self = Solver::start(self.limit)?;
         }
+        self.has_history = true;
         let all = terms.below(goal);
         self.stated += all.len();
         self.context.push()?;
@@ -92,11 +116,20 @@ impl Solver {
         let tactics: Vec<SExpr> = T::TACTICS.iter().map(|tactic| writer.atom(tactic)).collect();
         let check = writer.call("check-sat-using", &[writer.call("then", &tactics)]);
         self.context.assert(formula)?;
-        match self.command(check)?.as_str() {
+        match self.check(check)?.as_str() {
             "unsat" => Ok(Answer::Never),
             "sat" => self.model(&unknowns).map(Answer::Example),
             _ => Ok(Answer::TimedOut),
         }
+    }
+
+    /// A limit on resources that stays in force would also cancel the commands that follow.
+    fn check(&mut self, check: SExpr) -> io::Result<String> {
+        let Limit::Resources(steps) = self.limit else { return self.command(check) };
+        self.context.set_option(":rlimit", self.context.numeral(steps))?;
+        let answer = self.command(check)?;
+        self.context.set_option(":rlimit", self.context.numeral(0))?;
+        Ok(answer)
     }
 
     fn command(&mut self, command: SExpr) -> io::Result<String> {

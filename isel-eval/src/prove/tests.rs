@@ -123,11 +123,12 @@ fn simplified_terms_keep_their_values() {
 #[test]
 #[cfg(feature = "conformance")]
 fn the_solver_computes_what_numbers_do() {
-    use super::solver::{Answer, Solver};
+    use super::solver::{Answer, Limit, Solver};
 
-    let mut solver = Solver::start(std::time::Duration::from_secs(2)).expect("Z3 is installed");
-    let mut unanswered = 0;
+    let mut solver = Solver::start(Limit::Resources(1_000_000)).expect("Z3 is installed");
+    let mut unanswered = Vec::new();
     for seed in 0..300 {
+        solver.begin_rule().unwrap();
         let mut terms = Terms::default();
         let pairs = both_ways(&mut terms, seed, seed % 3 != 0);
         let [are_given, are_right] = [&pairs[..INPUTS], &pairs[INPUTS..]].map(|pairs| {
@@ -140,12 +141,12 @@ fn the_solver_computes_what_numbers_do() {
             (terms.both(&are_given, &are_right), terms.unless(&are_given, &are_right));
         for (goal, is_possible) in [(right, true), (wrong, false)] {
             match solver.satisfy(&terms, goal).unwrap() {
-                Answer::TimedOut => unanswered += 1,
+                Answer::TimedOut => unanswered.push((seed, is_possible)),
                 answer => {
                     assert_eq!(matches!(answer, Answer::Example(_)), is_possible, "seed {seed}")
                 }
             }
         }
     }
-    assert!(unanswered < 60, "{unanswered} of 600 questions got no answer");
+    assert_eq!(unanswered, [], "the questions that got no answer");
 }

@@ -11,10 +11,10 @@ mod tuples;
 #[test]
 fn every_form_is_selected_on_a_soft_float_target() {
     // A 32-bit run-time library converts no integer of more than 64 bits.
-    isel_eval::test_operations(&risc::RISC, &["has no threads", "to f128 is not supported"]);
+    insta::assert_snapshot!("risc_refusals", isel_eval::try_operations(&risc::RISC));
 }
 
 #[test]
 fn every_form_is_selected_on_a_divergent_target() {
-    isel_eval::test_operations(&gpu::GPU, &["a kernel cannot"]);
+    insta::assert_snapshot!("gpu_refusals", isel_eval::try_operations(&gpu::GPU));
 }

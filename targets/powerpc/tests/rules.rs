@@ -6,9 +6,6 @@ fn every_rule_keeps_the_meaning_of_its_pattern() {
 }
 
 #[test]
-fn every_form_of_every_operation_is_selected() {
-    isel_eval::test_operations(
-        &isel_powerpc::POWERPC,
-        &["pcrelative", "cannot pass f", "initial-exec", "cmpxchg_pair"],
-    );
+fn every_form_of_every_operation_is_selected_or_listed() {
+    insta::assert_snapshot!("refusals", isel_eval::try_operations(&isel_powerpc::POWERPC));
 }

@@ -6,15 +6,6 @@ fn every_rule_keeps_the_meaning_of_its_pattern() {
 }
 
 #[test]
-fn every_form_of_every_operation_is_selected() {
-    isel_eval::test_operations(
-        &isel_wasm::WASM,
-        &[
-            "a block has no address",
-            "the feature `atomics`",
-            "thread-local",
-            "cmpxchg_pair",
-            "to f128 is not supported",
-        ],
-    );
+fn every_form_of_every_operation_is_selected_or_listed() {
+    insta::assert_snapshot!("refusals", isel_eval::try_operations(&isel_wasm::WASM));
 }
