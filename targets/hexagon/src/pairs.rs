@@ -13,8 +13,9 @@ isel_macros::patterns! { pairs:
     rule high_word: trunc(srl(x: i64, 32)) => x.isub_hi;
     rule pair: build_pair(low, high): i64 => doubleregs { isub_lo: low, isub_hi: high };
     rule widen: anyext(x): i64 => doubleregs { isub_lo: x, ..undef };
-    // Pairs that share one zero become a register with many partial writes, which `llc` may miscompile.
-    inst A4_combineir(high: Int32, low: intregs) -> doubleregs means build_pair(low, high): i64;
+    // Pairs that share one constant become a register with many partial writes, which `llc` may miscompile.
+    inst A4_combineir(high: Int32, low: intregs) -> doubleregs = build_pair(low, high): i64;
+    inst A4_combineri(high: intregs, low: Int32) -> doubleregs = build_pair(low, high): i64;
     rule zero_extend: zext(x): i64 => A4_combineir(0, x);
     inst A2_sxtw(x: intregs) -> doubleregs = sext(x): i64;
     rule sign_extend_low_word: sext_in<i32>(x): i64 => A2_sxtw(x.isub_lo);

@@ -11,6 +11,12 @@ pub(super) fn run(editor: &mut Editor) {
         return;
     }
     editor.sweep(|editor, position| {
+        if let (Opcode::INSERT_SUBREG, &[Operand::Def(result), Operand::Use(old), value, index]) =
+            editor.at(position)
+            && editor.definition(old).0 == Opcode::IMPLICIT_DEF
+        {
+            editor.redefine(result, Opcode::REG_SEQUENCE, &[value, index]);
+        }
         let (Opcode::REG_SEQUENCE, &[Operand::Def(result), ref parts @ ..]) = editor.at(position)
         else {
             return;
