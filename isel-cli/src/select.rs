@@ -61,6 +61,9 @@ impl Select {
         let stats = module.select(&mut spinner.wrap_write(&mut output)).map_err(explain)?;
         spinner.finish_and_clear();
         output.commit()?;
+        for warning in &stats.warnings {
+            writeln!(io::stderr(), "warning: {}:{warning}", self.input.name())?;
+        }
         if self.stats {
             print_stats(&stats, start.elapsed())?;
         }

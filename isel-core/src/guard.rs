@@ -69,6 +69,12 @@ impl Address {
         self.traits.has(Traits::WEAK)
     }
 
+    /// Whether calls should go through the global offset table, and not the procedure linkage table.
+    #[inline]
+    pub fn is_eager(self) -> bool {
+        self.traits.has(Traits::EAGER) && !self.is_local()
+    }
+
     /// Whether it is the address of a block.
     #[inline]
     pub fn is_block(self) -> bool {

@@ -74,7 +74,8 @@ pub mod __private {
     pub use crate::target::tables::*;
     pub use isel_ops::convention::{Duty, Switches};
     pub use isel_ops::device;
+    pub use isel_ops::platform::{Entry, Platform, Stance, Topic, stance};
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
     pub use isel_ops::wave::WaveRole;
-    pub use pastey::paste;
+    pub use paste::paste;
 }

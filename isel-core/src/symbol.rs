@@ -31,6 +31,7 @@ impl Traits {
     pub const WEAK: u32 = 1 << 9;
     pub const BLOCK: u32 = 1 << 12;
     pub const POOLED: u32 = 1 << 13;
+    pub const EAGER: u32 = 1 << 14;
     const MODEL_SHIFT: u32 = 10;
 
     pub fn local(align: u64) -> Traits {
@@ -67,6 +68,13 @@ impl Global {
     /// Says that its address may be null (LLVM's `extern_weak`).
     pub fn weak(mut self) -> Global {
         self.traits.0 |= Traits::WEAK;
+        self
+    }
+
+    /// Says that the loader binds it at once, so that calls need no procedure linkage table
+    /// (LLVM's `nonlazybind`).
+    pub fn eager(mut self) -> Global {
+        self.traits.0 |= Traits::EAGER;
         self
     }
 

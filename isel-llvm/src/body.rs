@@ -2,9 +2,9 @@
 
 use crate::error::Offset;
 use crate::intrinsic::Intrinsic;
-use crate::read::{FunctionFlags, Parameter};
+use crate::read::{FunctionFlags, Parameter, Stated};
 use crate::types::{Layout, Ty};
-use isel_core::{Cond, Flags, Op, Ordering};
+use isel_core::{Cond, Const, Flags, Op, Ordering};
 use std::ops::Range;
 
 /// An index into [`Body::locals`]. The parameters come first.
@@ -32,8 +32,8 @@ pub struct Body<'a> {
     pub arguments: Vec<Parameter>,
     /// The flags of all that it calls, together.
     pub callee_flags: FunctionFlags,
-    /// It has something that MIR writes as `INLINEASM`.
-    pub has_barrier: bool,
+    /// In the order of the text.
+    pub lifetimes: Vec<Lifetime>,
 }
 
 impl Body<'_> {
@@ -46,7 +46,8 @@ impl Body<'_> {
         self.constant_operands.clear();
         self.calls.clear();
         self.arguments.clear();
-        (self.callee_flags, self.has_barrier) = Default::default();
+        self.lifetimes.clear();
+        self.callee_flags = FunctionFlags::empty();
     }
 
     #[inline]
@@ -84,6 +85,14 @@ pub struct BasicBlock {
     pub end: u32,
     /// Its index among the module's block addresses, or [`NONE`].
     pub address: u32,
+}
+
+/// A call of `llvm.lifetime.start` or `llvm.lifetime.end`.
+#[derive(Clone, Copy)]
+pub struct Lifetime {
+    pub block: u32,
+    pub object: LocalId,
+    pub starts: bool,
 }
 
 /// A value or a label.
@@ -143,8 +152,8 @@ pub enum Kind {
     SignalFence,
     /// An index into [`Body::calls`]. The first operand is the callee.
     Call(u32),
-    /// Empty inline assembly, and where its constraints are.
-    Assembly(Offset),
+    /// Empty inline assembly: where its constraints are, and its first entry in [`Body::arguments`].
+    Assembly(Offset, u32),
     Jump,
     Branch(Option<(u32, u32)>),
     Switch,
@@ -210,6 +219,7 @@ pub struct Call<'a> {
     pub named: Option<usize>,
     pub math: Flags,
     pub flags: FunctionFlags,
+    pub trap_function: Option<Stated>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -247,4 +257,14 @@ pub enum Constant {
     Text(Offset),
     Aggregate(Range<u32>),
     Expression(Kind, Range<u32>),
+}
+
+/// The number of elements of an `alloca` that has a fixed place in the frame.
+pub fn static_count(count: &Operand, in_entry: bool) -> Option<u64> {
+    match (count.ty, count.source) {
+        (Ty::Scalar(ty), Source::Int(count)) if in_entry => {
+            Some(Const::new(count, ty.bits().min(64)).unsigned())
+        }
+        _ => None,
+    }
 }

@@ -54,10 +54,10 @@ pub(crate) type Offset = u32;
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 /// A [`Diagnostic`] on its way out, one word wide so that results stay in registers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault(Box<FaultData>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct FaultData {
     at: Offset,
     function: Option<String>,
@@ -85,6 +85,19 @@ impl Fault {
         let end = (at as usize).min(text.len().saturating_sub(1));
         let line = memchr::memchr_iter(b'\n', &text[..end]).count() + 1;
         Error::Input(Diagnostic { line, function, message })
+    }
+
+    /// In the order of the text, which is read once.
+    pub fn locate_all(mut faults: Vec<Fault>, text: &[u8]) -> Vec<Diagnostic> {
+        faults.sort_by_key(|fault| fault.0.at);
+        let (mut done, mut line) = (0, 1);
+        let locate = |fault: Fault| {
+            let FaultData { at, function, message } = *fault.0;
+            line += memchr::memchr_iter(b'\n', &text[done..at as usize]).count();
+            done = at as usize;
+            Diagnostic { line, function, message }
+        };
+        faults.into_iter().map(locate).collect()
     }
 }
 

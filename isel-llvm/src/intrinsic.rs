@@ -6,6 +6,9 @@ use isel_core::{Op, Target};
 pub enum Intrinsic {
     /// Does nothing, and has no result that matters.
     Hint,
+    Lifetime {
+        starts: bool,
+    },
     /// Gives its first argument.
     Identity,
     /// Gives this truth value.
@@ -89,8 +92,6 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         | "fake.use"
         | "invariant.end"
         | "invariant.start"
-        | "lifetime.end"
-        | "lifetime.start"
         | "pseudoprobe"
         | "sideeffect"
         | "va_end"
@@ -104,6 +105,8 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         | "ptr.annotation"
         | "ssa.copy"
         | "strip.invariant.group" => Identity,
+        "lifetime.start" => Lifetime { starts: true },
+        "lifetime.end" => Lifetime { starts: false },
         "is.constant" => Truth(false),
         "allow.runtime.check" | "allow.ubsan.check" => Truth(true),
         "abs" => WithPoisonFlag(Op::ABS),

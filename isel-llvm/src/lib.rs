@@ -19,6 +19,7 @@ mod body;
 mod divergence;
 mod error;
 mod intrinsic;
+mod known;
 mod limits;
 mod lower;
 mod module;
@@ -29,6 +30,7 @@ mod program;
 mod read;
 mod select;
 mod stats;
+mod triple;
 mod types;
 mod write;
 

@@ -57,7 +57,7 @@ pub(crate) struct Contents<'a> {
     pub metadata: FxHashMap<u32, Option<(u32, u32)>>,
     /// Some variable has an absolute address.
     pub has_placed_variables: bool,
-    /// Where each node starts that lists integers.
+    /// Where each node starts whose first member is an `i32`.
     pub short_tuples: FxHashMap<u32, Offset>,
     /// What the MIR's own module leaves out or replaces, in order.
     pub omissions: Vec<Omission>,
@@ -131,6 +131,9 @@ pub(crate) struct Definition<'a> {
     pub attributes_end: Offset,
     /// Where a `prologue` would stand.
     pub prologue_at: Offset,
+    pub has_prologue: bool,
+    /// No other module can name it.
+    pub is_internal: bool,
     /// From brace to brace.
     pub body: Range<Offset>,
 }

@@ -2,9 +2,12 @@
 
 use crate::Error;
 use crate::error::{Fault, Offset, shown};
-use crate::read::FunctionAttributes;
-use isel_core::__private::Tables;
+use crate::known::{Objection, judge};
+use crate::read::{FunctionAttributes, ModuleFlags};
+use crate::triple::{self, Triple};
+use isel_core::__private::{Tables, Topic};
 use isel_core::{Subtarget, Target};
+use rustc_hash::FxHashSet;
 use std::num::NonZeroUsize;
 
 /// What to select for, and how. By default the IR decides, and one thread works.
@@ -25,22 +28,16 @@ pub struct Options {
     pub pressure: bool,
 }
 
-/// Systems whose calling conventions and symbols differ from those of ELF on the same machine.
-const OTHER_SYSTEMS: &[&str] = &[
-    "apple", "darwin", "macos", "ios", "windows", "win32", "mingw", "cygwin", "uefi", "aix", "zos",
-];
-
 /// A target with a feature of this name has it in position-independent modules.
 const PIC_FEATURE: &str = "pic";
 
 /// The choices of the IR and the options, taken together.
 pub(crate) struct Machine {
     pub target: &'static Target,
-    pub triple: String,
+    pub triple: Triple,
     /// The IR was made for another target, so its data layout, CPUs and features do not apply.
     pub is_retargeted: bool,
-    /// The module's flags ask for position-independent code.
-    pub is_pic: bool,
+    pub flags: ModuleFlags,
     cpu: Option<String>,
     /// Each has its sign.
     features: Vec<String>,
@@ -50,20 +47,12 @@ impl Machine {
     /// Its modules check the type of each call, and have no list of destructors. llc mends both in
     /// passes that come before the hand-over.
     pub fn writes_webassembly(&self) -> bool {
-        self.triple.starts_with("wasm")
-    }
-
-    /// What the entries of an inline table hold depends on llc's `-relocation-model`, and
-    /// position-independent IR must work with any.
-    pub fn allows_jump_tables(&self) -> bool {
-        let tables = Tables::of(self.target).jump_tables;
-        !(self.is_pic && tables.is_some_and(|tables| tables.kind == "inline"))
+        self.triple.text.starts_with("wasm")
     }
 
     pub fn choose(
         text: &[u8],
         triple: Option<(Offset, &[u8])>,
-        is_pic: bool,
         targets: &[&'static Target],
         options: &Options,
     ) -> Result<Machine, Error> {
@@ -84,7 +73,7 @@ impl Machine {
                 None => in_input(&format!("no target serves the triple `{triple}`")),
             });
         };
-        if system.split('-').any(|part| OTHER_SYSTEMS.iter().any(|other| part.starts_with(other))) {
+        if triple::is_foreign(&triple) {
             return Err(Fault::unsupported(at, format!("the system of `{triple}`")).locate(text));
         }
         let end = Tables::of(target).runtime.triple_end;
@@ -96,26 +85,48 @@ impl Machine {
             return Err(Fault::new(at, problem).locate(text));
         }
         let own = target.architectures().first().copied().unwrap_or(target.name());
+        let spelled = match Tables::of(target).platform.and_then(|platform| platform.triple) {
+            _ if serves(target) => triple.clone(),
+            Some(usual) => usual.to_owned(),
+            None => format!("{own}{system}"),
+        };
         let machine = Machine {
             target,
-            is_pic,
             is_retargeted: !triple.is_empty() && !serves(target),
-            triple: format!("{}{system}", if serves(target) { architecture } else { own }),
+            triple: Triple::new(spelled, target)
+                .map_err(|problem| Fault::new(at, problem).locate(text))?,
+            flags: ModuleFlags::default(),
             cpu: options.cpu.clone(),
             features: (switches(options.features.as_deref().unwrap_or_default()))
-                .map(|(name, on)| format!("{}{name}", if on { '+' } else { '-' }))
+                .map(|(name, on)| format!("{}{name}", sign(on)))
                 .collect(),
         };
-        machine.check().map_err(|error| Error::Options(error.to_string()))?;
+        let cpu = machine.cpu.as_deref().map(|cpu| Subtarget::for_cpu(target, cpu)).transpose();
+        cpu.map_err(|error| Error::Options(error.to_string()))?;
+        for (name, on) in switches(&machine.features.join(",")) {
+            // A mistake on the command line is one even for a target that takes any name in IR.
+            let declared = Subtarget::new(target).set_feature(name, on);
+            match (declared, judge(target, Topic::Features, name, sign(on))) {
+                (Err(error), Err(Objection::Unknown)) => Err(error.to_string()),
+                (Err(error), Ok(_)) if Tables::of(target).platform.is_none() => {
+                    Err(error.to_string())
+                }
+                _ => machine.check_feature(name, on),
+            }
+            .map_err(Error::Options)?;
+        }
         Ok(machine)
     }
 
-    fn check(&self) -> Result<(), isel_core::Error> {
-        let mut subtarget = match &self.cpu {
-            Some(cpu) => Subtarget::for_cpu(self.target, cpu)?,
-            None => Subtarget::new(self.target),
-        };
-        self.features.iter().try_for_each(|feature| subtarget.set_feature(&feature[1..], true))
+    fn check_feature(&self, name: &str, on: bool) -> Result<(), String> {
+        match judge(self.target, Topic::Features, name, sign(on)) {
+            Err(Objection::Unknown) if self.target.features().any(|own| own == name) => Ok(()),
+            Err(objection) => {
+                Err(objection
+                    .message(format_args!("the feature `{}{name}`", sign(on)), self.target))
+            }
+            Ok(_) => Ok(()),
+        }
     }
 
     /// Whether functions are selected for something else than their attributes say.
@@ -126,27 +137,46 @@ impl Machine {
     /// The CPU and the list of features that hold for a function.
     pub fn cpu_and_features(&self, attributes: &FunctionAttributes) -> (String, String) {
         let stated = |value: Option<&[u8]>| value.filter(|_| !self.is_retargeted).map(shown);
-        let cpu = self.cpu.clone().or_else(|| stated(attributes.cpu));
+        let cpu = self.cpu.clone().or_else(|| stated(attributes.cpu)).filter(|cpu| !cpu.is_empty());
         let default_cpu = || self.target.cpus().next().unwrap_or_default().to_owned();
         let stated = stated(attributes.features).filter(|features| !features.is_empty());
         let features: Vec<&str> = stated.iter().chain(&self.features).map(String::as_str).collect();
         (cpu.unwrap_or_else(default_cpu), features.join(","))
     }
 
-    /// IR names many CPUs and features that change no rule, so unknown ones are passed over.
-    pub fn subtarget(&self, attributes: &FunctionAttributes) -> Subtarget {
+    /// What a function is selected for, or why it cannot be.
+    pub fn subtarget(&self, attributes: &FunctionAttributes) -> Result<Subtarget, String> {
         let (cpu, features) = self.cpu_and_features(attributes);
-        let mut subtarget =
-            Subtarget::for_cpu(self.target, &cpu).unwrap_or_else(|_| Subtarget::new(self.target));
-        for (name, on) in [(PIC_FEATURE, self.is_pic)].into_iter().chain(switches(&features)) {
+        let mut subtarget = match Subtarget::for_cpu(self.target, &cpu) {
+            Ok(subtarget) => subtarget,
+            Err(_) if cpu.is_empty() || Tables::of(self.target).platform.is_none() => {
+                Subtarget::new(self.target)
+            }
+            Err(_) => {
+                let name = self.target.name();
+                return Err(format!(
+                    "the CPU `{cpu}` is not supported on {name}; `isel targets {name}` lists those that are"
+                ));
+            }
+        };
+        // The target may declare none of these names, which `check_feature` judges.
+        for (name, on) in [(PIC_FEATURE, self.flags.is_pic)].into_iter().chain(switches(&features))
+        {
             _ = subtarget.set_feature(name, on);
         }
-        subtarget
+        let mut seen = FxHashSet::default();
+        let mut last_words = switches(&features).rev().filter(|(name, _)| seen.insert(*name));
+        last_words.try_for_each(|(name, on)| self.check_feature(name, on))?;
+        Ok(subtarget.enabling(self.triple.features | self.flags.features | attributes.enabled))
     }
 }
 
+fn sign(on: bool) -> &'static str {
+    if on { "+" } else { "-" }
+}
+
 /// The names in a list of features, and whether each is turned on.
-fn switches(list: &str) -> impl Iterator<Item = (&str, bool)> {
+fn switches(list: &str) -> impl DoubleEndedIterator<Item = (&str, bool)> {
     let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
     entries.map(|entry| (entry.strip_prefix(['+', '-']).unwrap_or(entry), !entry.starts_with('-')))
 }

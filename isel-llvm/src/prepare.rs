@@ -24,8 +24,8 @@ impl Preparation {
     pub fn of(module: &Module) -> Option<Preparation> {
         let (target, machine) = (module.target(), &module.machine);
         let LlcPasses { triple, flags } = target.device().llc_passes?;
-        let names_system = machine.triple.contains('-') && !machine.is_retargeted;
-        let triple = if names_system { &machine.triple } else { triple };
+        let names_system = machine.triple.text.contains('-') && !machine.is_retargeted;
+        let triple = if names_system { &machine.triple.text } else { triple };
         let cpu = module.options.cpu.as_deref().or(target.cpus().next());
         let mut all = vec![format!("-mtriple={triple}")];
         all.extend(cpu.map(|cpu| format!("-mcpu={cpu}")));

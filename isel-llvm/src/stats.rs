@@ -1,5 +1,6 @@
 //! Where the time goes, and how many registers the code needs.
 
+use crate::error::{Diagnostic, Fault};
 use isel_core::machine::MachineFunction;
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,9 @@ pub struct Stats {
     pub machine_instructions: usize,
     /// For each register file in use, if [`Options::pressure`](crate::Options::pressure) is set.
     pub peaks: Vec<Peak>,
+    /// What the IR asks to be warned of, such as a call of a function with C's `warning` attribute.
+    pub warnings: Vec<Diagnostic>,
+    pub(crate) unlocated: Vec<Fault>,
     times: [Duration; Phase::ALL.len()],
 }
 
@@ -82,6 +86,7 @@ impl Stats {
         self.functions += other.functions;
         self.ir_instructions += other.ir_instructions;
         self.machine_instructions += other.machine_instructions;
+        self.unlocated.extend_from_slice(&other.unlocated);
         self.times.iter_mut().zip(other.times).for_each(|(sum, time)| *sum += time);
         for peak in &other.peaks {
             self.raise_peak(peak.class, peak.lanes, &peak.function);

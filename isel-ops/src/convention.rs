@@ -71,6 +71,9 @@ pub enum Duty {
     ReturnWithResult,
     /// The operation `(any slot) -> ptr` gives the lowest address above the outgoing arguments.
     DynamicArea,
+    /// The operation `(address) -> (word, word)` loads two words at once, the low one first, as
+    /// `seq_cst`.
+    LoadPair,
     /// The instruction `(position) -> class` gives a parameter that passes by position.
     Parameter,
     /// The instruction follows a call by position, and defines its result.
@@ -84,6 +87,7 @@ impl Duty {
         ("call_for_result", Duty::CallForResult),
         ("return_with_result", Duty::ReturnWithResult),
         ("dynamic_area", Duty::DynamicArea),
+        ("load_pair", Duty::LoadPair),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),
         ("undefined", Duty::Undefined),

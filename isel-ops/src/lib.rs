@@ -26,6 +26,8 @@ pub mod library;
 #[doc(hidden)]
 pub mod meaning;
 #[doc(hidden)]
+pub mod platform;
+#[doc(hidden)]
 pub mod signature;
 #[doc(hidden)]
 pub mod wave;

@@ -421,12 +421,12 @@ operations! {
     #[doc(hidden)]
     SET_REGISTER "set_register" internal(Effect::Writes);
     #[doc(hidden)]
+    FREEZE "freeze" internal(Effect::Reads);
+    #[doc(hidden)]
     BARRIER "barrier" internal(Effect::Writes);
     // These occur only in a function that is built as it is read.
     #[doc(hidden)]
     PARAMETER "parameter" internal(Effect::Reads);
-    #[doc(hidden)]
-    FREEZE "freeze" internal(Effect::Reads);
     #[doc(hidden)]
     ALLOCATE "allocate" internal(Effect::Writes);
 }

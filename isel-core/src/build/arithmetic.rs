@@ -90,21 +90,6 @@ impl Builder<'_> {
         }
     }
 
-    /// `value`, with the same bits at every use even if it is undefined.
-    pub fn freeze(&mut self, value: Value) -> Value {
-        match self.dag.node(value.node).op {
-            _ if self.legality.as_read => {
-                self.apply(Op::FREEZE, value.ty, &[value], Extra::default())
-            }
-            _ if value.ty.is_vector() => {
-                self.on_vectors(value.ty, value.ty, |builder| builder.freeze_vector(value))
-            }
-            Op::UNDEF if value.ty.is_float() => self.float(value.ty, 0),
-            Op::UNDEF if value.ty.is_int() => self.int(value.ty, 0),
-            _ => value,
-        }
-    }
-
     /// The value of an integer or float constant of up to 64 bits, folded ones included.
     #[inline]
     pub fn constant_of(&self, value: Value) -> Option<Const> {

@@ -2,6 +2,7 @@
 
 use super::{Access, Builder, Extra, Value};
 use crate::legalize::Layout;
+use isel_ops::convention::Duty;
 use isel_ops::signature::Attributes;
 use isel_ops::{Cond, Flags, Op, Ordering, Type};
 
@@ -123,6 +124,14 @@ impl Builder<'_> {
             None if self.legality.as_read => {
                 self.apply(Op::LOAD, bits, &[address], access.extra(bits))
             }
+            None if let Some(op) = self.target.tables.runtime.operation(Duty::LoadPair)
+                && !self.refuses(op, self.legality.word, &[address]) =>
+            {
+                let words =
+                    self.apply_many(op, &[self.legality.word; 2], &[address], Extra::default());
+                self.join(bits, &words)
+            }
+            // The machine has no other way, so such a value cannot lie in read-only memory.
             None => {
                 let zero = self.int(bits, 0);
                 self.compare_exchange(address, zero, zero, access)

@@ -27,8 +27,11 @@ impl Builder<'_> {
         if !self.target.tables.device.has_library {
             return self.copy_unrolled(to, from, length, may_overlap);
         }
-        let widest =
-            if self.legality.is_legal(Type::F128) { Type::F128 } else { self.legality.word };
+        let widest = if self.copies_in_floats && self.legality.is_legal(Type::F128) {
+            Type::F128
+        } else {
+            self.legality.word
+        };
         let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
         let Some(pieces) =
             self.pieces(length, widest, MAX_COPY_PIECES, to.1.align.min(from.1.align), volatile)
@@ -74,7 +77,7 @@ impl Builder<'_> {
             ));
         }
         // Each step stays within the limit of `copy_memory`, in single bytes too.
-        let is_strict = self.target.tables.device.space(0).alignment_for(self.legality.word) > 1;
+        let is_strict = self.subtarget.required_alignment(0, self.legality.word) > 1;
         let unit = self.legality.word.bytes() as u64;
         let step = 4 * if is_strict { unit.min(to.1.align).min(from.1.align) } else { unit };
         for offset in (0..size).step_by(step as usize) {
@@ -125,7 +128,7 @@ impl Builder<'_> {
         align: u64,
         volatile: bool,
     ) -> Option<Pieces> {
-        let is_strict = self.target.tables.device.space(0).alignment_for(widest) > 1;
+        let is_strict = self.subtarget.required_alignment(0, widest) > 1;
         let widest = if is_strict && align < widest.bytes() as u64 {
             int_type(8 * align as u32)
         } else {

@@ -5,11 +5,10 @@ use super::passing::{Form, Side};
 use super::{Access, Builder, Extra, Value};
 use crate::dag::{Node, Transfer};
 use crate::machine::Placement;
-use crate::select::{Matcher, Position};
+use crate::select::Position;
 use crate::signature::Passing;
 use crate::symbol::Traits;
 use crate::target::convention::ConventionInfo;
-use crate::target::tables::RuleCode;
 use crate::{Convention, Parameter, Register, Signature, Symbol};
 use isel_ops::convention::{Duty, Switches};
 use isel_ops::{Op, Type};
@@ -132,20 +131,6 @@ impl Builder<'_> {
         Access::aligned(align.min(self.target.tables.stack_align as u64))
     }
 
-    /// Whether the target has an `unsupported` for a jump to this callee.
-    fn refuses_jump(&mut self, callee: Value) -> bool {
-        let tables = &self.target.tables;
-        if !tables.expandable[Op::TAIL_CALL.index()] {
-            return false;
-        }
-        let node = self.draft(Op::TAIL_CALL, Type::VOID, &[callee], Extra::default());
-        let (trial, mut captures) = (self.push(node), Vec::new());
-        let mut matcher = Matcher::for_expansion(self.dag, self.subtarget, &mut captures);
-        let rule = (tables.expand)(matcher.without_uses(), trial);
-        self.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
-        matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
-    }
-
     /// Ends the block by jumping to `callee`, which returns in this function's place. Its results
     /// must be this function's, or this function has none, and it must not use this frame.
     ///
@@ -192,9 +177,9 @@ impl Builder<'_> {
                 .iter()
                 .any(|parameter| matches!(parameter.passing, Passing::Copied { .. }))
             || info.preserved_arguments.iter().any(is_preserved)
-            || (self.entry.variadic.is_some() && !info.variadic_prologue.0.is_empty())
+            || (self.entry.variadic.is_some() && !info.variadic_prologue.code.is_empty())
             || self.assign_results(info, &signature.results).is_none()
-            || self.refuses_jump(callee)
+            || self.refuses(Op::TAIL_CALL, Type::VOID, &[callee])
         {
             return false;
         }

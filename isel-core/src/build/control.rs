@@ -88,7 +88,8 @@ impl Builder<'_> {
         phi
     }
 
-    /// Gives `phi` its value on the edges from the current block. Call it before the terminator.
+    /// Gives `phi` its value on the edges that leave the current block from here on. Call it before
+    /// the terminator, and before a [`branch_if`](Self::branch_if) to its block.
     pub fn feed(&mut self, phi: Value, value: Value) {
         if !self.expect(value, phi.ty, "an input of the phi") {
             return;

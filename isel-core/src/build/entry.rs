@@ -88,7 +88,7 @@ impl Builder<'_> {
         if self.target.tables.device.frame_registers.is_some() {
             self.count_passed_registers(returned, Some(&assignment));
         }
-        let wrapper = if signature.variadic.is_some() { info.variadic_prologue.1 } else { 0 };
+        let wrapper = if signature.variadic.is_some() { info.variadic_prologue.pushed } else { 0 };
         self.dag.frame.argument_bias =
             (info.incoming_offset + wrapper) as i32 - info.stack_offset as i32;
         let (mut places, pointer) = (assignment.places.iter().copied(), self.legality.pointer);

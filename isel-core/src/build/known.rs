@@ -104,6 +104,7 @@ impl Builder<'_> {
                 Some(by) => (zeros(a).shift_right_signed(by), (signs(a) + by).min(width)),
                 None => (high(leading(a)), signs(a)),
             },
+            Op::FREEZE => (zeros(a), signs(a)),
             Op::UDIV => (high(leading(a)), 1),
             Op::UREM => (high(leading(a).max(leading(b))), 1),
             Op::CTPOP | Op::CTLZ | Op::CTTZ => (!low(width.ilog2() + 1), 1),

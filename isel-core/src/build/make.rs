@@ -109,7 +109,8 @@ impl Builder<'_> {
         }
         let signature = self.target.signature(node.op);
         if signature.effect > Effect::Traps {
-            if !self.target.tables.device.spaces.is_empty()
+            if (!self.target.tables.device.spaces.is_empty()
+                || self.subtarget.has_strict_alignment())
                 && let Some(pieces) = self.split_unaligned(&node)
             {
                 return pieces;
@@ -214,6 +215,26 @@ impl Builder<'_> {
         Some(results)
     }
 
+    /// Whether the target has an `unsupported` for this operation, so that another way is needed.
+    pub(super) fn refuses(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
+        let tables = &self.target.tables;
+        if !tables.expandable[op.index()] {
+            return false;
+        }
+        let node = self.draft(op, ty, operands, Extra::default());
+        let (trial, mut captures) = (self.push(node), Vec::new());
+        let mut matcher = Matcher::for_expansion(self.dag, self.subtarget, &mut captures);
+        let rule = (tables.expand)(matcher.without_uses(), trial);
+        self.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
+        matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
+    }
+
+    /// The operation, type in memory and ordering of the access that an expansion replaces.
+    #[doc(hidden)]
+    pub fn replaced_access(&self) -> Option<(Op, Type, Ordering)> {
+        self.expanding.map(|(root, _)| (root.op, root.narrow(), root.ordering()))
+    }
+
     pub(crate) fn run_expansion(
         &mut self,
         expand: ExpandFn,
@@ -231,6 +252,12 @@ impl Builder<'_> {
         self.depth += 1;
         let mut results = expand(&mut Expansion { builder: self, root, captures });
         self.depth -= 1;
+        // An expansion in Rust gives the two words of a pair as one integer.
+        if let (Op::CMPXCHG_PAIR, &[pair, _]) = (root.op, &results[..])
+            && pair.ty != root.ty
+        {
+            results = self.parts(pair).into_iter().collect();
+        }
         if let Some(first) =
             results.first_mut().filter(|first| root.ty != Type::VOID && first.ty != root.ty)
         {

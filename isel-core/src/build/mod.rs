@@ -9,6 +9,7 @@ mod bulk;
 mod call;
 mod control;
 mod entry;
+mod freeze;
 mod halves;
 mod kernel;
 mod known;
@@ -91,6 +92,7 @@ pub struct Builder<'dag> {
     /// The slots whose addresses are rounded up within a larger object, and to what.
     realigned: Vec<(StackSlot, u64)>,
     pub(crate) jump_tables: bool,
+    copies_in_floats: bool,
     keeps_values: bool,
     pub(crate) entry: entry::Entry,
 }
@@ -143,6 +145,7 @@ impl<'dag> Builder<'dag> {
             scratch: None,
             realigned: Vec::new(),
             jump_tables: true,
+            copies_in_floats: true,
             keeps_values: false,
             entry: entry::Entry::default(),
         };
@@ -176,6 +179,12 @@ impl<'dag> Builder<'dag> {
     /// Makes every following switch use compares and branches only.
     pub fn forbid_jump_tables(&mut self) {
         self.jump_tables = false;
+    }
+
+    /// Makes every following copy of memory use integer registers only.
+    #[doc(hidden)]
+    pub fn forbid_copies_in_floats(&mut self) {
+        self.copies_in_floats = false;
     }
 
     /// Does without the rewrites that replace values, so that [`Dag::is_divergent`] can find them.

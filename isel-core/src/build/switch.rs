@@ -95,6 +95,11 @@ impl Builder<'_> {
             run.high = if joins { next.high } else { run.high };
             joins
         });
+        if self.jump_tables && self.target.tables.expandable[Op::BR_TABLE.index()] {
+            let index = self.resize(Op::ZEXT, self.legality.pointer, value);
+            let table = self.symbol(Symbol::JumpTable(0), Traits::local(1), 0);
+            self.jump_tables = !self.refuses(Op::BR_TABLE, Type::VOID, &[index, table]);
+        }
         match default {
             _ if !runs.is_empty() => self.decide(&Switch { value, runs, default }),
             Some(default) => self.jump(default),

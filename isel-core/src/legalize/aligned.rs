@@ -15,8 +15,7 @@ impl Builder<'_> {
         let address = self.value(node.operands[node.count as usize - 1]);
         let known = 1 << (!self.zeros(address.node)).trailing_zeros().min(16);
         let access = Access { align: node.align().max(known), ..Access::of(node) };
-        let space = self.target.tables.device.space(access.space);
-        if access.align >= space.alignment_for(node.narrow()) as u64 {
+        if access.align >= self.subtarget.required_alignment(access.space, node.narrow()) as u64 {
             return None;
         }
         let declared = self.expanding.take();

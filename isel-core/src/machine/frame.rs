@@ -42,7 +42,7 @@ pub enum Placement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PooledConstant {
-    /// Its type.
+    /// The type of its first use. Others of that width may share it.
     pub ty: Type,
     /// Its bits.
     pub bits: u128,
@@ -72,7 +72,7 @@ pub(crate) struct Frame {
     /// The guard of a stack protector, and then the objects that must lie right below it.
     pub guarded: Vec<StackSlot>,
     pub constants: Vec<PooledConstant>,
-    constant_index: HashMap<PooledConstant, u32>,
+    constant_index: HashMap<(u32, u128), u32>,
     pub jump_tables: Vec<Vec<Block>>,
     pub library_functions: Vec<String>,
     pub live_ins: Vec<Register>,
@@ -97,8 +97,12 @@ impl Frame {
         }
     }
 
+    /// Constants of one width and the same bits share an entry, whatever their types.
     pub fn pool_constant(&mut self, constant: PooledConstant) -> u32 {
-        *self.constant_index.entry(constant).or_insert_with(|| {
+        let width = constant.ty.bits();
+        let bits = constant.bits & u128::MAX >> 128u32.saturating_sub(width);
+        let constant = PooledConstant { bits, ..constant };
+        *self.constant_index.entry((width, bits)).or_insert_with(|| {
             self.constants.push(constant);
             self.constants.len() as u32 - 1
         })

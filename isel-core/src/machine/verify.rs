@@ -175,7 +175,7 @@ impl Verifier<'_> {
         let target = self.function.target;
         match (instruction.opcode(), instruction.operands()) {
             (Opcode::PHI | Opcode::BARRIER, _) | (Opcode::IMPLICIT_DEF, [Def(_)]) => Ok(()),
-            (Opcode::COPY, &[Def(to), Use(from)]) => {
+            (Opcode::COPY | Opcode::FREEZE, &[Def(to), Use(from)]) => {
                 require(self.bits(to) == self.bits(from), "it copies between sizes")
             }
             (Opcode::COPY, &[Def(to), Part(from, part)]) => self.check_part(from, part, to),

@@ -11,8 +11,6 @@ use crate::{Block, Class, Dag, Opcode, Register, Relocation, StackSlot, Subtarge
 use isel_ops::convention::Duty;
 use isel_ops::{Const, Flags, Op, Type};
 
-pub(super) const NO_REGISTER: u32 = u32::MAX;
-
 pub struct Emitter<'a> {
     pub(super) dag: &'a Dag,
     pub(super) subtarget: Subtarget,
@@ -68,6 +66,13 @@ impl Emitter<'_> {
                         .constrain(value, if is_divergent { home.divergent } else { home.uniform });
                 }
                 self.define(0, value);
+            }
+            Op::FREEZE => {
+                if let source @ Operand::Use(register) = self.value(node.operands[0]) {
+                    let class = self.function.class(register);
+                    let frozen = self.generic_value(Opcode::FREEZE, class, &[source]);
+                    self.define(0, frozen);
+                }
             }
             Op::BARRIER => self.emit_barrier(node),
             _ => {

@@ -1,6 +1,6 @@
 //! Emits a function block by block, and gives it its phis, edges and order of blocks.
 
-use super::emit::{Emitter, NO_REGISTER};
+use super::emit::Emitter;
 use super::{NO_RULE, Selector, finished};
 use crate::cfg::{Cfg, reset};
 use crate::dag::{ANYWHERE, NodeId};
@@ -17,8 +17,8 @@ const COLD_ODDS: u64 = 2048;
 pub(super) struct Scratch {
     /// Each phi, its block and its instruction.
     phis: Vec<(NodeId, Block, usize)>,
-    /// For each block, the phi that it fed last, and with which register.
-    inputs: Vec<(NodeId, u32)>,
+    /// The inputs of one phi, the latest first.
+    inputs: Vec<NodeId>,
     cold: Vec<bool>,
 }
 
@@ -101,28 +101,28 @@ impl Emitter<'_> {
 
     fn complete_phis(&mut self, scratch: &mut Scratch, cfg: &Cfg) -> Result<(), Error> {
         let dag = self.dag;
-        reset(&mut scratch.inputs, dag.blocks.len(), (NodeId::NONE, NO_REGISTER));
         for &(phi, block, instruction) in &scratch.phis {
-            // A user feeds a phi once for a block, however many parts that block has.
+            // What a user feeds holds for all later parts of the block, until it is fed again.
             let is_users = dag.blocks[block.index()].origin == block;
             let source =
                 |from: Block| if is_users { dag.blocks[from.index()].origin } else { from }.index();
-            for input in dag.phi_inputs(phi).filter(|input| self.usage[input.index()].needed) {
-                scratch.inputs[source(dag.facts[input.index()].block)] =
-                    (phi, self.usage[input.index()].register);
-            }
+            scratch.inputs.clear();
+            scratch.inputs.extend(dag.phi_inputs(phi).filter(|own| self.usage[own.index()].needed));
             let operands = &mut self.function.operands;
             let start = operands.len() as u32;
             operands.push(Operand::Def(VirtualRegister(self.usage[phi.index()].register)));
             for from in cfg.predecessors(block) {
-                let (fed, register) = scratch.inputs[source(from)];
-                if fed != phi {
+                let end = NodeId(dag.blocks[from.index()].nodes.end);
+                let latest = scratch.inputs.get(scratch.inputs.partition_point(|&own| own >= end));
+                let is_own = |own: &&NodeId| source(dag.facts[own.index()].block) == source(from);
+                let Some(input) = latest.filter(is_own) else {
                     return Err(Error::at(
                         dag.facts[phi.index()].location,
                         "a phi has no value for one of its block's predecessors",
                     ));
-                }
-                operands.extend([Operand::Use(VirtualRegister(register)), Operand::Block(from)]);
+                };
+                let register = VirtualRegister(self.usage[input.index()].register);
+                operands.extend([Operand::Use(register), Operand::Block(from)]);
             }
             if block == Block::ENTRY {
                 return Err(Error::at(

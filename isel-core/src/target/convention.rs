@@ -36,8 +36,7 @@ pub struct ConventionInfo {
     pub va_list: &'static [VaField],
     /// The convention that variadic functions have in place of this one.
     pub variadic: Option<Convention>,
-    /// Machine code that wraps a variadic function, and the bytes that it puts below the arguments.
-    pub variadic_prologue: (&'static [u32], u32),
+    pub variadic_prologue: VariadicPrologue,
     /// The banks of `arguments` from this one on are those of `inreg` parameters.
     pub first_inreg: usize,
     /// Where all arguments lie, if not in registers and on the stack.
@@ -96,4 +95,15 @@ impl ConventionInfo {
     pub fn in_callee(&self, register: Register) -> Register {
         self.window.iter().find(|pair| pair.0 == register).map_or(register, |pair| pair.1)
     }
+}
+
+/// What wraps a variadic function, to make room below its arguments where MIR cannot.
+pub struct VariadicPrologue {
+    /// Machine code that stands before the function. Without any, nothing wraps it.
+    pub code: &'static [u32],
+    /// The bytes that it puts below the arguments.
+    pub pushed: u32,
+    /// Code that all these functions share. The distance to it follows `code`, and counts from the
+    /// end of that word.
+    pub assembly: Option<&'static str>,
 }

@@ -63,8 +63,10 @@ impl Opcode {
     /// `results = BARRIER clobbers_memory, operands`: does nothing, but no later pass may know
     /// that. Each result is tied to the register operand in the same position.
     pub const BARRIER: Opcode = Opcode(6);
+    /// `result = FREEZE source`: a copy, in which each undefined bit has one value for all uses.
+    pub const FREEZE: Opcode = Opcode(7);
 
-    const GENERIC_NAMES: [&str; 7] = [
+    const GENERIC_NAMES: [&str; 8] = [
         "COPY",
         "PHI",
         "IMPLICIT_DEF",
@@ -72,6 +74,7 @@ impl Opcode {
         "INSERT_SUBREG",
         "SUBREG_TO_REG",
         "BARRIER",
+        "FREEZE",
     ];
     const GENERIC: usize = Self::GENERIC_NAMES.len();
 

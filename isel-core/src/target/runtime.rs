@@ -14,6 +14,8 @@ pub struct Runtime {
     /// The features that all code needs, and those that none may have.
     pub needs: u64,
     pub excludes: u64,
+    /// With one of these features, each access must be aligned to its size.
+    pub strict_alignment: u64,
     /// How the triples that it serves end, if that matters.
     pub triple_end: &'static str,
     /// A block may not simply end.
@@ -57,6 +59,7 @@ impl Runtime {
         has_fixed_alignment: false,
         needs: 0,
         excludes: 0,
+        strict_alignment: 0,
         triple_end: "",
         traps_unreachable: false,
         symbol_step: 1,

@@ -42,6 +42,12 @@ impl Subtarget {
         Ok(())
     }
 
+    /// Turns on the features of a mask from the target's tables.
+    #[doc(hidden)]
+    pub fn enabling(self, features: u64) -> Subtarget {
+        Subtarget { features: self.features | features, ..self }
+    }
+
     /// The features that are on.
     pub fn features(self) -> impl Iterator<Item = &'static str> {
         let on = move |&(index, _): &(usize, &str)| self.features >> index & 1 == 1;
@@ -51,6 +57,20 @@ impl Subtarget {
     /// The target.
     pub fn target(self) -> &'static Target {
         self.target
+    }
+
+    #[inline]
+    pub(crate) fn has_strict_alignment(self) -> bool {
+        self.features & self.target.tables.runtime.strict_alignment != 0
+    }
+
+    /// The alignment that an access of this type must have.
+    #[inline]
+    pub(crate) fn required_alignment(self, space: u16, ty: Type) -> u32 {
+        match self.has_strict_alignment() {
+            true => ty.bytes().next_power_of_two(),
+            false => self.target.tables.device.space(space).alignment_for(ty),
+        }
     }
 
     pub(crate) fn homes(self) -> impl Iterator<Item = &'static Home> {

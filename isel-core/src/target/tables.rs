@@ -10,6 +10,7 @@ use crate::guard::hook::Hook;
 use crate::machine::Operand;
 use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
 use isel_ops::device::KernelRole;
+use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
 
@@ -42,6 +43,7 @@ pub struct Tables {
     pub operations: &'static [OperationInfo],
     pub conventions: &'static [ConventionInfo],
     pub runtime: Runtime,
+    pub platform: Option<Platform>,
     pub select: MatchFn,
     pub expand: MatchFn,
     /// For each operation, whether `expand` has any rule for it.
@@ -88,6 +90,7 @@ impl Tables {
         operations: &[],
         conventions: &[],
         runtime: Runtime::USUAL,
+        platform: None,
         select: |_, _| NO_RULE,
         expand: |_, _| NO_RULE,
         expandable: &[],

@@ -432,14 +432,6 @@ impl Builder<'_> {
             let frozen = self.freeze_vector(wide);
             return self.compare_constant(Cond::Ne, frozen, 0);
         }
-        let has_gaps = |part: &Value| match self.dag.node(part.node).op {
-            Op::UNDEF | Op::FIRST_LANE | Op::INSERT | Op::CONCAT => true,
-            op => op.is_build_vector(),
-        };
-        if self.parts(vector).iter().any(has_gaps) {
-            self.unroll(vector.ty, &[vector], |builder, lane| builder.freeze(lane[0]))
-        } else {
-            vector
-        }
+        self.freeze_registers(vector)
     }
 }

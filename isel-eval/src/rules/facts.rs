@@ -249,7 +249,7 @@ fn addresses(subject: Subject) -> Vec<Argument> {
         let offsets = [0, 1, 2, 4, 8, 16, 4095].into_iter();
         all.extend(offsets.map(|offset| (shared.local(), offset)));
         all.extend([(shared, 0), (shared.weak(), 0), (shared.local().weak(), 0)]);
-        all.extend([(shared.block(), 0), (shared.pooled(), 0)]);
+        all.extend([(shared.block(), 0), (shared.pooled(), 0), (shared.eager(), 0)]);
     }
     if matches!(subject.kind(subject.rule.root), TermKind::Operation { op: Op::THREAD_LOCAL, .. }) {
         let models = [ThreadModel::LocalExec, ThreadModel::InitialExec, ThreadModel::Dynamic];

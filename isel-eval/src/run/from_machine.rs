@@ -299,6 +299,10 @@ impl FromMachine<'_, '_> {
             }
             Opcode::SUBREG_TO_REG => (self.out.number(width, 0), &operands[2..]),
             Opcode::COPY | Opcode::INSERT_SUBREG => (self.read(operands[1])?, &operands[2..]),
+            Opcode::FREEZE => {
+                let from = self.read(operands[1])?.location;
+                (self.out.produce(width, |to| Step::Freeze { to, from }), &operands[2..])
+            }
             _ => return Err("this instruction cannot be evaluated".to_owned()),
         };
         for pair in parts.chunks(2) {

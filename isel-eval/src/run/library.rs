@@ -42,6 +42,17 @@ pub enum Service {
         unordered: i32,
     },
     IsUnordered(Type),
+    /// `(operand, address)`: gives the old value, and stores what the change makes of both.
+    Update(Change, Type),
+    /// `(expected, new, address)`.
+    CompareExchange(Type),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Swap,
+    Apply(Op),
+    ClearBits,
 }
 
 pub enum Reply {
@@ -90,9 +101,29 @@ pub fn services(renamed: &[LibraryFunction]) -> HashMap<String, Service> {
             services.insert(format!("__{stem}{mode}2"), Order { ty, unordered });
         }
     }
+    services.extend(outline_atomics());
     for function in renamed {
         let usual = services.get(function.usual).copied();
         services.extend(usual.map(|service| (function.name.to_owned(), service)));
+    }
+    services
+}
+
+/// The helpers with which libgcc chooses atomic instructions at run time.
+fn outline_atomics() -> Vec<(String, Service)> {
+    let mut services = Vec::new();
+    for ty in [Type::I8, Type::I16, Type::I32, Type::I64, Type::I128] {
+        for (stem, service) in [
+            ("cas", Service::CompareExchange(ty)),
+            ("swp", Service::Update(Change::Swap, ty)),
+            ("ldadd", Service::Update(Change::Apply(Op::ADD), ty)),
+            ("ldset", Service::Update(Change::Apply(Op::OR), ty)),
+            ("ldeor", Service::Update(Change::Apply(Op::XOR), ty)),
+            ("ldclr", Service::Update(Change::ClearBits, ty)),
+        ] {
+            let named = |order| (format!("__aarch64_{stem}{}_{order}", ty.bytes()), service);
+            services.extend(["relax", "acq", "rel", "acq_rel"].map(named));
+        }
     }
     services
 }
@@ -118,6 +149,8 @@ impl Service {
                 (&[from; 3][..operands.len()], Some(to))
             }
             Order { ty, .. } | IsUnordered(ty) => (&[ty; 2], Some(INT)),
+            Update(_, ty) => (&[ty, pointer], Some(ty)),
+            CompareExchange(ty) => (&[ty, ty, pointer], Some(ty)),
         };
         ([0, 1, 2].map(|index| parameters.get(index).copied()), result)
     }
@@ -136,11 +169,12 @@ impl Service {
             output.write_all(bytes).map_err(|error| format!("cannot write the output: {error}"))
         };
         let operands: smallvec::SmallVec<[&Value; 3]> = arguments.iter().collect();
-        let compute = |op, ty, from, cond| {
-            let operation = Operation { from, cond, ..plain(op, ty) };
-            evaluate(&mut Numbers, &operation, &operands)
-                .ok_or_else(|| format!("`{op:?}` has no meaning"))
+        let apply = |operation: Operation, operands: &[&Value]| {
+            evaluate(&mut Numbers, &operation, operands)
+                .ok_or_else(|| format!("`{:?}` has no meaning", operation.op))
         };
+        let compute =
+            |op, ty, from, cond| apply(Operation { from, cond, ..plain(op, ty) }, &operands);
         Ok(Reply::Result(match self {
             Service::Exit => return Ok(Reply::Exit(low_byte("the exit status")? as u8)),
             Service::Abort => return Ok(Reply::Exit(ABORTED)),
@@ -180,6 +214,26 @@ impl Service {
             }
             Service::Free => return free(memory, argument(0)?).map(|()| Reply::Nothing),
             Service::Compute { op, to, from } => compute(op, to, from, Cond::Eq)?,
+            Service::Update(update, ty) => {
+                let (old, operand) = (memory.load(argument(1)?, ty.bits())?, &arguments[0]);
+                let new = match update {
+                    Change::Swap => operand.clone(),
+                    Change::Apply(op) => apply(plain(op, ty), &[&old, operand])?,
+                    Change::ClearBits => {
+                        let common = apply(plain(Op::AND, ty), &[&old, operand])?;
+                        apply(plain(Op::XOR, ty), &[&old, &common])?
+                    }
+                };
+                memory.store(argument(1)?, &new, ty.bits()).map(|()| old)?
+            }
+            Service::CompareExchange(ty) => {
+                let old = memory.load(argument(2)?, ty.bits())?;
+                let equality = Operation { from: ty, cond: Cond::Eq, ..plain(Op::ICMP, INT) };
+                if decided(&apply(equality, &[&old, &arguments[0]])?, "the exchange")? == 1 {
+                    memory.store(argument(2)?, &arguments[1], ty.bits())?;
+                }
+                old
+            }
             Service::IsUnordered(ty) => compute(Op::FCMP, INT, ty, Cond::FUno)?,
             Service::Order { .. } if arguments.iter().any(|value| value.undefined.is_some()) => {
                 Value::unspecified(&mut Numbers, INT.bits())

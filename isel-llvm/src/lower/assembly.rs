@@ -3,7 +3,7 @@
 use super::{Lowering, Values};
 use crate::body::Operand;
 use crate::error::{Fault, Offset, Result, shown};
-use crate::read::Lexer;
+use crate::read::{Lexer, Parameter};
 use crate::types::Ty;
 use isel_core::{Access, Op, Type, Value};
 
@@ -12,7 +12,8 @@ const FLAG_CLOBBERS: [&[u8]; 5] = [b"{cc}", b"{nzcv}", b"{flags}", b"{fpsr}", b"
 
 enum Destination {
     Result(Type),
-    Memory(Value),
+    /// An address, and the bytes of the object there.
+    Memory(Value, u64),
 }
 
 struct Output {
@@ -28,10 +29,16 @@ struct Constraints {
 }
 
 impl Lowering<'_, '_> {
-    pub(super) fn assembly(&mut self, at: Offset, ty: Ty, operands: &[Operand]) -> Result<Values> {
+    pub(super) fn assembly(
+        &mut self,
+        at: Offset,
+        ty: Ty,
+        operands: &[Operand],
+        parameters: &[Parameter],
+    ) -> Result<Values> {
         let text = Lexer::new(self.module.text, at).string()?;
         let Constraints { outputs, inputs, touches_memory } =
-            self.constraints(text, ty, operands)?;
+            self.constraints(text, ty, operands, parameters)?;
         let mut tied = Vec::new();
         for output in &outputs {
             tied.extend(match (&output.destination, output.tied) {
@@ -42,7 +49,7 @@ impl Lowering<'_, '_> {
                     Some(self.builder.convert(Op::BITCAST, ty, value))
                 }
                 (&Destination::Result(ty), None) => Some(self.zero(ty)),
-                (Destination::Memory(_), value) => value,
+                (Destination::Memory(..), value) => value,
             });
         }
         let mut values = self.builder.barrier(&tied, &inputs, touches_memory).into_iter();
@@ -50,7 +57,10 @@ impl Lowering<'_, '_> {
         for output in outputs {
             match (output.destination, output.tied) {
                 (Destination::Result(_), _) => results.extend(values.next()),
-                (Destination::Memory(address), Some(_)) if let Some(value) = values.next() => {
+                (Destination::Memory(address, bytes), Some(_))
+                    if let Some(value) = values.next() =>
+                {
+                    let value = self.fit_to_object(value, bytes)?;
                     self.builder.store(value, address, Access::aligned(1));
                 }
                 _ => {}
@@ -59,11 +69,33 @@ impl Lowering<'_, '_> {
         Ok(results)
     }
 
-    fn constraints(&mut self, text: &[u8], ty: Ty, operands: &[Operand]) -> Result<Constraints> {
+    /// The low bits of a register, as many as an object has.
+    fn fit_to_object(&mut self, value: Value, bytes: u64) -> Result<Value> {
+        if value.ty().bytes() as u64 == bytes {
+            return Ok(value);
+        }
+        let object =
+            u32::try_from(8 * bytes).ok().and_then(Type::int).filter(|_| value.ty().is_int());
+        let object = object.ok_or_else(|| {
+            Fault::unsupported(
+                self.at,
+                format!("tying {} to an output of {bytes} bytes", value.ty()),
+            )
+        })?;
+        Ok(self.builder.resize(Op::ZEXT, object, value))
+    }
+
+    fn constraints(
+        &mut self,
+        text: &[u8],
+        ty: Ty,
+        operands: &[Operand],
+        parameters: &[Parameter],
+    ) -> Result<Constraints> {
         let at = self.at;
         let misfit = || Fault::new(at, "the constraints do not fit the operands of the assembly");
         let mut results = self.types.leaves(at, ty)?.into_iter();
-        let mut arguments = self.scalars(operands)?.into_iter();
+        let mut arguments = self.scalars(operands)?.into_iter().zip(parameters);
         let mut found = Constraints::default();
         for constraint in text.split(|&byte| byte == b',').filter(|_| !text.is_empty()) {
             found.touches_memory |= constraint.contains(&b'*');
@@ -78,15 +110,19 @@ impl Lowering<'_, '_> {
                     return Err(Fault::unsupported(at, what));
                 }
                 [b'=', b'*', ..] => {
-                    let address = arguments.next().ok_or_else(misfit)?;
+                    let (address, parameter) = arguments.next().ok_or_else(misfit)?;
                     found.inputs.push(address);
-                    Destination::Memory(address)
+                    let bytes = match parameter.element.ok_or_else(misfit)? {
+                        Ty::Scalar(element) => element.bytes() as u64,
+                        element => self.types.any_layout(at, element)?.size,
+                    };
+                    Destination::Memory(address, bytes)
                 }
                 [b'=', ..] => {
                     Destination::Result(self.scalar_type(results.next().ok_or_else(misfit)?.ty)?)
                 }
                 _ => {
-                    let value = arguments.next().ok_or_else(misfit)?;
+                    let (value, _) = arguments.next().ok_or_else(misfit)?;
                     let first_choice = constraint.split(|&byte| byte == b'|').next();
                     match first_choice.and_then(|choice| Lexer::new(choice, 0).eat_digits(0)) {
                         Some(index) => {

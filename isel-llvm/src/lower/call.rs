@@ -1,14 +1,17 @@
 //! Signatures and calls.
 
 use super::value::scalar_type;
-use super::{Lowering, Values};
+use super::{Buffers, Lowering, Values};
 use crate::body::{Call, Operand, Source, Tail, span};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::module::Prototype;
 use crate::read::Name;
-use crate::read::{FunctionFlags, Parameter, Passing};
+use crate::read::{FunctionFlags, Parameter, Passing, Stated};
 use crate::types::{self, Types};
-use isel_core::{Signature, Target, Value};
+use isel_core::{Op, Signature, Target, Type, Value};
+
+/// A target may have a convention of this name, for calls that preserve fewer registers.
+const RETURNS_TWICE: &str = "returns_twice";
 
 /// What a function and a call have in common.
 pub struct Shape<'s> {
@@ -173,7 +176,7 @@ fn mark_passing(
 
 impl<'f> Lowering<'f, '_> {
     pub(super) fn call(&mut self, call: &Call, operands: &[Operand]) -> Result<Values> {
-        if call.flags.contains(FunctionFlags::COLD) {
+        if call.flags.intersects(FunctionFlags::RARELY_CALLED) {
             if call.flags.contains(FunctionFlags::NO_RETURN)
                 && !call.flags.contains(FunctionFlags::NO_UNWIND)
             {
@@ -181,35 +184,73 @@ impl<'f> Lowering<'f, '_> {
             }
             self.builder.mark_cold();
         }
-        if let Some((intrinsic, name)) = call.intrinsic {
-            return self.intrinsic(&Name::Text(name.into()), intrinsic, call, &operands[1..]);
+        let results = match (call.intrinsic, call.trap_function) {
+            (Some((_, b"llvm.trap" | b"llvm.debugtrap" | b"llvm.ubsantrap")), Some(handler)) => {
+                self.call_trap_function(handler, &operands[1..])?
+            }
+            (Some((intrinsic, name)), _) => {
+                self.intrinsic(&Name::Text(name.into()), intrinsic, call, &operands[1..])?
+            }
+            (None, _) => {
+                let callee = self.prepare_call(call, operands)?;
+                self.report_forbidden_call(&operands[0])?;
+                self.builder.call(&self.buffers.signature, callee, &self.buffers.arguments).into()
+            }
+        };
+        // MIR has no such flag, but llc merges the ends of blocks only up to inline assembly.
+        if call.flags.contains(FunctionFlags::NO_MERGE) {
+            self.builder.barrier(&[], &[], false);
         }
-        let callee = self.prepare_call(call, operands)?;
-        Ok(self.builder.call(&self.buffers.signature, callee, &self.buffers.arguments).into())
+        Ok(results)
+    }
+
+    #[cold]
+    fn call_trap_function(&mut self, handler: Stated, operands: &[Operand]) -> Result<Values> {
+        let name = String::from_utf8(handler.value(self.module.text)?)
+            .map_err(|_| Fault::unsupported(self.at, "a trap function without a name in UTF-8"))?;
+        let mut arguments = self.scalars(operands)?;
+        for check in &mut arguments {
+            *check = self.builder.resize(Op::ZEXT, Type::I32, *check);
+        }
+        Ok(self.library_call(&name, &arguments, &[]))
+    }
+
+    /// C's `error` and `warning` attributes speak of the calls that optimization has left.
+    #[inline]
+    fn report_forbidden_call(&mut self, callee: &Operand) -> Result<()> {
+        let Source::Global(id) = callee.source else { return Ok(()) };
+        let symbol = &self.module.contents.symbols[id as usize];
+        let Some(Prototype { attributes, .. }) = symbol.prototype.as_deref() else { return Ok(()) };
+        let complaint = |attribute: Stated| {
+            let reason = shown(&attribute.value(self.module.text)?);
+            Ok(Fault::new(self.at, format!("`{}` must not be called: {reason}", symbol.name)))
+        };
+        if let Some(warning) = attributes.dont_call_warning {
+            let warning = complaint(warning)?;
+            self.buffers.warnings.push(warning);
+        }
+        attributes.dont_call_error.map_or(Ok(()), |error| Err(complaint(error)?))
     }
 
     /// Ends the block with the call, if it can be a jump.
     pub(super) fn tail_call(&mut self, call: &Call, operands: &[Operand]) -> Result<bool> {
         let (flags, required) = (self.prototype.attributes.flags, call.tail == Tail::Required);
         let is_discouraged = flags.contains(FunctionFlags::NO_TAIL_CALLS)
+            || call.flags.contains(FunctionFlags::NO_MERGE)
             || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
-        // Such a jump must go through certain registers, which no rule knows of.
-        let misses_landing_pad = flags.contains(FunctionFlags::BRANCH_TARGETS)
-            && !matches!(operands[0].source, Source::Global(_));
-        if (is_discouraged && !required) || misses_landing_pad || call.intrinsic.is_some() {
+        if (is_discouraged && !required) || call.intrinsic.is_some() {
             return Ok(false);
         }
         self.check_protector()?;
-        if call.flags.contains(FunctionFlags::COLD) {
+        if call.flags.intersects(FunctionFlags::RARELY_CALLED) {
             self.builder.mark_cold();
         }
         let callee = self.prepare_call(call, operands)?;
-        Ok(self.builder.tail_call(
-            &self.buffers.signature,
-            callee,
-            &self.buffers.arguments,
-            required,
-        ))
+        let Buffers { signature, arguments, .. } = &self.buffers;
+        if !self.builder.tail_call(signature, callee, arguments, required) {
+            return Ok(false);
+        }
+        self.report_forbidden_call(&operands[0]).map(|()| true)
     }
 
     #[cold]
@@ -237,6 +278,11 @@ impl<'f> Lowering<'f, '_> {
         let parameters = &self.body.arguments[span(&call.arguments)];
         let shape = Shape { convention, result, parameters, named: *named };
         shape.describe(self.at, self.module.target(), self.types, &mut self.buffers.signature)?;
+        if call.flags.contains(FunctionFlags::RETURNS_TWICE)
+            && let Some(convention) = self.module.target().convention(RETURNS_TWICE)
+        {
+            self.buffers.signature.convention = convention;
+        }
         if self.buffers.signature.records.is_some() {
             self.compare_records(&operands[0]);
         } else if self.module.machine.writes_webassembly() {
@@ -258,7 +304,7 @@ impl<'f> Lowering<'f, '_> {
         &mut self,
         name: &str,
         arguments: &[Value],
-        results: &[isel_core::Type],
+        results: &[Type],
     ) -> Values {
         let mut signature = Signature::new(&[], results);
         signature.convention = self.module.target().convention("c").unwrap_or_default();

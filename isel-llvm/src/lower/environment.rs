@@ -12,7 +12,7 @@ use isel_core::__private::launch::Environment;
 #[cold]
 pub fn environment(function: Function, types: &mut Types) -> Result<Environment> {
     let Function { module, definition, prototype, .. } = function;
-    let system = module.machine.triple.split('-').nth(2).unwrap_or_default();
+    let system = module.machine.triple.text.split('-').nth(2).unwrap_or_default();
     let mut environment = Environment {
         system: Some(system.to_owned()),
         declared_parameters: Some(prototype.parameters.len()),

@@ -1,7 +1,8 @@
 //! Which of a function's stack objects an overflow could start from.
 
-use super::memory::static_count;
-use crate::body::{Allocation, Body, Instruction, Kind, LocalId, NONE, Operand, Source};
+use crate::body::{
+    Allocation, Body, Instruction, Kind, LocalId, NONE, Operand, Source, static_count,
+};
 use crate::error::Result;
 use crate::read::{FunctionAttributes, FunctionFlags};
 use crate::types::Types;

@@ -1,11 +1,14 @@
 //! Loads, stores, atomic operations and the stack.
 
+use super::lifetimes::SharedSlot;
 use super::{Lowering, Values};
-use crate::body::{Allocation, Instruction, LocalId, Memory, Operand, Source, Update};
+use crate::body::{
+    Allocation, Instruction, LocalId, Memory, Operand, Source, Update, static_count,
+};
 use crate::error::Result;
 use crate::limits::MAX_TYPE_SIZE;
 use crate::types::Ty;
-use isel_core::{Access, Builder, Cond, Const, Op, Value};
+use isel_core::{Access, Builder, Cond, Op, Value};
 use smallvec::smallvec;
 
 impl Memory {
@@ -18,16 +21,6 @@ impl Memory {
     /// The same access, `offset` bytes further on.
     pub fn at(self, offset: u64) -> Memory {
         Memory { align: 1 << (self.align as u64 | offset).trailing_zeros(), ..self }
-    }
-}
-
-/// The number of elements of an `alloca` that has a fixed place in the frame.
-pub fn static_count(count: &Operand, in_entry: bool) -> Option<u64> {
-    match (count.ty, count.source) {
-        (Ty::Scalar(ty), Source::Int(count)) if in_entry => {
-            Some(Const::new(count, ty.bits().min(64)).unsigned())
-        }
-        _ => None,
     }
 }
 
@@ -46,7 +39,12 @@ impl Lowering<'_, '_> {
                     self.fault(format!("an `alloca` may have at most {MAX_TYPE_SIZE} bytes"))
                 );
             }
-            let slot = self.builder.stack_slot(size, what.align as u64);
+            let slot = match self.buffers.sharing.slot_of(local) {
+                Some(SharedSlot { size, align, slot }) => {
+                    *slot.get_or_insert_with(|| self.builder.stack_slot(*size, *align))
+                }
+                None => self.builder.stack_slot(size, what.align as u64),
+            };
             if let Some(protector) = &mut self.protector {
                 protector.note_object(local, slot);
             }

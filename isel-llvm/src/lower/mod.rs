@@ -6,6 +6,7 @@ mod control;
 mod environment;
 mod exposure;
 mod intrinsic;
+mod lifetimes;
 mod math;
 mod memory;
 mod protection;
@@ -21,6 +22,7 @@ use crate::Module;
 use crate::body::{Body, Instruction, Kind, NONE};
 use crate::error::{Fault, Offset, Result};
 use crate::module::{Definition, Prototype};
+use crate::read::FunctionFlags;
 use crate::types::{Ty, Types};
 use isel_core::{Builder, Dag, Signature, Subtarget, Value};
 use smallvec::{SmallVec, smallvec};
@@ -47,6 +49,8 @@ pub struct Buffers {
     arguments: Vec<Value>,
     /// For each local, whether an instruction reads it. It is empty until that is asked.
     is_read: Vec<bool>,
+    sharing: lifetimes::Sharing,
+    pub warnings: Vec<Fault>,
     /// The bindings must stay valid once the function is finished.
     pub keeps_values: bool,
 }
@@ -99,7 +103,13 @@ pub fn lower(
 ) -> Result<()> {
     let Function { module, definition, prototype, body, subtarget, .. } = function;
     let at = definition.at;
-    protection::check(at, prototype, body)?;
+    protection::check(function)?;
+    buffers.warnings.clear();
+    buffers.sharing.clear();
+    // As read, each object stays apart, so that the evaluator can check the sharing.
+    if !function.as_read {
+        buffers.sharing.find(body);
+    }
     let shape = call::Shape::of_function(prototype);
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
     if module.target().device().planner.is_some() {
@@ -119,6 +129,9 @@ pub fn lower(
     }
     if !function.allows_jump_tables {
         lowering.builder.forbid_jump_tables();
+    }
+    if prototype.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT) {
+        lowering.builder.forbid_copies_in_floats();
     }
     let outcome = lowering.bind_parameters().and_then(|()| lowering.blocks());
     // What follows a failure of the builder may only be its consequence.
@@ -221,7 +234,9 @@ impl Lowering<'_, '_> {
         let (ty, operands) = (instruction.ty, self.body.operands_of(instruction));
         Ok(match instruction.kind {
             Kind::Call(call) => self.call(&self.body.calls[call as usize], operands)?,
-            Kind::Assembly(constraints) => self.assembly(constraints, ty, operands)?,
+            Kind::Assembly(constraints, first) => {
+                self.assembly(constraints, ty, operands, &self.body.arguments[first as usize..])?
+            }
             Kind::Load(memory) => self.load_aggregate(ty, &operands[0], memory)?,
             Kind::CompareExchange(memory) => {
                 let access = self.update_access(instruction, memory);

@@ -1,16 +1,16 @@
-//! Refuses a function that asks for a protection which selection would have to add, and cannot.
+//! Refuses a function that asks for something which selection would have to add, and cannot.
 
-use super::memory::static_count;
-use crate::body::{Body, Instruction, Kind};
-use crate::error::{Fault, Offset, Result, shown};
-use crate::module::Prototype;
+use super::Function;
+use crate::body::{Instruction, Kind, static_count};
+use crate::error::{Fault, Result};
 use crate::read::FunctionFlags;
 
-pub fn check(at: Offset, prototype: &Prototype, body: &Body) -> Result<()> {
-    let attributes = &prototype.attributes;
+pub fn check(function: Function) -> Result<()> {
+    let Function { module, definition, prototype, body, .. } = function;
+    let (at, attributes) = (definition.at, &prototype.attributes);
     let asks = |flags| attributes.flags.contains(flags);
-    if let Some(attribute) = attributes.unsupported {
-        return Err(Fault::unsupported(at, format!("the attribute `{}`", shown(attribute))));
+    if let Some(attribute) = attributes.refused {
+        return Err(attribute.refusal(at, module.text, module.target()));
     }
     let is_dynamic_alloca = |(index, instruction): (u32, &Instruction)| {
         matches!(instruction.kind, Kind::Alloca(_))

@@ -7,6 +7,7 @@ use crate::error::{Fault, Result};
 use crate::module::StackGuard;
 use crate::read::FunctionFlags;
 use isel_core::{Access, Block, Cond, StackSlot, Value};
+use rustc_hash::FxHashSet;
 
 pub struct Protector {
     /// Holds the copy of the secret.
@@ -60,6 +61,9 @@ impl Lowering<'_, '_> {
             return;
         };
         exposed.sort_by_key(|object| object.0);
+        // A shared slot lies where the most exposed of its objects would.
+        let mut seen = FxHashSet::default();
+        exposed.retain(|object| seen.insert(object.1));
         self.builder.guard_frame(slot, exposed.into_iter().map(|object| object.1));
         if let Some(failure) = failure {
             self.builder.switch_to(failure);

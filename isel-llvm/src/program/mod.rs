@@ -45,7 +45,10 @@ impl Module<'_> {
                 definition,
                 prototype,
                 body: &parser.body,
-                subtarget: self.machine.subtarget(&prototype.attributes),
+                subtarget: self
+                    .machine
+                    .subtarget(&prototype.attributes)
+                    .map_err(|problem| Fault::new(definition.at, problem))?,
                 allows_jump_tables: false,
                 as_read: true,
             };
@@ -70,7 +73,11 @@ impl Module<'_> {
         let default = FunctionAttributes::default();
         let main = main.and_then(|main| main.prototype.as_ref());
         let attributes = main.map_or(&default, |main| &main.attributes);
-        let mut program = Program::new(self.machine.subtarget(attributes));
+        let definition = main.and_then(|main| main.definition);
+        let at = definition.map_or(0, |index| contents.definitions[index as usize].at);
+        let subtarget =
+            self.machine.subtarget(attributes).map_err(|problem| Fault::new(at, problem))?;
+        let mut program = Program::new(subtarget);
         let (mut parser, mut blocks) = (self.parser(), vec![NONE; contents.block_addresses.len()]);
         for (symbol, details) in contents.symbols.iter().zip(&self.details) {
             let definition = match symbol.prototype.as_ref().map(|prototype| prototype.definition) {

@@ -4,7 +4,7 @@ use super::attributes::convention;
 use super::instruction::Parsed;
 use super::lexer::Name;
 use super::{FunctionAttributes, Parameter, Parser};
-use crate::body::{Call, Kind, Operand, Source, Tail};
+use crate::body::{Call, Kind, Lifetime, Operand, Source, Tail};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::intrinsic::Intrinsic;
 use crate::module::Prototype;
@@ -31,8 +31,12 @@ impl<'a> Parser<'a> {
         };
         let first = self.body.arguments.len();
         self.arguments()?;
-        let mut flags =
-            FunctionAttributes::parse(&mut self.lexer, Some(&self.contents.groups))?.flags;
+        let FunctionAttributes { mut flags, trap_function, refused_in_calls, .. } =
+            FunctionAttributes::parse(&mut self.lexer, Some((&self.contents.groups, self.target)))?;
+        if let Some(attribute) = refused_in_calls.or_else(|| prototype?.attributes.refused_in_calls)
+        {
+            return Err(attribute.refusal(at, self.text, self.target));
+        }
         let intrinsic = named_intrinsic.map(|(intrinsic, _)| intrinsic);
         if intrinsic == Some(Intrinsic::Hint) && self.lexer.peek() == b'[' {
             self.lexer.skip_group()?;
@@ -48,8 +52,7 @@ impl<'a> Parser<'a> {
             return Err(Fault::new(at, "the arguments do not fit the type of the call"));
         }
         if let Some(constraints) = constraints {
-            self.body.has_barrier = true;
-            return Ok((Kind::Assembly(constraints), result.ty));
+            return Ok((Kind::Assembly(constraints, first as u32), result.ty));
         }
         // C may call a function through another type. Its parameters then say nothing.
         let fitting = prototype.filter(|prototype| {
@@ -62,7 +65,15 @@ impl<'a> Parser<'a> {
         } else if intrinsic.is_some() && prototype.is_some() {
             return Err(Fault::new(at, "the call does not fit the declaration of the intrinsic"));
         }
-        if intrinsic == Some(Intrinsic::Hint) && result.ty == Ty::Void {
+        if let Some(Intrinsic::Lifetime { starts }) = intrinsic
+            && let Some(Source::Local(object)) = self.body.operands.last().map(|own| own.source)
+        {
+            let block = self.body.blocks.len() as u32;
+            self.body.lifetimes.push(Lifetime { block, object, starts });
+        }
+        if matches!(intrinsic, Some(Intrinsic::Hint | Intrinsic::Lifetime { .. }))
+            && result.ty == Ty::Void
+        {
             return Ok((Kind::Hint, Ty::Void));
         }
         flags |= prototype.map(|prototype| prototype.attributes.flags).unwrap_or_default();
@@ -77,6 +88,7 @@ impl<'a> Parser<'a> {
             named,
             flags,
             math,
+            trap_function,
         });
         Ok((Kind::Call(self.body.calls.len() as u32 - 1), result.ty))
     }

@@ -54,6 +54,9 @@ impl Parser<'_> {
                 let value = if is_negative { -(digits as i64) } else { digits as i64 };
                 Ok(Source::Int(Const::new(value, int.bits().min(64)).signed()))
             }
+            (b'u' | b's', Ty::Scalar(int)) if int.is_int() && self.lexer.peek_second() == b'0' => {
+                self.long_integer(int)
+            }
             (b'@', _) => {
                 let id = self.global()?;
                 let symbol = &self.contents.symbols[id as usize];

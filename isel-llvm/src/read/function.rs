@@ -4,14 +4,14 @@ use super::names::Names;
 use super::top_level::skip_use_list_order;
 use super::{Lexer, Name};
 use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE, Operand};
-use crate::error::{Fault, Offset, Result};
+use crate::error::{Fault, Offset, Result, shown};
 use crate::module::{Contents, Definition, Prototype};
 use crate::types::{Ty, Types};
 use isel_core::Target;
 
 /// Reads functions and constants into its [`Body`]. Each thread has one.
 pub struct Parser<'a> {
-    text: &'a [u8],
+    pub(super) text: &'a [u8],
     pub(super) lexer: Lexer<'a>,
     pub(super) contents: &'a Contents<'a>,
     pub(super) target: &'static Target,
@@ -182,7 +182,12 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn attachment(&mut self) -> Result<()> {
         self.lexer.advance(1);
-        let is_profile = self.lexer.word() == b"prof";
+        let (at, kind) = (self.lexer.at(), self.lexer.word());
+        // Any other metadata may be dropped, but these ask for tables in the object.
+        if matches!(kind, b"pcsections" | b"callee_type") {
+            return Err(Fault::unsupported(at, format_args!("the metadata `!{}`", shown(kind))));
+        }
+        let is_profile = kind == b"prof";
         if self.lexer.peek() != b'!' || !self.lexer.peek_second().is_ascii_digit() {
             return self.lexer.skip_metadata();
         }

@@ -239,7 +239,6 @@ impl Parser<'_> {
 
     pub(super) fn fence(&mut self) -> Parsed {
         let (is_single_thread, ordering) = (self.scope()?, self.ordering()?);
-        self.body.has_barrier |= is_single_thread;
         Ok((if is_single_thread { Kind::SignalFence } else { Kind::Fence(ordering) }, Ty::Void))
     }
 }

@@ -2,8 +2,11 @@
 
 use isel_core::Type;
 
-/// A decimal literal as the 64-bit words of an integer of `bits` bits, least significant first.
+/// A literal as the 64-bit words of an integer of `bits` bits, least significant first.
 pub fn integer(literal: &[u8], bits: u32) -> Option<Vec<u64>> {
+    if let [kind @ (b'u' | b's'), b'0', b'x', digits @ ..] = literal {
+        return hexadecimal(digits, *kind == b's', bits);
+    }
     let digits = literal.strip_prefix(b"-").unwrap_or(literal);
     let mut words = vec![0u64; bits.div_ceil(64) as usize];
     for &digit in digits {
@@ -17,6 +20,22 @@ pub fn integer(literal: &[u8], bits: u32) -> Option<Vec<u64>> {
         for word in &mut words {
             (*word, borrow) = 0u64.borrowing_sub(*word, borrow);
         }
+    }
+    (!digits.is_empty()).then_some(words)
+}
+
+/// The sign of a signed literal is its highest one, as LLVM reads it.
+fn hexadecimal(digits: &[u8], is_signed: bool, bits: u32) -> Option<Vec<u64>> {
+    let (mut words, mut length) = (vec![0u64; bits.div_ceil(64) as usize], 0);
+    for (place, &digit) in digits.iter().rev().enumerate() {
+        let digit = (digit as char).to_digit(16)? as u64;
+        if let Some(word) = words.get_mut(place / 16) {
+            *word |= digit << (place % 16 * 4);
+        }
+        length = digit.checked_ilog2().map_or(length, |top| 4 * place + top as usize + 1);
+    }
+    for (start, word) in (0..).step_by(64).zip(&mut words).filter(|_| is_signed && length > 0) {
+        *word |= u64::MAX.unbounded_shl(length.saturating_sub(start).min(64) as u32);
     }
     (!digits.is_empty()).then_some(words)
 }
@@ -73,6 +92,16 @@ mod tests {
         assert_eq!(integer(b"-9223372036854775808", 64), Some(vec![1 << 63]));
         assert_eq!(integer(b"-", 64), None);
         assert_eq!(integer(b"1.5", 64), None);
+    }
+
+    #[test]
+    fn hexadecimal_integers_may_be_signed() {
+        assert_eq!(integer(b"u0x2B", 32), Some(vec![43]));
+        assert_eq!(integer(b"u0x10000000000000002", 128), Some(vec![2, 1]));
+        assert_eq!(integer(b"s0x0E", 128), Some(vec![-2i64 as u64, u64::MAX]));
+        assert_eq!(integer(b"s0x00", 8), Some(vec![0]));
+        assert_eq!(integer(b"u0x", 8), None);
+        assert_eq!(integer(b"u0xG", 8), None);
     }
 
     #[test]

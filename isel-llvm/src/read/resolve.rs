@@ -1,7 +1,7 @@
 //! The second pass over a module: what needs all names, all types or the target.
 
 use super::top_level::{Details, TopLevel};
-use super::{FunctionAttributes, Lexer, Name, Parser};
+use super::{FunctionAttributes, FunctionFlags, Lexer, ModuleFlags, Name, Parser};
 use crate::error::{Fault, Offset, Result};
 use crate::intrinsic::Intrinsic;
 use crate::limits::MAX_INPUT;
@@ -40,7 +40,10 @@ pub fn scan<'a>(
         return Err(locate(Fault::new(0, "the input must be smaller than 4 GiB")));
     }
     let mut top = TopLevel::read(text).map_err(locate)?;
-    let machine = Machine::choose(text, top.triple, top.is_pic, targets, options)?;
+    let mut machine = Machine::choose(text, top.triple, targets, options)?;
+    machine.flags =
+        ModuleFlags::read(text, &top.flag_lists, &top.contents.short_tuples, machine.target)
+            .map_err(locate)?;
     resolve(text, &mut top, &machine).map_err(locate)?;
     let TopLevel { types, contents, details, .. } = top;
     let (options, stats) = (options.clone(), Stats::default());
@@ -49,7 +52,12 @@ pub fn scan<'a>(
 
 fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Result<()> {
     top.types.close(data_layout(top.data_layout, machine)?)?;
-    let is_shared_library = top.is_pic && !top.is_pie;
+    let target = machine.target;
+    for &(number, at) in &top.groups {
+        let group = top.contents.groups.entry(number).or_default();
+        group.parse_group(&mut Lexer::new(text, at), Some(target))?;
+    }
+    let is_shared_library = machine.flags.is_pic && !machine.flags.is_pie;
     for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
         if machine.writes_webassembly() && symbol.name.to_string() == "llvm.global_dtors" {
             return Err(Fault::unsupported(details.at, "a destructor in WebAssembly"));
@@ -61,6 +69,11 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             symbol.global = symbol.global.weak();
         }
         if let Some(model) = thread_model(details, is_shared_library) {
+            if machine.triple.emulates_tls {
+                let what =
+                    format!("emulating thread-local variables, as `{}` does,", machine.triple.text);
+                return Err(Fault::unsupported(details.at, what));
+            }
             symbol.global = symbol.global.thread_local(model);
         }
         if let Some(ty) = details.ty {
@@ -70,14 +83,24 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             let align = details.align.map_or(implied, u64::from);
             symbol.global = symbol.global.layout(layout.size, align);
         }
-        if let Some(prototype) = &mut symbol.prototype {
-            let mut lexer = Lexer::new(text, details.attributes);
-            prototype.attributes =
-                FunctionAttributes::parse(&mut lexer, Some(&top.contents.groups))
-                    .map_err(|fault| fault.in_function(&symbol.name))?;
-            if let Name::Text(name) = &symbol.name {
-                prototype.intrinsic = Intrinsic::named(name, machine.target);
+        let mut lexer = Lexer::new(text, details.attributes);
+        let attributes =
+            FunctionAttributes::parse(&mut lexer, Some((&top.contents.groups, target)));
+        let Some(prototype) = &mut symbol.prototype else {
+            match attributes?.refused {
+                Some(attribute) => return Err(attribute.refusal(details.at, text, target)),
+                None => continue,
             }
+        };
+        prototype.attributes = attributes.map_err(|fault| fault.in_function(&symbol.name))?;
+        if prototype.definition.is_some() {
+            prototype.attributes.flags |= machine.flags.of_functions;
+        }
+        if prototype.attributes.flags.contains(FunctionFlags::NON_LAZY_BIND) {
+            symbol.global = symbol.global.eager();
+        }
+        if let Name::Text(name) = &symbol.name {
+            prototype.intrinsic = Intrinsic::named(name, target);
         }
     }
     top.contents.stack_guard = super::stack_guard::find(top, machine)?;
@@ -90,9 +113,13 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
 fn data_layout(stated: Option<(Offset, &[u8])>, machine: &Machine) -> Result<DataLayout> {
     let target = machine.target;
     let pointer_bytes = target.pointer_type(0).map_or(8, |ty| ty.bytes() as u64);
+    let of_llc =
+        machine.triple.data_layout(target).and_then(|own| DataLayout::parse(own.as_bytes()));
     let Some((at, text)) = stated.filter(|(_, text)| !text.is_empty() && !machine.is_retargeted)
     else {
-        return Ok(DataLayout::natural(target.is_big_endian(), pointer_bytes));
+        return Ok(
+            of_llc.unwrap_or_else(|| DataLayout::natural(target.is_big_endian(), pointer_bytes))
+        );
     };
     let layout = DataLayout::parse(text).ok_or_else(|| Fault::new(at, "malformed data layout"))?;
     if layout.is_big_endian != target.is_big_endian() || layout.pointer(0).0 != pointer_bytes {
@@ -100,7 +127,7 @@ fn data_layout(stated: Option<(Offset, &[u8])>, machine: &Machine) -> Result<Dat
         let message = format!("the data layout's byte order or pointer size is not that of {name}");
         return Err(Fault::new(at, message));
     }
-    Ok(layout)
+    Ok(layout.beside(of_llc))
 }
 
 /// The cheapest model that the kind of output and the declaration allow.

@@ -2,12 +2,20 @@
 
 use super::top_level::TopLevel;
 use super::{Details, FunctionFlags, Name};
-use crate::error::{Result, shown};
+use crate::error::Result;
 use crate::module::{Prototype, StackGuard};
 use crate::options::Machine;
+use isel_core::Op;
 
 /// A target whose C library keeps the secret elsewhere gives its address by this intrinsic.
 const OWN_ADDRESS: &str = "stack guard";
+
+/// The name of a system or an environment may follow it, after a dot.
+fn own_address(machine: &Machine) -> Option<Op> {
+    let there = |part| machine.target.intrinsic(&format!("{OWN_ADDRESS}.{part}"));
+    let (environment, system) = (&machine.triple.environment, &machine.triple.system);
+    there(environment).or_else(|| there(system)).or_else(|| machine.target.intrinsic(OWN_ADDRESS))
+}
 
 /// Declares the variable if the module needs it and lacks it.
 pub fn find(top: &mut TopLevel, machine: &Machine) -> Result<StackGuard> {
@@ -17,11 +25,12 @@ pub fn find(top: &mut TopLevel, machine: &Machine) -> Result<StackGuard> {
     let missing = |circumstance| Ok(StackGuard::Missing(circumstance));
     if !prototypes.any(asks) {
         return Ok(StackGuard::default());
-    } else if !target.device().has_library || machine.triple.contains("openbsd") {
-        return missing(format!("for `{}`", machine.triple));
-    } else if let Some(flag) = top.other_stack_guard {
-        return missing(format!("with the module flag `{}`", shown(flag)));
-    } else if let Some(op) = target.intrinsic(OWN_ADDRESS).filter(|_| !top.has_global_stack_guard) {
+    } else if !target.device().has_library || machine.triple.system == "openbsd" {
+        return missing(format!("for `{}`", machine.triple.text));
+    } else if let Some(flag) = &machine.flags.other_stack_guard {
+        return missing(format!("with the module flag `{flag}`"));
+    } else if let Some(op) = own_address(machine).filter(|_| !machine.flags.has_global_stack_guard)
+    {
         return Ok(StackGuard::Target(op));
     }
     let name = Name::Text(StackGuard::NAME.as_bytes().into());
@@ -34,7 +43,7 @@ pub fn find(top: &mut TopLevel, machine: &Machine) -> Result<StackGuard> {
     let id = top.contents.symbols.len();
     top.declare(name, 0, None, Details::default())?;
     top.contents.lacks_stack_guard = true;
-    if !top.is_pic {
+    if !machine.flags.is_pic {
         let global = &mut top.contents.symbols[id].global;
         *global = global.local();
     }

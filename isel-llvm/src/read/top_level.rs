@@ -18,6 +18,8 @@ pub struct Details {
     pub is_constant: bool,
     pub is_ifunc: bool,
     is_external: bool,
+    is_internal: bool,
+    has_prologue: bool,
     /// The number of the metadata that gives its address.
     absolute: Option<u32>,
     /// The most general model that its declaration allows.
@@ -27,7 +29,7 @@ pub struct Details {
     pub align: Option<u32>,
     /// Its initializer, what it is an alias of, or the constants in a function's header.
     pub constants: Vec<(Ty, Range<Offset>)>,
-    /// Where a function's attributes start.
+    /// Where its attributes start.
     pub attributes: Offset,
 }
 
@@ -38,12 +40,10 @@ pub struct TopLevel<'a> {
     pub details: Vec<Details>,
     pub triple: Option<(Offset, &'a [u8])>,
     pub data_layout: Option<(Offset, &'a [u8])>,
-    pub is_pic: bool,
-    pub is_pie: bool,
-    /// A module flag asks for the usual variable as the stack guard, whatever the target.
-    pub has_global_stack_guard: bool,
-    /// A module flag that puts the stack guard elsewhere.
-    pub other_stack_guard: Option<&'a [u8]>,
+    /// Where each `!llvm.module.flags` starts to list them.
+    pub flag_lists: Vec<Offset>,
+    /// The number of each attribute group, and where its brace is.
+    pub groups: Vec<(u32, Offset)>,
     comdats: FxHashSet<Name<'a>>,
     comdat_uses: Vec<(Offset, Name<'a>)>,
     /// The numbered nodes that are a range of one address.
@@ -61,10 +61,8 @@ impl<'a> TopLevel<'a> {
             details: Vec::new(),
             triple: None,
             data_layout: None,
-            is_pic: false,
-            is_pie: false,
-            has_global_stack_guard: false,
-            other_stack_guard: None,
+            flag_lists: Vec::new(),
+            groups: Vec::new(),
             comdats: FxHashSet::default(),
             comdat_uses: Vec::new(),
             addresses: FxHashMap::default(),
@@ -104,7 +102,8 @@ impl<'a> TopLevel<'a> {
             b"attributes" if self.lexer.peek() == b'#' => {
                 let number = self.lexer.number(1)?;
                 self.lexer.expect(b'=')?;
-                self.contents.groups.entry(number).or_default().parse_group(&mut self.lexer)?;
+                self.groups.push((number, self.lexer.at()));
+                FunctionAttributes::default().parse_group(&mut self.lexer, None)?;
             }
             b"target" if self.lexer.eat_word("triple") => {
                 self.triple = Some((start.at(), self.assigned_string()?));
@@ -164,11 +163,15 @@ impl<'a> TopLevel<'a> {
         if let (Name::Number(number), Some(address)) = (&name, single_address(node)) {
             self.addresses.insert(*number, address);
         }
-        if let (Name::Number(number), true) = (&name, node.rest().starts_with(b"!{i32")) {
-            self.contents.short_tuples.insert(*number, node.at());
-        }
-        if let Some((key, value)) = module_flag(node) {
-            self.note_flag(key, value);
+        let mut members = node;
+        match &name {
+            Name::Number(number)
+                if members.eat(b'!') && members.eat(b'{') && members.eat_word("i32") =>
+            {
+                self.contents.short_tuples.insert(*number, node.at());
+            }
+            Name::Text(name) if **name == *b"llvm.module.flags" => self.flag_lists.push(node.at()),
+            _ => {}
         }
         if let Name::Number(number) = name
             && self.contents.metadata.insert(number, branch_weights(node)).is_some()
@@ -178,26 +181,13 @@ impl<'a> TopLevel<'a> {
         Ok(())
     }
 
-    fn note_flag(&mut self, key: &'a [u8], mut value: Lexer) {
-        match key {
-            b"PIC Level" => self.is_pic |= metadata_number(&mut value) > Some(0),
-            b"PIE Level" => self.is_pie |= metadata_number(&mut value) > Some(0),
-            b"stack-protector-guard" if value.rest().starts_with(b"!\"global\"") => {
-                self.has_global_stack_guard = true;
-            }
-            _ if key.starts_with(b"stack-protector-guard") => {
-                self.other_stack_guard.get_or_insert(key);
-            }
-            _ => {}
-        }
-    }
-
     /// Reads linkage, visibility and the like.
     fn qualifiers(&mut self, details: &mut Details) -> Result<()> {
         loop {
             let mut ahead = self.lexer;
             match ahead.word() {
-                b"private" | b"internal" | b"dso_local" => details.is_local = true,
+                b"private" | b"internal" => (details.is_local, details.is_internal) = (true, true),
+                b"dso_local" => details.is_local = true,
                 b"hidden" | b"protected" => details.is_local |= !details.is_weak,
                 b"external" => details.is_external = true,
                 b"extern_weak" => (details.is_external, details.is_weak) = (true, true),
@@ -235,7 +225,8 @@ impl<'a> TopLevel<'a> {
                 ahead.expect(b')')?;
             }
             b"comdat" => self.comdat_uses.push((details.at, name.clone())),
-            b"prefix" | b"prologue" | b"personality" => {
+            word @ (b"prefix" | b"prologue" | b"personality") => {
+                details.has_prologue |= word == b"prologue";
                 let ty = self.types.parse(&mut ahead)?;
                 details.constants.push((ty, skip_constant(&mut ahead)?));
             }
@@ -283,6 +274,7 @@ impl<'a> TopLevel<'a> {
                 return Err(self.lexer.unexpected("a property of a global"));
             }
         }
+        details.attributes = self.lexer.at();
         FunctionAttributes::parse(&mut self.lexer, None)?;
         self.declare(name, space, None, details)
     }
@@ -340,8 +332,17 @@ impl<'a> TopLevel<'a> {
             }
             let body = self.lexer.at()..self.lexer.skip_group()?;
             let (symbol, at) = (self.contents.symbols.len() as u32, details.at);
-            let definition =
-                Definition { symbol, at, parameter_names, attributes_end, prologue_at, body };
+            let Details { has_prologue, is_internal, .. } = details;
+            let definition = Definition {
+                symbol,
+                at,
+                parameter_names,
+                attributes_end,
+                prologue_at,
+                has_prologue,
+                is_internal,
+                body,
+            };
             self.contents.definitions.push(definition);
             self.contents.omissions.push(Omission::Body(index));
         }
@@ -459,13 +460,6 @@ fn single_address(mut node: Lexer) -> Option<u32> {
     (node.eat(b'!') && node.eat(b'{')).then_some(())?;
     let address = metadata_number(&mut node).filter(|_| node.eat(b','))?;
     metadata_number(&mut node).filter(|&next| next == address.wrapping_add(1)).map(|_| address)
-}
-
-/// The key and value of `!{i32 behaviour, !"key", value}`.
-fn module_flag<'a>(mut node: Lexer<'a>) -> Option<(&'a [u8], Lexer<'a>)> {
-    (node.eat(b'!') && node.eat(b'{')).then_some(())?;
-    metadata_number(&mut node).filter(|_| node.eat(b','))?;
-    Some((metadata_string(&mut node)?, node))
 }
 
 fn branch_weights(mut node: Lexer) -> Option<(u32, u32)> {

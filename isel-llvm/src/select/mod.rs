@@ -1,9 +1,11 @@
 //! Selecting all functions of a module, on any number of threads, and writing them in order.
 
 mod graphs;
+mod implicit_floats;
 pub(crate) mod survey;
 mod worker;
 
+use crate::error::Fault;
 use crate::module::Definition;
 use crate::write::{Spellings, write_module};
 use crate::{Error, Module, Phase, Stats};
@@ -25,6 +27,12 @@ impl Module<'_> {
     ///
     /// An error is that of the first function that has one. Part of the MIR is written by then.
     pub fn select(&self, out: &mut impl Write) -> Result<Stats, Error> {
+        let mut stats = self.select_all(out)?;
+        stats.warnings = Fault::locate_all(std::mem::take(&mut stats.unlocated), self.text);
+        Ok(stats)
+    }
+
+    fn select_all(&self, out: &mut impl Write) -> Result<Stats, Error> {
         let mut stats = self.stats.clone();
         let spellings = stats.timed(Phase::Write, || Spellings::new(self));
         let batches = batches(&self.contents.definitions);

@@ -5,10 +5,14 @@ use crate::error::{Fault, Offset, Result};
 use crate::lower::{self, Function, core_fault};
 use crate::module::Definition;
 use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
-use crate::write::{Spellings, write_function};
+use crate::write::{Spellings, check_expressible, write_function};
 use crate::{Module, Phase, Stats};
 use isel_core::machine::MachineFunction;
 use isel_core::{Dag, Selector, Subtarget};
+use rustc_hash::FxHashMap;
+
+/// A function's CPU, its list of features, and those that its attributes turn on.
+type Choice<'m> = (Option<&'m [u8]>, Option<&'m [u8]>, u64);
 
 pub struct Worker<'m> {
     module: &'m Module<'m>,
@@ -17,8 +21,7 @@ pub struct Worker<'m> {
     buffers: lower::Buffers,
     pub(super) dag: Dag,
     selector: Selector,
-    /// Neighbouring functions mostly have the same CPU and features.
-    last_subtarget: Option<(&'m FunctionAttributes<'m>, Subtarget)>,
+    subtargets: FxHashMap<Choice<'m>, Subtarget>,
     /// Where the last function starts that turned out too long for jump tables.
     pub(super) too_long: Option<Offset>,
     pub stats: Stats,
@@ -38,7 +41,7 @@ impl<'m> Worker<'m> {
             buffers: lower::Buffers::default(),
             dag: Dag::new(),
             selector: Selector::new(),
-            last_subtarget: None,
+            subtargets: FxHashMap::default(),
             too_long: None,
             stats: Stats::default(),
         }
@@ -52,12 +55,15 @@ impl<'m> Worker<'m> {
         })
     }
 
-    fn subtarget(&mut self, attributes: &'m FunctionAttributes) -> Subtarget {
-        let same = self
-            .last_subtarget
-            .filter(|(last, _)| (last.cpu, last.features) == (attributes.cpu, attributes.features));
-        let found = same.unwrap_or_else(|| (attributes, self.module.machine.subtarget(attributes)));
-        self.last_subtarget.insert(found).1
+    fn subtarget(&mut self, at: Offset, attributes: &'m FunctionAttributes) -> Result<Subtarget> {
+        let key = |own: &'m FunctionAttributes| (own.cpu, own.features, own.enabled);
+        if let Some(&subtarget) = self.subtargets.get(&key(attributes)) {
+            return Ok(subtarget);
+        }
+        let subtarget =
+            self.module.machine.subtarget(attributes).map_err(|problem| Fault::new(at, problem))?;
+        self.subtargets.insert(key(attributes), subtarget);
+        Ok(subtarget)
     }
 
     fn select(&mut self, name: &Name, definition: &'m Definition, out: &mut Vec<u8>) -> Result<()> {
@@ -66,14 +72,19 @@ impl<'m> Worker<'m> {
         let name = name.ok_or_else(|| {
             Fault::unsupported(definition.at, "a function without a name in UTF-8")
         })?;
-        let (spellings, pressure) = (self.spellings, self.module.options.pressure);
+        let (module, spellings) = (self.module, self.spellings);
         self.select_then(definition, |body, selected, stats| {
-            if pressure {
+            check_expressible(module, definition, selected, spellings)?;
+            if module.options.pressure {
                 stats.note_pressure(name, selected);
             }
             stats.machine_instructions +=
                 stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
-        })
+            Ok(())
+        })??;
+        let warnings = self.buffers.warnings.drain(..);
+        self.stats.unlocated.extend(warnings.map(|warning| warning.in_function(name)));
+        Ok(())
     }
 
     /// Lets [`Worker::divergence`] tell of the functions that follow.
@@ -100,14 +111,11 @@ impl<'m> Worker<'m> {
         finish: impl FnOnce(&Body, &MachineFunction, &mut Stats) -> T,
     ) -> Result<T> {
         let prototype = self.module.contents.prototype_of(definition);
-        let subtarget = self.subtarget(&prototype.attributes);
+        let subtarget = self.subtarget(definition.at, &prototype.attributes)?;
         let Worker { module, parser, buffers, dag, selector, too_long, stats, .. } = self;
         stats.timed(Phase::Parse, || parser.parse_body(definition, prototype))?;
         let (body, types) = (&parser.body, &mut parser.types);
-        // llc cannot size the jump tables of a function that has inline assembly.
-        let allows_jump_tables = !body.has_barrier
-            && module.machine.allows_jump_tables()
-            && *too_long != Some(definition.at)
+        let allows_jump_tables = *too_long != Some(definition.at)
             && !prototype.attributes.flags.contains(FunctionFlags::NO_JUMP_TABLES);
         let mut function = Function {
             module,
@@ -129,6 +137,9 @@ impl<'m> Worker<'m> {
             }
             (function.allows_jump_tables, *too_long) = (false, Some(definition.at));
         };
+        if prototype.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT) {
+            super::implicit_floats::refuse(definition.at, body, types, selected)?;
+        }
         if module.options.verify {
             stats.timed(Phase::Verify, || selected.verify()).map_err(fault)?;
         }

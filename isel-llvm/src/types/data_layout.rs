@@ -5,7 +5,7 @@ use isel_core::Type;
 /// Widths in bits, each with its alignment in bytes.
 type Alignments = Vec<(u64, u64)>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DataLayout {
     pub is_big_endian: bool,
     pub aggregate_align: u64,
@@ -14,10 +14,12 @@ pub struct DataLayout {
     vectors: Alignments,
     /// Address space, size and alignment.
     pointers: Vec<(u16, u64, u64)>,
+    /// The layout that llc puts in its place, if that is another.
+    of_llc: Option<Box<DataLayout>>,
 }
 
 impl DataLayout {
-    /// For a module that states no layout: each scalar is aligned to its size, up to 16 bytes.
+    /// Where neither the module nor its target states a layout: each scalar is aligned to its size, up to 16 bytes.
     pub fn natural(is_big_endian: bool, pointer_bytes: u64) -> DataLayout {
         DataLayout {
             is_big_endian,
@@ -61,6 +63,17 @@ impl DataLayout {
         layout.integers.sort_by_key(|entry| entry.0);
         layout.integers.dedup_by_key(|entry| entry.0);
         Some(layout)
+    }
+
+    pub fn beside(self, of_llc: Option<DataLayout>) -> DataLayout {
+        DataLayout { of_llc: of_llc.filter(|other| *other != self).map(Box::new), ..self }
+    }
+
+    /// An answer, unless llc would lay out the module's variables by another.
+    #[inline]
+    pub fn agreed<T: PartialEq>(&self, question: impl Fn(&DataLayout) -> T) -> Option<T> {
+        Some(question(self))
+            .filter(|own| self.of_llc.as_ref().is_none_or(|other| question(other) == *own))
     }
 
     pub fn scalar_align(&self, ty: Type) -> u64 {

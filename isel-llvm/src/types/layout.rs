@@ -1,7 +1,7 @@
 //! Where the parts of a type lie: in memory, and among the scalars that it is flattened into.
 
 use super::syntax::too_deep;
-use super::{Shape, Ty, Types};
+use super::{DataLayout, Shape, Ty, Types};
 use crate::error::{Fault, Offset, Result};
 use crate::limits::{MAX_LEAVES, MAX_NESTING, MAX_TYPE_SIZE, MAX_VALUE_SIZE};
 use smallvec::SmallVec;
@@ -67,9 +67,12 @@ impl Types<'_> {
     #[inline]
     fn layout_within(&mut self, at: Offset, ty: Ty, depth: u32) -> Result<Layout> {
         Ok(match ty {
-            Ty::Scalar(ty) => Layout::scalar(ty.bytes() as u64, self.data_layout.scalar_align(ty)),
+            Ty::Scalar(scalar) => Layout::scalar(
+                scalar.bytes() as u64,
+                self.ask(at, ty, |own| own.scalar_align(scalar))?,
+            ),
             Ty::Pointer(space) => {
-                let (size, align) = self.data_layout.pointer(space);
+                let (size, align) = self.ask(at, ty, |own| own.pointer(space))?;
                 Layout::scalar(size, align)
             }
             Ty::Compound(index) => match self.compounds[index as usize].layout {
@@ -80,10 +83,24 @@ impl Types<'_> {
         })
     }
 
+    #[inline]
+    fn ask<T: PartialEq>(
+        &self,
+        at: Offset,
+        ty: Ty,
+        question: impl Fn(&DataLayout) -> T,
+    ) -> Result<T> {
+        self.data_layout.agreed(question).ok_or_else(|| {
+            let ty = self.spell(ty);
+            Fault::new(at, format!("the module's data layout and the target's differ on `{ty}`"))
+        })
+    }
+
     fn lay_out(&mut self, at: Offset, index: usize, depth: u32) -> Result<Layout> {
         if depth > MAX_NESTING {
             return Err(too_deep(at));
         }
+        let ty = Ty::Compound(index as u32);
         let layout = match self.compounds[index].shape.clone() {
             Shape::Array(element, count) => {
                 let inner = self.layout_within(at, element, depth + 1)?;
@@ -105,11 +122,12 @@ impl Types<'_> {
                     _ => 8 * self.layout_within(at, lane, 0)?.size,
                 };
                 let bits = lane_bits * count as u64;
-                Layout::scalar(bits.div_ceil(8), self.data_layout.vector_align(bits))
+                Layout::scalar(bits.div_ceil(8), self.ask(at, ty, |own| own.vector_align(bits))?)
             }
-            Shape::ForeignFloat(_, bits) => {
-                Layout::scalar(bits as u64 / 8, self.data_layout.float_align(bits as u64))
-            }
+            Shape::ForeignFloat(_, bits) => Layout::scalar(
+                bits as u64 / 8,
+                self.ask(at, ty, |own| own.float_align(bits as u64))?,
+            ),
             Shape::Opaque | Shape::Pending(_) | Shape::Foreign(_) => Layout::UNSIZED,
         };
         // Known layouts cut the recursion short, so its depth alone would depend on their order.
@@ -131,7 +149,11 @@ impl Types<'_> {
         packed: bool,
         depth: u32,
     ) -> Result<Layout> {
-        let align = if packed { 1 } else { self.data_layout.aggregate_align };
+        let align = if packed {
+            1
+        } else {
+            self.ask(at, Ty::Compound(index as u32), |own| own.aggregate_align)?
+        };
         let mut whole = Layout { leaves: 0, depth: 1, ..Layout::scalar(0, align) };
         let mut places = Vec::with_capacity(members.len());
         for &member in members {
@@ -210,7 +232,6 @@ impl Types<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::DataLayout;
     use super::*;
     use crate::read::Lexer;
 

@@ -7,8 +7,11 @@ use crate::body::Body;
 use crate::read::Name;
 use isel_core::machine::{
     Immediate, Instruction, MachineBlock, MachineFunction, MemoryAccess, Operand, Role,
+    VirtualRegister,
 };
 use isel_core::{Block, Ordering, Symbol, Type};
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 pub struct BodyWriter<'w> {
     pub function: &'w MachineFunction,
@@ -20,7 +23,9 @@ impl BodyWriter<'_> {
     /// Gives the number of instructions.
     #[inline(never)]
     pub fn blocks(self, body: &Body) -> usize {
-        let speller = Speller { function: self.function, spellings: self.spellings };
+        let maybe_undefined = &OnceCell::new();
+        let speller =
+            Speller { function: self.function, spellings: self.spellings, maybe_undefined };
         let (mut bytes, mut count) = ([0; Page::SIZE], 0);
         let mut page = Page::new(&mut bytes, self.out);
         for block in self.function.blocks() {
@@ -40,6 +45,8 @@ impl BodyWriter<'_> {
 pub(super) struct Speller<'w> {
     pub function: &'w MachineFunction,
     pub spellings: &'w Spellings,
+    /// Found when the first `FREEZE` asks.
+    pub maybe_undefined: &'w OnceCell<FxHashSet<VirtualRegister>>,
 }
 
 impl Speller<'_> {
@@ -131,7 +138,7 @@ impl Speller<'_> {
 
     #[inline(always)]
     pub fn operand(self, out: &mut impl Sink, operand: &Operand) {
-        let Speller { function, spellings } = self;
+        let Speller { function, spellings, .. } = self;
         let target = function.target();
         match *operand {
             Operand::Def(register) => {

@@ -56,8 +56,7 @@ pub fn write_function(
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
-        let value = constant.bits & u128::MAX >> 128u32.saturating_sub(bits);
-        put!(out, "id: ", id, ", value: 'i", bits, " ", value, "', alignment: ", align);
+        put!(out, "id: ", id, ", value: 'i", bits, " ", constant.bits, "', alignment: ", align);
     });
     write_jump_tables(out, function);
     put!(out, "body: |\n");
@@ -118,13 +117,15 @@ fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
 
 fn write_jump_tables(out: &mut Vec<u8>, function: &MachineFunction) {
     let tables = function.jump_tables();
-    let Some(kind) =
-        function.jump_table_kind().filter(|&kind| !tables.is_empty() && kind != TABLE_IN_PLACE)
+    let used = || tables.iter().enumerate().filter(|(_, blocks)| !blocks.is_empty());
+    let Some(kind) = function
+        .jump_table_kind()
+        .filter(|&kind| used().next().is_some() && kind != TABLE_IN_PLACE)
     else {
         return;
     };
     put!(out, "jumpTable:\n  kind: ", kind, "\n");
-    write_list(out, "  entries", tables.iter().enumerate(), |out, (id, blocks)| {
+    write_list(out, "  entries", used(), |out, (id, blocks)| {
         put!(out, "id: ", id, ", blocks: [");
         for (index, block) in blocks.iter().enumerate() {
             put!(out, if index == 0 { "'%bb." } else { ", '%bb." }, block.index(), "'");

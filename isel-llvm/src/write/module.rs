@@ -1,10 +1,12 @@
 //! The first document: the input's own text, with stubs for the bodies of its functions.
 
+use super::expressible::survives_assembly;
 use super::text::{Escaped, Hex, Word, put};
+use super::variadic;
 use crate::Module;
 use crate::error::Offset;
 use crate::module::{Definition, Omission, StackGuard};
-use crate::read::{Lexer, Name};
+use crate::read::{FunctionFlags, Lexer, Name};
 use isel_core::__private::{Spelling, Tables};
 use isel_core::{Opcode, Register};
 use std::ops::Range;
@@ -21,6 +23,8 @@ pub struct Spellings {
     pub(super) endings: Vec<&'static str>,
     pub(super) is_unusual: Vec<bool>,
     pub(super) pinned: Option<Register>,
+    /// Inline assembly cannot name some symbol.
+    pub(super) has_awkward_names: bool,
     pub(super) classes: Vec<Word>,
     pub(super) registers: Vec<Word>,
 }
@@ -77,7 +81,7 @@ impl Spellings {
             tables.runtime.endings.iter().find(has_it).map_or("", |own| own.0)
         };
         let is_unusual = |opcode| {
-            opcode == Opcode::BARRIER
+            matches!(opcode, Opcode::BARRIER | Opcode::FREEZE)
                 || form(opcode) != Spelling::Plain
                 || !ending(opcode).is_empty()
         };
@@ -86,6 +90,7 @@ impl Spellings {
             endings: opcodes.clone().map(ending).collect(),
             is_unusual: opcodes.clone().map(is_unusual).collect(),
             pinned: tables.runtime.pinned,
+            has_awkward_names: !contents.symbols.iter().all(|own| survives_assembly(&own.name)),
             globals: globals.iter().map(Word::new).collect(),
             blocks,
             opcodes: opcodes.map(|opcode| Word::new(target.opcode_name(opcode))).collect(),
@@ -102,7 +107,7 @@ fn entry_label<'a>(module: &Module<'a>, definition: &Definition) -> Option<Name<
 pub fn write_module(module: &Module, out: &mut Vec<u8>) {
     let first_group = module.contents.groups.keys().max().map_or(0, |&last| last as u64 + 1);
     let mut writer = ModuleWriter { module, out, groups: Vec::new(), first_group };
-    let triple = Escaped(module.machine.triple.as_bytes());
+    let triple = Escaped(module.machine.triple.text.as_bytes());
     put!(writer.out, "--- |\n  target triple = \"", triple, "\"\n  ");
     let mut done = 0;
     for omission in &module.contents.omissions {
@@ -125,7 +130,7 @@ struct ModuleWriter<'w> {
     module: &'w Module<'w>,
     out: &'w mut Vec<u8>,
     /// The CPU and features of each attribute group that is added to override the input's.
-    groups: Vec<(String, String)>,
+    groups: Vec<(String, Option<String>)>,
     first_group: u64,
 }
 
@@ -135,7 +140,7 @@ impl ModuleWriter<'_> {
         let mut rest = &self.module.text[range.start as usize..range.end as usize];
         let mut in_string = false;
         while let Some(length) =
-            rest.iter().position(|b| matches!(b, 0..b' ' | b'"' | b';' | 127..))
+            rest.iter().position(|b| matches!(b, 0..b' ' | b'"' | b';' | b'\\' | 127..))
         {
             self.out.extend_from_slice(&rest[..length]);
             let byte = rest[length];
@@ -146,6 +151,17 @@ impl ModuleWriter<'_> {
                     self.out.push(byte);
                 }
                 b';' if in_string => self.out.push(byte),
+                // One that starts no escape would, with the escape of the next byte.
+                b'\\' => match rest {
+                    [b'\\', after @ ..] => {
+                        put!(self.out, "\\\\");
+                        rest = after;
+                    }
+                    [high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                        self.out.push(byte)
+                    }
+                    _ => put!(self.out, "\\5C"),
+                },
                 _ if in_string => put!(self.out, "\\", Hex::<2>(byte as u64)),
                 b';' => rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
                 b'\n' => self.end_line(),
@@ -165,9 +181,13 @@ impl ModuleWriter<'_> {
     fn stub(&mut self, from: Offset, definition: &Definition) -> Offset {
         let Module { contents, machine, .. } = self.module;
         self.copy(from..definition.attributes_end);
-        if machine.overrides_attributes() {
+        let attributes = &contents.prototype_of(definition).attributes;
+        // Without a CPU, llc would take its own default, which may lack the selected instructions.
+        let lacks_cpu = attributes.cpu.is_none() && machine.target.cpus().next().is_some();
+        if machine.overrides_attributes() || lacks_cpu {
             // A function's last group overrides those before it.
-            let group = machine.cpu_and_features(&contents.prototype_of(definition).attributes);
+            let (cpu, features) = machine.cpu_and_features(attributes);
+            let group = (cpu, machine.overrides_attributes().then_some(features));
             let index = self.groups.iter().position(|known| *known == group).unwrap_or_else(|| {
                 self.groups.push(group);
                 self.groups.len() - 1
@@ -175,14 +195,28 @@ impl ModuleWriter<'_> {
             put!(self.out, " #", self.first_group + index as u64, " ");
         }
         self.copy(definition.attributes_end..definition.prologue_at);
-        if contents.prototype_of(definition).is_variadic {
-            self.variadic_prologue();
-        }
+        variadic::write_prologue(self.module, definition, self.out);
         self.copy(definition.prologue_at..definition.body.start);
+        self.section_prefix(definition);
         put!(self.out, "{ ");
         let taken = &contents.block_addresses[contents.block_addresses_in(definition.symbol)];
         if let Some(entry) = entry_label(self.module, definition).filter(|_| !taken.is_empty()) {
             put!(self.out, entry, ": ");
+        }
+        // The stubs hide all uses. llc would leave an internal function without its landing pad and
+        // its callee-saved registers, and a module of WebAssembly without its table of functions.
+        if (definition.is_internal && machine.target.device().records.is_none())
+            || machine.writes_webassembly()
+        {
+            let symbol = &contents.symbols[definition.symbol as usize];
+            put!(
+                self.out,
+                "store ptr addrspace(",
+                symbol.space as u32,
+                ") @",
+                symbol.name,
+                ", ptr poison "
+            );
         }
         put!(self.out, "unreachable");
         for block in taken {
@@ -192,16 +226,20 @@ impl ModuleWriter<'_> {
         definition.body.end
     }
 
-    /// Code that runs before the function, and so before `llc` has laid out its frame.
-    fn variadic_prologue(&mut self) {
-        let mut codes =
-            Tables::of(self.module.target()).conventions.iter().map(|own| own.variadic_prologue.0);
-        let Some(code) = codes.find(|code| !code.is_empty()) else { return };
-        put!(self.out, " prologue [", code.len(), " x i32] ");
-        for (index, &word) in code.iter().enumerate() {
-            put!(self.out, if index == 0 { "[i32 " } else { ", i32 " }, word as i32);
+    /// One of llc's passes on IR would sort `hot` and `cold` functions into sections of their own.
+    fn section_prefix(&mut self, definition: &Definition) {
+        let flags = self.module.contents.prototype_of(definition).attributes.flags;
+        let prefix = match flags {
+            _ if !self.module.target().device().has_library => return,
+            _ if flags.contains(FunctionFlags::HOT) => "hot",
+            _ if flags.contains(FunctionFlags::COLD) => "unlikely",
+            _ => return,
+        };
+        let attachments =
+            &self.module.text[definition.prologue_at as usize..definition.body.start as usize];
+        if memchr::memmem::find(attachments, b"!section_prefix").is_none() {
+            put!(self.out, " !section_prefix !{!\"section_prefix\", !\"", prefix, "\"} ");
         }
-        put!(self.out, "] ");
     }
 
     /// Adds a variable that refers to each symbol, since the stubs do not.
@@ -230,6 +268,7 @@ impl ModuleWriter<'_> {
     }
 
     fn finish(&mut self) {
+        variadic::write_shared_code(self.module, self.out);
         if self.module.contents.lacks_stack_guard {
             self.end_line();
             put!(self.out, "@", StackGuard::NAME, " = external global ptr");
@@ -239,10 +278,18 @@ impl ModuleWriter<'_> {
         }
         for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
         {
-            let [cpu, features] = [&cpu, &features].map(|text| Escaped(text.as_bytes()));
             self.end_line();
-            put!(self.out, "attributes #", number, " = { \"target-cpu\"=\"", cpu);
-            put!(self.out, "\" \"target-features\"=\"", features, "\" }");
+            put!(
+                self.out,
+                "attributes #",
+                number,
+                " = { \"target-cpu\"=\"",
+                Escaped(cpu.as_bytes())
+            );
+            if let Some(features) = features {
+                put!(self.out, "\" \"target-features\"=\"", Escaped(features.as_bytes()));
+            }
+            put!(self.out, "\" }");
         }
         self.out.truncate(self.out.trim_ascii_end().len());
         put!(self.out, "\n...\n");

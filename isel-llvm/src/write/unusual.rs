@@ -1,6 +1,7 @@
 //! Instructions that MIR has in another form than a machine function.
 
 use super::body::Speller;
+use super::frozen::maybe_undefined;
 use super::text::{Escaped, put};
 use isel_core::__private::Spelling;
 use isel_core::Opcode;
@@ -40,7 +41,18 @@ impl Speller<'_> {
         let form = self.spellings.forms[opcode];
         match (form, rest) {
             _ if instruction.opcode() == Opcode::BARRIER => {
-                return self.barrier(out, results, operands);
+                let keeps_memory =
+                    matches!(operands[0], Operand::Immediate(flag) if flag.value() == 0);
+                let memory = if keeps_memory { 0 } else { inline_asm::LOADS_AND_STORES };
+                return self.barrier(
+                    out,
+                    inline_asm::HAS_SIDE_EFFECTS | memory,
+                    results,
+                    &operands[1..],
+                );
+            }
+            _ if instruction.opcode() == Opcode::FREEZE => {
+                return self.freeze(out, results, operands);
             }
             (Spelling::Assembly(template), _) => {
                 return self.assembly(out, instruction, template, results, operands);
@@ -110,15 +122,25 @@ impl Speller<'_> {
         put!(out, "\n");
     }
 
-    fn barrier(self, out: &mut Vec<u8>, results: &[Operand], operands: &[Operand]) {
-        let keeps_memory = matches!(operands[0], Operand::Immediate(flag) if flag.value() == 0);
-        let memory = if keeps_memory { 0 } else { inline_asm::LOADS_AND_STORES };
-        put!(out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS | memory);
+    fn freeze(self, out: &mut Vec<u8>, results: &[Operand], operands: &[Operand]) {
+        let undefined = self.maybe_undefined.get_or_init(|| maybe_undefined(self.function));
+        if matches!(operands, [Operand::Use(source)] if undefined.contains(source)) {
+            return self.barrier(out, 0, results, operands);
+        }
+        self.operand(out, &results[0]);
+        put!(out, " = COPY ");
+        self.operand(out, &operands[0]);
+        put!(out, "\n");
+    }
+
+    /// Inline assembly that does nothing. Each result is tied to the input in its position.
+    fn barrier(self, out: &mut Vec<u8>, effects: u32, results: &[Operand], inputs: &[Operand]) {
+        put!(out, "INLINEASM &\"\", ", effects);
         for result in results {
             put!(out, ", ", inline_asm::REGISTER_DEF, ", def ");
             self.operand(out, result);
         }
-        for (index, input) in operands[1..].iter().enumerate() {
+        for (index, input) in inputs.iter().enumerate() {
             let is_tied = index < results.len();
             let kind = if is_tied { inline_asm::tied_use(index) } else { inline_asm::REGISTER_USE };
             put!(out, ", ", kind, ", ");

@@ -24,6 +24,7 @@ fn the_examples_of_the_language_lack_only_coverage() {
         &examples("docs/vectors.md"),
         &examples("docs/devices.md"),
         &examples("docs/conventions.md"),
+        &examples("docs/platforms.md"),
     ] {
         let messages = messages(sources);
         assert!(

@@ -15,25 +15,29 @@ isel_macros::patterns! { addresses:
     rule shared_symbol: symbol s => LOADgot(got(s));
     rule slot_address: slot s => ADDXri(s, 0);
 
-    relocation tls = "aarch64-tls" opaque "the linker lays out thread-local storage";
-    relocation tls_high = "aarch64-hi12, aarch64-tls" opaque "the linker lays out thread-local storage";
-    relocation tls_low = "aarch64-pageoff, aarch64-nc, aarch64-tls" opaque "the linker lays out thread-local storage";
-
     #[intrinsic("llvm.thread.pointer")]
     op thread_pointer() -> i64;
     inst MOVbaseTLS() -> gpr64 = thread_pointer();
-    #[effect(call)]
-    #[writes(x0)]
-    #[clobbers(lr, x1, nzcv)]
-    inst TLSDESC_CALLSEQ(variable: Int64) opaque "it calls the run-time linker";
+
+    // llc would choose the relocations of its own operands anew, by its `-relocation-model`.
+    #[assembly("add $0, $1, :tprel_hi12:$2\nadd $0, $0, :tprel_lo12_nc:$2")]
+    inst THREAD_ADDRESS(thread: gpr64common, variable: Int64) -> gpr64common opaque "the linker lays out thread-local storage";
+    #[assembly("adrp $0, :gottprel:$1\nldr $0, [$0, :gottprel_lo12:$1]")]
+    inst LISTED_THREAD_OFFSET(variable: Int64) -> gpr64common opaque "the linker lays out thread-local storage";
+    #[clobbers(x0, x1, lr, nzcv)]
+    #[assembly("adrp x0, :tlsdesc:$1\nldr x1, [x0, :tlsdesc_lo12:$1]\nadd x0, x0, :tlsdesc_lo12:$1\n.tlsdesccall $1\nblr x1\nmov $0, x0")]
+    inst DYNAMIC_THREAD_OFFSET(variable: Int64) -> gpr64common opaque "it calls the run-time linker";
 
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
-        => ADDXri(ADDXri(MOVbaseTLS(), tls_high(s)), tls_low(s));
+        => THREAD_ADDRESS(MOVbaseTLS(), s);
     rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
-        => ADDXrr(MOVbaseTLS(), LOADgot(tls(s)));
-    rule dynamic: thread_local(s) => {
-        TLSDESC_CALLSEQ(tls(s));
-        let offset = x0 as gpr64;
-        ADDXrr(MOVbaseTLS(), offset)
-    };
+        => ADDXrr(MOVbaseTLS(), LISTED_THREAD_OFFSET(s));
+    rule dynamic: thread_local(s) => ADDXrr(MOVbaseTLS(), DYNAMIC_THREAD_OFFSET(s));
+
+    // These systems keep the secret of stack protectors with each thread.
+    for (SYSTEM, OFFSET) in [(android, 40), (fuchsia, -16)] {
+        #[intrinsic("stack guard", SYSTEM)]
+        op [<stack_guard_ SYSTEM>]() -> ptr;
+        expand stack_guard: [<stack_guard_ SYSTEM>]() => add(thread_pointer(), OFFSET);
+    }
 }

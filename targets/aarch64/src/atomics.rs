@@ -1,7 +1,9 @@
-//! Ordered accesses and atomic updates. Updates always both acquire and release.
+//! Ordered accesses and atomic updates. Inline updates always both acquire and release.
+
+use isel_core::{Builder, Op, Ordering, Signature, Type, Value};
 
 isel_macros::patterns! { atomics:
-    for (K, MEMORY, BITS, GPR) in [(B, i8, 8, gpr32), (H, i16, 16, gpr32), (W, i32, 32, gpr32), (X, i64, 64, gpr64)] {
+    for (K, MEMORY, BITS, T, GPR) in [(B, i8, 8, i32, gpr32), (H, i16, 16, i32, gpr32), (W, i32, 32, i32, gpr32), (X, i64, 64, i64, gpr64)] {
         inst [<LDAR K>](address: gpr64sp) -> GPR means load<MEMORY, seq_cst>(address);
         inst [<STLR K>](x: GPR, address: gpr64sp) means store<MEMORY, seq_cst>(x, address);
         rule load_acquire: load<MEMORY, acquire | seq_cst>(address) => [<LDAR K>](address);
@@ -20,6 +22,14 @@ isel_macros::patterns! { atomics:
             rule atomic_sub: atomic_sub<MEMORY>(address, x) => [<LDADDAL K>](neg(x), address);
         }
 
+        #[feature(outline_atomics)] {
+            expand outlined_exchange: cmpxchg<MEMORY>(address, expected: T, new)
+                => build outlined_exchange(address, expected, new) emits [zext];
+            for OP in [atomic_swap, atomic_add, atomic_sub, atomic_and, atomic_or, atomic_xor] {
+                expand outlined_update: OP<MEMORY>(address, x: T) => build outlined_update(address, x) emits [sub, xor, zext];
+            }
+        }
+
         // `llc` turns this into a loop after register allocation, so no spill can break the reservation.
         #[clobbers(nzcv)]
         inst [<CMP_SWAP_ BITS>](address: gpr64common, expected: GPR, new: GPR) -> (GPR, gpr32)
@@ -33,10 +43,32 @@ isel_macros::patterns! { atomics:
         };
     }
 
+    #[feature(outline_atomics)]
+    expand outlined_pair: cmpxchg_pair(address, old_low, old_high, low, high)
+        => build outlined_pair(address, old_low, old_high, low, high) emits [zext, shl, or];
     #[clobbers(nzcv)]
     inst CMP_SWAP_128(address: gpr64common, old_low: gpr64, old_high: gpr64, low: gpr64, high: gpr64)
         -> (gpr64common, gpr64common, _: gpr32common)
         = cmpxchg_pair(address, old_low, old_high, low, high);
+
+    #[duty(load_pair)] #[effect(other)]
+    op load_pair(address: ptr) -> (i64, i64) means {
+        let pair = load<seq_cst>(address): i128;
+        (trunc(pair): i64, trunc(srl(pair, 64)): i64)
+    };
+    #[feature(lse2)] {
+        inst LOAD_PAIR as LDPXi(address: gpr64sp, offset: Int32 = 0) -> (gpr64, gpr64) means {
+            let pair = load<relaxed>(address): i128;
+            (trunc(pair): i64, trunc(srl(pair, 64)): i64)
+        };
+        rule load_pair: load_pair(address) => {
+            DMB();
+            let (low, high) = LOAD_PAIR(address);
+            DMB();
+            (low, high)
+        };
+    }
+    unsupported torn_pair: load_pair(_) => "only a store shows that two words were read at once";
 
     inst DMB_loads as DMB(domain: Int32 = 9) = fence<acquire>();
     inst DMB(domain: Int32 = 11) = fence();
@@ -47,4 +79,53 @@ isel_macros::patterns! { atomics:
         op NAME(option: const i32);
         inst [<OPCODE _stated>] as OPCODE(option: Int32) = NAME(option);
     }
+}
+
+/// Calls the helper of libgcc that does the access which is being expanded.
+fn outlined(builder: &mut Builder, stem: &str, arguments: &[Value]) -> Value {
+    let Some((_, memory, ordering)) = builder.replaced_access() else { return arguments[0] };
+    let order = match ordering {
+        Ordering::Relaxed => "relax",
+        Ordering::Acquire => "acq",
+        Ordering::Release => "rel",
+        _ => "acq_rel",
+    };
+    let callee = builder.library_function(&format!("__aarch64_{stem}{}_{order}", memory.bytes()));
+    let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+    let old = builder.call(&Signature::new(&types, &[memory]), callee, arguments)[0];
+    builder.resize(Op::ZEXT, types[0], old)
+}
+
+fn outlined_exchange(builder: &mut Builder, address: Value, expected: Value, new: Value) -> Value {
+    outlined(builder, "cas", &[expected, new, address])
+}
+
+fn outlined_pair(
+    builder: &mut Builder,
+    address: Value,
+    old_low: Value,
+    old_high: Value,
+    low: Value,
+    high: Value,
+) -> Value {
+    let [expected, new] = [[old_low, old_high], [low, high]].map(|words| {
+        let [low, high] = words.map(|word| builder.convert(Op::ZEXT, Type::I128, word));
+        let distance = builder.int(Type::I128, 64);
+        let high = builder.op(Op::SHL, &[high, distance]);
+        builder.op(Op::OR, &[low, high])
+    });
+    outlined_exchange(builder, address, expected, new)
+}
+
+fn outlined_update(builder: &mut Builder, address: Value, x: Value) -> Value {
+    let [zero, ones] = [0, -1].map(|constant| builder.int(x.ty(), constant));
+    let (stem, operand) = match builder.replaced_access().map(|access| access.0) {
+        Some(Op::ATOMIC_ADD) => ("ldadd", x),
+        Some(Op::ATOMIC_SUB) => ("ldadd", builder.op(Op::SUB, &[zero, x])),
+        Some(Op::ATOMIC_AND) => ("ldclr", builder.op(Op::XOR, &[x, ones])),
+        Some(Op::ATOMIC_OR) => ("ldset", x),
+        Some(Op::ATOMIC_XOR) => ("ldeor", x),
+        _ => ("swp", x),
+    };
+    outlined(builder, stem, &[operand, address])
 }

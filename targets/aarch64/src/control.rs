@@ -33,10 +33,21 @@ isel_macros::patterns! { control:
     rule branch_on_lowest_bit: brcond(and(x, 1), to) => TBNZW(x, 0, to);
     rule branch_on_truth: brcond(truth, to) => CBNZW(truth, to);
 
-    // `llc` chooses the form of the entries. They mean what a table of addresses does.
-    inst MOVaddrJT(high: Int64, low: Int64) -> gpr64common means add(high, low);
-    inst JumpTableDest32(start: gpr64, index: gpr64, table: Int64) -> (gpr64, _: gpr64sp) means load(add(start, shl(index, 3)));
-    rule branch_by_table: br_table(index, table) => BR(JumpTableDest32(MOVaddrJT(page(table), page_offset(table)), index, table));
+    // llc has no other form that it can write without its pass that compresses tables.
+    #[writes(x16)] #[written(register_first)]
+    inst SET_TABLE_INDEX as COPY(index: gpr64) means ();
+    #[reads(x16)] #[clobbers(x16, x17, nzcv)] #[written(without_last)]
+    inst BR_JumpTable(table: Int64, index: gpr64) means br_table(index, table);
+    rule branch_by_table: br_table(index, table) => {
+        SET_TABLE_INDEX(index);
+        BR_JumpTable(table, index)
+    };
+    #[feature(speculation_barriers)] #[priority(1)]
+    unsupported unfenced_table: br_table(_, _) => "llc puts no barrier behind that jump";
+
+    // llc's masks follow the flags, so each branch must read them.
+    #[feature(masked_speculation)] #[priority(1)]
+    rule masked_branch: brcond(Condition(cond, f), to) => Bcc(cond, to, f);
 
     #[reads(sp)] {
         #[clobbers(sp)] {
@@ -48,12 +59,26 @@ isel_macros::patterns! { control:
             inst BLR(callee: gpr64) = call(callee);
         }
         inst TCRETURNdi(callee: Int64, adjustment: Int32 = 0) means tail_call(callee);
-        inst TCRETURNri(callee: tcgpr64, adjustment: Int32 = 0) = tail_call(callee);
+        // A landing pad for calls takes jumps only from x16 and x17, and an epilogue that signs may use x16.
+        inst TCRETURNrix17(callee: tcgprx17, adjustment: Int32 = 0) means tail_call(callee);
+        inst TCRETURNri(callee: tcgpr64, adjustment: Int32 = 0) means tail_call(callee);
     }
-    rule call_symbol: call(symbol callee) => BL(callee);
-    rule tail_call_symbol: tail_call(symbol callee) => TCRETURNdi(callee);
+    #[feature(guarded_jumps)]
+    rule guarded_jump: tail_call(callee) => TCRETURNrix17(callee);
+    rule jump: tail_call(callee) => TCRETURNri(callee);
+    #[feature(no_plt)] {
+        rule call_without_plt: call(symbol s) if !s.is_local() => BLR(symbol s);
+        rule jump_without_plt: tail_call(symbol s) if !s.is_local() => TCRETURNrix17(symbol s);
+    }
+    rule call_symbol: call(symbol callee) if !callee.is_eager() => BL(callee);
+    rule tail_call_symbol: tail_call(symbol callee) if !callee.is_eager() => TCRETURNdi(callee);
     inst RET_ReallyLR() = ret();
 
     inst BRK(reason: Int32 = 1) = trap();
     inst BRK_debug as BRK(reason: Int32 = 0xf000) = debug_trap();
+    // A handler reads the kind of the check from the instruction.
+    #[intrinsic("llvm.ubsantrap")] #[effect(other)]
+    op sanitizer_trap(check: const i32) means trap();
+    inst BRK_coded as BRK(reason: Int32) means sanitizer_trap(reason);
+    rule sanitizer_trap: sanitizer_trap(const check) => BRK_coded({ 0x5500 | check.unsigned() & 0xff });
 }

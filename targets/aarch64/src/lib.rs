@@ -26,11 +26,13 @@ mod floats;
 mod machine;
 mod memory;
 mod neon;
+mod platform;
 
 isel_macros::target! {
     /// AArch64.
     pub static AARCH64 = "aarch64" {
         machine::machine,
+        platform::platform,
         arithmetic::arithmetic,
         bits::bits,
         conditions::conditions,

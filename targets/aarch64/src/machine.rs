@@ -1,23 +1,14 @@
-//! Registers, features and the calling convention.
+//! Registers and the calling convention.
 
 isel_macros::patterns! { machine:
     architectures "aarch64", "arm64";
     byte_order little;
     pointer 0: i64;
     stack sp, align 16;
-    // `llc` can write only the tables that it can compress, so their blocks must lie within 256 KiB.
-    jump_tables "block-address", min_cases 7, max_instructions 16000;
+    jump_tables "label-difference32", min_cases 7;
 
-    feature float = "fp-armv8";
-    feature neon: [float];
-    feature lse;
-
-    cpu generic: [neon];
-    for NAME in ["cortex-a53", "cortex-a57", "cortex-a72"] {
-        cpu NAME: [neon];
-    }
-    for NAME in ["cortex-a55", "cortex-a76", "neoverse-n1", "neoverse-v1", "neoverse-v2", "apple-m1"] {
-        cpu NAME: [neon, lse];
+    runtime {
+        strict_alignment [strict_align];
     }
 
     subreg sub_32 = 0..32;
@@ -39,6 +30,7 @@ isel_macros::patterns! { machine:
     class gpr64common: [i64] = [x0..=x28, fp, lr] { sub_32: gpr32common }
     // The registers that a function's epilogue leaves alone.
     class tcgpr64: [i64] = [x0..=x18] { sub_32: gpr32common }
+    class tcgprx17: [i64] = [x17] { sub_32: gpr32common }
 
     #[feature(float)] {
         class fpr16: [f16] = [h0..=h31];

@@ -40,6 +40,23 @@ isel_macros::patterns! { atomics:
         (old.gsub_0, old.gsub_1)
     };
 
+    #[duty(load_pair)] #[effect(other)]
+    op load_pair(address: ptr) -> (i32, i32) means {
+        let pair = load<seq_cst>(address): i64;
+        (low_word(pair), high_word(pair))
+    };
+    #[ends("14, $noreg")]
+    inst LOAD_PAIR as LDREXD(address: gprnopc) -> gprpair means load<relaxed>(address): i64;
+    #[effect(other)]
+    inst CLREX() means ();
+    rule load_pair: load_pair(address) => {
+        DMB();
+        let pair = LOAD_PAIR(address);
+        CLREX();
+        DMB();
+        (pair.gsub_0, pair.gsub_1)
+    };
+
     #[effect(update)] {
         #[intrinsic("llvm.arm.ldrexd")]
         op load_exclusive_pair(address: ptr) -> (i32, i32);

@@ -7,10 +7,9 @@ isel_macros::patterns! { control:
     inst Bcc(to: label, cond: Code, f: cpsr) means brcond(flags_meet(cond, f), to);
     rule branch: brcond(Condition(cond, f), to) => Bcc(to, cond, f);
 
-    #[ends("14, $noreg")]
-    inst LEApcrelJT(table: Int32) -> gprnopc means table;
-    inst BR_JTm_rs(start: gprnopc, index: gprnopc, scale: Int32 = 16386, table: Int32) means br_table(index, start);
-    rule branch_by_table: br_table(index, table) => BR_JTm_rs(LEApcrelJT(table), index, table);
+    rule branch_by_table: br_table(index, table) => BX(LDRrs(MOVi32imm(table), index, 2));
+    #[feature(pic)] #[priority(1)]
+    unsupported absolute_table: br_table(_, _) => "its entries are absolute addresses";
 
     #[reads(sp)] {
         #[clobbers(sp)] #[ends("14, $noreg")] {
@@ -23,6 +22,10 @@ isel_macros::patterns! { control:
         }
         inst TCRETURNdi(callee: Int32, adjustment: Int32 = 0) means tail_call(callee);
         inst TCRETURNri(callee: tcgpr, adjustment: Int32 = 0) = tail_call(callee);
+    }
+    #[feature(long_calls)] {
+        rule long_call: call(symbol callee) => BLX(symbol callee);
+        rule long_jump: tail_call(symbol callee) => TCRETURNri(symbol callee);
     }
     rule call_symbol: call(symbol callee) => BL(callee);
     rule tail_call_symbol: tail_call(symbol callee) => TCRETURNdi(callee);

@@ -16,11 +16,13 @@ mod interleaving;
 mod machine;
 mod memory;
 mod neon;
+mod platform;
 
 isel_macros::target! {
     /// ARM.
     pub static ARM = "arm" {
         machine::machine,
+        platform::platform,
         integers::integers,
         conditions::conditions,
         floats::floats,

@@ -1,29 +1,19 @@
-//! Registers, features and the calling conventions.
+//! Registers and the calling conventions.
 
 isel_macros::patterns! { machine:
     architectures "armv7a", "armv7";
     stack sp, align 8;
-    jump_tables "inline", min_cases 4;
+    // The entries of an inline table would depend on llc's `-relocation-model`.
+    jump_tables "block-address", min_cases 4;
     device {
         space 0, aligned 4, only_floats;
-    }
-
-    feature vfp3 = "vfp3d16";
-    feature vfp4 = "vfp4d16": [vfp3];
-    feature neon: [vfp3];
-    feature divide = "hwdiv-arm";
-    feature pic;
-    feature thumb = "thumb-mode";
-
-    cpu generic: [vfp3];
-    for NAME in ["cortex-a7", "cortex-a15", "cortex-a17"] {
-        cpu NAME: [vfp4, divide];
     }
 
     runtime {
         triple_end "eabihf";
         needs [vfp3];
         excludes [thumb];
+        strict_alignment [strict_align];
         symbol_step 0;
         library "__divsi3" as "__aeabi_idiv";
         library "__udivsi3" as "__aeabi_uidiv";
@@ -76,9 +66,22 @@ isel_macros::patterns! { machine:
         refuses [f16, f128];
         preserved csr_aapcs;
         va_list [stack];
-        // MIR cannot reserve the space below the arguments where the registers are saved. This does:
-        // sub sp, sp, #16; push {r4, lr}; bl body; pop {r4, lr}; add sp, sp, #16; bx lr.
-        variadic_prologue [0xe24dd010, 0xe92d4010, 0xeb000002, 0xe8bd4010, 0xe28dd010, 0xe12fff1e], pushes 24;
+        // MIR cannot reserve the space below the arguments where the registers are saved. So the function starts
+        // with `ldr ip, [pc]; add pc, pc, ip`, and is called back from a frame that unwinders know.
+        variadic_prologue [0xe59fc000, 0xe08ff00c], pushes 24, through "
+            .weak __aeabi_unwind_cpp_pr0
+            .fnstart
+            1: .pad #16
+            sub sp, sp, #16
+            .save {r4, lr}
+            push {r4, lr}
+            adr lr, 1b
+            sub ip, lr, ip
+            blx ip
+            pop {r4, lr}
+            add sp, sp, #16
+            bx lr
+            .fnend";
     }
 
     imm Int32: i32;

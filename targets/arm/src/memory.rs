@@ -25,14 +25,21 @@ isel_macros::patterns! { memory:
 
     #[assembly("ldr $0, 1f\nb 2f\n1: .long $1(TPOFF)\n2:")]
     inst THREAD_OFFSET(variable: Int32) -> gprnopc opaque "the linker lays out thread-local storage";
-    #[ends("15, 0, 13, 0, 3, 14, $noreg")]
-    inst THREAD_POINTER as MRC() -> gprnopc opaque "it reads a system register";
+    #[intrinsic("llvm.thread.pointer")]
+    op thread_pointer() -> i32;
+    for (REGISTER, NUMBER) in [(tpidrurw, 2), (tpidruro, 3), (tpidrprw, 4)] {
+        #[feature(REGISTER)] #[ends("14, $noreg")]
+        inst [<READ_ REGISTER>] as MRC(unit: Int32 = 15, a: Int32 = 0, n: Int32 = 13, m: Int32 = 0, b: Int32 = NUMBER) -> gprnopc
+            = thread_pointer();
+    }
+    #[clobbers(r0, r12, lr, cpsr)] #[assembly("bl __aeabi_read_tp\nmov $0, r0")]
+    inst ASK_THREAD_POINTER() -> gprnopc = thread_pointer();
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
-        => ADDrr(THREAD_POINTER(), THREAD_OFFSET(s));
+        => ADDrr(thread_pointer(), THREAD_OFFSET(s));
     #[assembly("ldr $0, 1f\n3: ldr $0, [pc, $0]\nb 2f\n1: .long $1(GOTTPOFF)+(1b-3b-8)\n2:")]
     inst LISTED_THREAD_OFFSET(variable: Int32) -> gprnopc opaque "the linker lays out thread-local storage";
     rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
-        => ADDrr(THREAD_POINTER(), LISTED_THREAD_OFFSET(s));
+        => ADDrr(thread_pointer(), LISTED_THREAD_OFFSET(s));
     unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
 
     imm Offset12: i32 in -4095..=4095;

@@ -11,6 +11,7 @@ mod integers;
 mod machine;
 mod memory;
 mod pairs;
+mod platform;
 mod predicates;
 mod vectors;
 
@@ -18,6 +19,7 @@ isel_macros::target! {
     /// Hexagon.
     pub static HEXAGON = "hexagon" {
         machine::machine,
+        platform::platform,
         integers::integers,
         pairs::pairs,
         predicates::predicates,

@@ -1,4 +1,4 @@
-//! Registers, features and the calling convention. `llc` forms the packets and extends the constants.
+//! Registers and the calling convention. `llc` forms the packets and extends the constants.
 
 isel_macros::patterns! { machine:
     architectures "hexagon";
@@ -8,16 +8,6 @@ isel_macros::patterns! { machine:
     device {
         space 0, aligned 8, up_to 8;
     }
-
-    feature v67;
-    feature hvx = "hvx-length128b";
-    for NAME in [hexagonv67, hexagonv68, hexagonv69, hexagonv71, hexagonv73] {
-        cpu NAME: [v67];
-    }
-    cpu hexagonv60;
-    cpu hexagonv62;
-    cpu hexagonv65;
-    cpu hexagonv66;
 
     runtime {
         triple_end "elf";

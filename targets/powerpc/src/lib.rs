@@ -12,6 +12,7 @@ mod floats;
 mod integers;
 mod machine;
 mod memory;
+mod platform;
 mod rotations;
 mod vectors;
 
@@ -19,6 +20,7 @@ isel_macros::target! {
     /// PowerPC.
     pub static POWERPC = "powerpc" {
         machine::machine,
+        platform::platform,
         integers::integers,
         rotations::rotations,
         conditions::conditions,

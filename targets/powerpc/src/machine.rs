@@ -5,14 +5,6 @@ isel_macros::patterns! { machine:
     stack x1, align 16;
     jump_tables "label-difference32", min_cases 8;
 
-    feature vectors = "power8-vector";
-    feature pc_relative = "pcrelative-memops";
-    cpu ppc64le: [vectors];
-    cpu pwr10: [vectors, pc_relative];
-    for NAME in [pwr8, pwr9] {
-        cpu NAME: [vectors];
-    }
-
     runtime {
         needs [vectors];
         excludes [pc_relative];

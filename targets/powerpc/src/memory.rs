@@ -13,17 +13,18 @@ isel_macros::patterns! { memory:
     rule address: symbol s => LDtocL(s, ADDIStocHA8(s));
     rule slot_address: slot s => ADDI8(s, 0);
 
-    #[assembly("addis $0, 13, $1@tprel@ha\naddi $0, $0, $1@tprel@l")]
+    // An operand cannot start with a name in quotes.
+    #[assembly("addis $0, 13, 0+$1@tprel@ha\naddi $0, $0, 0+$1@tprel@l")]
     inst THREAD_ADDRESS(variable: Int64) -> g8rc_and_g8rc_nox0 opaque "the linker lays out thread-local storage";
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec) => THREAD_ADDRESS(s);
-    #[assembly("addis $0, $2, $1@got@tprel@ha\nld $0, $1@got@tprel@l($0)\nadd $0, $0, $1@tls")]
+    #[assembly("addis $0, $2, 0+$1@got@tprel@ha\nld $0, 0+$1@got@tprel@l($0)\nadd $0, $0, ($1@tls)")]
     inst LISTED_THREAD_ADDRESS(variable: Int64, toc: g8rc_nox0 = x2) -> g8rc_and_g8rc_nox0 opaque "the linker lays out thread-local storage";
     rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
         => LISTED_THREAD_ADDRESS(s);
     unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
 
-    // The C library keeps the secret of stack protectors with each thread.
-    #[intrinsic("stack guard")]
+    // On Linux, the C library keeps the secret of stack protectors with each thread.
+    #[intrinsic("stack guard", "linux")]
     op stack_guard() -> ptr;
     rule stack_guard: stack_guard() => ADDI8(x13, -28688);
 

@@ -12,11 +12,13 @@ mod floats;
 mod integers;
 mod machine;
 mod memory;
+mod platform;
 
 isel_macros::target! {
     /// Sparc.
     pub static SPARC = "sparc" {
         machine::machine,
+        platform::platform,
         integers::integers,
         conditions::conditions,
         floats::floats,

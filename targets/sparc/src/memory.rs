@@ -1,12 +1,26 @@
 //! Addresses, loads and stores.
 
 isel_macros::patterns! { memory:
-    // MIR has no way to write `%hi` and `%lo`.
-    #[assembly("sethi %hi($1), $0\nor $0, %lo($1), $0")]
+    // MIR has no way to write relocations. With `-relocation-model=pic`, llc would take `%hi` and `%lo` for
+    // offsets in the global offset table. These two give the same bits, of which they share two.
+    #[assembly("sethi %lm($1), $0\nor $0, %l44($1), $0")]
     inst ADDRESS(address: Int32) -> intregs means address;
+    #[feature(pic)] {
+        // In assembly, llc would print `%got22` and its kin as `%hi` and `%lo`.
+        #[clobbers(o7)]
+        #[assembly("call 1f
+            .reloc ., R_SPARC_PC22, _GLOBAL_OFFSET_TABLE_+4; sethi 0, $0
+            1: .reloc ., R_SPARC_PC10, _GLOBAL_OFFSET_TABLE_+8; or $0, 0, $0
+            add $0, %o7, %o7
+            .reloc ., R_SPARC_GOT22, $1; sethi 0, $0
+            .reloc ., R_SPARC_GOT10, $1; or $0, 0, $0
+            ld [%o7+$0], $0")]
+        inst LISTED_ADDRESS(address: Int32) -> intregs means address;
+        rule listed_address: symbol s => LISTED_ADDRESS(s);
+    }
     rule address: symbol s => ADDRESS(s);
-    // The C library keeps the secret of stack protectors with each thread.
-    #[intrinsic("stack guard")]
+    // On Linux, the C library keeps the secret of stack protectors with each thread.
+    #[intrinsic("stack guard", "linux")]
     op stack_guard() -> ptr;
     rule stack_guard: stack_guard() => ADDri(g7, 20);
     unsupported threads: thread_local(_) => "MIR cannot express its relocations";

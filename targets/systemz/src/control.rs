@@ -32,6 +32,8 @@ isel_macros::patterns! { control:
     op dynamic_area(anchor: ptr) -> ptr;
     #[effect(other)]
     inst ADJDYNALLOC(stack: addr64bit = r15d, offset: Int32 = 0, index: addr64bit = noreg) -> gr64bit opaque "`llc` lays out the frame";
+    #[feature(back_chain)]
+    unsupported broken_chain: dynamic_area(_) => "a dynamic `alloca` would break the back chain";
     rule dynamic_area: dynamic_area(_) => ADJDYNALLOC();
 
     inst Trap() = trap();

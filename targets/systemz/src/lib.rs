@@ -12,6 +12,7 @@ mod integers;
 mod machine;
 mod memory;
 mod pairs;
+mod platform;
 mod quads;
 mod vectors;
 
@@ -19,6 +20,7 @@ isel_macros::target! {
     /// SystemZ.
     pub static SYSTEMZ = "systemz" {
         machine::machine,
+        platform::platform,
         integers::integers,
         pairs::pairs,
         conditions::conditions,

@@ -6,16 +6,8 @@ isel_macros::patterns! { machine:
     stack r15d, align 8;
     jump_tables "label-difference32", min_cases 5;
 
-    feature vector;
-    for NAME in [z13, z14, z15, z16, z17, arch11, arch12, arch13, arch14, arch15] {
-        cpu NAME: [vector];
-    }
-    for NAME in [z10, z196, zEC12] {
-        cpu NAME;
-    }
-
     runtime {
-        needs [vector];
+        needs [vector, z13];
         fixed_alignment;
         symbol_step 2;
     }

@@ -39,6 +39,16 @@ isel_macros::patterns! { pairs:
     }
     rule leading_zeros: ctlz(x): i64 => FLOGR(x).subreg_h64;
     rule leading_zeros_of_word: ctlz(x): i32 => AHIK(FLOGR(LLGFR(x)).subreg_h64.subreg_l32, -32);
+    #[duty(load_pair)] #[effect(other)]
+    op load_pair(address: ptr) -> (i64, i64) means {
+        let pair = load<seq_cst>(address): i128;
+        (odd(pair), even(pair))
+    };
+    inst LPQ(address: addr64bit, offset: Int32 = 0, index: addr64bit = noreg) -> gr128bit means load<seq_cst>(address): i128;
+    rule load_pair: load_pair(address) => {
+        let pair = LPQ(address);
+        (pair.subreg_l64, pair.subreg_h64)
+    };
     rule exchange_pair: cmpxchg_pair(address, old_low, old_high, low, high) => {
         let old = CDSG(gr128bit { subreg_h64: old_high, subreg_l64: old_low }, gr128bit { subreg_h64: high, subreg_l64: low }, address);
         (old.subreg_l64, old.subreg_h64)

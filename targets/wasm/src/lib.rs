@@ -9,12 +9,14 @@ mod control;
 mod machine;
 mod memory;
 mod numbers;
+mod platform;
 mod simd;
 
 isel_macros::target! {
     /// WebAssembly.
     pub static WASM = "wasm" {
         machine::machine,
+        platform::platform,
         numbers::numbers,
         memory::memory,
         control::control,

@@ -7,15 +7,6 @@ isel_macros::patterns! { machine:
     stack sp32, align 16;
     jump_tables "operands", min_cases 3;
 
-    feature sign_ext = "sign-ext";
-    feature saturating = "nontrapping-fptoint";
-    feature simd = "simd128";
-    feature atomics;
-    cpu generic: [sign_ext, saturating];
-    cpu lime1: [sign_ext, saturating];
-    cpu "bleeding-edge": [sign_ext, saturating, simd, atomics];
-    cpu mvp;
-
     runtime {
         traps_unreachable;
     }

@@ -82,7 +82,9 @@ impl<'e> Demand<'e> {
         let position = self.editor.position_of(register);
         let opcode = self.editor.at(position).0;
         // What a move demands grows with what is demanded of it.
-        if self.is_needed[position] && opcode.instruction().is_none() && opcode != Opcode::BARRIER {
+        let is_move =
+            opcode.instruction().is_none() && !matches!(opcode, Opcode::BARRIER | Opcode::FREEZE);
+        if self.is_needed[position] && is_move {
             self.pending.push(position);
         }
         self.need(position);

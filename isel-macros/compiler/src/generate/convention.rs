@@ -48,8 +48,9 @@ pub fn convention(own: &Convention) -> TokenStream {
         }
     }));
     let refused = own.refused.iter().copied().map(type_constant);
-    let (variadic, (code, pushed)) =
+    let (variadic, (code, pushed, assembly)) =
         (option(own.variadic.map(convention_constant)), &own.variadic_prologue);
+    let assembly = option(assembly.as_ref());
     let for_kernels = super::device::convention_fields(own);
     quote! {
         ConventionInfo {
@@ -69,7 +70,7 @@ pub fn convention(own: &Convention) -> TokenStream {
             preserved_arguments: #preserved_arguments,
             va_list: #va_list,
             variadic: #variadic,
-            variadic_prologue: (&[#(#code),*], #pushed),
+            variadic_prologue: VariadicPrologue { code: &[#(#code),*], pushed: #pushed, assembly: #assembly },
             #for_kernels
         }
     }
@@ -93,7 +94,14 @@ pub fn runtime(own: &Runtime) -> TokenStream {
         quote!((#text, &[#(#instructions),*]))
     }));
     let Runtime {
-        back_chain, fixed_alignment, needs, excludes, triple_end, traps_unreachable, ..
+        back_chain,
+        fixed_alignment,
+        needs,
+        excludes,
+        strict_alignment,
+        triple_end,
+        traps_unreachable,
+        ..
     } = own;
     let (symbol_step, pinned) = (own.symbol_step.unwrap_or(1), option(own.pinned.map(register)));
     quote! {
@@ -103,6 +111,7 @@ pub fn runtime(own: &Runtime) -> TokenStream {
             has_fixed_alignment: #fixed_alignment,
             needs: #needs,
             excludes: #excludes,
+            strict_alignment: #strict_alignment,
             triple_end: #triple_end,
             traps_unreachable: #traps_unreachable,
             symbol_step: #symbol_step,

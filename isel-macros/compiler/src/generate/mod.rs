@@ -9,6 +9,7 @@ mod expander;
 pub mod export;
 mod instructions;
 mod matcher;
+mod platform;
 mod rules;
 mod tables;
 mod tail;

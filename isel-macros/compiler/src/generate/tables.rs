@@ -55,6 +55,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
     let operations = slice(machine.operations.iter().map(operation));
     let conventions = slice(machine.conventions.iter().map(super::convention::convention));
     let runtime = super::convention::runtime(&machine.runtime);
+    let platform = option(machine.platform.as_ref().map(super::platform::platform));
     let registers = register_fields(machine);
     let merges = slice(machine.merges.iter().map(|merge| {
         let (op, ty) = (op_constant(machine, merge.op), type_constant(merge.ty));
@@ -80,6 +81,7 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         operations: #operations,
         conventions: #conventions,
         runtime: #runtime,
+        platform: #platform,
     }
 }
 

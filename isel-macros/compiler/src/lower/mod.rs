@@ -314,7 +314,10 @@ impl<'a> Lowering<'a> {
             RuleResult::Library => {
                 return fail(span, "the run-time library has no function for this operation");
             }
-            RuleResult::Build { .. } if wanted.len() > 1 => {
+            // That gives its two words as one integer.
+            RuleResult::Build { .. }
+                if wanted.len() > 1 && root_op != Some(isel_ops::Op::CMPXCHG_PAIR) =>
+            {
                 return fail(span, "an expansion in Rust gives at most one value");
             }
             RuleResult::Build { call, emits } => {

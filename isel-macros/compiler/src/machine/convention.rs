@@ -31,7 +31,7 @@ pub struct Convention {
     /// Each member's variant of `VaField`, and its numbers.
     pub va_list: Vec<(&'static str, Vec<u32>)>,
     pub variadic: Option<usize>,
-    pub variadic_prologue: (Vec<u32>, u32),
+    pub variadic_prologue: (Vec<u32>, u32, Option<String>),
     /// The banks of `arguments` from this one on are those of `inreg` parameters.
     pub first_inreg: usize,
     pub buffer: Option<Buffer>,
@@ -131,9 +131,10 @@ impl<'s> Machine<'s> {
         }
         let stack_offset = offset(written.stack_offset)?.unwrap_or(0);
         let variadic_prologue = match &written.variadic_prologue {
-            Some((code, pushed)) => (
+            Some((code, pushed, assembly)) => (
                 code.iter().map(|&word| bounded(word, 0..=u32::MAX)).collect::<Outcome<_>>()?,
                 bounded(*pushed, 0..=MAX_OFFSET)?,
+                assembly.as_ref().map(|own| own.text.clone()),
             ),
             None => Default::default(),
         };

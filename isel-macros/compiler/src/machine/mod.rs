@@ -6,6 +6,7 @@ mod instructions;
 mod merges;
 mod namespace;
 mod parts;
+mod platform;
 mod registers;
 mod runtime;
 mod settings;
@@ -16,6 +17,7 @@ pub use convention::Convention;
 pub use device::Device;
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
+pub use platform::Platform;
 pub use registers::Class;
 pub use runtime::Runtime;
 
@@ -65,6 +67,7 @@ pub struct Machine<'s> {
     pub jump_tables: Option<(String, u32, u32)>,
     pub device: Device,
     pub runtime: Runtime,
+    pub platform: Option<Platform>,
     /// The settings that have been given, of those that a target has once.
     settings: Namespace<()>,
     pub features: Namespace<Feature>,
@@ -108,6 +111,7 @@ impl<'s> Machine<'s> {
             jump_tables: None,
             device: Device::default(),
             runtime: Runtime::default(),
+            platform: None,
             settings: Namespace::new("setting"),
             features: Namespace::new("feature"),
             cpus: Namespace::new("CPU"),
@@ -146,6 +150,7 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::declare_callee);
         machine.pass(sets, diagnostics, Machine::assign_opcodes);
         machine.pass(sets, diagnostics, Machine::declare_runtime);
+        machine.pass(sets, diagnostics, Machine::declare_platform);
         machine
     }
 

@@ -21,6 +21,7 @@ pub struct Runtime {
     pub fixed_alignment: bool,
     pub needs: u64,
     pub excludes: u64,
+    pub strict_alignment: u64,
     pub triple_end: String,
     pub traps_unreachable: bool,
     pub symbol_step: Option<u32>,
@@ -56,6 +57,7 @@ impl<'s> Machine<'s> {
         }
         self.runtime.needs |= self.feature_mask(written.needs.iter())?;
         self.runtime.excludes |= self.feature_mask(written.excludes.iter())?;
+        self.runtime.strict_alignment |= self.feature_mask(written.strict_alignment.iter())?;
         self.runtime.fixed_alignment |= written.fixed_alignment;
         self.runtime.back_chain |= written.back_chain;
         self.runtime.traps_unreachable |= written.traps_unreachable;

@@ -2,7 +2,9 @@
 
 use super::device::{self, InputPlace, unknown};
 use super::expression::{keyword, number};
-use super::item::{after, expect, in_brackets, in_parentheses, name, registers, separated};
+use super::item::{
+    after, expect, in_brackets, in_parentheses, name, optional, registers, separated,
+};
 use super::{Bank, Name, Number};
 use isel_ops::convention::Switches;
 use syn::parse::ParseStream;
@@ -28,8 +30,8 @@ pub struct Convention {
     pub preserved_arguments: Vec<Name>,
     pub va_list: Vec<(Name, Vec<Number>)>,
     pub variadic: Option<Name>,
-    /// Words of code, and the bytes that they push.
-    pub variadic_prologue: Option<(Vec<Number>, Number)>,
+    /// Words of code, the bytes that they push, and the assembly that they go through.
+    pub variadic_prologue: Option<(Vec<Number>, Number, Option<Name>)>,
     pub inreg: Vec<Bank>,
     /// The address space and the offset.
     pub buffer: Option<[Number; 2]>,
@@ -44,6 +46,7 @@ pub struct Runtime {
     pub fixed_alignment: bool,
     pub needs: Vec<Name>,
     pub excludes: Vec<Name>,
+    pub strict_alignment: Vec<Name>,
     pub triple_end: Option<Name>,
     pub traps_unreachable: bool,
     pub symbol_step: Option<Number>,
@@ -71,7 +74,7 @@ const SETTINGS: &[&str] = &[
 ];
 
 /// Settings in braces, each with a semicolon after it.
-fn each_setting(
+pub(super) fn each_setting(
     input: ParseStream,
     mut parse: impl FnMut(&Name, ParseStream) -> syn::Result<()>,
 ) -> syn::Result<()> {
@@ -124,7 +127,11 @@ impl Convention {
             "variadic_prologue" => {
                 let code = in_brackets(input, number)?;
                 after::<Token![,], _>(input, |input| expect(input, "pushes"))?;
-                self.variadic_prologue = Some((code, number(input)?));
+                let pushed = number(input)?;
+                let through =
+                    |input: ParseStream| expect(input, "through").and_then(|_| name(input));
+                self.variadic_prologue =
+                    Some((code, pushed, optional::<Token![,], _>(input, through)?));
             }
             other => match Switches::NAMED.iter().find(|named| named.0 == other) {
                 Some(&(_, switch)) => self.switches.0 |= switch.0,
@@ -151,6 +158,7 @@ pub fn runtime(input: ParseStream) -> syn::Result<Runtime> {
         "fixed_alignment",
         "needs",
         "excludes",
+        "strict_alignment",
         "triple_end",
         "traps_unreachable",
         "symbol_step",
@@ -168,6 +176,7 @@ pub fn runtime(input: ParseStream) -> syn::Result<Runtime> {
             "fixed_alignment" => own.fixed_alignment = true,
             "needs" => own.needs = in_brackets(input, name)?,
             "excludes" => own.excludes = in_brackets(input, name)?,
+            "strict_alignment" => own.strict_alignment = in_brackets(input, name)?,
             "triple_end" => own.triple_end = Some(name(input)?),
             "traps_unreachable" => own.traps_unreachable = true,
             "symbol_step" => own.symbol_step = Some(number(input)?),

@@ -31,6 +31,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("convention", &[]),
     ("runtime", &[]),
     ("device", &[]),
+    ("platform", &[]),
     (
         "op",
         &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
@@ -182,7 +183,7 @@ pub(super) fn after<T: Parse, R>(
 }
 
 /// What `parse` gives if a `T` comes first.
-fn optional<T: Parse + token::Token, R>(
+pub(super) fn optional<T: Parse + token::Token, R>(
     input: ParseStream,
     parse: impl FnOnce(ParseStream) -> syn::Result<R>,
 ) -> syn::Result<Option<R>> {
@@ -330,9 +331,13 @@ impl Parser {
         attributes
             .extend(outer.iter().filter(|outer| allowed.contains(&&*outer.name.text)).cloned());
         let kind = self.item_kind(&word.text, input)?;
-        let has_braces =
-            matches!(&kind, ItemKind::Convention(_) | ItemKind::Runtime(_) | ItemKind::Device(_))
-                || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
+        let has_braces = matches!(
+            &kind,
+            ItemKind::Convention(_)
+                | ItemKind::Runtime(_)
+                | ItemKind::Device(_)
+                | ItemKind::Platform(_)
+        ) || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
         if !has_braces {
             input.parse::<Token![;]>()?;
         }
@@ -394,6 +399,7 @@ impl Parser {
             "convention" => ItemKind::Convention(Box::new(convention::convention(input)?)),
             "runtime" => ItemKind::Runtime(convention::runtime(input)?),
             "device" => ItemKind::Device(device::device(input)?),
+            "platform" => ItemKind::Platform(super::platform::platform(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),
             "inst" => ItemKind::Instruction(self.instruction(input)?),
             "fragment" => ItemKind::Fragment(self.fragment(input)?),

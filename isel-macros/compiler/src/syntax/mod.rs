@@ -5,6 +5,7 @@ pub mod device;
 mod expression;
 pub mod family;
 mod item;
+pub mod platform;
 pub mod rust;
 
 pub use convention::Convention;
@@ -116,6 +117,7 @@ pub enum ItemKind {
     Convention(Box<Convention>),
     Runtime(convention::Runtime),
     Device(device::Device),
+    Platform(platform::Platform),
     Operation(Operation),
     Instruction(Instruction),
     Fragment(Fragment),

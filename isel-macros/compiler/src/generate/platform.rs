@@ -1,0 +1,23 @@
+//! The static data of a `platform`.
+
+use super::tables::{debug_name, slice};
+use super::terms::option;
+use crate::machine::Platform;
+use isel_ops::platform::Stance;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn platform(own: &Platform) -> TokenStream {
+    let entries = slice(own.entries.iter().map(|(topic, names, stance)| {
+        let topic = debug_name(*topic);
+        let stance = match stance {
+            Stance::Harmless(reason) => quote!(Harmless(#reason)),
+            Stance::Refused(reason) => quote!(Refused(#reason)),
+            Stance::Enables(features) => quote!(Enables(#features)),
+            Stance::DataLayout(layout) => quote!(DataLayout(#layout)),
+        };
+        quote!(Entry { topic: Topic::#topic, names: &[#(#names),*], stance: Stance::#stance })
+    }));
+    let (triple, data_layout) = (option(own.triple.as_ref()), option(own.data_layout.as_ref()));
+    quote!(Platform { triple: #triple, data_layout: #data_layout, entries: #entries })
+}
