@@ -78,7 +78,7 @@ pub(crate) fn emulator(machine: &Machine, program: &Program) -> Result<Command> 
     Ok(emulator)
 }
 
-fn freestanding_linker(machine: &Machine) -> Result<Command> {
+pub(crate) fn freestanding_linker(machine: &Machine) -> Result<Command> {
     let mut link = machine.linker.command()?;
     link.args(machine.linker_flags);
     link.args(runtime_objects(machine)?);
@@ -86,7 +86,7 @@ fn freestanding_linker(machine: &Machine) -> Result<Command> {
     Ok(link)
 }
 
-fn hosted_linker(machine: &Machine, kind: &str) -> Result<Command> {
+pub(crate) fn hosted_linker(machine: &Machine, kind: &str) -> Result<Command> {
     LLD.command()?;
     let mut link = CLANG.command()?;
     link.arg(format!("--target={}", machine.triple));

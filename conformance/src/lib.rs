@@ -23,6 +23,7 @@ mod native;
 mod program;
 pub mod real;
 mod selection;
+pub mod steps;
 pub mod sweeps;
 pub mod tool;
 pub mod topics;
