@@ -3,7 +3,7 @@
 use super::body::Speller;
 use super::frozen::maybe_undefined;
 use super::text::{Escaped, put};
-use isel_core::__private::Spelling;
+use isel_core::__private::{Spelling, Tables};
 use isel_core::Opcode;
 use isel_core::machine::{Instruction, Operand, Role};
 
@@ -11,6 +11,7 @@ use isel_core::machine::{Instruction, Operand, Role};
 mod inline_asm {
     pub const HAS_SIDE_EFFECTS: u32 = 1;
     pub const LOADS_AND_STORES: u32 = 8 | 16;
+    pub const IS_CONVERGENT: u32 = 32;
     pub const REGISTER_USE: u32 = 1 << 3 | 1;
     pub const REGISTER_DEF: u32 = 1 << 3 | 2;
     pub const EARLY_DEF: u32 = 1 << 3 | 3;
@@ -90,9 +91,14 @@ impl Speller<'_> {
         results: &[Operand],
         operands: &[Operand],
     ) {
-        let has_effect =
-            results.is_empty() || instruction.memory_access().is_some_and(|own| own.writes);
-        let effects = inline_asm::HAS_SIDE_EFFECTS | inline_asm::LOADS_AND_STORES;
+        let declared = Tables::of(self.function.target()).instructions;
+        let info = instruction.opcode().instruction().map(|index| &declared[index]);
+        let has_effect = results.is_empty() || info.is_some_and(|info| info.has_effect);
+        let mut effects = inline_asm::HAS_SIDE_EFFECTS | inline_asm::LOADS_AND_STORES;
+        // On a GPU, an effect that is no access may involve the other work items.
+        if info.is_some_and(|info| !info.accesses_memory) {
+            effects |= inline_asm::IS_CONVERGENT;
+        }
         put!(
             out,
             "INLINEASM &\"",

@@ -10,6 +10,7 @@ mod platform;
 mod registers;
 mod runtime;
 mod settings;
+mod template;
 mod tuples;
 mod wave;
 

@@ -100,8 +100,11 @@ impl<'s> Machine<'s> {
                 };
                 self.runtime.spellings.push((index, variant, None));
             }
-            (None, Some(text)) => {
-                self.runtime.spellings.push((index, "Assembly", Some(text.text.clone())))
+            (None, Some(first)) => {
+                let parts = source.item.arguments("assembly");
+                let text =
+                    super::template::template(first, parts, self.instructions[index].syntax)?;
+                self.runtime.spellings.push((index, "Assembly", Some(text)))
             }
             (None, None) => {}
         }

@@ -160,7 +160,7 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
         }
         ("wave" | "duty" | "written", 0 | 2..) | ("uniform", 0) => "(name)",
         ("priority", 0 | 2..) => "(1)",
-        ("assembly" | "ends", 0 | 2..) => "(\"text\")",
+        ("assembly", 0) | ("ends", 0 | 2..) => "(\"text\")",
         ("intrinsic", 0) => "(\"name\")",
         ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes" | "kernel", 0) => {
             "(name)"
