@@ -29,6 +29,9 @@ impl Lowering<'_, '_> {
                 Some(types.iter().map(|&ty| self.builder.undefined(ty)).collect())
             }
             (Intrinsic::Identity, [first, ..]) => Some(self.values(first)?),
+            (Intrinsic::MaskedLoad, [address, mask, others]) => {
+                Some(smallvec![self.masked_load(call, address, mask, others)?])
+            }
             (Intrinsic::Truth(holds), _) => {
                 Some(smallvec![self.builder.int(Type::I1, holds as i64)])
             }

@@ -7,6 +7,7 @@ mod environment;
 mod exposure;
 mod intrinsic;
 mod lifetimes;
+mod masked;
 mod math;
 mod memory;
 mod protection;
