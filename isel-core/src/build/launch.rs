@@ -1,6 +1,7 @@
 //! Carries out a target's plan of what a function receives and passes on besides arguments.
 
 use super::{Access, Builder, Value};
+use crate::dag::Node;
 use crate::signature::Passing;
 use crate::target::convention::ConventionInfo;
 use crate::target::launch::{Entrant, Environment, Forwarded, Planner, Source};
@@ -62,6 +63,17 @@ impl Builder<'_> {
             }
         }
         self.dag.frame.plan = Some(Arc::new(plan));
+    }
+
+    /// `llc` sets up the way to a kernel's stack only if it has an object there.
+    #[cold]
+    pub(super) fn claim_stack_if_accessed(&mut self) {
+        let space = self.target.stack_space();
+        let accesses =
+            |node: &Node| matches!(node.op, Op::LOAD | Op::STORE) && node.space() == space;
+        if self.dag.frame.objects.is_empty() && self.dag.nodes.iter().any(accesses) {
+            self.stack_slot(1, 1);
+        }
     }
 
     fn receive_input(&mut self, name: &str, ty: Type, bits: u32) {

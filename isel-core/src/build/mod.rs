@@ -217,6 +217,9 @@ impl<'dag> Builder<'dag> {
         if self.target.tables.device.is_structured && !self.has_failed() {
             self.require_structure();
         }
+        if self.dag.frame.plan.is_some() {
+            self.claim_stack_if_accessed();
+        }
         if !self.has_failed() && !self.legality.as_read && !self.keeps_values {
             if let Some(halves) = self.halves {
                 crate::rewrite::narrow_unused_halves(self.dag, self.subtarget, halves);
