@@ -334,6 +334,10 @@ impl Builder<'_> {
         }
         match types[..] {
             _ if self.has_failed() => types.iter().map(|&ty| self.refuse(ty, "")).collect(),
+            [ty] if signature.results == [Slot::Bool] && results == [Type::I1] => {
+                let truth = self.apply(op, ty, &checked, Extra::default());
+                vec![self.resize(Op::ZEXT, Type::I1, truth)]
+            }
             [ty] => vec![self.apply(op, ty, &checked, Extra::default())],
             _ => self.apply_many(op, &types, &checked, Extra::default()).into_vec(),
         }
