@@ -14,6 +14,8 @@ use initializer::Initializer;
 use isel_core::Dag;
 use isel_eval::{Definition, Program};
 
+/// These only keep symbols from being removed.
+const KEPT_LISTS: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
 /// Lists of functions that a C library's start-up code calls.
 const CALLED_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 /// What that code would choose at random for the stack protectors.
@@ -88,6 +90,9 @@ impl Module<'_> {
                 {
                     let size = parser.types.layout(details.at, ty)?.size;
                     Definition::LocalVariable { address: address as u64, size }
+                }
+                None if KEPT_LISTS.contains(&symbol.name.to_string().as_str()) => {
+                    Definition::External { is_weak: true }
                 }
                 None if !details.constants.is_empty() => self.data(&mut parser, symbol, details)?,
                 None if symbol.name.to_string() == StackGuard::NAME => Definition::Variable {
