@@ -7,6 +7,8 @@ use isel_core::__private::{Spelling, Tables};
 use isel_core::Opcode;
 use isel_core::machine::{Instruction, Operand, Role};
 
+const INPUTS_AT_ONCE: usize = 4;
+
 /// The numbers by which LLVM's `INLINEASM` describes itself and each operand.
 mod inline_asm {
     pub const HAS_SIDE_EFFECTS: u32 = 1;
@@ -141,12 +143,21 @@ impl Speller<'_> {
 
     /// Inline assembly that does nothing. Each result is tied to the input in its position.
     fn barrier(self, out: &mut Vec<u8>, effects: u32, results: &[Operand], inputs: &[Operand]) {
+        // An empty template does not need its inputs at once, and there may not be registers for all.
+        let (tied, others) = inputs.split_at(results.len());
+        let (early, last) = others.split_at(others.len().saturating_sub(INPUTS_AT_ONCE));
+        for input in early {
+            put!(out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS);
+            put!(out, ", ", inline_asm::REGISTER_USE, ", ");
+            self.operand(out, input);
+            put!(out, "\n    ");
+        }
         put!(out, "INLINEASM &\"\", ", effects);
         for result in results {
             put!(out, ", ", inline_asm::REGISTER_DEF, ", def ");
             self.operand(out, result);
         }
-        for (index, input) in inputs.iter().enumerate() {
+        for (index, input) in tied.iter().chain(last).enumerate() {
             let is_tied = index < results.len();
             let kind = if is_tied { inline_asm::tied_use(index) } else { inline_asm::REGISTER_USE };
             put!(out, ", ", kind, ", ");
