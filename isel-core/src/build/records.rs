@@ -9,12 +9,15 @@ use crate::target::records::{Named, Record, RecordScheme, RecordUse, Records};
 use crate::{Parameter, Signature, Symbol};
 use isel_ops::{Op, Type};
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 /// What a function keeps between its entry, its calls and its returns.
 #[derive(Default)]
 pub(super) struct RecordState {
     result: Option<Record>,
     calls: u32,
+    /// Where each record is among the frame's, by its name.
+    uses: HashMap<String, usize>,
 }
 
 fn records_of(signature: &Signature) -> Cow<'_, Records> {
@@ -29,9 +32,11 @@ fn access(scheme: &RecordScheme, record: &Record, offset: u32) -> Access {
 }
 
 impl Builder<'_> {
-    fn name_symbol(&mut self, scheme: &RecordScheme, named: Named) -> (u32, Value) {
-        let index = self.dag.frame.library_function(&(scheme.name)(named));
-        (index, self.symbol(Symbol::Library(index), Traits::default(), 0))
+    /// Adds a name that the function does not have yet.
+    fn new_symbol(&mut self, name: String) -> u32 {
+        let names = &mut self.dag.frame.library_functions;
+        names.push(name);
+        names.len() as u32 - 1
     }
 
     fn record_address(&mut self, scheme: &RecordScheme, named: Named, record: &Record) -> Value {
@@ -41,13 +46,17 @@ impl Builder<'_> {
             Named::CallResult => (None, Some(record.size)),
             _ => (None, None),
         };
-        let (symbol, address) = self.name_symbol(scheme, named);
-        let uses = &mut self.dag.frame.records;
-        match uses.iter_mut().find(|known| known.symbol == symbol) {
-            Some(known) => known.own_bytes = known.own_bytes.max(own_bytes),
-            None => uses.push(RecordUse { symbol, position, own_bytes }),
-        }
-        address
+        let name = (scheme.name)(named);
+        let index = self.entry.records.uses.get(&name).copied().unwrap_or_else(|| {
+            let (symbol, index) = (self.new_symbol(name.clone()), self.dag.frame.records.len());
+            self.dag.frame.records.push(RecordUse { symbol, position, own_bytes });
+            self.entry.records.uses.insert(name, index);
+            index
+        });
+        let known = &mut self.dag.frame.records[index];
+        known.own_bytes = known.own_bytes.max(own_bytes);
+        let symbol = Symbol::Library(known.symbol);
+        self.symbol(symbol, Traits::default(), 0)
     }
 
     /// One of the operations that a target with records must declare.
@@ -182,8 +191,9 @@ impl Builder<'_> {
         if self.dag.node(callee.node).op == Op::SYMBOL && !records.is_mistyped {
             self.record_op("call_named", Some(callee), &counts[..2]);
         } else {
-            let prototype =
-                self.name_symbol(scheme, Named::Prototype { call, records: &records }).1;
+            let name = (scheme.name)(Named::Prototype { call, records: &records });
+            let symbol = Symbol::Library(self.new_symbol(name));
+            let prototype = self.symbol(symbol, Traits::default(), 0);
             self.record_op("declare_prototype", Some(prototype), &[]);
             self.record_op("call_through", Some(callee), &counts);
         }

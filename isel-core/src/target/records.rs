@@ -50,7 +50,7 @@ pub struct Records {
     pub is_mistyped: bool,
 }
 
-/// A record that a function names.
+/// A record that a function names. A function lists them in the order of their symbols.
 #[derive(Clone, Copy, Debug)]
 pub struct RecordUse {
     /// Its index among the function's library functions.

@@ -222,8 +222,8 @@ impl FromMachine<'_, '_> {
             Operand::Slot(slot) => cell(self.first_object + slot.index(), self.out.pointer.bits()),
             Operand::Block(block) => self.out.label(block),
             Operand::Symbol { symbol: Symbol::Library(index), .. }
-                if let Some(record) =
-                    self.function.records().iter().position(|it| it.symbol == index) =>
+                if let Ok(record) =
+                    self.function.records().binary_search_by_key(&index, |it| it.symbol) =>
             {
                 cell(self.first_record + record, self.out.pointer.bits())
             }
