@@ -45,8 +45,19 @@ impl Prepare {
                 None => bail!("IR for {name} needs no preparation; give it to `isel select`"),
             }
         };
+        let prepared = match &preparation.flags {
+            Some(flags) => self.passes(flags, &preparation.input)?,
+            None => preparation.input,
+        };
+        let mut output = Output::open(self.output.as_deref())?;
+        output.write_all(&prepared).context("cannot write the output")?;
+        output.commit()
+    }
+
+    /// The module that llc's passes leave. Its warnings go to standard error.
+    fn passes(&self, flags: &[String], ir: &[u8]) -> Result<Vec<u8>> {
         let llc = self.llc.display();
-        let finished = self.run_llc(&preparation).map_err(|error| match error.kind() {
+        let finished = self.run_llc(flags, ir).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 anyhow!("cannot find `{llc}`; install LLVM 22, or name its llc with `--llc`")
             }
@@ -62,20 +73,18 @@ impl Prepare {
         let prepared = Preparation::module_in(&finished.stdout)
             .with_context(|| format!("`{llc}` printed no module"))?;
         _ = io::stderr().write_all(remarks.as_bytes());
-        let mut output = Output::open(self.output.as_deref())?;
-        output.write_all(&prepared).context("cannot write the output")?;
-        output.commit()
+        Ok(prepared)
     }
 
-    fn run_llc(&self, preparation: &Preparation) -> io::Result<process::Output> {
+    fn run_llc(&self, flags: &[String], ir: &[u8]) -> io::Result<process::Output> {
         let mut command = Command::new(&self.llc);
-        command.args(&preparation.flags);
+        command.args(flags);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn()?;
         let input = child.stdin.take();
         thread::scope(|scope| {
             // If llc stops reading, its status says why.
-            scope.spawn(|| input.map(|mut input| input.write_all(&preparation.input)));
+            scope.spawn(|| input.map(|mut input| input.write_all(ir)));
             child.wait_with_output()
         })
     }

@@ -67,7 +67,7 @@ pub mod __private {
     pub use crate::select::replay::Question;
     pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
     pub use crate::target::convention::*;
-    pub use crate::target::device::{Device, LlcPasses};
+    pub use crate::target::device::{Device, LlcPasses, Overruling};
     pub use crate::target::launch;
     pub use crate::target::records;
     pub use crate::target::runtime::{LibraryFunction, Runtime, Spelling};

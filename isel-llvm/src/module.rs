@@ -61,6 +61,8 @@ pub(crate) struct Contents<'a> {
     pub short_tuples: FxHashMap<u32, Offset>,
     /// What the MIR's own module leaves out or replaces, in order.
     pub omissions: Vec<Omission>,
+    /// A string attribute that holds for no function.
+    pub overruled: Option<&'static str>,
     pub stack_guard: StackGuard,
     /// The variable of the stack guard is among the symbols, but not in the text.
     pub lacks_stack_guard: bool,
@@ -148,6 +150,8 @@ pub(crate) struct BlockAddress<'a> {
 pub(crate) enum Omission {
     Text(Range<Offset>),
     DataLayout(Range<Offset>),
+    /// An attribute that does not hold.
+    Overruled(Range<Offset>),
     /// The body of this definition.
     Body(u32),
 }

@@ -13,8 +13,8 @@ const NO_WIDE_EXPANSIONS: [&str; 2] =
 
 /// One run of llc, from its standard input to its standard output.
 pub struct Preparation {
-    /// Its arguments.
-    pub flags: Vec<String>,
+    /// Its arguments, unless the module shows that it is prepared already.
+    pub flags: Option<Vec<String>>,
     /// The module, with each line where it was.
     pub input: Vec<u8>,
 }
@@ -23,14 +23,14 @@ impl Preparation {
     /// Gives nothing if the module's target takes IR as it is.
     pub fn of(module: &Module) -> Option<Preparation> {
         let (target, machine) = (module.target(), &module.machine);
-        let LlcPasses { triple, flags } = target.device().llc_passes?;
-        let names_system = machine.triple.text.contains('-') && !machine.is_retargeted;
-        let triple = if names_system { &machine.triple.text } else { triple };
+        let LlcPasses { flags, traces } = target.device().llc_passes?;
         let cpu = module.options.cpu.as_deref().or(target.cpus().next());
-        let mut all = vec![format!("-mtriple={triple}")];
+        let mut all = vec![format!("-mtriple={}", machine.triple.text)];
         all.extend(cpu.map(|cpu| format!("-mcpu={cpu}")));
         all.extend(NO_WIDE_EXPANSIONS.iter().chain(flags).map(|&flag| flag.to_owned()));
-        Some(Preparation { flags: all, input: with_overrides(module) })
+        let is_trace = |name: String| traces.iter().any(|start| name.starts_with(start));
+        let is_prepared = module.contents.symbols.iter().any(|it| is_trace(it.name.to_string()));
+        Some(Preparation { flags: (!is_prepared).then_some(all), input: with_overrides(module) })
     }
 
     /// The IR in the first document of what llc printed.

@@ -30,6 +30,15 @@ fn a_failure_of_llc_leaves_the_output_as_it_was() {
 }
 
 #[test]
+#[cfg(feature = "amdgcn")]
+fn a_prepared_module_is_left_as_it_is() {
+    let ir = "target triple = \"amdgcn-amd-amdhsa\"\ndeclare { i1, i64 } @llvm.amdgcn.if.i64(i1)\n";
+    let mut child = command().args(["prepare", "--llc", "no-such-llc", "-"]).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(ir.as_bytes()).unwrap();
+    assert_eq!(printed(child.wait_with_output().unwrap()), ir);
+}
+
+#[test]
 fn an_unknown_cpu_is_refused_before_llc_runs() {
     assert_has(&complaint(prepare_with("no-such-llc", &["--cpu", "vax"])), &["`vax`"]);
 }

@@ -102,6 +102,12 @@ impl Builder<'_> {
         self.entry.inputs.iter().find(|input| input.0 == register).map(|input| input.1)
     }
 
+    /// Whether a feature holds in this function.
+    #[doc(hidden)]
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.subtarget.features().any(|feature| feature == name)
+    }
+
     /// Gives a stack object the next free ones among the registers from `first` up to `end`.
     pub(super) fn slot_in_registers(
         &mut self,

@@ -59,6 +59,7 @@ impl Builder<'_> {
                     pending.push(inner)
                 }
                 Source::Packed(fields) => pending.extend(fields.iter().map(|field| &field.0)),
+                Source::Quotient(operands) => pending.extend(&**operands),
                 Source::Constant(..) | Source::Reserved(..) => {}
             }
         }
@@ -118,6 +119,12 @@ impl Builder<'_> {
             Source::Offset(ref base, offset) => {
                 let base = self.planned(base);
                 self.offset(base, offset as u64)
+            }
+            Source::Quotient(ref operands) => {
+                let [dividend, divisor] = operands.each_ref().map(|source| self.planned(source));
+                let less = self.op_constant(Op::ADD, dividend, -1);
+                let quotient = self.op(Op::UDIV, &[less, divisor]);
+                self.op_constant(Op::ADD, quotient, 1)
             }
             Source::Loaded(ref address, space) => {
                 let address = self.planned(address);

@@ -19,6 +19,7 @@ pub struct Device {
     /// The command that turns IR into what the target takes.
     pub prepare: Option<&'static str>,
     pub llc_passes: Option<LlcPasses>,
+    pub overrules: Option<Overruling>,
     /// This many work items run together, under an execution mask.
     pub wave_size: Option<u32>,
     /// Arguments and results pass in pieces of 32 bits.
@@ -34,10 +35,18 @@ pub struct Device {
 /// How `isel prepare` has llc run its passes on IR.
 #[derive(Clone, Copy)]
 pub struct LlcPasses {
-    /// For IR that has no triple of this target.
-    pub triple: &'static str,
     /// One of them stops llc before it selects.
     pub flags: &'static [&'static str],
+    /// How the names of intrinsics start that the passes leave, and cannot take in again.
+    pub traces: &'static [&'static str],
+}
+
+/// A string attribute that holds nowhere in a module that declares one of certain intrinsics.
+#[derive(Clone, Copy)]
+pub struct Overruling {
+    pub attribute: &'static str,
+    /// How their names start.
+    pub intrinsics: &'static str,
 }
 
 impl Device {
@@ -49,6 +58,7 @@ impl Device {
         is_structured: false,
         prepare: None,
         llc_passes: None,
+        overrules: None,
         wave_size: None,
         passes_words: false,
         planner: None,

@@ -16,6 +16,8 @@ pub struct Environment {
     pub attributes: Vec<(String, String)>,
     /// The size of its work groups, if that is fixed.
     pub group_size: Option<[u32; 3]>,
+    /// A kernel's row in the tables that give the addresses of local variables.
+    pub kernel_id: Option<u32>,
     /// The number of parameters before aggregates and vectors are taken apart.
     pub declared_parameters: Option<usize>,
     /// The same, without those that are `inreg`.
@@ -58,6 +60,8 @@ pub enum Source {
     Offset(Box<Source>, u32),
     /// The `i32` at an address in this address space, which never changes.
     Loaded(Box<Source>, u16),
+    /// The first divided by the second, and rounded up. Neither is zero.
+    Quotient(Box<[Source; 2]>),
 }
 
 /// One number in memory: its offset, its size in bytes, and what it tells.

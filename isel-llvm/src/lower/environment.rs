@@ -12,9 +12,8 @@ use isel_core::__private::launch::Environment;
 #[cold]
 pub fn environment(function: Function, types: &mut Types) -> Result<Environment> {
     let Function { module, definition, prototype, .. } = function;
-    let system = module.machine.triple.text.split('-').nth(2).unwrap_or_default();
     let mut environment = Environment {
-        system: Some(system.to_owned()),
+        system: Some(module.machine.triple.system.clone()),
         declared_parameters: Some(prototype.parameters.len()),
         declared_vector_parameters: Some(
             prototype.parameters.iter().filter(|it| !it.passing.contains(Passing::INREG)).count(),
@@ -61,14 +60,14 @@ fn read_attributes(
                 attribute(&mut inner, &mut environment)?;
             }
         } else if lexer.rest().starts_with(b"!reqd_work_group_size") {
-            lexer.skip_token()?;
-            let node = (lexer.peek() == b'!').then(|| lexer.number(1)).transpose()?;
-            let at = node.and_then(|node: u32| module.contents.short_tuples.get(&node));
-            environment.group_size = at.and_then(|&at| three_numbers(module.text, at));
+            environment.group_size = attached_numbers(module, &mut lexer)?;
+        } else if lexer.rest().starts_with(b"!llvm.amdgcn.lds.kernel.id") {
+            environment.kernel_id = attached_numbers(module, &mut lexer)?.map(|[id]| id);
         } else {
             attribute(&mut lexer, &mut environment)?;
         }
     }
+    environment.attributes.retain(|(key, _)| Some(key.as_str()) != module.contents.overruled);
     Ok(environment)
 }
 
@@ -84,11 +83,24 @@ fn attribute(lexer: &mut Lexer, environment: &mut Environment) -> Result<()> {
     Ok(())
 }
 
+/// Reads `!kind !7`, and gives the numbers in that node.
+fn attached_numbers<const N: usize>(
+    module: &Module,
+    lexer: &mut Lexer,
+) -> Result<Option<[u32; N]>> {
+    lexer.skip_token()?;
+    let node = (lexer.peek() == b'!').then(|| lexer.number(1)).transpose()?;
+    let at = node.and_then(|node: u32| module.contents.short_tuples.get(&node));
+    Ok(at.and_then(|&at| numbers(module.text, at)))
+}
+
 /// `!{i32 x, i32 y, i32 z}`.
-fn three_numbers(text: &[u8], at: Offset) -> Option<[u32; 3]> {
-    let mut lexer = Lexer::new(text, at);
+fn numbers<const N: usize>(text: &[u8], at: Offset) -> Option<[u32; N]> {
+    let (mut lexer, mut numbers) = (Lexer::new(text, at), [0; N]);
     (lexer.eat(b'!') && lexer.eat(b'{')).then_some(())?;
-    let mut number =
-        |after| lexer.eat_word("i32").then(|| lexer.number(0).ok())?.filter(|_| lexer.eat(after));
-    Some([number(b',')?, number(b',')?, number(b'}')?])
+    for (index, number) in numbers.iter_mut().enumerate() {
+        *number = lexer.eat_word("i32").then(|| lexer.number(0).ok())??;
+        lexer.eat(if index + 1 < N { b',' } else { b'}' }).then_some(())?;
+    }
+    Some(numbers)
 }

@@ -22,7 +22,11 @@ impl Lowering<'_, '_> {
                 Ok(self.builder.undefined(ty))
             }
             None if space.is_local => {
-                let problem = format!("`@{}` has no address in local memory", symbol.name);
+                let problem = format!(
+                    "`@{}` has no address in local memory, and can get one if it has a fixed size \
+                     and no initializer",
+                    symbol.name
+                );
                 Err(self.fault(target.unprepared(&problem)))
             }
             _ if space.variables.is_some() && ty == self.builder.pointer_type() => {

@@ -109,7 +109,10 @@ impl<'i, 't> Initializer<'i, 't> {
         let expression = match operand.source {
             Source::Zero | Source::Undefined => return Ok(Address::default()),
             Source::Int(offset) => return Ok(Address::absolute(offset)),
-            Source::Global(id) => return of(id),
+            Source::Global(id) => {
+                let placed = self.module.contents.symbols[id as usize].address;
+                return placed.map_or(of(id), |address| Ok(Address::absolute(address as i64)));
+            }
             Source::BlockAddress(index) => {
                 return of(self.module.contents.symbols.len() as u32 + index);
             }

@@ -12,6 +12,7 @@ mod module_flags;
 mod names;
 mod number;
 mod origin;
+mod overruling;
 mod resolve;
 mod stack_guard;
 mod top_level;

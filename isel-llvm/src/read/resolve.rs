@@ -103,6 +103,9 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             prototype.intrinsic = Intrinsic::named(name, target);
         }
     }
+    if let Some(overruling) = target.device().overrules {
+        super::overruling::overrule(text, top, overruling);
+    }
     top.contents.stack_guard = super::stack_guard::find(top, machine)?;
     top.contents.block_addresses = block_addresses(text, &top.contents, &top.details);
     let mut parser = Parser::new(text, &top.contents, top.types.clone(), machine.target);

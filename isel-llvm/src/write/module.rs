@@ -117,6 +117,12 @@ pub fn write_module(module: &Module, out: &mut Vec<u8>) {
                 writer.copy(done..range.start);
                 range.end
             }
+            Omission::Overruled(range) => {
+                writer.copy(done..range.start);
+                // A group may not be left empty.
+                put!(writer.out, "\"overruled\"");
+                range.end
+            }
             Omission::Body(index) => {
                 writer.stub(done, &module.contents.definitions[*index as usize])
             }

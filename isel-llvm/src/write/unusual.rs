@@ -7,8 +7,6 @@ use isel_core::__private::{Spelling, Tables};
 use isel_core::Opcode;
 use isel_core::machine::{Instruction, Operand, Role};
 
-const INPUTS_AT_ONCE: usize = 4;
-
 /// The numbers by which LLVM's `INLINEASM` describes itself and each operand.
 mod inline_asm {
     pub const HAS_SIDE_EFFECTS: u32 = 1;
@@ -145,7 +143,7 @@ impl Speller<'_> {
     fn barrier(self, out: &mut Vec<u8>, effects: u32, results: &[Operand], inputs: &[Operand]) {
         // An empty template does not need its inputs at once, and there may not be registers for all.
         let (tied, others) = inputs.split_at(results.len());
-        let (early, last) = others.split_at(others.len().saturating_sub(INPUTS_AT_ONCE));
+        let (early, last) = others.split_at(others.len().saturating_sub(1));
         for input in early {
             put!(out, "INLINEASM &\"\", ", inline_asm::HAS_SIDE_EFFECTS);
             put!(out, ", ", inline_asm::REGISTER_USE, ", ");

@@ -45,6 +45,20 @@ isel_macros::patterns! { atomics:
             }
         }
     }
+    // Preparation makes loops of the other updates of floats.
+    for (UPDATE, OP, NAME, T, CLASS) in [
+        (fadd, fadd, ADD_RTN_F32, f32, vgpr_32), (fmin, fminnum, MIN_RTN_F32, f32, vgpr_32), (fmax, fmaxnum, MAX_RTN_F32, f32, vgpr_32),
+        (fmin, fminnum, MIN_RTN_F64, f64, vreg_64), (fmax, fmaxnum, MAX_RTN_F64, f64, vreg_64),
+    ] {
+        #[intrinsic(UPDATE, p3, T)] #[effect(update)]
+        op [<UPDATE _p3_ T>](address: i32, x: T) -> T means {
+            let old = load<space = 3>(address): T;
+            store<space = 3>(OP(old, x), address);
+            old
+        };
+        #[reads(exec)]
+        inst [<DS_ NAME _gfx9>](address: vgpr_32, x: CLASS, offset: Int = 0, global: Int = 0) -> CLASS = [<UPDATE _p3_ T>](address, x);
+    }
     // The new value comes first in the pair.
     for (T, CLASS, WIDE, PAIR, FIRST, SECOND, SUFFIX) in [
         (i32, vgpr_32, vreg_64, v2i32, sub0, sub1, _RTN), (i64, vreg_64, vreg_128, v2i64, sub0_sub1, sub2_sub3, _X2_RTN),

@@ -58,6 +58,8 @@ isel_macros::patterns! { control:
     #[feature(trap_handler)]
     inst S_TRAP(code: Int = 2) = trap();
     inst ENDPGM_TRAP() = trap();
+    #[feature(trap_handler)]
+    inst DEBUG_TRAP as S_TRAP(code: Int = 3) = debug_trap();
 
     #[intrinsic("llvm.amdgcn.s.barrier")] #[kernel(barrier)]
     op wait_for_group() opaque "it waits for the other work items";

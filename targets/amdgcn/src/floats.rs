@@ -12,7 +12,7 @@ isel_macros::patterns! { floats:
         | x with how = 0;
     fragment Negated(x, how) = fneg(x) with how = 1 | x with how = 0;
 
-    for (F, T, CLASS) in [(F32, f32, vgpr_32), (F64, f64, vreg_64)] {
+    for (F, T, CLASS, BELOW_ONE) in [(F32, f32, vgpr_32, 0.9999999403953552), (F64, f64, vreg_64, 0.9999999999999999)] {
         #[intrinsic("llvm.amdgcn.rcp", T)]
         op [<reciprocal_ T>](x: T) -> T means fdiv(1.0, x);
         #[intrinsic("llvm.amdgcn.rsq", T)]
@@ -29,6 +29,13 @@ isel_macros::patterns! { floats:
         #[intrinsic("llvm.ldexp", T, "i32")]
         op [<scale_ T>](x: T, exponent: i32) -> T opaque "no operation scales a float";
 
+        // It is never 1, and a NaN for an infinity.
+        #[intrinsic("llvm.amdgcn.fract", T)]
+        op [<fraction_ T>](x: T) -> T means {
+            let rest = fsub(x, ffloor(x));
+            select(fcmp<oeq>(rest, 1.0), BELOW_ONE, rest)
+        };
+
         #[reads(mode, exec)] {
             for (OP, NAME) in [(fadd, ADD), (fmul, MUL), (fminnum, MIN), (fmaxnum, MAX)] {
                 inst [<V_ NAME _ F _e64>](am: Int = 0, a: CLASS, bm: Int = 0, b: CLASS, clamp: Int = 0, scale: Int = 0) -> CLASS
@@ -41,7 +48,7 @@ isel_macros::patterns! { floats:
             inst [<CLAMP_ F>] as [<V_MAX_ F _e64>](am: Int = 0, a: CLASS, bm: Int = 0, b: CLASS, clamp: Int = 1, scale: Int = 0) -> CLASS
                 means fminnum(fmaxnum(fmaxnum(a: T, b), 0.0), 1.0);
             for (OP, NAME) in [
-                (ffloor, FLOOR), (fceil, CEIL), (ftrunc, TRUNC), (froundeven, RNDNE),
+                (ffloor, FLOOR), (fceil, CEIL), (ftrunc, TRUNC), (froundeven, RNDNE), ([<fraction_ T>], FRACT),
                 ([<reciprocal_ T>], RCP), ([<inverse_root_ T>], RSQ), ([<rough_root_ T>], SQRT), ([<mantissa_ T>], FREXP_MANT),
             ] {
                 inst [<V_ NAME _ F _e64>](how: Int = 0, x: CLASS, clamp: Int = 0, scale: Int = 0) -> CLASS means OP(modified(x: T, how));
@@ -103,7 +110,15 @@ isel_macros::patterns! { floats:
     }
     rule unfused: unfused(Negated(a, am), b, c) => V_MAD_F32_e64(a, b, c, am = am);
 
+    // Preparation puts this for a quotient that may be 2.5 places off. The inverse of a large divisor would be denormal.
+    #[intrinsic("llvm.amdgcn.fdiv.fast")]
+    op fast_quotient(a: f32, b: f32) -> f32 means fdiv(a, b);
+
     #[approximate] {
+        expand fast_quotient: fast_quotient(a, b) => {
+            let scale = select(fcmp<ogt>(fabs(b), 7.922816251426434e28), 2.3283064365386963e-10, 1.0);
+            fmul(scale, fmul(a, reciprocal_f32(fmul(b, scale))))
+        };
         expand power_of_two: fexp2(x: f32) => {
             let is_tiny = fcmp<olt>(x, -126.0);
             fmul(rough_exp2(fadd(x, select(is_tiny, 64.0, 0.0))), select(is_tiny, 5.421010862427522e-20, 1.0))

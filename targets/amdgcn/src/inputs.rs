@@ -8,6 +8,9 @@ isel_macros::patterns! { inputs:
         #[intrinsic("llvm.amdgcn", NAME)] #[kernel(planned)]
         op OP() -> i64;
     }
+    // Preparation looks up a local variable by this, in a function that several kernels reach.
+    #[intrinsic("llvm.amdgcn.lds.kernel.id")] #[kernel(planned)]
+    op kernel_id() -> i32;
     for AXIS in [x, y, z] {
         for (INPUT, NAME) in [
             (local_id, "amdgcn.workitem.id"), (group_id, "amdgcn.workgroup.id"), (group_count, "r600.read.ngroups"),
@@ -50,7 +53,7 @@ isel_macros::patterns! { inputs:
         expand same_address: [<cast_ TO _ FROM>](address) => address;
     }
     // Local and private memory each show in a window of the flat space. Their null is all ones.
-    for (SPACE, BASE) in [(p3, src_shared_base), (p5, src_private_base)] {
+    for (SPACE, NAME, BASE) in [(p3, shared, src_shared_base), (p5, private, src_private_base)] {
         op [<window_ SPACE>]() -> i64 opaque "the driver places the window";
         inst [<WINDOW_ SPACE>] as S_MOV_B64(base: aperture = BASE) -> sgpr_64 = [<window_ SPACE>]();
         #[intrinsic("addrspacecast.p0", SPACE)]
@@ -60,5 +63,17 @@ isel_macros::patterns! { inputs:
         #[intrinsic("addrspacecast", SPACE, "p0")]
         op [<flat_to_ SPACE>](address: i64) -> i32 means select(icmp<eq>(address, 0), -1, trunc(address));
         expand from_flat: [<flat_to_ SPACE>](address) => select(icmp<eq>(address, 0), -1, trunc(address));
+
+        // Preparation leaves these where it knows that an address is not null.
+        #[intrinsic("llvm.amdgcn.addrspacecast.nonnull.p0", SPACE)]
+        op [<nonnull_from_ SPACE>](address: i32) -> i64 opaque "the driver places the window";
+        expand nonnull_to_flat: [<nonnull_from_ SPACE>](address) => build_pair(address, high([<window_ SPACE>]()));
+        #[intrinsic("llvm.amdgcn.addrspacecast.nonnull", SPACE, "p0")]
+        op [<nonnull_to_ SPACE>](address: i64) -> i32 means trunc(address);
+        expand nonnull_from_flat: [<nonnull_to_ SPACE>](address) => trunc(address);
+
+        #[intrinsic("llvm.amdgcn.is", NAME)]
+        op [<lies_in_ SPACE>](address: i64) -> bool opaque "the driver places the window";
+        expand in_window: [<lies_in_ SPACE>](address) => icmp<eq>(high(address), high([<window_ SPACE>]()));
     }
 }

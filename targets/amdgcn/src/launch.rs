@@ -29,17 +29,11 @@ const PASSED: [(&str, &str, &str, &str); 8] = [
     ("kernel_id", "lds-kernel-id", "LDSKernelId", "sgpr15"),
 ];
 
-/// The words at the start of the argument buffer, which the `llvm.r600.read` intrinsics read.
-const HEADER: [&str; 9] = [
-    "group_count_x",
-    "group_count_y",
-    "group_count_z",
-    "global_size_x",
-    "global_size_y",
-    "global_size_z",
-    "local_size_x",
-    "local_size_y",
-    "local_size_z",
+/// For each axis, the operations that give the sizes of a group and of the grid, and the number of groups.
+const SIZES: [[&str; 3]; 3] = [
+    ["local_size_x", "global_size_x", "group_count_x"],
+    ["local_size_y", "global_size_y", "group_count_y"],
+    ["local_size_z", "global_size_z", "group_count_z"],
 ];
 
 /// HSA's kernel dispatch packet.
@@ -91,6 +85,7 @@ pub fn plan(entrant: &Entrant) -> Result<Plan, String> {
     } else {
         "absolute_addresses"
     });
+    planner.sizes_from_packet();
     planner.float_mode(is_shader)?;
     let inputs = format!("{{ {} }}", planner.inputs.join(", "));
     planner.property("argumentInfo", inputs);
@@ -127,12 +122,18 @@ impl Planner<'_> {
         self.plan.values.iter().find(|value| value.0 == operation).map(|value| value.1.clone())
     }
 
-    fn arguments_at(&mut self, base: Source) {
-        for (operation, offset) in HEADER.into_iter().zip((0..).step_by(4)) {
-            let address = Source::Offset(Box::new(base.clone()), offset);
-            self.plan.values.push((operation, Source::Loaded(Box::new(address), CONSTANT_SPACE)));
+    fn sizes_from_packet(&mut self) {
+        let Some(packet) = self.value("dispatch_packet") else { return };
+        let word = |offset| {
+            let address = Source::Offset(Box::new(packet.clone()), offset);
+            Source::Loaded(Box::new(address), CONSTANT_SPACE)
+        };
+        for (axis, operations) in (0..).zip(SIZES) {
+            let group = Source::Field(Box::new(word(4 + axis / 2 * 4)), axis % 2 * 16, 16);
+            let grid = word(12 + 4 * axis);
+            let count = Source::Quotient(Box::new([grid.clone(), group.clone()]));
+            self.plan.values.extend(operations.into_iter().zip([group, grid, count]));
         }
-        self.plan.values.push(("arguments", base));
     }
 
     /// A caller has every input that its callees need, and passes on those that they do not rule out.
@@ -141,7 +142,11 @@ impl Planner<'_> {
             self.pass(STACK_RESOURCE, Source::Reserved(ty, STACK_RESOURCE), &[]);
         }
         for (operation, attribute, _, register) in PASSED {
-            if let Some(source) = self.value(operation).filter(|_| self.has(attribute)) {
+            // A kernel knows its id as a constant, whatever its own attributes say.
+            let is_known = |source: &Source| matches!(source, Source::Constant(..));
+            if let Some(source) =
+                self.value(operation).filter(|it| is_known(it) || self.has(attribute))
+            {
                 self.pass(register, source, &[attribute]);
             }
         }
@@ -183,7 +188,7 @@ impl Planner<'_> {
             }
         }
         // LLVM gives a null pointer outside a kernel.
-        self.arguments_at(Source::Constant(Type::I64, 0));
+        self.plan.values.push(("arguments", Source::Constant(Type::I64, 0)));
         self.forward(register("vgpr31"));
     }
 
@@ -205,7 +210,7 @@ impl Planner<'_> {
             let name = self.preload("kernargSegmentPtr", 2);
             let implicit = bytes.next_multiple_of(if self.system == "amdhsa" { 8 } else { 4 });
             self.plan.arguments = Some(register(&name));
-            self.arguments_at(register(&name));
+            self.plan.values.push(("arguments", register(&name)));
             self.plan
                 .values
                 .push(("implicit_arguments", Source::Offset(Box::new(register(&name)), implicit)));
@@ -219,15 +224,18 @@ impl Planner<'_> {
             self.preload_passed(operation, Some(Seed::Number(GroupId, dimension)));
         }
         self.preload("privateSegmentWaveByteOffset", 1);
+        let id = environment.kernel_id.map(|id| Source::Constant(Type::I32, id as i64));
+        self.plan.values.extend(id.map(|id| ("kernel_id", id)));
         let local_ids = self.local_ids();
         self.forward(local_ids);
         Ok(())
     }
 
-    /// A kernel always gets the first id of its group.
+    /// A kernel always gets the first id of its group. The others also serve as those of its cluster.
     fn preload_passed(&mut self, operation: &'static str, seed: Option<Seed>) {
         for (_, attribute, key, passed) in PASSED.into_iter().filter(|it| it.0 == operation) {
-            if self.has(attribute) || operation == GROUP_IDS[0] {
+            let alias = attribute.replace("workgroup", "cluster");
+            if self.has(attribute) || self.has(&alias) || operation == GROUP_IDS[0] {
                 let name = self.preload(key, passed.split('_').count());
                 self.plan.values.push((operation, register(&name)));
                 self.plan.seeds.extend(seed.map(|seed| (name, seed)));
@@ -276,7 +284,8 @@ impl Planner<'_> {
                 .unwrap_or(other_parameters)
                 .clamp(1, 16);
             vectors = if vectors == 0 { 2 } else { vectors };
-            self.property("psInputAddr", (1u32 << inputs) - 1);
+            let reserved = self.number("InitialPSInputAddr")?.unwrap_or(0);
+            self.property("psInputAddr", reserved | ((1 << inputs) - 1));
             self.property("psInputEnable", (1u32 << inputs) - 1);
         }
         self.property("numWaveDispatchSGPRs", inreg_parameters);
@@ -289,11 +298,23 @@ impl Planner<'_> {
     fn entry_point(&mut self) -> Result<(), String> {
         self.plan.features.push("entry_point");
         self.property("isEntryFunction", true);
-        if let Some(range) = self.environment.attribute("amdgpu-lds-size") {
-            let least = range.split(',').next().and_then(|size| size.trim().parse::<u32>().ok());
-            self.property("ldsSize", least.ok_or(format!("`{range}` is no size of local memory"))?);
+        for (attribute, key) in [("amdgpu-lds-size", "ldsSize"), ("amdgpu-gds-size", "gdsSize")] {
+            if let Some(size) = self.number(attribute)? {
+                self.property(key, size);
+            }
         }
         Ok(())
+    }
+
+    /// The value of an attribute, or the start of its range.
+    fn number(&self, attribute: &str) -> Result<Option<u32>, String> {
+        let parse = |value: &str| {
+            let first = value.split(',').next().unwrap_or_default().trim();
+            let number =
+                first.strip_prefix("0x").map_or(first.parse(), |it| u32::from_str_radix(it, 16));
+            number.map_err(|_| format!("`{attribute}` must be a number, not `{value}`"))
+        };
+        self.environment.attribute(attribute).map(parse).transpose()
     }
 
     fn float_mode(&mut self, is_shader: bool) -> Result<(), String> {

@@ -31,12 +31,14 @@ mod launch;
 mod machine;
 mod memory;
 mod pairs;
+mod platform;
 mod wave;
 
 isel_macros::target! {
     /// AMDGCN.
     pub static AMDGCN = "amdgcn" {
         machine::machine,
+        platform::platform,
         integers::integers,
         pairs::pairs,
         conditions::conditions,

@@ -11,7 +11,6 @@ isel_macros::patterns! { machine:
     feature trap_handler;
     feature absolute_addresses;
     feature flushes_denormals;
-    cpu gfx900;
 
     // `llc` allocates all registers of a class. The lists have those that conventions name.
     class sgpr_32: [i32, f32] = [sgpr0..=sgpr43];
@@ -51,13 +50,21 @@ isel_macros::patterns! { machine:
         waves 64;
         passes_words;
         launch crate::launch::plan;
-        llc_passes "amdgcn-amd-amdhsa" [
+        // libclc asks for the sizes with R600's intrinsics, and LLVM does not know that they need the packet.
+        overrules "amdgpu-no-dispatch-ptr" for "llvm.r600.read.";
+        llc_passes [
             "-stop-before=amdgpu-isel",
             // Its division through floats is off by one for some operands of 16 to 24 bits.
             "-amdgpu-codegenprepare-disable-idiv-expansion",
             // It would delete a function that asks for a feature that the CPU lacks.
             "-amdgpu-enable-remove-incompatible-functions=false",
-        ];
+            // It makes one update for a whole wave, though they be volatile or round differently.
+            "-amdgpu-atomic-optimizer-strategy=None",
+            // It would join the parts with `llvm.vector.insert`. The builder takes a phi apart itself.
+            "-amdgpu-codegenprepare-break-large-phis=false",
+            // That comes after local variables have got their addresses.
+            "-disable-promote-alloca-to-lds",
+        ] leaving ["llvm.amdgcn.if."];
     }
 
     convention c {

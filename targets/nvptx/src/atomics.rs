@@ -1,4 +1,6 @@
 //! Atomic accesses and fences. Updates are relaxed, and stand between fences to be more.
+//!
+//! All have the scope of the system. LLVM's opcodes for updates have that of the GPU, so those are inline PTX.
 
 isel_macros::patterns! { atomics:
     inst atomic_thread_fence_seq_cst_sys() = fence<seq_cst>();
@@ -44,16 +46,18 @@ isel_macros::patterns! { atomics:
     fragment counted_up(old, bound) = select(icmp<uge>(old, bound), 0, add(old, 1));
     fragment counted_down(old, bound) = select(or(icmp<eq>(old, 0), icmp<ugt>(old, bound)), bound, add(old, -1));
     fragment float_sum(old, x) = fadd(old, x);
-    for (SPACE, P, WHERE) in [(0, p0, GEN), (1, p1, G), (3, p3, S)] {
+    // A sum of `float` flushes denormals in global memory.
+    for (SPACE, P, WHERE, SINGLE_SUM) in [(0, p0, "sys.", flushing_fadd), (1, p1, "sys.global.", flushing_fadd), (3, p3, "sys.shared.", fadd)] {
         for (T, BITS, CLASS) in [(i32, 32, b32), (i64, 64, b64)] {
-            for (OP, NAME) in [
-                (atomic_swap, ATOM_SWAP), (atomic_add, ATOM_ADD), (atomic_and, ATOM_AND), (atomic_or, ATOM_OR), (atomic_xor, ATOM_XOR),
-                (atomic_smin, ATOMIC_MIN), (atomic_smax, ATOMIC_MAX), (atomic_umin, ATOMIC_UMIN), (atomic_umax, ATOMIC_UMAX),
+            for (OP, PTX) in [
+                (atomic_swap, "exch.b"), (atomic_add, "add.u"), (atomic_and, "and.b"), (atomic_or, "or.b"), (atomic_xor, "xor.b"),
+                (atomic_smin, "min.s"), (atomic_smax, "max.s"), (atomic_umin, "min.u"), (atomic_umax, "max.u"),
             ] {
-                inst [<INT_PTX_ NAME _ BITS _ WHERE r>](address: b64, offset: Int = 0, x: CLASS) -> CLASS = OP<relaxed, space = SPACE>(address, x: T);
+                #[assembly("atom.relaxed.", WHERE, PTX, BITS, " $0, [$1], $2;")]
+                inst [<OP:upper _ T _ SPACE>](address: b64, x: CLASS) -> CLASS = OP<relaxed, space = SPACE>(address, x: T);
                 rule ordered_update: OP<acquire | release | acq_rel | seq_cst, space = SPACE>(address, x: T) => {
                     atomic_thread_fence_seq_cst_sys();
-                    let old = [<INT_PTX_ NAME _ BITS _ WHERE r>](address, x);
+                    let old = [<OP:upper _ T _ SPACE>](address, x);
                     atomic_thread_fence_seq_cst_sys();
                     old
                 };
@@ -69,9 +73,9 @@ isel_macros::patterns! { atomics:
                 old
             };
         }
-        for (UPDATE, T, CLASS, NAME, NEXT) in [
-            (uinc_wrap, i32, b32, INC_32, counted_up), (udec_wrap, i32, b32, DEC_32, counted_down),
-            (fadd, f16, b16, ADD_F16, float_sum), (fadd, f32, b32, ADD_F32, float_sum), (fadd, f64, b64, ADD_F64, float_sum),
+        for (UPDATE, T, CLASS, PTX, NEXT) in [
+            (uinc_wrap, i32, b32, "inc.u32", counted_up), (udec_wrap, i32, b32, "dec.u32", counted_down),
+            (fadd, f16, b16, "add.noftz.f16", float_sum), (SINGLE_SUM, f32, b32, "add.f32", float_sum), (fadd, f64, b64, "add.f64", float_sum),
         ] {
             #[intrinsic(UPDATE, P, T)] #[effect(update)]
             op [<UPDATE _ P _ T>](address: i64, x: T) -> T means {
@@ -79,7 +83,8 @@ isel_macros::patterns! { atomics:
                 store<space = SPACE>(NEXT(old, x), address);
                 old
             };
-            inst [<INT_PTX_ATOM_ NAME _ WHERE r>](address: b64, offset: Int = 0, x: CLASS) -> CLASS = [<UPDATE _ P _ T>](address, x);
+            #[assembly("atom.relaxed.", WHERE, PTX, " $0, [$1], $2;")]
+            inst [<UPDATE:upper _ T _ SPACE>](address: b64, x: CLASS) -> CLASS = [<UPDATE _ P _ T>](address, x);
         }
     }
     #[priority(-1)]

@@ -17,7 +17,6 @@
 //! ```
 
 mod addresses;
-mod anonymous;
 mod atomics;
 mod bits;
 mod calls;
@@ -25,11 +24,13 @@ mod conditions;
 mod control;
 mod conversions;
 mod floats;
+mod flushing;
 mod integers;
 mod machine;
 mod math;
 mod matrices;
 mod memory;
+mod platform;
 mod predicates;
 mod runs;
 mod special;
@@ -41,6 +42,7 @@ isel_macros::target! {
     /// NVPTX.
     pub static NVPTX = "nvptx" {
         machine::machine,
+        platform::platform,
         // The core searches for the operations of these by name, so they come first.
         calls::calls,
         addresses::addresses,
@@ -56,10 +58,10 @@ isel_macros::target! {
         control::control,
         special::special,
         math::math,
+        flushing::flushing,
         warps::warps,
         matrices::matrices,
         textures::textures,
         surfaces::surfaces,
-        anonymous::anonymous,
     }
 }

@@ -3,7 +3,6 @@
 isel_macros::patterns! { machine:
     architectures "nvptx64";
     boolean i1;
-    cpu sm_80;
 
     // All registers are virtual, and hold any type of their width.
     class b1: [i1];
@@ -22,7 +21,7 @@ isel_macros::patterns! { machine:
         no_library;
         runs;
         records crate::calls::RECORDS;
-        llc_passes "nvptx64-nvidia-cuda" ["-stop-before=nvptx-isel"];
+        llc_passes ["-stop-before=nvptx-isel"] leaving ["llvm.nvvm.internal.addrspace.wrap."];
     }
     convention c, ptx_device {}
     convention ptx_kernel {

@@ -1,4 +1,6 @@
 //! What the threads of a warp do together. `threads` is the mask of those that take part.
+//!
+//! LLVM numbers the opcodes of shuffles and `redux` anew in each build, so those are inline PTX.
 
 isel_macros::patterns! { warps:
     #[effect(other)] {
@@ -6,9 +8,11 @@ isel_macros::patterns! { warps:
             for T in [i32, f32] {
                 #[intrinsic("llvm.nvvm.shfl.sync", MODE, T)]
                 op [<shuffle_ MODE _ T>](threads: i32, x: T, lane: i32, bounds: i32) -> T opaque "it reads another thread";
+                #[assembly("shfl.sync.", MODE, ".b32 $0, $1, $2, $3, $4;")]
                 inst [<SHUFFLE_ NAME _ T>](x: b32, lane: b32, bounds: b32, threads: b32) -> b32 = [<shuffle_ MODE _ T>](threads, x, lane, bounds);
                 #[intrinsic("llvm.nvvm.shfl.sync", MODE, [<T p>])]
                 op [<shuffle_ MODE _ T _checked>](threads: i32, x: T, lane: i32, bounds: i32) -> (T, i1) opaque "it reads another thread";
+                #[assembly("shfl.sync.", MODE, ".b32 $0|$1, $2, $3, $4, $5;")]
                 inst [<SHUFFLE_ NAME _ T _CHECKED>](x: b32, lane: b32, bounds: b32, threads: b32) -> (b32, b1)
                     = [<shuffle_ MODE _ T _checked>](threads, x, lane, bounds);
             }
@@ -26,9 +30,13 @@ isel_macros::patterns! { warps:
             op [<match_all_ T>](threads: i32, x: T) -> (i32, i1) opaque "it reads other threads";
             inst [<MATCH_ALLP_SYNC_ BITS rr>](x: CLASS, threads: b32) -> (b32, b1) = [<match_all_ T>](threads, x);
         }
-        for KIND in [add, min, max, umin, umax, and, or, xor] {
+        for (KIND, PTX) in [
+            (add, "add.s32"), (min, "min.s32"), (max, "max.s32"), (umin, "min.u32"), (umax, "max.u32"),
+            (and, "and.b32"), (or, "or.b32"), (xor, "xor.b32"),
+        ] {
             #[intrinsic("llvm.nvvm.redux.sync", KIND)]
             op [<combine_ KIND>](x: i32, threads: i32) -> i32 opaque "it reads other threads";
+            #[assembly("redux.sync.", PTX, " $0, $1, $2;")]
             inst [<REDUX_ KIND:upper>](x: b32, threads: b32) -> b32 = [<combine_ KIND>](x, threads);
         }
         #[intrinsic("llvm.nvvm.activemask")]

@@ -25,12 +25,14 @@ mod graphics;
 mod integers;
 mod machine;
 mod memory;
+mod platform;
 mod vectors;
 
 isel_macros::target! {
     /// R600.
     pub static R600 = "r600" {
         machine::machine,
+        platform::platform,
         alu::alu,
         integers::integers,
         bits::bits,

@@ -60,7 +60,11 @@ isel_macros::patterns! { machine:
         frame_registers 2..=123;
         no_library;
         structured;
-        llc_passes "r600--" ["-stop-after=stack-protector"];
+        llc_passes [
+            "-stop-after=stack-protector",
+            // That comes after local variables have got their addresses.
+            "-disable-promote-alloca-to-lds",
+        ];
     }
 
     // There are no calls, so every function but a shader is a kernel.

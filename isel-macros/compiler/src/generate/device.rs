@@ -19,12 +19,12 @@ pub fn device(device: &Device) -> TokenStream {
     let frame_registers = option(device.frame_registers.map(|(first, end)| quote!((#first, #end))));
     let (Device { stack_space, structured, .. }, has_library) = (device, !device.no_library);
     let prepare = option(device.prepare.as_ref());
-    let llc_passes = option(
-        device
-            .llc_passes
-            .as_ref()
-            .map(|(triple, flags)| quote!(LlcPasses { triple: #triple, flags: &[#(#flags),*] })),
-    );
+    let llc_passes = option(device.llc_passes.as_ref().map(
+        |[flags, traces]| quote!(LlcPasses { flags: &[#(#flags),*], traces: &[#(#traces),*] }),
+    ));
+    let overrules = option(device.overrules.as_ref().map(|[attribute, intrinsics]| {
+        quote!(Overruling { attribute: #attribute, intrinsics: #intrinsics })
+    }));
     let (wave_size, planner) = (option(device.wave_size), option(device.planner.as_ref()));
     let (passes_words, runs) = (device.passes_words, device.runs);
     let records = option(device.records.as_ref().map(|path| quote!(&#path)));
@@ -34,6 +34,7 @@ pub fn device(device: &Device) -> TokenStream {
             has_library: #has_library, is_structured: #structured, prepare: #prepare,
             wave_size: #wave_size, passes_words: #passes_words, planner: #planner,
             records: #records, has_runs: #runs, llc_passes: #llc_passes,
+            overrules: #overrules,
         }
     }
 }

@@ -19,7 +19,8 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<String>,
-    pub llc_passes: Option<(String, Vec<String>)>,
+    pub llc_passes: Option<[Vec<String>; 2]>,
+    pub overrules: Option<[String; 2]>,
     pub wave_size: Option<u32>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
@@ -69,9 +70,12 @@ impl<'s> Machine<'s> {
         if let Some(command) = &device.prepare {
             self.device.prepare = Some(command.text.clone());
         }
-        if let Some((triple, flags)) = &device.llc_passes {
-            let flags = flags.iter().map(|flag| flag.text.clone()).collect();
-            self.device.llc_passes = Some((triple.text.clone(), flags));
+        if let Some(lists) = &device.llc_passes {
+            let texts = |list: &Vec<Name>| list.iter().map(|name| name.text.clone()).collect();
+            self.device.llc_passes = Some(lists.each_ref().map(texts));
+        }
+        if let Some(names) = &device.overrules {
+            self.device.overrules = Some(names.each_ref().map(|name| name.text.clone()));
         }
         if let Some(size) = device.wave_size {
             self.device.wave_size = Some(bounded(size, 1..=64)?);

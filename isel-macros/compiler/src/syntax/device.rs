@@ -1,7 +1,7 @@
 //! Parses the settings of a `device`, and those of a convention that only kernels have.
 
 use super::expression::{keyword, number};
-use super::item::{in_brackets, name, registers};
+use super::item::{after, in_brackets, name, registers};
 use super::{Name, Number};
 use crate::diagnostics::suggestion;
 use syn::parse::ParseStream;
@@ -14,8 +14,10 @@ pub struct Device {
     pub no_library: bool,
     pub structured: bool,
     pub prepare: Option<Name>,
-    /// The usual triple, and the flags of llc.
-    pub llc_passes: Option<(Name, Vec<Name>)>,
+    /// The flags of llc, and how the names of the intrinsics start that its passes leave.
+    pub llc_passes: Option<[Vec<Name>; 2]>,
+    /// An attribute, and the start of the names of intrinsics.
+    pub overrules: Option<[Name; 2]>,
     pub wave_size: Option<Number>,
     pub passes_words: bool,
     pub planner: Option<syn::Path>,
@@ -63,6 +65,7 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
         "structured",
         "prepare",
         "llc_passes",
+        "overrules",
         "waves",
         "passes_words",
         "launch",
@@ -91,7 +94,14 @@ pub fn device(input: ParseStream) -> syn::Result<Device> {
                 device.opcodes.push([instruction, body.parse()?]);
             }
             "prepare" => device.prepare = Some(body.parse()?),
-            "llc_passes" => device.llc_passes = Some((body.parse()?, in_brackets(&body, name)?)),
+            "llc_passes" => {
+                let flags = in_brackets(&body, name)?;
+                let traces = keyword(&body, "leaving").then(|| in_brackets(&body, name));
+                device.llc_passes = Some([flags, traces.transpose()?.unwrap_or_default()]);
+            }
+            "overrules" => {
+                device.overrules = Some([body.parse()?, after::<Token![for], _>(&body, name)?])
+            }
             _ => return Err(unknown("a device", &setting, SETTINGS)),
         }
         body.parse::<Token![;]>()?;
