@@ -76,6 +76,7 @@ impl Case {
         let missing: Vec<_> = self.opcodes.difference(&opcodes).collect();
         ensure!(missing.is_empty(), "{} lacks {missing:?}", mir.display());
         gpu.finish(&mir, &opcodes, &self.cpu)?;
+        gpu.finish_in_other_ways(&mir, &opcodes, &self.cpu)?;
         Ok(fs::read_to_string(mir)?)
     }
 }

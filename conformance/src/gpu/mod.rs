@@ -3,7 +3,9 @@
 pub mod cases;
 mod header;
 pub mod nvidia;
+pub mod outcome;
 pub mod piglit;
+pub mod prepared;
 pub mod waves;
 
 use std::collections::BTreeSet;
@@ -12,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::cargo::{isel_binary, own, target_folder};
+use crate::cargo::{isel_binary, target_folder};
 use crate::tool::{LLC, run, run_within};
 
 const LIMIT: Duration = Duration::from_secs(300);
@@ -24,6 +26,7 @@ pub struct Gpu {
     pub name: &'static str,
     pub cpus: &'static [&'static str],
     triple: &'static str,
+    kernel_convention: &'static str,
     /// libclc has one library for all its CPUs.
     shares_library: bool,
     /// What precedes the CPU in clang's flag.
@@ -32,8 +35,10 @@ pub struct Gpu {
     clang_flags: &'static str,
     /// Where llc takes prepared IR, to select it by itself.
     select_flag: &'static str,
-    resume_flag: &'static str,
-    /// llc expands these opcodes into code that its own verifier refuses.
+    pub resume_flag: &'static str,
+    /// The flag for an object file, where llc can make one.
+    final_output: &'static str,
+    /// With these opcodes or flags, llc makes code that its own verifier refuses.
     unverifiable: &'static [&'static str],
 }
 
@@ -41,12 +46,15 @@ pub static R600: Gpu = Gpu {
     name: "r600",
     cpus: &["r600", "rv770", "redwood", "cypress", "cayman"],
     triple: "r600--",
+    kernel_convention: "amdgpu_kernel",
     shares_library: false,
     cpu_flag: "-mcpu=",
     clang_flags: "",
     select_flag: "-start-after=stack-protector",
     resume_flag: "-start-before=finalize-isel",
+    final_output: "-filetype=obj",
     unverifiable: &[
+        "-O0",
         "R600_EXTRACT_ELT_V2",
         "R600_EXTRACT_ELT_V4",
         "R600_INSERT_ELT_V2",
@@ -58,11 +66,13 @@ pub static AMDGCN: Gpu = Gpu {
     name: "amdgcn",
     cpus: &["gfx900"],
     triple: "amdgcn-amd-amdhsa",
+    kernel_convention: "amdgpu_kernel",
     shares_library: true,
     cpu_flag: "-mcpu=",
     clang_flags: "",
     select_flag: "-start-before=amdgpu-isel",
     resume_flag: "-start-after=amdgpu-isel",
+    final_output: "-filetype=obj",
     unverifiable: &[],
 };
 
@@ -73,11 +83,13 @@ pub static NVPTX: Gpu = Gpu {
     name: "nvptx",
     cpus: &[nvidia::CPU],
     triple: "nvptx64--nvidiacl",
+    kernel_convention: "ptx_kernel",
     shares_library: true,
     cpu_flag: "-march=",
     clang_flags: " -Xclang -target-feature -Xclang +ptx70",
     select_flag: "-start-before=nvptx-isel",
     resume_flag: "-start-before=finalize-isel",
+    final_output: "-filetype=asm",
     unverifiable: &[],
 };
 
@@ -105,23 +117,21 @@ pub enum Selection {
 }
 
 impl Gpu {
-    fn llc(&self, cpu: &str) -> Result<Command> {
+    pub fn llc(&self, cpu: &str) -> Result<Command> {
         let mut llc = LLC.command()?;
         // Each input has its triple, and a shader's names another system.
         llc.arg(format!("-mcpu={cpu}"));
         Ok(llc)
     }
 
-    /// The module that `isel prepare` leaves.
-    pub fn prepare(&self, ir: &Path, cpu: &str) -> Result<String> {
+    /// Has `isel prepare` write a cached module's prepared form, anew each time.
+    pub(crate) fn prepare(&self, ir: &Path, cpu: &str) -> Result<PathBuf> {
+        // Cached files have equal names, in folders that tell them apart.
+        let name = ir.parent().and_then(Path::file_name).context("the IR is in no folder")?;
+        let prepared = self.folder(cpu)?.join(name).with_added_extension("ll");
         let mut isel = Command::new(isel_binary()?);
-        Ok(String::from_utf8(run(isel.args(["prepare", "--cpu", cpu]).arg(ir))?)?)
-    }
-
-    /// Changes when `isel prepare` gives llc other flags, for the keys of caches.
-    pub(crate) fn preparation(&self) -> Result<[Vec<u8>; 2]> {
-        let declarations = format!("../targets/{}/src/machine.rs", self.name);
-        Ok([fs::read(own(&declarations))?, fs::read(own("../isel-llvm/src/prepare.rs"))?])
+        run(isel.args(["prepare", "--cpu", cpu]).arg(ir).arg("-o").arg(&prepared))?;
+        Ok(prepared)
     }
 
     /// Where its tests leave their files.
@@ -152,9 +162,25 @@ impl Gpu {
 
     /// Has llc make an object file, with its verifier unless that refuses one of the opcodes.
     pub fn finish(&self, mir: &Path, opcodes: &Opcodes, cpu: &str) -> Result<()> {
+        self.finish_with(&["-filetype=obj"], mir, opcodes, cpu)
+    }
+
+    /// The same at llc's other levels, with either relocation model and either kind of output.
+    pub fn finish_in_other_ways(&self, mir: &Path, opcodes: &Opcodes, cpu: &str) -> Result<()> {
+        let (pic, fixed) = ("-relocation-model=pic", "-relocation-model=static");
+        let ways = [
+            ["-O0", pic, self.final_output],
+            ["-O1", fixed, self.final_output],
+            ["-O3", pic, "-filetype=asm"],
+        ];
+        ways.iter().try_for_each(|flags| self.finish_with(flags, mir, opcodes, cpu))
+    }
+
+    fn finish_with(&self, flags: &[&str], mir: &Path, opcodes: &Opcodes, cpu: &str) -> Result<()> {
         let mut llc = self.llc(cpu)?;
-        llc.args([self.resume_flag, "-filetype=obj"]);
-        if !self.unverifiable.iter().any(|&opcode| opcodes.contains(opcode)) {
+        llc.arg(self.resume_flag).args(flags);
+        let is_unverifiable = |&cause: &&str| opcodes.contains(cause) || flags.contains(&cause);
+        if !self.unverifiable.iter().any(is_unverifiable) {
             llc.arg("-verify-machineinstrs");
         }
         llc.arg(mir).arg("-o").arg(mir.with_extension("o"));

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::header::{Argument, Section, sections};
+use super::outcome::Outcome;
 use super::{Gpu, Selection, cases};
 use crate::cache::{cached, read};
 use crate::cargo::isel_binary;
@@ -31,16 +32,6 @@ pub struct Program {
     source: PathBuf,
     config: Section,
     pub(super) tests: Vec<Section>,
-}
-
-pub enum Outcome {
-    /// clang or llc itself refuses it.
-    NotTaken,
-    Refused(String),
-    /// llc finished it, and this many of its tests on integers gave their outputs.
-    Finished {
-        evaluated: usize,
-    },
 }
 
 pub fn programs() -> Result<Vec<Program>> {
@@ -76,11 +67,10 @@ impl Program {
         require(&library, "libclc-22")?;
         let options =
             &[self.config.get("build_options").unwrap_or_default(), gpu.clang_flags].concat();
-        let tools = (llvm_version()?, gpu.preparation()?);
-        let key = (tools, &library, options, ONLY_KERNELS, read(&self.source)?);
+        let key = (llvm_version()?, &library, cpu, options, ONLY_KERNELS, read(&self.source)?);
         let name = format!("{}.ll", self.name.replace('/', "-"));
-        let prepared = cached(&name, key, |prepared| {
-            let ir = prepared.with_file_name("unprepared.ll");
+        let taken = cached(&name, key, |taken| {
+            let ir = taken.with_file_name("compiled.ll");
             let mut clang = CLANG.command()?;
             clang.args("-x cl -cl-std=CL1.2 -O2 -nogpulib -S -emit-llvm".split(' '));
             clang.args(["-target", gpu.triple, &format!("{}{cpu}", gpu.cpu_flag)]);
@@ -91,15 +81,16 @@ impl Program {
             if run(&mut clang).is_ok()
                 && (llc_takes_it()? || run(clang.args(ONLY_KERNELS)).is_ok() && llc_takes_it()?)
             {
-                fs::write(prepared, gpu.prepare(&ir, cpu)?)?;
+                fs::rename(&ir, taken)?;
             }
             Ok(())
         })?;
-        Ok(prepared.exists().then_some(prepared))
+        taken.exists().then(|| gpu.prepare(&taken, cpu)).transpose()
     }
 
     /// What `isel` does not refuse must be finished by llc, and give the expected integers.
-    pub fn check(&self, gpu: &Gpu, cpu: &str) -> Result<Outcome> {
+    /// Gives the number of tests that were evaluated.
+    pub fn check(&self, gpu: &Gpu, cpu: &str) -> Result<Outcome<usize>> {
         let Some(ir) = self.prepared(gpu, cpu)? else { return Ok(Outcome::NotTaken) };
         let (mir, opcodes) = match gpu.select(&ir, cpu, &format!("piglit/{}", self.name))? {
             Selection::Selected { mir, opcodes } => (mir, opcodes),
@@ -107,7 +98,16 @@ impl Program {
         };
         cases::require_known(gpu, cpu, &opcodes)?;
         gpu.finish(&mir, &opcodes, cpu)?;
-        Ok(Outcome::Finished { evaluated: self.evaluate(&ir)? })
+        let evaluated = self.evaluate(&ir)?;
+        Ok(self.finished(evaluated, evaluated))
+    }
+
+    /// Its outcome if llc has finished it, and this many of its tests were evaluated.
+    pub fn finished<T>(&self, evaluated: usize, result: T) -> Outcome<T> {
+        let all = self.tests.len();
+        let left_out =
+            (evaluated < all).then(|| format!("{evaluated} of {all} tests are evaluated"));
+        Outcome::Finished { result, left_out }
     }
 
     /// Runs the tests on integers, which must give their outputs, and counts them.

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use isel_conformance::gpu::nvidia::{self, CPU, Ptx};
-use isel_conformance::gpu::{NVPTX, Selection};
+use anyhow::{Result, ensure};
+use isel_conformance::gpu::NVPTX;
+use isel_conformance::gpu::nvidia::{CPU, Ptx};
 use isel_core::__private::{Slot, Tables};
 use isel_core::Type;
-
-const TABLE: &str = include_str!("../../../targets/nvptx/src/anonymous.rs");
 
 fn spell(slot: &Slot) -> String {
     let (Slot::Fixed(ty) | Slot::Immediate(ty)) = *slot else {
@@ -75,57 +73,14 @@ pub fn write_module(name: &str) -> Result<(PathBuf, Vec<&'static str>)> {
     Ok((file, names))
 }
 
-/// For each function of a MIR file, the last opcode that does more than to pass values.
-fn main_opcodes(mir: &str) -> Vec<String> {
-    let passes = |opcode: &String| {
-        ["LD_", "LDV_", "ST_", "STV_", "SELP_", "Return"].iter().any(|it| opcode.starts_with(it))
-    };
-    let main = |function| {
-        isel_conformance::gpu::opcodes(&format!("\n...\n{function}"))
-            .into_iter()
-            .rfind(|it| !passes(it))
-    };
-    mir.split("\nname: ").skip(1).map(|function: &str| main(function).unwrap_or_default()).collect()
-}
-
-pub fn anonymous_opcodes_are_those_of_llc() -> Result<()> {
-    let ir = write_module("opcodes")?.0;
-    let own = match NVPTX.select(&ir, CPU, "opcodes")? {
-        Selection::Selected { mir, .. } => main_opcodes(&fs::read_to_string(mir)?),
-        Selection::Refused(error) => bail!("{}:{error}", ir.display()),
-    };
-    let row = |line: &'static str| {
-        line.trim().strip_prefix("opcode ")?.strip_suffix(';')?.split_once(" = ")
-    };
-    let instructions: HashMap<&str, &str> =
-        TABLE.lines().filter_map(row).map(|(name, opcode)| (opcode, name)).collect();
-    let mut table =
-        TABLE.split_inclusive("device {\n").next().context("the table has no start")?.to_owned();
-    for (own, theirs) in own.iter().zip(main_opcodes(&nvidia::mir_of_llc(&ir)?)) {
-        if theirs.starts_with("anonymous_") {
-            table += &format!(
-                "        opcode {} = {theirs};\n",
-                instructions.get(&**own).copied().unwrap_or(own)
-            );
-        }
-    }
-    table += "    }\n}\n";
-    let corrected = ir.with_file_name("anonymous.rs");
-    fs::write(&corrected, &table)?;
-    ensure!(
-        table == TABLE,
-        "this llc numbers its opcodes otherwise: copy {} to targets/nvptx/src/",
-        corrected.display()
-    );
-    Ok(())
-}
-
 /// The instructions of a function, without those that pass values. A register is called after the
 /// parameter that it comes from.
 fn essence(function: &str) -> Vec<String> {
     let body = function.split_once("// %bb.0:").map_or("", |halves| halves.1);
     let (mut names, mut essence) = (HashMap::<&str, String>::new(), Vec::new());
-    for statement in body.split(';') {
+    let code =
+        body.lines().filter(|line| !line.contains("inline asm")).collect::<Vec<_>>().join("\n");
+    for statement in code.split(';') {
         let words: Vec<&str> = statement
             .split(|c: char| c.is_whitespace() || ",[]{}|".contains(c))
             .filter(|it| !it.is_empty())
@@ -151,6 +106,8 @@ fn essence(function: &str) -> Vec<String> {
 pub fn each_becomes_what_llc_makes_of_it() -> Result<()> {
     let (ir, intrinsics) = write_module("intrinsics")?;
     let (own, theirs) = (Ptx::select(&ir, "intrinsics")?, Ptx::of_llc(&ir, "intrinsics")?);
+    let mir = fs::read_to_string(own.path.with_extension("mir"))?;
+    ensure!(!mir.contains("anonymous_"), "another build of llc numbers its opcodes otherwise");
     let [own_functions, their_functions] = [&own, &theirs]
         .map(|ptx| Vec::from_iter(ptx.text.split("-- Begin function").skip(1).map(essence)));
     ensure!(

@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::nvidia::{CPU, Ptx};
 use isel_conformance::gpu::{NVPTX, Opcodes, Selection, cases};
-use isel_core::__private::Tables;
+use isel_core::__private::{Spelling, Tables};
 
 /// Each type, its name in an intrinsic's, and a constant.
 const INTEGERS: [(&str, &str, &str); 5] = [
@@ -63,6 +63,8 @@ const ON_FLOATS: &[&str] = &[
     "%r = call T @llvm.fma.S(T %a, T K, T K)",
     "%n = fneg T %a\n%r = call T @llvm.fma.S(T %n, T %b, T %c)",
 ];
+
+const FLUSHES: &str = r#""denormal-fp-math-f32"="preserve-sign,preserve-sign""#;
 
 fn templates() -> Vec<(&'static str, String)> {
     let binary = |names: &str, intrinsics: &str| {
@@ -145,19 +147,27 @@ fn templates() -> Vec<(&'static str, String)> {
     all
 }
 
+/// The MIR, and its opcodes with the templates of its inline PTX.
 fn selected(selection: Selection) -> Result<(std::path::PathBuf, Opcodes)> {
-    match selection {
-        Selection::Selected { mir, opcodes } => Ok((mir, opcodes)),
+    let (mir, mut opcodes) = match selection {
+        Selection::Selected { mir, opcodes } => (mir, opcodes),
         Selection::Refused(error) => bail!("{error}"),
-    }
+    };
+    let text = fs::read_to_string(&mir)?;
+    let templates = text.split("INLINEASM &\"").skip(1).filter_map(|rest| rest.split('"').next());
+    opcodes.extend(templates.map(str::to_owned));
+    Ok((mir, opcodes))
 }
 
 pub fn each_opcode_is_selected_and_assembled() -> Result<()> {
     let mut text = "target triple = \"nvptx64-nvidia-cuda\"\n".to_owned();
     for (index, (ty, body)) in templates().into_iter().enumerate() {
-        text += &format!(
-            "define {ty} @f{index}({ty} %a, {ty} %b, {ty} %c, i1 %p) {{\n{body}\nret {ty} %r\n}}\n"
-        );
+        let parameters = format!("{ty} %a, {ty} %b, {ty} %c, i1 %p");
+        let rest = format!("{{\n{body}\nret {ty} %r\n}}\n");
+        text += &format!("define {ty} @f{index}({parameters}) {rest}");
+        if body.contains("float") {
+            text += &format!("define {ty} @flushing{index}({parameters}) {FLUSHES} {rest}");
+        }
     }
     let ir = NVPTX.folder(CPU)?.join("operations.ll");
     fs::write(&ir, text)?;
@@ -171,9 +181,15 @@ pub fn each_opcode_is_selected_and_assembled() -> Result<()> {
     for case in cases::cases(&NVPTX)? {
         opcodes.extend(selected(cases::select(&NVPTX, &case.file, CPU, "listed")?)?.1);
     }
-    let declared =
-        Tables::of(&isel_nvptx::NVPTX).instructions.iter().map(|instruction| instruction.name);
-    let missing: BTreeSet<&str> = declared.filter(|&name| !opcodes.contains(name)).collect();
+    let tables = Tables::of(&isel_nvptx::NVPTX);
+    let mut declared: Vec<_> = tables.instructions.iter().map(|it| it.name).collect();
+    for &(index, spelling) in tables.runtime.spellings {
+        if let Spelling::Assembly(template) = spelling {
+            declared[index as usize] = template;
+        }
+    }
+    let missing: BTreeSet<&str> =
+        declared.into_iter().filter(|&name| !opcodes.contains(name)).collect();
     ensure!(missing.is_empty(), "no input selects {missing:?}");
     println!("{} opcodes are selected", opcodes.len());
     Ok(())

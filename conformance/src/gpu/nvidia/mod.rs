@@ -95,10 +95,3 @@ impl Ptx {
         Ok(rest.split(')').next().unwrap_or(rest))
     }
 }
-
-/// The MIR that llc's own selector makes of prepared IR.
-pub fn mir_of_llc(ir: &Path) -> Result<String> {
-    let mut llc = NVPTX.llc(CPU)?;
-    llc.args(["-start-before=nvptx-isel", "-stop-before=finalize-isel", "-o", "-"]).arg(ir);
-    Ok(String::from_utf8(run(&mut llc)?)?)
-}

@@ -54,9 +54,8 @@ pub(super) fn prepared(sources: &[Source], level: Level) -> Result<Option<PathBu
         false => Ok(clang(source)?.arg("-E").output()?.stdout),
     };
     let texts = sources.iter().map(text).collect::<Result<Vec<_>>>()?;
-    let key = (llvm_version()?, NVPTX.preparation()?, level as u8, texts);
-    let file = cached("nvptx.ll", key, |file| {
-        let (mut link, whole) = (LLVM_LINK.command()?, file.with_file_name("unprepared.ll"));
+    let file = cached("nvptx-taken.ll", (llvm_version()?, level as u8, texts), |file| {
+        let (mut link, whole) = (LLVM_LINK.command()?, file.with_file_name("linked.ll"));
         for (index, source) in sources.iter().enumerate() {
             let part = file.with_file_name(format!("{index}.ll"));
             if run(clang(source)?.args(["-S", "-emit-llvm", "-o"]).arg(&part)).is_err() {
@@ -66,11 +65,11 @@ pub(super) fn prepared(sources: &[Source], level: Level) -> Result<Option<PathBu
         }
         run(link.args(["-S", "-o"]).arg(&whole))?;
         if run(NVPTX.llc(CPU)?.args(["-o", "-"]).arg(&whole)).is_ok() {
-            fs::write(file, NVPTX.prepare(&whole, CPU)?)?;
+            fs::rename(&whole, file)?;
         }
         Ok(())
     })?;
-    Ok(file.exists().then_some(file))
+    file.exists().then(|| NVPTX.prepare(&file, CPU)).transpose()
 }
 
 /// The prepared IR of a program whose `main` is evaluated.

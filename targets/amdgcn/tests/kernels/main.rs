@@ -5,6 +5,7 @@ mod calls;
 mod constants;
 mod divergence;
 mod halves;
+mod inputs;
 mod refusals;
 
 use isel_eval::{Argument, Launch};

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod grid;
+mod inline_ptx;
 mod moves;
 mod refusals;
 
