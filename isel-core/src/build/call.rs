@@ -91,6 +91,7 @@ impl Builder<'_> {
             outgoing.registers.extend(self.forwarded(signature));
         }
 
+        let unaligned = self.align_stack_for_copies(info, signature);
         let size = self.count(assignment.stack_end());
         self.effect(Op::CALL_BEGIN, &[size]);
         self.write_stack_arguments(&outgoing);
@@ -116,7 +117,7 @@ impl Builder<'_> {
         self.effect(Op::CALL_END, &[size]);
         self.dag.frame.has_calls = true;
 
-        match result_area {
+        let results = match result_area {
             None => self.receive_results(info, &signature.results, &defs),
             Some(area) => (signature.results.iter().zip(result_layout(&signature.results).0))
                 .map(|(result, (offset, align))| {
@@ -124,7 +125,32 @@ impl Builder<'_> {
                     self.load(result.ty, address, self.result_access(align))
                 })
                 .collect(),
+        };
+        if let Some(saved) = unaligned {
+            self.set_stack_pointer(saved);
         }
+        results
+    }
+
+    /// A copy's offset is aligned, and `va_arg` finds it by aligning its address, so the stack
+    /// pointer must be aligned as well. Gives the stack pointer to restore, if it had to move.
+    fn align_stack_for_copies(
+        &mut self,
+        info: &ConventionInfo,
+        signature: &Signature,
+    ) -> Option<Value> {
+        let tables = &self.target.tables;
+        (tables.runtime.has_fixed_alignment && info.words.is_empty()).then_some(())?;
+        let aligns = signature.parameters.iter().filter_map(|parameter| match parameter.passing {
+            Passing::Copied { align, .. } => Some(align),
+            _ => None,
+        });
+        let align = aligns.max().filter(|&align| align > tables.stack_align)?;
+        self.stack_object(0, 1, Placement::Dynamic);
+        let saved = self.stack_pointer();
+        let lowered = self.op_constant(Op::AND, saved, -(align as i64));
+        self.set_stack_pointer(lowered);
+        Some(saved)
     }
 
     pub(super) fn result_access(&self, align: u64) -> Access {
