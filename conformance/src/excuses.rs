@@ -27,7 +27,7 @@ pub fn require_known<'n>(list: &str, names: impl Iterator<Item = &'n str>) -> Re
     if gone.is_empty() { Ok(()) } else { exact::require(list, Extent::Sample, &gone) }
 }
 
-/// Wrong output, a crash and a complaint of llc have none.
+/// Wrong output, a crash and llc's complaints about code have none.
 fn excuse(error: &anyhow::Error) -> Option<String> {
     let causes: Vec<_> = error.chain().map(ToString::to_string).collect();
     let [.., command, complaint] = &causes[..] else { return None };
@@ -38,6 +38,10 @@ fn excuse(error: &anyhow::Error) -> Option<String> {
         return Some(format!("the runtime lacks `{}`", rest.split(['\n', '\'']).next()?));
     }
     match words[..] {
+        // Variables reach llc as they were written.
+        _ if errors.contains("error: unsupported expression in static initializer") => {
+            Some("llc cannot emit one of its initializers".into())
+        }
         [_, "select", ..] => Some(format!("refused: {}", without_place(errors)?)),
         [_, "run", ..] => {
             let message = without_place(errors).or(errors.strip_prefix("error: "))?;
