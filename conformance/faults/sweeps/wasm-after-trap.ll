@@ -1,4 +1,4 @@
-; A trap need not end its block.
+; A trap need not end its block, and one that does may have a block after it.
 target triple = "wasm32"
 
 define i32 @unless_zero(i32 %x) {
@@ -13,7 +13,22 @@ done:
   ret i32 %x
 }
 
+define i32 @unless_one(i32 %x) {
+entry:
+  switch i32 %x, label %done [ i32 1, label %never
+                               i32 9, label %give_up ]
+never:
+  unreachable
+give_up:
+  call void @llvm.trap()
+  br label %done
+done:
+  %result = phi i32 [ %x, %entry ], [ 0, %give_up ]
+  ret i32 %result
+}
+
 define i32 @main(i32 %count, ptr %arguments) {
-  %status = call i32 @unless_zero(i32 3)
+  %three = call i32 @unless_one(i32 3)
+  %status = call i32 @unless_zero(i32 %three)
   ret i32 %status
 }

@@ -288,8 +288,8 @@ impl Builder<'_> {
 
     /// Ends a block whose end is never reached.
     pub fn unreachable(&mut self) {
-        if self.target.tables.runtime.traps_unreachable && !self.legality.as_read {
-            self.trap();
+        if self.trap_is_terminator() {
+            self.effect(Op::TRAP, &[]);
         }
         self.mark_cold();
         self.end_block(&mut [], false);
@@ -298,6 +298,16 @@ impl Builder<'_> {
     /// Ends the program abnormally. It does not end the block.
     pub fn trap(&mut self) {
         self.effect(Op::TRAP, &[]);
+        if self.trap_is_terminator() {
+            let rest = self.create_part();
+            self.jump(rest);
+            self.switch_to(rest);
+        }
+    }
+
+    /// Then only a branch may follow it in its machine block.
+    fn trap_is_terminator(&self) -> bool {
+        self.target.tables.runtime.traps_unreachable && !self.legality.as_read
     }
 
     /// Stops for a debugger.

@@ -21,8 +21,7 @@ isel_macros::patterns! { control:
             inst CALL_RESULTS();
         }
         inst RETURN() = ret();
-        // `UNREACHABLE` has the same encoding, but nothing may follow it in its block.
-        inst TRAP as DEBUG_UNREACHABLE() = trap();
+        inst UNREACHABLE() = trap();
         inst DEBUG_UNREACHABLE() = debug_trap();
     }
     rule call_symbol: call(symbol callee) => CALL_PARAMS(callee);
