@@ -45,7 +45,11 @@ fn require(list: &str, extent: Extent, reports: &[Report], best: &Verdict) -> Re
                 _ => Some(verdict.label().into()),
             };
             let name = format!("{}: {name}", file.rsplit('/').next().unwrap_or(file));
-            ensure!(outcomes.insert(name.clone(), reason).is_none(), "{name} is there twice");
+            // An instruction with several meanings gives several rules of one name.
+            let mut names =
+                [name.clone()].into_iter().chain((2..).map(|n| format!("{name} ({n})")));
+            let unused = names.find(|name| !outcomes.contains_key(name));
+            outcomes.extend(unused.map(|name| (name, reason)));
         }
     }
     exact::require(list, extent, &outcomes)
