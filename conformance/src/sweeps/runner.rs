@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files_below;
-use super::step::{Attempt, MIR, attempt, in_time};
+use super::step::{Attempt, MIR, PROGRAM_LIMIT, attempt, attempt_within, in_time};
 use crate::cache::{read, remembered};
 use crate::cargo::own;
 use crate::compile::{llvm_version, runtime_objects};
@@ -96,7 +96,8 @@ impl<'m> Runner<'m> {
             if let Err(complaint) = attempt(&link, folder)? {
                 return Ok(Err(complaint));
             }
-            Ok(attempt(&emulator, folder)?.map(|text| String::from_utf8_lossy(&text).into_owned()))
+            let printed = attempt_within(PROGRAM_LIMIT, &emulator, folder)?;
+            Ok(printed.map(|text| String::from_utf8_lossy(&text).into_owned()))
         };
         in_time(remembered("ran", (&rest, spell(&llc), text), || {
             for step in [&llc].into_iter().chain(is_assembly.then_some(&assembler)) {

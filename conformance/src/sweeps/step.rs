@@ -17,6 +17,8 @@ const PRLIMIT: Tool = Tool::new("prlimit", "util-linux");
 
 /// Processor time, so that a busy machine gives the same verdicts.
 const LIMIT: Duration = Duration::from_secs(60);
+/// For a program in an emulator. Some of GCC's have undefined behaviour, and never end.
+pub(super) const PROGRAM_LIMIT: Duration = Duration::from_secs(10);
 /// For a tool that waits and does not work.
 const WALL_LIMIT: Duration = Duration::from_secs(1800);
 const SIGXCPU: i32 = 24;
@@ -30,7 +32,15 @@ pub(super) type Attempt<T> = Result<T, String>;
 
 /// Runs a command in a folder, and gives what it prints. A time-out is an error, so no cache keeps it.
 pub(super) fn attempt(command: &Command, folder: &Path) -> Result<Attempt<Vec<u8>>> {
-    let status = finish(command, folder)?;
+    attempt_within(LIMIT, command, folder)
+}
+
+pub(super) fn attempt_within(
+    limit: Duration,
+    command: &Command,
+    folder: &Path,
+) -> Result<Attempt<Vec<u8>>> {
+    let status = finish(limit, command, folder)?;
     if status.success() {
         return Ok(Ok(fs::read(folder.join("stdout"))?));
     }
@@ -46,9 +56,9 @@ pub(super) fn in_time<T>(result: Result<Attempt<T>>) -> Result<Attempt<T>> {
     }
 }
 
-fn finish(command: &Command, folder: &Path) -> Result<ExitStatus> {
+fn finish(limit: Duration, command: &Command, folder: &Path) -> Result<ExitStatus> {
     let mut limited = PRLIMIT.command()?;
-    limited.arg(format!("--cpu={}:", LIMIT.as_secs())).args(["--core=0", "--"]);
+    limited.arg(format!("--cpu={}:", limit.as_secs())).args(["--core=0", "--"]);
     limited.arg(command.get_program()).args(command.get_args()).current_dir(folder);
     // The first makes a read of freed memory show. A stack trace with names takes seconds.
     limited.env("MALLOC_PERTURB_", "85").env("LLVM_DISABLE_SYMBOLIZATION", "1");
@@ -60,7 +70,7 @@ fn finish(command: &Command, folder: &Path) -> Result<ExitStatus> {
         return Err(TimedOut(WALL_LIMIT)).with_context(|| spell(command));
     };
     if status.signal() == Some(SIGXCPU) {
-        return Err(TimedOut(LIMIT)).with_context(|| spell(command));
+        return Err(TimedOut(limit)).with_context(|| spell(command));
     }
     Ok(status)
 }
@@ -80,7 +90,7 @@ pub(super) fn select(folder: &Path, flags: &[&str]) -> Result<Attempt<Vec<u8>>> 
 /// Runs `isel`, which must succeed or give a clear error.
 pub(super) fn refusal(folder: &Path, arguments: &[&str]) -> Result<Option<String>> {
     let mut isel = Command::new(isel_binary()?);
-    let status = finish(isel.args(arguments), folder)?;
+    let status = finish(LIMIT, isel.args(arguments), folder)?;
     if status.success() {
         return Ok(None);
     }
