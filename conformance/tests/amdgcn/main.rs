@@ -7,7 +7,7 @@ mod support;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::outcome::{Outcome, require_listed};
 use isel_conformance::gpu::piglit::{self, Program};
 use isel_conformance::gpu::waves::Agreement;
@@ -23,6 +23,7 @@ fn main() -> Result<ExitCode> {
         trials.push(trial(format!("cases/{}", case.file), move || case.check(&AMDGCN).map(drop)));
     }
     trials.push(trial("prepared", || prepared::check_all(&AMDGCN, CPU)));
+    trials.push(trial("cpus", each_cpu_has_the_instructions));
     trials.push(trial("launches", launches::each_input_is_where_llc_puts_it));
     for (name, gpu) in [("piglit/amdhsa", &AMDGCN), ("piglit/mesa3d", &AMDGCN_MESA)] {
         trials
@@ -35,6 +36,16 @@ fn main() -> Result<ExitCode> {
     // The long tests use all cores.
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
+}
+
+fn each_cpu_has_the_instructions() -> Result<()> {
+    let (cases, cpus) = (cases::cases(&AMDGCN)?, Vec::from_iter(isel_amdgcn::AMDGCN.cpus()));
+    cpus.par_iter().try_for_each(|cpu| {
+        cases.iter().try_for_each(|case| match cases::select(&AMDGCN, &case.file, cpu, "any")? {
+            Selection::Selected { mir, opcodes } => AMDGCN.finish(&mir, &opcodes, cpu),
+            Selection::Refused(error) => bail!("{}:{error}", case.file),
+        })
+    })
 }
 
 struct Finished {
