@@ -139,6 +139,10 @@ pub const HEXAGON: Rig = Rig {
     immediate: |_, _| None,
     left_to_programs: &[
         "PS_fi",
+        "C4_addipc",
+        "OFFSET_TABLE",
+        "LISTED_ADDRESS",
+        "TABLE_ENTRY",
         "PS_loadrubabs",
         "PS_loadrbabs",
         "PS_loadruhabs",

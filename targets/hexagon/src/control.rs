@@ -10,7 +10,13 @@ isel_macros::patterns! { control:
     }
     rule branch: brcond(Holds(p), to) => J2_jumpt(p, to);
     rule branch_unless: brcond(Refutes(p), to) => J2_jumpf(p, to);
-    rule branch_by_table: br_table(index, table) => J2_jumpr(L4_loadri_ur(index, 2, table));
+    // An entry counts from the table. It means what a table of addresses does.
+    inst TABLE_ENTRY as L4_loadri_rr(table: intregs, index: intregs, n: Shift = 2) -> intregs
+        means sub(load(add(table, shl(index, n))), table);
+    rule branch_by_table: br_table(index, table) => {
+        let start = C4_addipc(relative(table));
+        J2_jumpr(A2_add(start, TABLE_ENTRY(start, index)))
+    };
     rule return_to_caller: ret() => PS_jmpret();
 
     #[reads(r31, r30, r29)] #[clobbers(r29, r30)]

@@ -4,7 +4,7 @@ isel_macros::patterns! { machine:
     architectures "hexagon";
     pointer 0: i32;
     stack r29, align 8;
-    jump_tables "block-address", min_cases 5;
+    jump_tables "label-difference32", min_cases 5;
     device {
         space 0, aligned 8, up_to 8;
     }

@@ -4,6 +4,18 @@ isel_macros::patterns! { memory:
     inst PS_fi(base: intregs | slot, offset: Int32) -> intregs means add(base, offset);
     rule slot_address: slot s => PS_fi(s, 0);
     rule in_slot: add(slot s, const offset) => PS_fi(s, offset);
+
+    relocation relative(address) = "hexagon-pcrel" means address;
+    relocation got(address) = "hexagon-got" means address;
+    inst C4_addipc(address: Int32) -> intregs means address;
+    #[feature(pic)] {
+        // The linker lays out the global offset table, so only what an entry holds has a meaning.
+        #[ends("target-flags(hexagon-pcrel) &_GLOBAL_OFFSET_TABLE_")]
+        inst OFFSET_TABLE as C4_addipc() -> intregs means 0;
+        inst LISTED_ADDRESS as L2_loadri_io(table: intregs, address: Int32) -> intregs means add(table, address);
+        rule near_address: symbol s if s.is_local() => C4_addipc(relative(s));
+        rule listed_address: symbol s => LISTED_ADDRESS(OFFSET_TABLE(), got(s));
+    }
     rule address: symbol s => A2_tfrsi(s);
     unsupported threads: thread_local(_) => "thread-local storage is not supported";
 
@@ -25,6 +37,10 @@ isel_macros::patterns! { memory:
         inst [<PS_load NAME abs>](address: Int32) -> CLASS means LOAD(address);
         for T in TYPES {
             rule load: LOAD(Displaced(base, offset)): T => [<L2_load NAME _io>](base, offset);
+            #[feature(pic)] {
+                rule load_movable: LOAD(symbol s): T => [<L2_load NAME _io>](symbol s, 0);
+                rule load_from_movable: LOAD(add(symbol s, Scaled(index, n))): T => [<L4_load NAME _rr>](symbol s, index, n);
+            }
             rule load_global: LOAD(symbol s): T => [<PS_load NAME abs>](s);
             rule load_from_table: LOAD(add(symbol s, Scaled(index, n))): T => [<L4_load NAME _ur>](index, n, s);
             rule load_indexed: LOAD(add(base, Scaled(index, n))): T => [<L4_load NAME _rr>](base, index, n);
@@ -39,6 +55,8 @@ isel_macros::patterns! { memory:
         inst [<PS_store NAME abs>](address: Int32, x: CLASS) means STORE(x, address);
         for T in TYPES {
             rule store: STORE(x: T, Displaced(base, offset)) => [<S2_store NAME _io>](base, offset, x);
+            #[feature(pic)]
+            rule store_movable: STORE(x: T, symbol s) => [<S2_store NAME _io>](symbol s, 0, x);
             rule store_global: STORE(x: T, symbol s) => [<PS_store NAME abs>](s, x);
             rule store_indexed: STORE(x: T, add(base, Scaled(index, n))) => [<S4_store NAME _rr>](base, index, n, x);
         }

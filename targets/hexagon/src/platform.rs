@@ -2,6 +2,7 @@
 
 isel_macros::patterns! { platform:
     feature v67;
+    feature pic;
     feature hvx = "hvx-length128b";
     for NAME in [
         "hexagonv67", "hexagonv67t", "hexagonv68", "hexagonv69", "hexagonv71", "hexagonv71t", "hexagonv73",
