@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use isel_conformance::exact::{self, Extent, Outcomes};
 use isel_core::Target;
-use isel_eval::{Finding, Prover, Report, Verdict};
+use isel_eval::{Finding, Prover, Report, RuleKind, Verdict};
 
 /// Z3's steps for one question. Unlike a time-out, it gives the same verdicts on a busy machine.
 const STEPS: u32 = 20_000_000;
@@ -29,7 +29,17 @@ pub fn require_proofs(target: &'static Target) -> Result<()> {
         Err(_) => (Extent::Whole, vec![prover(target)]),
     };
     let reports: Result<Vec<_>, _> = provers.iter().map(|prover| prover.run(|_| {})).collect();
-    require(&format!("unproved/{}", target.name()), extent, &reports?, &Verdict::Proved)
+    let reports = reports?;
+    reports.iter().for_each(print_integer_rules);
+    require(&format!("unproved/{}", target.name()), extent, &reports, &Verdict::Proved)
+}
+
+/// The figures in `docs/targets.md`.
+fn print_integer_rules(report: &Report) {
+    let own = || report.findings.iter().filter(|it| it.kind == RuleKind::Written && !it.has_floats);
+    let count = |verdict| own().filter(|finding| finding.verdict == verdict).count();
+    let (total, proved, sampled) = (own().count(), count(Verdict::Proved), count(Verdict::Sampled));
+    println!("{total} written integer rules: {proved} proved, {sampled} for sampled constants");
 }
 
 fn require(list: &str, extent: Extent, reports: &[Report], best: &Verdict) -> Result<()> {
