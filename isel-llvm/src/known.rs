@@ -30,6 +30,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "min-legal-vector-width", "modular-format", "no-builtin-*", "no-builtins",
         "no-inline-line-tables", "no_sanitize_thread", "nobuiltin", "noduplicate", "noinline",
         "noprofile", "nosanitize_bounds", "nosanitize_coverage", "omp_*", "ompx_*", "optforfuzzing",
+        "polly.skip.fn",
         "prefer-vector-width", "profile-checksum-mismatch", "profile-sample-accurate",
         "sample-profile-suffix-elision-policy", "sanitize_address", "sanitize_alloc_token",
         "sanitize_hwaddress", "sanitize_memory", "sanitize_numerical_stability",
