@@ -32,6 +32,12 @@ int choose(int x) {
   case 6: return tentative | 8;
   case 7: return outside << 2;
   case 8: return callee(outside) & 9;
+  case 9: return callee(zero) - 9;
+  case 10: return callee(tentative) * 5;
+  case 11: return weak() | 3;
+  case 12: return outside - tentative;
+  case 13: return callee(2) ^ zero;
+  case 14: return callee(14) >> 1;
   }
   return 0;
 }

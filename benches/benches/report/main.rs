@@ -8,6 +8,7 @@ mod generated_rules;
 mod growth;
 mod guest;
 mod matching;
+mod objects;
 mod page;
 mod process;
 mod shapes;
@@ -19,9 +20,10 @@ use std::time::Instant;
 /// Measures, and gives Markdown.
 type Part = fn() -> Result<String>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("matching", matching::measure),
     ("process", process::measure),
+    ("objects", objects::measure),
     ("growth", growth::measure),
     ("build", build_cost::measure),
     ("guest", guest::measure),

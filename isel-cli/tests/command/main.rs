@@ -12,12 +12,14 @@ mod kernel;
 mod limits;
 mod options;
 mod output;
+mod platform;
 #[cfg(all(unix, feature = "r600"))]
 mod prepare;
 mod protector;
 mod prove;
 mod rules;
 mod run;
+mod slots;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -267,3 +267,20 @@ fn steps_are_limited() {
         assert_has(&message, &["in function `main`", "more than 500 steps"]);
     }
 }
+
+#[test]
+fn the_evaluator_runs_a_branch_on_a_frozen_value() {
+    let ir = "define i32 @main() {
+          %slot = alloca i32
+          %junk = load i32, ptr %slot
+          %frozen = freeze i32 %junk
+          %difference = xor i32 %frozen, 5
+          %never = icmp eq i32 %difference, %frozen
+          br i1 %never, label %wrong, label %right
+        wrong:
+          ret i32 1
+        right:
+          ret i32 9
+        }";
+    assert_eq!(with_ir("run", &[], ir).status.code(), Some(9));
+}

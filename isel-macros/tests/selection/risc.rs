@@ -235,3 +235,30 @@ fn an_unsupported_operation_is_an_error_with_its_reason() {
     assert!(error.starts_with("risc does not support `thread_local"), "{error}");
     assert!(error.ends_with("this machine has no threads"), "{error}");
 }
+
+/// Selects a block with two edges into `next`, and `feeds` says before which of them the phi is fed.
+fn two_edges(feeds: [bool; 2]) -> Result<Listing, isel_core::Error> {
+    try_select(Subtarget::new(&RISC), &[Type::I32; 2], &[Type::I32], |b, values| {
+        let next = b.create_block();
+        let phi = b.phi(next, Type::I32);
+        let is_less = b.compare(isel_core::Cond::Slt, values[0], values[1]);
+        if feeds[0] {
+            b.feed(phi, values[0]);
+        }
+        b.branch_if(is_less, next);
+        if feeds[1] {
+            b.feed(phi, values[1]);
+        }
+        b.jump(next);
+        b.switch_to(next);
+        vec![phi]
+    })
+}
+
+#[test]
+fn each_edge_gets_what_was_fed_last_before_it() {
+    two_edges([true, true]).unwrap().assert_has("PHI %0, bb0, %1, bb2");
+    two_edges([true, false]).unwrap().assert_has("PHI %0, bb0, %0, bb2");
+    let error = two_edges([false, true]).unwrap_err().to_string();
+    assert_eq!(error, "a phi has no value for one of its block's predecessors");
+}

@@ -46,8 +46,10 @@ isel_macros::patterns! { control:
     unsupported unfenced_table: br_table(_, _) => "llc puts no barrier behind that jump";
 
     // llc's masks follow the flags, so each branch must read them.
-    #[feature(masked_speculation)] #[priority(1)]
-    rule masked_branch: brcond(Condition(cond, f), to) => Bcc(cond, to, f);
+    #[feature(masked_speculation)] #[priority(1)] {
+        rule masked_branch: brcond(Condition(cond, f), to) => Bcc(cond, to, f);
+        unsupported unmasked_table: br_table(_, _) => "llc keeps the mask in x16";
+    }
 
     #[reads(sp)] {
         #[clobbers(sp)] {

@@ -57,6 +57,7 @@ isel_macros::patterns! { platform:
             "sign-return-address", "sign-return-address-all", "sign-return-address-with-bkey", "guarded-control-stack",
             "aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version", "ptrauth-sign-personality",
         ], "llc acts on them after selection";
+        harmless flags ["tag-stack-memory-buildattr"], "each function that it concerns has `sanitize_memtag`";
         harmless flags ["ptrauth-elf-got=0"], "it is off";
         refuses flags ["ptrauth-elf-got=1"], "entries of the global offset table are not authenticated";
 

@@ -27,6 +27,7 @@ isel_macros::patterns! { platform:
             "+aix", "+modern-aix-as", "+aix-shared-lib-tls-model-opt", "+aix-small-local-dynamic-tls",
             "+aix-small-local-exec-tls",
         ], "only ELF is supported";
+        refuses features ["+rop-protect"], "MIR cannot name the slot for the hash of the return address";
         refuses features ["+longcall"], "calls are direct";
         harmless features [
             "aix", "aix-shared-lib-tls-model-opt", "aix-small-local-dynamic-tls", "aix-small-local-exec-tls",

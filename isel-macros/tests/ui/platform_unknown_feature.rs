@@ -1,0 +1,7 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    platform {
+        enables guarded: flags ["guard"];
+    }
+}
