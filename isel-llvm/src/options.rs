@@ -162,6 +162,8 @@ impl Machine {
         // The target may declare none of these names, which `check_feature` judges.
         for (name, on) in [(PIC_FEATURE, self.flags.is_pic)].into_iter().chain(switches(&features))
         {
+            let implied = judge(self.target, Topic::Features, name, sign(on));
+            subtarget = subtarget.enabling(implied.unwrap_or(0));
             _ = subtarget.set_feature(name, on);
         }
         let mut seen = FxHashSet::default();

@@ -282,5 +282,5 @@ fn the_evaluator_runs_a_branch_on_a_frozen_value() {
         right:
           ret i32 9
         }";
-    assert_eq!(with_ir("run", &[], ir).status.code(), Some(9));
+    assert_eq!(run(&[], ir).status.code(), Some(9));
 }

@@ -28,6 +28,7 @@ impl ModuleFlags {
         lists: &[Offset],
         nodes: &FxHashMap<u32, Offset>,
         target: &Target,
+        is_retargeted: bool,
     ) -> Result<ModuleFlags> {
         let mut flags = ModuleFlags::default();
         for &list in lists {
@@ -42,7 +43,12 @@ impl ModuleFlags {
                 else {
                     return Err(Fault::new(at, format!("`!{number}` is not a module flag")));
                 };
-                let judge = if flags.honour(&key, &value) { judge_honoured } else { judge };
+                // What only the IR's own target knows goes with that target's CPUs and features.
+                let judge = if flags.honour(&key, &value) || is_retargeted {
+                    judge_honoured
+                } else {
+                    judge
+                };
                 flags.features |=
                     judge(target, Topic::Flags, &key, &value).map_err(|objection| {
                         let value = if value.is_empty() { value } else { format!(" = {value}") };

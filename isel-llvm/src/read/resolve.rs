@@ -41,9 +41,14 @@ pub fn scan<'a>(
     }
     let mut top = TopLevel::read(text).map_err(locate)?;
     let mut machine = Machine::choose(text, top.triple, targets, options)?;
-    machine.flags =
-        ModuleFlags::read(text, &top.flag_lists, &top.contents.short_tuples, machine.target)
-            .map_err(locate)?;
+    machine.flags = ModuleFlags::read(
+        text,
+        &top.flag_lists,
+        &top.contents.short_tuples,
+        machine.target,
+        machine.is_retargeted,
+    )
+    .map_err(locate)?;
     resolve(text, &mut top, &machine).map_err(locate)?;
     let TopLevel { types, contents, details, .. } = top;
     let (options, stats) = (options.clone(), Stats::default());

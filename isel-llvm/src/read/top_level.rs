@@ -297,8 +297,13 @@ impl<'a> TopLevel<'a> {
         let mut details = Details { at, ..Details::default() };
         while self.attachment()? {}
         self.qualifiers(&mut details)?;
+        let (start, convention) = (self.lexer.at(), convention(&mut self.lexer)?);
+        // It is selected as C's. llc would restore more registers, those of results among them.
+        if convention == b"coldcc" {
+            self.omit_from(start);
+        }
         let prototype = Prototype {
-            convention: convention(&mut self.lexer)?,
+            convention,
             result: Parameter::parse_result(&mut self.lexer, &mut self.types)?,
             parameters: Vec::new(),
             is_variadic: false,

@@ -5,6 +5,7 @@ isel_macros::patterns! { platform:
     feature neon: [float];
     feature lse;
     feature lse2;
+    feature later_atomics = "v8.4a": [lse, lse2];
     feature outline_atomics = "outline-atomics";
     feature strict_align = "strict-align";
     feature speculation_barriers = "harden-sls-retbr";
@@ -15,24 +16,30 @@ isel_macros::patterns! { platform:
 
     cpu generic: [neon];
     for NAME in [
-        "ampere1c", "apple-a10", "apple-a7", "apple-a8", "apple-a9", "c1-nano", "c1-premium", "c1-pro", "c1-ultra",
-        "cortex-a34", "cortex-a35", "cortex-a53", "cortex-a57", "cortex-a72", "cortex-a73", "cyclone", "exynos-m3",
-        "falkor", "fujitsu-monaka", "kryo", "olympus", "thunderx", "thunderxt81", "thunderxt83", "thunderxt88",
+        "apple-a10", "apple-a7", "apple-a8", "apple-a9", "cortex-a34", "cortex-a35", "cortex-a53", "cortex-a57",
+        "cortex-a72", "cortex-a73", "cyclone", "exynos-m3", "falkor", "kryo", "thunderx", "thunderxt81", "thunderxt83",
+        "thunderxt88",
     ] {
         cpu NAME: [neon];
     }
     for NAME in [
-        "a64fx", "ampere1", "ampere1a", "ampere1b", "apple-a11", "apple-a12", "apple-a13", "apple-a14", "apple-a15",
-        "apple-a16", "apple-a17", "apple-a18", "apple-a19", "apple-m1", "apple-m2", "apple-m3", "apple-m4", "apple-m5",
-        "apple-s10", "apple-s4", "apple-s5", "apple-s6", "apple-s7", "apple-s8", "apple-s9", "carmel", "cobalt-100",
-        "cortex-a320", "cortex-a510", "cortex-a520", "cortex-a520ae", "cortex-a55", "cortex-a65", "cortex-a65ae",
-        "cortex-a710", "cortex-a715", "cortex-a720", "cortex-a720ae", "cortex-a725", "cortex-a75", "cortex-a76",
-        "cortex-a76ae", "cortex-a77", "cortex-a78", "cortex-a78ae", "cortex-a78c", "cortex-r82", "cortex-r82ae",
-        "cortex-x1", "cortex-x1c", "cortex-x2", "cortex-x3", "cortex-x4", "cortex-x925", "exynos-m4", "exynos-m5",
-        "gb10", "grace", "neoverse-512tvb", "neoverse-e1", "neoverse-n1", "neoverse-n2", "neoverse-n3", "neoverse-v1",
-        "neoverse-v2", "neoverse-v3", "neoverse-v3ae", "oryon-1", "saphira", "thunderx2t99", "thunderx3t110", "tsv110",
+        "a64fx", "apple-a11", "apple-a12", "apple-s4", "apple-s5", "carmel", "cortex-a55", "cortex-a65", "cortex-a65ae",
+        "cortex-a75", "cortex-a76", "cortex-a76ae", "cortex-a77", "cortex-a78", "cortex-a78ae", "cortex-a78c",
+        "cortex-r82", "cortex-r82ae", "cortex-x1", "exynos-m4", "exynos-m5", "neoverse-e1", "neoverse-n1",
+        "thunderx2t99", "thunderx3t110", "tsv110",
     ] {
         cpu NAME: [neon, lse];
+    }
+    for NAME in [
+        "ampere1", "ampere1a", "ampere1b", "ampere1c", "apple-a13", "apple-a14", "apple-a15", "apple-a16", "apple-a17",
+        "apple-a18", "apple-a19", "apple-m1", "apple-m2", "apple-m3", "apple-m4", "apple-m5", "apple-s10", "apple-s6",
+        "apple-s7", "apple-s8", "apple-s9", "c1-nano", "c1-premium", "c1-pro", "c1-ultra", "cobalt-100", "cortex-a320",
+        "cortex-a510", "cortex-a520", "cortex-a520ae", "cortex-a710", "cortex-a715", "cortex-a720", "cortex-a720ae",
+        "cortex-a725", "cortex-x1c", "cortex-x2", "cortex-x3", "cortex-x4", "cortex-x925", "fujitsu-monaka", "gb10",
+        "grace", "neoverse-512tvb", "neoverse-n2", "neoverse-n3", "neoverse-v1", "neoverse-v2", "neoverse-v3",
+        "neoverse-v3ae", "olympus", "oryon-1", "saphira",
+    ] {
+        cpu NAME: [neon, lse, lse2];
     }
 
     platform {
@@ -43,6 +50,11 @@ isel_macros::patterns! { platform:
         enables guarded_jumps: flags ["branch-target-enforcement", "branch-protection-pauth-lr"];
         enables masked_speculation: attributes ["speculative_load_hardening"];
         enables no_plt: flags ["RtLibUseGOT"];
+        enables lse: features ["+v8.1a", "+v8.2a", "+v8.3a"];
+        enables later_atomics: features [
+            "+v8.4a", "+v8.5a", "+v8.6a", "+v8.7a", "+v8.8a", "+v8.9a", "+v9a", "+v9.1a", "+v9.2a", "+v9.3a", "+v9.4a",
+            "+v9.5a", "+v9.6a", "+v9.7a",
+        ];
 
         harmless attributes [
             "sign-return-address", "sign-return-address-key", "guarded-control-stack", "ptrauth-returns",
