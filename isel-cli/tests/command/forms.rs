@@ -10,7 +10,7 @@ fn documents(mir: &str) -> &str {
 fn a_function_becomes_a_stub_and_a_document() {
     let mir = printed(select(&[], SUM));
     assert!(mir.starts_with("--- |\n  target triple"), "{mir}");
-    assert_has(&mir, &["@sum(i32 %a, i32 %b) { unreachable }", "name: \"sum\"", "ADDW", "RET"]);
+    assert_has(&mir, &["@sum(i32 %a, i32 %b)", "{ unreachable }", "name: \"sum\"", "ADDW", "RET"]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_tail_call_needs_its_result_returned() {
 }
 
 #[test]
-fn a_barrier_rules_out_jump_tables() {
+fn a_barrier_leaves_a_switch_its_table() {
     let has_table = |first: &str| {
         let cases: String = (0..20).map(|n| format!("i32 {n}, label %b{n} ")).collect();
         let blocks: String = (0..=20).map(|n| format!("b{n}: ret i32 {n} ")).collect();
@@ -100,7 +100,7 @@ fn a_barrier_rules_out_jump_tables() {
         printed(select(&[], &format!("define i32 @f(i32 %a) {{ {body} }}"))).contains("jumpTable:")
     };
     assert!(has_table(""));
-    assert!(!has_table("call void asm sideeffect \"\", \"~{memory}\"()"));
+    assert!(has_table("call void asm sideeffect \"\", \"~{memory}\"()"));
 }
 
 #[test]

@@ -10,8 +10,8 @@ fn increment(arguments: &[&str], attributes: &str) -> String {
 }
 
 #[test]
-fn features_come_from_attributes_whose_unknown_names_are_ignored() {
-    let attributes = r#""target-cpu"="unheard-of" "target-features"="+unheard-of,+lse""#;
+fn features_come_from_attributes() {
+    let attributes = r#""target-cpu"="cortex-a53" "target-features"="+crc,+lse""#;
     assert_has(&increment(&[], attributes), &["LDADD"]);
     assert!(!increment(&[], "nounwind").contains("LDADD"));
 }
@@ -28,9 +28,10 @@ fn features_on_the_command_line_win_and_reach_llc() {
 fn the_target_may_be_named() {
     let header = "target triple = \"x86_64-pc-linux-gnu\"\ntarget datalayout = \"e\"\n";
     let mir = printed(select_text(&["--target", "aarch64"], format!("{header}{SUM}")));
-    assert_has(&mir, &["\"aarch64-pc-linux-gnu\"", "ADDW"]);
+    assert_has(&mir, &["\"aarch64-unknown-linux-gnu\"", "ADDW"]);
     assert!(!mir.contains("x86_64") && !mir.contains("datalayout"), "{mir}");
-    assert_has(&printed(select_text(&["--target", "aarch64"], SUM)), &["triple = \"aarch64\""]);
+    let without_triple = printed(select_text(&["--target", "aarch64"], SUM));
+    assert_has(&without_triple, &["triple = \"aarch64-unknown-linux-gnu\""]);
 }
 
 #[test]

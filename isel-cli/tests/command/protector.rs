@@ -76,7 +76,8 @@ fn the_guard_is_declared_once() {
 #[test]
 fn a_guard_in_another_place_is_refused() {
     let ir = function("sspreq", "ret void");
-    let flagged = format!("{ir} !0 = !{{i32 1, !\"stack-protector-guard\", !\"sysreg\"}}");
+    let flag = r#"!llvm.module.flags = !{!0} !0 = !{i32 1, !"stack-protector-guard", !"sysreg"}"#;
+    let flagged = format!("{ir} {flag}");
     assert_has(&complaint(select(&[], &flagged)), &["function `f`", "`stack-protector-guard`"]);
     let openbsd = format!("target triple = \"aarch64-unknown-openbsd\" {ir}");
     assert_has(&complaint(select_text(&[], openbsd)), &["a stack protector for", "openbsd"]);

@@ -257,8 +257,8 @@ fn two_edges(feeds: [bool; 2]) -> Result<Listing, isel_core::Error> {
 
 #[test]
 fn each_edge_gets_what_was_fed_last_before_it() {
-    two_edges([true, true]).unwrap().assert_has("PHI %0, bb0, %1, bb2");
-    two_edges([true, false]).unwrap().assert_has("PHI %0, bb0, %0, bb2");
+    two_edges([true, true]).unwrap().assert_has("PHI %0, block0, %1, block2");
+    two_edges([true, false]).unwrap().assert_has("PHI %0, block0, %0, block2");
     let error = two_edges([false, true]).unwrap_err().to_string();
     assert_eq!(error, "a phi has no value for one of its block's predecessors");
 }
