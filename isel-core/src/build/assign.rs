@@ -223,7 +223,12 @@ impl Builder<'_> {
                 }
                 Passing::Copied { size, align } => {
                     let align = if info.words.is_empty() { align } else { align.min(widest) };
-                    let least = if info.has(Switches::LONG_COPIES) { 2 * info.slot } else { 1 };
+                    let least = match () {
+                        _ if info.has(Switches::LONG_COPIES) => 2 * info.slot,
+                        // Where arguments lie as they would in memory, an empty one takes no word.
+                        _ if info.has(Switches::SHADOWED) => 0,
+                        _ => 1,
+                    };
                     let offset = assignment.in_words(size.max(least) as u64, align);
                     assignment.places.push(Place::Stack(offset as i32));
                 }
