@@ -62,7 +62,7 @@ pub const ROUTES: &[Route] = &[
     route(
         "arm",
         "--target=armv7a-linux-gnueabihf -mcpu=cortex-a15 -marm",
-        "-start-after=arm-isel -mcpu=cortex-a15",
+        "-start-after=arm-isel -mcpu=cortex-a15 -mattr=+neon",
     ),
     route(
         "hexagon",
