@@ -39,6 +39,8 @@ pub fn write_function(
     put!(out, " }\n");
     put!(out, function.plan().map_or("", |plan| &plan.properties));
     if let Some(Positions { parameters, result }) = function.positions() {
+        // The frame's code has virtual registers here, even in a function that had none.
+        put!(out, "noVRegs: false\n");
         // All vectors have one type in a signature, and MIR cannot name those of floats.
         let name = |ty: &Type| if ty.is_vector() { "v16i8".to_owned() } else { ty.to_string() };
         let [parameters, results] = [parameters, result.as_slice()]
