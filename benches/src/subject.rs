@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use isel_conformance::{Machine, gpu, llvm_ir, real};
-use isel_core::__private::{MatchFn, Tables};
+use isel_core::__private::{Compiled, MatchFn};
 use isel_core::Target;
 use isel_llvm::{Module, Options};
 use std::path::PathBuf;
@@ -52,12 +52,14 @@ fn piglit(gpu: &'static gpu::Gpu, cpu: &str) -> Result<Vec<PathBuf>> {
 }
 
 fn with_matcher(target: &'static Target, select: MatchFn) -> &'static Target {
-    Box::leak(Box::new(Tables { select, ..Tables::of(target).copy() }.into_target()))
+    let mut compiled = *Compiled::of(target);
+    compiled.tables.select = select;
+    Box::leak(Box::new(compiled.in_place_of(target)))
 }
 
 impl Subject {
     pub fn matchers(&self) -> [MatchFn; 3] {
-        self.variants.map(|target| Tables::of(target).select)
+        self.variants.map(|target| Compiled::of(target).tables.select)
     }
 
     /// The target, with another matcher in place of its own.

@@ -3,7 +3,7 @@
 //! A watched target is a copy whose tables lead through this file. So the core has no hooks, and
 //! selection with the real target pays nothing.
 
-use isel_core::__private::{ExpandFn, Expansion, Matcher, NodeId, Results, RuleCode, Tables};
+use isel_core::__private::{Compiled, Expansion, Matcher, NodeId, Results, RuleCode, RuleTables};
 use isel_core::{Op, Target, Type};
 use isel_ops::describe::{Origin, TermKind};
 use std::any::Any;
@@ -37,10 +37,15 @@ pub struct Watched {
 impl Watched {
     pub fn new(targets: &[&'static Target]) -> Watched {
         let copy = |target: &&Target| -> &'static Target {
-            let tables = Tables::of(target);
-            let any_width = tables.any_width.iter().map(|entry| (entry.0, legalize as ExpandFn));
+            let Compiled { tables, expansions } = *Compiled::of(target);
+            let watcher = expansions.len() as u32;
+            let any_width = tables.any_width.iter().map(|entry| (entry.0, watcher));
             let any_width = Vec::from_iter(any_width).leak();
-            Box::leak(Box::new(Tables { select, expand, any_width, ..tables.copy() }.into_target()))
+            let watched = Compiled {
+                tables: RuleTables { select, expand, any_width, ..tables },
+                expansions: [expansions, &[legalize]].concat().leak(),
+            };
+            Box::leak(Box::new(watched.in_place_of(target)))
         };
         Watched { originals: targets.to_vec(), copies: targets.iter().map(copy).collect() }
     }
@@ -70,7 +75,7 @@ fn with<T>(work: impl FnOnce(&'static Target, &mut dyn Watcher) -> T) -> T {
 
 fn select(matcher: &mut Matcher, node: NodeId) -> u32 {
     with(|target, watcher| {
-        let tables = Tables::of(target);
+        let tables = &Compiled::of(target).tables;
         let answer = (tables.select)(matcher, node);
         let rule = tables.rules.get(answer).map(|_| answer as usize);
         if !matcher.is_trial() && (rule.is_some() || matcher.is_at_any_price()) {
@@ -82,7 +87,7 @@ fn select(matcher: &mut Matcher, node: NodeId) -> u32 {
 
 fn expand(matcher: &mut Matcher, node: NodeId) -> u32 {
     with(|target, watcher| {
-        let tables = Tables::of(target);
+        let tables = &Compiled::of(target).tables;
         let answer = (tables.expand)(matcher, node);
         let is_kept = matches!(tables.rules.get(answer), None | Some(RuleCode::Select { .. }));
         if !matcher.is_trial() && !is_kept {
@@ -98,8 +103,9 @@ fn legalize(expansion: &mut Expansion) -> Results {
         if let Some(rule) = any_width_rule(target, op) {
             watcher.legalized(rule, expansion.root_type(), location);
         }
-        let entry = Tables::of(target).any_width.iter().find(|entry| entry.0 == op);
-        entry.expect("a copy has the operations of its original").1
+        let compiled = Compiled::of(target);
+        let entry = compiled.tables.any_width.iter().find(|entry| entry.0 == op);
+        compiled.expansions[entry.expect("a copy has the operations of its original").1 as usize]
     });
     expand(expansion)
 }

@@ -10,8 +10,7 @@
 //! | `T` | [`Type`] |
 //! | any other value | [`Known`] |
 
-use crate::ThreadModel;
-use crate::symbol::Traits;
+use crate::symbol::{ThreadModel, Traits};
 use isel_ops::{Cond, Const, Type};
 
 /// What is known of a value that is not a constant.
@@ -108,7 +107,6 @@ impl Address {
 
 pub(crate) mod hook {
     use super::*;
-    use crate::{Builder, Value};
 
     /// A guard or a transform. One signature for all lets tools call them from a table; the
     /// matcher calls them directly, and inlining removes the wrapping.
@@ -119,9 +117,6 @@ pub(crate) mod hook {
     pub fn in_steps(value: i64, bits: u32, first: i64, last: i64, step: i64) -> bool {
         isel_ops::describe::Steps { first, last, step }.contains(Const::new(value, bits).signed())
     }
-
-    /// An expansion that is written in Rust.
-    pub type BuildHook = fn(&mut Builder, &[Value]) -> Value;
 
     macro_rules! arguments {
         ($($variant:ident $method:ident;)*) => {
@@ -147,7 +142,7 @@ pub(crate) mod hook {
         }
 
         /// What a hook sees of an address in a global.
-        pub fn of_global(global: crate::Global, offset: i32) -> Argument {
+        pub fn of_global(global: crate::symbol::Global, offset: i32) -> Argument {
             Argument::Address(Address { traits: global.traits, offset })
         }
     }

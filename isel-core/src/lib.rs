@@ -26,46 +26,60 @@
 //! }
 //! ```
 
-mod build;
-mod cfg;
-mod dag;
-mod divergence;
-mod error;
-mod expansion;
-mod inspect;
-mod legalize;
-mod rewrite;
+// Each module uses only those after it; `tests/rooms.rs` holds them to that.
 mod select;
-mod signature;
-mod symbol;
-mod target;
-mod vector;
 
-pub mod conditions;
-pub mod guard;
+mod builder;
+
+mod calls;
+
+mod rewrite;
+
+mod legalize;
+
+mod rules;
+
+mod graph;
+
 pub mod machine;
 
-pub use build::{Access, Builder, Case, Value};
-pub use dag::{Block, Dag, StackSlot};
+mod cfg;
+
+mod target;
+
+pub mod guard;
+
+pub mod conditions;
+mod error;
+mod symbol;
+
+pub use builder::Builder;
+pub use cfg::Block;
 pub use error::Error;
+pub use graph::{Access, Dag, Value};
 pub use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
+pub use legalize::Case;
+pub use machine::StackSlot;
 pub use select::Selector;
-pub use signature::{Convention, Parameter, Signature};
 pub use symbol::{Global, Symbol, ThreadModel};
-pub use target::{Class, Opcode, Register, Relocation, Subreg, Subtarget, Target};
+pub use target::{
+    Class, Convention, Opcode, Parameter, Register, Relocation, Signature, Subreg, Subtarget,
+    Target,
+};
 
 /// What generated code and isel's own crates call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::build::trial::{Step, Trial, try_expansion};
-    pub use crate::dag::NodeId;
-    pub use crate::expansion::{Expansion, Results, constant_of};
-    pub use crate::guard::hook::{Argument, BuildHook, Hook, IntoImmediate, in_steps};
-    pub use crate::inspect::{Inspector, NodeView};
-    pub use crate::legalize::shared;
+    pub use crate::builder::trial::{Step, Trial, try_expansion};
+    pub use crate::builder::{BuildHook, Compiled, ExpandFn, Expansion, constant_of, shared};
+    pub use crate::graph::inspect::{Inspector, NodeView};
+    pub use crate::graph::{NodeId, Results};
+    pub use crate::guard::hook::{Argument, Hook, IntoImmediate, in_steps};
+    pub use crate::machine::NO_RULE;
     pub use crate::machine::cleanup::LanePass;
-    pub use crate::select::replay::Question;
-    pub use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
+    pub use crate::rules::{
+        Emitter, MatchFn, Matcher, Preparer, Question, RuleCode, RuleTables, Rules,
+    };
     pub use crate::target::convention::*;
     pub use crate::target::device::{Device, LlcPasses, Overruling};
     pub use crate::target::launch;

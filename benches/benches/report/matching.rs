@@ -5,7 +5,7 @@ use crate::cost::median;
 use crate::page::{Table, count, ratio};
 use anyhow::Result;
 use isel_benches::{MATCHERS, Replay, Subject, subjects};
-use isel_core::__private::{RuleCode, Tables};
+use isel_core::__private::{Compiled, RuleCode};
 use isel_core::Target;
 use isel_llvm::Phase;
 use std::io;
@@ -55,7 +55,7 @@ pub fn measure() -> Result<String> {
             spelled: spelled(value),
             is_own: matcher == MATCHERS[0],
         }));
-        let rules = Tables::of(subject.variants[0]).rules;
+        let rules = Compiled::of(subject.variants[0]).tables.rules;
         let codes = (0..).map_while(|rule| rules.get(rule));
         let rules = codes.filter(|code| matches!(code, RuleCode::Select { .. })).count();
         sizes += &format!(

@@ -20,8 +20,12 @@ pub fn measure() -> Result<String> {
         llc.args([flag, "-filetype=obj"]).arg(input).arg("-o").arg(&output);
         Ok(llc)
     };
-    let commands =
-        [isel_select(1, &ir, &output)?, llc(AARCH64.resume_flag, &mir)?, llc("-O2", &ir)?, llc("-O0", &ir)?];
+    let commands = [
+        isel_select(1, &ir, &output)?,
+        llc(AARCH64.resume_flag, &mir)?,
+        llc("-O2", &ir)?,
+        llc("-O0", &ir)?,
+    ];
     let costs = Cost::in_turns(ROUNDS, &commands.each_ref().map(|command| (command, 1)), &output)?;
     let [select, rest, optimized, quick] = [0, 1, 2, 3].map(|index| costs[index].cpu);
 

@@ -108,7 +108,8 @@ fn shared_dag(depth: usize) -> Result<String> {
 
 /// Each lane is one bit of an integer of many words. One mask takes too little time to measure.
 fn wide_masks(lanes: usize) -> Result<String> {
-    let (mut body, vector, mask) = (String::new(), format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
+    let (mut body, vector, mask) =
+        (String::new(), format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
     for n in 0..20 {
         write!(
             body,

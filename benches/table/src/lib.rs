@@ -12,7 +12,7 @@ pub mod opcodes;
 pub use bytes::Encode;
 pub use matcher::Arguments;
 
-use isel_core::__private::{Matcher, NodeId, RuleCode, Rules, Tables};
+use isel_core::__private::{Compiled, Matcher, NodeId, RuleCode, RuleTables, Rules};
 use isel_core::Target;
 
 /// What `isel_baselines::table::generate` writes for a target.
@@ -36,7 +36,7 @@ pub unsafe trait Table {
 
 /// The target, with the table in place of its matcher and emitters.
 pub fn interpreted<T: Table>(target: &'static Target) -> Target {
-    let tables = Tables::of(target);
+    let Compiled { tables, expansions } = *Compiled::of(target);
     let codes = tables.rules.codes.iter().map(|code| match *code {
         RuleCode::Select { registers, prepare, .. } => {
             RuleCode::Select { registers, prepare, emit: emitter::emit::<T> }
@@ -49,5 +49,6 @@ pub fn interpreted<T: Table>(target: &'static Target) -> Target {
         first_opcode: Vec::from_iter((0..T::RESULTS.len() as u32).map(|rule| 2 * rule)).leak(),
         ..tables.rules
     };
-    Tables { select: matcher::select::<T>, rules, ..tables.copy() }.into_target()
+    let tables = RuleTables { select: matcher::select::<T>, rules, ..tables };
+    Compiled { tables, expansions }.in_place_of(target)
 }

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use isel_conformance::Machine;
 use isel_core::__private::{Argument, OperandInfo, Spelling, Tables};
-use isel_core::machine::{Operand, Role};
+use isel_core::machine::Role;
 use isel_core::{Const, Target};
 
 pub const AREA: usize = 256;
@@ -136,11 +136,9 @@ impl Rig {
                 }
             }
         }
-        for operand in info.implicit {
-            if let Operand::Physical(register, role) = *operand {
-                let role = if role == Role::ImplicitUse { "implicit" } else { "implicit-def dead" };
-                implicit.push(format!("{role} ${}", self.target.register_name(register)));
-            }
+        for &(register, role) in info.implicit {
+            let role = if role == Role::ImplicitUse { "implicit" } else { "implicit-def dead" };
+            implicit.push(format!("{role} ${}", self.target.register_name(register)));
         }
         let endings = tables.runtime.endings.iter().filter(|own| own.1.contains(&(index as u16)));
         operands.extend(endings.map(|own| own.0.to_owned()).filter(|own| !own.is_empty()));

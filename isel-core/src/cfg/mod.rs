@@ -1,10 +1,10 @@
 //! The shape of a control-flow graph: reachability, dominators and loops.
 
+mod block;
 mod dominators;
 mod loops;
-pub(crate) mod structure;
 
-use crate::Block;
+pub use block::Block;
 
 const NONE: u32 = u32::MAX;
 

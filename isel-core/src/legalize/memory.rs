@@ -1,134 +1,268 @@
-//! Loads and stores of types without a class, in pieces whose sizes are powers of two.
+//! Loads, stores and the stack.
 
-use super::{Layout, Words, int_type};
-use crate::build::Extra;
-use crate::dag::Node;
-use crate::{Access, Builder, Value};
-use isel_ops::{Op, Type};
-use smallvec::SmallVec;
+use super::{Above, Layout, Legalizer};
+use crate::graph::{Access, Extra, Node, Value};
+use crate::machine::{Placement, StackObject, StackSlot};
+use crate::target::Register;
+use isel_ops::convention::Duty;
+use isel_ops::signature::Attributes;
+use isel_ops::{Op, Ordering, Type};
 
-/// Part of a register in memory.
-struct Piece {
-    register: usize,
-    shift: u32,
-    offset: u64,
-    ty: Type,
-}
-
-impl Builder<'_> {
-    fn memory_pieces(&self, ty: Type, register: Type) -> SmallVec<[Piece; 4]> {
-        let (size, step) = (ty.bytes(), register.bytes());
-        let mut pieces = SmallVec::new();
-        let mut done = 0;
-        while done < size {
-            let bytes = 1 << (size - done).min(step).ilog2();
-            let offset =
-                if self.target.is_big_endian() { size - done - bytes } else { done } as u64;
-            pieces.push(Piece {
-                register: (done / step) as usize,
-                shift: done % step * 8,
-                offset,
-                ty: int_type(bytes * 8),
-            });
-            done += bytes;
+impl<A: Above> Legalizer<'_, A> {
+    pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {
+        if !self.check_access(Attributes::Load, ty, address, access) {
+            return self.graph.refuse(ty, "");
         }
-        pieces
+        if access.ordering != Ordering::Plain {
+            return self.atomic_load(ty, address, access);
+        }
+        self.apply(Op::LOAD, ty, &[address], access.extra(ty))
     }
 
-    pub(super) fn load_pieces(&mut self, ty: Type, address: Value, extra: Extra) -> Value {
-        let (access, register) = (access_of(extra), self.register_shape(ty).0);
-        let mut words = Words::new();
-        for piece in self.memory_pieces(ty, register) {
-            let at = self.offset(address, piece.offset);
-            let loaded =
-                self.apply(Op::LOAD, register, &[at], access.at(piece.offset).extra(piece.ty));
-            if piece.shift == 0 {
-                words.push(loaded);
-            } else {
-                let raised = self.op_constant(Op::SHL, loaded, piece.shift as i64);
-                words[piece.register] = self.op(Op::OR, &[words[piece.register], raised]);
+    pub fn store(&mut self, value: Value, address: Value, access: Access) {
+        if !self.check_access(Attributes::Store, value.ty, address, access) {
+            return;
+        }
+        if access.ordering != Ordering::Plain {
+            return self.atomic_store(value, address, access);
+        }
+        self.apply(Op::STORE, Type::VOID, &[value, address], access.extra(value.ty));
+    }
+
+    #[inline]
+    pub(crate) fn check_access(
+        &mut self,
+        kind: Attributes,
+        ty: Type,
+        address: Value,
+        access: Access,
+    ) -> bool {
+        match self.target().pointer_type(access.space) {
+            Some(pointer) => _ = self.graph.expect(address, pointer, "an address"),
+            None => self.graph.fail(format!(
+                "{} has no address space {}",
+                self.target().name(),
+                access.space
+            )),
+        }
+        if ty == Type::VOID || ty == Type::FLAGS {
+            self.graph.fail(format!("memory cannot hold {ty}"));
+        }
+        if access.ordering != Ordering::Plain || kind == Attributes::Update {
+            if !kind.orderings().contains(&access.ordering) {
+                self.graph.fail(format!(
+                    "this access cannot have the ordering `{}`",
+                    access.ordering.name()
+                ));
+            } else if ty.bits() < 8
+                || !ty.bits().is_power_of_two()
+                || ty.bits() > 2 * self.legality.word.bits()
+            {
+                self.graph.fail(format!("an atomic access of type {ty} is not supported"));
+            } else if access.align < ty.bytes() as u64 {
+                self.graph
+                    .fail(format!("an atomic access of type {ty} must be aligned to its size"));
             }
         }
-        self.join(ty, &words)
+        !self.graph.has_failed()
     }
 
-    pub(super) fn store_pieces(&mut self, value: Value, address: Value, extra: Extra) -> Value {
-        let extension = if value.ty.bits().is_multiple_of(8) { Op::ANYEXT } else { Op::ZEXT };
-        let (access, words) = (access_of(extra), self.registers_of(value, extension));
-        for piece in self.memory_pieces(value.ty, words[0].ty) {
-            let lowered = if piece.shift == 0 {
-                words[piece.register]
-            } else {
-                self.op_constant(Op::SRL, words[piece.register], piece.shift as i64)
-            };
-            let stored = self.value(self.low_bits(lowered.node, piece.ty.bits()));
-            let at = self.offset(address, piece.offset);
-            self.apply(
-                Op::STORE,
-                Type::VOID,
-                &[stored, at],
-                access.at(piece.offset).extra(piece.ty),
-            );
+    pub fn prefetch(&mut self, address: Value, write: bool, locality: u8, data: bool) {
+        self.graph.expect(address, self.legality.pointer, "an address");
+        let [write, locality, data] =
+            [write as u8, locality.min(3), data as u8].map(|n| self.count(n as u32));
+        self.effect(Op::PREFETCH, &[address, write, locality, data]);
+    }
+
+    /// A constant for an operand that is always immediate, whether or not `i32` has a class.
+    pub(crate) fn count(&mut self, value: u32) -> Value {
+        Value { node: self.constant_node(Type::I32, value as i64), ty: self.legality.word }
+    }
+
+    #[inline]
+    pub(crate) fn effect(&mut self, op: Op, operands: &[Value]) {
+        self.apply(op, Type::VOID, operands, Extra::default());
+    }
+
+    pub fn stack_slot(&mut self, size: u64, align: u64) -> StackSlot {
+        let most = self.target().tables.stack_align as u64;
+        match self.target().tables.device.frame_registers {
+            Some(registers) => self.slot_in_registers(registers, size.max(1), align),
+            None if self.target().tables.runtime.has_fixed_alignment && align > most => {
+                let slot = self.stack_object(size.saturating_add(align), most, Placement::Local);
+                self.realigned.push((slot, Access::aligned(align).align));
+                slot
+            }
+            None => self.stack_object(size.max(1), align, Placement::Local),
         }
-        address.retype(Type::VOID)
     }
 
-    pub(super) fn bitcast_pieces(&mut self, to: Type, value: Value) -> Value {
-        if [to, value.ty].iter().any(|&ty| self.legality.layout(ty) == Layout::Soft)
-            && to.as_int() == value.ty.as_int()
+    pub fn guard_frame(&mut self, guard: StackSlot, exposed: impl Iterator<Item = StackSlot>) {
+        self.graph.dag.frame.guarded = std::iter::once(guard).chain(exposed).collect();
+    }
+
+    pub(crate) fn stack_object(
+        &mut self,
+        size: u64,
+        align: u64,
+        placement: Placement,
+    ) -> StackSlot {
+        let objects = &mut self.graph.dag.frame.objects;
+        objects.push(StackObject { size, align: Access::aligned(align).align, placement });
+        StackSlot(objects.len() as u32 - 1)
+    }
+
+    pub fn slot_address(&mut self, slot: StackSlot) -> Value {
+        let space = self.target().stack_space();
+        let ty = self.target().pointer_type(space).unwrap_or(self.legality.pointer);
+        if let Some(Placement::Fixed { address }) =
+            self.graph.dag.frame.objects.get(slot.index()).map(|object| object.placement)
         {
-            return value.retype(to);
+            return self.int(ty, address as i64);
         }
-        match self.constant_of(value) {
-            Some(bits) if to.is_float() => self.float(to, bits.unsigned() as u128),
-            Some(bits) if to.is_int() => self.int(to, bits.signed()),
-            _ => self
-                .bitcast_by_vector(to, value)
-                .unwrap_or_else(|| self.bitcast_through_memory(to, value)),
-        }
-    }
-
-    /// Between a float and a split integer, by way of a vector of words that has a class.
-    fn bitcast_by_vector(&mut self, to: Type, value: Value) -> Option<Value> {
-        let word = self.legality.word;
-        let view = word.vector(to.bits() / word.bits()).filter(|view| view.bits() == to.bits())?;
-        if !self.legality.is_legal(view) {
-            None
-        } else if to.is_int() {
-            let words = self.attempt_bitcast(view, value)?;
-            Some(self.convert(Op::BITCAST, to, words))
-        } else {
-            let words = self.convert(Op::BITCAST, view, value);
-            self.attempt_bitcast(to, words)
-        }
-    }
-
-    pub(crate) fn bitcast_through_memory(&mut self, to: Type, value: Value) -> Value {
-        let (address, access) = self.scratch_area(to.bytes() as u64);
-        self.store(value, address, access);
-        self.load(to, address, access)
-    }
-
-    /// Stack space that is free again after the operation at hand.
-    pub(crate) fn scratch_area(&mut self, size: u64) -> (Value, Access) {
-        let slot = match self.scratch {
-            Some(slot) if self.dag.frame.objects[slot.index()].size >= size => slot,
-            _ => {
-                let tables = &self.target.tables;
-                let most = if tables.runtime.has_fixed_alignment { tables.stack_align } else { 16 };
-                self.stack_slot(size, size.next_power_of_two().min(most as u64))
-            }
+        let start = Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty };
+        let Ok(index) = self.realigned.binary_search_by_key(&slot.0, |own| own.0.0) else {
+            return start;
         };
-        self.scratch = Some(slot);
-        let access = Access::aligned(self.dag.frame.objects[slot.index()].align);
-        (self.slot_address(slot), access.in_space(self.target.stack_space()))
+        let align = self.realigned[index].1;
+        let beyond = self.offset(start, align - 1);
+        self.op_constant(Op::AND, beyond, align.wrapping_neg() as i64)
     }
-}
 
-pub(crate) fn access_of(extra: Extra) -> Access {
-    Access::of(&Node {
-        flags: extra.flags,
-        code: extra.code,
-        ..Node::leaf(Op::LOAD, Type::VOID, extra.payload)
-    })
+    pub fn allocate(&mut self, size: Value, align: u64) -> Value {
+        let stack_align = self.target().tables.stack_align as u64;
+        let align = Access::aligned(align).align;
+        let (device, area) = (
+            &self.target().tables.device,
+            self.target().tables.runtime.operation(Duty::DynamicArea),
+        );
+        if device.frame_registers.is_some() || device.wave_size.is_some() {
+            let name = self.target().name();
+            return self
+                .graph
+                .refuse(self.legality.pointer, format!("{name} has no dynamic stack objects"));
+        }
+        let realigns = align > stack_align && area.is_none();
+        self.stack_object(0, if realigns { align } else { 1 }, Placement::Dynamic);
+        let size = self.resize(Op::ZEXT, self.legality.pointer, size);
+        if self.graph.as_read {
+            return self.apply(Op::ALLOCATE, size.ty, &[size], Extra::payload(align));
+        }
+        let (top, mask) = (self.stack_pointer(), align.max(stack_align).wrapping_neg() as i64);
+        let Some(area) = area else {
+            let bottom = self.op(Op::SUB, &[top, size]);
+            let address = self.op_constant(Op::AND, bottom, mask);
+            self.set_stack_pointer(address);
+            return address;
+        };
+        // The area starts at an unknown distance from the stack pointer, so it is aligned within.
+        let slack = align.saturating_sub(stack_align);
+        let padded = self.offset(size, slack);
+        let bottom = self.op(Op::SUB, &[top, padded]);
+        let bottom = self.op_constant(Op::AND, bottom, stack_align.wrapping_neg() as i64);
+        self.set_stack_pointer(bottom);
+        let anchor = self.scratch_area(1).0;
+        let start = self.apply(area, size.ty, &[anchor], Extra::default());
+        let beyond = self.offset(start, slack);
+        if slack == 0 { start } else { self.op_constant(Op::AND, beyond, mask) }
+    }
+
+    pub fn stack_pointer(&mut self) -> Value {
+        let ty = self.legality.pointer;
+        match self.own_stack_pointer() {
+            Some(register) => self.get_register(ty, register),
+            None => self.graph.refuse(ty, format!("{} has no stack pointer", self.target().name())),
+        }
+    }
+
+    pub fn set_stack_pointer(&mut self, saved: Value) {
+        self.graph.expect(saved, self.legality.pointer, "the stack pointer");
+        match self.own_stack_pointer() {
+            Some(register)
+                if self.target().tables.runtime.has_back_chain && !self.graph.as_read =>
+            {
+                let (old, access) =
+                    (self.stack_pointer(), Access::aligned(saved.ty.bytes() as u64));
+                let chain = self.load(saved.ty, old, access.volatile());
+                self.set_register(register, saved);
+                self.store(chain, saved, access.volatile());
+            }
+            Some(register) => self.set_register(register, saved),
+            None => self.graph.fail(format!("{} has no stack pointer", self.target().name())),
+        }
+    }
+
+    /// That of a wave is no address.
+    fn own_stack_pointer(&self) -> Option<Register> {
+        self.target()
+            .tables
+            .stack_pointer
+            .filter(|_| self.target().tables.device.wave_size.is_none())
+    }
+
+    pub(crate) fn get_register(&mut self, ty: Type, register: Register) -> Value {
+        Value { node: self.graph.push(Node::leaf(Op::GET_REGISTER, ty, register.0 as u64)), ty }
+    }
+
+    pub(crate) fn set_register(&mut self, register: Register, value: Value) {
+        let node = self.graph.draft(
+            Op::SET_REGISTER,
+            Type::VOID,
+            &[value],
+            Extra::payload(register.0 as u64),
+        );
+        self.graph.chain = self.graph.push(node);
+    }
+
+    /// `address + offset`.
+    #[inline]
+    pub(crate) fn offset(&mut self, address: Value, offset: u64) -> Value {
+        if offset == 0 { address } else { self.op_constant(Op::ADD, address, offset as i64) }
+    }
+
+    pub fn barrier(
+        &mut self,
+        tied: &[Value],
+        inputs: &[Value],
+        clobbers_memory: bool,
+    ) -> Vec<Value> {
+        let mut registers = Vec::new();
+        let mut results = 0;
+        for (index, &value) in tied.iter().chain(inputs).enumerate() {
+            if self.legality.layout(value.ty) == Layout::Unsupported {
+                self.refuse_type(value.ty);
+            }
+            registers.extend(self.registers_of(value, Op::ANYEXT));
+            results = if index < tied.len() { registers.len() } else { results };
+        }
+        if registers.len() > u16::MAX as usize {
+            self.graph.fail("a barrier has too many operands");
+        }
+        if self.graph.has_failed() {
+            return tied.to_vec();
+        }
+        let types: Vec<Type> = registers[..results].iter().map(|register| register.ty).collect();
+        let extra = Extra { code: clobbers_memory as u8, ..Extra::payload(results as u64) };
+        let mut results = self.apply_many(Op::BARRIER, &types, &registers, extra).into_iter();
+        tied.iter().map(|value| self.assemble(value.ty, &mut results)).collect()
+    }
+
+    /// Gives a stack object the next free ones among the registers from `first` up to `end`.
+    fn slot_in_registers(&mut self, (first, end): (u32, u32), size: u64, align: u64) -> StackSlot {
+        let word = self.legality.word.bytes() as u64;
+        let free = self.graph.dag.frame.fixed_end().unwrap_or(first as u64 * word);
+        let after_arguments = free.max(self.passed_registers as u64 * word);
+        let address = after_arguments.next_multiple_of(Access::aligned(align).align);
+        let size = size.min(u32::MAX as u64).next_multiple_of(word);
+        if address + size > end as u64 * word {
+            let (name, most) = (self.target().name(), (end - first) as u64 * word);
+            self.graph
+                .fail(format!("{name} keeps the stack in registers, which hold {most} bytes"));
+        }
+        // Padding is an object too, so that the sizes add up to the registers that are taken.
+        if address > free {
+            self.stack_object(address - free, word, Placement::Fixed { address: free as u32 });
+        }
+        self.stack_object(size, word, Placement::Fixed { address: address as u32 })
+    }
 }

@@ -1,271 +1,132 @@
-//! Operations on types that have no register class.
+//! Turns operations on any types into nodes that a target's rules take.
 //!
-//! A [`Value`] of such a type keeps its type, while its node holds the bits:
-//!
-//! - A narrow integer is *promoted*: it lies in the low bits of a wider register. The bits above
-//!   it are unspecified, unless the node's known bits say otherwise.
-//! - A wide integer is *split*: its node lists its words, least significant first. The spare bits
-//!   of the last word are unspecified.
-//! - A float is *soft*: it is held as the integer of its width.
-//! - For vectors, see [`crate::vector`].
+//! Each node is simplified, shared and expanded as it is made; see [`make`]. Types without a register
+//! class go through [`scalar`] and [`vector`].
 
-mod aligned;
-mod convert;
-mod divide;
-mod library;
+mod arithmetic;
+mod atomic;
+mod bulk;
+mod control;
+mod freeze;
+mod halves;
+mod legality;
+mod make;
 mod memory;
-mod promote;
-pub mod shared;
-mod split;
+mod scalar;
+mod simplify;
+mod switch;
+mod vector;
+mod wave;
 
-pub(crate) use memory::access_of;
+pub(crate) use halves::Halves;
+pub(crate) use legality::{Layout, Legality};
+pub(crate) use scalar::{Words, access_of, int_type};
+pub use switch::Case;
 
-use crate::build::Extra;
-use crate::dag::Node;
-use crate::{Builder, Subtarget, Value};
-use isel_ops::{Op, Type};
-use smallvec::{SmallVec, smallvec};
+use crate::graph::{Dag, GraphBuilder, Node, Results, Value};
+use crate::machine::StackSlot;
+use crate::rules::RuleTables;
+use crate::target::tables::OperationInfo;
+use crate::target::{Signature, Subtarget, Target};
+use isel_ops::Op;
 
-pub(crate) type Words = SmallVec<[Value; 4]>;
+/// What the legalizer needs of the rooms above it. Their state lies in it, so that these can be
+/// handed the whole.
+pub(crate) trait Above: Sized {
+    /// Calls a function of the run-time library.
+    fn call(
+        legalizer: &mut Legalizer<Self>,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+    ) -> Vec<Value>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
-    Legal,
-    Promoted(Type),
-    Split,
-    Soft,
-    Vector,
-    Unsupported,
+    /// Runs the target's expansion of this number.
+    fn expand(
+        legalizer: &mut Legalizer<Self>,
+        expansion: u32,
+        root: Node,
+        captures: &[Value],
+    ) -> Results;
+
+    /// The value of an operation that reads an input of a kernel's launch, if it is one.
+    fn launch_input(
+        legalizer: &mut Legalizer<Self>,
+        operation: &'static OperationInfo,
+    ) -> Option<Value>;
 }
 
-/// The types that have a class on one subtarget.
-pub(crate) struct Legality {
-    /// Bit `n - 1` is set if `n`-bit integers have a class.
-    int_widths: u64,
-    /// The other types with a class, apart from vectors.
-    others: SmallVec<[Type; 8]>,
-    pub subtarget: Subtarget,
-    pub word: Type,
-    pub pointer: Type,
-    pub boolean: Type,
-    pub tracks_divergence: bool,
-    /// The function is built as it is read, so every type counts as having a class.
-    pub as_read: bool,
+pub(crate) struct Legalizer<'dag, A> {
+    pub graph: GraphBuilder<'dag>,
+    pub legality: Legality,
+    pub rules: &'static RuleTables,
+    /// Set if the widest integer is a pair of registers.
+    pub halves: Option<Halves>,
+    /// How many expansions are under way.
+    depth: u32,
+    /// While an expansion in Rust runs: the node that it replaces, and what it may make.
+    pub expanding: Option<(Node, &'static [Op])>,
+    /// For moving bits between register files.
+    scratch: Option<StackSlot>,
+    /// The slots whose addresses are rounded up within a larger object, and to what.
+    realigned: Vec<(StackSlot, u64)>,
+    /// Where stack objects lie in registers, they start after this many, in which values pass.
+    pub passed_registers: usize,
+    pub jump_tables: bool,
+    pub copies_in_floats: bool,
+    /// No rewrite may replace a value once the function is complete.
+    pub keeps_values: bool,
+    pub above: A,
 }
 
-impl Legality {
-    pub fn new(subtarget: Subtarget) -> Legality {
-        let (mut int_widths, mut others) = (0u64, smallvec![Type::VOID]);
-        for home in subtarget.homes() {
-            match home.ty.bits() {
-                bits @ 1..=64 if home.ty.is_int() => int_widths |= 1 << (bits - 1),
-                _ if home.ty.is_vector() => {}
-                _ => others.push(home.ty),
-            }
-        }
-        others.push(Type::FLAGS);
-        let word = Type::int(64 - int_widths.leading_zeros()).unwrap_or(Type::I32);
-        Legality {
-            int_widths,
-            others,
-            subtarget,
-            word,
-            pointer: subtarget.target.pointer_type(0).unwrap_or(word),
-            boolean: subtarget.target.tables.boolean,
-            tracks_divergence: subtarget.homes().any(|home| home.uniform != home.divergent),
-            as_read: false,
-        }
-    }
-
-    pub fn admit_all_scalars(&mut self) {
-        (self.int_widths, self.boolean, self.as_read) = (u64::MAX, Type::I1, true);
-    }
-
+impl<'dag, A: Above> Legalizer<'dag, A> {
     #[inline]
-    pub fn is_legal(&self, ty: Type) -> bool {
-        self.is_plain(ty) || (ty.is_vector() && (self.as_read || self.subtarget.home(ty).is_some()))
-    }
-
-    /// Whether it has a class and is no vector, so that all operations on it have rules.
-    #[inline]
-    pub fn is_plain(&self, ty: Type) -> bool {
-        match ty.to_raw() {
-            bits @ 1..=64 => self.int_widths >> (bits - 1) & 1 == 1,
-            _ => self.others.contains(&ty) || (self.as_read && !ty.is_vector()),
-        }
-    }
-
-    /// The narrowest integer type with a class that holds the integer type `ty`.
-    #[inline]
-    pub fn register_type(&self, ty: Type) -> Option<Type> {
-        let bits = ty.to_raw();
-        let wider = self.int_widths.checked_shr(bits - 1).filter(|&wider| wider != 0)?;
-        Some(Type::from_raw(bits + wider.trailing_zeros()))
-    }
-
-    #[inline]
-    pub fn layout(&self, ty: Type) -> Layout {
-        if self.is_legal(ty) {
-            Layout::Legal
-        } else if ty.is_int() {
-            self.register_type(ty).map_or(Layout::Split, Layout::Promoted)
-        } else if ty.is_float() {
-            Layout::Soft
-        } else if ty.is_vector() {
-            self.vector_layout(ty)
-        } else {
-            Layout::Unsupported
-        }
-    }
-}
-
-/// An integer type that the legalizer derives from another.
-pub(crate) fn int_type(bits: u32) -> Type {
-    Type::from_raw(bits)
-}
-
-impl Builder<'_> {
-    /// Builds an operation of which some type has no class, from operations that have.
-    pub(crate) fn legalize(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Value {
-        let types = || operands.iter().map(|operand| operand.ty).chain([ty]);
-        if let Some(unsupported) =
-            types().find(|&ty| self.legality.layout(ty) == Layout::Unsupported)
-        {
-            self.refuse_type(unsupported);
-        }
-        if self.has_failed() {
-            return self.refuse(ty, "");
-        } else if types().any(Type::is_vector) {
-            return self.vector_operation(op, ty, operands, extra);
-        }
-        let subject = operands.last().map_or(ty, |operand| operand.ty);
-        let result = match op {
-            Op::LOAD => self.load_pieces(ty, operands[0], extra),
-            Op::STORE => self.store_pieces(operands[0], operands[1], extra),
-            Op::SELECT => self.select_pieces(operands[0], operands[1], operands[2]),
-            Op::ZEXT | Op::SEXT | Op::ANYEXT | Op::TRUNC => self.resize_pieces(op, ty, operands[0]),
-            Op::BITCAST => self.bitcast_pieces(ty, operands[0]),
-            Op::SITOFP | Op::UITOFP => self.int_to_float(op, ty, operands[0]),
-            Op::FPTOSI | Op::FPTOUI => self.float_to_int(op, ty, operands[0]),
-            Op::FPTOSI_SAT | Op::FPTOUI_SAT => self.float_to_int_saturating(op, ty, operands[0]),
-            _ if subject.is_float() => self.library_operation(op, ty, operands, extra.code),
-            Op::MULHS | Op::MULHU => self.high_product_by_widening(op, operands[0], operands[1]),
-            _ => {
-                let direct = match self.legality.layout(subject) {
-                    Layout::Split => self.split_operation(op, operands, extra),
-                    _ => self.promoted_operation(op, operands, extra),
-                };
-                direct.unwrap_or_else(|| self.expand_any_width(op, ty, operands))
-            }
+    pub fn new(
+        dag: &'dag mut Dag,
+        subtarget: Subtarget,
+        rules: &'static RuleTables,
+        above: A,
+    ) -> Self {
+        let legality = Legality::new(subtarget);
+        let mut legalizer = Legalizer {
+            graph: GraphBuilder::new(dag, subtarget),
+            halves: Halves::of(subtarget, legality.word),
+            legality,
+            rules,
+            depth: 0,
+            expanding: None,
+            scratch: None,
+            realigned: Vec::new(),
+            passed_registers: 0,
+            jump_tables: true,
+            copies_in_floats: true,
+            keeps_values: false,
+            above,
         };
-        if result.ty == Type::I1 && ty != Type::I1 { self.truth(result) } else { result }
+        // Node 0 stands in for every value after an error.
+        legalizer.graph.push(Node::leaf(Op::UNDEF, legalizer.legality.word, 0));
+        legalizer.require_features();
+        legalizer
     }
 
-    /// Uses the shared expansion of `op`, which holds for integers of any width.
-    fn expand_any_width(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        match self.target.tables.any_width.iter().find(|entry| entry.0 == op) {
-            Some(&(_, expand)) => self.run_expansion(expand, Node::leaf(op, ty, 0), operands)[0],
-            None => {
-                let name = self.target.signature(op).name;
-                self.refuse(ty, format!("`{name}` needs types that have a register class"))
-            }
-        }
+    /// From here on, every operation stays as it is given, whatever its types.
+    pub fn keep_as_read(&mut self) {
+        self.legality.admit_all_scalars();
+        self.graph.as_read = true;
     }
 
-    #[cold]
-    pub(crate) fn refuse_type(&mut self, ty: Type) -> Value {
-        self.refuse(ty, format!("the type {ty} is not supported on {}", self.target.name()))
-    }
-
-    /// The type and number of the registers that hold a value of type `ty`.
     #[inline]
-    pub(crate) fn register_shape(&mut self, ty: Type) -> (Type, usize) {
-        let word = self.legality.word;
-        match self.legality.layout(ty) {
-            Layout::Legal if ty != Type::VOID && ty != Type::FLAGS => (ty, 1),
-            Layout::Promoted(register) => (register, 1),
-            Layout::Split => (word, ty.bits().div_ceil(word.bits()) as usize),
-            Layout::Soft => self.register_shape(ty.as_int()),
-            Layout::Vector => self.vector_shape(ty),
-            _ => {
-                self.refuse_type(ty);
-                (word, 1)
-            }
+    pub fn target(&self) -> &'static Target {
+        self.graph.target
+    }
+
+    fn require_features(&mut self) {
+        let (tables, features) = (&self.target().tables, self.legality.subtarget.features);
+        let wrong = (tables.runtime.needs & !features) | (tables.runtime.excludes & features);
+        if let Some((name, _)) = tables.features.get(wrong.trailing_zeros() as usize) {
+            let verb =
+                if features >> wrong.trailing_zeros() & 1 == 0 { "needs" } else { "cannot have" };
+            self.graph.fail(format!("{} {verb} the feature `{name}`", tables.name));
         }
-    }
-
-    /// The register of a value that has just one, with its spare bits as they are.
-    #[inline]
-    pub(crate) fn register(&self, value: Value) -> Value {
-        self.value(value.node)
-    }
-
-    /// The registers of a value, least significant first, with spare bits filled by `extension`.
-    #[inline]
-    pub(crate) fn registers_of(&mut self, value: Value, extension: Op) -> Words {
-        if self.legality.is_legal(value.ty) {
-            return smallvec![value];
-        } else if value.ty.is_vector() {
-            let declared = self.expanding.take();
-            let registers = self.vector_registers(value);
-            self.expanding = declared;
-            return registers;
-        }
-        let (ty, count) = self.register_shape(value.ty);
-        let node = self.dag.node(value.node);
-        let mut registers: Words = match node.op {
-            Op::PARTS if !self.has_failed() => {
-                self.dag.operands_of(node).iter().map(|&node| Value { node, ty }).collect()
-            }
-            _ => smallvec![value.retype(ty); count],
-        };
-        if !self.has_failed() {
-            let declared = self.expanding.take();
-            let used = value.ty.bits() - (count as u32 - 1) * ty.bits();
-            registers[count - 1] = self.extend_in(registers[count - 1], used, extension);
-            self.expanding = declared;
-        }
-        registers
-    }
-
-    /// The value of type `ty` that the next registers hold.
-    #[inline]
-    pub(crate) fn assemble(
-        &mut self,
-        ty: Type,
-        registers: &mut impl Iterator<Item = Value>,
-    ) -> Value {
-        let count = self.register_shape(ty).1;
-        let registers: Words = registers.take(count).collect();
-        self.join(ty, &registers)
-    }
-
-    /// The value of type `ty` that these registers hold.
-    pub(crate) fn join(&mut self, ty: Type, registers: &[Value]) -> Value {
-        match registers {
-            [] => self.refuse(ty, "a value has no register"),
-            [register] => register.retype(ty),
-            _ => {
-                // Nothing selects this node, so it needs no open block.
-                let open = self.current.replace(crate::Block::ENTRY);
-                // The lanes of a mask are as wide as its node says.
-                let held = if registers[0].ty.is_vector() { registers[0].ty } else { ty.as_int() };
-                let node = self.draft(Op::PARTS, held, registers, Extra::default());
-                let node = self.push(node);
-                self.current = open;
-                Value { node, ty }
-            }
-        }
-    }
-
-    fn select_pieces(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        let pairs = self
-            .registers_of(then, Op::ANYEXT)
-            .into_iter()
-            .zip(self.registers_of(otherwise, Op::ANYEXT));
-        let chosen: Words = pairs
-            .map(|(a, b)| self.apply(Op::SELECT, a.ty, &[condition, a, b], Extra::default()))
-            .collect();
-        self.join(then.ty, &chosen)
     }
 }

@@ -1,7 +1,8 @@
 //! A plain listing of a machine function, for people.
 
-use super::{Instruction, MachineFunction, Operand, Role};
-use crate::Symbol;
+use super::{Instruction, MachineFunction, Operand};
+use crate::symbol::Symbol;
+use crate::target::Role;
 use std::fmt::{self, Display, Formatter};
 
 impl Display for MachineFunction {

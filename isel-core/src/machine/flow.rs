@@ -1,8 +1,7 @@
 //! The instructions that only move lanes, and where they move them.
 
-use super::{InstructionData, LaneMask, MachineFunction, Operand, VirtualRegister};
-use crate::dag::span;
-use crate::{Opcode, Subreg};
+use super::{InstructionData, LaneMask, MachineFunction, Operand, VirtualRegister, span};
+use crate::target::{Opcode, Subreg};
 use smallvec::SmallVec;
 
 /// Lanes of a result that come from one register.

@@ -1,8 +1,21 @@
 //! What a function owns besides its instructions.
 
-use crate::{Block, Register, StackSlot};
+use crate::cfg::Block;
+use crate::target::Register;
 use isel_ops::Type;
 use std::collections::HashMap;
+
+/// An object in a function's stack frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StackSlot(pub(crate) u32);
+
+impl StackSlot {
+    /// Its index in [`stack_objects`](crate::machine::MachineFunction::stack_objects).
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// An object in a stack frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Sets of lanes within a register.
 
-use crate::{Class, Subreg, Target};
+use crate::target::{Class, Subreg, Target};
 use std::ops::{BitAnd, BitOr, Range};
 
 /// A set of lanes of a register, derived from bit ranges. A lane is a byte, and a mask has 256 of

@@ -11,19 +11,23 @@ mod verify;
 #[cfg(test)]
 mod verify_tests;
 
+pub use crate::target::Role;
 pub(crate) use frame::Frame;
 #[doc(hidden)]
 pub use frame::{KernelFrame, Positions};
-pub use frame::{Placement, PooledConstant, StackObject};
+pub use frame::{Placement, PooledConstant, StackObject, StackSlot};
 pub use lanes::LaneMask;
-pub use operand::{Immediate, MemoryAccess, Operand, Role, VirtualRegister};
+pub use operand::{Immediate, MemoryAccess, Operand, VirtualRegister};
 
-use crate::dag::span;
+use crate::cfg::Block;
 use crate::guard::hook::Argument;
-use crate::select::NO_RULE;
-use crate::{Block, Class, Opcode, Register, Target};
+use crate::target::{Class, Opcode, Register, Target};
 use isel_ops::{Const, Type};
 use std::ops::Range;
+
+/// What a matcher gives when nothing matches, and the rule of what the core adds itself.
+#[doc(hidden)]
+pub const NO_RULE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(crate) struct InstructionData {
@@ -324,4 +328,9 @@ impl<'a> Instruction<'a> {
             self.function.target.description().rules[self.data.rule as usize].name.as_str()
         })
     }
+}
+
+#[inline]
+pub(crate) fn span(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
 }

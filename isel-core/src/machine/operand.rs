@@ -1,6 +1,9 @@
 //! The operands of machine instructions.
 
-use crate::{Block, Convention, Register, Relocation, StackSlot, Subreg, Symbol};
+use super::StackSlot;
+use crate::cfg::Block;
+use crate::symbol::Symbol;
+use crate::target::{Convention, Register, Relocation, Role, Subreg};
 use isel_ops::Ordering;
 
 /// A register that has one definition, and a class in place of a name.
@@ -12,30 +15,6 @@ impl VirtualRegister {
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// What an instruction does with a physical register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// Reads it, as an explicit operand.
-    Use,
-    /// Writes it, as an explicit result.
-    Def,
-    /// Reads it without naming it.
-    ImplicitUse,
-    /// Writes it without naming it.
-    ImplicitDef,
-    /// Writes it without naming it, and nothing reads that value.
-    Clobber,
-}
-
-impl Role {
-    /// Whether the instruction does not name the register.
-    #[inline]
-    pub fn is_implicit(self) -> bool {
-        !matches!(self, Role::Use | Role::Def)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::flow::Move;
 use super::{LaneMask, MachineFunction, Operand, VirtualRegister};
-use crate::{Class, Opcode};
+use crate::target::{Class, Opcode};
 use std::ops::Range;
 
 const NONE: u32 = u32::MAX;

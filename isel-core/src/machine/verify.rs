@@ -1,9 +1,11 @@
 //! Checks a machine function without knowing how it was made.
 
-use super::{Instruction, LaneMask, MachineBlock, MachineFunction, Operand, Role, VirtualRegister};
-use crate::cfg::Cfg;
+use super::{Instruction, LaneMask, MachineBlock, MachineFunction, Operand, VirtualRegister};
+use crate::cfg::{Block, Cfg};
+use crate::error::Error;
+use crate::symbol::Symbol;
 use crate::target::tables::{InstructionInfo, OperandInfo};
-use crate::{Block, Class, Error, Opcode, Register, Subreg, Symbol};
+use crate::target::{Class, Opcode, Register, Role, Subreg};
 
 type Check = Result<(), String>;
 

@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::target::tables::{ClassInfo, InstructionInfo, OperandInfo, SubregInfo, Tables};
-use crate::{Convention, Subreg};
+use crate::target::{Convention, Subreg};
 use Operand::{Def, Use};
+use std::sync::OnceLock;
 
 const WORD: Class = Class(0);
 const LOW_WORD: Class = Class(1);
@@ -45,7 +46,9 @@ const fn class(name: &'static str, bits: u32, parts: &'static [(Subreg, Class)])
     }
 }
 
-static TARGET: Target = Tables {
+static TARGET: Target = Target { tables: TABLES, description: OnceLock::new(), compiled: &() };
+
+const TABLES: Tables = Tables {
     registers: &["flags"],
     subregs: &[
         SubregInfo { name: "low", start: 0, end: 32 },
@@ -73,8 +76,7 @@ static TARGET: Target = Tables {
         declare("JUMP", &[], &[OperandInfo::Label], true),
     ],
     ..Tables::EMPTY
-}
-.into_target();
+};
 
 type Code = Vec<Vec<(Opcode, Vec<Operand>)>>;
 

@@ -3,8 +3,7 @@
 use super::merge::merges_for;
 use super::place::{Place, address_of};
 use super::splice::Splice;
-use crate::Dag;
-use crate::dag::{Node, NodeId};
+use crate::graph::{Dag, Node, NodeId};
 use crate::target::tables::MergeInfo;
 use isel_ops::{Const, Op, Type};
 use std::cmp::Reverse;

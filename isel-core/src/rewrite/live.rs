@@ -1,9 +1,8 @@
 //! An estimate of register pressure before selection: a value takes up the lanes of its class from
 //! its node to its last user in the arena.
 
-use crate::build::has_effect;
-use crate::dag::{ANYWHERE, NodeId};
-use crate::{Class, Dag, Subtarget};
+use crate::graph::{ANYWHERE, Dag, NodeId, has_effect};
+use crate::target::{Class, Subtarget};
 use isel_ops::{Flags, Op};
 
 pub(super) struct Live {

@@ -4,9 +4,10 @@ use super::fuse::{Member, fuse};
 use super::live::{Live, footprint};
 use super::place::Place;
 use super::splice::Splice;
-use crate::dag::{Node, NodeId};
+use crate::graph::{Dag, Node, NodeId};
+use crate::rules::RuleTables;
 use crate::target::tables::MergeInfo;
-use crate::{Class, Dag, Subtarget};
+use crate::target::{Class, Subtarget};
 use isel_ops::signature::Effect;
 use isel_ops::{Flags, Op, Ordering, Type};
 
@@ -50,7 +51,7 @@ pub(super) fn merges_for(
 }
 
 #[inline(never)]
-pub(crate) fn merge_accesses(dag: &mut Dag, subtarget: Subtarget) {
+pub(crate) fn merge_accesses(dag: &mut Dag, subtarget: Subtarget, rules: &'static RuleTables) {
     let live = Live::new(dag, subtarget);
     let mut search = Search { dag, subtarget, live, open: Vec::new(), closed: Vec::new() };
     let mut starts =
@@ -65,7 +66,7 @@ pub(crate) fn merge_accesses(dag: &mut Dag, subtarget: Subtarget) {
         }
     }
     search.close(|_| true);
-    let (groups, mut splice) = (search.closed, Splice::new(dag, subtarget));
+    let (groups, mut splice) = (search.closed, Splice::new(dag, subtarget, rules));
     groups.into_iter().for_each(|group| fuse(&mut splice, group.members));
     splice.finish();
 }

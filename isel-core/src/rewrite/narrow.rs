@@ -4,9 +4,10 @@
 
 use super::live::is_root;
 use super::splice::Splice;
-use crate::build::Halves;
-use crate::dag::{Facts, Node, NodeId};
-use crate::{Dag, Subtarget};
+use crate::graph::{Dag, Facts, Node, NodeId};
+use crate::legalize::Halves;
+use crate::rules::RuleTables;
+use crate::target::Subtarget;
 use isel_ops::{Flags, Op};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +25,15 @@ struct Narrowing<'d> {
 }
 
 #[inline(never)]
-pub(crate) fn narrow_unused_halves(dag: &mut Dag, subtarget: Subtarget, halves: Halves) {
+pub(crate) fn narrow_unused_halves(
+    dag: &mut Dag,
+    subtarget: Subtarget,
+    rules: &'static RuleTables,
+    halves: Halves,
+) {
     let demands = demands(dag, subtarget, halves);
     let lows = vec![NodeId::NONE; demands.len()];
-    let mut narrowing = Narrowing { splice: Splice::new(dag, subtarget), halves, lows };
+    let mut narrowing = Narrowing { splice: Splice::new(dag, subtarget, rules), halves, lows };
     for (id, demand) in (0..).map(NodeId).zip(demands) {
         let node = *narrowing.splice.dag.node(id);
         if demand == Demand::Low && can_narrow(narrowing.splice.dag, subtarget, halves, id) {

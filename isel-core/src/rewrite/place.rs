@@ -1,8 +1,8 @@
 //! Where a load or store goes, as far as its address tells.
 
-use crate::dag::{Node, NodeId};
+use crate::graph::{Dag, Node, NodeId};
 use crate::machine::Placement;
-use crate::{Dag, Symbol};
+use crate::symbol::Symbol;
 use isel_ops::{Const, Flags, Op};
 
 /// How many constants are taken off an address.

@@ -1,15 +1,16 @@
 //! Adds nodes in the middle of a finished DAG.
 
-use crate::dag::{Facts, Node, NodeId};
-use crate::select::{Matcher, NO_RULE, tuples};
-use crate::target::tables::RuleCode;
-use crate::{Dag, Subtarget};
+use crate::graph::{Dag, Facts, Node, NodeId};
+use crate::machine::NO_RULE;
+use crate::rules::{Matcher, RuleCode, RuleTables, tuples};
+use crate::target::Subtarget;
 use isel_ops::{Const, Flags, Op, Type};
 
 /// New nodes wait at the end of the arena, until [`Splice::finish`] moves them into place.
 pub(super) struct Splice<'d> {
     pub dag: &'d mut Dag,
     pub subtarget: Subtarget,
+    rules: &'static RuleTables,
     old_pool: usize,
     /// For each new node, the old one before which it belongs.
     anchors: Vec<NodeId>,
@@ -18,11 +19,12 @@ pub(super) struct Splice<'d> {
 }
 
 impl<'d> Splice<'d> {
-    pub fn new(dag: &'d mut Dag, subtarget: Subtarget) -> Splice<'d> {
+    pub fn new(dag: &'d mut Dag, subtarget: Subtarget, rules: &'static RuleTables) -> Splice<'d> {
         Splice {
             old_pool: dag.pool.len(),
             dag,
             subtarget,
+            rules,
             anchors: Vec::new(),
             replaced: Vec::new(),
         }
@@ -35,7 +37,7 @@ impl<'d> Splice<'d> {
         }
         let facts = Facts { zeros: 0, signs: 1, ..self.dag.facts[anchor.index()] };
         let id = self.push(anchor, node, facts);
-        is_selected(self.dag, self.subtarget, id).then_some(id)
+        is_selected(self.dag, self.subtarget, self.rules, id).then_some(id)
     }
 
     pub fn operation(
@@ -52,14 +54,14 @@ impl<'d> Splice<'d> {
     /// A constant for an operand that stays immediate, whether or not a rule could select it.
     pub fn immediate(&mut self, anchor: NodeId, value: Const, ty: Type) -> NodeId {
         let value = Const::new(value.signed(), ty.bits());
-        let (zeros, block) = ((!value).unsigned(), crate::dag::ANYWHERE);
+        let (zeros, block) = ((!value).unsigned(), crate::graph::ANYWHERE);
         let facts = Facts { zeros, signs: 1, block, ..self.dag.facts[anchor.index()] };
         self.push(anchor, Node::leaf(Op::CONST, ty, value.unsigned()), facts)
     }
 
     pub fn constant(&mut self, anchor: NodeId, value: Const, ty: Type) -> Option<NodeId> {
         let id = self.immediate(anchor, value, ty);
-        is_selected(self.dag, self.subtarget, id).then_some(id)
+        is_selected(self.dag, self.subtarget, self.rules, id).then_some(id)
     }
 
     pub fn push(&mut self, anchor: NodeId, node: Node, facts: Facts) -> NodeId {
@@ -90,7 +92,7 @@ impl<'d> Splice<'d> {
     /// The builder may have kept a node because a rule folds its operands. If one of those is now
     /// gone, and the node is left without a rule, all changes are given up.
     pub fn finish(self) {
-        let Splice { dag, subtarget, old_pool, anchors, replaced } = self;
+        let Splice { dag, subtarget, rules, old_pool, anchors, replaced } = self;
         if anchors.is_empty() && replaced.is_empty() {
             return;
         }
@@ -121,9 +123,8 @@ impl<'d> Splice<'d> {
         }
         let is_lost = |&id: &NodeId| {
             let op = dag.node(id).op;
-            (op.is_optional() && !is_selected(dag, subtarget, id))
-                || (subtarget.target.tables.expandable[op.index()]
-                    && is_expanded(dag, subtarget, id))
+            (op.is_optional() && !is_selected(dag, subtarget, rules, id))
+                || (rules.expandable[op.index()] && is_expanded(dag, subtarget, rules, id))
         };
         let has_operands = |id: &&NodeId| dag.node(**id).count > 0;
         if places[..old_count].iter().filter(has_operands).any(is_lost) {
@@ -133,18 +134,18 @@ impl<'d> Splice<'d> {
 }
 
 /// Whether the builder would expand or refuse a node.
-fn is_expanded(dag: &Dag, subtarget: Subtarget, id: NodeId) -> bool {
-    let (tables, mut captures) = (&subtarget.target.tables, Vec::new());
+fn is_expanded(dag: &Dag, subtarget: Subtarget, rules: &RuleTables, id: NodeId) -> bool {
+    let mut captures = Vec::new();
     let mut matcher = Matcher::for_expansion(dag, subtarget, &mut captures);
-    let first = (tables.expand)(matcher.without_uses(), id);
-    !matches!(tables.rules.get(first), None | Some(RuleCode::Select { .. }))
+    let first = (rules.expand)(matcher.without_uses(), id);
+    !matches!(rules.rules.get(first), None | Some(RuleCode::Select { .. }))
 }
 
-fn is_selected(dag: &Dag, subtarget: Subtarget, id: NodeId) -> bool {
-    let (select, mut captures) = (subtarget.target.tables.select, Vec::new());
+fn is_selected(dag: &Dag, subtarget: Subtarget, rules: &RuleTables, id: NodeId) -> bool {
+    let mut captures = Vec::new();
     let mut matcher = Matcher::for_expansion(dag, subtarget, &mut captures);
-    !is_expanded(dag, subtarget, id)
-        && (select(matcher.without_uses(), id) != NO_RULE
+    !is_expanded(dag, subtarget, rules, id)
+        && ((rules.select)(matcher.without_uses(), id) != NO_RULE
             || tuples::plan(dag, subtarget, id).is_some())
 }
 

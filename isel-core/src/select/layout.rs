@@ -1,12 +1,16 @@
 //! Emits a function block by block, and gives it its phis, edges and order of blocks.
 
-use super::emit::Emitter;
-use super::{NO_RULE, Selector, finished};
-use crate::cfg::{Cfg, reset};
-use crate::dag::{ANYWHERE, NodeId};
-use crate::machine::cleanup::{self, LanePass};
-use crate::machine::{BlockData, MachineFunction, Operand, Successor, VirtualRegister};
-use crate::{Block, Dag, Error, Opcode};
+use super::{Selector, finished};
+use crate::builder::Compiled;
+use crate::cfg::{Block, Cfg, reset};
+use crate::error::Error;
+use crate::graph::{ANYWHERE, Dag, NodeId};
+use crate::machine::cleanup::LanePass;
+use crate::machine::{
+    BlockData, MachineFunction, NO_RULE, Operand, Successor, VirtualRegister, cleanup,
+};
+use crate::rules::Emitter;
+use crate::target::Opcode;
 
 /// An edge out of a loop is taken once in this many times.
 const LOOP_TRIPS: u64 = 32;
@@ -38,6 +42,7 @@ impl Selector {
         let mut emitter = Emitter {
             dag,
             subtarget,
+            rules: &Compiled::of(subtarget.target).tables.rules,
             usage: &mut self.usage,
             captures: &self.captures,
             function,
@@ -163,7 +168,7 @@ impl Scratch {
         };
         // What loops and cold blocks say outweighs a guess from the compare.
         let overruled = matches!(edges, [a, b] if rarity(a.to) != rarity(b.to));
-        let weight = |edge: &crate::dag::Edge| if overruled { 1 } else { edge.weight.max(1) as u64 } * COLD_ODDS / rarity(edge.to);
+        let weight = |edge: &crate::graph::Edge| if overruled { 1 } else { edge.weight.max(1) as u64 } * COLD_ODDS / rarity(edge.to);
         let total: f64 = edges.iter().map(|edge| weight(edge) as f64).sum();
         let mut left = Successor::CERTAIN;
         for (index, edge) in edges.iter().enumerate() {

@@ -1,10 +1,11 @@
 //! Counts the live uses of each node, and checks that definitions dominate them.
 
-use super::{Selector, Usage};
-use crate::build::has_effect;
+use super::Selector;
 use crate::cfg::reset;
-use crate::dag::{ANYWHERE, NodeId};
-use crate::{Dag, Error, Target};
+use crate::error::Error;
+use crate::graph::{ANYWHERE, Dag, NodeId, has_effect};
+use crate::rules::Usage;
+use crate::target::Target;
 use isel_ops::Op;
 
 impl Selector {

@@ -1,44 +1,20 @@
 //! Selection: find what is live, match rules with users before operands, and emit in order.
 
-mod emit;
 mod layout;
 mod liveness;
-mod matcher;
-mod parts;
-mod prepare;
-pub(crate) mod replay;
-mod transfer;
-pub(crate) mod tuples;
+mod replay;
 
-pub use emit::Emitter;
-pub use matcher::{Matcher, NO_RULE};
-pub use prepare::Preparer;
-pub(crate) use transfer::Position;
-
+use crate::builder::Compiled;
 use crate::cfg::Cfg;
-use crate::dag::NodeId;
-use crate::machine::MachineFunction;
-use crate::target::tables::RuleCode;
-use crate::{Dag, Error, Subtarget};
+use crate::error::Error;
+use crate::graph::{Dag, NodeId};
+use crate::machine::{MachineFunction, NO_RULE};
+use crate::rules::{Matcher, Preparer, RuleCode, RuleTables, Usage, tuples};
+use crate::target::Subtarget;
 use isel_ops::Op;
 
 /// How deep the operations in rules' results may nest.
 const MAX_NESTING: u32 = 16;
-
-/// What selection knows of a node.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Usage {
-    /// The number of live uses.
-    pub uses: u32,
-    /// It gets instructions of its own, rather than being folded into all its users.
-    pub needed: bool,
-    pub rule: u32,
-    pub captures: u32,
-    /// The register that holds it, once it is emitted.
-    pub register: u32,
-    /// For a floating node: one more than the block in which `register` is valid.
-    pub made_in: u32,
-}
 
 /// Turns a [`Dag`] into a [`MachineFunction`]. Reuse it for the next function.
 #[derive(Default)]
@@ -79,13 +55,14 @@ impl Selector {
     #[doc(hidden)]
     pub fn match_rules(&mut self, dag: &mut Dag) -> Result<(), Error> {
         let subtarget = finished(dag)?;
+        let tables = &Compiled::of(subtarget.target).tables;
         self.captures.clear();
         let mut end = dag.built as u32;
         for position in (0..dag.filled.len()).rev() {
             let start = dag.blocks[dag.filled[position].index()].nodes.start;
             for id in (start..end).rev().map(NodeId) {
                 if self.usage[id.index()].needed {
-                    self.match_node(dag, subtarget, id, NodeId(start), 0)?;
+                    self.match_node(dag, (subtarget, tables), id, NodeId(start), 0)?;
                 }
             }
             end = start;
@@ -96,7 +73,7 @@ impl Selector {
     fn match_node(
         &mut self,
         dag: &mut Dag,
-        subtarget: Subtarget,
+        (subtarget, tables): (Subtarget, &RuleTables),
         id: NodeId,
         floor: NodeId,
         depth: u32,
@@ -110,9 +87,9 @@ impl Selector {
         }
         let start = self.captures.len();
         let mut matcher = Matcher::new(dag, subtarget, &self.usage, &mut self.captures, floor);
-        let mut rule = (target.tables.select)(&mut matcher, id);
+        let mut rule = (tables.select)(&mut matcher, id);
         if rule == NO_RULE {
-            rule = (target.tables.select)(matcher.at_any_price(), id);
+            rule = (tables.select)(matcher.at_any_price(), id);
         }
         if rule == NO_RULE
             && let Some(plan) = tuples::plan(dag, subtarget, id)
@@ -122,7 +99,7 @@ impl Selector {
             return Ok(());
         }
         let Some(&RuleCode::Select { registers, prepare, .. }) =
-            target.tables.rules.get(rule).filter(|_| depth < MAX_NESTING)
+            tables.rules.get(rule).filter(|_| depth < MAX_NESTING)
         else {
             let message =
                 format!("{} has no rule for `{}`", target.name(), dag.describe(target, id));
@@ -140,7 +117,7 @@ impl Selector {
         // New nodes lie beyond the walk.
         for made in (first_made..dag.nodes.len()).rev() {
             if self.usage[made].needed {
-                self.match_node(dag, subtarget, NodeId(made as u32), floor, depth + 1)?;
+                self.match_node(dag, (subtarget, tables), NodeId(made as u32), floor, depth + 1)?;
             }
         }
         Ok(())

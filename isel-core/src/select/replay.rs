@@ -1,18 +1,9 @@
 //! Puts the questions of a finished selection to a matcher again, so that benchmarks can time
 //! matchers apart from the walk around them.
 
-use super::{Matcher, Selector};
-use crate::Dag;
-use crate::dag::NodeId;
-use crate::target::tables::MatchFn;
-
-/// One call of a matcher.
-#[derive(Clone, Copy)]
-pub struct Question {
-    pub(super) root: NodeId,
-    pub(super) floor: NodeId,
-    pub(super) at_any_price: bool,
-}
+use super::Selector;
+use crate::graph::{Dag, NodeId};
+use crate::rules::{MatchFn, Matcher, Question};
 
 impl Selector {
     /// Asks `select` each question about the DAG that was last matched. Gives the sum of the

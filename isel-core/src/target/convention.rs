@@ -1,7 +1,6 @@
 //! A calling convention, as `target!` generates it.
 
-use super::Register;
-use crate::Convention;
+use super::{Convention, Register};
 use isel_ops::Type;
 use isel_ops::convention::Switches;
 use isel_ops::device::{Buffer, Input};

@@ -1,8 +1,7 @@
 //! What sets a GPU apart from a CPU.
 
-use super::Target;
 use super::tables::OperationInfo;
-use crate::{Convention, Register};
+use super::{Convention, Register, Target};
 use isel_ops::Op;
 use isel_ops::device::Space;
 use isel_ops::wave::WaveRole;

@@ -5,16 +5,21 @@ pub(crate) mod device;
 pub mod launch;
 pub(crate) mod parts;
 pub mod records;
+mod role;
 pub(crate) mod runtime;
+mod signature;
 mod subtarget;
 pub(crate) mod tables;
 
+pub use role::Role;
+pub(crate) use signature::Passing;
+pub use signature::{Convention, Parameter, Signature};
 pub use subtarget::Subtarget;
 
-use crate::Convention;
 use isel_ops::describe::Description;
-use isel_ops::signature::Signature;
+use isel_ops::signature::Signature as Shape;
 use isel_ops::{Op, Type};
+use std::any::Any;
 use std::sync::OnceLock;
 use tables::Tables;
 
@@ -95,6 +100,8 @@ impl Opcode {
 pub struct Target {
     pub(crate) tables: Tables,
     pub(crate) description: OnceLock<Description>,
+    /// The code of its rules, whose type only the rooms above this one know.
+    pub(crate) compiled: &'static (dyn Any + Sync),
 }
 
 impl Target {
@@ -146,7 +153,7 @@ impl Target {
 
     /// The operations that stand for intrinsics, for tools that try them all.
     #[doc(hidden)]
-    pub fn intrinsics(&self) -> impl Iterator<Item = (Op, &'static Signature)> + use<> {
+    pub fn intrinsics(&self) -> impl Iterator<Item = (Op, &'static Shape)> + use<> {
         let own = (Op::GENERIC..).map(Op::from_index).zip(self.tables.operations);
         own.filter(|(_, info)| info.intrinsic.is_some()).map(|(op, info)| (op, &info.signature))
     }
@@ -205,7 +212,7 @@ impl Target {
     }
 
     #[inline]
-    pub(crate) fn signature(&self, op: Op) -> &'static Signature {
+    pub(crate) fn signature(&self, op: Op) -> &'static Shape {
         let operations = self.tables.operations;
         op.signature().unwrap_or_else(|| &operations[op.index() - Op::GENERIC].signature)
     }

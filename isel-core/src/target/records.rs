@@ -1,7 +1,7 @@
 //! Passing values by name: each argument, and all results together, lie in a *record*, which is a
 //! variable in an address space of its own.
 
-use crate::{Parameter, Signature};
+use super::{Parameter, Signature};
 use isel_ops::Type;
 
 /// A target's `records` setting.
@@ -86,7 +86,7 @@ impl Records {
     /// For a signature that says nothing about them: one for each parameter.
     pub(crate) fn of_values(signature: &Signature) -> Records {
         let record = |parameter: &Parameter| match parameter.passing {
-            crate::signature::Passing::Copied { size, align } => {
+            crate::target::Passing::Copied { size, align } => {
                 Record { size, align, is_scalar: false, offsets: vec![0] }
             }
             _ => Record::of_value(parameter.ty),

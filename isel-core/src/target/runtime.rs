@@ -1,7 +1,6 @@
 //! What a target's run-time library, its linker and `llc` need besides instructions.
 
-use super::{Register, Target};
-use crate::Convention;
+use super::{Convention, Register, Target};
 use isel_ops::Op;
 use isel_ops::convention::Duty;
 
@@ -83,7 +82,7 @@ impl Runtime {
 }
 
 impl Target {
-    /// Whether a node of this operation has a [`Transfer`](crate::dag::Transfer).
+    /// Whether a node of this operation has a [`Transfer`](crate::graph::Transfer).
     #[inline]
     pub(crate) fn is_transfer(&self, op: Op) -> bool {
         let own = |duty| self.tables.runtime.operation(duty) == Some(op);

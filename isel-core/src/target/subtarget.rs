@@ -2,7 +2,7 @@
 
 use super::Target;
 use super::tables::Home;
-use crate::Error;
+use crate::error::Error;
 use isel_ops::Type;
 
 /// A target together with the features that rules may use.

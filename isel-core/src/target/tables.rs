@@ -3,18 +3,12 @@
 use super::convention::ConventionInfo;
 use super::device::Device;
 use super::runtime::Runtime;
-use super::{Class, Register, Subreg, Target};
-use crate::dag::NodeId;
-use crate::expansion::{Expansion, Results};
+use super::{Class, Register, Role, Subreg, Target};
 use crate::guard::hook::Hook;
-use crate::machine::Operand;
-use crate::select::{Emitter, Matcher, NO_RULE, Preparer};
 use isel_ops::device::KernelRole;
 use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
 use isel_ops::{Op, Type};
-
-pub type MatchFn = fn(&mut Matcher, NodeId) -> u32;
 
 pub struct Tables {
     pub name: &'static str,
@@ -44,13 +38,6 @@ pub struct Tables {
     pub conventions: &'static [ConventionInfo],
     pub runtime: Runtime,
     pub platform: Option<Platform>,
-    pub select: MatchFn,
-    pub expand: MatchFn,
-    /// For each operation, whether `expand` has any rule for it.
-    pub expandable: &'static [bool],
-    pub rules: Rules,
-    /// The shared expansions that also serve integer types without a class.
-    pub any_width: &'static [(Op, ExpandFn)],
     /// An encoded `isel_ops::describe::Description`. Selection never reads it.
     pub description: &'static [u8],
     /// The guards and transforms of each set of patterns, for the description.
@@ -91,22 +78,13 @@ impl Tables {
         conventions: &[],
         runtime: Runtime::USUAL,
         platform: None,
-        select: |_, _| NO_RULE,
-        expand: |_, _| NO_RULE,
-        expandable: &[],
-        rules: Rules { codes: &[], code_of: &[], opcodes: &[], first_opcode: &[] },
-        any_width: &[],
         description: &[],
         hooks: &[],
         sources: &[],
     };
 
-    pub const fn into_target(self) -> Target {
-        Target { tables: self, description: std::sync::OnceLock::new() }
-    }
-
-    /// The same tables, to put another matcher in.
-    pub fn copy(&self) -> Tables {
+    /// The same tables, for other compiled rules.
+    pub(crate) fn copy(&self) -> Tables {
         Tables { device: Device { ..self.device }, runtime: Runtime { ..self.runtime }, ..*self }
     }
 
@@ -198,7 +176,7 @@ pub struct InstructionInfo {
     /// Only `Register` and `Flags`.
     pub results: &'static [OperandInfo],
     pub operands: &'static [OperandInfo],
-    pub implicit: &'static [Operand],
+    pub implicit: &'static [(Register, Role)],
     pub accesses_memory: bool,
     /// It does more than to read memory and give results.
     pub has_effect: bool,
@@ -213,42 +191,4 @@ pub struct OperationInfo {
     pub wave: Option<isel_ops::wave::WaveRole>,
     /// A bit for each operand that must be the same in all work items.
     pub uniform_operands: u64,
-}
-
-pub type ExpandFn = fn(&mut Expansion) -> Results;
-
-/// The rules, by the numbers that matchers give. Those that differ only in their instructions
-/// share one code.
-#[derive(Clone, Copy)]
-pub struct Rules {
-    pub codes: &'static [RuleCode],
-    pub code_of: &'static [u32],
-    pub opcodes: &'static [u16],
-    pub first_opcode: &'static [u32],
-}
-
-impl Rules {
-    #[inline]
-    pub fn get(&self, rule: u32) -> Option<&'static RuleCode> {
-        Some(&self.codes[*self.code_of.get(rule as usize)? as usize])
-    }
-
-    /// The instructions to give to a rule's `emit`, and after them those of other rules.
-    #[inline]
-    pub fn opcodes(&self, rule: u32) -> &'static [u16] {
-        &self.opcodes[self.first_opcode[rule as usize] as usize..]
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum RuleCode {
-    Select {
-        /// This many leading captures must be in registers.
-        registers: u16,
-        /// Builds the operations that the result names.
-        prepare: Option<fn(&mut Preparer)>,
-        emit: fn(&mut Emitter, &[NodeId], &[u16]),
-    },
-    Expand(ExpandFn),
-    Unsupported(&'static str),
 }

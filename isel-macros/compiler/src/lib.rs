@@ -183,7 +183,9 @@ fn compile_target(
     let value = analyze(&header, &sets, diagnostics, |program, files, diagnostics| {
         // The static exists even so, which keeps its users from having errors of their own.
         if diagnostics.has_failed() {
-            return quote!(::isel_core::__private::Tables::EMPTY.into_target());
+            return quote! {
+                ::isel_core::__private::Compiled::EMPTY.for_machine(::isel_core::__private::Tables::EMPTY)
+            };
         }
         let (aliases, paths) = ((0..).map(generate::set_alias), &header.sets);
         let aliases = aliases.zip(paths).map(|(alias, path)| quote!(type #alias = #path;));

@@ -21,6 +21,9 @@ isel_macros::patterns! { gpu:
         results i32: [v0..=v7], f32: [v0..=v7], i64: [vd0..=vd7];
     }
     imm Code: i32;
+    device {
+        opcode S_SRA64 = S_ASHR_I64;
+    }
 
     for (W, T, S, V) in [(32, i32, s32, v32), (64, i64, s64, v64)] {
         imm [<Bits W>]: T;
@@ -120,4 +123,11 @@ fn each_address_space_has_its_instructions_and_its_width() {
     };
     assert_eq!(load(0, 0).names(), "GLOBAL_LOAD8 S_MOV32 REG_SEQUENCE");
     assert_eq!(load(1, 3).names(), "LOCAL_LOAD8 S_MOV32 REG_SEQUENCE");
+}
+
+#[test]
+fn a_setting_may_give_an_instruction_its_opcode() {
+    let instructions = isel_core::__private::Tables::of(&GPU).instructions;
+    let has = |name| instructions.iter().any(|instruction| instruction.name == name);
+    assert!(has("S_ASHR_I64") && has("S_SRA32") && !has("S_SRA64"));
 }

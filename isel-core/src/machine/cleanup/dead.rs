@@ -2,9 +2,10 @@
 
 use super::Editor;
 use crate::machine::flow::{Flow, Move};
-use crate::machine::{InstructionData, LaneMask, MachineFunction, Operand, Role, VirtualRegister};
+use crate::machine::{InstructionData, LaneMask, MachineFunction, Operand, VirtualRegister};
 use crate::target::tables::OperandInfo;
-use crate::{Opcode, Ordering};
+use crate::target::{Opcode, Role};
+use isel_ops::Ordering;
 
 struct Demand<'e> {
     editor: &'e Editor<'e>,

@@ -1,8 +1,7 @@
 //! Changes instructions in place, and closes the gaps at the end.
 
-use crate::dag::span;
-use crate::machine::{InstructionData, MachineFunction, Operand, VirtualRegister};
-use crate::{Class, Opcode};
+use crate::machine::{InstructionData, MachineFunction, Operand, VirtualRegister, span};
+use crate::target::{Class, Opcode};
 use std::ops::Range;
 
 pub(super) struct Editor<'f> {

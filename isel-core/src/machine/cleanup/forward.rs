@@ -1,10 +1,11 @@
 //! A read of a part looks through sequences, insertions and copies.
 
 use super::{Editor, MAX_STEPS};
-use crate::machine::Operand::{self, Def, Part, Subreg, Use};
+use crate::machine::Operand::{self, Subreg};
+use crate::machine::Operand::{Def, Part, Use};
 use crate::machine::VirtualRegister;
 use crate::target::parts::{raised, within};
-use crate::{Class, Opcode};
+use crate::target::{Class, Opcode};
 use std::ops::Range;
 
 /// Where some bits of a register come from.

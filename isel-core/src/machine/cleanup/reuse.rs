@@ -2,9 +2,9 @@
 //! of it.
 
 use super::{Editor, MAX_STEPS};
-use crate::Opcode;
 use crate::machine::Operand::{Def, Part, Use};
 use crate::machine::{LaneMask, VirtualRegister};
+use crate::target::Opcode;
 
 /// A register, and the bit of it at which a tuple would start.
 type Place = (VirtualRegister, u32);

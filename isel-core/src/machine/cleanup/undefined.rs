@@ -1,9 +1,9 @@
 //! Finds the lanes that no instruction wrote, across phis and loops, and stops moving them.
 
 use super::Editor;
-use crate::Opcode;
 use crate::machine::flow::{Flow, Move};
 use crate::machine::{LaneMask, Operand, VirtualRegister};
+use crate::target::Opcode;
 
 const END: u32 = u32::MAX;
 

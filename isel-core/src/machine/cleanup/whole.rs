@@ -1,8 +1,8 @@
 //! Fills the gaps that the passes leave in tuples, where `llc` mishandles undefined registers.
 
 use super::Editor;
-use crate::Opcode;
 use crate::machine::Operand;
+use crate::target::Opcode;
 use isel_ops::convention::Duty;
 
 pub(super) fn run(editor: &mut Editor) {

@@ -37,10 +37,12 @@ fn operand(kind: &OperandKind) -> String {
 fn nameless(machine: &Machine, instruction: &Instruction) -> String {
     let [results, operands] = [&instruction.results, &instruction.operands]
         .map(|kinds| commas(kinds.iter().map(operand)));
-    let implicit =
-        commas(instruction.implicit.iter().map(|(register, role)| {
-            format!("Operand::Physical(Register({register}), Role::{role})")
-        }));
+    let implicit = commas(
+        instruction
+            .implicit
+            .iter()
+            .map(|(register, role)| format!("(Register({register}), Role::{role})")),
+    );
     let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
     let has_memory_operand = accesses_memory && !instruction.source.item.has("no_memory_operand");
     let is_float = |ty: &Type| ty.lane().is_float();

@@ -39,8 +39,9 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
         matcher::generate(program, &program.selection_tree(), "select", true, &captures, &kept);
     let expand =
         matcher::generate(program, &program.expansion_tree(), "expand", false, &captures, &kept);
-    let (functions, rules) = rules::generate(program, &kept, &captures);
-    let (functions, rules) = (tokens(&(select + &expand + &functions)), tokens(&rules));
+    let generated = rules::generate(program, &kept, &captures);
+    let functions = tokens(&(select + &expand + &generated.functions));
+    let (rules, expansions) = (tokens(&generated.fields), tokens(&generated.expansions));
 
     let live_expansions = program.forms.iter().filter(|form| {
         !program.dead[form.rule] && program.rules[form.rule].rule.action != Action::Select
@@ -58,18 +59,17 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
         use ::isel_core::{Class, Cond, Const, Op, Ordering, Register, Subreg, Type};
         #constants
         #functions
-        Tables {
+        static COMPILED: Compiled = Compiled {
+            tables: RuleTables { select, expand, expandable: &[#(#expandable),*], #rules },
+            expansions: &[#expansions],
+        };
+        COMPILED.for_machine(Tables {
             name: #name,
             #fields
-            select,
-            expand,
-            expandable: &[#(#expandable),*],
-            #rules
             description: #description,
             hooks: &[#(#aliases::HOOKS),*],
             sources: &[#(#written::SOURCE),*],
-        }
-        .into_target()
+        })
     }
 }
 

@@ -12,30 +12,51 @@ use std::collections::HashMap;
 struct Functions {
     prefix: &'static str,
     signature: &'static str,
-    names: HashMap<String, String>,
+    /// The number of each body.
+    numbers: HashMap<String, usize>,
+    names: Vec<String>,
     code: String,
 }
 
 impl Functions {
     fn new(prefix: &'static str, signature: &'static str) -> Functions {
-        Functions { prefix, signature, names: HashMap::new(), code: String::new() }
+        Functions {
+            prefix,
+            signature,
+            numbers: HashMap::new(),
+            names: Vec::new(),
+            code: String::new(),
+        }
     }
 
     /// The function is named for the first rule that needs it.
-    fn add(&mut self, rule: &Rule, body: String) -> String {
+    fn number(&mut self, rule: &Rule, body: String) -> usize {
         let number = self.names.len();
         let define = |body: &String| {
             let rule = identifier(rule.name.trim_end_matches(']'));
             let name = format!("{}_{rule}_{number}", self.prefix);
             self.code += &format!("fn {name}{} {{ {body} }}", self.signature);
-            name
+            self.names.push(name);
+            number
         };
-        self.names.entry(body).or_insert_with_key(define).clone()
+        *self.numbers.entry(body).or_insert_with_key(define)
+    }
+
+    fn add(&mut self, rule: &Rule, body: String) -> String {
+        let number = self.number(rule, body);
+        self.names[number].clone()
     }
 }
 
-/// The functions of the rules with these ranks, and the fields of `Tables` that name them.
-pub fn generate(program: &Program, kept: &[usize], captures: &[Captures]) -> (String, String) {
+pub struct Generated {
+    pub functions: String,
+    /// Fields of `RuleTables`.
+    pub fields: String,
+    pub expansions: String,
+}
+
+/// The functions of the rules with these ranks, and the tables that name them.
+pub fn generate(program: &Program, kept: &[usize], captures: &[Captures]) -> Generated {
     let machine = program.machine;
     let mut emitters = Functions::new("emit", "(e: &mut Emitter, c: &[NodeId], opcodes: &[u16])");
     let mut preparers = Functions::new("prepare", "(p: &mut Preparer)");
@@ -57,13 +78,13 @@ pub fn generate(program: &Program, kept: &[usize], captures: &[Captures]) -> (St
                 )
             }
             Action::Expand => {
-                let function = expanders.add(rule, expander::expand(machine, rule, captures));
+                let expansion = expanders.number(rule, expander::expand(machine, rule, captures));
                 if let (Origin::AnyWidth, TermKind::Operation { op, .. }) =
                     (rule.origin, &rule.body.terms[rule.root].kind)
                 {
-                    any_width.push(format!("({}, {function})", op_path(machine, *op)));
+                    any_width.push(format!("({}, {expansion})", op_path(machine, *op)));
                 }
-                format!("RuleCode::Expand({function})")
+                format!("RuleCode::Expand({expansion})")
             }
             Action::Unsupported(reason) => format!("RuleCode::Unsupported({reason:?})"),
         };
@@ -78,5 +99,6 @@ pub fn generate(program: &Program, kept: &[usize], captures: &[Captures]) -> (St
         commas(codes),
         commas(any_width)
     );
-    (emitters.code + &preparers.code + &expanders.code, fields)
+    let functions = emitters.code + &preparers.code + &expanders.code;
+    Generated { functions, fields, expansions: commas(expanders.names) }
 }

@@ -1,0 +1,50 @@
+//! The code that `target!` generates from a target's rules.
+
+use super::{Builder, Expansion};
+use crate::graph::{Results, Value};
+use crate::machine::NO_RULE;
+use crate::rules::{RuleTables, Rules};
+use crate::target::Target;
+use crate::target::tables::Tables;
+use std::any::Any;
+use std::sync::OnceLock;
+
+pub type ExpandFn = fn(&mut Expansion) -> Results;
+
+/// An expansion that is written in Rust.
+pub type BuildHook = fn(&mut Builder, &[Value]) -> Value;
+
+#[derive(Clone, Copy)]
+pub struct Compiled {
+    pub tables: RuleTables,
+    pub expansions: &'static [ExpandFn],
+}
+
+impl Compiled {
+    /// Stands in for the rules of a target whose patterns have errors.
+    pub const EMPTY: Compiled = Compiled {
+        tables: RuleTables {
+            select: |_, _| NO_RULE,
+            expand: |_, _| NO_RULE,
+            expandable: &[],
+            rules: Rules { codes: &[], code_of: &[], opcodes: &[], first_opcode: &[] },
+            any_width: &[],
+        },
+        expansions: &[],
+    };
+
+    pub const fn for_machine(&'static self, tables: Tables) -> Target {
+        Target { tables, description: OnceLock::new(), compiled: self }
+    }
+
+    #[inline]
+    pub fn of(target: &Target) -> &'static Compiled {
+        let compiled: &'static dyn Any = target.compiled;
+        compiled.downcast_ref().expect("`for_machine` makes each target")
+    }
+
+    /// A copy of a target with these rules in place of its own, for tools that watch or time them.
+    pub fn in_place_of(self, target: &Target) -> Target {
+        Box::leak(Box::new(self)).for_machine(target.tables.copy())
+    }
+}

@@ -1,0 +1,163 @@
+//! The public face of the graph, the legalizer and call lowering, and what expansions build with.
+
+mod calls;
+mod compiled;
+mod control;
+mod expansion;
+mod memory;
+pub mod shared;
+pub(crate) mod trial;
+mod values;
+
+pub use compiled::{BuildHook, Compiled, ExpandFn};
+pub use expansion::{Expansion, constant_of};
+
+use crate::calls::{CallLowering, Entry};
+use crate::error::Error;
+use crate::graph::divergence;
+use crate::graph::{Dag, Node, Results, Value};
+use crate::legalize::{Above, Legalizer};
+use crate::rewrite;
+use crate::target::tables::OperationInfo;
+use crate::target::{Signature, Subtarget};
+use isel_ops::Type;
+use ref_cast::{RefCast, RefCastCustom, ref_cast_custom};
+
+/// Builds one function into a [`Dag`].
+///
+/// Fill each block once, and a value's block before those that use it; reverse postorder does.
+/// Any integer, float or vector type will do: those that the target lacks are legalized on the way.
+///
+/// No method fails on its own. The first mistake or unsupported operation is kept, later calls
+/// give placeholders, and [`Builder::finish`] reports it.
+#[derive(RefCastCustom)]
+#[repr(transparent)]
+pub struct Builder<'dag> {
+    calls: CallLowering<'dag>,
+}
+
+impl<'dag> CallLowering<'dag> {
+    #[ref_cast_custom]
+    fn as_builder(calls: &mut Self) -> &mut Builder<'dag>;
+}
+
+impl Above for Entry {
+    fn call(
+        legalizer: &mut Legalizer<Entry>,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+    ) -> Vec<Value> {
+        CallLowering::ref_cast_mut(legalizer).call(signature, callee, arguments)
+    }
+
+    fn expand(
+        legalizer: &mut Legalizer<Entry>,
+        expansion: u32,
+        root: Node,
+        captures: &[Value],
+    ) -> Results {
+        let expand = Compiled::of(legalizer.target()).expansions[expansion as usize];
+        expand(&mut Expansion { legalizer, root, captures })
+    }
+
+    fn launch_input(
+        legalizer: &mut Legalizer<Entry>,
+        operation: &'static OperationInfo,
+    ) -> Option<Value> {
+        CallLowering::ref_cast_mut(legalizer).launch_input(operation)
+    }
+}
+
+impl<'dag> Builder<'dag> {
+    /// Empties `dag` and starts a function in it, at [`Block::ENTRY`](crate::Block::ENTRY).
+    pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
+        let mut calls =
+            CallLowering::new(dag, subtarget, &Compiled::of(subtarget.target).tables, signature);
+        calls.receive_signature(signature);
+        Builder { calls }
+    }
+
+    /// Like [`Builder::new`], but every operation stays as it is given, whatever its types.
+    /// The result can be evaluated, but not selected.
+    #[doc(hidden)]
+    pub fn as_read(
+        dag: &'dag mut Dag,
+        subtarget: Subtarget,
+        signature: &Signature,
+    ) -> Builder<'dag> {
+        let mut calls =
+            CallLowering::new(dag, subtarget, &Compiled::of(subtarget.target).tables, signature);
+        calls.legalizer.keep_as_read();
+        calls.receive_as_read(signature);
+        Builder { calls }
+    }
+
+    /// The builder that a legalizer is part of, for the closures and expansions of users.
+    fn around<'b>(legalizer: &'b mut Legalizer<'dag, Entry>) -> &'b mut Builder<'dag> {
+        CallLowering::as_builder(CallLowering::ref_cast_mut(legalizer))
+    }
+
+    fn legalizer(&mut self) -> &mut Legalizer<'dag, Entry> {
+        &mut self.calls.legalizer
+    }
+
+    /// Sets the number, such as a line, that errors about the following operations carry.
+    #[inline]
+    pub fn set_location(&mut self, location: u32) {
+        self.calls.legalizer.graph.location = location;
+    }
+
+    /// Makes every following switch use compares and branches only.
+    pub fn forbid_jump_tables(&mut self) {
+        self.calls.legalizer.jump_tables = false;
+    }
+
+    /// Makes every following copy of memory use integer registers only.
+    #[doc(hidden)]
+    pub fn forbid_copies_in_floats(&mut self) {
+        self.calls.legalizer.copies_in_floats = false;
+    }
+
+    /// Does without the rewrites that replace values, so that [`Dag::is_divergent`] can find them.
+    pub fn keep_values(&mut self) {
+        self.calls.legalizer.keeps_values = true;
+    }
+
+    /// The type of addresses in address space 0.
+    #[inline]
+    pub fn pointer_type(&self) -> Type {
+        self.calls.legalizer.legality.pointer
+    }
+
+    /// Whether a mistake has been recorded, so that further building is in vain.
+    #[inline]
+    pub fn has_failed(&self) -> bool {
+        self.calls.legalizer.graph.has_failed()
+    }
+
+    /// Completes the function, or reports the first thing that went wrong.
+    pub fn finish(mut self) -> Result<(), Error> {
+        if self.calls.legalizer.graph.dag.frame.plan.is_some() {
+            self.calls.claim_stack_if_accessed();
+        }
+        let Legalizer { graph, legality, rules, halves, keeps_values, .. } = self.calls.legalizer;
+        let (subtarget, as_read, tracks_divergence) =
+            (legality.subtarget, graph.as_read, graph.tracks_divergence);
+        let dag = graph.finish()?;
+        if !as_read && !keeps_values {
+            if let Some(halves) = halves {
+                rewrite::narrow_unused_halves(dag, subtarget, rules, halves);
+            }
+            if !subtarget.target.tables.merges.is_empty() {
+                rewrite::merge_accesses(dag, subtarget, rules);
+            }
+        }
+        if tracks_divergence && !as_read {
+            divergence::analyze(dag, subtarget)?;
+        }
+        (dag.is_as_read, dag.built) = (as_read, dag.nodes.len());
+        dag.subtarget = (!as_read).then_some(subtarget);
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Operations that do the same to each lane.
+
+use crate::graph::{Extra, Value};
+use crate::legalize::{Above, Legalizer, Words};
+use isel_ops::signature::Effect;
+use isel_ops::{Cond, Op, Type};
+
+impl<A: Above> Legalizer<'_, A> {
+    pub(super) fn lanewise(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Value {
+        if matches!(op, Op::AND | Op::OR | Op::XOR)
+            && let Some(wide) = self.masks_alike(operands)
+        {
+            return self.op(op, &wide).retype(ty);
+        }
+        let is_test = ty != operands[0].ty;
+        let done = if is_test { None } else { self.partwise(op, ty, operands, extra) };
+        let done = done.or_else(|| {
+            self.legality.packed_type(ty.as_int()).and_then(|_| self.rewritten(op, operands))
+        });
+        done.unwrap_or_else(|| {
+            self.unroll(ty, operands, |builder, lanes| builder.op_with(op, extra.flags, lanes))
+        })
+    }
+
+    /// Attempts an operation on each part. The result has as many lanes in each.
+    pub(super) fn partwise(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: &[Value],
+        extra: Extra,
+    ) -> Option<Value> {
+        let (part, source) =
+            (self.legality.part_type(ty)?, self.legality.part_type(operands[0].ty)?);
+        let has_spare_lanes = !ty.lanes().is_multiple_of(part.lanes());
+        if part.lanes() != source.lanes()
+            || (has_spare_lanes && self.target().signature(op).effect == Effect::Traps)
+        {
+            return None;
+        }
+        let held: Vec<Words> = operands.iter().map(|&operand| self.parts(operand)).collect();
+        let one = |index: usize| {
+            let own: Words = held.iter().map(|parts| parts[index]).collect();
+            self.attempt(op, part, &own, extra)
+        };
+        let parts = (0..held[0].len()).map(one).collect::<Option<Words>>()?;
+        Some(self.join(ty, &parts))
+    }
+
+    /// The operation from simpler ones on whole vectors, where that beats a lane at a time.
+    fn rewritten(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+        let (a, b) = (operands[0], operands[operands.len() - 1]);
+        let (ty, bits) = (a.ty, a.ty.lane().bits() as i64);
+        let first_if = |builder: &mut Self, cond, a, b| {
+            let wins = builder.compare(cond, a, b);
+            builder.select(wins, a, b)
+        };
+        Some(match op {
+            Op::SMIN => first_if(self, Cond::Slt, a, b),
+            Op::SMAX => first_if(self, Cond::Sgt, a, b),
+            Op::UMIN => first_if(self, Cond::Ult, a, b),
+            Op::UMAX => first_if(self, Cond::Ugt, a, b),
+            Op::ABS => {
+                let negated = self.negate(a);
+                self.op(Op::SMAX, &[a, negated])
+            }
+            Op::USUB_SAT => {
+                let greater = self.op(Op::UMAX, &[a, b]);
+                self.op(Op::SUB, &[greater, b])
+            }
+            Op::UADD_SAT => {
+                let room = self.op_constant(Op::XOR, b, -1);
+                let part = self.op(Op::UMIN, &[a, room]);
+                self.op(Op::ADD, &[part, b])
+            }
+            Op::FSHL if a == operands[1] => self.op(Op::ROTL, &[a, b]),
+            Op::ROTL | Op::ROTR | Op::FSHL | Op::FSHR if bits > 1 && bits.count_ones() == 1 => self
+                .funnel_lanes(
+                    matches!(op, Op::ROTL | Op::FSHL),
+                    a,
+                    operands[operands.len() - 2],
+                    b,
+                ),
+            Op::BSWAP => {
+                let (bytes, size) = (Type::I8.vector(ty.bytes())?, ty.lane().bytes());
+                self.legality.packed_type(bytes)?;
+                let mask: Vec<_> = (0..ty.bytes())
+                    .map(|at| Some(at / size * size + size - 1 - at % size))
+                    .collect();
+                let source = self.convert(Op::BITCAST, bytes, a);
+                let swapped = self.gather(bytes, &[source], &mask);
+                self.convert(Op::BITCAST, ty, swapped)
+            }
+            Op::FMULADD => {
+                let product = self.op(Op::FMUL, &operands[..2]);
+                self.op(Op::FADD, &[product, b])
+            }
+            Op::FNEG | Op::FABS | Op::FCOPYSIGN if bits <= 64 => {
+                let sign = self.int(ty.as_int(), 1 << (bits - 1));
+                if op == Op::FCOPYSIGN {
+                    return Some(self.blend(sign, b, a));
+                }
+                let int = self.convert(Op::BITCAST, ty.as_int(), a);
+                let changed = match op {
+                    Op::FNEG => self.op(Op::XOR, &[int, sign]),
+                    _ => self.op_constant(Op::AND, int, !(1 << (bits - 1))),
+                };
+                self.convert(Op::BITCAST, ty, changed)
+            }
+            _ => return None,
+        })
+    }
+
+    fn funnel_lanes(&mut self, is_left: bool, high: Value, low: Value, amount: Value) -> Value {
+        let bits = high.ty.lane().bits() as i64;
+        let halves = if let Some(constant) = self.splat_constant(amount) {
+            let by = (constant.unsigned() % bits as u64) as i64;
+            if by == 0 {
+                return if is_left { high } else { low };
+            }
+            let left = if is_left { by } else { bits - by };
+            [self.op_constant(Op::SHL, high, left), self.op_constant(Op::SRL, low, bits - left)]
+        } else {
+            // The other shift is done in two steps, so that it is never by the whole width.
+            let (own, other) = if is_left {
+                ((Op::SHL, high), (Op::SRL, low))
+            } else {
+                ((Op::SRL, low), (Op::SHL, high))
+            };
+            let by = self.op_constant(Op::AND, amount, bits - 1);
+            let (rest, started) =
+                (self.op_constant(Op::XOR, by, bits - 1), self.op_constant(other.0, other.1, 1));
+            [self.op(own.0, &[own.1, by]), self.op(other.0, &[started, rest])]
+        };
+        self.op(Op::OR, &halves)
+    }
+}

@@ -1,0 +1,112 @@
+//! Conversions of each lane.
+
+use super::mask::is_mask;
+use super::vector_of;
+use crate::graph::Value;
+use crate::legalize::{Above, Legalizer, Words, int_type};
+use isel_ops::{Cond, Op, Type};
+
+impl<A: Above> Legalizer<'_, A> {
+    pub(super) fn convert_vector(&mut self, op: Op, to: Type, vector: Value) -> Value {
+        let op = if op == Op::ANYEXT { Op::ZEXT } else { op };
+        let done = if is_mask(to) || is_mask(vector.ty) {
+            self.convert_mask(op, to, vector)
+        } else if [to, vector.ty].iter().all(|&ty| self.legality.packed_type(ty).is_some()) {
+            self.convert_packed(op, to, vector)
+        } else {
+            self.partwise(op, to, &[vector], Default::default())
+        };
+        done.unwrap_or_else(|| {
+            self.unroll(to, &[vector], |builder, lane| builder.convert(op, to.lane(), lane[0]))
+        })
+    }
+
+    fn convert_mask(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        if op == Op::TRUNC {
+            self.legality.packed_type(vector.ty)?;
+            let bits = self.op_constant(Op::AND, vector, 1);
+            return Some(self.compare_constant(Cond::Ne, bits, 0));
+        }
+        self.mask_lanes(vector).and(self.legality.packed_type(to.as_int()))?;
+        let mut wide = self.mask_as(to.as_int(), vector);
+        if matches!(op, Op::ZEXT | Op::UITOFP) {
+            wide = self.op_constant(Op::AND, wide, 1);
+        }
+        Some(if to.lane().is_float() { self.convert(Op::SITOFP, to, wide) } else { wide })
+    }
+
+    fn convert_packed(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        let (wide, narrow) = (to.lane().bits(), vector.ty.lane().bits());
+        let ints = |bits| vector_of(int_type(bits), to.lanes());
+        let by_way_of = |builder: &mut Self, first: Op, middle: Type, second: Op| {
+            let middle = builder.convert(first, middle, vector);
+            Some(builder.convert(second, to, middle))
+        };
+        match op {
+            Op::ZEXT | Op::SEXT if wide > 2 * narrow => by_way_of(self, op, ints(2 * narrow), op),
+            Op::TRUNC if narrow > 2 * wide => by_way_of(self, op, ints(narrow / 2), op),
+            Op::ZEXT | Op::SEXT => {
+                self.in_chunks(op, to, vector).or_else(|| self.extend_by_zip(op, to, vector))
+            }
+            Op::TRUNC => {
+                let direct = if self.parts(vector).len() == 1 {
+                    self.in_chunks(op, to, vector)
+                } else {
+                    None
+                };
+                direct.or_else(|| self.truncate_by_unzip(to, vector))
+            }
+            Op::SITOFP if wide > narrow => by_way_of(self, Op::SEXT, to.as_int(), op),
+            Op::UITOFP if wide > narrow => by_way_of(self, Op::ZEXT, to.as_int(), op),
+            Op::FPTOSI | Op::FPTOUI if wide < narrow => {
+                by_way_of(self, op, ints(narrow), Op::TRUNC)
+            }
+            Op::FPTOSI | Op::FPTOUI if (narrow, wide) == (32, 64) => {
+                by_way_of(self, Op::FPEXT, vector_of(Type::F64, to.lanes()), op)
+            }
+            _ => self.in_chunks(op, to, vector),
+        }
+    }
+
+    /// Attempts the conversion on as many lanes at a time as a part of either type has.
+    fn in_chunks(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        let [a, b] =
+            [self.legality.part_type(to)?, self.legality.part_type(vector.ty)?].map(Type::lanes);
+        [a.min(b), a.max(b)].into_iter().find_map(|lanes| {
+            let [result, source] = [to, vector.ty].map(|ty| vector_of(ty.lane(), lanes));
+            [result, source].iter().all(|&ty| self.legality.is_legal(ty)).then_some(())?;
+            let convert = |start| {
+                let chunk = self.subvector(vector, start, lanes);
+                self.attempt_plain(op, result, &[chunk])
+            };
+            let chunks =
+                (0..to.lanes()).step_by(lanes as usize).map(convert).collect::<Option<Words>>()?;
+            Some(self.gather(to, &chunks, &(0..to.lanes()).map(Some).collect::<Vec<_>>()))
+        })
+    }
+
+    /// The narrow lanes as many as make up the wide ones.
+    fn halves_of(wide: Type, narrow: Type) -> Option<Type> {
+        narrow.lane().vector(2 * wide.lanes()).filter(|halves| halves.bits() == wide.bits())
+    }
+
+    fn extend_by_zip(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        let (halves, lanes) = (Self::halves_of(to, vector.ty)?, to.lanes());
+        let fill = match op {
+            Op::SEXT => self.op_constant(Op::SRA, vector, vector.ty.lane().bits() as i64 - 1),
+            _ => self.int(vector.ty, 0),
+        };
+        let mut sources = [vector, fill];
+        self.in_memory_order(&mut sources);
+        let mask: Vec<_> = (0..2 * lanes).map(|lane| Some(lane % 2 * lanes + lane / 2)).collect();
+        let zipped = self.gather(halves, &sources, &mask);
+        Some(self.convert(Op::BITCAST, to, zipped))
+    }
+
+    fn truncate_by_unzip(&mut self, to: Type, vector: Value) -> Option<Value> {
+        let halves = self.convert(Op::BITCAST, Self::halves_of(vector.ty, to)?, vector);
+        let low = self.target().is_big_endian() as u32;
+        let mask: Vec<_> = (0..to.lanes()).map(|lane| Some(2 * lane + low)).collect();
+        Some(self.gather(to, &[halves], &mask))
+    }
+}

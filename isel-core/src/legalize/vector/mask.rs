@@ -1,0 +1,119 @@
+//! Vectors of `i1`: compares, selects, and the masks between them.
+//!
+//! A mask that a vector compare made stays as it is: integer lanes that are all ones or all zeros,
+//! as wide as those that were compared. The type of its node tells how wide. Any other mask is held
+//! lane by lane. Between blocks, each type of mask has one fixed form.
+
+use super::vector_of;
+use crate::graph::{Extra, Value};
+use crate::legalize::{Above, Legality, Legalizer, Words};
+use isel_ops::{Cond, Op, Type};
+
+pub(super) fn is_mask(ty: Type) -> bool {
+    ty.is_vector() && ty.lane() == Type::I1
+}
+
+impl Legality {
+    /// The type as which a vector is held between blocks.
+    pub(super) fn phi_type(&self, ty: Type) -> Type {
+        if !is_mask(ty) || self.part_type(ty).is_some() {
+            return ty;
+        }
+        let suits = |own: &Type| own.lane().is_int() && self.packed_type(*own).is_some();
+        let best =
+            self.vectors().filter(suits).min_by_key(|own| (own.lanes() != ty.lanes(), own.lane()));
+        best.map_or(ty, |best| vector_of(best.lane(), ty.lanes()))
+    }
+}
+
+impl<A: Above> Legalizer<'_, A> {
+    /// The integer vector that stands for a mask, if one does.
+    pub(super) fn mask_lanes(&self, mask: Value) -> Option<Value> {
+        let held = self.graph.dag.node(mask.node).ty;
+        (is_mask(mask.ty) && held.is_vector() && !is_mask(held))
+            .then(|| mask.retype(vector_of(held.lane(), mask.ty.lanes())))
+    }
+
+    /// A mask as `ty`: a vector of integers that are all ones or all zeros, or for its own type,
+    /// held lane by lane. Any other vector stays as it is.
+    pub(super) fn mask_as(&mut self, ty: Type, mask: Value) -> Value {
+        match self.mask_lanes(mask) {
+            None if ty == mask.ty => mask,
+            Some(wide) if ty != mask.ty => self.resize(Op::SEXT, ty, wide),
+            _ => self
+                .unroll(ty, &[mask], |builder, lane| builder.convert(Op::SEXT, ty.lane(), lane[0])),
+        }
+    }
+
+    /// Masks as integer vectors of one type, if any of them is held as one.
+    pub(super) fn masks_alike(&mut self, masks: &[Value]) -> Option<Words> {
+        let ty = masks.iter().filter_map(|&mask| self.mask_lanes(mask)).map(Value::ty).min()?;
+        Some(masks.iter().map(|&mask| self.mask_as(ty, mask)).collect())
+    }
+
+    pub(crate) fn compare_vectors(&mut self, cond: Cond, a: Value, b: Value) -> Value {
+        let (ty, op) = (
+            vector_of(Type::I1, a.ty.lanes()),
+            if cond.is_float() { Op::FCMP_MASK } else { Op::ICMP_MASK },
+        );
+        if self.graph.as_read {
+            return self.apply(op, ty, &[a, b], Extra::cond(cond));
+        }
+        match self.partwise(op, a.ty.as_int(), &[a, b], Extra::cond(cond)) {
+            Some(wide) => wide.retype(ty),
+            None => {
+                self.unroll(ty, &[a, b], |builder, lanes| builder.compare(cond, lanes[0], lanes[1]))
+            }
+        }
+    }
+
+    /// Chooses each lane by its own condition.
+    pub(crate) fn select_lanes(&mut self, mask: Value, then: Value, otherwise: Value) -> Value {
+        let ty = then.ty;
+        if let Some(wide) = self.masks_alike(&[then, otherwise]) {
+            return self.select_lanes(mask, wide[0], wide[1]).retype(ty);
+        }
+        let is_packed = self.legality.packed_type(ty.as_int()).is_some() && !is_mask(ty);
+        if self.graph.as_read || !is_packed || self.mask_lanes(mask).is_none() {
+            return self.unroll(ty, &[mask, then, otherwise], |builder, lanes| {
+                builder.select(lanes[0], lanes[1], lanes[2])
+            });
+        }
+        let bits = self.mask_as(ty.as_int(), mask);
+        self.blend(bits, then, otherwise)
+    }
+
+    /// The bits of `then` where those of `bits` are set, and else those of `otherwise`.
+    pub(super) fn blend(&mut self, bits: Value, then: Value, otherwise: Value) -> Value {
+        let [a, b] = [then, otherwise].map(|choice| self.convert(Op::BITCAST, bits.ty, choice));
+        let others = self.op_constant(Op::XOR, bits, -1);
+        let halves = [self.op(Op::AND, &[bits, a]), self.op(Op::AND, &[others, b])];
+        let blended = self.op(Op::OR, &halves);
+        self.convert(Op::BITCAST, then.ty, blended)
+    }
+
+    /// Chooses between two vectors by one value of the truth type.
+    pub(super) fn select_whole(&mut self, truth: Value, then: Value, otherwise: Value) -> Value {
+        let ty = then.ty;
+        if let Some(known) = self.graph.constant(truth.node) {
+            return if known == 0 { otherwise } else { then };
+        } else if let Some(wide) = self.masks_alike(&[then, otherwise]) {
+            return self.select_whole(truth, wide[0], wide[1]).retype(ty);
+        }
+        let pairs = self.parts(then).into_iter().zip(self.parts(otherwise));
+        let chosen: Option<Words> =
+            pairs.map(|(a, b)| self.attempt_plain(Op::SELECT, a.ty, &[truth, a, b])).collect();
+        if let Some(chosen) = chosen {
+            return self.join(ty, &chosen);
+        }
+        let holds = self.compare_constant(Cond::Ne, truth, 0);
+        if self.legality.packed_type(ty.as_int()).is_none() {
+            return self.unroll(ty, &[then, otherwise], |builder, lanes| {
+                builder.select(holds, lanes[0], lanes[1])
+            });
+        }
+        let lane = self.convert(Op::SEXT, ty.lane().as_int(), holds);
+        let bits = self.splat(ty.lanes(), lane);
+        self.blend(bits, then, otherwise)
+    }
+}

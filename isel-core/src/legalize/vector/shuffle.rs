@@ -1,0 +1,257 @@
+//! Shuffles, from the cheapest operations that a target has.
+
+use super::vector_of;
+use crate::graph::Value;
+use crate::legalize::{Above, Legalizer, Words};
+use isel_ops::{Op, Type};
+
+/// For each lane of a part: the register and lane that it comes from, unless it is undefined.
+type Origins = Vec<Option<(Value, u32)>>;
+
+const MERGES: [Op; 6] = [
+    Op::ZIP_LOW,
+    Op::ZIP_HIGH,
+    Op::UNZIP_EVEN,
+    Op::UNZIP_ODD,
+    Op::TRANSPOSE_EVEN,
+    Op::TRANSPOSE_ODD,
+];
+
+fn defined(origins: &Origins) -> impl Iterator<Item = (u32, (Value, u32))> + Clone {
+    (0..).zip(origins).filter_map(|(lane, origin)| Some((lane, (*origin)?)))
+}
+
+fn registers(origins: &Origins) -> Words {
+    let mut distinct = Words::new();
+    for (_, (register, _)) in defined(origins) {
+        if !distinct.contains(&register) {
+            distinct.push(register);
+        }
+    }
+    distinct
+}
+
+impl<A: Above> Legalizer<'_, A> {
+    /// A vector of type `ty` whose lanes come from `sources`, which have one type and whose lanes
+    /// are numbered through.
+    pub(crate) fn gather(&mut self, ty: Type, sources: &[Value], mask: &[Option<u32>]) -> Value {
+        let from = sources[0].ty;
+        let place = |index: u32| ((index / from.lanes()) as usize, index % from.lanes());
+        if self.graph.has_failed() {
+            return self.graph.refuse(ty, "");
+        } else if let Some(wide) = self.masks_alike(sources) {
+            return self.gather(vector_of(wide[0].ty.lane(), ty.lanes()), &wide, mask).retype(ty);
+        }
+        let (Some(part), Some(source), false) =
+            (self.legality.part_type(ty), self.legality.part_type(from), self.graph.as_read)
+        else {
+            let lane = |index: &Option<u32>| {
+                index.map(place).map(|(own, lane)| self.lane(sources[own], lane))
+            };
+            let lanes: Vec<_> = mask.iter().map(lane).collect();
+            return self.vector_from_lanes(ty, &lanes);
+        };
+        let mut parts = Words::new();
+        for own in mask.chunks(part.lanes() as usize) {
+            let origin = |index: &Option<u32>| {
+                let (own, lane) = place((*index)?);
+                let register = self.part(sources[own], (lane / source.lanes()) as usize);
+                (!self.is_undefined(register)).then_some((register, lane % source.lanes()))
+            };
+            let origins = own.iter().map(origin).collect();
+            parts.push(self.gather_part(part, origins));
+        }
+        self.join(ty, &parts)
+    }
+
+    fn gather_part(&mut self, ty: Type, mut origins: Origins) -> Value {
+        origins.resize(ty.lanes() as usize, None);
+        self.attempt_gather(ty, &origins).unwrap_or_else(|| {
+            let (mut order, mut lanes) =
+                (Vec::from_iter(defined(&origins)), vec![None; origins.len()]);
+            if order.first().is_some_and(|first| self.lacks_lane_rule(Op::EXTRACT, first.1.0.ty)) {
+                // Each register is then stored once.
+                order.sort_by_key(|&(_, (register, _))| register.node);
+            }
+            for (lane, (register, from)) in order {
+                lanes[lane as usize] = Some(self.lane_of_part(register, from));
+            }
+            self.part_from_lanes(ty, &lanes)
+        })
+    }
+
+    /// `None` if it is best done lane by lane.
+    fn attempt_gather(&mut self, ty: Type, origins: &Origins) -> Option<Value> {
+        let (_, first) = defined(origins).next()?;
+        let source = first.0.ty;
+        if source == ty && defined(origins).all(|(lane, origin)| origin == (first.0, lane)) {
+            return Some(first.0);
+        }
+        let is_splat =
+            defined(origins).count() > 1 && defined(origins).all(|(_, origin)| origin == first);
+        let is_constant = |(_, (register, lane))| {
+            self.trace_lane(register, lane).is_ok_and(|lane| self.constant_of(lane).is_some())
+        };
+        if is_splat || defined(origins).all(is_constant) || self.legality.packed_type(ty).is_none()
+        {
+            None
+        } else if source.lanes() > ty.lanes() {
+            self.gather_from_wider(ty, origins, first)
+        } else if source.lanes() < ty.lanes() {
+            self.gather_from_narrower(ty, origins)
+        } else {
+            self.gather_from_alike(ty, origins.clone())
+        }
+    }
+
+    fn half(&mut self, register: Value, is_high: bool) -> Option<Value> {
+        let node = *self.graph.dag.node(register.node);
+        let ty = register
+            .ty
+            .lane()
+            .vector(register.ty.lanes() / 2)
+            .filter(|ty| 2 * ty.bits() == register.ty.bits())?;
+        match node.op {
+            Op::CONCAT => Some(self.graph.value(node.operands[is_high as usize])),
+            Op::SPLAT => self.attempt_plain(Op::SPLAT, ty, &[self.graph.value(node.operands[0])]),
+            _ => self.attempt_plain(
+                if is_high { Op::HIGH_HALF } else { Op::LOW_HALF },
+                ty,
+                &[register],
+            ),
+        }
+    }
+
+    fn gather_from_wider(
+        &mut self,
+        ty: Type,
+        origins: &Origins,
+        first: (Value, u32),
+    ) -> Option<Value> {
+        let middle = first.0.ty.lanes() / 2;
+        let is_high = first.1 >= middle;
+        let in_one_half =
+            defined(origins).all(|(_, (own, lane))| own == first.0 && (lane >= middle) == is_high);
+        if in_one_half && let Some(half) = self.half(first.0, is_high) {
+            let moved = origins.iter().map(|origin| origin.map(|(_, lane)| (half, lane % middle)));
+            return Some(self.gather_part(ty, moved.collect()));
+        }
+        let wide = self.gather_part(first.0.ty, origins.clone());
+        let low = self.half(wide, false)?;
+        Some(self.gather_part(
+            ty,
+            (0..).zip(origins).map(|(lane, origin)| origin.and(Some((low, lane)))).collect(),
+        ))
+    }
+
+    fn gather_from_narrower(&mut self, ty: Type, origins: &Origins) -> Option<Value> {
+        let narrow = registers(origins);
+        let (source, mut joined) = (narrow[0].ty, Words::new());
+        let double = source
+            .lane()
+            .vector(2 * source.lanes())
+            .filter(|double| double.lanes() <= ty.lanes())?;
+        for pair in narrow.chunks(2) {
+            let second = pair.get(1).copied().unwrap_or_else(|| self.undefined(source));
+            joined.push(self.attempt_plain(Op::CONCAT, double, &[pair[0], second])?);
+        }
+        let moved = |origin: &Option<(Value, u32)>| {
+            let (register, lane) = (*origin)?;
+            let position = narrow.iter().position(|&own| own == register)?;
+            Some((joined[position / 2], position as u32 % 2 * source.lanes() + lane))
+        };
+        Some(self.gather_part(ty, origins.iter().map(moved).collect()))
+    }
+
+    /// Merges the registers two at a time.
+    fn gather_from_alike(&mut self, ty: Type, mut origins: Origins) -> Option<Value> {
+        let all = registers(&origins);
+        if all.len() > 2 && 2 * all.len() > ty.lanes() as usize {
+            return None;
+        }
+        let mut merged = all[0];
+        for &next in &all[all.len().min(2) - 1..] {
+            let is_own = |origin: &(Value, u32)| origin.0 == merged || origin.0 == next;
+            let own: Origins = origins.iter().map(|origin| origin.filter(is_own)).collect();
+            merged = self.merge(ty, [merged, next], &own)?;
+            defined(&own).for_each(|(lane, _)| origins[lane as usize] = Some((merged, lane)));
+        }
+        Some(merged)
+    }
+
+    /// Shuffles two registers, which may be the same.
+    fn merge(&mut self, ty: Type, [a, b]: [Value; 2], origins: &Origins) -> Option<Value> {
+        let lanes = ty.lanes();
+        for pair in [[a, b], [b, a]] {
+            let agrees = |source: &dyn Fn(u32) -> Option<u32>| {
+                let origin = |index: u32| (pair[(index / lanes % 2) as usize], index % lanes);
+                defined(origins).all(|(lane, own)| source(lane).map(origin) == Some(own))
+            };
+            for op in MERGES
+                .into_iter()
+                .filter(|op| lanes.is_multiple_of(2) && agrees(&|lane| op.source_lane(lane, lanes)))
+            {
+                if let Some(merged) = self.attempt_plain(op, ty, &pair) {
+                    return Some(merged);
+                }
+            }
+            if let Some(start) = (1..lanes).find(|start| agrees(&|lane| Some(start + lane))) {
+                let operands = [pair[0], pair[1], self.count(start)];
+                if let Some(slid) = self.attempt_plain(Op::SLIDE, ty, &operands) {
+                    return Some(slid);
+                }
+            }
+        }
+        for base in [a, b] {
+            let mut others = defined(origins).filter(|&(lane, origin)| origin != (base, lane));
+            if let (Some((lane, (register, from))), None) = (others.next(), others.next()) {
+                let value = self.lane_of_part(register, from);
+                return Some(self.part_with_lane(base, value, lane));
+            }
+        }
+        self.merge_in_wider_lanes(ty, origins).or_else(|| self.merge_by_table(ty, [a, b], origins))
+    }
+
+    /// If neighbouring lanes stay together, they are one lane of twice the width.
+    fn merge_in_wider_lanes(&mut self, ty: Type, origins: &Origins) -> Option<Value> {
+        let wide = Type::int(2 * ty.lane().bits())?
+            .vector(ty.lanes() / 2)
+            .filter(|wide| wide.bits() == ty.bits())?;
+        let mut pairs: Origins = vec![None; wide.lanes() as usize];
+        for (lane, (register, from)) in defined(origins) {
+            let pair = (self.attempt_bitcast(wide, register)?, from / 2);
+            (from % 2 == lane % 2 && *pairs[lane as usize / 2].get_or_insert(pair) == pair)
+                .then_some(())?;
+        }
+        let merged = self.gather_part(wide, pairs);
+        self.attempt_bitcast(ty, merged)
+    }
+
+    /// Looks up whole lanes, or else their bytes.
+    fn merge_by_table(&mut self, ty: Type, [a, b]: [Value; 2], origins: &Origins) -> Option<Value> {
+        [ty.lane().as_int(), Type::I8].into_iter().find_map(|unit| {
+            let size = Some(ty.lane().bits() / unit.bits())
+                .filter(|size| size * unit.bits() == ty.lane().bits())?;
+            let view = unit
+                .vector(ty.lanes() * size)
+                .filter(|view| unit.bits() > 8 || view.lanes() <= 128)?;
+            let tables = [self.attempt_bitcast(view, a)?, self.attempt_bitcast(view, b)?];
+            let index = |position: u32| {
+                let (register, lane) = origins[(position / size) as usize].unwrap_or((a, 0));
+                let lane = if register == a { lane } else { ty.lanes() + lane };
+                Some(self.int(unit, (lane * size + position % size) as i64))
+            };
+            let indices: Vec<_> = (0..view.lanes()).map(index).collect();
+            // Nothing is pooled for an operation that turns out to have no rule.
+            let unknown = self.undefined(view);
+            let attempts = [(Op::LOOKUP, &tables[..1]), (Op::PERMUTE, &tables[..])];
+            let (op, tables) =
+                attempts[(a != b) as usize..].iter().copied().find(|&(op, tables)| {
+                    self.attempt_plain(op, view, &[tables, &[unknown]].concat()).is_some()
+                })?;
+            let indices = self.part_from_lanes(view, &indices);
+            let merged = self.attempt_plain(op, view, &[tables, &[indices]].concat())?;
+            self.attempt_bitcast(ty, merged)
+        })
+    }
+}

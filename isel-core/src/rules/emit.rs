@@ -1,0 +1,393 @@
+//! Turns matched rules into machine instructions, and keeps register classes consistent.
+
+use super::{Matcher, RuleCode, Rules, Usage};
+use crate::cfg::Block;
+use crate::graph::{ANYWHERE, Dag, Node, NodeId};
+use crate::machine::{
+    Immediate, InstructionData, MachineFunction, MemoryAccess, NO_RULE, Operand, PooledConstant,
+    StackSlot, VirtualRegister,
+};
+use crate::symbol::Symbol;
+use crate::target::tables::OperandInfo;
+use crate::target::{Class, Opcode, Register, Relocation, Role, Subtarget};
+use isel_ops::convention::Duty;
+use isel_ops::{Const, Flags, Op, Type};
+
+pub struct Emitter<'a> {
+    pub(crate) dag: &'a Dag,
+    pub(crate) subtarget: Subtarget,
+    pub(crate) rules: &'static Rules,
+    pub(crate) usage: &'a mut [Usage],
+    pub(crate) captures: &'a [NodeId],
+    pub(crate) function: &'a mut MachineFunction,
+    pub(crate) block: Block,
+    /// The node whose rule is being emitted.
+    pub(crate) root: NodeId,
+    pub(crate) rule: u32,
+    /// Where a rule whose result is flags left them.
+    pub(crate) flags: Operand,
+    /// What the next call or return passes by position, and the last call's result.
+    pub(crate) passed: Vec<Operand>,
+    pub(crate) returned: Operand,
+    /// Only a function that puts tuples together is worth a clean-up by lanes.
+    pub(crate) builds_tuples: bool,
+}
+
+/// The results of an instruction.
+#[derive(Clone, Copy)]
+pub struct Outputs(u32);
+
+impl Outputs {
+    /// The nth result among those that are not flags.
+    #[inline]
+    pub fn get(self, index: u32) -> Operand {
+        Operand::Use(VirtualRegister(self.0 + index))
+    }
+}
+
+impl Emitter<'_> {
+    /// Emits a node in its own place, or a floating one where it is needed.
+    pub(crate) fn emit_node(&mut self, id: NodeId) {
+        let (dag, outer) = (self.dag, (self.root, self.rule));
+        let node = dag.node(id);
+        (self.root, self.rule) = (id, NO_RULE);
+        match node.op {
+            Op::PHI | Op::RESULT | Op::LABEL | Op::PARTS => {}
+            Op::UNDEF => {
+                let value = self.undefined(self.home(id));
+                self.define(0, value);
+            }
+            Op::GET_REGISTER => self.get_register(id, node),
+            Op::SET_REGISTER => self.set_register(node),
+            Op::PHI_INPUT => {
+                let mut value = self.value(node.operands[0]);
+                if self.subtarget.target.tables.device.wave_size.is_some()
+                    && let Some(home) = self.subtarget.home(dag.node(node.operands[0]).ty)
+                {
+                    let is_divergent = node.flags.contains(Flags::DIVERGENT);
+                    value = self
+                        .constrain(value, if is_divergent { home.divergent } else { home.uniform });
+                }
+                self.define(0, value);
+            }
+            Op::FREEZE => {
+                if let source @ Operand::Use(register) = self.value(node.operands[0]) {
+                    let class = self.function.class(register);
+                    let frozen = self.generic_value(Opcode::FREEZE, class, &[source]);
+                    self.define(0, frozen);
+                }
+            }
+            Op::BARRIER => self.emit_barrier(node),
+            _ => {
+                let Usage { rule, captures, .. } = self.usage[id.index()];
+                let rules = self.rules;
+                if let Some(&RuleCode::Select { emit, .. }) = rules.get(rule) {
+                    self.rule = rule;
+                    emit(self, &self.captures[captures as usize..], rules.opcodes(rule));
+                } else if let Some(plan) = super::tuples::plan(dag, self.subtarget, id) {
+                    self.emit_plan(plan);
+                }
+                if self.subtarget.target.is_transfer(node.op) {
+                    self.attach_transfer(node);
+                }
+            }
+        }
+        (self.root, self.rule) = outer;
+    }
+
+    fn emit_barrier(&mut self, node: &Node) {
+        let inputs: Vec<Operand> =
+            self.dag.operands_of(node).iter().map(|&operand| self.value(operand)).collect();
+        let mut operands = Vec::new();
+        for index in 0..node.payload as usize {
+            let register = self.new_register(self.home(self.root.result(index)));
+            self.usage[self.root.result(index).index()].register = register.0;
+            operands.push(Operand::Def(register));
+        }
+        operands.push(Operand::Immediate(Immediate::plain(node.code as i64)));
+        operands.extend(inputs);
+        self.generic(Opcode::BARRIER, &operands);
+    }
+
+    /// The class for a value that nothing else constrains.
+    pub(crate) fn home(&self, id: NodeId) -> Class {
+        let node = self.dag.node(id);
+        match self.subtarget.home(node.ty) {
+            Some(home) if node.flags.contains(Flags::DIVERGENT) => home.divergent,
+            Some(home) => home.uniform,
+            None => Class(0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn new_register(&mut self, class: Class) -> VirtualRegister {
+        self.function.classes.push(class);
+        VirtualRegister(self.function.classes.len() as u32 - 1)
+    }
+
+    #[inline]
+    fn finish_instruction(&mut self, opcode: Opcode, start: usize, memory: Option<MemoryAccess>) {
+        let function = &mut *self.function;
+        let access = memory.map_or(u32::MAX, |access| {
+            function.accesses.push(access);
+            function.accesses.len() as u32 - 1
+        });
+        let operands = start as u32..function.operands.len() as u32;
+        function.instructions.push(InstructionData { opcode, rule: self.rule, operands, access });
+    }
+
+    #[inline]
+    pub(crate) fn generic(&mut self, opcode: Opcode, operands: &[Operand]) {
+        let start = self.function.operands.len();
+        self.function.operands.extend_from_slice(operands);
+        self.finish_instruction(opcode, start, None);
+    }
+
+    /// A generic instruction with one new result.
+    #[inline]
+    pub(crate) fn generic_value(
+        &mut self,
+        opcode: Opcode,
+        class: Class,
+        operands: &[Operand],
+    ) -> Operand {
+        let (start, result) = (self.function.operands.len(), self.new_register(class));
+        self.function.operands.push(Operand::Def(result));
+        self.function.operands.extend_from_slice(operands);
+        self.finish_instruction(opcode, start, None);
+        Operand::Use(result)
+    }
+
+    /// The register of a node. A floating node is made on its first use in each block.
+    #[inline]
+    pub fn value(&mut self, id: NodeId) -> Operand {
+        if self.dag.facts[id.index()].block == ANYWHERE
+            && self.usage[id.index()].made_in != self.block.0 + 1
+        {
+            self.usage[id.index()].made_in = self.block.0 + 1;
+            self.emit_node(id);
+        }
+        Operand::Use(VirtualRegister(self.usage[id.index()].register))
+    }
+
+    /// Like [`Emitter::value`], for an operand that can be a stack slot.
+    #[inline]
+    pub fn base(&mut self, id: NodeId) -> Operand {
+        match self.dag.node(id).op {
+            Op::SLOT => self.immediate(id),
+            Op::SYMBOL if self.subtarget.target.device().records.is_some() => self.immediate(id),
+            _ => self.value(id),
+        }
+    }
+
+    /// Sets the flags anew. They never live longer than one rule's instructions.
+    #[inline]
+    pub fn flags(&mut self, id: NodeId) -> Operand {
+        self.emit_node(id);
+        self.flags
+    }
+
+    /// A constant, symbol, slot or label as an operand of its own kind.
+    #[inline]
+    pub fn immediate(&self, id: NodeId) -> Operand {
+        let node = self.dag.node(id);
+        match node.op {
+            Op::SYMBOL => Operand::Symbol {
+                symbol: node.symbol(),
+                offset: node.symbol_offset(),
+                relocation: None,
+            },
+            Op::SLOT => Operand::Slot(StackSlot(node.payload as u32)),
+            Op::LABEL => Operand::Block(Block(node.payload as u32)),
+            _ => self.number(node.constant().signed()),
+        }
+    }
+
+    #[inline]
+    pub fn number(&self, value: i64) -> Operand {
+        Operand::Immediate(Immediate::plain(value))
+    }
+
+    #[inline]
+    pub fn physical(&self, register: u16) -> Operand {
+        Operand::Physical(Register(register), Role::Use)
+    }
+
+    #[inline]
+    pub fn relocated(&self, operand: Operand, relocation: u16) -> Operand {
+        match operand {
+            Operand::Symbol { symbol, offset, .. } => {
+                Operand::Symbol { symbol, offset, relocation: Some(Relocation(relocation)) }
+            }
+            other => other,
+        }
+    }
+
+    /// The address of a copy of a constant in memory.
+    pub fn pooled(&mut self, id: NodeId) -> Operand {
+        let node = self.dag.node(id);
+        let index = self
+            .function
+            .frame
+            .pool_constant(PooledConstant { ty: node.ty, bits: node.payload as u128 });
+        Operand::Symbol { symbol: Symbol::Constant(index), offset: 0, relocation: None }
+    }
+
+    /// Answers questions about the captured nodes.
+    #[inline]
+    pub fn ask<T>(&self, question: impl FnOnce(&Matcher) -> T) -> T {
+        question(&Matcher::for_reading(self.dag, &mut Vec::new()))
+    }
+
+    /// Emits one of the target's instructions. `access` is the node whose memory access it does;
+    /// `keeps_flags` says that a later instruction reads the flags that it sets.
+    pub fn instruction(
+        &mut self,
+        index: u16,
+        operands: &[Operand],
+        access: Option<NodeId>,
+        keeps_flags: bool,
+    ) -> Outputs {
+        let tables = &self.subtarget.target.tables;
+        let info = &tables.instructions[index as usize];
+        let MachineFunction { classes, operands: all, .. } = &mut *self.function;
+        let (start, outputs) = (all.len(), Outputs(classes.len() as u32));
+        for &result in info.results {
+            if let OperandInfo::Register(class) = result {
+                all.push(Operand::Def(VirtualRegister(classes.len() as u32)));
+                classes.push(class);
+            }
+        }
+        for (position, (&kind, &operand)) in info.operands.iter().zip(operands).enumerate() {
+            match (kind, operand) {
+                (
+                    OperandInfo::Register(class) | OperandInfo::Base(class),
+                    Operand::Use(register),
+                ) => {
+                    let own = &mut classes[register.index()];
+                    let Some(common) = self.subtarget.target.common_subclass(*own, class) else {
+                        // The copy must come first, so the instruction starts again.
+                        all.truncate(start);
+                        classes.truncate(outputs.0 as usize);
+                        let mut operands = operands.to_vec();
+                        operands[position] = self.generic_value(Opcode::COPY, class, &[operand]);
+                        return self.instruction(index, &operands, access, keeps_flags);
+                    };
+                    *own = common;
+                    all.push(operand);
+                }
+                (OperandInfo::Immediate(field), Operand::Immediate(Immediate { value, .. })) => {
+                    let value = Const::new(value, tables.fields[field as usize].ty.bits()).signed();
+                    all.push(Operand::Immediate(Immediate { value, field }));
+                }
+                (OperandInfo::Flags(_), _) => {}
+                _ => all.push(operand),
+            }
+        }
+        for &result in info.results {
+            if let OperandInfo::Flags(register) = result {
+                all.push(Operand::Physical(
+                    register,
+                    if keeps_flags { Role::ImplicitDef } else { Role::Clobber },
+                ));
+            }
+        }
+        for &operand in info.operands {
+            if let OperandInfo::Flags(register) = operand {
+                all.push(Operand::Physical(register, Role::ImplicitUse));
+            }
+        }
+        for &(register, role) in info.implicit {
+            all.push(Operand::Physical(register, role));
+        }
+        let memory = if info.accesses_memory { self.memory_access(access) } else { None };
+        self.finish_instruction(Opcode::of_instruction(index), start, memory);
+        outputs
+    }
+
+    #[inline]
+    fn memory_access(&self, access: Option<NodeId>) -> Option<MemoryAccess> {
+        let root = self.dag.node(self.root);
+        match access {
+            Some(id) => Some(self.dag.node(id).memory_access()),
+            // What a rule loads to make a constant or an address never changes.
+            None if matches!(root.op, Op::CONST | Op::SYMBOL) => {
+                Some(MemoryAccess::invariant(root.ty.bytes()))
+            }
+            None if self.subtarget.target.tables.device.wave_size.is_some() => {
+                self.own_access(root)
+            }
+            None => None,
+        }
+    }
+
+    /// Without this, `llc` takes an access by one of the target's own operations to be atomic.
+    #[cold]
+    fn own_access(&self, root: &Node) -> Option<MemoryAccess> {
+        let effect = self.subtarget.target.own_info(root.op)?.signature.effect;
+        let (reads, writes) =
+            (root.ty != Type::VOID, effect == isel_ops::signature::Effect::Writes);
+        let ty =
+            if reads { root.ty } else { self.dag.node(*self.dag.operands_of(root).first()?).ty };
+        Some(MemoryAccess {
+            reads,
+            writes,
+            align: 1,
+            invariant: false,
+            ..MemoryAccess::invariant(ty.bytes())
+        })
+    }
+
+    /// Narrows a register's class to fit `class`, or copies it if no class fits both.
+    #[inline]
+    fn constrain(&mut self, operand: Operand, class: Class) -> Operand {
+        let Operand::Use(register) = operand else { return operand };
+        let current = &mut self.function.classes[register.index()];
+        match self.subtarget.target.common_subclass(*current, class) {
+            Some(common) => {
+                *current = common;
+                operand
+            }
+            None => self.generic_value(Opcode::COPY, class, &[operand]),
+        }
+    }
+
+    /// `value as class`: COPY_TO_REGCLASS.
+    pub fn copy_to(&mut self, class: u16, value: Operand) -> Operand {
+        match value {
+            Operand::Use(_) => self.constrain(value, Class(class)),
+            _ => self.generic_value(Opcode::COPY, Class(class), &[value]),
+        }
+    }
+
+    /// IMPLICIT_DEF, or what stands for it.
+    pub fn undefined(&mut self, class: Class) -> Operand {
+        self.by_duty(Duty::Undefined, class, 0)
+    }
+
+    /// The result of the instruction with this duty for the class; undefined if there is none.
+    pub(crate) fn by_duty(&mut self, duty: Duty, class: Class, number: i64) -> Operand {
+        let tables = &self.subtarget.target.tables;
+        let gives_class = |&own: &u16| {
+            tables.instructions[own as usize].results == [OperandInfo::Register(class)]
+        };
+        match tables.runtime.with_duty(duty).find(gives_class) {
+            Some(index) => self.instruction(index, &[self.number(number)], None, false).get(0),
+            None => self.generic_value(Opcode::IMPLICIT_DEF, class, &[]),
+        }
+    }
+
+    /// Makes `value` the nth result of the rule's root.
+    #[inline]
+    pub fn define(&mut self, index: usize, value: Operand) {
+        let id = self.root.result(index);
+        let value = match value {
+            _ if self.dag.node(id).ty == Type::FLAGS => return self.flags = value,
+            Operand::Use(_) => value,
+            _ => self.generic_value(Opcode::COPY, self.home(id), &[value]),
+        };
+        if let Operand::Use(register) = value {
+            self.usage[id.index()].register = register.0;
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! What a compiled matcher asks about nodes. The core, not a rule, decides what may be folded.
+
+use super::{MatchFn, Usage};
+use crate::graph::inspect::Inspector;
+use crate::graph::{ANYWHERE, Dag, Node, NodeId};
+use crate::guard::hook::Argument;
+use crate::guard::{Address, Known};
+use crate::target::Subtarget;
+use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
+
+/// One call of a matcher.
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub(crate) root: NodeId,
+    pub(crate) floor: NodeId,
+    pub(crate) at_any_price: bool,
+}
+
+pub struct Matcher<'a> {
+    dag: &'a Dag,
+    /// The DAG's, one load nearer.
+    nodes: &'a [Node],
+    usage: &'a [Usage],
+    captures: &'a mut Vec<NodeId>,
+    features: u64,
+    /// The first node of the root's block.
+    floor: NodeId,
+    /// Folds that are legal but do not pay are allowed.
+    at_any_price: bool,
+}
+
+/// A matcher ends in a jump to one of these. Inlined, the growth of the list would be a call in
+/// each rule, which costs build time and makes the matcher save registers.
+macro_rules! accept {
+    ($($name:ident($($capture:ident),*);)*) => {$(
+        #[inline(never)]
+        pub fn $name(&mut self, rule: u32, $($capture: NodeId),*) -> u32 {
+            self.captures.extend_from_slice(&[$($capture),*]);
+            rule
+        }
+    )*};
+}
+
+impl<'a> Matcher<'a> {
+    #[inline]
+    pub(crate) fn new(
+        dag: &'a Dag,
+        subtarget: Subtarget,
+        usage: &'a [Usage],
+        captures: &'a mut Vec<NodeId>,
+        floor: NodeId,
+    ) -> Self {
+        Matcher {
+            dag,
+            nodes: &dag.nodes,
+            usage,
+            captures,
+            features: subtarget.features,
+            floor,
+            at_any_price: false,
+        }
+    }
+
+    /// While a DAG is built, uses are unknown. The matcher for expansions does not ask for them.
+    #[inline]
+    pub(crate) fn for_expansion(
+        dag: &'a Dag,
+        subtarget: Subtarget,
+        captures: &'a mut Vec<NodeId>,
+    ) -> Self {
+        Matcher::new(dag, subtarget, &[], captures, NodeId(0))
+    }
+
+    /// For the arguments of transforms, once a rule has matched.
+    #[inline]
+    pub(crate) fn for_reading(dag: &'a Dag, captures: &'a mut Vec<NodeId>) -> Self {
+        Matcher {
+            dag,
+            nodes: &dag.nodes,
+            usage: &[],
+            captures,
+            features: 0,
+            floor: NodeId(0),
+            at_any_price: false,
+        }
+    }
+
+    /// The builder keeps a node if a rule would match it with all pure folds allowed.
+    pub(crate) fn at_any_price(&mut self) -> &mut Self {
+        self.at_any_price = true;
+        self
+    }
+
+    /// Finds the rules that will match whatever uses the nodes get.
+    pub(crate) fn without_uses(&mut self) -> &mut Self {
+        self.floor = NodeId::NONE;
+        self.at_any_price()
+    }
+
+    /// Whether the builder only wants to know what would happen, and will not use the rule.
+    pub fn is_trial(&self) -> bool {
+        self.floor == NodeId::NONE
+    }
+
+    /// Whether no rule matched before, so that cost no longer counts.
+    pub fn is_at_any_price(&self) -> bool {
+        self.at_any_price
+    }
+
+    pub fn inspector(&self) -> Inspector<'a> {
+        Inspector::of(self.dag)
+    }
+
+    /// The number of a node's live uses, once they are counted.
+    pub fn uses(&self, id: NodeId) -> u32 {
+        self.usage.get(id.index()).map_or(0, |usage| usage.uses)
+    }
+
+    /// What is being asked, for [`Selector::replay`](super::Selector::replay).
+    pub fn question(&self, root: NodeId) -> Question {
+        Question { root, floor: self.floor, at_any_price: self.at_any_price }
+    }
+
+    #[inline]
+    pub(crate) fn turn_to(&mut self, question: Question) {
+        (self.floor, self.at_any_price) = (question.floor, question.at_any_price);
+    }
+
+    /// What `select` answers and captures. It leaves no trace, so that matchers can be compared.
+    pub fn try_out(&mut self, select: MatchFn, root: NodeId) -> (u32, Vec<NodeId>) {
+        let start = self.captures.len();
+        (select(self, root), self.captures.split_off(start))
+    }
+
+    #[inline(always)]
+    fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    /// A node's operation, and the operands that it has if they are at most three.
+    #[inline]
+    pub fn open(&self, id: NodeId) -> (Op, NodeId, NodeId, NodeId) {
+        let &Node { op, operands: [a, b, c], .. } = self.node(id);
+        (op, a, b, c)
+    }
+
+    #[inline]
+    pub fn op(&self, id: NodeId) -> Op {
+        self.node(id).op
+    }
+
+    #[inline]
+    pub fn ty(&self, id: NodeId) -> Type {
+        self.node(id).ty
+    }
+
+    /// An operand of a node that has at most three.
+    #[inline]
+    pub fn operand(&self, id: NodeId, index: usize) -> NodeId {
+        self.node(id).operands[index]
+    }
+
+    /// An operand of a node that has more than three.
+    #[inline]
+    pub fn pooled_operand(&self, id: NodeId, index: usize) -> NodeId {
+        self.dag.pool[self.node(id).operands[0].index() + index]
+    }
+
+    /// The bits of a constant, extended with its sign.
+    #[inline]
+    pub fn constant(&self, id: NodeId) -> i64 {
+        let node = self.node(id);
+        let unused = node.ty.bits().wrapping_neg() % 64;
+        (node.payload << unused) as i64 >> unused
+    }
+
+    #[inline]
+    pub fn cond(&self, id: NodeId) -> Cond {
+        self.node(id).cond()
+    }
+
+    #[inline]
+    pub fn ordering(&self, id: NodeId) -> Ordering {
+        self.node(id).ordering()
+    }
+
+    /// The narrow type of `sext_in`.
+    #[inline]
+    pub fn narrow(&self, id: NodeId) -> Type {
+        self.node(id).narrow()
+    }
+
+    /// The type in memory of an access that extends or truncates; `VOID` for one that does not.
+    #[inline]
+    pub fn memory(&self, id: NodeId) -> Type {
+        let node = self.node(id);
+        let value = if node.op == Op::STORE { self.ty(node.operands[0]) } else { node.ty };
+        if node.narrow() == value || node.op == Op::CMPXCHG_PAIR {
+            Type::VOID
+        } else {
+            node.narrow()
+        }
+    }
+
+    #[inline]
+    pub fn space(&self, id: NodeId) -> u16 {
+        self.node(id).space()
+    }
+
+    #[inline]
+    pub fn has_flags(&self, id: NodeId, flags: u16) -> bool {
+        self.node(id).flags.contains(Flags::from_raw(flags))
+    }
+
+    #[inline]
+    pub fn has_features(&self, features: u64) -> bool {
+        self.features & features == features
+    }
+
+    /// Whether a pure node is in the root's block. Folding it repeats its work if it has other
+    /// users, but adds no instruction.
+    #[inline]
+    pub fn is_near(&self, id: NodeId) -> bool {
+        id >= self.floor || self.at_any_price
+    }
+
+    /// Whether folding a pure node removes it.
+    #[inline]
+    pub fn is_sole(&self, id: NodeId) -> bool {
+        self.is_unshared(id) || self.at_any_price
+    }
+
+    /// Whether a node is in the root's block, and only the pattern at hand uses it.
+    #[inline]
+    pub fn is_unshared(&self, id: NodeId) -> bool {
+        id >= self.floor && matches!(self.usage[id.index()], Usage { uses: 1, needed: false, .. })
+    }
+
+    /// Whether a read can happen at the root's place instead of its own. Volatile and atomic
+    /// reads are needed from the start, so they never can.
+    #[inline]
+    pub fn can_move(&self, id: NodeId, root: NodeId) -> bool {
+        let (own, root) = (&self.dag.facts[id.index()], &self.dag.facts[root.index()]);
+        self.is_unshared(id) && own.chain == root.chain && root.block != ANYWHERE
+    }
+
+    #[inline]
+    pub fn accept_all(&mut self, rule: u32, captures: impl IntoIterator<Item = NodeId>) -> u32 {
+        self.captures.extend(captures);
+        rule
+    }
+
+    #[inline(never)]
+    pub fn accept_list(&mut self, rule: u32, captures: &[NodeId]) -> u32 {
+        self.captures.extend_from_slice(captures);
+        rule
+    }
+
+    accept! {
+        accept0();
+        accept1(a);
+        accept2(a, b);
+        accept3(a, b, c);
+        accept4(a, b, c, d);
+    }
+
+    #[inline]
+    pub fn const_argument(&self, id: NodeId) -> Argument {
+        Argument::Const(self.node(id).constant())
+    }
+
+    #[inline]
+    pub fn cond_argument(&self, id: NodeId) -> Argument {
+        Argument::Cond(self.cond(id))
+    }
+
+    #[inline]
+    pub fn address_argument(&self, id: NodeId) -> Argument {
+        self.dag.address_argument(id)
+    }
+
+    #[inline]
+    pub fn known_argument(&self, id: NodeId) -> Argument {
+        self.dag.known_argument(id)
+    }
+}
+
+impl Dag {
+    #[inline]
+    pub(crate) fn address_argument(&self, id: NodeId) -> Argument {
+        let node = self.node(id);
+        Argument::Address(Address { traits: node.symbol_traits(), offset: node.symbol_offset() })
+    }
+
+    #[inline]
+    pub(crate) fn known_argument(&self, id: NodeId) -> Argument {
+        let (node, facts) = (self.node(id), &self.facts[id.index()]);
+        let zeros = Const::new(facts.zeros as i64, node.ty.bits());
+        Argument::Known(Known {
+            zeros,
+            signs: facts.signs as u32,
+            divergent: node.flags.contains(Flags::DIVERGENT),
+        })
+    }
+}
