@@ -30,7 +30,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "min-legal-vector-width", "modular-format", "no-builtin-*", "no-builtins",
         "no-inline-line-tables", "no_sanitize_thread", "nobuiltin", "noduplicate", "noinline",
         "noprofile", "nosanitize_bounds", "nosanitize_coverage", "omp_*", "ompx_*", "optforfuzzing",
-        "polly.skip.fn",
+        "polly-optimized", "polly.skip.fn",
         "prefer-vector-width", "profile-checksum-mismatch", "profile-sample-accurate",
         "sample-profile-suffix-elision-policy", "sanitize_address", "sanitize_alloc_token",
         "sanitize_hwaddress", "sanitize_memory", "sanitize_numerical_stability",
@@ -61,8 +61,8 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     ]),
     harmless(Attributes, "nothing in LLVM 22 reads it for these machines", &[
         "correctly-rounded-divide-sqrt-fp-math", "fp-contract-model", "indirect-tls-seg-refs",
-        "jumptable", "nocf_check", "realign-stack", "relocation-model", "ssp-buffers-size",
-        "unused",
+        "jumptable", "nocf_check", "realign-stack", "relocation-model", "ssp-buffer-size",
+        "ssp-buffers-size", "unused",
     ]),
     refused(Attributes, "its calls would have to be added", &[
         "instrument-function-*",
@@ -94,7 +94,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     ]),
     harmless(Flags, "llc acts on it after selection", &[
         "DWARF64", "Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking", "kcfi",
-        "kcfi-arity", "kcfi-hash", "kcfi-offset", "stack-probe-size",
+        "kcfi-arity", "kcfi-hash", "kcfi-offset", "min_enum_size", "SDK Version", "stack-probe-size",
     ]),
     harmless(Flags, "the rules make code of the small model", &[
         "Code Model=1",

@@ -44,7 +44,7 @@ isel_macros::patterns! { platform:
             "cmse_nonsecure_call", "cmse_nonsecure_entry", "branch-target-enforcement", "sign-return-address",
         ], "only M-profile CPUs have that";
         harmless flags [
-            "min_enum_size", "arm-eabi-fp-denormal", "arm-eabi-fp-exceptions", "arm-eabi-fp-number-model",
+            "arm-eabi-fp-denormal", "arm-eabi-fp-exceptions", "arm-eabi-fp-number-model",
         ], "llc writes them among the build attributes";
         harmless flags ["branch-target-enforcement=0", "sign-return-address=0", "sign-return-address-all=0"], "they are off";
         harmless flags ["target-abi=aapcs", "target-abi=aapcs-linux"], "it is the ABI of these triples";
