@@ -59,10 +59,14 @@ pub struct Platform {
 /// value. One that ends in `*` stands for all keys that start so.
 pub fn stance(entries: &[Entry], topic: Topic, key: &str, value: &str) -> Option<Stance> {
     let fits = |name: &&str| {
+        let (sign, name) = name.split_at(usize::from(name.starts_with(['+', '-'])));
+        // Most names differ at once.
+        if name != "*" && name.bytes().next() != key.bytes().next() {
+            return false;
+        }
         let (own_key, own_value) = match name.split_once('=') {
             Some((key, value)) => (key, Some(value)),
-            None if name.starts_with(['+', '-']) => (&name[1..], Some(&name[..1])),
-            None => (*name, None),
+            None => (name, Some(sign).filter(|sign| !sign.is_empty())),
         };
         own_value.is_none_or(|own| own == value)
             && own_key.strip_suffix('*').map_or(own_key == key, |start| key.starts_with(start))

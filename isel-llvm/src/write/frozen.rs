@@ -5,10 +5,11 @@
 
 use isel_core::Opcode;
 use isel_core::machine::{MachineFunction, Operand, VirtualRegister};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub fn maybe_undefined(function: &MachineFunction) -> FxHashSet<VirtualRegister> {
-    let (mut results_of_users, mut pending) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+    // Each read of a register, with the results of the instruction that reads it.
+    let (mut reads, mut pending) = (Vec::new(), Vec::new());
     for instruction in function.blocks().flat_map(|block| block.instructions()) {
         let operands = instruction.operands();
         let results =
@@ -36,9 +37,12 @@ pub fn maybe_undefined(function: &MachineFunction) -> FxHashSet<VirtualRegister>
         }
         for operand in operands {
             if let Operand::Use(register) | Operand::Part(register, _) = *operand {
-                results_of_users.entry(register).or_default().push(results);
+                reads.push((register.index(), results));
             }
         }
+    }
+    if !pending.is_empty() {
+        reads.sort_unstable_by_key(|read| read.0);
     }
     let mut found = FxHashSet::default();
     while let Some(results) = pending.pop() {
@@ -46,7 +50,9 @@ pub fn maybe_undefined(function: &MachineFunction) -> FxHashSet<VirtualRegister>
             if let Operand::Def(register) = *result
                 && found.insert(register)
             {
-                pending.extend(results_of_users.remove(&register).unwrap_or_default());
+                let later = &reads[reads.partition_point(|read| read.0 < register.index())..];
+                let own = later.iter().take_while(|read| read.0 == register.index());
+                pending.extend(own.map(|read| read.1));
             }
         }
     }
