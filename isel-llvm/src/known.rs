@@ -87,14 +87,18 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "EnableSplitLTOUnit", "EnableValueProfiling", "MemProfProfileFilename", "ProfileSummary",
         "StrictVTablePointers", "StrictVTablePointersRequirement", "ThinLTO", "UnifiedLTO",
         "Virtual Function Elim", "alloc-token-*", "cfi-normalize-integers", "nosanitize_*",
-        "openmp", "openmp-device", "wchar_size",
+        "openmp", "openmp-device", "Unique Source File Identifier", "wchar_size",
+    ]),
+    harmless(Flags, "nothing in LLVM 22 reads it for these machines", &[
+        "override-stack-alignment",
     ]),
     harmless(Flags, "it shows in the attributes or the linkage of each symbol", &[
         "SemanticInterposition", "direct-access-external-data", "frame-pointer", "uwtable",
     ]),
     harmless(Flags, "llc acts on it after selection", &[
-        "DWARF64", "Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking", "kcfi",
-        "kcfi-arity", "kcfi-hash", "kcfi-offset", "min_enum_size", "SDK Version", "stack-probe-size",
+        "CodeView", "DWARF64", "Debug Info Version", "Dwarf Version",
+        "debug-info-assignment-tracking", "kcfi", "kcfi-arity", "kcfi-hash", "kcfi-offset",
+        "min_enum_size", "SDK Version", "stack-probe-size",
     ]),
     harmless(Flags, "the rules make code of the small model", &[
         "Code Model=1",
@@ -103,9 +107,9 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "Code Model",
     ]),
     harmless(Systems, "it has ELF and the machine's usual ABI", &[
-        "dragonfly", "freebsd", "fuchsia", "haiku", "hermit", "hurd", "illumos", "l4re", "linux",
-        "liteos", "managarm", "netbsd", "none", "nto", "nuttx", "openbsd", "redox", "rtems",
-        "serenity", "solaris", "trusty", "unknown", "vxworks",
+        "dragonfly", "freebsd", "fuchsia", "haiku", "helenos", "hermit", "hurd", "illumos", "l4re",
+        "linux", "liteos", "managarm", "netbsd", "netbsdelf", "none", "nto", "nuttx", "openbsd",
+        "qurt", "redox", "rtems", "serenity", "solaris", "trusty", "unknown", "vxworks",
     ]),
     harmless(Environments, "it has the machine's usual ABI", &[
         "android", "elf", "gnu", "llvm", "mlibc", "musl", "newlib", "ohos", "uclibc", "unknown",

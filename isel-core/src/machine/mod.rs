@@ -105,7 +105,8 @@ impl MachineFunction {
         }
         let mut used = vec![false; self.frame.jump_tables.len()];
         for operand in &self.operands {
-            if let Operand::Symbol { symbol: crate::Symbol::JumpTable(index), .. } = operand {
+            if let Operand::Symbol { symbol: crate::symbol::Symbol::JumpTable(index), .. } = operand
+            {
                 used[*index as usize] = true;
             }
         }
@@ -152,7 +153,7 @@ impl MachineFunction {
 
     /// The guard of a stack protector, and then the objects that must lie right below it.
     #[doc(hidden)]
-    pub fn guarded_slots(&self) -> &[crate::StackSlot] {
+    pub fn guarded_slots(&self) -> &[StackSlot] {
         &self.frame.guarded
     }
 

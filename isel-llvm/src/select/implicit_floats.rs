@@ -25,7 +25,9 @@ pub fn refuse(
         homes.any(|home| target.common_subclass(home.uniform, class).is_some())
     };
     for instruction in function.blocks().flat_map(|block| block.instructions()) {
-        if let Some(&Operand::Def(result)) = instruction.operands().first()
+        // A variadic function saves the registers of floats that its caller may have passed.
+        if let [Operand::Def(result), ref sources @ ..] = *instruction.operands()
+            && !matches!(sources, [Operand::Physical(..)])
             && holds(function.class(result), false)
             && !holds(function.class(result), true)
         {

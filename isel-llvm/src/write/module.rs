@@ -277,7 +277,8 @@ impl ModuleWriter<'_> {
         variadic::write_shared_code(self.module, self.out);
         if self.module.contents.lacks_stack_guard {
             self.end_line();
-            put!(self.out, "@", StackGuard::NAME, " = external global ptr");
+            let binding = if self.module.machine.flags.is_pic { "" } else { "dso_local " };
+            put!(self.out, "@", StackGuard::NAME, " = external ", binding, "global ptr");
         }
         if let Some(scheme) = self.module.target().device().records {
             self.list_symbols(scheme.symbol_list);

@@ -45,6 +45,9 @@ isel_macros::patterns! { platform:
     platform {
         triple "aarch64-unknown-linux-gnu";
         data_layout "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32";
+        harmless environments [
+            "eabi", "eabihf", "gnueabi", "gnueabihf", "musleabi", "musleabihf",
+        ], "only 32-bit ARM tells them from the usual ABI";
 
         enables guarded_jumps: attributes ["branch-target-enforcement", "branch-protection-pauth-lr"];
         enables guarded_jumps: flags ["branch-target-enforcement", "branch-protection-pauth-lr"];

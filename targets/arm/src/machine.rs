@@ -69,6 +69,7 @@ isel_macros::patterns! { machine:
         // MIR cannot reserve the space below the arguments where the registers are saved. So the function starts
         // with `ldr ip, [pc]; add pc, pc, ip`, and is called back from a frame that unwinders know.
         variadic_prologue [0xe59fc000, 0xe08ff00c], pushes 24, through "
+            .arm
             .weak __aeabi_unwind_cpp_pr0
             .fnstart
             1: .pad #16

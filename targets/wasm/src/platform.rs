@@ -20,6 +20,7 @@ isel_macros::patterns! { platform:
         harmless attributes [
             "wasm-import-module", "wasm-import-name", "wasm-export-name",
         ], "llc acts on them after selection";
+        refuses attributes ["trap-func-name"], "llc cannot call a function that the module does not declare";
         harmless attributes ["no-prototype"], "a call of another type than the declared one is refused";
         harmless flags ["wasm-feature-*", "target-abi=mvp"], "llc notes them in the object";
         refuses flags ["PIC Level"], "addresses are absolute";

@@ -299,7 +299,7 @@ impl Dag {
     /// Whether a value of the finished function may differ between work items. It is `None` for a
     /// constant, and for a value that is undefined. It needs
     /// [`Builder::keep_values`](crate::Builder::keep_values).
-    pub fn is_divergent(&self, value: crate::Value) -> Option<bool> {
+    pub fn is_divergent(&self, value: super::Value) -> Option<bool> {
         let node = self.nodes.get(value.node.index())?;
         (!matches!(node.op, Op::CONST | Op::UNDEF)).then(|| node.flags.contains(Flags::DIVERGENT))
     }

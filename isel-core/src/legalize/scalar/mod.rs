@@ -20,6 +20,7 @@ mod split;
 pub(crate) use memory::access_of;
 
 use super::{Above, Layout, Legalizer};
+use crate::cfg::Block;
 use crate::graph::{Extra, Node, Value};
 use isel_ops::{Op, Type};
 use smallvec::{SmallVec, smallvec};
@@ -154,7 +155,7 @@ impl<A: Above> Legalizer<'_, A> {
             [register] => register.retype(ty),
             _ => {
                 // Nothing selects this node, so it needs no open block.
-                let open = self.graph.current.replace(crate::Block::ENTRY);
+                let open = self.graph.current.replace(Block::ENTRY);
                 // The lanes of a mask are as wide as its node says.
                 let held = if registers[0].ty.is_vector() { registers[0].ty } else { ty.as_int() };
                 let node = self.graph.draft(Op::PARTS, held, registers, Extra::default());

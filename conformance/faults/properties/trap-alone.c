@@ -1,0 +1,1 @@
+void stop(void) { __builtin_trap(); }
