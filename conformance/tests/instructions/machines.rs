@@ -24,7 +24,7 @@ pub const AARCH64: Rig = Rig {
             "STURWi %{r}, %0, {at}",
         ),
         home(
-            &["gpr64common", "gpr64", "gpr64sp", "tcgpr64"],
+            &["gpr64common", "gpr64", "gpr64sp", "tcgpr64", "tcgprx17"],
             "%{r}:gpr64common = LDURXi %0, {at}",
             "STURXi %{r}, %0, {at}",
         ),
