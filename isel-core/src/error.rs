@@ -5,17 +5,35 @@ use std::fmt;
 /// Why a function could not be built or selected, or why a name is unknown to a target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
     location: Option<u32>,
 }
 
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// What was asked is valid, but the target cannot do it. Another back end may.
+    Unsupported,
+    /// The interface was used wrongly, as by adding values of two types. No target would take it.
+    Misuse,
+    /// A machine function fails [`verify`](crate::machine::MachineFunction::verify).
+    Malformed,
+}
+
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error { message: message.into(), location: None }
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error { kind, message: message.into(), location: None }
     }
 
-    pub(crate) fn at(location: u32, message: impl Into<String>) -> Error {
-        Error { message: message.into(), location: Some(location) }
+    pub(crate) fn at(kind: ErrorKind, location: u32, message: impl Into<String>) -> Error {
+        Error { kind, message: message.into(), location: Some(location) }
+    }
+
+    /// Whether the input is unsupported, or wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// What [`Builder::set_location`](crate::Builder::set_location) had last been given when the

@@ -27,6 +27,8 @@
 //! ```
 
 // Each module uses only those after it; `tests/rooms.rs` holds them to that.
+mod spelling;
+
 mod select;
 
 mod builder;
@@ -51,11 +53,12 @@ pub mod guard;
 
 pub mod conditions;
 mod error;
+mod settings;
 mod symbol;
 
 pub use builder::Builder;
 pub use cfg::Block;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use graph::{Access, Dag, Value};
 pub use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
 pub use legalize::Case;
@@ -72,6 +75,9 @@ pub use target::{
 pub mod __private {
     pub use crate::builder::trial::{Step, Trial, try_expansion};
     pub use crate::builder::{BuildHook, Compiled, ExpandFn, Expansion, constant_of, shared};
+    pub use crate::calls::{
+        Assigner, CallHooks, CallLowering, ConventionHooks, DeviceHooks, Lowering,
+    };
     pub use crate::graph::inspect::{Inspector, NodeView};
     pub use crate::graph::{NodeId, Results};
     pub use crate::guard::hook::{Argument, Hook, IntoImmediate, in_steps};
@@ -83,13 +89,17 @@ pub mod __private {
     pub use crate::target::convention::*;
     pub use crate::target::device::{Device, LlcPasses, Overruling};
     pub use crate::target::launch;
+    pub use crate::target::llc::*;
     pub use crate::target::records;
-    pub use crate::target::runtime::{LibraryFunction, Runtime, Spelling};
+    pub use crate::target::runtime::{LibraryFunction, Runtime};
     pub use crate::target::tables::*;
+    pub use isel_ops::Features;
     pub use isel_ops::convention::{Duty, Switches};
     pub use isel_ops::device;
+    pub use isel_ops::jump_table::{JumpTables, TableEntry};
     pub use isel_ops::platform::{Entry, Platform, Stance, Topic, stance};
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
+    pub use isel_ops::spelling::Spelling;
     pub use isel_ops::wave::WaveRole;
     pub use paste::paste;
 }

@@ -92,3 +92,11 @@ fn no_room_uses_one_above_it() {
     assert_eq!(upwards, [""; 0]);
     assert!(downwards > rooms.len(), "the imports were not found");
 }
+
+#[test]
+fn only_the_top_room_reads_what_llc_alone_needs() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let reads = |file: &PathBuf| fs::read_to_string(file).unwrap().contains("tables.llc");
+    let readers: Vec<_> = files_under(source.clone()).into_iter().filter(reads).collect();
+    assert_eq!(readers, [source.join("spelling.rs")]);
+}

@@ -5,7 +5,7 @@
 
 use crate::error::{Fault, Offset};
 use Topic::{Attributes, Environments, Flags, Systems};
-use isel_core::__private::{Entry, Stance, Tables, Topic, stance};
+use isel_core::__private::{Entry, Features, Stance, Tables, Topic, stance};
 use isel_core::Target;
 use std::fmt::Display;
 
@@ -142,16 +142,16 @@ impl Objection {
 
 /// The features that a name turns on, unless it is refused. A target without a `platform` takes
 /// what nothing lists.
-pub fn judge(target: &Target, topic: Topic, key: &str, value: &str) -> Result<u64, Objection> {
+pub fn judge(target: &Target, topic: Topic, key: &str, value: &str) -> Result<Features, Objection> {
     let platform = Tables::of(target).platform;
     let own = platform.and_then(|platform| stance(platform.entries, topic, key, value));
     match own.or_else(|| stance(FOR_ALL_TARGETS, topic, key, value)) {
         None if platform.is_some() => Err(Objection::Unknown),
-        _ if topic == Attributes && value == "false" => Ok(0),
+        _ if topic == Attributes && value == "false" => Ok(Features::NONE),
         Some(Stance::Enables(features)) if topic != Flags || value != "0" => Ok(features),
         Some(Stance::Refused(reason)) if own.is_some() => Err(Objection::OfTarget(reason)),
         Some(Stance::Refused(reason)) => Err(Objection::General(reason)),
-        _ => Ok(0),
+        _ => Ok(Features::NONE),
     }
 }
 
@@ -161,9 +161,9 @@ pub fn judge_honoured(
     topic: Topic,
     key: &str,
     value: &str,
-) -> Result<u64, Objection> {
+) -> Result<Features, Objection> {
     judge(target, topic, key, value).or_else(|objection| match objection {
-        Objection::Unknown => Ok(0),
+        Objection::Unknown => Ok(Features::NONE),
         _ => Err(objection),
     })
 }

@@ -7,6 +7,7 @@ use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter}
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
+use isel_core::__private::{Tables, VariadicPrologue};
 use isel_core::{Global, Op, Target};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -154,4 +155,15 @@ pub(crate) enum Omission {
     Overruled(Range<Offset>),
     /// The body of this definition.
     Body(u32),
+}
+
+impl Module<'_> {
+    /// The code that must wrap a function for `llc`, if any.
+    pub(crate) fn variadic_prologue(
+        &self,
+        prototype: &Prototype,
+    ) -> Option<&'static VariadicPrologue> {
+        let mut conventions = Tables::of(self.target()).llc.conventions.iter();
+        prototype.is_variadic.then(|| conventions.find_map(|it| it.variadic_prologue.as_ref()))?
+    }
 }

@@ -44,12 +44,6 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    /// Its modules check the type of each call, and have no list of destructors. llc mends both in
-    /// passes that come before the hand-over.
-    pub fn writes_webassembly(&self) -> bool {
-        self.triple.text.starts_with("wasm")
-    }
-
     pub fn choose(
         text: &[u8],
         triple: Option<(Offset, &[u8])>,
@@ -163,7 +157,7 @@ impl Machine {
         for (name, on) in [(PIC_FEATURE, self.flags.is_pic)].into_iter().chain(switches(&features))
         {
             let implied = judge(self.target, Topic::Features, name, sign(on));
-            subtarget = subtarget.enabling(implied.unwrap_or(0));
+            subtarget = subtarget.enabling(implied.unwrap_or_default());
             _ = subtarget.set_feature(name, on);
         }
         let mut seen = FxHashSet::default();

@@ -1,7 +1,7 @@
 //! The parts of a target triple after its architecture.
 
 use crate::known::{Objection, judge};
-use isel_core::__private::{Stance, Tables, Topic, stance};
+use isel_core::__private::{Features, Stance, Tables, Topic, stance};
 use isel_core::Target;
 
 /// Systems whose calling conventions and symbols differ from those of ELF on the same machine.
@@ -18,7 +18,7 @@ pub struct Triple {
     pub system: String,
     pub environment: String,
     /// The features that they turn on.
-    pub features: u64,
+    pub features: Features,
     /// Thread-local variables are found by calling `__emutls_get_address`.
     pub emulates_tls: bool,
 }
@@ -59,7 +59,7 @@ impl Triple {
             [system, last] if is_known(Topic::Environments, last) => (system, &parts[1..]),
             [_, system] => (system, &[][..]),
         };
-        let mut features = 0;
+        let mut features = Features::NONE;
         let others = environments.iter().map(|&part| (Topic::Environments, "environment", part));
         for (topic, kind, part) in [(Topic::Systems, "system", system)].into_iter().chain(others) {
             features |= lookup(topic, if part.is_empty() { "unknown" } else { part }).map_err(

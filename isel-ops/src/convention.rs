@@ -74,6 +74,8 @@ pub enum Duty {
     /// The operation `(address) -> (word, word)` loads two words at once, the low one first, as
     /// `seq_cst`.
     LoadPair,
+    /// The operation `(stack pointer) -> ptr` gives one work item's address in the stack of a wave.
+    LaneAddress,
     /// The instruction `(position) -> class` gives a parameter that passes by position.
     Parameter,
     /// The instruction follows a call by position, and defines its result.

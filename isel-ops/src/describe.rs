@@ -4,7 +4,7 @@
 //! Listing, testing, proving and explaining rules read them; selection never does.
 
 use crate::signature::{Relation, Slot};
-use crate::{Flags, Op, Type};
+use crate::{Features, Flags, Op, Type};
 use serde::{Deserialize, Serialize};
 
 /// An index into [`Body::terms`].
@@ -75,7 +75,7 @@ pub struct Rule {
     pub origin: Origin,
     pub action: Action,
     pub priority: i32,
-    pub features: u64,
+    pub features: Features,
     /// The pattern's terms and the result's.
     pub body: Body,
     pub root: TermId,
@@ -192,7 +192,7 @@ pub struct Instruction {
     /// Its name in patterns. Several may share an opcode.
     pub name: String,
     pub place: Place,
-    pub features: u64,
+    pub features: Features,
     /// The value of each immediate operand that has a default.
     pub defaults: Vec<Option<i64>>,
     /// The name of each other operand's default.

@@ -1,6 +1,6 @@
 //! What a GPU declares about its address spaces and kernels.
 
-use crate::Type;
+use crate::{Features, Op, Type};
 
 /// The properties of an address space.
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +114,29 @@ pub enum KernelRole {
     AfterArguments,
     /// It waits for the whole work group.
     Barrier,
-    /// The target's `launch` function says where its value is.
+    /// The target's `launch` gives its value.
     Planned,
+}
+
+/// A load or store of a tuple, which adjacent ones of its lanes may become.
+#[derive(Clone, Copy, Debug)]
+pub struct Merge {
+    pub op: Op,
+    pub ty: Type,
+    pub space: u16,
+    pub align: u32,
+    /// No access moves so far that more lanes than this are live.
+    pub max_pressure: u32,
+    pub features: Features,
+}
+
+/// What one of a target's own operations loads or stores at once: integers that lie side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// `LOAD` or `STORE`.
+    pub access: Op,
+    pub length: usize,
+    pub ty: Type,
+    pub space: u16,
+    pub operation: Op,
 }

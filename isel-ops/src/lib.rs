@@ -12,7 +12,10 @@
 
 mod attributes;
 mod constant;
+mod features;
 mod op;
+mod role;
+mod settings;
 mod types;
 
 #[doc(hidden)]
@@ -22,6 +25,8 @@ pub mod describe;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
+pub mod jump_table;
+#[doc(hidden)]
 pub mod library;
 #[doc(hidden)]
 pub mod meaning;
@@ -30,11 +35,16 @@ pub mod platform;
 #[doc(hidden)]
 pub mod signature;
 #[doc(hidden)]
+pub mod spelling;
+#[doc(hidden)]
 pub mod wave;
 
 pub use attributes::{Cond, Flags, Ordering};
 pub use constant::Const;
+#[doc(hidden)]
+pub use features::Features;
 pub use op::Op;
+pub use role::Role;
 pub use types::Type;
 
 /// The fragments and expansions that every target gets, in the pattern language.

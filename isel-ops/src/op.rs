@@ -442,6 +442,13 @@ impl Op {
         (0..Self::GENERIC).map(Op::from_index)
     }
 
+    /// Whether the core emits it itself, so that no rule is asked.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_internal(self) -> bool {
+        self.signature().is_some_and(|signature| signature.internal)
+    }
+
     /// Whether it is on lanes or halves. The builder makes these only where a target can select them.
     #[doc(hidden)]
     #[inline]

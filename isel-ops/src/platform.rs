@@ -1,5 +1,7 @@
 //! What a target knows of the names that IR may hold besides instructions.
 
+use crate::Features;
+
 /// A kind of name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -32,7 +34,7 @@ pub enum Stance<Text = &'static str> {
     /// It asks for code that the rules do not make, for this reason.
     Refused(Text),
     /// It turns these features on.
-    Enables(u64),
+    Enables(Features),
     /// LLVM has this data layout there.
     DataLayout(Text),
 }
@@ -85,7 +87,7 @@ mod tests {
         let entries = [
             entry(Topic::Features, &["+soft"], Stance::Refused("")),
             entry(Topic::Features, &["soft", "fuse-*"], Stance::Harmless("")),
-            entry(Topic::Flags, &["Code Model=1"], Stance::Enables(2)),
+            entry(Topic::Flags, &["Code Model=1"], Stance::Enables(Features::only(1))),
         ];
         let of = |topic, key, value| stance(&entries, topic, key, value);
         assert_eq!(of(Topic::Features, "soft", "+"), Some(Stance::Refused("")));
@@ -93,7 +95,7 @@ mod tests {
         assert_eq!(of(Topic::Features, "fuse-aes", "+"), Some(Stance::Harmless("")));
         assert_eq!(of(Topic::Features, "software", "+"), None);
         assert_eq!(of(Topic::Flags, "soft", "+"), None);
-        assert_eq!(of(Topic::Flags, "Code Model", "1"), Some(Stance::Enables(2)));
+        assert_eq!(of(Topic::Flags, "Code Model", "1"), Some(Stance::Enables(Features::only(1))));
         assert_eq!(of(Topic::Flags, "Code Model", "4"), None);
     }
 }

@@ -154,7 +154,7 @@ impl<'a> Translator<'a> {
 
     fn check(&mut self, check: &Check) -> Constraint {
         let (code, paths) = match *check {
-            Check::Features(features) => (format!("m.has_features({features})"), vec![]),
+            Check::Features(word, bits) => (format!("m.has_features({word}, {bits})"), vec![]),
             Check::Same(a, b) => ("a0 == a1".into(), vec![a, b]),
             Check::Fold(path, Fold::Free | Fold::Near) => ("m.is_near(a0)".into(), vec![path]),
             Check::Fold(path, Fold::Sole) => ("m.is_sole(a0)".into(), vec![path]),

@@ -150,7 +150,7 @@ pub fn select<T: Table>(m: &mut Matcher, root: NodeId) -> u32 {
             SWITCH_NARROW => switch(&mut reader, is(m.narrow(cursor).to_raw())),
             CHECK_SPACE => check!(is(m.space(cursor) as u32)),
             SWITCH_SPACE => switch(&mut reader, is(m.space(cursor) as u32)),
-            CHECK_FEATURES => m.has_features(reader.number()),
+            CHECK_FEATURES => m.has_features(0, reader.number().into()),
             CHECK_SAME => slot!() == slot!(),
             CHECK_NEAR => m.is_near(slot!()),
             CHECK_SOLE => m.is_sole(slot!()),

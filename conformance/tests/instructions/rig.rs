@@ -87,7 +87,7 @@ impl Rig {
     }
 
     pub fn spelling(&self, index: usize) -> Option<Spelling> {
-        let mut all = Tables::of(self.target).runtime.spellings.iter();
+        let mut all = Tables::of(self.target).llc.forms.iter();
         all.find(|own| own.0 as usize == index).map(|own| own.1)
     }
 
@@ -140,7 +140,7 @@ impl Rig {
             let role = if role == Role::ImplicitUse { "implicit" } else { "implicit-def dead" };
             implicit.push(format!("{role} ${}", self.target.register_name(register)));
         }
-        let endings = tables.runtime.endings.iter().filter(|own| own.1.contains(&(index as u16)));
+        let endings = tables.llc.endings.iter().filter(|own| own.1.contains(&(index as u16)));
         operands.extend(endings.map(|own| own.0.to_owned()).filter(|own| !own.is_empty()));
         let mut moved = || implicit.remove(0).replace("implicit-", "").replace("implicit ", "");
         match self.spelling(index) {

@@ -183,7 +183,7 @@ pub fn each_opcode_is_selected_and_assembled() -> Result<()> {
     }
     let tables = Tables::of(&isel_nvptx::NVPTX);
     let mut declared: Vec<_> = tables.instructions.iter().map(|it| it.name).collect();
-    for &(index, spelling) in tables.runtime.spellings {
+    for &(index, spelling) in tables.llc.forms {
         if let Spelling::Assembly(template) = spelling {
             declared[index as usize] = template;
         }

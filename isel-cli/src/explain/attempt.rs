@@ -237,10 +237,9 @@ impl Attempt<'_> {
     /// What is asked once the pattern's shape fits.
     fn conditions(&mut self, matching: &Matching) -> Outcome {
         let (m, rule, target) = (self.m, self.rule, self.question.names.target);
-        self.check(m.has_features(rule.features), Test::Feature, Part::Features, |_| {
-            let is_off = |bit: u32| !m.has_features(rule.features & 1 << bit);
-            let off: Vec<&str> =
-                (0..).zip(target.features()).filter(|it| is_off(it.0)).map(|it| it.1).collect();
+        let missing = rule.features.without(m.features());
+        self.check(missing.is_empty(), Test::Feature, Part::Features, |_| {
+            let off: Vec<&str> = missing.pick(target.features()).collect();
             format!("the function lacks `{}`", off.join("`, `"))
         })?;
         for &(term, fold) in &matching.folds {

@@ -9,7 +9,7 @@ pub use spelling::{spell, tidy};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use isel_core::__private::Tables;
+use isel_core::__private::{Features, Tables};
 use isel_core::{Subtarget, Target};
 use isel_ops::describe::Rule;
 use std::io::{self, Write};
@@ -36,27 +36,22 @@ impl Rules {
     pub fn run(&self, targets: &[&'static Target]) -> Result<()> {
         let target = crate::target_named(targets, &self.target)?;
         let features = match &self.cpu {
-            Some(cpu) => feature_mask(Subtarget::for_cpu(target, cpu)?),
-            None => u64::MAX,
+            Some(cpu) => Subtarget::for_cpu(target, cpu)?.feature_set(),
+            None => Features::ALL,
         };
         print(target, features).context("cannot write the output")
     }
 }
 
-fn feature_mask(subtarget: Subtarget) -> u64 {
-    let is_on = |name| subtarget.features().any(|own| own == name);
-    (0..).zip(subtarget.target().features()).map(|(bit, name)| (is_on(name) as u64) << bit).sum()
-}
-
 /// A rule also needs the features without which a type in its pattern has no class.
-fn is_usable(target: &Target, rule: &Rule, features: u64) -> bool {
+fn is_usable(target: &Target, rule: &Rule, features: Features) -> bool {
     let (homes, body) = (Tables::of(target).homes, &rule.body);
-    let is_absent = |&ty: &_| homes.iter().any(|it| it.ty == ty && it.features & !features != 0);
+    let is_absent = |&ty: &_| homes.iter().any(|it| it.ty == ty && !features.contains(it.features));
     let mut types = body.terms.iter().filter(|term| term.matched).filter_map(|term| term.ty);
-    rule.features & !features == 0 && !types.any(|own| body.types[own].iter().all(is_absent))
+    features.contains(rule.features) && !types.any(|own| body.types[own].iter().all(is_absent))
 }
 
-fn print(target: &Target, features: u64) -> io::Result<()> {
+fn print(target: &Target, features: Features) -> io::Result<()> {
     let (description, mut out) = (target.description(), io::BufWriter::new(io::stdout().lock()));
     for rule in description.rules.iter().filter(|rule| is_usable(target, rule, features)) {
         writeln!(out, "{}: {}", place(target, rule.place), spell(target, rule).text)?;

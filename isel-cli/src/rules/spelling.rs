@@ -60,8 +60,7 @@ impl Aspect {
 pub fn spell(target: &Target, rule: &Rule) -> Spelled {
     let mut spelling = Spelling { target, rule, names: HashMap::new() };
     spelling.name_terms();
-    let needed = (0..).zip(target.features()).filter(|(bit, _)| rule.features >> bit & 1 == 1);
-    let features = list(needed.map(|feature| feature.1.to_owned()));
+    let features = list(rule.features.pick(target.features()).map(str::to_owned));
     let mut out = Spelled::default();
     if !features.is_empty() {
         out.add(Part::Features, &format!("#[feature({features})]"));

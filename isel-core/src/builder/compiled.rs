@@ -1,6 +1,7 @@
 //! The code that `target!` generates from a target's rules.
 
 use super::{Builder, Expansion};
+use crate::calls::{CallHooks, DeviceHooks};
 use crate::graph::{Results, Value};
 use crate::machine::NO_RULE;
 use crate::rules::{RuleTables, Rules};
@@ -18,6 +19,7 @@ pub type BuildHook = fn(&mut Builder, &[Value]) -> Value;
 pub struct Compiled {
     pub tables: RuleTables,
     pub expansions: &'static [ExpandFn],
+    pub hooks: CallHooks,
 }
 
 impl Compiled {
@@ -31,6 +33,7 @@ impl Compiled {
             any_width: &[],
         },
         expansions: &[],
+        hooks: CallHooks { conventions: &[], device: DeviceHooks::DEFAULT },
     };
 
     pub const fn for_machine(&'static self, tables: Tables) -> Target {
@@ -45,6 +48,6 @@ impl Compiled {
 
     /// A copy of a target with these rules in place of its own, for tools that watch or time them.
     pub fn in_place_of(self, target: &Target) -> Target {
-        Box::leak(Box::new(self)).for_machine(target.tables.copy())
+        Box::leak(Box::new(self)).for_machine(target.tables)
     }
 }

@@ -18,10 +18,9 @@ use crate::graph::divergence;
 use crate::graph::{Dag, Node, Results, Value};
 use crate::legalize::{Above, Legalizer};
 use crate::rewrite;
-use crate::target::tables::OperationInfo;
 use crate::target::{Signature, Subtarget};
-use isel_ops::Type;
-use ref_cast::{RefCast, RefCastCustom, ref_cast_custom};
+use isel_ops::{Op, Type};
+use ref_cast::{RefCastCustom, ref_cast_custom};
 
 /// Builds one function into a [`Dag`].
 ///
@@ -39,6 +38,12 @@ pub struct Builder<'dag> {
 impl<'dag> CallLowering<'dag> {
     #[ref_cast_custom]
     fn as_builder(calls: &mut Self) -> &mut Builder<'dag>;
+
+    /// The builder that it is part of.
+    #[inline]
+    pub fn builder(&mut self) -> &mut Builder<'dag> {
+        Self::as_builder(self)
+    }
 }
 
 impl Above for Entry {
@@ -48,7 +53,7 @@ impl Above for Entry {
         callee: Value,
         arguments: &[Value],
     ) -> Vec<Value> {
-        CallLowering::ref_cast_mut(legalizer).call(signature, callee, arguments)
+        Legalizer::as_calls(legalizer).call(signature, callee, arguments)
     }
 
     fn expand(
@@ -61,19 +66,16 @@ impl Above for Entry {
         expand(&mut Expansion { legalizer, root, captures })
     }
 
-    fn launch_input(
-        legalizer: &mut Legalizer<Entry>,
-        operation: &'static OperationInfo,
-    ) -> Option<Value> {
-        CallLowering::ref_cast_mut(legalizer).launch_input(operation)
+    fn launch_input(legalizer: &mut Legalizer<Entry>, op: Op) -> Option<Value> {
+        Legalizer::as_calls(legalizer).launch_input(op)
     }
 }
 
 impl<'dag> Builder<'dag> {
     /// Empties `dag` and starts a function in it, at [`Block::ENTRY`](crate::Block::ENTRY).
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
-        let mut calls =
-            CallLowering::new(dag, subtarget, &Compiled::of(subtarget.target).tables, signature);
+        let Compiled { tables, hooks, .. } = Compiled::of(subtarget.target);
+        let mut calls = CallLowering::new(dag, subtarget, tables, hooks, signature);
         calls.receive_signature(signature);
         Builder { calls }
     }
@@ -86,8 +88,8 @@ impl<'dag> Builder<'dag> {
         subtarget: Subtarget,
         signature: &Signature,
     ) -> Builder<'dag> {
-        let mut calls =
-            CallLowering::new(dag, subtarget, &Compiled::of(subtarget.target).tables, signature);
+        let Compiled { tables, hooks, .. } = Compiled::of(subtarget.target);
+        let mut calls = CallLowering::new(dag, subtarget, tables, hooks, signature);
         calls.legalizer.keep_as_read();
         calls.receive_as_read(signature);
         Builder { calls }
@@ -95,7 +97,7 @@ impl<'dag> Builder<'dag> {
 
     /// The builder that a legalizer is part of, for the closures and expansions of users.
     fn around<'b>(legalizer: &'b mut Legalizer<'dag, Entry>) -> &'b mut Builder<'dag> {
-        CallLowering::as_builder(CallLowering::ref_cast_mut(legalizer))
+        Legalizer::as_calls(legalizer).builder()
     }
 
     fn legalizer(&mut self) -> &mut Legalizer<'dag, Entry> {
@@ -138,9 +140,7 @@ impl<'dag> Builder<'dag> {
 
     /// Completes the function, or reports the first thing that went wrong.
     pub fn finish(mut self) -> Result<(), Error> {
-        if self.calls.legalizer.graph.dag.frame.plan.is_some() {
-            self.calls.claim_stack_if_accessed();
-        }
+        self.calls.finish();
         let Legalizer { graph, legality, rules, halves, keeps_values, .. } = self.calls.legalizer;
         let (subtarget, as_read, tracks_divergence) =
             (legality.subtarget, graph.as_read, graph.tracks_divergence);

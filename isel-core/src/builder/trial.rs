@@ -2,6 +2,7 @@
 
 use super::{Builder, Compiled};
 use crate::calls::Entry;
+use crate::error::ErrorKind;
 use crate::graph::{Dag, Node, NodeId};
 use crate::guard::Known;
 use crate::legalize::Legalizer;
@@ -48,7 +49,7 @@ pub enum Trial {
 /// Builds `pattern`, whose last step is its root, and lets the rule of this rank expand it.
 pub fn try_expansion(
     target: &'static Target,
-    features: u64,
+    features: isel_ops::Features,
     rank: usize,
     pattern: &[Step],
 ) -> Trial {
@@ -63,7 +64,7 @@ pub fn try_expansion(
     let id = NodeId(legalizer.graph.dag.nodes.len() as u32 - 1);
     let root = *legalizer.graph.dag.node(id);
     let mut captures = Vec::new();
-    let mut matcher = Matcher::for_expansion(legalizer.graph.dag, subtarget, &mut captures);
+    let mut matcher = Matcher::for_expansion(legalizer.graph.dag, &subtarget, &mut captures);
     let is_chosen = (rules.expand)(&mut matcher, id) as usize == rank;
     let expand = match rules.rules.get(rank as u32) {
         Some(&RuleCode::Expand(expand)) if is_chosen => expand,
@@ -74,7 +75,7 @@ pub fn try_expansion(
     }
     let captures: Vec<_> = captures.iter().map(|&capture| legalizer.graph.value(capture)).collect();
     let results = legalizer.run_expansion(expand, root, &captures);
-    if legalizer.graph.is_unsupported {
+    if legalizer.graph.error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Unsupported) {
         return Trial::Opaque("it needs an operation that the target refuses");
     } else if let Some(error) = &legalizer.graph.error {
         return Trial::Failed(error.to_string());

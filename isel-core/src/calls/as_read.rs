@@ -8,17 +8,10 @@ use isel_ops::{Op, Type};
 
 impl CallLowering<'_> {
     pub(crate) fn receive_as_read(&mut self, signature: &Signature) {
-        if self.target().has_argument_buffer(signature.convention) {
-            match self.target().device().records {
-                Some(scheme) => self.receive_records(scheme, signature),
-                None => self.receive_parameters(signature),
-            }
-            return;
-        }
-        if let Some(planner) = self.target().tables.device.planner
-            && let Some(info) = self.convention(signature.convention)
-        {
-            self.plan_launch(planner, info, signature);
+        if let Some(values) = self.lowered(|lowering, calls| lowering.receive(calls, signature)) {
+            return self.entry_mut().parameters = values;
+        } else if self.target().has_argument_buffer(signature.convention) {
+            return self.receive_parameters(signature);
         }
         let parameter = |this: &mut Self, ty, position: usize| {
             this.legalizer.register_shape(ty);
@@ -53,7 +46,7 @@ impl CallLowering<'_> {
 
     fn variadic_node(&mut self, op: Op, results: &[Type], operands: &[Value]) -> Vec<Value> {
         if operands.len() > u16::MAX as usize {
-            self.legalizer.graph.fail("a call or return has too many values");
+            self.legalizer.graph.unsupported("a call or return has too many values");
         }
         let ty = results.first().copied().unwrap_or(Type::VOID);
         let node = self.legalizer.graph.draft(op, ty, operands, Extra::default());
@@ -91,7 +84,7 @@ impl CallLowering<'_> {
         let is_copied = |passing| matches!(passing, Passing::Copied { .. });
         let is_possible = signature.variadic.is_none_or(|named| named == arguments.len())
             && !self.entry().has_copied_parameters
-            && self.legalizer.graph.dag.frame.plan.is_none()
+            && !self.target().device().plans_launch
             && !signature.parameters.iter().any(|parameter| is_copied(parameter.passing))
             && (self.entry().results.is_empty()
                 || self.entry().results[..] == signature.results[..]);

@@ -50,7 +50,7 @@ impl Assignment {
     fn new(info: &'static ConventionInfo, banks: &'static [Bank], stack_start: u32) -> Assignment {
         Assignment {
             places: SmallVec::new(),
-            taken: smallvec![0; banks.len()],
+            taken: smallvec![0; banks.len() + info.inreg.len()],
             skipped: 0,
             stack_start: stack_start as i64,
             stack_end: stack_start as i64,
@@ -74,10 +74,16 @@ impl Assignment {
         if self.uses_stack() { self.stack_end() as i32 } else { self.next_word as i32 }
     }
 
+    /// Those for `inreg` follow the others.
+    #[inline]
+    fn bank(&self, index: usize) -> Bank {
+        self.banks.get(index).unwrap_or_else(|| &self.info.inreg[index - self.banks.len()])
+    }
+
     #[inline]
     fn row(&self, ty: Type) -> Option<Row> {
         let find = |suits: &dyn Fn(Type) -> bool| {
-            let mut banks = self.open.clone().zip(&self.banks[self.open.clone()]);
+            let mut banks = self.open.clone().map(|index| (index, self.bank(index)));
             banks.find_map(|(index, bank)| {
                 bank.iter().find(|row| suits(row.0)).map(|row| (index, row.1))
             })
@@ -90,7 +96,7 @@ impl Assignment {
     /// bank is closed.
     #[inline]
     fn take(&mut self, (bank, row): Row, count: usize, align: usize) -> bool {
-        let (all, taken) = (self.banks[bank][0].1.len(), self.taken[bank]);
+        let (all, taken) = (self.bank(bank)[0].1.len(), self.taken[bank]);
         let step = if all == row.len() { 1 } else { (all / row.len().max(1)).max(1) };
         let mut first = taken.div_ceil(step).next_multiple_of(align);
         if self.info.has(Switches::BACKFILL) {
@@ -165,9 +171,10 @@ impl CallLowering<'_> {
         if (!info.refused.is_empty() && info.refused.contains(&ty.lane()))
             || (info.has(Switches::REFUSES_SPLIT_VECTORS) && is_split())
         {
-            self.legalizer
-                .graph
-                .fail(format!("{} cannot pass {ty} to or from a function", self.target().name()));
+            self.legalizer.graph.unsupported(format!(
+                "{} cannot pass {ty} to or from a function",
+                self.target().name()
+            ));
         }
         match self.legalizer.register_shape(ty) {
             (_, 1) if info.has(Switches::WHOLE_WORDS) && ty.is_int() => {
@@ -215,10 +222,10 @@ impl CallLowering<'_> {
                     || (info.has(Switches::UNNAMED_VECTORS_SKIP_BANKS) && ty.is_vector()));
             assignment.open = match parameter.passing {
                 Passing::InRegister if !info.has(Switches::IGNORES_INREG) => {
-                    info.first_inreg..info.arguments.len()
+                    info.arguments.len()..info.arguments.len() + info.inreg.len()
                 }
                 _ if skips_banks => 0..0,
-                _ => 0..info.first_inreg,
+                _ => 0..info.arguments.len(),
             };
             match parameter.passing {
                 Passing::ResultAddress { .. } if parameter.ty == pointer && !hidden_result => {
@@ -259,9 +266,11 @@ impl CallLowering<'_> {
             }
         }
         if assignment.stack_end > MAX_STACK_BYTES {
-            self.legalizer.graph.fail("the arguments take more than 1 GiB of stack");
+            self.legalizer.graph.unsupported("the arguments take more than 1 GiB of stack");
         } else if info.has(Switches::BY_POSITION) && assignment.places.len() > MAX_POSITIONS {
-            self.legalizer.graph.fail(format!("a function may have {MAX_POSITIONS} parameters"));
+            self.legalizer
+                .graph
+                .unsupported(format!("a function may have {MAX_POSITIONS} parameters"));
         }
         assignment
     }

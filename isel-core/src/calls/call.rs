@@ -40,8 +40,11 @@ impl CallLowering<'_> {
             return self.call_as_read(signature, callee, arguments);
         }
         let declared = self.legalizer.expanding.take();
-        let results = if let Some(scheme) = self.target().device().records {
-            self.call_with_records(scheme, signature, callee, arguments)
+        let results = if let Some(results) =
+            self.lowered(|lowering, calls| lowering.call(calls, signature, callee, arguments))
+        {
+            self.legalizer.graph.dag.frame.has_calls = true;
+            results
         } else if let Some((info, passed)) = self.passed_signature(signature) {
             let arguments =
                 self.passed_values(info, Side::Argument, &signature.parameters, arguments);
@@ -89,7 +92,7 @@ impl CallLowering<'_> {
         let assignment = self.assign_arguments(info, signature, result_area.is_some());
         let mut outgoing =
             self.prepare_arguments(info, signature, result_area, arguments, &assignment.places);
-        if self.legalizer.graph.dag.frame.plan.is_some() {
+        if self.entry().lowering.is_some() {
             self.count_passed_registers(returned.as_ref(), None);
             outgoing.registers.extend(self.forwarded(signature));
         }
@@ -176,7 +179,7 @@ impl CallLowering<'_> {
         let Some(info) = self.check_call(signature, callee, arguments) else { return false };
         if self.legalizer.graph.as_read {
             return self.tail_call_as_read(signature, callee, arguments);
-        } else if self.target().device().records.is_some() {
+        } else if self.entry().lowering.is_some() {
             return false;
         } else if let Some((info, passed)) = self.passed_signature(signature) {
             let is_in_frame = |own| self.form(info, Side::Argument, own) == Form::Address;
@@ -195,19 +198,17 @@ impl CallLowering<'_> {
             self.entry().results.is_empty() || self.entry().results[..] == signature.results[..];
         let stack_fits = !assignment.uses_stack()
             || (required && assignment.stack_end() <= self.entry().stack_end);
-        let is_preserved = |&own: &Register| assignment.places.contains(&Place::Register(own));
+        let is_preserved = |place: &Place| matches!(place, Place::Register(register) if info.preserved.contains(register));
         if signature.convention != self.entry().convention
             || (is_weak && !required)
             || !same_results
             || !stack_fits
             || self.entry().has_copied_parameters
-            || self.legalizer.graph.dag.frame.plan.is_some()
             || signature
                 .parameters
                 .iter()
                 .any(|parameter| matches!(parameter.passing, Passing::Copied { .. }))
-            || info.preserved_arguments.iter().any(is_preserved)
-            || (self.entry().variadic.is_some() && !info.variadic_prologue.code.is_empty())
+            || assignment.places.iter().any(is_preserved)
             || self.assign_results(info, &signature.results).is_none()
             || self.legalizer.refuses(Op::TAIL_CALL, Type::VOID, &[callee])
         {
@@ -257,7 +258,7 @@ impl CallLowering<'_> {
                 ),
                 _ => self.target().unprepared(&problem),
             };
-            self.legalizer.graph.fail(message);
+            self.legalizer.graph.unsupported(message);
         }
         self.legalizer.graph.expect(callee, self.legalizer.legality.pointer, "the callee");
         self.check_values("the callee takes", &signature.parameters, arguments);
@@ -392,6 +393,20 @@ impl CallLowering<'_> {
                 source,
                 size as u64,
             );
+        }
+    }
+
+    /// Where a call's stack arguments start. The stack pointer may count for a whole wave.
+    fn outgoing_arguments(&mut self) -> Value {
+        let target = self.target();
+        let scaled =
+            target.device().wave_size.and(target.tables.runtime.operation(Duty::LaneAddress));
+        match (scaled, target.tables.stack_pointer, target.pointer_type(target.stack_space())) {
+            (Some(op), Some(register), Some(ty)) => {
+                let pointer = self.legalizer.get_register(ty, register);
+                self.legalizer.target_op(op, &[pointer]).first().copied().unwrap_or(pointer)
+            }
+            _ => self.legalizer.stack_pointer(),
         }
     }
 

@@ -1,9 +1,9 @@
 //! The callee's side of a calling convention: parameters and returns.
 
-use super::CallLowering;
 use super::assign::{Assignment, Place, result_layout};
 use super::passing::Side;
 use super::variadic::Variadic;
+use super::{CallHooks, CallLowering, ConventionHooks, Lowering};
 use crate::graph::{Access, Value};
 use crate::machine::{Placement, Positions, StackSlot};
 use crate::rules::Position;
@@ -28,7 +28,10 @@ pub(crate) struct Entry {
     pending_copies: Vec<([(Value, Access); 2], u32)>,
     /// Where results go that do not fit in registers.
     pub(super) result_address: Option<Value>,
-    pub(super) records: super::records::RecordState,
+    pub(super) hooks: &'static [ConventionHooks],
+    pub(super) lowering: Option<Box<dyn Lowering>>,
+    /// The input that is the address of a kernel's buffer, if that is no constant.
+    pub(super) buffer_register: Option<Register>,
     pub(super) stack_end: u32,
     pub(super) has_copied_parameters: bool,
     pub(super) parameters: Vec<Value>,
@@ -40,8 +43,10 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(signature: &Signature) -> Entry {
+    pub(super) fn new(signature: &Signature, hooks: &'static CallHooks) -> Entry {
         Entry {
+            hooks: hooks.conventions,
+            lowering: hooks.device.records.or(hooks.device.launch).map(|new| new()),
             convention: signature.convention,
             results: signature.results[..].into(),
             ..Entry::default()
@@ -52,9 +57,13 @@ impl Entry {
 impl CallLowering<'_> {
     /// Gives the function its parameters.
     pub(crate) fn receive_signature(&mut self, signature: &Signature) {
-        if let Some(scheme) = self.target().device().records {
-            self.receive_records(scheme, signature);
+        let frame = &mut self.legalizer.graph.dag.frame;
+        (frame.convention, frame.is_variadic) =
+            (signature.convention, signature.variadic.is_some());
+        if let Some(values) = self.lowered(|lowering, calls| lowering.receive(calls, signature)) {
+            self.entry_mut().parameters = values;
         } else if let Some((info, passed)) = self.passed_signature(signature) {
+            self.legalizer.graph.dag.frame.convention = passed.convention;
             self.entry_mut().convention = passed.convention;
             self.entry_mut().declared_results =
                 Some(std::mem::replace(&mut self.entry_mut().results, passed.results[..].into()));
@@ -84,7 +93,7 @@ impl CallLowering<'_> {
         if info.is_none() {
             self.legalizer
                 .graph
-                .fail(format!("{} declares no calling convention", self.target().name()));
+                .unsupported(format!("{} declares no calling convention", self.target().name()));
         }
         info
     }
@@ -92,10 +101,6 @@ impl CallLowering<'_> {
     pub(super) fn receive_parameters(&mut self, signature: &Signature) {
         if let Some(info) = self.convention(signature.convention) {
             let returned = self.assign_results(info, &signature.results);
-            if let Some(planner) = self.target().tables.device.planner {
-                self.count_passed_registers(returned.as_ref(), None);
-                self.plan_launch(planner, info, signature);
-            }
             if let Some(buffer) = info.buffer {
                 self.receive_inputs(info);
                 self.count_passed_registers(returned.as_ref(), None);
@@ -122,9 +127,6 @@ impl CallLowering<'_> {
         if self.target().tables.device.frame_registers.is_some() {
             self.count_passed_registers(returned, Some(&assignment));
         }
-        let wrapper = if signature.variadic.is_some() { info.variadic_prologue.pushed } else { 0 };
-        self.legalizer.graph.dag.frame.argument_bias =
-            (info.incoming_offset + wrapper) as i32 - info.stack_offset as i32;
         let (mut places, pointer) =
             (assignment.places.iter().copied(), self.legalizer.legality.pointer);
         if returned.is_none() {
@@ -172,9 +174,9 @@ impl CallLowering<'_> {
         arguments: Option<&Assignment>,
     ) {
         if results.is_none() || arguments.is_some_and(Assignment::uses_stack) {
-            self.legalizer
-                .graph
-                .fail("the calling convention has no registers for these arguments or results");
+            self.legalizer.graph.unsupported(
+                "the calling convention has no registers for these arguments or results",
+            );
         }
         let taken = results.into_iter().chain(arguments).flat_map(|assignment| &assignment.taken);
         self.legalizer.passed_registers = taken.copied().max().unwrap_or(0);
@@ -301,8 +303,9 @@ impl CallLowering<'_> {
             return;
         } else if self.legalizer.graph.as_read {
             return self.leave_as_read(Op::RET, values);
-        } else if let Some(scheme) = self.target().device().records {
-            return self.return_record(scheme, values);
+        } else if self.lowered(|lowering, calls| lowering.put_results(calls, values)).is_some() {
+            self.transfer(Op::RET, &[], self.entry().convention, &[], &[]);
+            return self.legalizer.graph.end_block(&mut [], false);
         }
         let passed = declared.map(|list| self.passed_values(info, Side::Result, &list, values));
         let values = passed.as_deref().unwrap_or(values);

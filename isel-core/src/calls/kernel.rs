@@ -2,7 +2,6 @@
 
 use super::CallLowering;
 use crate::graph::{Access, Node, Value};
-use crate::machine::KernelFrame;
 use crate::target::convention::ConventionInfo;
 use crate::target::{Passing, Register, Signature};
 use isel_ops::device::{Buffer, InputPlace, KernelRole};
@@ -31,7 +30,7 @@ impl CallLowering<'_> {
 
     pub(super) fn receive_from_buffer(&mut self, buffer: Buffer, signature: &Signature) {
         if signature.variadic.is_some() {
-            self.legalizer.graph.fail("a kernel cannot be variadic");
+            self.legalizer.graph.unsupported("a kernel cannot be variadic");
         }
         let mut end = 0u64;
         for parameter in &signature.parameters {
@@ -46,7 +45,7 @@ impl CallLowering<'_> {
                 Passing::Copied { .. } | Passing::InRegister => {
                     self.legalizer
                         .graph
-                        .fail("a kernel takes its arguments by value, in its buffer");
+                        .unsupported("a kernel takes its arguments by value, in its buffer");
                     0
                 }
                 _ => end.next_multiple_of(size),
@@ -61,17 +60,13 @@ impl CallLowering<'_> {
             return self
                 .legalizer
                 .graph
-                .fail(format!("a kernel's arguments may take {MAX_ARGUMENT_BYTES} bytes"));
+                .unsupported(format!("a kernel's arguments may take {MAX_ARGUMENT_BYTES} bytes"));
         }
-        let (convention, argument_bytes) = (signature.convention.0 as usize, end as u32);
-        self.legalizer.graph.dag.frame.kernel = Some(KernelFrame { convention, argument_bytes });
+        self.set_kernel(signature.convention, end as u32);
     }
 
     fn buffer_address(&mut self, buffer: Buffer, address: u32) -> Value {
-        if let Some(base) =
-            self.legalizer.graph.dag.frame.plan.as_ref().and_then(|plan| plan.arguments.clone())
-        {
-            let base = self.planned(&base);
+        if let Some(base) = self.entry().buffer_register.and_then(|it| self.input_register(it)) {
             return self.legalizer.offset(base, address as u64);
         }
         let pointer =
@@ -109,7 +104,8 @@ impl CallLowering<'_> {
         })
     }
 
-    pub(super) fn input_register(&mut self, register: Register) -> Option<Value> {
+    /// What a register that was received held on entry.
+    pub fn input_register(&mut self, register: Register) -> Option<Value> {
         if !self.legalizer.graph.dag.frame.live_ins.contains(&register) {
             self.legalizer.graph.dag.frame.live_ins.push(register);
         }

@@ -4,40 +4,50 @@ mod argument_words;
 mod as_read;
 mod assign;
 mod call;
+mod device;
 mod entry;
+mod hooks;
 mod kernel;
-mod launch;
 mod passing;
-mod records;
 mod variadic;
 mod words;
 
 pub(crate) use entry::Entry;
+pub use hooks::{Assigner, CallHooks, ConventionHooks, DeviceHooks, Lowering};
 
 use crate::graph::{Dag, Value};
 use crate::legalize::Legalizer;
 use crate::rules::RuleTables;
-use crate::target::tables::OperationInfo;
 use crate::target::{Signature, Subtarget, Target};
 use isel_ops::device::KernelRole;
-use ref_cast::RefCast;
+use isel_ops::{Op, Type};
+use ref_cast::{RefCastCustom, ref_cast_custom};
 
 /// The legalizer, with the state of the function's own signature in it.
-#[derive(RefCast)]
+#[derive(RefCastCustom)]
 #[repr(transparent)]
-pub(crate) struct CallLowering<'dag> {
-    pub legalizer: Legalizer<'dag, Entry>,
+pub struct CallLowering<'dag> {
+    pub(crate) legalizer: Legalizer<'dag, Entry>,
+}
+
+impl<'dag> Legalizer<'dag, Entry> {
+    /// The lowering that a legalizer is part of.
+    #[ref_cast_custom]
+    pub(crate) fn as_calls(legalizer: &mut Self) -> &mut CallLowering<'dag>;
 }
 
 impl<'dag> CallLowering<'dag> {
     #[inline]
-    pub fn new(
+    pub(crate) fn new(
         dag: &'dag mut Dag,
         subtarget: Subtarget,
         rules: &'static RuleTables,
+        hooks: &'static CallHooks,
         signature: &Signature,
     ) -> Self {
-        CallLowering { legalizer: Legalizer::new(dag, subtarget, rules, Entry::new(signature)) }
+        CallLowering {
+            legalizer: Legalizer::new(dag, subtarget, rules, Entry::new(signature, hooks)),
+        }
     }
 
     #[inline]
@@ -56,12 +66,16 @@ impl<'dag> CallLowering<'dag> {
     }
 
     /// The value of an operation that reads an input of a kernel's launch, if it is one.
-    pub fn launch_input(&mut self, operation: &'static OperationInfo) -> Option<Value> {
+    pub(crate) fn launch_input(&mut self, op: Op) -> Option<Value> {
+        let operation = self.target().own_info(op)?;
         let (signature, role) = (&operation.signature, operation.kernel?);
         let name = operation.intrinsic.unwrap_or(signature.name);
-        match role {
-            KernelRole::Planned => Some(self.planned_value(signature.name, name)),
-            _ => (!signature.results.is_empty()).then(|| self.kernel_value(role, name)),
+        if role != KernelRole::Planned {
+            return (!signature.results.is_empty()).then(|| self.kernel_value(role, name));
         }
+        self.lowered(|lowering, calls| lowering.planned(calls, op)).or_else(|| {
+            let problem = format!("the function's convention or attributes rule out `{name}`");
+            Some(self.legalizer.graph.refuse(Type::I32, problem))
+        })
     }
 }

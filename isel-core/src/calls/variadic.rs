@@ -211,7 +211,7 @@ impl CallLowering<'_> {
     fn va_list_layout(&mut self) -> (Vec<(VaField, u64)>, u64) {
         let fields = self.convention(self.entry().convention).map_or(&[][..], |info| info.va_list);
         if fields.is_empty() {
-            self.legalizer.graph.fail("this calling convention has no `va_list`");
+            self.legalizer.graph.unsupported("this calling convention has no `va_list`");
         }
         let mut end = 0u64;
         let place = |&field: &VaField| {

@@ -55,7 +55,7 @@ impl Access {
     }
 
     /// The same access, `offset` bytes further on.
-    pub(crate) fn at(self, offset: u64) -> Access {
+    pub fn at(self, offset: u64) -> Access {
         Access { align: 1 << (self.align | offset).trailing_zeros(), ..self }
     }
 

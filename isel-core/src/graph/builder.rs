@@ -2,7 +2,7 @@
 
 use super::{ANYWHERE, Dag, Extra, Facts, Node, NodeId, Results, Value};
 use crate::cfg::Block;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::target::{Subtarget, Target};
 use isel_ops::signature::{Effect, Signature};
 use isel_ops::{Const, Flags, Op, Ordering, Type};
@@ -19,8 +19,6 @@ pub(crate) struct GraphBuilder<'dag> {
     pub chain: NodeId,
     pub location: u32,
     pub error: Option<Error>,
-    /// The error is that the target cannot do something, rather than a mistake.
-    pub is_unsupported: bool,
 }
 
 impl<'dag> GraphBuilder<'dag> {
@@ -38,7 +36,6 @@ impl<'dag> GraphBuilder<'dag> {
             chain: NodeId::NONE,
             location: 0,
             error: None,
-            is_unsupported: false,
         };
         let entry = graph.create_block();
         graph.switch_to(entry);
@@ -72,7 +69,7 @@ impl<'dag> GraphBuilder<'dag> {
             self.location = self.dag.facts[branch].location;
             let problem =
                 format!("{} needs structured control flow, with one return", self.target.name());
-            self.fail(self.target.unprepared(&problem));
+            self.unsupported(self.target.unprepared(&problem));
         }
     }
 }
@@ -142,16 +139,35 @@ impl GraphBuilder<'_> {
     }
 
     #[cold]
-    pub(crate) fn fail(&mut self, message: impl Into<String>) {
+    fn report(&mut self, kind: ErrorKind, message: impl Into<String>) {
         if self.error.is_none() {
-            self.error = Some(Error::at(self.location, message));
+            self.error = Some(Error::at(kind, self.location, message));
         }
     }
 
-    /// Records an error, and gives a placeholder for the value that could not be made.
+    /// Records a mistake of the builder's user.
+    #[cold]
+    pub(crate) fn fail(&mut self, message: impl Into<String>) {
+        self.report(ErrorKind::Misuse, message)
+    }
+
+    /// Records something valid that the target cannot do.
+    #[cold]
+    pub(crate) fn unsupported(&mut self, message: impl Into<String>) {
+        self.report(ErrorKind::Unsupported, message)
+    }
+
+    /// Records a mistake, and gives a placeholder for the value that could not be made.
+    #[cold]
+    pub(crate) fn fail_with(&mut self, ty: Type, message: impl Into<String>) -> Value {
+        self.fail(message);
+        Value { node: NodeId(0), ty }
+    }
+
+    /// The same, for what the target cannot do.
     #[cold]
     pub(crate) fn refuse(&mut self, ty: Type, message: impl Into<String>) -> Value {
-        self.fail(message);
+        self.unsupported(message);
         Value { node: NodeId(0), ty }
     }
 

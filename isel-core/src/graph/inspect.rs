@@ -116,8 +116,8 @@ impl<'a> Inspector<'a> {
         self.0.frame.kernel
     }
 
-    pub fn plan(self) -> Option<&'a crate::target::launch::Plan> {
-        self.0.frame.plan.as_deref()
+    pub fn launch(self) -> Option<&'a crate::target::launch::Launch> {
+        self.0.frame.launch.as_deref()
     }
 
     pub fn constants(self) -> &'a [PooledConstant] {

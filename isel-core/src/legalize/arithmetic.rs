@@ -31,7 +31,7 @@ impl<A: Above> Legalizer<'_, A> {
             let lane = self.int_from_words(ty.lane(), word_at);
             return self.splat(ty.lanes(), lane);
         } else if !ty.is_int() {
-            return self.graph.refuse(ty, format!("an integer constant cannot have type {ty}"));
+            return self.graph.fail_with(ty, format!("an integer constant cannot have type {ty}"));
         }
         if self.graph.as_read && ty.bits() > 64 {
             return self.wide_int_as_read(ty, word_at);
@@ -54,7 +54,7 @@ impl<A: Above> Legalizer<'_, A> {
                 self.splat(ty.lanes(), lane)
             }
             _ if !ty.is_float() => {
-                self.graph.refuse(ty, format!("a float constant cannot have type {ty}"))
+                self.graph.fail_with(ty, format!("a float constant cannot have type {ty}"))
             }
             Layout::Legal if ty.bits() <= 64 => {
                 Value { node: self.constant_node(ty, bits as i64), ty }
@@ -134,7 +134,7 @@ impl<A: Above> Legalizer<'_, A> {
                 && !op.is_optional()
                 && signature.operands.first() == Some(&Slot::Var(0))
         }) else {
-            return self.graph.refuse(ty, format!("`{op:?}` is not an arithmetic operation"));
+            return self.graph.fail_with(ty, format!("`{op:?}` is not an arithmetic operation"));
         };
         if operands.len() != signature.operands.len()
             || !signature.kinds[0].admits(ty)
@@ -143,7 +143,7 @@ impl<A: Above> Legalizer<'_, A> {
             let types: Vec<Type> = operands.iter().map(|operand| operand.ty).collect();
             return self
                 .graph
-                .refuse(ty, format!("`{op:?}` cannot take operands of types {types:?}"));
+                .fail_with(ty, format!("`{op:?}` cannot take operands of types {types:?}"));
         }
         let extra = Extra { flags, ..Extra::default() };
         match signature.results {
@@ -173,7 +173,7 @@ impl<A: Above> Legalizer<'_, A> {
             }
             _ => {}
         }
-        self.graph.refuse(ty, format!("`{op:?}` cannot convert {} to {ty}", value.ty))
+        self.graph.fail_with(ty, format!("`{op:?}` cannot convert {} to {ty}", value.ty))
     }
 
     #[inline]
@@ -187,7 +187,7 @@ impl<A: Above> Legalizer<'_, A> {
     pub fn compare(&mut self, cond: Cond, a: Value, b: Value) -> Value {
         let suits = if cond.is_float() { a.ty.lane().is_float() } else { a.ty.lane().is_int() };
         if !suits || a.ty != b.ty {
-            return self.graph.refuse(
+            return self.graph.fail_with(
                 Type::I1,
                 format!("cannot compare {} with {} by `{}`", a.ty, b.ty, cond.name()),
             );
@@ -239,7 +239,7 @@ impl<A: Above> Legalizer<'_, A> {
             return Vec::new();
         };
         let signature = &info.signature;
-        if let Some(input) = A::launch_input(self, info) {
+        if let Some(input) = A::launch_input(self, op) {
             return vec![input];
         }
         let type_of = |builder: &Self, slot: Slot| match slot {

@@ -13,7 +13,7 @@ impl<A: Above> Legalizer<'_, A> {
             .signature()
             .is_some_and(|s| s.attributes == Attributes::Update && s.operands.len() == 2);
         if !is_update || !(ty.is_int() || op == Op::ATOMIC_SWAP) {
-            return self.graph.refuse(ty, format!("`{op:?}` is not an atomic update of {ty}"));
+            return self.graph.fail_with(ty, format!("`{op:?}` is not an atomic update of {ty}"));
         }
         if !self.check_access(Attributes::Update, ty, address, access) {
             return value;

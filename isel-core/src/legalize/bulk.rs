@@ -71,7 +71,7 @@ impl<A: Above> Legalizer<'_, A> {
         size: u64,
     ) {
         if size > MAX_COPIED_ARGUMENT {
-            return self.graph.fail(format!(
+            return self.graph.unsupported(format!(
                 "an argument that is copied may have {MAX_COPIED_ARGUMENT} bytes, not {size}"
             ));
         }
@@ -161,7 +161,7 @@ impl<A: Above> Legalizer<'_, A> {
                 "a long or variable `{name}` must become a loop on {}",
                 self.target().name()
             );
-            self.graph.fail(self.target().unprepared(&problem));
+            self.graph.unsupported(self.target().unprepared(&problem));
             return Pieces::new();
         };
         let (mut pieces, mut done) = (Pieces::new(), 0);
@@ -195,7 +195,7 @@ impl<A: Above> Legalizer<'_, A> {
         length: Value,
     ) {
         if accesses.iter().any(|access| access.space != 0) {
-            return self.graph.fail(format!(
+            return self.graph.unsupported(format!(
                 "a long or variable `{name}` outside address space 0 is not supported"
             ));
         }

@@ -115,7 +115,7 @@ impl<A: Above> Legalizer<'_, A> {
         let mut captures = std::mem::take(&mut self.graph.dag.captures);
         captures.clear();
         let rule = (tables.expand)(
-            &mut Matcher::for_expansion(self.graph.dag, self.legality.subtarget, &mut captures),
+            &mut Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures),
             id,
         );
         let values: SmallVec<[Value; 8]> =
@@ -127,7 +127,6 @@ impl<A: Above> Legalizer<'_, A> {
             RuleCode::Select { .. } => return None,
             RuleCode::Expand(expand) => self.run_expansion(*expand, root, &values),
             RuleCode::Unsupported(reason) => {
-                self.graph.is_unsupported |= !self.graph.has_failed();
                 let form = self.graph.dag.describe(self.target(), id);
                 smallvec![self.graph.refuse(
                     root.ty,
@@ -149,7 +148,7 @@ impl<A: Above> Legalizer<'_, A> {
         let node = self.graph.draft(op, ty, operands, Extra::default());
         let (trial, mut captures) = (self.graph.push(node), Vec::new());
         let mut matcher =
-            Matcher::for_expansion(self.graph.dag, self.legality.subtarget, &mut captures);
+            Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
         let rule = (tables.expand)(matcher.without_uses(), trial);
         self.graph.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
         matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
@@ -187,7 +186,7 @@ impl<A: Above> Legalizer<'_, A> {
         {
             *first = match first.ty {
                 Type::I1 if root.ty == self.legality.boolean => self.truth(*first),
-                ty => self.graph.refuse(
+                ty => self.graph.fail_with(
                     root.ty,
                     format!("the expansion of `{name}` gives {ty}, not {}", root.ty),
                 ),

@@ -39,7 +39,7 @@ impl<A: Above> Legalizer<'_, A> {
     ) -> bool {
         match self.target().pointer_type(access.space) {
             Some(pointer) => _ = self.graph.expect(address, pointer, "an address"),
-            None => self.graph.fail(format!(
+            None => self.graph.unsupported(format!(
                 "{} has no address space {}",
                 self.target().name(),
                 access.space
@@ -58,10 +58,11 @@ impl<A: Above> Legalizer<'_, A> {
                 || !ty.bits().is_power_of_two()
                 || ty.bits() > 2 * self.legality.word.bits()
             {
-                self.graph.fail(format!("an atomic access of type {ty} is not supported"));
+                self.graph.unsupported(format!("an atomic access of type {ty} is not supported"));
             } else if access.align < ty.bytes() as u64 {
-                self.graph
-                    .fail(format!("an atomic access of type {ty} must be aligned to its size"));
+                self.graph.unsupported(format!(
+                    "an atomic access of type {ty} must be aligned to its size"
+                ));
             }
         }
         !self.graph.has_failed()
@@ -188,7 +189,9 @@ impl<A: Above> Legalizer<'_, A> {
                 self.store(chain, saved, access.volatile());
             }
             Some(register) => self.set_register(register, saved),
-            None => self.graph.fail(format!("{} has no stack pointer", self.target().name())),
+            None => {
+                self.graph.unsupported(format!("{} has no stack pointer", self.target().name()))
+            }
         }
     }
 
@@ -236,7 +239,7 @@ impl<A: Above> Legalizer<'_, A> {
             results = if index < tied.len() { registers.len() } else { results };
         }
         if registers.len() > u16::MAX as usize {
-            self.graph.fail("a barrier has too many operands");
+            self.graph.unsupported("a barrier has too many operands");
         }
         if self.graph.has_failed() {
             return tied.to_vec();
@@ -256,8 +259,9 @@ impl<A: Above> Legalizer<'_, A> {
         let size = size.min(u32::MAX as u64).next_multiple_of(word);
         if address + size > end as u64 * word {
             let (name, most) = (self.target().name(), (end - first) as u64 * word);
-            self.graph
-                .fail(format!("{name} keeps the stack in registers, which hold {most} bytes"));
+            self.graph.unsupported(format!(
+                "{name} keeps the stack in registers, which hold {most} bytes"
+            ));
         }
         // Padding is an object too, so that the sizes add up to the registers that are taken.
         if address > free {

@@ -26,7 +26,6 @@ pub use switch::Case;
 use crate::graph::{Dag, GraphBuilder, Node, Results, Value};
 use crate::machine::StackSlot;
 use crate::rules::RuleTables;
-use crate::target::tables::OperationInfo;
 use crate::target::{Signature, Subtarget, Target};
 use isel_ops::Op;
 
@@ -50,10 +49,7 @@ pub(crate) trait Above: Sized {
     ) -> Results;
 
     /// The value of an operation that reads an input of a kernel's launch, if it is one.
-    fn launch_input(
-        legalizer: &mut Legalizer<Self>,
-        operation: &'static OperationInfo,
-    ) -> Option<Value>;
+    fn launch_input(legalizer: &mut Legalizer<Self>, op: Op) -> Option<Value>;
 }
 
 pub(crate) struct Legalizer<'dag, A> {
@@ -122,11 +118,13 @@ impl<'dag, A: Above> Legalizer<'dag, A> {
 
     fn require_features(&mut self) {
         let (tables, features) = (&self.target().tables, self.legality.subtarget.features);
-        let wrong = (tables.runtime.needs & !features) | (tables.runtime.excludes & features);
-        if let Some((name, _)) = tables.features.get(wrong.trailing_zeros() as usize) {
-            let verb =
-                if features >> wrong.trailing_zeros() & 1 == 0 { "needs" } else { "cannot have" };
-            self.graph.fail(format!("{} {verb} the feature `{name}`", tables.name));
+        let missing = tables.runtime.needs.without(features);
+        let wrong = missing | (tables.runtime.excludes & features);
+        if !wrong.is_empty()
+            && let Some((index, (name, _))) = wrong.pick(tables.features.iter().enumerate()).next()
+        {
+            let verb = if missing.has(index) { "needs" } else { "cannot have" };
+            self.graph.unsupported(format!("{} {verb} the feature `{name}`", tables.name));
         }
     }
 }

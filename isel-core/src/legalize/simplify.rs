@@ -145,7 +145,7 @@ impl<A: Above> Legalizer<'_, A> {
 
     fn simplify_offset(&mut self, base: NodeId, offset: Const) -> Option<NodeId> {
         let node = *self.graph.dag.node(base);
-        if node.op == Op::SYMBOL && self.target().tables.device.records.is_none() {
+        if node.op == Op::SYMBOL && !self.target().tables.device.has_records {
             let traits = node.symbol_traits();
             let total = offset.signed().checked_add(node.symbol_offset() as i64)?;
             // An address outside its object might lie outside the range of the code model.

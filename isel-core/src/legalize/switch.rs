@@ -106,7 +106,7 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     fn clusters(&self, runs: &[Run]) -> Vec<Cluster> {
-        let tables = self.target().tables.jump_tables.filter(|_| self.jump_tables);
+        let tables = self.legality.subtarget.jump_tables().filter(|_| self.jump_tables);
         let mut clusters = Vec::new();
         let mut start = 0;
         while start < runs.len() {

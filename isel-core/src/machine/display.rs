@@ -52,10 +52,10 @@ impl MachineFunction {
             }
             Operand::Physical(register, role) => {
                 let verb = match role {
-                    Role::Use | Role::Def => "",
                     Role::ImplicitUse => "reads ",
                     Role::ImplicitDef => "writes ",
                     Role::Clobber => "clobbers ",
+                    _ => "",
                 };
                 format!("{verb}${}", target.register_name(register))
             }

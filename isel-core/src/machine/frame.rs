@@ -1,7 +1,7 @@
 //! What a function owns besides its instructions.
 
 use crate::cfg::Block;
-use crate::target::Register;
+use crate::target::{Convention, Register};
 use isel_ops::Type;
 use std::collections::HashMap;
 
@@ -78,8 +78,8 @@ pub struct Positions {
 
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
-    /// What `llc`'s frame layout adds to the offsets of incoming arguments.
-    pub argument_bias: i32,
+    pub convention: Convention,
+    pub is_variadic: bool,
     pub positions: Option<Positions>,
     pub objects: Vec<StackObject>,
     /// The guard of a stack protector, and then the objects that must lie right below it.
@@ -93,7 +93,7 @@ pub(crate) struct Frame {
     pub has_tail_calls: bool,
     pub kernel: Option<KernelFrame>,
     pub records: Vec<crate::target::records::RecordUse>,
-    pub plan: Option<std::sync::Arc<crate::target::launch::Plan>>,
+    pub launch: Option<std::sync::Arc<crate::target::launch::Launch>>,
 }
 
 impl Frame {

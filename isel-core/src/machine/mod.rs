@@ -21,8 +21,8 @@ pub use operand::{Immediate, MemoryAccess, Operand, VirtualRegister};
 
 use crate::cfg::Block;
 use crate::guard::hook::Argument;
-use crate::target::{Class, Opcode, Register, Target};
-use isel_ops::{Const, Type};
+use crate::target::{Class, Convention, Opcode, Register, Subtarget, Target};
+use isel_ops::{Const, Features, Type};
 use std::ops::Range;
 
 /// What a matcher gives when nothing matches, and the rule of what the core adds itself.
@@ -64,6 +64,7 @@ impl Successor {
 #[derive(Clone)]
 pub struct MachineFunction {
     pub(crate) target: &'static Target,
+    features: Features,
     pub(crate) blocks: Vec<BlockData>,
     pub(crate) instructions: Vec<InstructionData>,
     pub(crate) operands: Vec<Operand>,
@@ -77,6 +78,7 @@ impl MachineFunction {
     pub(crate) fn new(target: &'static Target) -> MachineFunction {
         MachineFunction {
             target,
+            features: Features::NONE,
             blocks: Vec::new(),
             instructions: Vec::new(),
             operands: Vec::new(),
@@ -87,8 +89,8 @@ impl MachineFunction {
         }
     }
 
-    pub(crate) fn restart(&mut self, target: &'static Target, frame: &Frame) {
-        self.target = target;
+    pub(crate) fn restart(&mut self, subtarget: Subtarget, frame: &Frame) {
+        (self.target, self.features) = (subtarget.target, subtarget.features);
         self.blocks.clear();
         self.instructions.clear();
         self.operands.clear();
@@ -118,6 +120,11 @@ impl MachineFunction {
     /// The target that it was selected for.
     pub fn target(&self) -> &'static Target {
         self.target
+    }
+
+    /// The same, with the features that hold in it.
+    pub fn subtarget(&self) -> Subtarget {
+        Subtarget { target: self.target, features: self.features }
     }
 
     /// The blocks, in layout order. The first is the entry.
@@ -157,9 +164,14 @@ impl MachineFunction {
         &self.frame.guarded
     }
 
-    #[doc(hidden)]
-    pub fn argument_bias(&self) -> i32 {
-        self.frame.argument_bias
+    /// The convention in which its values pass. A variadic function's may differ from its signature's.
+    pub fn convention(&self) -> Convention {
+        self.frame.convention
+    }
+
+    /// Whether it takes unnamed arguments.
+    pub fn is_variadic(&self) -> bool {
+        self.frame.is_variadic
     }
 
     /// Whether any instruction names this physical register.
@@ -173,8 +185,8 @@ impl MachineFunction {
     }
 
     #[doc(hidden)]
-    pub fn plan(&self) -> Option<&crate::target::launch::Plan> {
-        self.frame.plan.as_deref()
+    pub fn launch(&self) -> Option<&crate::target::launch::Launch> {
+        self.frame.launch.as_deref()
     }
 
     /// The constants that it loads from memory.
@@ -185,22 +197,6 @@ impl MachineFunction {
     /// The blocks of each jump table. A table that no instruction uses is empty.
     pub fn jump_tables(&self) -> &[Vec<Block>] {
         &self.frame.jump_tables
-    }
-
-    /// The kind of entry in the target's jump tables, as it was declared.
-    pub fn jump_table_kind(&self) -> Option<&'static str> {
-        self.target.tables.jump_tables.map(|tables| tables.kind)
-    }
-
-    /// Whether it has jump tables, and is too long for them on this target. If so, build it again
-    /// after [`Builder::forbid_jump_tables`](crate::Builder::forbid_jump_tables).
-    pub fn outgrows_jump_tables(&self) -> bool {
-        let limit =
-            self.target.tables.jump_tables.map_or(u32::MAX, |tables| tables.max_instructions)
-                as usize;
-        !self.frame.jump_tables.is_empty()
-            && self.instructions.iter().filter(|data| data.opcode.instruction().is_some()).count()
-                > limit
     }
 
     /// The names of the library functions that it refers to.

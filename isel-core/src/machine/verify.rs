@@ -2,7 +2,7 @@
 
 use super::{Instruction, LaneMask, MachineBlock, MachineFunction, Operand, VirtualRegister};
 use crate::cfg::{Block, Cfg};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::symbol::Symbol;
 use crate::target::tables::{InstructionInfo, OperandInfo};
 use crate::target::{Class, Opcode, Register, Role, Subreg};
@@ -32,7 +32,10 @@ impl MachineFunction {
             .iter()
             .any(|edge| blocks.get(edge.block.index()).is_none_or(Option::is_none))
         {
-            return Err(Error::new("a successor is not a block of the function"));
+            return Err(Error::new(
+                ErrorKind::Malformed,
+                "a successor is not a block of the function",
+            ));
         }
         let mut verifier = Verifier {
             function: self,
@@ -45,7 +48,10 @@ impl MachineFunction {
         for pass in [Verifier::note_definitions, Verifier::check_block] {
             for block in self.blocks() {
                 pass(&mut verifier, block).map_err(|problem| {
-                    Error::new(format!("block{}: {problem}", block.id().index()))
+                    Error::new(
+                        ErrorKind::Malformed,
+                        format!("block{}: {problem}", block.id().index()),
+                    )
                 })?;
             }
         }
@@ -248,7 +254,7 @@ impl Verifier<'_> {
             | (OperandInfo::Immediate(_), Operand::Immediate(_) | Operand::Symbol { .. })
             | (OperandInfo::Label, Operand::Block(_)) => Ok(()),
             (OperandInfo::Base(_), Operand::Symbol { offset: 0, .. })
-                if self.function.target.device().records.is_some() =>
+                if self.function.target.device().has_records =>
             {
                 Ok(())
             }

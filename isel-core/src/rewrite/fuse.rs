@@ -4,7 +4,7 @@ use super::merge::merges_for;
 use super::place::{Place, address_of};
 use super::splice::Splice;
 use crate::graph::{Dag, Node, NodeId};
-use crate::target::tables::MergeInfo;
+use isel_ops::device::Merge;
 use isel_ops::{Const, Op, Type};
 use std::cmp::Reverse;
 
@@ -20,8 +20,7 @@ pub(super) fn fuse(splice: &mut Splice, mut members: Vec<Member>) {
     members.sort_by_key(|member| member.place.offset.signed());
     members.dedup_by_key(|member| member.place.offset.signed());
     let first = *splice.dag.node(members[0].id);
-    let mut merges: Vec<&MergeInfo> =
-        merges_for(splice.subtarget, &first, first.narrow()).collect();
+    let mut merges: Vec<&Merge> = merges_for(splice.subtarget, &first, first.narrow()).collect();
     merges.sort_by_key(|merge| Reverse(merge.ty.lanes()));
     let space = splice.subtarget.target.tables.device.space(first.space());
     let is_next = |a: &Member, b: &Member| a.place.offset + a.place.bytes as i64 == b.place.offset;

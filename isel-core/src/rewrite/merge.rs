@@ -6,8 +6,8 @@ use super::place::Place;
 use super::splice::Splice;
 use crate::graph::{Dag, Node, NodeId};
 use crate::rules::RuleTables;
-use crate::target::tables::MergeInfo;
 use crate::target::{Class, Subtarget};
+use isel_ops::device::Merge;
 use isel_ops::signature::Effect;
 use isel_ops::{Flags, Op, Ordering, Type};
 
@@ -42,11 +42,11 @@ pub(super) fn merges_for(
     subtarget: Subtarget,
     access: &Node,
     lane: Type,
-) -> impl Iterator<Item = &'static MergeInfo> + use<> {
+) -> impl Iterator<Item = &'static Merge> + use<> {
     let wanted = (access.op, access.space(), lane);
     subtarget.target.tables.merges.iter().filter(move |merge| {
         (merge.op, merge.space, merge.ty.lane()) == wanted
-            && merge.features & !subtarget.features == 0
+            && subtarget.features.contains(merge.features)
     })
 }
 

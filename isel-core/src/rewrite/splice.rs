@@ -136,14 +136,14 @@ impl<'d> Splice<'d> {
 /// Whether the builder would expand or refuse a node.
 fn is_expanded(dag: &Dag, subtarget: Subtarget, rules: &RuleTables, id: NodeId) -> bool {
     let mut captures = Vec::new();
-    let mut matcher = Matcher::for_expansion(dag, subtarget, &mut captures);
+    let mut matcher = Matcher::for_expansion(dag, &subtarget, &mut captures);
     let first = (rules.expand)(matcher.without_uses(), id);
     !matches!(rules.rules.get(first), None | Some(RuleCode::Select { .. }))
 }
 
 fn is_selected(dag: &Dag, subtarget: Subtarget, rules: &RuleTables, id: NodeId) -> bool {
     let mut captures = Vec::new();
-    let mut matcher = Matcher::for_expansion(dag, subtarget, &mut captures);
+    let mut matcher = Matcher::for_expansion(dag, &subtarget, &mut captures);
     !is_expanded(dag, subtarget, rules, id)
         && ((rules.select)(matcher.without_uses(), id) != NO_RULE
             || tuples::plan(dag, subtarget, id).is_some())

@@ -175,7 +175,7 @@ impl Emitter<'_> {
     pub fn base(&mut self, id: NodeId) -> Operand {
         match self.dag.node(id).op {
             Op::SLOT => self.immediate(id),
-            Op::SYMBOL if self.subtarget.target.device().records.is_some() => self.immediate(id),
+            Op::SYMBOL if self.subtarget.target.device().has_records => self.immediate(id),
             _ => self.value(id),
         }
     }

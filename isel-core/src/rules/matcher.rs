@@ -6,7 +6,7 @@ use crate::graph::{ANYWHERE, Dag, Node, NodeId};
 use crate::guard::hook::Argument;
 use crate::guard::{Address, Known};
 use crate::target::Subtarget;
-use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
+use isel_ops::{Cond, Const, Features, Flags, Op, Ordering, Type};
 
 /// One call of a matcher.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct Matcher<'a> {
     nodes: &'a [Node],
     usage: &'a [Usage],
     captures: &'a mut Vec<NodeId>,
-    features: u64,
+    features: &'a Features,
     /// The first node of the root's block.
     floor: NodeId,
     /// Folds that are legal but do not pay are allowed.
@@ -45,7 +45,7 @@ impl<'a> Matcher<'a> {
     #[inline]
     pub(crate) fn new(
         dag: &'a Dag,
-        subtarget: Subtarget,
+        subtarget: &'a Subtarget,
         usage: &'a [Usage],
         captures: &'a mut Vec<NodeId>,
         floor: NodeId,
@@ -55,7 +55,7 @@ impl<'a> Matcher<'a> {
             nodes: &dag.nodes,
             usage,
             captures,
-            features: subtarget.features,
+            features: &subtarget.features,
             floor,
             at_any_price: false,
         }
@@ -65,7 +65,7 @@ impl<'a> Matcher<'a> {
     #[inline]
     pub(crate) fn for_expansion(
         dag: &'a Dag,
-        subtarget: Subtarget,
+        subtarget: &'a Subtarget,
         captures: &'a mut Vec<NodeId>,
     ) -> Self {
         Matcher::new(dag, subtarget, &[], captures, NodeId(0))
@@ -79,7 +79,7 @@ impl<'a> Matcher<'a> {
             nodes: &dag.nodes,
             usage: &[],
             captures,
-            features: 0,
+            features: &Features::NONE,
             floor: NodeId(0),
             at_any_price: false,
         }
@@ -213,8 +213,12 @@ impl<'a> Matcher<'a> {
     }
 
     #[inline]
-    pub fn has_features(&self, features: u64) -> bool {
-        self.features & features == features
+    pub fn has_features(&self, word: usize, bits: u128) -> bool {
+        self.features.0[word] & bits == bits
+    }
+
+    pub fn features(&self) -> Features {
+        *self.features
     }
 
     /// Whether a pure node is in the root's block. Folding it repeats its work if it has other

@@ -33,12 +33,7 @@ fn part_at(
 
 /// Whether each lane of a vector is a register of its own.
 pub(crate) fn is_tuple(subtarget: Subtarget, ty: Type) -> bool {
-    let (Some(whole), Some(lane)) = (subtarget.home(ty), subtarget.home(ty.lane())) else {
-        return false;
-    };
-    let has_part =
-        |start| part_at(subtarget, whole.uniform, start, (lane.ty, lane.uniform)).is_some();
-    ty.lanes() > 1 && (0..ty.bits()).step_by(lane.ty.bits() as usize).all(has_part)
+    subtarget.home(ty).is_some_and(|home| home.is_tuple) && subtarget.home(ty.lane()).is_some()
 }
 
 /// How subregisters alone make a node, if they do.

@@ -3,7 +3,7 @@
 use super::{Selector, finished};
 use crate::builder::Compiled;
 use crate::cfg::{Block, Cfg, reset};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::graph::{ANYWHERE, Dag, NodeId};
 use crate::machine::cleanup::LanePass;
 use crate::machine::{
@@ -38,7 +38,7 @@ impl Selector {
     pub fn emit_with(&mut self, dag: &Dag, passes: &[LanePass]) -> Result<&MachineFunction, Error> {
         let subtarget = finished(dag)?;
         let function = self.function.get_or_insert_with(|| MachineFunction::new(subtarget.target));
-        function.restart(subtarget.target, &dag.frame);
+        function.restart(subtarget, &dag.frame);
         let mut emitter = Emitter {
             dag,
             subtarget,
@@ -122,6 +122,7 @@ impl Emitter<'_> {
                 let is_own = |own: &&NodeId| source(dag.facts[own.index()].block) == source(from);
                 let Some(input) = latest.filter(is_own) else {
                     return Err(Error::at(
+                        ErrorKind::Misuse,
                         dag.facts[phi.index()].location,
                         "a phi has no value for one of its block's predecessors",
                     ));
@@ -131,6 +132,7 @@ impl Emitter<'_> {
             }
             if block == Block::ENTRY {
                 return Err(Error::at(
+                    ErrorKind::Misuse,
                     dag.facts[phi.index()].location,
                     "the entry block cannot have a phi",
                 ));

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::cfg::reset;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::graph::{ANYWHERE, Dag, NodeId, has_effect};
 use crate::rules::Usage;
 use crate::target::Target;
@@ -49,6 +49,7 @@ impl Selector {
                 && !self.cfg.dominates(home, facts.block)
             {
                 return Err(Error::at(
+                    ErrorKind::Misuse,
                     facts.location,
                     "a value is used where its definition does not dominate the use",
                 ));

@@ -6,12 +6,11 @@ mod replay;
 
 use crate::builder::Compiled;
 use crate::cfg::Cfg;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::graph::{Dag, NodeId};
 use crate::machine::{MachineFunction, NO_RULE};
 use crate::rules::{Matcher, Preparer, RuleCode, RuleTables, Usage, tuples};
 use crate::target::Subtarget;
-use isel_ops::Op;
 
 /// How deep the operations in rules' results may nest.
 const MAX_NESTING: u32 = 16;
@@ -62,7 +61,7 @@ impl Selector {
             let start = dag.blocks[dag.filled[position].index()].nodes.start;
             for id in (start..end).rev().map(NodeId) {
                 if self.usage[id.index()].needed {
-                    self.match_node(dag, (subtarget, tables), id, NodeId(start), 0)?;
+                    self.match_node(dag, (&subtarget, tables), id, NodeId(start), 0)?;
                 }
             }
             end = start;
@@ -73,13 +72,13 @@ impl Selector {
     fn match_node(
         &mut self,
         dag: &mut Dag,
-        (subtarget, tables): (Subtarget, &RuleTables),
+        (subtarget, tables): (&Subtarget, &RuleTables),
         id: NodeId,
         floor: NodeId,
         depth: u32,
     ) -> Result<(), Error> {
         let (node, target) = (dag.node(id), subtarget.target);
-        if (Op::UNDEF..=Op::BARRIER).contains(&node.op) {
+        if node.op.is_internal() {
             for operand in dag.operands_of(node) {
                 self.usage[operand.index()].needed = true;
             }
@@ -92,7 +91,7 @@ impl Selector {
             rule = (tables.select)(matcher.at_any_price(), id);
         }
         if rule == NO_RULE
-            && let Some(plan) = tuples::plan(dag, subtarget, id)
+            && let Some(plan) = tuples::plan(dag, *subtarget, id)
         {
             self.usage[id.index()].rule = NO_RULE;
             plan.inputs().iter().for_each(|input| self.usage[input.index()].needed = true);
@@ -103,7 +102,7 @@ impl Selector {
         else {
             let message =
                 format!("{} has no rule for `{}`", target.name(), dag.describe(target, id));
-            return Err(Error::at(dag.facts[id.index()].location, message));
+            return Err(Error::at(ErrorKind::Unsupported, dag.facts[id.index()].location, message));
         };
         let usage = &mut self.usage[id.index()];
         (usage.rule, usage.captures) = (rule, start as u32);
@@ -125,5 +124,5 @@ impl Selector {
 }
 
 fn finished(dag: &Dag) -> Result<Subtarget, Error> {
-    dag.subtarget.ok_or_else(|| Error::new("the DAG holds no finished function"))
+    dag.subtarget.ok_or_else(|| Error::new(ErrorKind::Misuse, "the DAG holds no finished function"))
 }

@@ -12,7 +12,7 @@ impl Selector {
     pub fn replay(&mut self, dag: &Dag, questions: &[Question], select: MatchFn) -> u32 {
         let subtarget = dag.subtarget.expect("a DAG that was matched is finished");
         self.captures.clear();
-        let mut matcher = Matcher::new(dag, subtarget, &self.usage, &mut self.captures, NodeId(0));
+        let mut matcher = Matcher::new(dag, &subtarget, &self.usage, &mut self.captures, NodeId(0));
         questions.iter().fold(0, |sum, &question| {
             matcher.turn_to(question);
             select(&mut matcher, question.root).wrapping_add(sum)

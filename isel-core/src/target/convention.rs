@@ -1,6 +1,7 @@
 //! A calling convention, as `target!` generates it.
 
 use super::{Convention, Register};
+use crate::settings::define;
 use isel_ops::Type;
 use isel_ops::convention::Switches;
 use isel_ops::device::{Buffer, Input};
@@ -9,39 +10,7 @@ use isel_ops::device::{Buffer, Input};
 /// takes two of those with each of its own.
 pub type Bank = &'static [(Type, &'static [Register])];
 
-pub struct ConventionInfo {
-    pub names: &'static [&'static str],
-    pub switches: Switches,
-    pub arguments: &'static [Bank],
-    pub results: &'static [Bank],
-    /// These registers stand for the slots just below `stack_offset`. They take what no bank does.
-    pub words: &'static [Register],
-    /// Each register of the caller that the callee knows by another name, and that name.
-    pub window: &'static [(Register, Register)],
-    pub result_address: ResultAddress,
-    /// The size and least alignment of an argument on the stack.
-    pub slot: u32,
-    /// Where the first stack argument lies, from the stack pointer.
-    pub stack_offset: u32,
-    /// Where `llc`'s frame layout takes it to lie in the callee.
-    pub incoming_offset: u32,
-    /// A wider scalar passes as the address of a copy.
-    pub widest_direct: u32,
-    /// The types that cannot pass.
-    pub refused: &'static [Type],
-    pub preserved: &'static str,
-    /// The argument registers among them, which a tail call cannot use.
-    pub preserved_arguments: &'static [Register],
-    pub va_list: &'static [VaField],
-    /// The convention that variadic functions have in place of this one.
-    pub variadic: Option<Convention>,
-    pub variadic_prologue: VariadicPrologue,
-    /// The banks of `arguments` from this one on are those of `inreg` parameters.
-    pub first_inreg: usize,
-    /// Where all arguments lie, if not in registers and on the stack.
-    pub buffer: Option<Buffer>,
-    pub inputs: &'static [Input],
-}
+isel_ops::convention_settings!(define);
 
 /// Where the address of a result in memory passes.
 #[derive(Clone, Copy)]
@@ -94,15 +63,4 @@ impl ConventionInfo {
     pub fn in_callee(&self, register: Register) -> Register {
         self.window.iter().find(|pair| pair.0 == register).map_or(register, |pair| pair.1)
     }
-}
-
-/// What wraps a variadic function, to make room below its arguments where MIR cannot.
-pub struct VariadicPrologue {
-    /// Machine code that stands before the function. Without any, nothing wraps it.
-    pub code: &'static [u32],
-    /// The bytes that it puts below the arguments.
-    pub pushed: u32,
-    /// Code that all these functions share. The distance to it follows `code`, and counts from the
-    /// end of that word.
-    pub assembly: Option<&'static str>,
 }

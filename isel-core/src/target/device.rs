@@ -2,34 +2,12 @@
 
 use super::tables::OperationInfo;
 use super::{Convention, Register, Target};
+use crate::settings::define;
 use isel_ops::Op;
-use isel_ops::device::Space;
+use isel_ops::device::{Run, Space};
 use isel_ops::wave::WaveRole;
 
-pub struct Device {
-    /// The address spaces that have properties.
-    pub spaces: &'static [Space],
-    pub stack_space: u16,
-    /// Stack objects lie in these registers, a word in each, and have constant addresses.
-    pub frame_registers: Option<(u32, u32)>,
-    pub has_library: bool,
-    /// Control flow must be made of sequences, conditionals and loops with one exit.
-    pub is_structured: bool,
-    /// The command that turns IR into what the target takes.
-    pub prepare: Option<&'static str>,
-    pub llc_passes: Option<LlcPasses>,
-    pub overrules: Option<Overruling>,
-    /// This many work items run together, under an execution mask.
-    pub wave_size: Option<u32>,
-    /// Arguments and results pass in pieces of 32 bits.
-    pub passes_words: bool,
-    pub planner: Option<super::launch::Planner>,
-    /// Arguments and results pass in named variables. A symbol can then be a base as a stack slot
-    /// can, and takes no offset into itself.
-    pub records: Option<&'static super::records::RecordScheme>,
-    /// Operations such as `load_4_i32_p1` access the lanes of vectors that have no class.
-    pub has_runs: bool,
-}
+isel_ops::device_settings!(define);
 
 /// How `isel prepare` has llc run its passes on IR.
 #[derive(Clone, Copy)]
@@ -49,22 +27,6 @@ pub struct Overruling {
 }
 
 impl Device {
-    pub const CPU: Device = Device {
-        spaces: &[],
-        stack_space: 0,
-        frame_registers: None,
-        has_library: true,
-        is_structured: false,
-        prepare: None,
-        llc_passes: None,
-        overrules: None,
-        wave_size: None,
-        passes_words: false,
-        planner: None,
-        records: None,
-        has_runs: false,
-    };
-
     /// Whether the evaluator shows the same objects in all address spaces, at the same addresses.
     pub fn has_one_memory(&self) -> bool {
         self.stack_space == 0 && self.spaces.iter().all(|space| !space.is_local)
@@ -116,8 +78,7 @@ impl Target {
     pub fn has_inreg(&self, convention: Convention) -> bool {
         let info = self.tables.conventions.get(convention.0 as usize);
         info.is_some_and(|info| {
-            info.first_inreg < info.arguments.len()
-                || info.has(isel_ops::convention::Switches::IGNORES_INREG)
+            !info.inreg.is_empty() || info.has(isel_ops::convention::Switches::IGNORES_INREG)
         })
     }
 

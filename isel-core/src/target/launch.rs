@@ -1,11 +1,7 @@
 //! What a function receives besides its arguments, where that depends on its attributes.
-//! Registers are given by name.
 
-use isel_ops::Type;
+use super::Register;
 use isel_ops::device::Quantity;
-
-/// A target's `launch` function. Its error says what it does not support.
-pub type Planner = fn(&Entrant) -> Result<Plan, String>;
 
 /// What the IR says of a function, beyond the types in its signature.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,39 +27,6 @@ impl Environment {
     }
 }
 
-/// A function that is about to be built.
-pub struct Entrant<'a> {
-    pub convention: &'static str,
-    pub environment: &'a Environment,
-    /// The size of a kernel's arguments.
-    pub argument_bytes: u32,
-    /// The numbers of `inreg` parameters and of others, as they are passed.
-    pub inreg_parameters: usize,
-    pub other_parameters: usize,
-    pub has_results: bool,
-}
-
-/// How a value is found.
-#[derive(Clone, Debug)]
-pub enum Source {
-    Constant(Type, i64),
-    /// What a register holds on entry.
-    Register(Type, String),
-    /// The same, for an `i32` with only this many bits.
-    Narrow(String, u32),
-    /// A register that holds the same throughout.
-    Reserved(Type, &'static str),
-    /// This many bits from this one on.
-    Field(Box<Source>, u32, u32),
-    /// Values of `i32`, each shifted to its own bits.
-    Packed(Vec<(Source, u32)>),
-    Offset(Box<Source>, u32),
-    /// The `i32` at an address in this address space, which never changes.
-    Loaded(Box<Source>, u16),
-    /// The first divided by the second, and rounded up. Neither is zero.
-    Quotient(Box<[Source; 2]>),
-}
-
 /// One number in memory: its offset, its size in bytes, and what it tells.
 pub type RecordField = (u32, u32, Quantity, u8);
 
@@ -77,25 +40,10 @@ pub enum Seed {
     Arguments(u32, &'static [RecordField]),
 }
 
-/// What calls pass besides their arguments.
+/// What a target's `launch` tells those who run or write a function.
 #[derive(Clone, Debug)]
-pub struct Forwarded {
-    pub register: &'static str,
-    pub source: Source,
-    /// If there are any, a callee that has all these attributes does without it.
-    pub unless: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    /// The value of each `#[kernel(planned)]` operation that the function may use, by its name.
-    pub values: Vec<(&'static str, Source)>,
-    /// The address of a kernel's buffer.
-    pub arguments: Option<Source>,
-    pub forwarded: Vec<Forwarded>,
-    pub seeds: Vec<(String, Seed)>,
-    /// Features that hold in this function alone.
-    pub features: Vec<&'static str>,
+pub struct Launch {
+    pub seeds: Vec<(Register, Seed)>,
     /// Lines for the function's MIR document.
-    pub properties: String,
+    pub mir: String,
 }

@@ -3,15 +3,15 @@
 pub(crate) mod convention;
 pub(crate) mod device;
 pub mod launch;
+pub(crate) mod llc;
 pub(crate) mod parts;
 pub mod records;
-mod role;
 pub(crate) mod runtime;
 mod signature;
 mod subtarget;
 pub(crate) mod tables;
 
-pub use role::Role;
+pub use isel_ops::Role;
 pub(crate) use signature::Passing;
 pub use signature::{Convention, Parameter, Signature};
 pub use subtarget::Subtarget;
@@ -141,11 +141,6 @@ impl Target {
         Some(Convention(index as u16))
     }
 
-    /// The name of the set of registers that a call in this convention preserves.
-    pub fn preserved_registers(&self, convention: Convention) -> &'static str {
-        self.tables.conventions[convention.0 as usize].preserved
-    }
-
     /// The operation that the target declares for an intrinsic of this name.
     pub fn intrinsic(&self, name: &str) -> Option<Op> {
         self.own_operation(|info| info.intrinsic == Some(name))
@@ -198,11 +193,6 @@ impl Target {
     #[inline]
     pub fn common_subclass(&self, a: Class, b: Class) -> Option<Class> {
         self.tables.common_subclass[a.index() * self.tables.classes.len() + b.index()]
-    }
-
-    /// The text that a relocation was declared with.
-    pub fn relocation_name(&self, relocation: Relocation) -> &'static str {
-        self.tables.relocations[relocation.index()]
     }
 
     /// Its rules and instructions as data, for tools.

@@ -4,31 +4,6 @@
 use super::{Parameter, Signature};
 use isel_ops::Type;
 
-/// A target's `records` setting.
-pub struct RecordScheme {
-    pub space: u16,
-    /// Gives the symbol of a record or a prototype.
-    pub name: fn(Named) -> String,
-    /// The MIR's module gets a variable of this name that refers to every symbol, since `llc`
-    /// declares only what IR uses, and aligns records more where it sees all callers.
-    pub symbol_list: &'static str,
-}
-
-pub enum Named<'a> {
-    Parameter {
-        function: &'a str,
-        index: usize,
-    },
-    Result,
-    Argument(usize),
-    CallResult,
-    /// What the indirect call of this number says about its callee.
-    Prototype {
-        call: u32,
-        records: &'a Records,
-    },
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub size: u32,
@@ -84,7 +59,7 @@ impl Record {
 
 impl Records {
     /// For a signature that says nothing about them: one for each parameter.
-    pub(crate) fn of_values(signature: &Signature) -> Records {
+    pub fn of_values(signature: &Signature) -> Records {
         let record = |parameter: &Parameter| match parameter.passing {
             crate::target::Passing::Copied { size, align } => {
                 Record { size, align, is_scalar: false, offsets: vec![0] }

@@ -6,6 +6,14 @@ use isel_ops::{Op, Type};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Convention(pub(crate) u16);
 
+impl Convention {
+    #[doc(hidden)]
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The parameters and results of a function or a call. Aggregates are given member by member.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,6 +39,19 @@ impl Signature {
     pub fn new(parameters: &[Type], results: &[Type]) -> Signature {
         let plain = |types: &[Type]| types.iter().copied().map(Parameter::new).collect();
         Signature { parameters: plain(parameters), results: plain(results), ..Signature::default() }
+    }
+
+    /// The size of a kernel's arguments.
+    #[doc(hidden)]
+    pub fn argument_bytes(&self) -> u32 {
+        let end_after = |end: u64, parameter: &Parameter| {
+            let size = parameter.ty.bytes().next_power_of_two() as u64;
+            size + match parameter.passing {
+                Passing::Placed { offset } => offset as u64,
+                _ => end.next_multiple_of(size),
+            }
+        };
+        self.buffer_bytes.unwrap_or(self.parameters.iter().fold(0, end_after) as u32).min(1 << 30)
     }
 
     /// The size of the result whose address is a parameter.
@@ -71,6 +92,21 @@ impl Parameter {
     /// Its type.
     pub fn ty(self) -> Type {
         self.ty
+    }
+
+    /// The size and alignment of what the caller copies, if it is [`Parameter::copied`].
+    pub fn copy_layout(self) -> Option<(u32, u32)> {
+        if let Passing::Copied { size, align } = self.passing { Some((size, align)) } else { None }
+    }
+
+    #[doc(hidden)]
+    pub fn is_sign_extended(self) -> bool {
+        self.extension == Op::SEXT
+    }
+
+    #[doc(hidden)]
+    pub fn is_in_register(self) -> bool {
+        self.passing == Passing::InRegister
     }
 
     /// A narrow integer that its sender extends with zeros.

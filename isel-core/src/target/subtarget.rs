@@ -2,20 +2,24 @@
 
 use super::Target;
 use super::tables::Home;
-use crate::error::Error;
-use isel_ops::Type;
+use crate::error::{Error, ErrorKind};
+use isel_ops::jump_table::JumpTables;
+use isel_ops::{Features, Type};
 
 /// A target together with the features that rules may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Subtarget {
     pub(crate) target: &'static Target,
-    pub(crate) features: u64,
+    pub(crate) features: Features,
 }
 
 impl Subtarget {
     /// The target with the features of its first CPU.
     pub fn new(target: &'static Target) -> Subtarget {
-        Subtarget { target, features: target.tables.cpus.first().map_or(0, |cpu| cpu.1) }
+        Subtarget {
+            target,
+            features: target.tables.cpus.first().map_or(Features::NONE, |cpu| cpu.1),
+        }
     }
 
     /// The target with the features of the CPU of this name.
@@ -35,8 +39,8 @@ impl Subtarget {
         if on {
             self.features |= features[index].1;
         } else {
-            for (other, _) in features.iter().enumerate().filter(|(_, f)| f.1 >> index & 1 == 1) {
-                self.features &= !(1 << other);
+            for (other, _) in features.iter().enumerate().filter(|(_, other)| other.1.has(index)) {
+                self.features = self.features.without(Features::only(other));
             }
         }
         Ok(())
@@ -44,14 +48,28 @@ impl Subtarget {
 
     /// Turns on the features of a mask from the target's tables.
     #[doc(hidden)]
-    pub fn enabling(self, features: u64) -> Subtarget {
+    pub fn enabling(self, features: Features) -> Subtarget {
         Subtarget { features: self.features | features, ..self }
     }
 
     /// The features that are on.
     pub fn features(self) -> impl Iterator<Item = &'static str> {
-        let on = move |&(index, _): &(usize, &str)| self.features >> index & 1 == 1;
-        self.target.features().enumerate().filter(on).map(|(_, name)| name)
+        self.features.pick(self.target.features())
+    }
+
+    #[doc(hidden)]
+    pub fn feature_set(self) -> Features {
+        self.features
+    }
+
+    pub(crate) fn jump_table_index(&self) -> Option<usize> {
+        self.target.tables.jump_tables.iter().position(|kind| self.features.contains(kind.features))
+    }
+
+    /// What its functions' jump tables are like, if they can have any.
+    #[doc(hidden)]
+    pub fn jump_tables(&self) -> Option<JumpTables> {
+        self.jump_table_index().map(|index| self.target.tables.jump_tables[index])
     }
 
     /// The target.
@@ -60,30 +78,28 @@ impl Subtarget {
     }
 
     #[inline]
-    pub(crate) fn has_strict_alignment(self) -> bool {
-        self.features & self.target.tables.runtime.strict_alignment != 0
+    pub(crate) fn has_strict_alignment(&self) -> bool {
+        !(self.features & self.target.tables.runtime.strict_alignment).is_empty()
     }
 
     /// The alignment that an access of this type must have.
     #[inline]
-    pub(crate) fn required_alignment(self, space: u16, ty: Type) -> u32 {
+    pub(crate) fn required_alignment(&self, space: u16, ty: Type) -> u32 {
         match self.has_strict_alignment() {
             true => ty.bytes().next_power_of_two(),
             false => self.target.tables.device.space(space).alignment_for(ty),
         }
     }
 
-    pub(crate) fn homes(self) -> impl Iterator<Item = &'static Home> {
-        self.target
-            .tables
-            .homes
-            .iter()
-            .filter(move |home| self.features & home.features == home.features)
+    pub(crate) fn homes(&self) -> impl Iterator<Item = &'static Home> + use<> {
+        let features = self.features;
+        self.target.tables.homes.iter().filter(move |home| features.contains(home.features))
     }
 
     #[inline]
-    pub(crate) fn home(self, ty: Type) -> Option<&'static Home> {
-        self.homes().find(|home| home.ty == ty)
+    pub(crate) fn home(&self, ty: Type) -> Option<&'static Home> {
+        let home = self.target.tables.homes.iter().find(|home| home.ty == ty)?;
+        self.features.contains(home.features).then_some(home)
     }
 }
 
@@ -94,5 +110,8 @@ fn unknown(
     known: impl Iterator<Item = &'static str>,
 ) -> Error {
     let known = known.collect::<Vec<_>>().join(", ");
-    Error::new(format!("{} has no {what} `{name}`; it has: {known}", target.name()))
+    Error::new(
+        ErrorKind::Unsupported,
+        format!("{} has no {what} `{name}`; it has: {known}", target.name()),
+    )
 }

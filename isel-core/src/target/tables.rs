@@ -2,14 +2,17 @@
 
 use super::convention::ConventionInfo;
 use super::device::Device;
+use super::llc::Llc;
 use super::runtime::Runtime;
 use super::{Class, Register, Role, Subreg, Target};
 use crate::guard::hook::Hook;
-use isel_ops::device::KernelRole;
+use isel_ops::device::{KernelRole, Merge};
+use isel_ops::jump_table::JumpTables;
 use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
-use isel_ops::{Op, Type};
+use isel_ops::{Features, Type};
 
+#[derive(Clone, Copy)]
 pub struct Tables {
     pub name: &'static str,
     /// First components of the triples that it serves.
@@ -19,24 +22,25 @@ pub struct Tables {
     pub boolean: Type,
     pub stack_pointer: Option<Register>,
     pub stack_align: u32,
-    pub jump_tables: Option<JumpTables>,
+    /// A function has the first kind whose features it has.
+    pub jump_tables: &'static [JumpTables],
     pub device: Device,
     /// Each feature's name, and its bit together with those of the features that it implies.
-    pub features: &'static [(&'static str, u64)],
-    pub cpus: &'static [(&'static str, u64)],
+    pub features: &'static [(&'static str, Features)],
+    pub cpus: &'static [(&'static str, Features)],
     pub registers: &'static [&'static str],
     pub subregs: &'static [SubregInfo],
     pub classes: &'static [ClassInfo],
     /// For each pair of classes, the largest class within both.
     pub common_subclass: &'static [Option<Class>],
     pub homes: &'static [Home],
-    pub merges: &'static [MergeInfo],
-    pub relocations: &'static [&'static str],
+    pub merges: &'static [Merge],
     pub fields: &'static [FieldInfo],
     pub instructions: &'static [InstructionInfo],
     pub operations: &'static [OperationInfo],
     pub conventions: &'static [ConventionInfo],
     pub runtime: Runtime,
+    pub llc: Llc,
     pub platform: Option<Platform>,
     /// An encoded `isel_ops::describe::Description`. Selection never reads it.
     pub description: &'static [u8],
@@ -61,8 +65,8 @@ impl Tables {
         boolean: Type::I1,
         stack_pointer: None,
         stack_align: 1,
-        jump_tables: None,
-        device: Device::CPU,
+        jump_tables: &[],
+        device: Device::DEFAULT,
         features: &[],
         cpus: &[],
         registers: &[],
@@ -71,35 +75,21 @@ impl Tables {
         common_subclass: &[],
         homes: &[],
         merges: &[],
-        relocations: &[],
         fields: &[],
         instructions: &[],
         operations: &[],
         conventions: &[],
-        runtime: Runtime::USUAL,
+        runtime: Runtime::DEFAULT,
+        llc: Llc::EMPTY,
         platform: None,
         description: &[],
         hooks: &[],
         sources: &[],
     };
 
-    /// The same tables, for other compiled rules.
-    pub(crate) fn copy(&self) -> Tables {
-        Tables { device: Device { ..self.device }, runtime: Runtime { ..self.runtime }, ..*self }
-    }
-
     pub fn of(target: &Target) -> &Tables {
         &target.tables
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct JumpTables {
-    /// The kind of entry, as MIR names it.
-    pub kind: &'static str,
-    pub min_cases: u32,
-    /// A function with more instructions than this must do without tables.
-    pub max_instructions: u32,
 }
 
 pub struct SubregInfo {
@@ -138,20 +128,11 @@ pub struct TupleInfo {
 /// Where values of a type live, given these features.
 pub struct Home {
     pub ty: Type,
-    pub features: u64,
+    pub features: Features,
     pub uniform: Class,
     pub divergent: Class,
-}
-
-/// A load or store of a tuple, which adjacent ones of its lanes may become.
-pub struct MergeInfo {
-    pub op: Op,
-    pub ty: Type,
-    pub space: u16,
-    pub align: u32,
-    /// No access moves so far that more lanes than this are live.
-    pub max_pressure: u32,
-    pub features: u64,
+    /// It is a vector, and each lane is a register of the class that holds such a value.
+    pub is_tuple: bool,
 }
 
 /// A kind of immediate operand.

@@ -138,7 +138,7 @@ impl Subject {
                 if *own == op && operands.iter().all(is_any) && attributes.flags == Flags::NONE);
             is_same
                 && rule.guards.is_empty()
-                && rule.features == 0
+                && rule.features.is_empty()
                 && rule.body.assignments().any(|types| is_on_one_bit(rule, &types))
         };
         match self.attributes_of(op) {

@@ -206,7 +206,7 @@ impl<'p> Kernel<'p> {
         for argument in &self.launch.arguments {
             let own = self.place_argument(image, argument)?;
             let size = own.len().next_power_of_two();
-            if image.target().device().records.is_some() {
+            if image.target().device().has_records {
                 let address =
                     image.memory.create(Area::Heap, size as u64, size as u64, Kind::Writable)?;
                 image.memory.write(address, &own)?;
@@ -224,7 +224,7 @@ impl<'p> Kernel<'p> {
         } else if self.locals.iter().any(|it| it.0.saturating_add(it.1) > MAX_LOCAL_BYTES) {
             return Err(format!("local memory may have {MAX_LOCAL_BYTES} bytes"));
         }
-        if image.target().device().records.is_some() {
+        if image.target().device().has_records {
             return Ok(());
         } else if self.seeds.are_planned() {
             return self.seeds.write_records(image, self.launch, &bytes);

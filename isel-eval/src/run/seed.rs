@@ -7,13 +7,13 @@ use super::image::Image;
 use super::memory::{Area, Kind};
 use super::{Definition, Launch, Outcome, number};
 use isel_core::__private::Inspector;
-use isel_core::__private::launch::{Plan, Seed};
-use isel_core::Target;
+use isel_core::__private::launch::{self, Seed};
+use isel_core::{Register, Target};
 
 const RECORD_ALIGN: u64 = 256;
 
 pub struct Seeds<'p> {
-    plan: Option<&'p Plan>,
+    plan: Option<&'p launch::Launch>,
     as_read: bool,
     /// For each seed that is the address of a record, that address.
     addresses: Vec<u64>,
@@ -22,8 +22,8 @@ pub struct Seeds<'p> {
 impl<'p> Seeds<'p> {
     pub fn of(kernel: &'p Definition) -> Seeds<'p> {
         let plan = match kernel {
-            Definition::Selected(selected) => selected.plan(),
-            Definition::AsRead(dag) => Inspector::new(dag).and_then(Inspector::plan),
+            Definition::Selected(selected) => selected.launch(),
+            Definition::AsRead(dag) => Inspector::new(dag).and_then(Inspector::launch),
             _ => None,
         };
         Seeds { plan, as_read: matches!(kernel, Definition::AsRead(_)), addresses: Vec::new() }
@@ -33,7 +33,7 @@ impl<'p> Seeds<'p> {
         self.plan.is_some()
     }
 
-    fn all(&self) -> &'p [(String, Seed)] {
+    fn all(&self) -> &'p [(Register, Seed)] {
         self.plan.map_or(&[], |plan| &plan.seeds)
     }
 
@@ -72,17 +72,16 @@ impl<'p> Seeds<'p> {
         launch: &Launch,
         ids: [[u32; 3]; 2],
     ) -> Vec<(u32, Cell)> {
-        let fill = |((name, seed), &address): (&(String, Seed), &u64)| {
-            let value = match *seed {
+        let fill = |(&(register, seed), &address): (&(Register, Seed), &u64)| {
+            let value = match seed {
                 Seed::Number(quantity, dimension) => {
                     number(32, launch.get(quantity, dimension as usize, ids) as u64)
                 }
                 _ => number(64, address),
             };
-            let register = target.register(name)?;
             let key = if self.as_read { input_key(register) } else { overlap(target, register).0 };
-            Some((key, value.into()))
+            (key, value.into())
         };
-        self.all().iter().zip(&self.addresses).filter_map(fill).collect()
+        self.all().iter().zip(&self.addresses).map(fill).collect()
     }
 }

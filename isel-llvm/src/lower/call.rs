@@ -8,6 +8,7 @@ use crate::module::Prototype;
 use crate::read::Name;
 use crate::read::{FunctionFlags, Parameter, Passing, Stated};
 use crate::types::{self, Types};
+use isel_core::__private::Tables;
 use isel_core::{Op, Signature, Target, Type, Value};
 
 /// A target may have a convention of this name, for calls that preserve fewer registers.
@@ -53,7 +54,7 @@ impl<'s> Shape<'s> {
         signature.parameters.clear();
         signature.variadic = self.named.map(|_| 0);
         signature.buffer_bytes = None;
-        if target.device().records.is_some() {
+        if target.device().has_records {
             let records = super::records::records(at, target, types, self.result, self.parameters)?;
             signature.records = Some(Box::new(records));
         } else if target.has_argument_buffer(signature.convention) {
@@ -86,7 +87,7 @@ impl<'s> Shape<'s> {
             if parameter.byval.is_some() {
                 return Err(Fault::unsupported(at, "`byval` in a kernel's arguments"));
             }
-            if let Some(ty) = parameter.byref.filter(|_| target.device().planner.is_some()) {
+            if let Some(ty) = parameter.byref.filter(|_| target.device().plans_launch) {
                 let layout = types.layout(at, ty)?;
                 let start = end.next_multiple_of(parameter.align.map_or(layout.align, u64::from));
                 let pointer = scalar_type(at, target, types, parameter.ty)?;
@@ -238,7 +239,9 @@ impl<'f> Lowering<'f, '_> {
         let is_discouraged = flags.contains(FunctionFlags::NO_TAIL_CALLS)
             || call.flags.contains(FunctionFlags::NO_MERGE)
             || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
-        if (is_discouraged && !required) || call.intrinsic.is_some() {
+        // What wraps a variadic function must run again after it.
+        let is_wrapped = self.module.variadic_prologue(self.prototype).is_some();
+        if (is_discouraged && !required) || call.intrinsic.is_some() || is_wrapped {
             return Ok(false);
         }
         self.check_protector()?;
@@ -285,10 +288,10 @@ impl<'f> Lowering<'f, '_> {
         }
         if self.buffers.signature.records.is_some() {
             self.compare_records(&operands[0]);
-        } else if self.module.machine.writes_webassembly() {
+        } else if Tables::of(self.module.target()).runtime.checks_call_types {
             self.require_declared_type(&operands[0])?;
         }
-        if self.module.target().device().planner.is_some() {
+        if self.module.target().device().plans_launch {
             self.buffers.signature.environment = self.callee_environment(&operands[0])?;
         }
         self.buffers.arguments.clear();

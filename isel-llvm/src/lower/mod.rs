@@ -113,7 +113,7 @@ pub fn lower(
     }
     let shape = call::Shape::of_function(prototype);
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
-    if module.target().device().planner.is_some() {
+    if module.target().device().plans_launch {
         buffers.signature.environment = Some(Box::new(environment::environment(function, types)?));
     }
     if let Some(own) = &mut buffers.signature.records {

@@ -6,6 +6,7 @@ use crate::body::{Kind, Operand, Source};
 use crate::error::{Fault, Offset, Result};
 use crate::read::Parameter;
 use crate::types::{Ty, Types};
+use isel_core::__private::Tables;
 use isel_core::__private::records::{Record, Records};
 use isel_core::{Convention, Target};
 
@@ -76,12 +77,11 @@ fn record(at: Offset, target: &Target, types: &mut Types, parameter: &Parameter)
 #[cold]
 pub fn check_copied_arguments(function: Function, convention: Convention) -> Result<()> {
     let Function { module, prototype, body, .. } = function;
-    let scheme = module
-        .target()
-        .device()
-        .records
-        .filter(|_| module.target().has_argument_buffer(convention));
-    let Some(space) = scheme.map(|scheme| scheme.space) else { return Ok(()) };
+    let target = module.target();
+    let buffer = Tables::of(target).conventions.get(convention.index()).and_then(|it| it.buffer);
+    let Some(space) = buffer.filter(|_| target.device().has_records).map(|it| it.space) else {
+        return Ok(());
+    };
     let is_copied = |source| match source {
         Source::Local(id) => {
             prototype.parameters.get(id as usize).is_some_and(|it| it.byval.is_some())

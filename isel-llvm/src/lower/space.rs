@@ -14,7 +14,7 @@ impl Lowering<'_, '_> {
             Some(address) if space.is_local => Ok(self.builder.int(ty, address as i64)),
             // Preparation leaves a variable out only if no kernel reaches its use. LLVM traps too.
             None if space.is_local
-                && target.device().planner.is_some()
+                && target.device().plans_launch
                 && self.module.contents.has_placed_variables
                 && !self.prototype.convention.ends_with(b"_kernel") =>
             {

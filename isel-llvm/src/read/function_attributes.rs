@@ -5,7 +5,7 @@ use super::{Lexer, unescape};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::known::{Objection, judge, judge_honoured};
 use bitflags::bitflags;
-use isel_core::__private::Topic;
+use isel_core::__private::{Features, Topic};
 use isel_core::Target;
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,7 @@ pub struct FunctionAttributes<'a> {
     pub cpu: Option<&'a [u8]>,
     pub features: Option<&'a [u8]>,
     /// The target's features that they turn on.
-    pub enabled: u64,
+    pub enabled: Features,
     /// The size from which `ssp` guards an array.
     pub guarded_size: Option<u64>,
     /// What a trap calls in place of the instruction.

@@ -3,7 +3,7 @@
 use super::{FunctionFlags, Lexer};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::known::{judge, judge_honoured};
-use isel_core::__private::Topic;
+use isel_core::__private::{Features, Topic};
 use isel_core::Target;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +18,7 @@ pub struct ModuleFlags {
     /// What holds for each function as if it had the attribute.
     pub of_functions: FunctionFlags,
     /// The features that they turn on.
-    pub features: u64,
+    pub features: Features,
 }
 
 impl ModuleFlags {

@@ -9,6 +9,7 @@ use crate::module::{BlockAddress, Contents};
 use crate::options::Machine;
 use crate::types::DataLayout;
 use crate::{Error, Module, Options, Stats};
+use isel_core::__private::Tables;
 use isel_core::{Target, ThreadModel};
 use memchr::{memchr, memmem::Finder};
 
@@ -64,8 +65,13 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
     }
     let is_shared_library = machine.flags.is_pic && !machine.flags.is_pie;
     for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
-        if machine.writes_webassembly() && symbol.name.to_string() == "llvm.global_dtors" {
-            return Err(Fault::unsupported(details.at, "a destructor in WebAssembly"));
+        if !Tables::of(target).runtime.runs_destructors
+            && symbol.name.to_string() == "llvm.global_dtors"
+        {
+            return Err(Fault::unsupported(
+                details.at,
+                format!("a destructor on {}", target.name()),
+            ));
         }
         if details.is_local {
             symbol.global = symbol.global.local();

@@ -7,12 +7,13 @@ use crate::module::Definition;
 use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
 use crate::write::{Spellings, check_expressible, write_function};
 use crate::{Module, Phase, Stats};
+use isel_core::__private::Features;
 use isel_core::machine::MachineFunction;
 use isel_core::{Dag, Selector, Subtarget};
 use rustc_hash::FxHashMap;
 
 /// A function's CPU, its list of features, and those that its attributes turn on.
-type Choice<'m> = (Option<&'m [u8]>, Option<&'m [u8]>, u64);
+type Choice<'m> = (Option<&'m [u8]>, Option<&'m [u8]>, Features);
 
 pub struct Worker<'m> {
     module: &'m Module<'m>,

@@ -1,7 +1,7 @@
 //! Blocks, instructions and operands.
 
 use super::Spellings;
-use super::function::{TABLE_IN_PLACE, is_fixed};
+use super::function::{has_tables_in_place, is_fixed};
 use super::text::{Hex, Page, Sink, put};
 use crate::body::Body;
 use crate::read::Name;
@@ -210,7 +210,7 @@ impl Speller<'_> {
                 put!(out.buffer(), "&", Name::Text(name.into()));
             }
             Symbol::Constant(index) => put!(out, "%const.", index),
-            Symbol::JumpTable(index) if self.function.jump_table_kind() == Some(TABLE_IN_PLACE) => {
+            Symbol::JumpTable(index) if has_tables_in_place(self.function) => {
                 self.table_in_place(out.buffer(), index)
             }
             Symbol::JumpTable(index) => put!(out, "%jump-table.", index),

@@ -5,14 +5,12 @@ use super::body::BodyWriter;
 use super::text::{Quoted, put};
 use crate::body::Body;
 use crate::read::FunctionFlags;
+use isel_core::__private::{TableEntry, Tables};
 use isel_core::Type;
 use isel_core::machine::{MachineFunction, Placement, Positions, StackObject};
 
 /// llc takes a function without an alignment to need none. No target's instructions need more.
 const FUNCTION_ALIGN: u32 = 4;
-
-/// The kind of jump table whose blocks are operands of its branch.
-pub const TABLE_IN_PLACE: &str = "operands";
 
 /// Gives the number of instructions.
 pub fn write_function(
@@ -37,7 +35,7 @@ pub fn write_function(
         put!(out, ", stackProtector: '%stack.", guard.index(), "'");
     }
     put!(out, " }\n");
-    put!(out, function.plan().map_or("", |plan| &plan.properties));
+    put!(out, function.launch().map_or("", |launch| &launch.mir));
     if let Some(Positions { parameters, result }) = function.positions() {
         // The frame's code has virtual registers here, even in a function that had none.
         put!(out, "noVRegs: false\n");
@@ -92,9 +90,19 @@ pub fn is_fixed(object: &StackObject) -> bool {
     matches!(object.placement, Placement::Argument { .. })
 }
 
+/// What llc's frame layout adds to the offsets of incoming arguments.
+fn argument_bias(function: &MachineFunction) -> i32 {
+    let (tables, index) = (Tables::of(function.target()), function.convention().index());
+    let (spelling, start) =
+        (&tables.llc.conventions[index], tables.conventions[index].stack_offset);
+    let wrapper = spelling.variadic_prologue.filter(|_| function.is_variadic());
+    let pushed = wrapper.map_or(0, |wrapper| wrapper.pushed);
+    (spelling.incoming_offset.unwrap_or(start) + pushed) as i32 - start as i32
+}
+
 /// Both lists keep the core's numbers, so each has gaps.
 fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
-    let (objects, argument_bias) = (function.stack_objects(), function.argument_bias());
+    let (objects, argument_bias) = (function.stack_objects(), argument_bias(function));
     // MIR cannot say which objects are arrays, but llc lays them out downwards as they are listed.
     let first = function.guarded_slots().iter().map(|slot| slot.index());
     let mut sorted: Vec<usize> = first.clone().collect();
@@ -117,12 +125,17 @@ fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
     }
 }
 
+/// Whether the blocks of a jump table are operands of its branch.
+pub fn has_tables_in_place(function: &MachineFunction) -> bool {
+    function.subtarget().jump_tables().is_some_and(|tables| tables.entry == TableEntry::Operand)
+}
+
 fn write_jump_tables(out: &mut Vec<u8>, function: &MachineFunction) {
     let tables = function.jump_tables();
     let used = || tables.iter().enumerate().filter(|(_, blocks)| !blocks.is_empty());
     let Some(kind) = function
         .jump_table_kind()
-        .filter(|&kind| used().next().is_some() && kind != TABLE_IN_PLACE)
+        .filter(|_| used().next().is_some() && !has_tables_in_place(function))
     else {
         return;
     };

@@ -68,7 +68,7 @@ impl Spellings {
         let exists = |opcode: &Opcode| opcode.instruction() < Some(tables.instructions.len());
         let opcodes = (0..).map(Opcode).take_while(exists);
         let form = |opcode: Opcode| {
-            let mut unusual = tables.runtime.spellings.iter();
+            let mut unusual = tables.llc.forms.iter();
             let own = unusual.find(|own| opcode.instruction() == Some(own.0 as usize));
             own.map_or(Spelling::Plain, |own| own.1)
         };
@@ -78,7 +78,7 @@ impl Spellings {
                     .instruction()
                     .is_some_and(|index| own.1.binary_search(&(index as u16)).is_ok())
             };
-            tables.runtime.endings.iter().find(has_it).map_or("", |own| own.0)
+            tables.llc.endings.iter().find(has_it).map_or("", |own| own.0)
         };
         let is_unusual = |opcode| {
             matches!(opcode, Opcode::BARRIER | Opcode::FREEZE)
@@ -89,7 +89,7 @@ impl Spellings {
             forms: opcodes.clone().map(form).collect(),
             endings: opcodes.clone().map(ending).collect(),
             is_unusual: opcodes.clone().map(is_unusual).collect(),
-            pinned: tables.runtime.pinned,
+            pinned: tables.llc.runtime.pinned,
             has_awkward_names: !contents.symbols.iter().all(|own| survives_assembly(&own.name)),
             globals: globals.iter().map(Word::new).collect(),
             blocks,
@@ -211,8 +211,8 @@ impl ModuleWriter<'_> {
         }
         // The stubs hide all uses. llc would leave an internal function without its landing pad and
         // its callee-saved registers, and a module of WebAssembly without its table of functions.
-        if (definition.is_internal && machine.target.device().records.is_none())
-            || machine.writes_webassembly()
+        if (definition.is_internal && !machine.target.device().has_records)
+            || Tables::of(machine.target).runtime.checks_call_types
         {
             let symbol = &contents.symbols[definition.symbol as usize];
             put!(
@@ -280,8 +280,8 @@ impl ModuleWriter<'_> {
             let binding = if self.module.machine.flags.is_pic { "" } else { "dso_local " };
             put!(self.out, "@", StackGuard::NAME, " = external ", binding, "global ptr");
         }
-        if let Some(scheme) = self.module.target().device().records {
-            self.list_symbols(scheme.symbol_list);
+        if self.module.target().device().has_records {
+            self.list_symbols("nvvm.isel.used");
         }
         for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
         {

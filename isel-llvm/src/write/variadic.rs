@@ -3,18 +3,13 @@
 use super::text::{Escaped, put};
 use crate::Module;
 use crate::module::Definition;
-use isel_core::__private::{Tables, VariadicPrologue};
+use isel_core::__private::VariadicPrologue;
 
 /// The local symbol of the code that all these functions share.
 const SHARED: &str = "__isel_variadic_frame";
 
 pub fn prologue_of(module: &Module, definition: &Definition) -> Option<&'static VariadicPrologue> {
-    let mut all = Tables::of(module.target()).conventions.iter().map(|own| &own.variadic_prologue);
-    module
-        .contents
-        .prototype_of(definition)
-        .is_variadic
-        .then(|| all.find(|own| !own.code.is_empty()))?
+    module.variadic_prologue(module.contents.prototype_of(definition))
 }
 
 pub fn write_prologue(module: &Module, definition: &Definition, out: &mut Vec<u8>) {

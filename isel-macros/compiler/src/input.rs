@@ -33,6 +33,8 @@ impl SetInput {
 pub struct Header {
     pub attributes: Vec<Attribute>,
     pub under_construction: bool,
+    /// The module to make, with a constant for each name.
+    pub names: Option<Ident>,
     pub visibility: Visibility,
     pub ident: Ident,
     pub name: String,
@@ -47,10 +49,16 @@ impl Header {
 
 impl Parse for Header {
     fn parse(input: ParseStream) -> syn::Result<Header> {
-        let (own, attributes): (Vec<_>, _) = input
-            .call(Attribute::parse_outer)?
-            .into_iter()
-            .partition(|attribute| attribute.path().is_ident("under_construction"));
+        let (mut attributes, mut under_construction, mut names) = (Vec::new(), false, None);
+        for attribute in input.call(Attribute::parse_outer)? {
+            if attribute.path().is_ident("under_construction") {
+                under_construction = true;
+            } else if attribute.path().is_ident("names") {
+                names = Some(attribute.parse_args()?);
+            } else {
+                attributes.push(attribute);
+            }
+        }
         let visibility = input.parse()?;
         let (_, ident, _, name): (Token![static], Ident, Token![=], LitStr) =
             (input.parse()?, input.parse()?, input.parse()?, input.parse()?);
@@ -62,7 +70,8 @@ impl Parse for Header {
                 .collect();
         Ok(Header {
             attributes,
-            under_construction: !own.is_empty(),
+            under_construction,
+            names,
             visibility,
             ident,
             name: name.value(),

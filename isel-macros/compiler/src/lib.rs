@@ -4,7 +4,7 @@
 //! Tokens go through these stages, each with a module:
 //!
 //! 1. `syntax` unrolls families and parses items.
-//! 2. `machine` resolves the declarations.
+//! 2. `machine` resolves the declarations, and `settings` reads the blocks of settings.
 //! 3. `lower` inlines fragments and infers types, giving rules as `isel_ops::describe` has them.
 //! 4. `program` ranks the rules, `forms` derives their commuted forms, and `tree` factors those.
 //! 5. `check` looks for dead rules, overlaps and gaps.
@@ -20,6 +20,8 @@ mod input;
 mod lower;
 mod machine;
 mod program;
+mod settings;
+mod spell;
 mod syntax;
 mod tree;
 
@@ -28,6 +30,8 @@ mod order_tests;
 
 #[doc(hidden)]
 pub use generate::export;
+#[doc(hidden)]
+pub use settings::all_words as setting_words;
 
 use diagnostics::Diagnostics;
 use input::{Header, SetInput, TargetInput};
@@ -35,6 +39,7 @@ use machine::Machine;
 use proc_macro2::{Group, Ident, LineColumn, Span, TokenStream, TokenTree};
 use program::Program;
 use quote::{format_ident, quote};
+use settings::Settings;
 use syntax::{Name, Set, family};
 
 /// The name of the shared set's file in descriptions.
@@ -162,17 +167,18 @@ fn analyze<T>(
     header: &Header,
     sets: &[Set],
     diagnostics: &mut Diagnostics,
-    then: impl FnOnce(&Program, Vec<String>, &Diagnostics) -> T,
+    then: impl FnOnce(&Program, &Settings, Vec<String>, &Diagnostics) -> T,
 ) -> T {
     let own = &sets[..sets.len() - 1];
     let files: Vec<String> =
         own.iter().map(|set| set.name.span.file()).chain([SHARED_FILE.to_owned()]).collect();
     let mut machine = Machine::new(&header.place(), sets, diagnostics);
+    let settings = settings::read(&mut machine, sets, diagnostics);
     lower::state_meanings(&mut machine, sets, diagnostics);
     let rules = lower::lower_rules(&mut machine, sets, diagnostics);
     let mut program = Program::new(&machine, rules, diagnostics);
     check::check(&mut program, &header.place(), &files, header.under_construction, diagnostics);
-    then(&program, files, diagnostics)
+    then(&program, &settings, files, diagnostics)
 }
 
 fn compile_target(
@@ -180,7 +186,9 @@ fn compile_target(
     diagnostics: &mut Diagnostics,
 ) -> TokenStream {
     let sets = parse_sets(sets, diagnostics);
-    let value = analyze(&header, &sets, diagnostics, |program, files, diagnostics| {
+    let mut names = None;
+    let value = analyze(&header, &sets, diagnostics, |program, settings, files, diagnostics| {
+        names = header.names.as_ref().map(|name| generate::names::module(program.machine, name));
         // The static exists even so, which keeps its users from having errors of their own.
         if diagnostics.has_failed() {
             return quote! {
@@ -193,7 +201,7 @@ fn compile_target(
             &generate::set_alias(paths.len()),
             &sets[sets.len() - 1].hooks,
         );
-        let target = generate::target(program, &header.name, files, &sets);
+        let target = generate::target(program, settings, &header.name, files, &sets);
         quote!({ #(#aliases)* #shared #target })
     });
     let Header { attributes, visibility, ident, .. } = header;
@@ -201,6 +209,7 @@ fn compile_target(
         #(#attributes)*
         #[allow(dead_code, non_snake_case, non_upper_case_globals, unreachable_code, unused, clippy::all)]
         #visibility static #ident: ::isel_core::Target = #value;
+        #names
     }
 }
 

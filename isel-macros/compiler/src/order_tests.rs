@@ -10,7 +10,7 @@ use crate::program::Program;
 use crate::syntax::{Name, Set};
 use crate::{check, lower, syntax};
 use fastrand::Rng;
-use isel_ops::{Op, Type};
+use isel_ops::{Features, Op, Type};
 use proc_macro2::Span;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -222,7 +222,12 @@ fn probe(input: &Input) -> Probe {
     let mut added = Vec::new();
     let root = add(&input.dag, input.ty, &mut added);
     let nodes = added.into_iter().map(|node| node.1).collect();
-    Probe { nodes, root, features: input.has_feature as u64, folds: Vec::new() }
+    Probe {
+        nodes,
+        root,
+        features: if input.has_feature { Features::only(0) } else { Features::NONE },
+        folds: Vec::new(),
+    }
 }
 
 /// Compiles one set for each file, without the shared expansions.

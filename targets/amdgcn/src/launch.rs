@@ -3,37 +3,39 @@
 //! `llc` derives from a kernel's attributes which registers the hardware fills, and believes the
 //! MIR about where they are. So the conditions here must be its own.
 
+use crate::AMDGCN;
+use crate::names::{feature, op, register};
+use crate::source::Source;
+use isel_core::__private::Features;
 use isel_core::__private::device::Quantity::*;
-use isel_core::__private::launch::{
-    Entrant, Environment, Forwarded, Plan, RecordField, Seed, Source,
-};
-use isel_core::Type;
+use isel_core::__private::launch::{Environment, RecordField, Seed};
+use isel_core::{Op, Register, Signature, Type};
 
 const CONSTANT_SPACE: u16 = 4;
 const ID_BITS: u32 = 10;
 const AXES: [&str; 3] = ["x", "y", "z"];
-const GROUP_IDS: [&str; 3] = ["group_id_x", "group_id_y", "group_id_z"];
-const LOCAL_IDS: [&str; 3] = ["local_id_x", "local_id_y", "local_id_z"];
+const GROUP_IDS: [Op; 3] = [op::GROUP_ID_X, op::GROUP_ID_Y, op::GROUP_ID_Z];
+const LOCAL_IDS: [Op; 3] = [op::LOCAL_ID_X, op::LOCAL_ID_Y, op::LOCAL_ID_Z];
 const STACK_RESOURCE: &str = "sgpr0_sgpr1_sgpr2_sgpr3";
 
 /// Each input that calls pass on: its operation, the attribute `amdgpu-no-*` that rules it out,
 /// its key in `argumentInfo`, and its register in a function.
-const PASSED: [(&str, &str, &str, &str); 8] = [
-    ("dispatch_packet", "dispatch-ptr", "dispatchPtr", "sgpr4_sgpr5"),
-    ("queue", "queue-ptr", "queuePtr", "sgpr6_sgpr7"),
-    ("implicit_arguments", "implicitarg-ptr", "implicitArgPtr", "sgpr8_sgpr9"),
-    ("dispatch_id", "dispatch-id", "dispatchID", "sgpr10_sgpr11"),
+const PASSED: [(Op, &str, &str, &str); 8] = [
+    (op::DISPATCH_PACKET, "dispatch-ptr", "dispatchPtr", "sgpr4_sgpr5"),
+    (op::QUEUE, "queue-ptr", "queuePtr", "sgpr6_sgpr7"),
+    (op::IMPLICIT_ARGUMENTS, "implicitarg-ptr", "implicitArgPtr", "sgpr8_sgpr9"),
+    (op::DISPATCH_ID, "dispatch-id", "dispatchID", "sgpr10_sgpr11"),
     (GROUP_IDS[0], "workgroup-id-x", "workGroupIDX", "sgpr12"),
     (GROUP_IDS[1], "workgroup-id-y", "workGroupIDY", "sgpr13"),
     (GROUP_IDS[2], "workgroup-id-z", "workGroupIDZ", "sgpr14"),
-    ("kernel_id", "lds-kernel-id", "LDSKernelId", "sgpr15"),
+    (op::KERNEL_ID, "lds-kernel-id", "LDSKernelId", "sgpr15"),
 ];
 
 /// For each axis, the operations that give the sizes of a group and of the grid, and the number of groups.
-const SIZES: [[&str; 3]; 3] = [
-    ["local_size_x", "global_size_x", "group_count_x"],
-    ["local_size_y", "global_size_y", "group_count_y"],
-    ["local_size_z", "global_size_z", "group_count_z"],
+const SIZES: [[Op; 3]; 3] = [
+    [op::LOCAL_SIZE_X, op::GLOBAL_SIZE_X, op::GROUP_COUNT_X],
+    [op::LOCAL_SIZE_Y, op::GLOBAL_SIZE_Y, op::GROUP_COUNT_Y],
+    [op::LOCAL_SIZE_Z, op::GLOBAL_SIZE_Z, op::GROUP_COUNT_Z],
 ];
 
 /// HSA's kernel dispatch packet.
@@ -55,8 +57,37 @@ const IMPLICIT: &[RecordField] = &[
     (12, 4, GlobalOffset, 2),
 ];
 
+/// What calls pass besides their arguments.
+pub struct Forwarded {
+    pub register: Register,
+    pub source: Source,
+    /// If there are any, a callee that has all these attributes does without it.
+    pub unless: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// The value of each `#[kernel(planned)]` operation that the function may use.
+    pub values: Vec<(Op, Source)>,
+    /// The address of a kernel's buffer.
+    pub arguments: Option<Source>,
+    pub forwarded: Vec<Forwarded>,
+    pub seeds: Vec<(Register, Seed)>,
+    /// Features that hold in this function alone.
+    pub features: Features,
+    /// Lines for the function's MIR document.
+    pub properties: String,
+}
+
+impl Plan {
+    pub fn source(&self, operation: Op) -> Option<&Source> {
+        self.values.iter().find(|value| value.0 == operation).map(|value| &value.1)
+    }
+}
+
 struct Planner<'a> {
-    entrant: &'a Entrant<'a>,
+    /// As its values pass.
+    signature: &'a Signature,
     environment: &'a Environment,
     system: &'a str,
     plan: Plan,
@@ -65,26 +96,25 @@ struct Planner<'a> {
     next_scalar: usize,
 }
 
-pub fn plan(entrant: &Entrant) -> Result<Plan, String> {
-    let environment = entrant.environment;
+/// The error says what is not supported.
+pub fn plan(convention: &str, signature: &Signature) -> Result<Plan, String> {
+    let none = Environment::default();
+    let environment = signature.environment.as_deref().unwrap_or(&none);
     let system = environment.system.as_deref().unwrap_or("amdhsa");
     let (plan, inputs) =
         (Plan { properties: "machineFunctionInfo:\n".to_owned(), ..Plan::default() }, Vec::new());
-    let mut planner = Planner { entrant, environment, system, plan, inputs, next_scalar: 0 };
-    let is_shader = !matches!(entrant.convention, "c" | "amdgpu_kernel");
-    match (entrant.convention, system) {
+    let mut planner = Planner { signature, environment, system, plan, inputs, next_scalar: 0 };
+    let is_shader = !matches!(convention, "c" | "amdgpu_kernel");
+    match (convention, system) {
         ("c", "amdhsa" | "mesa3d" | "amdpal") => planner.function(),
         ("amdgpu_kernel", "amdhsa" | "mesa3d") => planner.kernel()?,
-        (_, "amdpal") if is_shader => planner.shader()?,
+        (_, "amdpal") if is_shader => planner.shader(convention == "amdgpu_ps")?,
         (convention, _) => {
             return Err(format!("amdgcn does not support `{convention}` on the system `{system}`"));
         }
     }
-    planner.plan.features.push(if system == "amdhsa" {
-        "trap_handler"
-    } else {
-        "absolute_addresses"
-    });
+    planner.plan.features |=
+        if system == "amdhsa" { feature::TRAP_HANDLER } else { feature::ABSOLUTE_ADDRESSES };
     planner.sizes_from_packet();
     planner.float_mode(is_shader)?;
     let inputs = format!("{{ {} }}", planner.inputs.join(", "));
@@ -92,8 +122,13 @@ pub fn plan(entrant: &Entrant) -> Result<Plan, String> {
     Ok(planner.plan)
 }
 
-fn register(name: &str) -> Source {
-    Source::Register(if name.contains('_') { Type::I64 } else { Type::I32 }, name.to_owned())
+fn named(name: &str) -> Register {
+    AMDGCN.register(name).expect("inputs lie in the first registers, which are all declared")
+}
+
+fn on_entry(name: &str) -> Source {
+    let ty = if name.contains('_') { Type::I64 } else { Type::I32 };
+    Source::Register(named(name), ty, ty.bits())
 }
 
 impl Planner<'_> {
@@ -118,12 +153,8 @@ impl Planner<'_> {
         names.join("_")
     }
 
-    fn value(&self, operation: &str) -> Option<Source> {
-        self.plan.values.iter().find(|value| value.0 == operation).map(|value| value.1.clone())
-    }
-
     fn sizes_from_packet(&mut self) {
-        let Some(packet) = self.value("dispatch_packet") else { return };
+        let Some(packet) = self.plan.source(op::DISPATCH_PACKET).cloned() else { return };
         let word = |offset| {
             let address = Source::Offset(Box::new(packet.clone()), offset);
             Source::Loaded(Box::new(address), CONSTANT_SPACE)
@@ -139,13 +170,16 @@ impl Planner<'_> {
     /// A caller has every input that its callees need, and passes on those that they do not rule out.
     fn forward(&mut self, local_ids: Source) {
         if let Some(ty) = Type::I32.vector(4) {
-            self.pass(STACK_RESOURCE, Source::Reserved(ty, STACK_RESOURCE), &[]);
+            self.pass(STACK_RESOURCE, Source::Reserved(register::SGPR0_SGPR1_SGPR2_SGPR3, ty), &[]);
         }
         for (operation, attribute, _, register) in PASSED {
             // A kernel knows its id as a constant, whatever its own attributes say.
             let is_known = |source: &Source| matches!(source, Source::Constant(..));
-            if let Some(source) =
-                self.value(operation).filter(|it| is_known(it) || self.has(attribute))
+            if let Some(source) = self
+                .plan
+                .source(operation)
+                .cloned()
+                .filter(|it| is_known(it) || self.has(attribute))
             {
                 self.pass(register, source, &[attribute]);
             }
@@ -158,7 +192,7 @@ impl Planner<'_> {
 
     fn pass(&mut self, register: &'static str, source: Source, inputs: &[&str]) {
         let unless = inputs.iter().map(|input| format!("amdgpu-no-{input}")).collect();
-        self.plan.forwarded.push(Forwarded { register, source, unless });
+        self.plan.forwarded.push(Forwarded { register: named(register), source, unless });
     }
 
     fn stack_registers(&mut self) {
@@ -173,7 +207,7 @@ impl Planner<'_> {
         for (operation, attribute, key, name) in PASSED {
             self.input(key, name);
             if self.has(attribute) {
-                self.plan.values.push((operation, register(name)));
+                self.plan.values.push((operation, on_entry(name)));
             }
         }
         for (axis, (operation, start)) in
@@ -184,39 +218,40 @@ impl Planner<'_> {
             if self.has(&format!("workitem-id-{axis}")) {
                 self.plan
                     .values
-                    .push((operation, Source::Field(Box::new(register("vgpr31")), start, ID_BITS)));
+                    .push((operation, Source::Field(Box::new(on_entry("vgpr31")), start, ID_BITS)));
             }
         }
         // LLVM gives a null pointer outside a kernel.
-        self.plan.values.push(("arguments", Source::Constant(Type::I64, 0)));
-        self.forward(register("vgpr31"));
+        self.plan.values.push((op::ARGUMENTS, Source::Constant(Type::I64, 0)));
+        self.forward(on_entry("vgpr31"));
     }
 
     fn kernel(&mut self) -> Result<(), String> {
-        let (bytes, environment) = (self.entrant.argument_bytes, self.environment);
+        let (bytes, environment) = (self.signature.argument_bytes(), self.environment);
         self.entry_point()?;
         self.property("explicitKernArgSize", bytes);
         self.stack_registers();
         self.property("maxKernArgAlign", environment.argument_align.max(1));
         self.preload("privateSegmentBuffer", 4);
-        self.preload_passed("dispatch_packet", Some(Seed::Record(PACKET)));
-        self.preload_passed("queue", None);
+        self.preload_passed(op::DISPATCH_PACKET, Some(Seed::Record(PACKET)));
+        self.preload_passed(op::QUEUE, None);
         let has_implicit = self.has("implicitarg-ptr")
             && (self.system == "mesa3d"
                 || environment.attribute("amdgpu-implicitarg-num-bytes") != Some("0"));
         if has_implicit
-            || environment.declared_parameters.unwrap_or(self.entrant.other_parameters) > 0
+            || environment.declared_parameters.unwrap_or(self.signature.parameters.len()) > 0
         {
             let name = self.preload("kernargSegmentPtr", 2);
             let implicit = bytes.next_multiple_of(if self.system == "amdhsa" { 8 } else { 4 });
-            self.plan.arguments = Some(register(&name));
-            self.plan.values.push(("arguments", register(&name)));
-            self.plan
-                .values
-                .push(("implicit_arguments", Source::Offset(Box::new(register(&name)), implicit)));
-            self.plan.seeds.push((name, Seed::Arguments(implicit, IMPLICIT)));
+            self.plan.arguments = Some(on_entry(&name));
+            self.plan.values.push((op::ARGUMENTS, on_entry(&name)));
+            self.plan.values.push((
+                op::IMPLICIT_ARGUMENTS,
+                Source::Offset(Box::new(on_entry(&name)), implicit),
+            ));
+            self.plan.seeds.push((named(&name), Seed::Arguments(implicit, IMPLICIT)));
         }
-        self.preload_passed("dispatch_id", None);
+        self.preload_passed(op::DISPATCH_ID, None);
         if self.has("flat-scratch-init") {
             self.preload("flatScratchInit", 2);
         }
@@ -225,20 +260,20 @@ impl Planner<'_> {
         }
         self.preload("privateSegmentWaveByteOffset", 1);
         let id = environment.kernel_id.map(|id| Source::Constant(Type::I32, id as i64));
-        self.plan.values.extend(id.map(|id| ("kernel_id", id)));
+        self.plan.values.extend(id.map(|id| (op::KERNEL_ID, id)));
         let local_ids = self.local_ids();
         self.forward(local_ids);
         Ok(())
     }
 
     /// A kernel always gets the first id of its group. The others also serve as those of its cluster.
-    fn preload_passed(&mut self, operation: &'static str, seed: Option<Seed>) {
+    fn preload_passed(&mut self, operation: Op, seed: Option<Seed>) {
         for (_, attribute, key, passed) in PASSED.into_iter().filter(|it| it.0 == operation) {
             let alias = attribute.replace("workgroup", "cluster");
             if self.has(attribute) || self.has(&alias) || operation == GROUP_IDS[0] {
                 let name = self.preload(key, passed.split('_').count());
-                self.plan.values.push((operation, register(&name)));
-                self.plan.seeds.extend(seed.map(|seed| (name, seed)));
+                self.plan.values.push((operation, on_entry(&name)));
+                self.plan.seeds.extend(seed.map(|seed| (named(&name), seed)));
             }
         }
     }
@@ -258,25 +293,29 @@ impl Planner<'_> {
             if sizes.is_some_and(|sizes| sizes[dimension as usize] == 1) {
                 self.plan.values.push((operation, Source::Constant(Type::I32, 0)));
             } else if dimension == 0 || self.has(&format!("workitem-id-{axis}")) {
-                let id = Source::Narrow(name.clone(), ID_BITS);
+                let id = Source::Register(named(&name), Type::I32, ID_BITS);
                 self.input(&format!("workItemID{}", axis.to_uppercase()), &name);
                 self.plan.values.push((operation, id.clone()));
                 fields.push((id, ID_BITS * dimension as u32));
-                self.plan.seeds.push((name, Seed::Number(LocalId, dimension)));
+                self.plan.seeds.push((named(&name), Seed::Number(LocalId, dimension)));
             }
         }
         Source::Packed(fields)
     }
 
-    fn shader(&mut self) -> Result<(), String> {
-        let Entrant { inreg_parameters, other_parameters, has_results, convention, .. } =
-            *self.entrant;
+    fn shader(&mut self, shades_pixels: bool) -> Result<(), String> {
+        let Signature { parameters, results, .. } = self.signature;
+        let inreg_parameters = parameters.iter().filter(|it| it.is_in_register()).count();
+        let (other_parameters, has_results) =
+            (parameters.len() - inreg_parameters, !results.is_empty());
         self.entry_point()?;
-        self.plan.features.push("shader");
+        self.plan.features |= feature::SHADER;
         self.property("returnsVoid", !has_results);
-        self.plan.features.extend(has_results.then_some("epilog"));
+        if has_results {
+            self.plan.features |= feature::EPILOG;
+        }
         let mut vectors = other_parameters;
-        if convention == "amdgpu_ps" {
+        if shades_pixels {
             // Every declared input is enabled. The hardware needs one, of two registers.
             let inputs = self
                 .environment
@@ -296,7 +335,7 @@ impl Planner<'_> {
     }
 
     fn entry_point(&mut self) -> Result<(), String> {
-        self.plan.features.push("entry_point");
+        self.plan.features |= feature::ENTRY_POINT;
         self.property("isEntryFunction", true);
         for (attribute, key) in [("amdgpu-lds-size", "ldsSize"), ("amdgpu-gds-size", "gdsSize")] {
             if let Some(size) = self.number(attribute)? {
@@ -341,7 +380,9 @@ impl Planner<'_> {
         } else if environment.attribute("amdgpu-dx10-clamp") == Some("false") {
             return Err("amdgcn needs `amdgpu-dx10-clamp`".to_owned());
         }
-        self.plan.features.extend(flushes.then_some("flushes_denormals"));
+        if flushes {
+            self.plan.features |= feature::FLUSHES_DENORMALS;
+        }
         let ieee = environment.attribute("amdgpu-ieee").map_or(!is_shader, |value| value == "true");
         let keeps = !flushes;
         self.property(

@@ -18,6 +18,7 @@
 
 mod atomics;
 mod buffers;
+mod calls;
 mod conditions;
 mod control;
 mod conversions;
@@ -32,10 +33,12 @@ mod machine;
 mod memory;
 mod pairs;
 mod platform;
+mod source;
 mod wave;
 
 isel_macros::target! {
     /// AMDGCN.
+    #[names(names)]
     pub static AMDGCN = "amdgcn" {
         machine::machine,
         platform::platform,

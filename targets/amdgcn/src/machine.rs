@@ -49,7 +49,7 @@ isel_macros::patterns! { machine:
         no_library;
         waves 64;
         passes_words;
-        launch crate::launch::plan;
+        launch crate::calls::lowering;
         // libclc asks for the sizes with R600's intrinsics, and LLVM does not know that they need the packet.
         overrules "amdgpu-no-dispatch-ptr" for "llvm.r600.read.";
         llc_passes [

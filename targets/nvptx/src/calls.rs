@@ -1,29 +1,4 @@
-//! Calls and returns. Each argument and each result lies in a named variable of parameter memory.
-
-use isel_core::__private::records::{Named, Record, RecordScheme};
-
-pub static RECORDS: RecordScheme = RecordScheme { space: 101, name, symbol_list: "nvvm.isel.used" };
-
-fn name(named: Named) -> String {
-    match named {
-        Named::Parameter { function, index } => format!("{function}_param_{index}"),
-        Named::Result => "func_retval0".to_owned(),
-        Named::Argument(index) => format!("param{index}"),
-        Named::CallResult => "retval0".to_owned(),
-        Named::Prototype { call, records } => {
-            let result = records.result.as_ref().map(declaration).unwrap_or_default();
-            let parameters: Vec<String> = records.parameters.iter().map(declaration).collect();
-            format!("prototype_{call} : .callprototype ({result}) _ ({});", parameters.join(", "))
-        }
-    }
-}
-
-fn declaration(record: &Record) -> String {
-    match record.is_scalar {
-        true => format!(".param .b{} _", 8 * record.size),
-        false => format!(".param .align {} .b8 _[{}]", record.align, record.size),
-    }
-}
+//! The operations and instructions that calls and returns are made of.
 
 isel_macros::patterns! { calls:
     #[effect(other)] {

@@ -32,6 +32,7 @@ mod matrices;
 mod memory;
 mod platform;
 mod predicates;
+mod records;
 mod runs;
 mod special;
 mod surfaces;
@@ -40,10 +41,10 @@ mod warps;
 
 isel_macros::target! {
     /// NVPTX.
+    #[names(names)]
     pub static NVPTX = "nvptx" {
         machine::machine,
         platform::platform,
-        // The core searches for the operations of these by name, so they come first.
         calls::calls,
         addresses::addresses,
         runs::runs,

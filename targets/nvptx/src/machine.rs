@@ -20,7 +20,7 @@ isel_macros::patterns! { machine:
         space 101, aligned 16;
         no_library;
         runs;
-        records crate::calls::RECORDS;
+        records crate::records::lowering;
         llc_passes ["-stop-before=nvptx-isel"] leaving ["llvm.nvvm.internal.addrspace.wrap."];
     }
     convention c, ptx_device {}

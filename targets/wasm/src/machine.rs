@@ -9,6 +9,9 @@ isel_macros::patterns! { machine:
 
     runtime {
         traps_unreachable;
+        // llc mends both in passes that come before the hand-over.
+        checks_call_types;
+        no_destructors;
     }
 
     register arguments;

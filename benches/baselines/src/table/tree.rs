@@ -166,7 +166,10 @@ impl Encoder<'_> {
     fn accept(&mut self, form: &Form, state: &mut State) {
         for check in &form.checks {
             let (opcode, number, paths) = match *check {
-                Check::Features(features) => (CHECK_FEATURES, Some(features), vec![]),
+                Check::Features(word, bits) => {
+                    let bits = u64::try_from(bits).ok().filter(|_| word == 0);
+                    (CHECK_FEATURES, Some(bits.expect("the table knows 64 features")), vec![])
+                }
                 Check::Same(a, b) => (CHECK_SAME, None, vec![a, b]),
                 Check::Fold(path, Fold::Free | Fold::Near) => (CHECK_NEAR, None, vec![path]),
                 Check::Fold(path, Fold::Sole) => (CHECK_SOLE, None, vec![path]),

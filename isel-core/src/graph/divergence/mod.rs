@@ -11,7 +11,7 @@ mod joins;
 
 use super::{ANYWHERE, Dag, Node, NodeId};
 use crate::cfg::{Block, Cfg};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::target::{Register, Subtarget};
 use isel_ops::signature::Effect;
 use isel_ops::wave::WaveRole;
@@ -289,7 +289,11 @@ impl<'a> Analysis<'a> {
                     }
                 }
             };
-            return Err(Error::at(self.dag.facts[id.index()].location, message));
+            return Err(Error::at(
+                ErrorKind::Unsupported,
+                self.dag.facts[id.index()].location,
+                message,
+            ));
         }
         Ok(())
     }

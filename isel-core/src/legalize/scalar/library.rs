@@ -55,7 +55,6 @@ impl<A: Above> Legalizer<'_, A> {
     /// Where there is no library, an intrinsic with the function's name works on the bits.
     fn stand_in(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
         let Some(op) = self.target().intrinsic(name) else {
-            self.graph.is_unsupported |= !self.graph.has_failed();
             return self.graph.refuse(result, self.lacks_library(name));
         };
         let operands: Words =

@@ -151,7 +151,7 @@ impl<A: Above> Legalizer<'_, A> {
     /// The value of type `ty` that these registers hold.
     pub(crate) fn join(&mut self, ty: Type, registers: &[Value]) -> Value {
         match registers {
-            [] => self.graph.refuse(ty, "a value has no register"),
+            [] => self.graph.fail_with(ty, "a value has no register"),
             [register] => register.retype(ty),
             _ => {
                 // Nothing selects this node, so it needs no open block.

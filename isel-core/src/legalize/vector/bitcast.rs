@@ -12,7 +12,7 @@ impl<A: Above> Legalizer<'_, A> {
     /// The integer with all of a vector's bits.
     pub(super) fn whole_int(&mut self, ty: Type) -> Type {
         Type::int(ty.bits()).unwrap_or_else(|| {
-            self.graph.fail(format!(
+            self.graph.unsupported(format!(
                 "this needs {ty} as one integer, which may have {} bits",
                 Type::MAX_INT_BITS
             ));

@@ -84,7 +84,7 @@ impl<A: Above> Legalizer<'_, A> {
         address: Value,
         access: Access,
     ) -> Vec<Option<Value>> {
-        if self.target().tables.device.has_runs {
+        if !self.target().tables.device.runs.is_empty() {
             return self.load_runs(lane, count, address, access).into_iter().map(Some).collect();
         }
         let load = |index: u32| {
@@ -155,7 +155,7 @@ impl<A: Above> Legalizer<'_, A> {
         address: Value,
         access: Access,
     ) {
-        if self.target().tables.device.has_runs {
+        if !self.target().tables.device.runs.is_empty() {
             let lanes: Vec<Value> = (0..count).map(|index| self.lane(vector, index)).collect();
             return self.store_runs(&lanes, address, access);
         }

@@ -186,7 +186,7 @@ impl<A: Above> Legalizer<'_, A> {
     fn is_served(&self, id: NodeId) -> bool {
         let (tables, mut captures) = (self.rules, Vec::new());
         let mut matcher =
-            Matcher::for_expansion(self.graph.dag, self.legality.subtarget, &mut captures);
+            Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
         (tables.expand)(matcher.without_uses(), id) != NO_RULE
             || (tables.select)(&mut matcher, id) != NO_RULE
             || tuples::plan(self.graph.dag, self.legality.subtarget, id).is_some()

@@ -30,7 +30,7 @@ impl<A: Above> Legalizer<'_, A> {
 
     fn vector_type(&mut self, lane: Type, lanes: usize) -> Type {
         u32::try_from(lanes).ok().and_then(|lanes| lane.vector(lanes)).unwrap_or_else(|| {
-            self.graph.fail(format!("a vector cannot have {lanes} lanes of {lane}"));
+            self.graph.unsupported(format!("a vector cannot have {lanes} lanes of {lane}"));
             lane
         })
     }
@@ -98,7 +98,9 @@ impl<A: Above> Legalizer<'_, A> {
         let Some(ty) =
             Type::int(2 * low.ty.bits()).filter(|_| low.ty.is_int() && high.ty == low.ty)
         else {
-            return self.graph.refuse(low.ty, format!("{} and {} make no pair", low.ty, high.ty));
+            return self
+                .graph
+                .fail_with(low.ty, format!("{} and {} make no pair", low.ty, high.ty));
         };
         let declared = self.expanding.take();
         let pair = if self.graph.as_read {

@@ -11,7 +11,7 @@ impl<A: Above> Legalizer<'_, A> {
     /// type as integers.
     fn longest_run(
         &self,
-        verb: &str,
+        direction: Op,
         ty: Type,
         count: usize,
         access: Access,
@@ -20,16 +20,17 @@ impl<A: Above> Legalizer<'_, A> {
         let fits =
             |&length: &usize| length <= count && length as u64 * ty.bytes() as u64 <= access.align;
         LENGTHS.into_iter().filter(fits).find_map(|length| {
-            let op =
-                self.target().operation(&format!("{verb}_{length}_{bits}_p{}", access.space))?;
-            Some((op, length, bits))
+            let wanted = (direction, length, bits, access.space);
+            let mut runs = self.target().tables.device.runs.iter();
+            let run = runs.find(|run| (run.access, run.length, run.ty, run.space) == wanted)?;
+            Some((run.operation, length, bits))
         })
     }
 
     /// The number of a vector's parts, if it has several and fills them.
     pub(super) fn parts_in_runs(&self, ty: Type, part: Type) -> Option<u32> {
         let fills = ty != part && ty.lanes().is_multiple_of(part.lanes());
-        (self.target().tables.device.has_runs && fills).then(|| ty.lanes() / part.lanes())
+        (!self.target().tables.device.runs.is_empty() && fills).then(|| ty.lanes() / part.lanes())
     }
 
     pub(super) fn load_runs(
@@ -44,7 +45,7 @@ impl<A: Above> Legalizer<'_, A> {
             let offset = values.len() as u64 * ty.bytes() as u64;
             let (at, access) = (self.offset(address, offset), access.at(offset));
             let Some((op, _, bits)) =
-                self.longest_run("load", ty, count as usize - values.len(), access)
+                self.longest_run(Op::LOAD, ty, count as usize - values.len(), access)
             else {
                 values.push(self.load(ty, at, access));
                 continue;
@@ -64,7 +65,7 @@ impl<A: Above> Legalizer<'_, A> {
         while let Some(&first) = values.first() {
             let (at, access) = (self.offset(address, offset), access.at(offset));
             let mut length = 1;
-            if let Some(run) = self.longest_run("store", first.ty, values.len(), access) {
+            if let Some(run) = self.longest_run(Op::STORE, first.ty, values.len(), access) {
                 let mut operands = Vec::new();
                 for &value in &values[..run.1] {
                     let bits = self.convert(Op::BITCAST, run.2, value);

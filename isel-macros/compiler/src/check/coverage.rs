@@ -9,7 +9,7 @@ use crate::syntax::Name;
 use crate::tree::Tree;
 use isel_ops::describe::{Action, Narrow, TermId, TermKind, combinations};
 use isel_ops::signature::{Attributes, Effect, Slot};
-use isel_ops::{Flags, Op, Ordering, Type};
+use isel_ops::{Features, Flags, Op, Ordering, Type};
 use std::collections::{BTreeMap, HashSet};
 
 /// How many operations an error lists, and how many forms of each.
@@ -17,7 +17,7 @@ const MAX_LISTED: usize = 40;
 const MAX_LISTED_FORMS: usize = 4;
 
 /// The inputs that are one operation on opaque operands, in all forms that the builder makes.
-pub fn forms_of(machine: &Machine, op: Op, features: u64) -> Vec<Probe> {
+pub fn forms_of(machine: &Machine, op: Op, features: Features) -> Vec<Probe> {
     let (shape, legal) = (machine.shape(op), machine.legal_types(features));
     let kind = shape.traits.attributes;
     let admits = |index: usize, ty: Type| {
@@ -197,7 +197,7 @@ impl Coverage<'_> {
     }
 
     /// Follows each operation in a rule's result.
-    fn follow_result(&mut self, rank: usize, types: &[Type], root: &ProbeNode, features: u64) {
+    fn follow_result(&mut self, rank: usize, types: &[Type], root: &ProbeNode, features: Features) {
         let (machine, rule) = (self.program.machine, &self.program.rules[rank].rule);
         let (body, legal, selecting) = (&rule.body, self.legal, rule.action == Action::Select);
         for (term, kind) in body
@@ -303,7 +303,7 @@ impl Coverage<'_> {
     }
 
     /// Guarded and special rules are on no path above, but the operations in their results need rules too.
-    fn follow_guarded_results(&mut self, features: u64) {
+    fn follow_guarded_results(&mut self, features: Features) {
         let (program, legal) = (self.program, self.legal);
         for (rank, lowered) in
             program.rules.iter().enumerate().filter(|&(rank, _)| !program.dead[rank])
@@ -315,7 +315,7 @@ impl Coverage<'_> {
                 }
                 _ => false,
             };
-            if lowered.rule.features & !features != 0 || !body.terms.iter().any(is_nested) {
+            if !features.contains(lowered.rule.features) || !body.terms.iter().any(is_nested) {
                 continue;
             }
             let is_available =
@@ -344,15 +344,15 @@ fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
 }
 
 /// The operations that a user of the builder can cause.
-pub fn buildable_ops(machine: &Machine) -> impl Iterator<Item = Op> {
-    machine.nameable_ops().filter(|&op| match op.index().checked_sub(Op::GENERIC) {
+pub fn buildable_ops(machine: &Machine, features: Features) -> impl Iterator<Item = Op> {
+    machine.nameable_ops().filter(move |&op| match op.index().checked_sub(Op::GENERIC) {
         // The builder reads a kernel's inputs itself.
         Some(own) if machine.operations[own].kernel.is_some() => {
             machine.operations[own].results.is_empty()
         }
         Some(own) => machine.operations[own].intrinsic.is_some(),
-        None if op == Op::SLOT => machine.device.frame_registers.is_none(),
-        None => !op.is_optional() && (op != Op::BR_TABLE || machine.jump_tables.is_some()),
+        None if op == Op::SLOT => !machine.device.has_frame_registers,
+        None => !op.is_optional() && (op != Op::BR_TABLE || machine.has_jump_tables(features)),
     })
 }
 
@@ -364,14 +364,14 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) {
     let machine = program.machine;
-    let mut cpus: BTreeMap<u64, Vec<&str>> = BTreeMap::new();
+    let mut cpus: BTreeMap<Features, Vec<&str>> = BTreeMap::new();
     machine
         .cpus
         .texts()
         .zip(&machine.cpus.values)
         .for_each(|(name, &features)| cpus.entry(features).or_default().push(name));
     if cpus.is_empty() {
-        cpus.insert(0, Vec::new());
+        cpus.insert(Features::NONE, Vec::new());
     }
     // For each list of CPUs and each operation, the forms that they lack.
     let mut lacking: BTreeMap<(Op, String), Vec<&str>> = BTreeMap::new();
@@ -385,7 +385,7 @@ pub fn check(
             trail: Vec::new(),
             gaps: Vec::new(),
         };
-        buildable_ops(machine)
+        buildable_ops(machine, features)
             .flat_map(|op| forms_of(machine, op, features))
             .for_each(|probe| coverage.follow(&probe, false));
         coverage.follow_guarded_results(features);

@@ -7,7 +7,7 @@ use crate::program::Program;
 use crate::tree::{self, Tree};
 use isel_ops::describe::{Action, Body, Narrow, TermId, TermKind};
 use isel_ops::signature::Attributes;
-use isel_ops::{Flags, Op, Type};
+use isel_ops::{Features, Flags, Op, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProbeNode {
@@ -43,7 +43,7 @@ impl ProbeNode {
 pub struct Probe {
     pub nodes: Vec<ProbeNode>,
     pub root: usize,
-    pub features: u64,
+    pub features: Features,
     /// For each node, the strongest fold that the core is known to allow.
     pub folds: Vec<Fold>,
 }
@@ -135,7 +135,7 @@ impl Probe {
             self.at(program, a) == self.at(program, b)
                 || (node(a) == node(b) && node(a).is_some_and(|node| node.value.is_some()))
         };
-        program.rules[form.rule].rule.features & !self.features == 0
+        self.features.contains(program.rules[form.rule].rule.features)
             && form.same.iter().all(is_same)
             && form
                 .same_type

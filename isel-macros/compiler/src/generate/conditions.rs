@@ -8,7 +8,8 @@ use isel_ops::describe::{Call, Guard, HookId, Steps, TermId};
 use std::iter::successors;
 
 pub enum Condition<'p> {
-    Features(u64),
+    /// The bits of one word of features.
+    Features(usize, u128),
     Same(Path, Path),
     SameType(Path, Path),
     /// The flags must be set, or for `false`, clear.
@@ -25,7 +26,7 @@ pub enum Condition<'p> {
 pub fn conditions<'p>(program: &'p Program, index: usize, folds: bool) -> Vec<Condition<'p>> {
     let (form, rule) = (&program.forms[index], &program.rule_of(index).rule);
     let mut all = Vec::new();
-    all.extend((rule.features != 0).then_some(Condition::Features(rule.features)));
+    all.extend(rule.features.words().map(|(word, bits)| Condition::Features(word, bits)));
     all.extend(form.same.iter().map(|&(a, b)| Condition::Same(a, b)));
     all.extend(form.same_type.iter().map(|&(a, b)| Condition::SameType(a, b)));
     all.extend(form.flags.iter().map(|&(path, flags, set)| Condition::Flags(path, flags, set)));
@@ -58,7 +59,7 @@ impl Condition<'_> {
         let node = |term: TermId| at(places[term].unwrap_or(0));
         let reader = Reader { rule: &program.rule_of(form).rule, node: &node, root_type: None };
         match *self {
-            Condition::Features(features) => format!("m.has_features({features})"),
+            Condition::Features(word, bits) => format!("m.has_features({word}, {bits})"),
             Condition::Same(a, b) => format!("{} == {}", at(a), at(b)),
             Condition::SameType(a, b) => format!("m.ty({}) == m.ty({})", at(a), at(b)),
             Condition::Flags(path, flags, set) => {

@@ -1,8 +1,9 @@
 //! The code that emits a rule's result, and that prepares the operations in it.
 
 use super::captures::{Captures, holder, is_value};
-use super::terms::{Reader, commas, op_path, option_text};
+use super::terms::{Reader, commas, option_text};
 use crate::machine::{Machine, OperandKind};
+use crate::spell::op_path;
 use isel_ops::Type;
 use isel_ops::describe::{Rest, Rule, TermId, TermKind};
 

@@ -1,8 +1,9 @@
 //! The code that builds an expansion's result.
 
 use super::captures::Captures;
-use super::terms::{Reader, commas, hook_text, op_path};
+use super::terms::{Reader, commas, hook_text};
 use crate::machine::Machine;
+use crate::spell::op_path;
 use isel_ops::Op;
 use isel_ops::describe::{Rule, TermId, TermKind};
 

@@ -45,7 +45,7 @@ pub struct Form {
 
 #[derive(Clone, PartialEq)]
 pub enum Check {
-    Features(u64),
+    Features(usize, u128),
     Same(Path, Path),
     Fold(Path, Fold),
     /// Rust that asks the matcher `m` about these nodes, which it calls `a0`, `a1` and so on.
@@ -82,7 +82,7 @@ pub fn export(
         inputs.push(SetInput { items: join(family::unroll(set.items, &mut diagnostics)), ..set });
     }
     let sets = crate::parse_sets(inputs, &mut diagnostics);
-    crate::analyze(&header, &sets, &mut diagnostics, |program, _, diagnostics| {
+    crate::analyze(&header, &sets, &mut diagnostics, |program, _, _, diagnostics| {
         let messages = || diagnostics.problems.iter().map(|problem| &*problem.message);
         match diagnostics.has_failed() {
             true => Err(messages().collect::<Vec<_>>().join("\n")),
@@ -136,7 +136,7 @@ fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -
 
 fn check(program: &Program, form: usize, condition: &Condition) -> Check {
     match *condition {
-        Condition::Features(features) => return Check::Features(features),
+        Condition::Features(word, bits) => return Check::Features(word, bits),
         Condition::Same(a, b) => return Check::Same(a, b),
         Condition::Fold(path, fold) => return Check::Fold(path, fold),
         _ => {}

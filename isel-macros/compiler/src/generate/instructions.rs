@@ -1,18 +1,19 @@
 //! The table of a target's instructions.
 
-use super::terms::{commas, tokens};
+use super::terms::commas;
 use crate::lower::effects;
 use crate::machine::{Effect, Instruction, Machine, OperandKind};
-use isel_ops::Type;
+use crate::spell::tokens;
+use isel_ops::{Role, Type};
 use proc_macro2::TokenStream;
 use std::collections::HashMap;
 
 /// Many instructions differ only in their names, so rustc sees the rest once, as a constant.
 pub fn table(machine: &Machine) -> TokenStream {
     let (mut numbers, mut constants) = (HashMap::new(), String::new());
-    let entries = commas(machine.instructions.iter().map(|instruction| {
-        let (own, written) = (&instruction.syntax.name, instruction.syntax.opcode.as_ref());
-        let name = machine.device.opcodes.get(&own.text).unwrap_or(&written.unwrap_or(own).text);
+    let entries = commas(machine.instructions.iter().enumerate().map(|(index, instruction)| {
+        let written = instruction.syntax.opcode.as_ref().unwrap_or(&instruction.syntax.name);
+        let name = machine.device.opcodes.get(&index).unwrap_or(&written.text);
         let next = numbers.len();
         let number = numbers.entry(nameless(machine, instruction)).or_insert_with_key(|value| {
             constants += &format!("const SHAPE_{next}: InstructionInfo = {value};");
@@ -41,7 +42,7 @@ fn nameless(machine: &Machine, instruction: &Instruction) -> String {
         instruction
             .implicit
             .iter()
-            .map(|(register, role)| format!("(Register({register}), Role::{role})")),
+            .map(|(register, role)| format!("(Register({register}), Role::{role:?})")),
     );
     let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
     let has_memory_operand = accesses_memory && !instruction.source.item.has("no_memory_operand");
@@ -59,7 +60,7 @@ fn nameless(machine: &Machine, instruction: &Instruction) -> String {
     let has_effect = !only_reads
         || accesses_memory != has_memory_operand
         || instruction.results.is_empty()
-        || instruction.implicit.iter().any(|&(_, role)| role == "ImplicitDef");
+        || instruction.implicit.iter().any(|&(_, role)| role == Role::ImplicitDef);
     format!(
         "InstructionInfo {{
             name: \"\",

@@ -3,9 +3,9 @@
 use super::captures::Captures;
 use super::conditions::conditions;
 use super::tail::{self, Nodes};
-use super::terms::{op_path, type_name};
 use crate::forms::{INLINE_OPERANDS, Key, Path, Property};
 use crate::program::Program;
+use crate::spell::{op_path, type_name};
 use crate::tree::{Step, Tree};
 use isel_ops::describe::Action;
 use isel_ops::{Cond, Op, Ordering, Type};

@@ -2,13 +2,13 @@
 
 mod captures;
 mod conditions;
-mod convention;
-mod device;
 mod emitter;
 mod expander;
 pub mod export;
 mod instructions;
+mod llc;
 mod matcher;
+pub mod names;
 mod platform;
 mod rules;
 mod tables;
@@ -19,6 +19,8 @@ pub use terms::set_alias;
 
 use crate::machine::Machine;
 use crate::program::Program;
+use crate::settings::Settings;
+use crate::spell::{int, op_constant, tokens, type_constant};
 use crate::syntax::rust::Hook;
 use crate::syntax::{ExprKind, Set};
 use captures::Captures;
@@ -27,11 +29,16 @@ use isel_ops::{Op, Type};
 use proc_macro2::{LineColumn, Literal, TokenStream};
 use quote::quote;
 use std::collections::HashSet;
-use terms::{int, op_constant, tokens, type_constant};
 
 /// The items and the final expression of the block that defines the target. The sets of patterns
 /// are in scope by their aliases.
-pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -> TokenStream {
+pub fn target(
+    program: &Program,
+    settings: &Settings,
+    name: &str,
+    files: Vec<String>,
+    sets: &[Set],
+) -> TokenStream {
     let (machine, kept) = (program.machine, kept_rules(program));
     let captures: Vec<Captures> =
         program.rules.iter().map(|lowered| Captures::of(&lowered.rule)).collect();
@@ -49,7 +56,8 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
     let expanded: HashSet<Op> = live_expansions.map(|form| form.root_op()).collect();
     let expandable = (0..Op::GENERIC + machine.operations.len())
         .map(|index| expanded.contains(&Op::from_index(index)));
-    let (constants, fields) = (constants(machine), tables::machine_fields(machine));
+    let (constants, fields) = (constants(machine), tables::machine_fields(machine, settings));
+    let Settings { convention_hooks, device_hooks, .. } = settings;
     let (aliases, written) =
         ((0..files.len()).map(set_alias), (0..machine.shared_set).map(set_alias));
     let description = Literal::byte_string(&describe(program, &kept, files, sets).encode());
@@ -62,6 +70,7 @@ pub fn target(program: &Program, name: &str, files: Vec<String>, sets: &[Set]) -
         static COMPILED: Compiled = Compiled {
             tables: RuleTables { select, expand, expandable: &[#(#expandable),*], #rules },
             expansions: &[#expansions],
+            hooks: CallHooks { conventions: &[#(#convention_hooks),*], device: #device_hooks },
         };
         COMPILED.for_machine(Tables {
             name: #name,

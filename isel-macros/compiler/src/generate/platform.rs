@@ -1,8 +1,7 @@
 //! The static data of a `platform`.
 
-use super::tables::{debug_name, slice};
-use super::terms::option;
 use crate::machine::Platform;
+use crate::spell::{self, debug_name, option, slice};
 use isel_ops::platform::Stance;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,7 +12,10 @@ pub fn platform(own: &Platform) -> TokenStream {
         let stance = match stance {
             Stance::Harmless(reason) => quote!(Harmless(#reason)),
             Stance::Refused(reason) => quote!(Refused(#reason)),
-            Stance::Enables(features) => quote!(Enables(#features)),
+            Stance::Enables(features) => {
+                let features = spell::features(*features);
+                quote!(Enables(#features))
+            }
             Stance::DataLayout(layout) => quote!(DataLayout(#layout)),
         };
         quote!(Entry { topic: Topic::#topic, names: &[#(#names),*], stance: Stance::#stance })

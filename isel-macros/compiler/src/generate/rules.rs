@@ -2,9 +2,10 @@
 //! all their code, so that each costs rustc no more than a few numbers.
 
 use super::captures::Captures;
-use super::terms::{commas, identifier, op_path, option_text};
+use super::terms::{commas, option_text};
 use super::{emitter, expander};
 use crate::program::Program;
+use crate::spell::{identifier, op_path};
 use isel_ops::describe::{Action, Origin, Rule, TermKind};
 use std::collections::HashMap;
 

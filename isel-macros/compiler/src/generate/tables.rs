@@ -1,26 +1,18 @@
 //! The static data of a target's declarations.
 
-use super::terms::{hook_path, int, op_constant, option, type_constant};
+use super::terms::hook_path;
 use crate::machine::{Class, Machine, Operation};
+use crate::settings::Settings;
+use crate::spell::{self, debug_name, handle, int, op_constant, option, slice, type_constant};
+use isel_ops::Features;
+use isel_ops::device::{KernelRole, Merge};
+use isel_ops::jump_table::JumpTables;
 use isel_ops::signature::Slot;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
-pub(super) fn handle(kind: &str, index: usize) -> TokenStream {
-    let (kind, index) = (format_ident!("{kind}"), int(index));
-    quote!(#kind(#index))
-}
-
-pub(super) fn slice(items: impl Iterator<Item = TokenStream>) -> TokenStream {
-    quote!(&[#(#items),*])
-}
-
-pub(super) fn debug_name(value: impl std::fmt::Debug) -> proc_macro2::Ident {
-    format_ident!("{}", format!("{value:?}"))
-}
+use quote::quote;
 
 /// The fields of `Tables` that describe the machine.
-pub fn machine_fields(machine: &Machine) -> TokenStream {
+pub fn machine_fields(machine: &Machine, settings: &Settings) -> TokenStream {
     let Machine { architectures, big_endian, .. } = machine;
     let pointers = slice(
         machine
@@ -32,37 +24,31 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
     let boolean = type_constant(machine.boolean);
     let stack_pointer = option(machine.stack.map(|stack| handle("Register", stack.0)));
     let stack_align = int(machine.stack.map_or(machine.word().bytes(), |stack| stack.1));
-    let jump_tables = option(machine.jump_tables.as_ref().map(|(kind, min_cases, max_instructions)| {
-        quote!(JumpTables { kind: #kind, min_cases: #min_cases, max_instructions: #max_instructions })
+    let jump_tables = slice(machine.jump_tables.iter().map(|declared| {
+        let JumpTables { features, entry, min_cases } = declared.tables;
+        let (features, entry) = (spell::features(features), spell::tokens(&format!("{entry:?}")));
+        quote!(JumpTables { features: #features, entry: TableEntry::#entry, min_cases: #min_cases })
     }));
-    let features = slice(
-        machine
-            .features
-            .values
-            .iter()
-            .map(|feature| (&feature.spelling, feature.closure))
-            .map(|(name, mask)| quote!((#name, #mask))),
-    );
-    let cpus = slice(
-        machine.cpus.texts().zip(&machine.cpus.values).map(|(name, mask)| quote!((#name, #mask))),
-    );
-    let relocations = machine.relocations.iter().map(|relocation| &relocation.spelling);
+    let named = |name: &str, features| {
+        let features = spell::features(features);
+        quote!((#name, #features))
+    };
+    let features = slice(machine.features.values.iter().map(|it| named(&it.spelling, it.closure)));
+    let cpus = slice(machine.cpus.texts().zip(&machine.cpus.values).map(|it| named(it.0, *it.1)));
     let fields = slice(machine.fields.values.iter().map(|(field, encode)| {
         let (ty, encode) = (type_constant(field.ty), slice(encode.iter().copied().map(hook_path)));
         quote!(FieldInfo { ty: #ty, encode: #encode })
     }));
     let instructions = super::instructions::table(machine);
     let operations = slice(machine.operations.iter().map(operation));
-    let conventions = slice(machine.conventions.iter().map(super::convention::convention));
-    let runtime = super::convention::runtime(&machine.runtime);
+    let Settings { conventions, runtime, device, .. } = settings;
+    let llc = super::llc::table(machine, settings);
     let platform = option(machine.platform.as_ref().map(super::platform::platform));
     let registers = register_fields(machine);
-    let merges = slice(machine.merges.iter().map(|merge| {
-        let (op, ty) = (op_constant(machine, merge.op), type_constant(merge.ty));
-        let (space, align, most, features) = (merge.space, merge.align, merge.max_pressure, merge.features);
-        quote!(MergeInfo { op: #op, ty: #ty, space: #space, align: #align, max_pressure: #most, features: #features })
+    let merges = slice(machine.merges.iter().map(|&Merge { op, ty, space, align, max_pressure, features }| {
+        let (op, ty, features) = (op_constant(machine, op), type_constant(ty), spell::features(features));
+        quote!(device::Merge { op: #op, ty: #ty, space: #space, align: #align, max_pressure: #max_pressure, features: #features })
     }));
-    let device = super::device::device(&machine.device);
     quote! {
         architectures: &[#(#architectures),*],
         big_endian: #big_endian,
@@ -75,11 +61,11 @@ pub fn machine_fields(machine: &Machine) -> TokenStream {
         cpus: #cpus,
         #registers
         merges: #merges,
-        relocations: &[#(#relocations),*],
+        llc: #llc,
         fields: #fields,
         instructions: #instructions,
         operations: #operations,
-        conventions: #conventions,
+        conventions: &[#(#conventions),*],
         runtime: #runtime,
         platform: #platform,
     }
@@ -99,12 +85,13 @@ fn register_fields(machine: &Machine) -> TokenStream {
         slice(pairs.map(|(a, b)| {
             option(machine.common_subclass(a, b).map(|class| handle("Class", class)))
         }));
-    let homes = slice(machine.legal_types(u64::MAX).into_iter().filter_map(|ty| {
+    let homes = slice(machine.legal_types(Features::ALL).into_iter().filter_map(|ty| {
         let (uniform, divergent) = (machine.home(ty, false)?, machine.home(ty, true)?);
-        let (ty, features) = (type_constant(ty), int(classes[uniform].features));
+        let is_tuple = machine.is_tuple(ty);
+        let (ty, features) = (type_constant(ty), spell::features(classes[uniform].features));
         let (uniform, divergent) = (handle("Class", uniform), handle("Class", divergent));
         Some(
-            quote!(Home { ty: #ty, features: #features, uniform: #uniform, divergent: #divergent }),
+            quote!(Home { ty: #ty, features: #features, uniform: #uniform, divergent: #divergent, is_tuple: #is_tuple }),
         )
     }));
     quote!(registers: &[#(#registers),*], subregs: #subregs, classes: #infos, common_subclass: #common, homes: #homes,)
@@ -168,7 +155,7 @@ fn operation(operation: &Operation) -> TokenStream {
         operation.traits.divergent,
         option(operation.intrinsic.as_ref()),
     );
-    let kernel = super::device::kernel_role(operation.kernel);
+    let kernel = option(operation.kernel.map(kernel_role));
     let wave = option(operation.wave.map(debug_name).map(|role| quote!(WaveRole::#role)));
     let uniform_operands = operation.uniform_operands;
     quote! {
@@ -183,4 +170,13 @@ fn operation(operation: &Operation) -> TokenStream {
             intrinsic: #intrinsic, kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
         }
     }
+}
+
+fn kernel_role(role: KernelRole) -> TokenStream {
+    let KernelRole::Input(quantity, dimension) = role else {
+        let variant = debug_name(role);
+        return quote!(device::KernelRole::#variant);
+    };
+    let quantity = debug_name(quantity);
+    quote!(device::KernelRole::Input(device::Quantity::#quantity, #dimension))
 }

@@ -3,53 +3,15 @@
 //! Whatever is written once for each rule is text: in an unoptimized macro, that is several times
 //! as fast as joining tokens.
 
-use crate::machine::Machine;
+use crate::spell::{tokens, type_name};
 use crate::syntax::rust::hook_name;
+use isel_ops::Type;
 use isel_ops::describe::{
     Call, HookId, Narrow, Origin, Rule, TermAttributes, TermId, TermKind, View,
 };
-use isel_ops::{Op, Type};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::format_ident;
 use std::fmt::{Display, Write};
-
-pub fn int(value: impl TryInto<i128>) -> Literal {
-    Literal::i128_unsuffixed(value.try_into().unwrap_or(0))
-}
-
-/// Generated text as tokens.
-pub fn tokens(text: &str) -> TokenStream {
-    // `proc_macro2` would first check the text with a lexer of its own, which is unoptimized here.
-    let parsed = match proc_macro::is_available() {
-        true => text.parse::<proc_macro::TokenStream>().ok().map(TokenStream::from),
-        false => text.parse().ok(),
-    };
-    parsed.expect("generated code has balanced brackets and plain names")
-}
-
-pub fn type_name(ty: Type) -> String {
-    ty.to_string().to_uppercase()
-}
-
-pub fn type_constant(ty: Type) -> Ident {
-    format_ident!("{}", type_name(ty))
-}
-
-pub fn op_path(machine: &Machine, op: Op) -> String {
-    match op.constant_name() {
-        Some(name) => format!("Op::{name}"),
-        None => format!("OP_{}", identifier(machine.op_name(op))),
-    }
-}
-
-pub fn op_constant(machine: &Machine, op: Op) -> TokenStream {
-    tokens(&op_path(machine, op))
-}
-
-/// A name with everything that Rust would not take replaced.
-pub fn identifier(name: &str) -> String {
-    name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
-}
 
 pub fn set_alias(set: usize) -> Ident {
     format_ident!("Set{set}")
@@ -74,10 +36,6 @@ pub fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
 
 pub fn option_text(value: Option<String>) -> String {
     value.map_or("None".to_owned(), |value| format!("Some({value})"))
-}
-
-pub fn option(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
 /// The pattern's term that tells the type of `term`, unless that type is always the same.

@@ -19,10 +19,10 @@ use crate::machine::{Callee, Instruction, Machine, Source, declared_twice, sourc
 use crate::syntax::{self, Expr, ExprKind, ItemKind, Name, RuleResult, Set};
 use choices::Choices;
 use context::{Lowering, Mode};
-use isel_ops::Type;
 use isel_ops::describe::{
     Action, Binding, Body, Guard, Origin, Part, Place, Rule, TermId, TermKind,
 };
+use isel_ops::{Features, Type};
 use machine_terms::Sort;
 use proc_macro2::Span;
 use std::collections::HashMap;
@@ -247,7 +247,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         action,
         priority,
         features: machine.features_of(source.item)?
-            | job.instruction.map_or(0, |instruction| instruction.features),
+            | job.instruction.map_or(Features::NONE, |instruction| instruction.features),
         body,
         root,
         guards: std::mem::take(&mut lowering.guards),
@@ -453,7 +453,7 @@ fn check_existing_values(
 }
 
 /// The features without which a rule cannot match: its own, and those that its types need.
-pub fn implied_features(machine: &Machine, rule: &Rule) -> u64 {
+pub fn implied_features(machine: &Machine, rule: &Rule) -> Features {
     let needed_by = |ty: &Type| {
         machine
             .classes
@@ -468,9 +468,9 @@ pub fn implied_features(machine: &Machine, rule: &Rule) -> u64 {
         rule.body
             .types_of(term)
             .iter()
-            .map(|ty| needed_by(ty).unwrap_or(0))
+            .map(|ty| needed_by(ty).unwrap_or_default())
             .reduce(|a, b| a & b)
-            .unwrap_or(0)
+            .unwrap_or_default()
     };
     matched.map(of_term).fold(rule.features, |all, features| all | features)
 }
@@ -487,8 +487,8 @@ fn check_features(machine: &Machine, rule: &Rule, spans: &[Span]) -> Outcome<()>
             }
             _ => continue,
         };
-        if needed & !rule.features != 0 && needed & !implied_features(machine, rule) != 0 {
-            let missing = machine.feature_names(needed & !implied_features(machine, rule));
+        if !rule.features.contains(needed) && !implied_features(machine, rule).contains(needed) {
+            let missing = machine.feature_names(needed.without(implied_features(machine, rule)));
             return fail(
                 *span,
                 format!(

@@ -7,7 +7,7 @@ use crate::syntax::{self, Item, ItemKind, Name};
 use isel_ops::describe::{Field, HookId, Meaning, Steps};
 use isel_ops::device::KernelRole;
 use isel_ops::signature::{self, Kind, Signature, Slot};
-use isel_ops::{Const, Op, Type};
+use isel_ops::{Const, Features, Op, Role, Type};
 
 /// Shared fragments have names of their own, so that a new one never clashes with a target's.
 const SHARED_PREFIX: &str = "shared::";
@@ -68,9 +68,8 @@ pub struct Instruction<'s> {
     pub syntax: &'s syntax::Instruction,
     pub operands: Vec<OperandKind>,
     pub results: Vec<OperandKind>,
-    /// Each register, and its variant of `Role`.
-    pub implicit: Vec<(usize, &'static str)>,
-    pub features: u64,
+    pub implicit: Vec<(usize, Role)>,
+    pub features: Features,
     pub zeroes: Option<usize>,
     pub effects: Vec<Effect>,
     pub meaning: Meaning,
@@ -87,7 +86,10 @@ impl Instruction<'_> {
     pub fn overwrites(&self, register: usize) -> bool {
         self.results.contains(&OperandKind::Flags(register))
             || self.effects.contains(&Effect::Call)
-            || self.implicit.iter().any(|&(other, role)| other == register && role != "ImplicitUse")
+            || self
+                .implicit
+                .iter()
+                .any(|&(other, role)| other == register && role != Role::ImplicitUse)
     }
 }
 
@@ -388,9 +390,11 @@ impl<'s> Machine<'s> {
         let results: Vec<OperandKind> =
             syntax.results.iter().map(result).collect::<Outcome<_>>()?;
         let mut implicit = Vec::new();
-        for (attribute, role) in
-            [("clobbers", "Clobber"), ("writes", "ImplicitDef"), ("reads", "ImplicitUse")]
-        {
+        for (attribute, role) in [
+            ("clobbers", Role::Clobber),
+            ("writes", Role::ImplicitDef),
+            ("reads", Role::ImplicitUse),
+        ] {
             for name in source.item.arguments(attribute) {
                 implicit.push((self.registers.resolve(name, &self.broken)?, role));
             }

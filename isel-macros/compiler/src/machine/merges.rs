@@ -1,19 +1,11 @@
 //! The tuple accesses that adjacent loads or stores may become.
 
-use super::settings::power_of_two;
+use super::facts::power_of_two;
 use super::{Machine, Source, bounded, distinct, plain_type};
 use crate::diagnostics::{Outcome, fail};
 use crate::syntax::{ItemKind, Name};
-use isel_ops::{Op, Type};
-
-pub struct Merge {
-    pub op: Op,
-    pub ty: Type,
-    pub space: u16,
-    pub align: u32,
-    pub max_pressure: u32,
-    pub features: u64,
-}
+use isel_ops::Op;
+use isel_ops::device::Merge;
 
 fn access(name: &Name) -> Outcome<Op> {
     match name.text.as_str() {

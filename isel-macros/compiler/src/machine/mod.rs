@@ -1,31 +1,31 @@
 //! A target's declarations, with names resolved.
 
-mod convention;
+mod attributes;
 mod device;
+mod facts;
 mod instructions;
 mod merges;
 mod namespace;
 mod parts;
 mod platform;
 mod registers;
-mod runtime;
-mod settings;
 mod template;
 mod tuples;
 mod wave;
 
-pub use convention::Convention;
-pub use device::Device;
+pub use device::{Device, quantity};
+pub use facts::power_of_two;
 pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
 pub use platform::Platform;
 pub use registers::Class;
-pub use runtime::Runtime;
 
 use crate::diagnostics::{Diagnostics, Outcome, fail};
-use crate::syntax::{self, Item, ItemKind, Name, Number, Set};
+use crate::syntax::{self, Item, ItemKind, Name, Number, Set, Setting};
+use isel_ops::convention::Duty;
 use isel_ops::describe::{Field, HookId, Meaning};
-use isel_ops::{Op, Type};
+use isel_ops::device::Merge;
+use isel_ops::{Features, Op, Type};
 use std::ops::Range;
 
 /// Sets of types are masks over [`Machine::universe`].
@@ -41,7 +41,7 @@ pub struct Source<'s> {
 pub struct Feature {
     pub spelling: String,
     /// Its own bit and those of the features that it implies.
-    pub closure: u64,
+    pub closure: Features,
 }
 
 #[derive(Default)]
@@ -64,20 +64,23 @@ pub struct Machine<'s> {
     pub boolean: Type,
     /// The stack pointer and the stack's alignment.
     pub stack: Option<(usize, u32)>,
-    /// The kind of entry, the fewest cases and the most instructions.
-    pub jump_tables: Option<(String, u32, u32)>,
+    /// A function has the first kind whose features it has.
+    pub jump_tables: Vec<facts::DeclaredTables>,
     pub device: Device,
-    pub runtime: Runtime,
+    /// Each duty, with the index of an instruction or of one of the target's own operations.
+    pub duties: Vec<(Duty, usize)>,
+    pub spellings: attributes::Spellings,
     pub platform: Option<Platform>,
     /// The settings that have been given, of those that a target has once.
     settings: Namespace<()>,
     pub features: Namespace<Feature>,
-    pub cpus: Namespace<u64>,
+    pub cpus: Namespace<Features>,
     pub registers: Namespace<Register>,
     pub subregs: Namespace<Range<u32>>,
     pub classes: Namespace<Class>,
-    pub merges: Vec<merges::Merge>,
-    pub conventions: Vec<Convention>,
+    pub merges: Vec<Merge>,
+    /// The names and the settings of each.
+    pub conventions: Vec<(&'s [Name], &'s [Setting])>,
     /// Each kind of immediate, with the transforms that encode it.
     pub fields: Namespace<(Field, Vec<HookId>)>,
     /// Everything that is written like a call.
@@ -109,9 +112,10 @@ impl<'s> Machine<'s> {
             pointers: Vec::new(),
             boolean: Type::VOID,
             stack: None,
-            jump_tables: None,
+            jump_tables: Vec::new(),
             device: Device::default(),
-            runtime: Runtime::default(),
+            duties: Vec::new(),
+            spellings: Default::default(),
             platform: None,
             settings: Namespace::new("setting"),
             features: Namespace::new("feature"),
@@ -144,13 +148,10 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
-        machine.pass(sets, diagnostics, Machine::link_convention);
-        machine.pass(sets, diagnostics, Machine::declare_device);
         machine.pass(sets, diagnostics, Machine::declare_merge);
         machine.pass(sets, diagnostics, Machine::declare_field);
         machine.pass(sets, diagnostics, Machine::declare_callee);
-        machine.pass(sets, diagnostics, Machine::assign_opcodes);
-        machine.pass(sets, diagnostics, Machine::declare_runtime);
+        machine.pass(sets, diagnostics, Machine::declare_attributes);
         machine.pass(sets, diagnostics, Machine::declare_platform);
         machine
     }
@@ -185,7 +186,7 @@ impl<'s> Machine<'s> {
         let has_room = self.universe.len() <= TypeSet::BITS as usize;
         self.universe.truncate(TypeSet::BITS as usize);
         let integers: Vec<Type> =
-            self.legal_types(u64::MAX).into_iter().filter(|ty| ty.is_int()).collect();
+            self.legal_types(Features::ALL).into_iter().filter(|ty| ty.is_int()).collect();
         if self.boolean == Type::VOID {
             self.boolean = integers.first().copied().unwrap_or(Type::I32);
         }
@@ -198,7 +199,7 @@ impl<'s> Machine<'s> {
                 format!("a target may mention {} different types", TypeSet::BITS),
             );
         }
-        if !self.legal_types(0).iter().any(|ty| ty.is_int() && ty.bits() >= 8)
+        if !self.legal_types(Features::NONE).iter().any(|ty| ty.is_int() && ty.bits() >= 8)
             && !self.broken.0.contains("*")
         {
             self.broken.0.insert("*".to_owned());
@@ -211,8 +212,9 @@ impl<'s> Machine<'s> {
     }
 
     /// The types that have a class, given these features, in ascending order.
-    pub fn legal_types(&self, features: u64) -> Vec<Type> {
-        let available = self.classes.values.iter().filter(|class| class.features & !features == 0);
+    pub fn legal_types(&self, features: Features) -> Vec<Type> {
+        let available =
+            self.classes.values.iter().filter(|class| features.contains(class.features));
         let mut types: Vec<Type> =
             available.flat_map(|class| class.types.iter().copied()).collect();
         types.retain(|&ty| ty != Type::FLAGS);
@@ -223,7 +225,11 @@ impl<'s> Machine<'s> {
 
     /// The widest integer type with a class.
     pub fn word(&self) -> Type {
-        self.legal_types(u64::MAX).into_iter().filter(|ty| ty.is_int()).max().unwrap_or(Type::I32)
+        self.legal_types(Features::ALL)
+            .into_iter()
+            .filter(|ty| ty.is_int())
+            .max()
+            .unwrap_or(Type::I32)
     }
 
     /// The type in which a lane of this vector is handled: the narrowest with a class that holds it.
@@ -235,13 +241,16 @@ impl<'s> Machine<'s> {
 
     /// Whether each lane of a vector is a subregister.
     pub fn is_tuple(&self, ty: Type) -> bool {
-        let bits = ty.lane().bits();
-        let Some(class) = self.home(ty, false).filter(|_| ty.lanes() > 1) else { return false };
+        let (bits, true, Some(whole), Some(lane)) =
+            (ty.lane().bits(), ty.lanes() > 1, self.home(ty, false), self.home(ty.lane(), false))
+        else {
+            return false;
+        };
         (0..ty.bits()).step_by(bits as usize).all(|start| {
-            self.classes[class]
-                .parts
-                .iter()
-                .any(|part| self.subregs[part.0] == (start..start + bits))
+            self.classes[whole].parts.iter().any(|&(index, class)| {
+                self.subregs[index] == (start..start + bits)
+                    && self.common_subclass(class, lane).is_some()
+            })
         })
     }
 
@@ -277,24 +286,18 @@ impl<'s> Machine<'s> {
     }
 
     /// The features in an item's attributes, with all that they imply.
-    pub fn features_of(&self, item: &Item) -> Outcome<u64> {
+    pub fn features_of(&self, item: &Item) -> Outcome<Features> {
         self.feature_mask(item.arguments("feature"))
     }
 
-    fn feature_mask<'a>(&self, mut names: impl Iterator<Item = &'a Name>) -> Outcome<u64> {
-        names.try_fold(0, |mask, name| {
+    pub fn feature_mask<'a>(&self, mut names: impl Iterator<Item = &'a Name>) -> Outcome<Features> {
+        names.try_fold(Features::NONE, |mask, name| {
             Ok(mask | self.features[self.features.resolve(name, &self.broken)?].closure)
         })
     }
 
-    pub fn feature_names(&self, mask: u64) -> String {
-        self.features
-            .texts()
-            .enumerate()
-            .filter(|(index, _)| mask >> index & 1 == 1)
-            .map(|(_, name)| name)
-            .collect::<Vec<_>>()
-            .join(", ")
+    pub fn feature_names(&self, features: Features) -> String {
+        features.pick(self.features.texts()).collect::<Vec<_>>().join(", ")
     }
 
     pub fn op_name(&self, op: Op) -> &str {
@@ -305,7 +308,7 @@ impl<'s> Machine<'s> {
     }
 }
 
-fn plain_type(name: &Name) -> Outcome<Type> {
+pub fn plain_type(name: &Name) -> Outcome<Type> {
     let known =
         ["i8", "i16", "i32", "i64", "f16", "f32", "f64", "f128", "ptr", "bool", "word", "flags"];
     if let Some(signless) =
@@ -316,7 +319,7 @@ fn plain_type(name: &Name) -> Outcome<Type> {
     Type::from_name(&name.text).ok_or_else(|| Broken::default().unknown("type", name, known))
 }
 
-fn bounded(number: Number, range: std::ops::RangeInclusive<u32>) -> Outcome<u32> {
+pub fn bounded(number: Number, range: std::ops::RangeInclusive<u32>) -> Outcome<u32> {
     match u32::try_from(number.value) {
         Ok(value) if range.contains(&value) => Ok(value),
         _ => fail(

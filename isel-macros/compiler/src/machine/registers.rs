@@ -1,11 +1,11 @@
 //! Register classes, and what follows from their members and parts.
 
-use super::settings::MAX_REGISTER_BITS;
+use super::facts::MAX_REGISTER_BITS;
 use super::tuples::Shape;
 use super::{Machine, Register, Source, distinct, plain_type};
 use crate::diagnostics::{Outcome, Problem, fail};
 use crate::syntax::{ItemKind, Name, Tuple};
-use isel_ops::Type;
+use isel_ops::{Features, Type};
 use proc_macro2::Span;
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ pub struct Class {
     /// LLVM knows the indices of this many leading parts.
     pub named: usize,
     pub tuple: Option<Shape>,
-    pub features: u64,
+    pub features: Features,
     pub divergent: bool,
     /// The first of the classes that are linked to it by shared registers or parts.
     pub file: usize,
@@ -200,6 +200,12 @@ impl<'s> Machine<'s> {
         let holders =
             (0..self.classes.len()).filter(|&class| self.classes[class].types.contains(&ty));
         holders.min_by_key(|&class| self.classes[class].divergent != divergent)
+    }
+
+    /// The classes that list a register.
+    pub fn classes_of(&self, register: usize) -> impl Iterator<Item = usize> {
+        (0..self.classes.len())
+            .filter(move |&class| self.classes[class].registers.contains(&register))
     }
 
     pub fn tracks_divergence(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Classes whose registers are runs of another class's registers.
 
+use super::facts::MAX_REGISTER_BITS;
 use super::registers::{Class, held_types};
-use super::settings::MAX_REGISTER_BITS;
 use super::{Machine, Source, bounded, distinct};
 use crate::diagnostics::{Outcome, Problem, counted, fail};
 use crate::syntax::{ItemKind, Name, Number, Tuple};

@@ -17,7 +17,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("pointer", &[]),
     ("boolean", &[]),
     ("stack", &[]),
-    ("jump_tables", &[]),
+    ("jump_tables", &["feature"]),
     ("feature", &[]),
     ("cpu", &[]),
     ("subreg", &[]),
@@ -170,11 +170,11 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
     Err(syn::Error::new(name.span, format!("this attribute is written `#[{name}{example}]`")))
 }
 
-pub(super) fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
+pub fn expect(input: ParseStream, word: &str) -> syn::Result<()> {
     if keyword(input, word) { Ok(()) } else { Err(input.error(format!("expected `{word}`"))) }
 }
 
-pub(super) fn after<T: Parse, R>(
+pub fn after<T: Parse, R>(
     input: ParseStream,
     parse: impl FnOnce(ParseStream) -> syn::Result<R>,
 ) -> syn::Result<R> {
@@ -183,18 +183,18 @@ pub(super) fn after<T: Parse, R>(
 }
 
 /// What `parse` gives if a `T` comes first.
-pub(super) fn optional<T: Parse + token::Token, R>(
+pub fn optional<T: Parse + token::Token, R>(
     input: ParseStream,
     parse: impl FnOnce(ParseStream) -> syn::Result<R>,
 ) -> syn::Result<Option<R>> {
     input.parse::<Option<T>>()?.map(|_| parse(input)).transpose()
 }
 
-pub(super) fn name(input: ParseStream) -> syn::Result<Name> {
+pub fn name(input: ParseStream) -> syn::Result<Name> {
     input.parse()
 }
 
-pub(super) fn separated<T>(
+pub fn separated<T>(
     input: ParseStream,
     mut item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -205,7 +205,7 @@ pub(super) fn separated<T>(
     Ok(items)
 }
 
-pub(super) fn in_brackets<T>(
+pub fn in_brackets<T>(
     input: ParseStream,
     item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -214,7 +214,7 @@ pub(super) fn in_brackets<T>(
     list(&inner, item)
 }
 
-pub(super) fn in_parentheses<T>(
+pub fn in_parentheses<T>(
     input: ParseStream,
     item: impl FnMut(ParseStream) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
@@ -235,7 +235,7 @@ fn results<T>(
 }
 
 /// `[w0..=w7, wzr]`.
-pub(super) fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
+pub fn registers(input: ParseStream) -> syn::Result<Vec<Name>> {
     let range = |input: ParseStream| {
         let first = name(input)?;
         let Some(last) = optional::<Token![..=], _>(input, name)? else { return Ok(vec![first]) };
@@ -277,22 +277,21 @@ fn parts(input: ParseStream) -> syn::Result<Vec<(Name, Name)>> {
 }
 
 /// Settings that each follow a comma, in any order. `parse` reads what follows the word.
-fn settings(
+pub fn options(
     input: ParseStream,
     owner: &str,
     known: &[&str],
     mut parse: impl FnMut(&str) -> syn::Result<()>,
 ) -> syn::Result<()> {
     let mut given = Vec::new();
-    while let Some(Name { text, span }) = optional::<Token![,], _>(input, name)? {
-        if !known.contains(&text.as_str()) {
-            let hint = suggestion(&text, known.iter().copied());
-            return Err(syn::Error::new(span, format!("{owner} has no setting `{text}`{hint}")));
-        } else if given.contains(&text) {
-            return Err(syn::Error::new(span, format!("`{text}` is given twice")));
+    while let Some(word) = optional::<Token![,], _>(input, name)? {
+        if !known.contains(&word.text.as_str()) {
+            return Err(unknown_setting(owner, &word, known));
+        } else if given.contains(&word.text) {
+            return Err(syn::Error::new(word.span, format!("`{word}` is given twice")));
         }
-        parse(&text)?;
-        given.push(text);
+        parse(&word.text)?;
+        given.push(word.text);
     }
     Ok(())
 }
@@ -333,7 +332,7 @@ impl Parser {
         let kind = self.item_kind(&word.text, input)?;
         let has_braces = matches!(
             &kind,
-            ItemKind::Convention(_)
+            ItemKind::Convention { .. }
                 | ItemKind::Runtime(_)
                 | ItemKind::Device(_)
                 | ItemKind::Platform(_)
@@ -396,9 +395,12 @@ impl Parser {
                 meaning: self.meaning(input, false)?,
             },
             "imm" => ItemKind::Immediate(self.immediate(input)?),
-            "convention" => ItemKind::Convention(Box::new(convention::convention(input)?)),
-            "runtime" => ItemKind::Runtime(convention::runtime(input)?),
-            "device" => ItemKind::Device(device::device(input)?),
+            "convention" => ItemKind::Convention {
+                names: separated(input, name)?,
+                settings: settings::block(input)?,
+            },
+            "runtime" => ItemKind::Runtime(settings::block(input)?),
+            "device" => ItemKind::Device(settings::block(input)?),
             "platform" => ItemKind::Platform(super::platform::platform(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),
             "inst" => ItemKind::Instruction(self.instruction(input)?),
@@ -437,7 +439,7 @@ impl Parser {
             joined: Vec::new(),
             parts: Vec::new(),
         };
-        settings(input, "a tuple", &SETTINGS, |setting| {
+        options(input, "a tuple", &SETTINGS, |setting| {
             match setting {
                 "align" => tuple.align = Some(number(input)?),
                 "stride" => tuple.stride = Some(number(input)?),
@@ -457,7 +459,7 @@ impl Parser {
         expect(input, "into")?;
         let types = in_brackets(input, |input| self.type_name(input))?;
         let mut merge = Merge { accesses, types, spaces: None, align: None, max_pressure: None };
-        settings(input, "`merge`", &["spaces", "align", "max_pressure"], |setting| {
+        options(input, "`merge`", &["spaces", "align", "max_pressure"], |setting| {
             match setting {
                 "spaces" => merge.spaces = Some(in_brackets(input, number)?),
                 "align" => merge.align = Some(number(input)?),

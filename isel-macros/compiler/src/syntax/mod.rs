@@ -1,16 +1,15 @@
 //! The language as it is written.
 
-mod convention;
-pub mod device;
-mod expression;
+pub mod expression;
 pub mod family;
-mod item;
+pub mod item;
 pub mod platform;
 pub mod rust;
+mod settings;
 
-pub use convention::Convention;
 pub use expression::is_attribute_word;
 pub use item::parse_set;
+pub use settings::{Setting, unknown_setting};
 
 use crate::diagnostics::Instance;
 use isel_ops::describe::{Binding, View};
@@ -114,9 +113,9 @@ pub enum ItemKind {
     Register { name: Name, value: Option<Number> },
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
     Immediate(Immediate),
-    Convention(Box<Convention>),
-    Runtime(convention::Runtime),
-    Device(device::Device),
+    Convention { names: Vec<Name>, settings: Vec<Setting> },
+    Runtime(Vec<Setting>),
+    Device(Vec<Setting>),
     Platform(platform::Platform),
     Operation(Operation),
     Instruction(Instruction),
@@ -156,9 +155,6 @@ pub struct Immediate {
     pub predicate: Option<Rust>,
     pub encode: Vec<Rust>,
 }
-
-/// For each type, its registers.
-pub type Bank = Vec<(Name, Vec<Name>)>;
 
 pub struct Operation {
     pub name: Name,

@@ -1,10 +1,9 @@
 //! Parses the settings of a `platform`.
 
 use super::Name;
-use super::convention::each_setting;
-use super::device::unknown;
 use super::expression::keyword;
 use super::item::{after, in_brackets, name};
+use super::settings::{each_setting, unknown_setting};
 use crate::diagnostics::suggestion;
 use isel_ops::platform::Topic;
 use syn::Token;
@@ -54,7 +53,7 @@ pub fn platform(input: ParseStream) -> syn::Result<Platform> {
                 }
                 ((Topic::Systems, in_brackets(input, name)?), Stance::DataLayout(layout))
             }
-            _ => return Err(unknown("a platform", setting, SETTINGS)),
+            _ => return Err(unknown_setting("a platform", &setting, SETTINGS)),
         };
         own.entries.push(Entry { topic, names, stance });
         Ok(())

@@ -1,14 +1,22 @@
 //! Features, CPUs and the other facts about a machine.
 
-use super::{Feature, Machine, Register, Source, bounded, plain_type};
+use super::{Feature, Machine, Register, Source, bounded, distinct, plain_type};
 use crate::diagnostics::{Outcome, fail};
 use crate::syntax::{ItemKind, Name, Number};
-use isel_ops::Type;
+use isel_ops::jump_table::{JumpTables, TableEntry};
+use isel_ops::{Features, Type};
 
 /// Lane masks have a bit for each byte.
 pub const MAX_REGISTER_BITS: u32 = 2048;
 
-pub(super) fn power_of_two(number: Number) -> Outcome<u32> {
+pub struct DeclaredTables {
+    pub tables: JumpTables,
+    /// As MIR names it.
+    pub kind: String,
+    pub max_instructions: u32,
+}
+
+pub fn power_of_two(number: Number) -> Outcome<u32> {
     let value = bounded(number, 1..=4096)?;
     if value.is_power_of_two() { Ok(value) } else { fail(number.span, "expected a power of two") }
 }
@@ -16,13 +24,15 @@ pub(super) fn power_of_two(number: Number) -> Outcome<u32> {
 impl<'s> Machine<'s> {
     pub(super) fn declare_names(&mut self, source: Source<'s>) -> Outcome<()> {
         match &source.item.kind {
-            ItemKind::Feature { name, .. } if self.features.len() == 64 => {
-                return fail(name.span, "a target may have 64 features");
+            ItemKind::Feature { name, .. } if self.features.len() == Features::MAX => {
+                return fail(name.span, format!("a target may have {} features", Features::MAX));
             }
             ItemKind::Feature { name, spelling, .. } => {
                 let spelling = spelling.as_ref().unwrap_or(name).text.clone();
-                self.features
-                    .declare(name, Feature { spelling, closure: 1 << self.features.len() })?
+                self.features.declare(
+                    name,
+                    Feature { spelling, closure: Features::only(self.features.len()) },
+                )?
             }
             ItemKind::Subreg { name, start, end } => {
                 let start = bounded(*start, 0..=MAX_REGISTER_BITS - 1)?;
@@ -55,7 +65,7 @@ impl<'s> Machine<'s> {
             self.features
                 .values
                 .iter_mut()
-                .filter(|feature| feature.closure >> via & 1 == 1)
+                .filter(|feature| feature.closure.has(via))
                 .for_each(|feature| feature.closure |= implied);
         }
     }
@@ -65,7 +75,6 @@ impl<'s> Machine<'s> {
             ItemKind::ByteOrder(value) => Some(("byte_order", value)),
             ItemKind::Boolean(value) => Some(("boolean", value)),
             ItemKind::Stack { pointer, .. } => Some(("stack", pointer)),
-            ItemKind::JumpTables { kind, .. } => Some(("jump_tables", kind)),
             _ => None,
         };
         if let Some((setting, value)) = single {
@@ -94,23 +103,50 @@ impl<'s> Machine<'s> {
                     Some((self.registers.resolve(pointer, &self.broken)?, power_of_two(*align)?))
             }
             ItemKind::JumpTables { kind, min_cases, max_instructions } => {
-                let most = max_instructions
-                    .map_or(Ok(u32::MAX), |number| bounded(number, 1..=u32::MAX))?;
-                self.jump_tables =
-                    Some((kind.text.clone(), bounded(*min_cases, 2..=u32::MAX)?, most));
+                let features = self.features_of(source.item)?;
+                if self.has_jump_tables(features) {
+                    let message = "an earlier `jump_tables` serves every function that this one does; put the one that needs more features first";
+                    return fail(kind.span, message);
+                }
+                let min_cases = bounded(*min_cases, 2..=u32::MAX)?;
+                self.jump_tables.push(DeclaredTables {
+                    tables: JumpTables {
+                        features,
+                        entry: TableEntry::of_kind(&kind.text),
+                        min_cases,
+                    },
+                    kind: kind.text.clone(),
+                    max_instructions: max_instructions
+                        .map_or(Ok(u32::MAX), |number| bounded(number, 1..=u32::MAX))?,
+                });
             }
             ItemKind::Cpu { name, features } => {
                 _ = self.cpus.declare(name, self.feature_mask(features.iter())?)?
             }
-            ItemKind::Convention(convention) => self.declare_convention(convention)?,
+            ItemKind::Convention { names, settings } => {
+                distinct(self.conventions.iter().flat_map(|earlier| earlier.0).chain(names))?;
+                self.conventions.push((names, settings));
+            }
             _ => {}
         }
         Ok(())
     }
 
+    pub fn has_jump_tables(&self, features: Features) -> bool {
+        self.jump_tables.iter().any(|declared| features.contains(declared.tables.features))
+    }
+
+    pub fn convention_named(&self, name: &Name) -> Outcome<usize> {
+        let is_named = |names: &[Name]| names.iter().any(|known| known.text == name.text);
+        self.conventions.iter().position(|convention| is_named(convention.0)).ok_or_else(|| {
+            let known = self.conventions.iter().flat_map(|convention| convention.0);
+            self.broken.unknown("convention", name, known.map(|known| known.text.as_str()))
+        })
+    }
+
     fn register_integer(&self, name: &Name) -> Outcome<Type> {
         let ty = plain_type(name)?;
-        if ty.is_int() && self.legal_types(0).contains(&ty) {
+        if ty.is_int() && self.legal_types(Features::NONE).contains(&ty) {
             Ok(ty)
         } else {
             Err(self.unless_broken(

@@ -1,0 +1,61 @@
+//! The readers of the kinds of values that any setting may have.
+
+use super::Block;
+use crate::diagnostics::Outcome;
+use crate::machine::{bounded, plain_type};
+use crate::spell::{self, handle, slice, type_constant};
+use crate::syntax::Name;
+use crate::syntax::expression::number;
+use crate::syntax::item::{in_brackets, name};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+
+pub const MAX_OFFSET: u32 = 1 << 20;
+
+pub fn on(_: &mut Block, _: ParseStream) -> Outcome<TokenStream> {
+    Ok(quote!(true))
+}
+
+pub fn off(_: &mut Block, _: ParseStream) -> Outcome<TokenStream> {
+    Ok(quote!(false))
+}
+
+pub fn text(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(name(input)?.text.into_token_stream())
+}
+
+pub fn path(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(input.parse::<syn::Path>()?.into_token_stream())
+}
+
+pub fn has_path(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    path(block, input).map(|_| quote!(true))
+}
+
+pub fn offset(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(bounded(number(input)?, 0..=MAX_OFFSET)?.into_token_stream())
+}
+
+pub fn types(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    let types = in_brackets(input, name)?.iter().map(plain_type).collect::<Outcome<Vec<_>>>()?;
+    Ok(slice(types.into_iter().map(type_constant)))
+}
+
+pub fn features(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(spell::features(block.machine.feature_mask(in_brackets(input, name)?.iter())?))
+}
+
+pub fn register(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    block.register(&name(input)?)
+}
+
+impl Block<'_, '_> {
+    pub(super) fn register(&self, name: &Name) -> Outcome<TokenStream> {
+        Ok(handle("Register", self.machine.registers.resolve(name, &self.machine.broken)?))
+    }
+
+    pub(super) fn registers(&self, names: &[Name]) -> Outcome<Vec<TokenStream>> {
+        names.iter().map(|name| self.register(name)).collect()
+    }
+}

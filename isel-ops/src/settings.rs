@@ -1,0 +1,159 @@
+//! The settings of `convention`, `runtime` and `device`, each defined once.
+//!
+//! Each macro hands one table to a macro of its caller. The core makes a struct of it, and the
+//! pattern compiler the code that fills that struct. A line is
+//!
+//! ```text
+//! field: Type = default, "word" how reader;
+//! ```
+//!
+//! `reader` is the compiler's function for what follows the word. `how` is `once`, `some` for an
+//! `Option`, `each` for a list, or `joined` for features. The compiler itself fills a field that
+//! has no word. A convention's switches are in [`Switches`](crate::convention::Switches).
+
+#[macro_export]
+#[doc(hidden)]
+macro_rules! convention_settings {
+    ($then:ident) => {
+        $then! { ConventionInfo {
+            names: &'static [&'static str] = &[];
+            switches: Switches = Switches(0);
+            arguments: &'static [Bank] = &[], "arguments" each bank;
+            /// The banks of the parameters that are marked `inreg`.
+            inreg: &'static [Bank] = &[], "inreg" each bank;
+            results: &'static [Bank] = &[], "results" each bank;
+            /// They stand for the slots just below `stack_offset`, and take what no bank does.
+            words: &'static [Register] = &[], "words" once words;
+            /// Each register of the caller that the callee knows by another name, and that name.
+            window: &'static [(Register, Register)] = &[], "window" once window;
+            result_address: ResultAddress = ResultAddress::FirstArgument, "result_address" once result_address;
+            /// The size and least alignment of an argument on the stack.
+            slot: u32 = 0, "slot" once slot;
+            /// Where the first stack argument lies, from the stack pointer.
+            stack_offset: u32 = 0, "stack_offset" once offset;
+            /// A wider scalar passes as the address of a copy.
+            widest_direct: u32 = u32::MAX, "widest_direct" once offset;
+            /// The types that cannot pass.
+            refused: &'static [Type] = &[], "refuses" once types;
+            /// The registers that hold after a call what they held before it.
+            preserved: &'static [Register] = &[], "preserved" once registers_after_name;
+            va_list: &'static [VaField] = &[], "va_list" once va_list;
+            /// The convention that variadic functions have in place of this one.
+            variadic: Option<Convention> = None, "variadic" some variadic;
+            /// Where all arguments lie, if not in registers and on the stack.
+            buffer: Option<Buffer> = None, "buffer" some buffer;
+            inputs: &'static [Input] = &[], "input" each input;
+        } }
+    };
+}
+
+/// What a convention leaves to Rust.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! convention_hooks {
+    ($then:ident) => {
+        $then! { ConventionHooks {
+            assign: Option<fn(&mut Assigner)> = None, "assign" some path;
+        } }
+    };
+}
+
+/// What only `llc` needs of a convention.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! convention_spelling {
+    ($then:ident) => {
+        $then! { ConventionSpelling {
+            /// The name of the set of preserved registers.
+            mask: &'static str = "noregs", "preserved" once name_before_registers;
+            /// Where `llc` takes the first stack argument to lie in the callee, if elsewhere.
+            incoming_offset: Option<u32> = None, "incoming_offset" some offset;
+            variadic_prologue: Option<VariadicPrologue> = None, "variadic_prologue" some variadic_prologue;
+        } }
+    };
+}
+
+#[macro_export]
+#[doc(hidden)]
+macro_rules! runtime_settings {
+    ($then:ident) => {
+        $then! { Runtime {
+            library: &'static [LibraryFunction] = &[], "library" each library_function;
+            /// The word at the stack pointer always links to the caller's frame.
+            has_back_chain: bool = false, "back_chain" once on;
+            /// A frame cannot be aligned beyond the stack's own alignment.
+            has_fixed_alignment: bool = false, "fixed_alignment" once on;
+            needs: Features = Features::NONE, "needs" joined features;
+            excludes: Features = Features::NONE, "excludes" joined features;
+            /// With one of these features, each access must be aligned to its size.
+            strict_alignment: Features = Features::NONE, "strict_alignment" joined features;
+            /// How the triples that it serves end, if that matters.
+            triple_end: &'static str = "", "triple_end" once text;
+            /// A block may not simply end.
+            traps_unreachable: bool = false, "traps_unreachable" once on;
+            /// An offset is folded into a symbol if both are multiples of this. With 0, none is.
+            symbol_step: u32 = 1, "symbol_step" once step;
+            /// A call must have the type with which its callee is declared.
+            checks_call_types: bool = false, "checks_call_types" once on;
+            runs_destructors: bool = true, "no_destructors" once off;
+            /// Each duty, with the index of an instruction or of one of the target's operations.
+            duties: &'static [(Duty, u16)] = &[];
+        } }
+    };
+}
+
+/// What only `llc` needs of the runtime.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! runtime_spelling {
+    ($then:ident) => {
+        $then! { RuntimeSpelling {
+            /// `llc` keeps this register only in a function with inline assembly.
+            pinned: Option<Register> = None, "pinned" some register;
+        } }
+    };
+}
+
+#[macro_export]
+#[doc(hidden)]
+macro_rules! device_settings {
+    ($then:ident) => {
+        $then! { Device {
+            /// The address spaces that have properties.
+            spaces: &'static [Space] = &[], "space" each spaces;
+            stack_space: u16 = 0;
+            /// Stack objects lie in these registers, a word in each, and have constant addresses.
+            frame_registers: Option<(u32, u32)> = None, "frame_registers" some frame_registers;
+            has_library: bool = true, "no_library" once off;
+            /// Control flow must be made of sequences, conditionals and loops with one exit.
+            is_structured: bool = false, "structured" once on;
+            /// The command that turns IR into what the target takes.
+            prepare: Option<&'static str> = None, "prepare" some text;
+            llc_passes: Option<LlcPasses> = None, "llc_passes" some llc_passes;
+            overrules: Option<Overruling> = None, "overrules" some overruling;
+            /// This many work items run together, under an execution mask.
+            wave_size: Option<u32> = None, "waves" some wave_size;
+            /// Arguments and results pass in pieces of 32 bits.
+            passes_words: bool = false, "passes_words" once on;
+            /// What a function receives besides its arguments depends on its attributes.
+            plans_launch: bool = false, "launch" once has_path;
+            /// Arguments and results pass in named variables. A symbol can then be a base as a
+            /// stack slot can, and takes no offset into itself.
+            has_records: bool = false, "records" once has_path;
+            /// The operations that access the lanes of vectors that have no class.
+            runs: &'static [Run] = &[], "runs" once runs;
+        } }
+    };
+}
+
+/// What a device leaves to Rust.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! device_hooks {
+    ($then:ident) => {
+        $then! { DeviceHooks {
+            launch: Option<NewLowering> = None, "launch" some path;
+            records: Option<NewLowering> = None, "records" some path;
+        } }
+    };
+}
