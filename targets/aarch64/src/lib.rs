@@ -21,6 +21,7 @@ mod atomics;
 mod bits;
 mod conditions;
 mod control;
+mod convention;
 mod encoding;
 mod floats;
 mod machine;
@@ -32,6 +33,7 @@ isel_macros::target! {
     /// AArch64.
     pub static AARCH64 = "aarch64" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         arithmetic::arithmetic,
         bits::bits,

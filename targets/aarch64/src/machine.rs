@@ -1,4 +1,4 @@
-//! Registers and the calling convention.
+//! Registers and the runtime.
 
 isel_macros::patterns! { machine:
     architectures "aarch64", "arm64";
@@ -37,19 +37,6 @@ isel_macros::patterns! { machine:
         class fpr32: [f32] = [s0..=s31] { hsub: fpr16 }
         class fpr64: [f64, v8i8, v4i16, v2i32, v1i64, v4f16, v2f32, v1f64] = [d0..=d31] { hsub: fpr16, ssub: fpr32 }
         class fpr128: [f128, v16i8, v8i16, v4i32, v2i64, v8f16, v4f32, v2f64] = [q0..=q31] { hsub: fpr16, ssub: fpr32, dsub: fpr64 }
-    }
-
-    convention c {
-        arguments i32: [w0..=w7], i64: [x0..=x7];
-        arguments f16: [h0..=h7], f32: [s0..=s7], f64: [d0..=d7], f128: [q0..=q7];
-        results i32: [w0..=w7], i64: [x0..=x7];
-        results f16: [h0..=h7], f32: [s0..=s7], f64: [d0..=d7], f128: [q0..=q7];
-        result_address x8;
-        slot 8;
-        even_pairs;
-        whole_arrays;
-        preserved csr_aarch64_aapcs;
-        va_list [stack, saved_end(0), saved_end(1), saved_offset(0), saved_offset(1)];
     }
 
     imm Int32: i32;

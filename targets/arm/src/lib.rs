@@ -8,6 +8,7 @@
 mod atomics;
 mod conditions;
 mod control;
+mod convention;
 mod coprocessors;
 mod encoding;
 mod floats;
@@ -22,6 +23,7 @@ isel_macros::target! {
     /// ARM.
     pub static ARM = "arm" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         integers::integers,
         conditions::conditions,

@@ -6,6 +6,7 @@
 //! ```
 
 mod control;
+mod convention;
 mod floats;
 mod integers;
 mod machine;
@@ -19,6 +20,7 @@ isel_macros::target! {
     /// Hexagon.
     pub static HEXAGON = "hexagon" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         integers::integers,
         pairs::pairs,

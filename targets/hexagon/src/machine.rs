@@ -1,4 +1,4 @@
-//! Registers and the calling convention. `llc` forms the packets and extends the constants.
+//! Registers and the runtime. `llc` forms the packets and extends the constants.
 
 isel_macros::patterns! { machine:
     architectures "hexagon";
@@ -30,22 +30,6 @@ isel_macros::patterns! { machine:
     #[feature(hvx)]
     class hvxvr: [v128i8, v64i16, v32i32] = [v0..=v31];
     tuple hvxwr: [v256i8, v128i16, v64i32] = [vsub_lo, vsub_hi] of hvxvr, align 2, registers [w0..=w15];
-
-    convention c {
-        arguments i32: [r0..=r5], f32: [r0..=r5], i64: [d0..=d2], f64: [d0..=d2];
-        arguments v32i32: [v0..=v15], v64i32: [w0..=w7];
-        results i32: [r0, r1], f32: [r0, r1], i64: [d0], f64: [d0];
-        results v32i32: [v0, v1], v64i32: [w0];
-        slot 4;
-        incoming_offset 8;
-        long_copies;
-        ignores_inreg;
-        unnamed_skip_banks;
-        refuses_split_vectors;
-        refuses [f16, f128];
-        preserved hexagoncsr;
-        va_list [stack];
-    }
 
     imm Int32: i32;
     imm Int64: i64;

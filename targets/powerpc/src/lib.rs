@@ -7,6 +7,7 @@
 
 mod conditions;
 mod control;
+mod convention;
 mod encoding;
 mod floats;
 mod integers;
@@ -20,6 +21,7 @@ isel_macros::target! {
     /// PowerPC.
     pub static POWERPC = "powerpc" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         integers::integers,
         rotations::rotations,

@@ -1,4 +1,4 @@
-//! Registers and the ELFv2 calling convention.
+//! Registers and the runtime.
 
 isel_macros::patterns! { machine:
     architectures "powerpc64le", "ppc64le";
@@ -34,26 +34,6 @@ isel_macros::patterns! { machine:
     class f8rc: [f64] = [f0..=f31];
     class vfrc: [i64] = [vf0..=vf31];
     class vrrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31] { sub_64: vfrc }
-
-    convention c {
-        words [x3..=x10];
-        arguments f32: [f1..=f13], f64: [f1..=f13];
-        arguments v2i64: [v2..=v13];
-        results i64: [x3..=x6];
-        results f32: [f1..=f8], f64: [f1..=f8];
-        results v2i64: [v2..=v9];
-        stack_offset 96;
-        shadowed;
-        whole_words;
-        whole_arrays;
-        aligned_vectors;
-        widened_vectors;
-        ignores_inreg;
-        unnamed_skip_banks;
-        refuses [f16, f128];
-        preserved csr_ppc64_altivec;
-        va_list [stack];
-    }
 
     imm Int32: i32;
     imm Int64: i64;

@@ -7,6 +7,7 @@
 
 mod conditions;
 mod control;
+mod convention;
 mod encoding;
 mod floats;
 mod integers;
@@ -18,6 +19,7 @@ isel_macros::target! {
     /// Sparc.
     pub static SPARC = "sparc" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         integers::integers,
         conditions::conditions,

@@ -7,6 +7,7 @@
 
 mod conditions;
 mod control;
+mod convention;
 mod floats;
 mod integers;
 mod machine;
@@ -20,6 +21,7 @@ isel_macros::target! {
     /// SystemZ.
     pub static SYSTEMZ = "systemz" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         integers::integers,
         pairs::pairs,

@@ -1,4 +1,4 @@
-//! Registers and the calling convention.
+//! Registers and the runtime.
 
 isel_macros::patterns! { machine:
     architectures "s390x", "systemz";
@@ -26,25 +26,6 @@ isel_macros::patterns! { machine:
     class fp64bit: [f64] = [f0d..=f15d] { subreg_h32: fp32bit }
     class fp128bit: [f128] = [f0q, f1q, f4q, f5q, f8q, f9q, f12q, f13q] { subreg_h64: fp64bit, subreg_l64: fp64bit }
     class vr128bit: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31];
-
-    convention c {
-        arguments i32: [r2l..=r6l], i64: [r2d..=r6d];
-        arguments f32: [f0s, f2s, f4s, f6s], f64: [f0d, f2d, f4d, f6d];
-        arguments v2i64: [v24, v26, v28, v30, v25, v27, v29, v31];
-        results i32: [r2l..=r5l], i64: [r2d..=r5d];
-        results f32: [f0s, f2s, f4s, f6s], f64: [f0d, f2d, f4d, f6d];
-        results v2i64: [v24, v26, v28, v30, v25, v27, v29, v31];
-        stack_offset 160;
-        incoming_offset 0;
-        widest_direct 64;
-        whole_words;
-        caller_copies;
-        widened_vectors;
-        unnamed_vectors_skip_banks;
-        refuses [f16];
-        preserved csr_systemz_elf [r6l, r6d];
-        va_list [taken(0), taken(1), stack, saved(16, 128)];
-    }
 
     imm Int32: i32;
     imm Int64: i64;

@@ -6,6 +6,7 @@
 //! ```
 
 mod control;
+mod convention;
 mod machine;
 mod memory;
 mod numbers;
@@ -16,6 +17,7 @@ isel_macros::target! {
     /// WebAssembly.
     pub static WASM = "wasm" {
         machine::machine,
+        convention::conventions,
         platform::platform,
         numbers::numbers,
         memory::memory,

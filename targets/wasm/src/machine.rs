@@ -1,4 +1,4 @@
-//! Value types and calls. `llc` turns the registers into locals and a stack, and structures the
+//! Value types. `llc` turns the registers into locals and a stack, and structures the
 //! branches. Nearly all instructions clobber `arguments`, which keeps them behind the parameters.
 
 isel_macros::patterns! { machine:
@@ -23,15 +23,6 @@ isel_macros::patterns! { machine:
     class F64: [f64];
     #[feature(simd)]
     class V128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
-
-    convention c {
-        by_position;
-        caller_copies;
-        widened_vectors;
-        unnamed_in_buffer;
-        slot 4;
-        va_list [stack];
-    }
 
     imm Int32: i32;
     imm Int64: i64;
