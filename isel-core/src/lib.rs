@@ -57,6 +57,7 @@ mod settings;
 mod symbol;
 
 pub use builder::Builder;
+pub use calls::{Assigner, Form, PassedValue, ValueKind};
 pub use cfg::Block;
 pub use error::{Error, ErrorKind};
 pub use graph::{Access, Dag, Value};
@@ -75,9 +76,7 @@ pub use target::{
 pub mod __private {
     pub use crate::builder::trial::{Step, Trial, try_expansion};
     pub use crate::builder::{BuildHook, Compiled, ExpandFn, Expansion, constant_of, shared};
-    pub use crate::calls::{
-        Assigner, CallHooks, CallLowering, ConventionHooks, DeviceHooks, Lowering,
-    };
+    pub use crate::calls::{CallHooks, CallLowering, ConventionHooks, DeviceHooks, Lowering};
     pub use crate::graph::inspect::{Inspector, NodeView};
     pub use crate::graph::{NodeId, Results};
     pub use crate::guard::hook::{Argument, Hook, IntoImmediate, in_steps};

@@ -217,6 +217,8 @@ pub struct Call<'a> {
     pub arguments: Range<u32>,
     /// For a variadic callee, the number of named parameters.
     pub named: Option<usize>,
+    /// It passes on the unnamed arguments of its function.
+    pub forwards_unnamed: bool,
     pub math: Flags,
     pub flags: FunctionFlags,
     pub trap_function: Option<Stated>,

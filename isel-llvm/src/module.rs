@@ -161,9 +161,19 @@ impl Module<'_> {
     /// The code that must wrap a function for `llc`, if any.
     pub(crate) fn variadic_prologue(
         &self,
-        prototype: &Prototype,
+        definition: &Definition,
     ) -> Option<&'static VariadicPrologue> {
+        self.contents.prototype_of(definition).is_variadic.then_some(())?;
         let mut conventions = Tables::of(self.target()).llc.conventions.iter();
-        prototype.is_variadic.then(|| conventions.find_map(|it| it.variadic_prologue.as_ref()))?
+        let prologue = conventions.find_map(|it| it.variadic_prologue.as_ref());
+        prologue.filter(|_| !self.only_forwards(definition))
+    }
+
+    /// Whether a variadic function may pass on its unnamed arguments, and surely reads none. The
+    /// module's header depends on that, so it is told from the text.
+    pub(crate) fn only_forwards(&self, definition: &Definition) -> bool {
+        let text = &self.text[crate::body::span(&definition.body)];
+        let has = |word: &[u8]| text.windows(word.len()).any(|window| window == word);
+        has(b"musttail") && !has(b"llvm.va_start")
     }
 }

@@ -80,6 +80,8 @@ pub enum Duty {
     Parameter,
     /// The instruction follows a call by position, and defines its result.
     Results,
+    /// The instruction follows a tail call by position.
+    TailResults,
     /// The instruction `(0) -> class` stands for an undefined value.
     Undefined,
 }
@@ -92,10 +94,11 @@ impl Duty {
         ("load_pair", Duty::LoadPair),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),
+        ("tail_results", Duty::TailResults),
         ("undefined", Duty::Undefined),
     ];
 
     pub fn is_of_instruction(self) -> bool {
-        matches!(self, Duty::Parameter | Duty::Results | Duty::Undefined)
+        matches!(self, Duty::Parameter | Duty::Results | Duty::TailResults | Duty::Undefined)
     }
 }

@@ -2,8 +2,11 @@
 //! expanded, and no calling convention places the values of a call.
 
 use super::CallLowering;
+use super::assign::Step;
+use super::form::Form;
 use crate::graph::{Access, Extra, Node, Value};
 use crate::target::{Passing, Signature};
+use isel_ops::convention::Switches;
 use isel_ops::{Op, Type};
 
 impl CallLowering<'_> {
@@ -63,7 +66,9 @@ impl CallLowering<'_> {
     ) -> Vec<Value> {
         let named = signature.variadic.unwrap_or(usize::MAX).min(arguments.len());
         let mut operands = [&[callee], &arguments[..named]].concat();
-        if signature.variadic.is_some() {
+        if signature.forwards_unnamed {
+            operands.extend(self.entry().unnamed);
+        } else if signature.variadic.is_some() {
             operands.push(self.store_unnamed(signature, arguments, named));
         }
         let results: Vec<Type> = signature.results.iter().map(|result| result.ty).collect();
@@ -73,25 +78,86 @@ impl CallLowering<'_> {
         self.variadic_node(Op::CALL, &results, &operands)
     }
 
-    /// Copied and unnamed arguments may lie in this frame, which must then outlive the call.
+    /// Lays the unnamed arguments out in the frame, as on the stack once no register is left, which
+    /// is where `va_arg` looks. Gives their address.
+    fn store_unnamed(&mut self, signature: &Signature, arguments: &[Value], named: usize) -> Value {
+        let Some(assignment) = self.assignment(signature) else {
+            return self.legalizer.graph.refuse(self.legalizer.legality.pointer, "");
+        };
+        let info = assignment.info;
+        let steps = assignment.arguments.steps.iter().filter(|step| !step.is_part);
+        let steps = steps.skip(assignment.has_results_in_memory as usize);
+        let (slot, widest) = (info.slot as u64, self.target().tables.stack_align as u64);
+        let (mut end, mut packed, mut stores) = (0u64, 0, Vec::new());
+        let mut area_align = widest;
+        for (&Step { parameter, form, .. }, &value) in steps.zip(arguments).skip(named) {
+            let (ty, bytes) = (parameter.ty, parameter.ty.bytes() as u64);
+            let (mut value, mut copied) = (value, None);
+            let (size, align, padding) = match parameter.passing {
+                _ if form == Form::Address => {
+                    value = self.copy_in_frame(parameter, value);
+                    self.unnamed_shape(info, value.ty)
+                }
+                _ if packed > 0 => {
+                    packed -= 1;
+                    (bytes, 1, 0)
+                }
+                Passing::Copied { size, align } => {
+                    copied = Some(size);
+                    (size as u64, slot.max(align as u64), 0)
+                }
+                Passing::Members { length, align, is_array: true }
+                    if info.has(Switches::WHOLE_ARRAYS) && (ty.is_float() || bytes >= slot) =>
+                {
+                    packed = length.saturating_sub(1);
+                    (bytes, widest.min(align as u64).max(slot), 0)
+                }
+                _ => self.unnamed_shape(info, ty),
+            };
+            area_align = area_align.max(align);
+            stores.push((end.next_multiple_of(align) + padding, value, copied));
+            end = end.next_multiple_of(align) + size;
+        }
+        let area = self.legalizer.stack_slot(end.next_multiple_of(slot), area_align);
+        let area = self.legalizer.slot_address(area);
+        for (offset, value, copied) in stores {
+            let address = self.legalizer.offset(area, offset);
+            match copied {
+                Some(size) => self.copy_bytes(address, value, size),
+                None => self.legalizer.store(value, address, Access::aligned(widest).at(offset)),
+            }
+        }
+        area
+    }
+
+    /// Copied and unnamed arguments may lie in this frame, which must then outlive the call. So a
+    /// `required` one is then a plain call and a return.
     #[cold]
     pub(super) fn tail_call_as_read(
         &mut self,
         signature: &Signature,
         callee: Value,
         arguments: &[Value],
+        required: bool,
     ) -> bool {
         let is_copied = |passing| matches!(passing, Passing::Copied { .. });
-        let is_possible = signature.variadic.is_none_or(|named| named == arguments.len())
-            && !self.entry().has_copied_parameters
-            && !self.target().device().plans_launch
-            && !signature.parameters.iter().any(|parameter| is_copied(parameter.passing))
-            && (self.entry().results.is_empty()
-                || self.entry().results[..] == signature.results[..]);
-        if is_possible {
-            self.leave_as_read(Op::TAIL_CALL, &[&[callee], arguments].concat());
+        let results = &self.entry().results;
+        if self.target().device().plans_launch
+            || !(results.is_empty() || results[..] == signature.results[..])
+        {
+            return false;
         }
-        is_possible
+        let needs_frame = signature.variadic.is_some_and(|named| named < arguments.len())
+            || signature.forwards_unnamed
+            || self.entry().has_copied_parameters
+            || signature.parameters.iter().any(|parameter| is_copied(parameter.passing));
+        if !needs_frame {
+            self.leave_as_read(Op::TAIL_CALL, &[&[callee], arguments].concat());
+        } else if required {
+            let results = self.call_as_read(signature, callee, arguments);
+            self.leave_as_read(Op::RET, &results[..self.entry().results.len()]);
+        }
+        !needs_frame || required
     }
 
     #[cold]

@@ -1,325 +1,627 @@
-//! Where a calling convention puts each argument and result.
+//! Walks a signature, and gives each value a form and places: those that the convention's hook
+//! chooses, or else the declared ones.
 
 use super::CallLowering;
-use crate::target::convention::{Bank, ConventionInfo, ResultAddress};
-use crate::target::{Parameter, Passing, Register, Signature};
-use isel_ops::Type;
+use super::declared::Members;
+use super::form::{Form, filled_types, has_lanes_of, part_count};
+use super::places::{Place, Places};
+use super::variadic::natural_align;
+use crate::target::convention::{Bank, ConventionInfo};
+use crate::target::tables::Home;
+use crate::target::{Convention, Parameter, Passing, Register, Signature};
 use isel_ops::convention::Switches;
-use smallvec::{SmallVec, smallvec};
-use std::ops::Range;
+use isel_ops::{Features, Type};
+use smallvec::SmallVec;
 
-const MAX_STACK_BYTES: i64 = 1 << 30;
 /// WebAssembly's limit.
-const MAX_POSITIONS: usize = 1000;
-/// The members of a struct that `whole_structs` keeps together.
-const MAX_STRUCT_MEMBERS: u32 = 4;
+const MAX_POSITIONS: u32 = 1000;
+/// How often one form may lead to another.
+const MAX_DEPTH: u32 = 8;
+const MAX_ALIGN: u32 = 1 << 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Place {
-    /// In a convention by position, its number is the position.
-    Register(Register),
-    /// Bytes from the stack pointer at the call. One of the `words` may stand for that slot.
-    Stack(i32),
+/// How one value passes. The steps of the values that its form gives follow it.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub parameter: Parameter,
+    pub form: Form,
+    /// It comes from the form of an earlier value.
+    pub is_part: bool,
+    /// The type and number of its register-sized pieces, if it passes as it is held.
+    pub piece: Type,
+    pub pieces: u32,
 }
 
-/// The places of a list of values: one for each register-sized piece, in order.
+/// How the arguments, or the results, pass.
+pub(super) struct Passage {
+    pub steps: SmallVec<[Step; 8]>,
+    pub places: Places,
+    /// Some value does not pass as it is held.
+    pub has_forms: bool,
+}
+
+/// How all values of a signature pass.
 pub(super) struct Assignment {
-    pub places: SmallVec<[Place; 8]>,
-    /// For each bank, how many registers of its first row are taken or skipped.
-    pub taken: SmallVec<[usize; 4]>,
-    /// The registers of a first row that were skipped, and can be filled later.
-    skipped: u64,
-    stack_start: i64,
-    stack_end: i64,
-    /// The offset of the first of the `words` that is free.
-    next_word: i64,
-    info: &'static ConventionInfo,
-    banks: &'static [Bank],
-    /// The banks that the value at hand may use.
-    open: Range<usize>,
+    pub convention: Convention,
+    pub info: &'static ConventionInfo,
+    pub results: Passage,
+    /// The address of results in memory comes first, and that of a buffer of unnamed arguments last.
+    pub arguments: Passage,
+    pub has_results_in_memory: bool,
+    /// What the caller sets besides the arguments.
+    pub constants: SmallVec<[(Register, Type, i64); 1]>,
+    /// Where the callee gives back the address of a result in memory.
+    pub returned_address: Option<Register>,
+    pub avoids_tail_call: bool,
 }
 
-/// A bank, and its registers for one type.
-type Row = (usize, &'static [Register]);
+impl Passage {
+    #[inline]
+    fn new(info: &'static ConventionInfo, banks: &'static [Bank], stack_start: u32) -> Passage {
+        let places = Places::new(info, banks, stack_start);
+        Passage { steps: SmallVec::new(), places, has_forms: false }
+    }
 
-fn aligned(offset: i64, align: u32) -> i64 {
-    (offset + align as i64 - 1) & -(align as i64)
+    /// The type of a result that passes by position.
+    #[inline]
+    pub fn by_position(&self) -> Option<Type> {
+        self.steps.last().filter(|_| self.places.positions > 0).map(|step| step.piece)
+    }
+
+    /// The values that pass as they are held, each with its places.
+    #[inline]
+    pub fn held(&self) -> impl Iterator<Item = (&Step, &[Place])> {
+        let mut places = &self.places.list[..];
+        let held = self.steps.iter().filter(|step| step.form == Form::Held);
+        held.map_while(move |step| Some((step, places.split_off(..step.pieces as usize)?)))
+    }
+}
+
+/// What a value is to its signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// A result.
+    Result,
+    /// The address of a result in memory, be it a parameter (LLVM's `sret`) or not.
+    ResultAddress,
+    /// A named argument.
+    Named,
+    /// An unnamed argument of a variadic call.
+    Unnamed,
+}
+
+/// A value that an [`Assigner`] hands out.
+#[derive(Clone, Copy, Debug)]
+pub struct PassedValue {
+    /// Its type and attributes.
+    pub parameter: Parameter,
+    /// What it is to the signature.
+    pub kind: ValueKind,
+    /// How many forms lie between it and the signature.
+    depth: u32,
+}
+
+impl PassedValue {
+    /// Its type.
+    #[inline]
+    pub fn ty(&self) -> Type {
+        self.parameter.ty
+    }
+
+    /// Whether it comes from the [`Form`] of an earlier value.
+    #[inline]
+    pub fn is_part(&self) -> bool {
+        self.depth > 0
+    }
+}
+
+/// What a convention's `assign` hook is handed, once for each call and for each function.
+///
+/// [`Assigner::next_value`] hands out the results and then the arguments. The other methods speak
+/// of the value at hand. Whatever the hook leaves alone passes as the convention declares.
+pub struct Assigner<'a, 'dag> {
+    pub(super) calls: &'a mut CallLowering<'dag>,
+    pub(super) assignment: &'a mut Assignment,
+    signature: &'a Signature,
+    /// What is not yet handed out of the signature.
+    results: &'a [Parameter],
+    next_parameter: usize,
+    needs_result_address: bool,
+    /// The values that forms gave, and how many of each are not yet handed out.
+    parts: SmallVec<[(PassedValue, u32); 2]>,
+    /// The value at hand, until it has places.
+    current: Option<(PassedValue, Form)>,
+    pub(super) members: Option<Members>,
+    /// The last parameter that was handed out is unnamed.
+    pub(super) is_unnamed: bool,
+    is_at_results: bool,
+    /// The hook named a register, which may collide with another.
+    has_named_registers: bool,
+}
+
+impl Assigner<'_, '_> {
+    /// The signature of the function, or of the call with all its arguments.
+    #[inline]
+    pub fn signature(&self) -> &Signature {
+        self.signature
+    }
+
+    /// Whether a register class of the function holds this type.
+    #[inline]
+    pub fn has_class(&self, ty: Type) -> bool {
+        self.calls.legalizer.legality.is_legal(ty)
+    }
+
+    /// Whether the function has a feature, which `#[names]` on `target!` gives a constant.
+    pub fn has_feature(&self, feature: Features) -> bool {
+        self.calls.legalizer.legality.subtarget.feature_set().contains(feature)
+    }
+
+    /// Gives the value at hand its declared places, unless it has some, and hands out the next.
+    /// The values that a form gives come directly after the value that has it.
+    pub fn next_value(&mut self) -> Option<PassedValue> {
+        if let Some((value, form)) = self.current.take() {
+            self.place_as_declared(&value, form);
+        }
+        let value = self.next_part().or_else(|| self.next_of_signature())?;
+        self.current = Some((value, self.declared_form(&value)));
+        Some(value)
+    }
+
+    /// The form of the value at hand, which at first is the declared one.
+    #[inline]
+    pub fn form(&self) -> Form {
+        self.current.map_or(Form::Held, |(_, form)| form)
+    }
+
+    /// Gives the value at hand another form.
+    pub fn pass_as(&mut self, form: Form) {
+        let Some((value, _)) = self.take_current("pass_as") else { return };
+        let ty = value.ty();
+        let is_copied = value.parameter.copy_layout().is_some();
+        let fits = match form {
+            Form::Held => true,
+            Form::Address => value.kind != ValueKind::Result,
+            Form::Extended(wide) => {
+                let has_shape = wide.is_vector() == ty.is_vector() && wide.lanes() == ty.lanes();
+                has_shape && wide.lane().is_int() && wide.lane() > ty.lane() && !is_copied
+            }
+            Form::Parts(part) => part != ty && part.lane().vector(1).is_some() && !is_copied,
+        };
+        if !fits {
+            self.misuse(format!("{ty} ({:?}) cannot pass as `{form:?}`", value.kind));
+        }
+        self.current = Some((value, if fits { form } else { Form::Held }));
+    }
+
+    /// How many registers for this type are left for the value at hand. Where no bank has the
+    /// type, it is the number of free `words`.
+    pub fn free_registers(&self, ty: Type) -> usize {
+        let Assignment { results, arguments, .. } = &*self.assignment;
+        match if self.is_at_results { &results.places } else { &arguments.places } {
+            places if let Some(row) = places.row(ty) => places.free(row),
+            _ if self.is_at_results => 0,
+            places => places.free_words(),
+        }
+    }
+
+    /// Whether an argument that has its place lies on the stack.
+    pub fn uses_stack(&self) -> bool {
+        self.assignment.arguments.places.uses_stack()
+    }
+
+    /// Leaves the next of those registers unused.
+    pub fn skip_register(&mut self, ty: Type) {
+        self.place_members();
+        self.passage().places.skip(ty)
+    }
+
+    /// Lets the members of the array or struct that the value at hand belongs to pass one by one.
+    pub fn separate_members(&mut self) {
+        self.place_members();
+        self.members = None;
+    }
+
+    /// Puts the value at hand in these registers, one for each register that holds it in its form.
+    /// They are the caller's names. Later values take no register that stands before one of them.
+    pub fn in_registers(&mut self, registers: &[Register]) {
+        let Some((value, pieces)) = self.take_pieces("in_registers") else { return };
+        if pieces.len() != registers.len() || value.parameter.copy_layout().is_some() {
+            return self.misuse(format!(
+                "{} does not fill {} registers",
+                value.ty(),
+                registers.len()
+            ));
+        }
+        for (&register, piece) in registers.iter().zip(pieces) {
+            self.check_register(register, piece);
+            self.passage().places.take_register(register);
+        }
+    }
+
+    /// Puts all of the value at hand on the stack, at a multiple of `align` bytes. For a result, it
+    /// sends all results through memory.
+    pub fn on_stack(&mut self, align: u32) {
+        let Some((value, pieces)) = self.take_pieces("on_stack") else { return };
+        if !align.is_power_of_two() || align > MAX_ALIGN {
+            return self.misuse(format!("{align} is no alignment"));
+        } else if value.kind == ValueKind::Result {
+            return self.send_results_through_memory();
+        }
+        let places = &mut self.assignment.arguments.places;
+        for (index, piece) in pieces.into_iter().enumerate() {
+            let size = value.parameter.copy_layout().map_or(piece.bytes(), |(size, _)| size);
+            let offset = places.on_stack(size as u64, if index == 0 { align } else { 1 });
+            places.list.push(Place::Stack(offset as i32));
+        }
+    }
+
+    /// Has the caller set a register to an integer, besides the arguments.
+    pub fn set_register(&mut self, register: Register, ty: Type, value: i64) {
+        self.check_register(register, ty);
+        if !ty.is_int() {
+            return self.misuse(format!("`set_register` takes an integer, not {ty}"));
+        }
+        self.assignment.constants.push((register, ty, value));
+    }
+
+    /// Has a function whose result is in memory return its address in this register.
+    pub fn return_address_in(&mut self, register: Register) {
+        self.assignment.returned_address = Some(register);
+    }
+
+    /// Lets the call become a tail call only if it is required to be one.
+    pub fn avoid_tail_call(&mut self) {
+        self.assignment.avoids_tail_call = true;
+    }
+
+    /// Refuses the signature as unsupported, with this message.
+    #[cold]
+    pub fn refuse(&mut self, message: &str) {
+        self.calls.legalizer.graph.unsupported(message);
+    }
+}
+
+impl Assigner<'_, '_> {
+    #[cold]
+    fn misuse(&mut self, problem: String) {
+        let convention = self.assignment.info.names.first().unwrap_or(&"");
+        self.calls
+            .legalizer
+            .graph
+            .fail(format!("in the hook of convention `{convention}`: {problem}"));
+    }
+
+    #[inline]
+    fn passage(&mut self) -> &mut Passage {
+        if self.is_at_results {
+            &mut self.assignment.results
+        } else {
+            &mut self.assignment.arguments
+        }
+    }
+
+    fn take_current(&mut self, method: &str) -> Option<(PassedValue, Form)> {
+        if self.current.is_none() {
+            self.misuse(format!("`{method}` needs a value at hand that has no place yet"));
+        }
+        self.current.take()
+    }
+
+    /// Ends the value at hand, and gives the types of its pieces. The values that its form gives
+    /// have their declared forms.
+    fn take_pieces(&mut self, method: &str) -> Option<(PassedValue, SmallVec<[Type; 4]>)> {
+        let (mut value, form) = self.take_current(method)?;
+        let info = self.assignment.info;
+        if info.has(Switches::BY_POSITION) {
+            self.misuse(format!("`{method}` has no meaning where values pass by position"));
+            return None;
+        }
+        self.place_members();
+        let (outer, mut pieces) = (std::mem::take(&mut self.parts), SmallVec::new());
+        let mut next = Some((value, form));
+        while let Some((part, form)) = next {
+            let (piece, count) = self.record(&part, form);
+            pieces.extend(std::iter::repeat_n(piece, count));
+            next = self.next_part().map(|part| (part, self.declared_form(&part)));
+        }
+        self.parts = outer;
+        if form != Form::Held {
+            value.parameter.passing = Passing::Plain;
+        }
+        Some((value, pieces))
+    }
+
+    fn check_register(&mut self, register: Register, ty: Type) {
+        self.has_named_registers = true;
+        let target = self.calls.target();
+        let holds = |home: &Home| {
+            let mut classes = target.classes().filter(|&class| {
+                target.class_bits(class) == target.class_bits(home.uniform)
+                    && target.class_info(class).file == target.class_info(home.uniform).file
+            });
+            classes.any(|class| target.class_registers(class).contains(&register))
+        };
+        if self.assignment.info.has(Switches::BY_POSITION) {
+            self.misuse("values that pass by position have no registers".into());
+        } else if register.index() >= target.tables.registers.len() {
+            self.misuse("a register is not the target's".into());
+        } else if !self.calls.legalizer.legality.subtarget.home(ty).is_some_and(holds) {
+            self.misuse(format!("{} cannot hold {ty}", target.register_name(register)));
+        }
+    }
+
+    #[inline]
+    fn next_part(&mut self) -> Option<PassedValue> {
+        let (part, left) = self.parts.last_mut()?;
+        let part = *part;
+        *left -= 1;
+        if *left == 0 {
+            self.parts.pop();
+        }
+        Some(part)
+    }
+
+    #[inline]
+    fn next_of_signature(&mut self) -> Option<PassedValue> {
+        if let Some(&parameter) = self.results.split_off_first() {
+            return Some(PassedValue { parameter, kind: ValueKind::Result, depth: 0 });
+        }
+        self.is_at_results = false;
+        match &mut self.members {
+            None => {}
+            Some(Members { left: left @ 1.., .. }) => *left -= 1,
+            Some(_) => self.separate_members(),
+        }
+        let (parameter, kind) = self.next_argument()?;
+        let value = PassedValue { parameter, kind, depth: 0 };
+        if let Some(members) = Members::starting_at(parameter.passing) {
+            self.place_members();
+            self.members = Some(members);
+        }
+        self.is_unnamed = kind == ValueKind::Unnamed;
+        self.open_banks(&value);
+        Some(value)
+    }
+
+    #[inline]
+    fn next_argument(&mut self) -> Option<(Parameter, ValueKind)> {
+        let Signature { parameters, variadic, .. } = self.signature;
+        let (index, pointer) = (self.next_parameter, self.calls.legalizer.legality.pointer);
+        if std::mem::take(&mut self.needs_result_address) {
+            return Some((Parameter::new(pointer), ValueKind::ResultAddress));
+        }
+        self.next_parameter = (index + 1).min(parameters.len() + 1);
+        let Some(&parameter) = parameters.get(index) else {
+            self.separate_members();
+            let address = PassedValue {
+                parameter: Parameter::new(pointer),
+                kind: ValueKind::Named,
+                depth: 0,
+            };
+            self.open_banks(&address);
+            let has_buffer = self.assignment.has_buffer(self.signature);
+            return (has_buffer && index == parameters.len())
+                .then_some((address.parameter, address.kind));
+        };
+        let is_result_address = matches!(parameter.passing, Passing::ResultAddress { .. })
+            && parameter.ty == pointer
+            && !self.assignment.has_results_in_memory;
+        let kind = match *variadic {
+            _ if is_result_address => ValueKind::ResultAddress,
+            Some(named) if index >= named => ValueKind::Unnamed,
+            _ => ValueKind::Named,
+        };
+        Some((parameter, kind))
+    }
+
+    /// Adds the step of a value, and gives the type and number of its own pieces.
+    #[inline]
+    fn record(&mut self, value: &PassedValue, form: Form) -> (Type, usize) {
+        let (piece, count) = match form {
+            Form::Held => self.held_shape(value.ty()),
+            _ => (self.queue_parts(value, form), 0),
+        };
+        let step = Step {
+            parameter: value.parameter,
+            form,
+            is_part: value.is_part(),
+            piece,
+            pieces: count as u32,
+        };
+        self.passage().steps.push(step);
+        (piece, count)
+    }
+
+    /// Queues the values that a form gives, and gives their type.
+    fn queue_parts(&mut self, value: &PassedValue, form: Form) -> Type {
+        let whole = value.ty();
+        let (ty, count) = match form {
+            Form::Held => (whole, 1),
+            Form::Address => (self.calls.legalizer.legality.pointer, 1),
+            Form::Extended(ty) => (ty, 1),
+            Form::Parts(part) => (part, part_count(whole, part)),
+        };
+        self.passage().has_forms = true;
+        if value.depth == MAX_DEPTH {
+            self.misuse(format!("the forms of {whole} lead to no register"));
+        } else if form == Form::Parts(ty)
+            && !has_lanes_of(whole, ty)
+            && filled_types(whole, ty).is_none()
+        {
+            self.refuse(&format!("{whole} is too large to pass in parts of {ty}"));
+        }
+        if !self.calls.legalizer.graph.has_failed() {
+            let parameter = match value.parameter.passing {
+                Passing::InRegister => Parameter::new(ty).in_register(),
+                _ => Parameter::new(ty),
+            };
+            self.parts
+                .push((PassedValue { parameter, kind: value.kind, depth: value.depth + 1 }, count));
+        }
+        ty
+    }
+
+    #[inline]
+    fn place_as_declared(&mut self, value: &PassedValue, form: Form) {
+        let (piece, count) = self.record(value, form);
+        let is_in_buffer = self.is_unnamed && self.assignment.info.has(Switches::UNNAMED_IN_BUFFER);
+        if is_in_buffer && form != Form::Address && self.members.is_none() {
+            self.assignment.arguments.places.align_buffer(natural_align(value.ty()));
+        }
+        match value.kind {
+            _ if form != Form::Held => {}
+            ValueKind::Result if self.place_result(value.ty(), piece, count) => {}
+            ValueKind::Result => self.send_results_through_memory(),
+            _ => self.place_argument(value, piece, count),
+        }
+    }
+
+    #[cold]
+    fn send_results_through_memory(&mut self) {
+        let info = self.assignment.info;
+        self.assignment.results = Passage::new(info, info.results, 0);
+        (self.assignment.has_results_in_memory, self.needs_result_address) = (true, true);
+        self.results = &[];
+        self.parts.clear();
+    }
+
+    #[inline]
+    fn finish(&mut self) {
+        while self.next_value().is_some() {}
+        let places = &self.assignment.arguments.places;
+        if places.is_too_large() {
+            self.refuse("the arguments take more than 1 GiB of stack");
+        } else if places.positions > MAX_POSITIONS {
+            self.refuse(&format!("a function may have {MAX_POSITIONS} parameters"));
+        }
+        if let Some(register) = self.assignment.returned_address {
+            let has_address = self.assignment.has_results_in_memory
+                || (self.signature.result_bytes().is_some() && self.signature.results.is_empty());
+            match has_address {
+                true => self.check_register(register, self.calls.legalizer.legality.pointer),
+                false => self.assignment.returned_address = None,
+            }
+        }
+        if self.has_named_registers && !self.calls.legalizer.graph.has_failed() {
+            self.check_collisions();
+        }
+    }
+
+    #[cold]
+    fn check_collisions(&mut self) {
+        let Assignment { info, results, arguments, constants, returned_address, .. } =
+            &*self.assignment;
+        let registers_of = |passage: &Passage| {
+            let mut registers: SmallVec<[Register; 16]> = SmallVec::new();
+            let mut words: SmallVec<[Register; 8]> = SmallVec::new();
+            for (step, places) in passage.held() {
+                let size =
+                    step.parameter.copy_layout().map_or(step.piece.bytes(), |(size, _)| size);
+                for &place in places {
+                    match place {
+                        Place::Register(register) => registers.push(register),
+                        Place::Stack(start) => {
+                            let offsets = (start..start.saturating_add_unsigned(size))
+                                .step_by(info.slot as usize);
+                            words.extend(offsets.map_while(|offset| info.word_at(offset)))
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            // Several narrow pieces may share a word.
+            words.dedup();
+            registers.extend(words);
+            registers
+        };
+        let (mut returned, mut passed) = (registers_of(results), registers_of(arguments));
+        returned.extend(*returned_address);
+        passed.extend(constants.iter().map(|constant| constant.0));
+        let target = self.calls.target();
+        let twice = [&returned, &passed].into_iter().find_map(|registers| {
+            let is_reused = |&index: &usize| {
+                registers[..index].iter().any(|&earlier| earlier == registers[index])
+            };
+            (0..registers.len()).find(is_reused).map(|index| registers[index])
+        });
+        let lost = returned.iter().copied().find(|register| info.preserved.contains(register));
+        if let Some(register) = twice {
+            self.misuse(format!("two values lie in {}", target.register_name(register)));
+        } else if let Some(register) = lost {
+            self.misuse(format!(
+                "a result lies in {}, which calls preserve",
+                target.register_name(register)
+            ));
+        }
+    }
 }
 
 impl Assignment {
-    fn new(info: &'static ConventionInfo, banks: &'static [Bank], stack_start: u32) -> Assignment {
+    #[inline]
+    pub fn new(convention: Convention, info: &'static ConventionInfo) -> Assignment {
         Assignment {
-            places: SmallVec::new(),
-            taken: smallvec![0; banks.len() + info.inreg.len()],
-            skipped: 0,
-            stack_start: stack_start as i64,
-            stack_end: stack_start as i64,
-            next_word: info.first_word() as i64,
+            convention,
             info,
-            banks,
-            open: 0..banks.len(),
+            results: Passage::new(info, info.results, 0),
+            arguments: Passage::new(info, info.arguments, info.stack_offset),
+            has_results_in_memory: false,
+            constants: SmallVec::new(),
+            returned_address: None,
+            avoids_tail_call: false,
         }
     }
 
-    pub fn uses_stack(&self) -> bool {
-        self.stack_end > self.stack_start
-    }
-
-    pub fn stack_end(&self) -> u32 {
-        aligned(self.stack_end, self.info.slot).min(MAX_STACK_BYTES) as u32
-    }
-
-    /// Where a further argument would lie if no bank took it.
-    pub fn next_offset(&self) -> i32 {
-        if self.uses_stack() { self.stack_end() as i32 } else { self.next_word as i32 }
-    }
-
-    /// Those for `inreg` follow the others.
+    /// Whether the address of a buffer of unnamed arguments follows the arguments.
     #[inline]
-    fn bank(&self, index: usize) -> Bank {
-        self.banks.get(index).unwrap_or_else(|| &self.info.inreg[index - self.banks.len()])
-    }
-
-    #[inline]
-    fn row(&self, ty: Type) -> Option<Row> {
-        let find = |suits: &dyn Fn(Type) -> bool| {
-            let mut banks = self.open.clone().map(|index| (index, self.bank(index)));
-            banks.find_map(|(index, bank)| {
-                bank.iter().find(|row| suits(row.0)).map(|row| (index, row.1))
-            })
-        };
-        find(&|own| own == ty)
-            .or_else(|| find(&|own| ty.is_vector() && !own.is_int() && own.bits() == ty.bits()))
-    }
-
-    /// Takes `count` registers in a row, from a multiple of `align` on. If there are none, the
-    /// bank is closed.
-    #[inline]
-    fn take(&mut self, (bank, row): Row, count: usize, align: usize) -> bool {
-        let (all, taken) = (self.bank(bank)[0].1.len(), self.taken[bank]);
-        let step = if all == row.len() { 1 } else { (all / row.len().max(1)).max(1) };
-        let mut first = taken.div_ceil(step).next_multiple_of(align);
-        if self.info.has(Switches::BACKFILL) {
-            let below = |end: usize| !u64::MAX.unbounded_shl(end as u32);
-            let run = |first: usize| below((first + count) * step) & !below(first * step);
-            let free = self.skipped | !below(taken);
-            first = (0..first).find(|&own| run(own) & !free == 0).unwrap_or(first);
-            self.skipped = free & !run(first) & below(taken.max((first + count) * step));
-        }
-        let Some(registers) = row.get(first..first + count) else {
-            (self.taken[bank], self.skipped) = (all, 0);
-            return false;
-        };
-        self.taken[bank] = taken.max((first + count) * step);
-        self.places.extend(registers.iter().map(|&register| Place::Register(register)));
-        true
-    }
-
-    fn on_stack(&mut self, size: u64, align: u32) -> i64 {
-        let offset = aligned(self.stack_end, align.max(self.info.slot));
-        self.stack_end = (offset + aligned(size as i64, self.info.slot)).min(2 * MAX_STACK_BYTES);
-        offset
-    }
-
-    /// Among the `words`, and going on into the stack while that is empty.
-    fn in_words(&mut self, size: u64, align: u32) -> i64 {
-        let start = aligned(self.next_word, align.max(self.info.slot));
-        let end = start + aligned(size as i64, self.info.slot);
-        self.next_word = self.stack_start;
-        if start < self.stack_start && (end <= self.stack_start || !self.uses_stack()) {
-            (self.next_word, self.stack_end) = (end.min(self.stack_start), self.stack_end.max(end));
-            return start;
-        }
-        self.on_stack(size, align)
-    }
-
-    fn lay_out(&mut self, start: i64, ty: Type, pieces: Range<usize>) {
-        let offset = |piece: usize| (start + piece as i64 * ty.bytes() as i64) as i32;
-        self.places.extend(pieces.map(|piece| Place::Stack(offset(piece))));
-    }
-
-    /// Places pieces that lie side by side. `align` is for memory, and `even` for registers.
-    #[inline]
-    fn group(&mut self, ty: Type, count: usize, align: u32, even: bool) {
-        let size = ty.bytes() as u64 * count as u64;
-        match self.row(ty) {
-            _ if self.info.has(Switches::BY_POSITION) => {
-                let positions = self.places.len()..self.places.len() + count;
-                self.places.extend(positions.map(|own| Place::Register(Register(own as u16))));
-            }
-            Some(row) if self.info.has(Switches::SHADOWED) => {
-                let start = self.in_words(size, align);
-                let taken = (0..count).take_while(|_| self.take(row, 1, 1)).count();
-                self.lay_out(start, ty, taken..count);
-            }
-            Some(row) if self.take(row, count, 1 + even as usize) => {}
-            row => {
-                let skips_words = row.is_some() && !self.info.has(Switches::OVERFLOW_TO_WORDS);
-                let place = if skips_words { Self::on_stack } else { Self::in_words };
-                let start = place(self, size, align);
-                self.lay_out(start, ty, 0..count);
-            }
-        }
+    pub fn has_buffer(&self, signature: &Signature) -> bool {
+        signature.variadic.is_some() && self.info.has(Switches::UNNAMED_IN_BUFFER)
     }
 }
 
 impl CallLowering<'_> {
-    /// The type and number of the pieces in which a value passes.
+    /// The convention in which a signature passes, which for a variadic one may not be its own.
     #[inline]
-    pub(super) fn passed_shape(&mut self, info: &ConventionInfo, ty: Type) -> (Type, usize) {
-        let is_split = || ty.is_vector() && !self.legalizer.legality.is_legal(ty);
-        if (!info.refused.is_empty() && info.refused.contains(&ty.lane()))
-            || (info.has(Switches::REFUSES_SPLIT_VECTORS) && is_split())
-        {
-            self.legalizer.graph.unsupported(format!(
-                "{} cannot pass {ty} to or from a function",
-                self.target().name()
-            ));
-        }
-        match self.legalizer.register_shape(ty) {
-            (_, 1) if info.has(Switches::WHOLE_WORDS) && ty.is_int() => {
-                (self.legalizer.legality.word, 1)
-            }
-            shape => shape,
-        }
-    }
-
-    /// What a value that passes on its own is aligned to in memory.
-    fn passed_align(&self, info: &ConventionInfo, ty: Type, count: usize) -> u32 {
-        let is_natural = info.words.is_empty()
-            || info.has(Switches::EVEN_PAIRS)
-            || (info.has(Switches::ALIGNED_VECTORS) && ty.is_vector());
-        match () {
-            _ if count > 1 && info.has(Switches::EVEN_PAIRS) => 2 * info.slot,
-            _ if is_natural => ty.bytes().next_power_of_two().min(self.target().tables.stack_align),
-            _ => info.slot,
-        }
-    }
-
-    /// `hidden_result` puts the address of a result in memory before the parameters.
-    pub(super) fn assign_arguments(
+    pub(super) fn convention_of(
         &mut self,
-        info: &'static ConventionInfo,
         signature: &Signature,
-        hidden_result: bool,
-    ) -> Assignment {
-        let mut assignment = Assignment::new(info, info.arguments, info.stack_offset);
-        let (pointer, widest) = (self.legalizer.legality.pointer, self.target().tables.stack_align);
-        let result_address = |assignment: &mut Assignment| match info.result_address {
-            ResultAddress::FirstArgument => assignment.group(pointer, 1, info.slot, false),
-            ResultAddress::Register(register) => assignment.places.push(Place::Register(register)),
-            ResultAddress::Stack(offset) => assignment.places.push(Place::Stack(offset as i32)),
+    ) -> Option<(Convention, &'static ConventionInfo)> {
+        let info = self.convention(signature.convention)?;
+        match signature.variadic.and(info.variadic) {
+            Some(other) => Some((other, self.convention(other)?)),
+            None => Some((signature.convention, info)),
+        }
+    }
+
+    /// How a signature passes, where speed does not matter.
+    pub(super) fn assignment(&mut self, signature: &Signature) -> Option<Assignment> {
+        let (convention, info) = self.convention_of(signature)?;
+        let mut assignment = Assignment::new(convention, info);
+        self.assign(signature, &mut assignment).then_some(assignment)
+    }
+
+    /// Fills in a new assignment, which is slow to move. Gives whether all is well.
+    pub(super) fn assign(&mut self, signature: &Signature, assignment: &mut Assignment) -> bool {
+        let hook =
+            self.entry().hooks.get(assignment.convention.index()).and_then(|hooks| hooks.assign);
+        let mut assigner = Assigner {
+            calls: self,
+            assignment,
+            signature,
+            results: &signature.results,
+            next_parameter: 0,
+            needs_result_address: false,
+            parts: SmallVec::new(),
+            current: None,
+            members: None,
+            is_unnamed: false,
+            is_at_results: true,
+            has_named_registers: false,
         };
-        if hidden_result {
-            result_address(&mut assignment);
+        if let Some(hook) = hook {
+            hook(&mut assigner);
         }
-        let mut parameters = signature.parameters.iter().enumerate();
-        while let Some((index, parameter)) = parameters.next() {
-            let (ty, count) = self.passed_shape(info, parameter.ty);
-            let is_unnamed = signature.variadic.is_some_and(|named| index >= named);
-            let skips_banks = is_unnamed
-                && (info.has(Switches::UNNAMED_SKIP_BANKS)
-                    || (info.has(Switches::UNNAMED_VECTORS_SKIP_BANKS) && ty.is_vector()));
-            assignment.open = match parameter.passing {
-                Passing::InRegister if !info.has(Switches::IGNORES_INREG) => {
-                    info.arguments.len()..info.arguments.len() + info.inreg.len()
-                }
-                _ if skips_banks => 0..0,
-                _ => 0..info.arguments.len(),
-            };
-            match parameter.passing {
-                Passing::ResultAddress { .. } if parameter.ty == pointer && !hidden_result => {
-                    result_address(&mut assignment)
-                }
-                Passing::Copied { size, align } => {
-                    let align = if info.words.is_empty() { align } else { align.min(widest) };
-                    let least = match () {
-                        _ if info.has(Switches::LONG_COPIES) => 2 * info.slot,
-                        // Where arguments lie as they would in memory, an empty one takes no word.
-                        _ if info.has(Switches::SHADOWED) => 0,
-                        _ => 1,
-                    };
-                    let offset = assignment.in_words(size.max(least) as u64, align);
-                    assignment.places.push(Place::Stack(offset as i32));
-                }
-                Passing::Members { length, align, is_array }
-                    if keeps_together(info, ty, length, is_array) =>
-                {
-                    let length = 1 + parameters.by_ref().take(length as usize - 1).count();
-                    assignment.group(ty, length * count, align.min(widest), false);
-                }
-                _ if count > 1 && info.has(Switches::EVEN_PAIRS) && !parameter.ty.is_vector() => {
-                    let align = self.passed_align(info, ty, count);
-                    assignment.group(ty, 2, align, true);
-                    (2..count).for_each(|_| assignment.group(ty, 1, info.slot, false));
-                }
-                _ if count == 2
-                    && info.has(Switches::UNNAMED_EVEN_PAIRS)
-                    && (is_unnamed || assignment.next_word >= assignment.stack_start) =>
-                {
-                    assignment.group(ty, 2, 2 * info.slot, true)
-                }
-                _ => {
-                    let align = self.passed_align(info, ty, 1);
-                    (0..count).for_each(|_| assignment.group(ty, 1, align, false));
-                }
-            }
-        }
-        if assignment.stack_end > MAX_STACK_BYTES {
-            self.legalizer.graph.unsupported("the arguments take more than 1 GiB of stack");
-        } else if info.has(Switches::BY_POSITION) && assignment.places.len() > MAX_POSITIONS {
-            self.legalizer
-                .graph
-                .unsupported(format!("a function may have {MAX_POSITIONS} parameters"));
-        }
-        assignment
+        assigner.finish();
+        !self.legalizer.graph.has_failed()
     }
-
-    /// The registers of the results, or `None` if they do not fit and so go through memory.
-    pub(super) fn assign_results(
-        &mut self,
-        info: &'static ConventionInfo,
-        results: &[Parameter],
-    ) -> Option<Assignment> {
-        let mut assignment = Assignment::new(info, info.results, 0);
-        for result in results {
-            let (ty, count) = self.passed_shape(info, result.ty);
-            let fits = if info.has(Switches::BY_POSITION) {
-                assignment.group(ty, count, 1, false);
-                assignment.places.len() == 1
-            } else {
-                let row = assignment.row(ty)?;
-                (0..count).all(|_| assignment.take(row, 1, 1))
-            };
-            if !fits || (!result.ty.is_vector() && result.ty.bits() > info.widest_direct) {
-                return None;
-            }
-        }
-        Some(assignment)
-    }
-}
-
-fn keeps_together(info: &ConventionInfo, member: Type, length: u32, is_array: bool) -> bool {
-    match is_array {
-        _ if length == 0 => false,
-        true => {
-            info.has(Switches::WHOLE_ARRAYS) && (member.is_float() || member.bytes() >= info.slot)
-        }
-        false => {
-            info.has(Switches::WHOLE_STRUCTS) && !member.is_int() && length <= MAX_STRUCT_MEMBERS
-        }
-    }
-}
-
-/// The offset and alignment of each result in memory, and their total size.
-pub(super) fn result_layout(results: &[Parameter]) -> (Vec<(u64, u64)>, u64) {
-    let mut end = 0u64;
-    let place = |result: &Parameter| {
-        let size = result.ty.bytes() as u64;
-        let align = size.next_power_of_two().min(16);
-        let offset = end.next_multiple_of(align);
-        end = offset + size.next_multiple_of(align);
-        (offset, align)
-    };
-    (results.iter().map(place).collect(), end)
 }

@@ -1,15 +1,17 @@
 //! The caller's side of a calling convention.
 
 use super::CallLowering;
-use super::assign::{Place, result_layout};
-use super::passing::{Form, Side};
+use super::assign::{Assignment, Passage, Step};
+use super::form::Values;
+use super::places::Place;
+use super::results::result_layout;
 use crate::graph::{Access, Extra, Node, Transfer, Value};
 use crate::machine::Placement;
 use crate::rules::Position;
-use crate::symbol::{Symbol, Traits};
+use crate::symbol::Symbol;
 use crate::target::convention::ConventionInfo;
 use crate::target::{Convention, Parameter, Passing, Register, Signature};
-use isel_ops::convention::{Duty, Switches};
+use isel_ops::convention::Duty;
 use isel_ops::{Op, Type};
 use smallvec::SmallVec;
 
@@ -17,9 +19,17 @@ use smallvec::SmallVec;
 #[derive(Default)]
 pub(super) struct Outgoing {
     pub registers: SmallVec<[(Register, Value); 8]>,
+    pub by_position: SmallVec<[Value; 8]>,
     pub stack: Vec<(i32, Value)>,
-    /// Offset, source and size.
-    copies: Vec<(i32, (Value, Access), u32)>,
+    pub copies: Vec<StackCopy>,
+}
+
+/// The bytes of a `byval` argument that lie on the stack.
+#[derive(Clone, Copy)]
+pub(super) struct StackCopy {
+    pub offset: i32,
+    pub source: (Value, Access),
+    pub size: u32,
 }
 
 impl CallLowering<'_> {
@@ -29,135 +39,100 @@ impl CallLowering<'_> {
         callee: Value,
         arguments: &[Value],
     ) -> Vec<Value> {
-        let Some(info) = self.check_call(signature, callee, arguments) else {
-            return signature
-                .results
-                .iter()
-                .map(|result| self.legalizer.graph.refuse(result.ty, ""))
-                .collect();
+        let results = match self.check_call(signature, callee, arguments) {
+            None => None,
+            Some(_) if self.legalizer.graph.as_read => {
+                Some(self.call_as_read(signature, callee, arguments))
+            }
+            Some((convention, info)) => {
+                let declared = self.legalizer.expanding.take();
+                let results = self
+                    .lowered(|lowering, calls| lowering.call(calls, signature, callee, arguments))
+                    .or_else(|| self.call_by(convention, info, signature, callee, arguments));
+                self.legalizer.graph.dag.frame.has_calls = true;
+                self.legalizer.expanding = declared;
+                results
+            }
         };
-        if self.legalizer.graph.as_read {
-            return self.call_as_read(signature, callee, arguments);
-        }
-        let declared = self.legalizer.expanding.take();
-        let results = if let Some(results) =
-            self.lowered(|lowering, calls| lowering.call(calls, signature, callee, arguments))
-        {
-            self.legalizer.graph.dag.frame.has_calls = true;
-            results
-        } else if let Some((info, passed)) = self.passed_signature(signature) {
-            let arguments =
-                self.passed_values(info, Side::Argument, &signature.parameters, arguments);
-            let results = self.call(&passed, callee, &arguments);
-            self.received_values(info, Side::Result, &signature.results, &results)
-        } else if let Some(named) =
-            signature.variadic.filter(|_| info.has(Switches::UNNAMED_IN_BUFFER))
-        {
-            self.call_with_buffer(signature, callee, arguments, named.min(arguments.len()))
-        } else {
-            self.call_as_passed(info, signature, callee, arguments)
-        };
-        self.legalizer.expanding = declared;
-        results
+        results.unwrap_or_else(|| self.placeholders(&signature.results))
     }
 
+    /// What stands for values after an error.
     #[cold]
-    fn call_with_buffer(
-        &mut self,
-        signature: &Signature,
-        callee: Value,
-        arguments: &[Value],
-        named: usize,
-    ) -> Vec<Value> {
-        let buffer = self.store_unnamed(signature, arguments, named);
-        let parameters = [&signature.parameters[..named], &[Parameter::new(buffer.ty)]].concat();
-        let fixed = Signature { parameters, variadic: None, ..signature.clone() };
-        self.call(&fixed, callee, &[&arguments[..named], &[buffer]].concat())
+    pub(super) fn placeholders(&mut self, list: &[Parameter]) -> Vec<Value> {
+        list.iter().map(|parameter| self.legalizer.graph.refuse(parameter.ty, "")).collect()
     }
 
-    fn call_as_passed(
+    fn call_by(
         &mut self,
+        convention: Convention,
         info: &'static ConventionInfo,
         signature: &Signature,
         callee: Value,
         arguments: &[Value],
-    ) -> Vec<Value> {
-        let returned = self.assign_results(info, &signature.results);
-        let result_size = returned.is_none().then(|| result_layout(&signature.results).1);
-        let result_area = result_size.map(|size| {
-            let slot =
-                self.legalizer.stack_slot(size, 16.min(self.target().tables.stack_align as u64));
-            self.legalizer.slot_address(slot)
-        });
-        let assignment = self.assign_arguments(info, signature, result_area.is_some());
-        let mut outgoing =
-            self.prepare_arguments(info, signature, result_area, arguments, &assignment.places);
+    ) -> Option<Vec<Value>> {
+        if signature.forwards_unnamed {
+            self.legalizer.graph.fail("only a tail call can forward unnamed arguments");
+        }
+        let assignment = &mut Assignment::new(convention, info);
+        self.assign(signature, assignment).then_some(())?;
+        let result_area = assignment.has_results_in_memory.then(|| self.result_area(signature));
+        let mut outgoing = Outgoing::default();
+        let is_plain = !assignment.arguments.has_forms && result_area.is_none();
+        if is_plain && !assignment.has_buffer(signature) {
+            self.prepare_arguments(assignment, arguments, None, &mut outgoing);
+        } else {
+            let buffer = assignment.has_buffer(signature).then(|| self.unnamed_buffer(assignment));
+            let all: Values = result_area.iter().chain(arguments).chain(&buffer).copied().collect();
+            let held = self.in_forms(&assignment.arguments.steps, &all, &mut Self::copy_in_frame);
+            self.prepare_arguments(assignment, &held, buffer, &mut outgoing);
+        }
         if self.entry().lowering.is_some() {
-            self.count_passed_registers(returned.as_ref(), None);
+            self.count_passed_registers(assignment, false);
             outgoing.registers.extend(self.forwarded(signature));
         }
 
-        let unaligned = self.align_stack_for_copies(info, signature);
-        let size = self.legalizer.count(assignment.stack_end());
+        let unaligned = self.align_stack(assignment);
+        let size = self.legalizer.count(assignment.arguments.places.stack_end());
         self.legalizer.effect(Op::CALL_BEGIN, &[size]);
         self.write_stack_arguments(&outgoing);
-        let defs: SmallVec<[Register; 4]> =
-            (returned.iter().flat_map(|assignment| &assignment.places))
-                .filter_map(|place| {
-                    if let Place::Register(register) = place { Some(*register) } else { None }
-                })
-                .collect();
-        let (convention, uses) = (signature.convention, &outgoing.registers);
         let marked = self.target().tables.runtime.operation(Duty::CallForResult);
-        match marked.and_then(|op| Some((op, result_size.or(signature.result_bytes())?))) {
+        let result_bytes = || match result_area {
+            Some(_) => Some(result_layout(&signature.results).size),
+            None => signature.result_bytes(),
+        };
+        let returned = Some(&assignment.results);
+        match marked.and_then(|op| Some((op, result_bytes()?))) {
             Some((op, bytes)) => {
                 let operands = [callee, self.legalizer.count(bytes as u32)];
-                self.transfer(op, &operands, convention, uses, &defs)
+                self.transfer(op, &operands, convention, &outgoing, returned)
             }
-            None => self.transfer(Op::CALL, &[callee], convention, uses, &defs),
-        }
-        if info.has(Switches::BY_POSITION) && !defs.is_empty() {
-            let result = self.passed_shape(info, signature.results[0].ty).0;
-            self.legalizer
-                .graph
-                .dag
-                .transfers
-                .last_mut()
-                .into_iter()
-                .for_each(|own| own.result = Some(result));
+            None => self.transfer(Op::CALL, &[callee], convention, &outgoing, returned),
         }
         self.legalizer.effect(Op::CALL_END, &[size]);
-        self.legalizer.graph.dag.frame.has_calls = true;
 
         let results = match result_area {
-            None => self.receive_results(info, &signature.results, &defs),
-            Some(area) => (signature.results.iter().zip(result_layout(&signature.results).0))
-                .map(|(result, (offset, align))| {
-                    let address = self.legalizer.offset(area, offset);
-                    self.legalizer.load(result.ty, address, self.result_access(align))
-                })
-                .collect(),
+            None => self.receive_results(&assignment.results),
+            Some(area) => self.load_results(&signature.results, area),
         };
         if let Some(saved) = unaligned {
             self.legalizer.set_stack_pointer(saved);
         }
-        results
+        Some(results)
     }
 
-    /// A copy's offset is aligned, and `va_arg` finds it by aligning its address, so the stack
-    /// pointer must be aligned as well. Gives the stack pointer to restore, if it had to move.
-    fn align_stack_for_copies(
-        &mut self,
-        info: &ConventionInfo,
-        signature: &Signature,
-    ) -> Option<Value> {
-        let tables = &self.target().tables;
-        (tables.runtime.has_fixed_alignment && info.words.is_empty()).then_some(())?;
-        let aligns = signature.parameters.iter().filter_map(|parameter| match parameter.passing {
-            Passing::Copied { align, .. } => Some(align),
-            _ => None,
-        });
-        let align = aligns.max().filter(|&align| align > tables.stack_align)?;
+    /// An argument's offset is aligned, and the callee may find it by aligning its address, so the
+    /// stack pointer must be aligned as well. Gives the stack pointer to restore, if it had to move.
+    #[inline]
+    fn align_stack(&mut self, assignment: &Assignment) -> Option<Value> {
+        let (tables, align) = (&self.target().tables, assignment.arguments.places.stack_align);
+        if align <= tables.stack_align || self.entry().lowering.is_some() {
+            return None;
+        } else if !tables.runtime.has_fixed_alignment {
+            // The frame is aligned as its objects need.
+            self.legalizer.stack_slot(1, align as u64);
+            return None;
+        }
         self.legalizer.stack_object(0, 1, Placement::Dynamic);
         let saved = self.legalizer.stack_pointer();
         let lowered = self.legalizer.op_constant(Op::AND, saved, -(align as i64));
@@ -165,83 +140,12 @@ impl CallLowering<'_> {
         Some(saved)
     }
 
-    pub(super) fn result_access(&self, align: u64) -> Access {
-        Access::aligned(align.min(self.target().tables.stack_align as u64))
-    }
-
-    pub fn tail_call(
+    pub(super) fn check_call(
         &mut self,
         signature: &Signature,
         callee: Value,
         arguments: &[Value],
-        required: bool,
-    ) -> bool {
-        let Some(info) = self.check_call(signature, callee, arguments) else { return false };
-        if self.legalizer.graph.as_read {
-            return self.tail_call_as_read(signature, callee, arguments);
-        } else if self.entry().lowering.is_some() {
-            return false;
-        } else if let Some((info, passed)) = self.passed_signature(signature) {
-            let is_in_frame = |own| self.form(info, Side::Argument, own) == Form::Address;
-            if signature.parameters.iter().any(is_in_frame) {
-                return false;
-            }
-            let arguments =
-                self.passed_values(info, Side::Argument, &signature.parameters, arguments);
-            return self.tail_call(&passed, callee, &arguments, required);
-        }
-        let assignment = self.assign_arguments(info, signature, false);
-        let callee_node = self.legalizer.graph.dag.node(callee.node);
-        // A linker may turn a call to a missing weak function into nothing, but not a jump.
-        let is_weak = callee_node.op == Op::SYMBOL && callee_node.symbol_traits().has(Traits::WEAK);
-        let same_results =
-            self.entry().results.is_empty() || self.entry().results[..] == signature.results[..];
-        let stack_fits = !assignment.uses_stack()
-            || (required && assignment.stack_end() <= self.entry().stack_end);
-        let is_preserved = |place: &Place| matches!(place, Place::Register(register) if info.preserved.contains(register));
-        if signature.convention != self.entry().convention
-            || (is_weak && !required)
-            || !same_results
-            || !stack_fits
-            || self.entry().has_copied_parameters
-            || signature
-                .parameters
-                .iter()
-                .any(|parameter| matches!(parameter.passing, Passing::Copied { .. }))
-            || assignment.places.iter().any(is_preserved)
-            || self.assign_results(info, &signature.results).is_none()
-            || self.legalizer.refuses(Op::TAIL_CALL, Type::VOID, &[callee])
-        {
-            return false;
-        }
-        let outgoing = self.prepare_arguments(info, signature, None, arguments, &assignment.places);
-        if !outgoing.stack.is_empty() {
-            for object in &mut self.legalizer.graph.dag.frame.objects {
-                if let Placement::Argument { immutable, .. } = &mut object.placement {
-                    *immutable = false;
-                }
-            }
-        }
-        for &(offset, value) in &outgoing.stack {
-            let slot = self.argument_slot(offset, value.ty.bytes() as u64, false);
-            let (address, align) = (
-                self.legalizer.slot_address(slot),
-                self.legalizer.graph.dag.frame.objects[slot.index()].align,
-            );
-            self.legalizer.store(value, address, Access::aligned(align));
-        }
-        self.transfer(Op::TAIL_CALL, &[callee], signature.convention, &outgoing.registers, &[]);
-        self.legalizer.graph.dag.frame.has_tail_calls = true;
-        self.legalizer.graph.end_block(&mut [], false);
-        true
-    }
-
-    fn check_call(
-        &mut self,
-        signature: &Signature,
-        callee: Value,
-        arguments: &[Value],
-    ) -> Option<&'static ConventionInfo> {
+    ) -> Option<(Convention, &'static ConventionInfo)> {
         let node = self.legalizer.graph.dag.node(callee.node);
         let is_missing = !self.target().tables.device.has_library
             && node.op == Op::SYMBOL
@@ -262,7 +166,7 @@ impl CallLowering<'_> {
         }
         self.legalizer.graph.expect(callee, self.legalizer.legality.pointer, "the callee");
         self.check_values("the callee takes", &signature.parameters, arguments);
-        self.convention(signature.convention).filter(|_| !self.legalizer.graph.has_failed())
+        self.convention_of(signature).filter(|_| !self.legalizer.graph.has_failed())
     }
 
     pub(super) fn check_values(
@@ -282,20 +186,14 @@ impl CallLowering<'_> {
 
     /// The register-sized pieces of a value, extended and ordered as conventions pass them.
     #[inline]
-    pub(super) fn pieces_to_pass(
-        &mut self,
-        info: &ConventionInfo,
-        parameter: Parameter,
-        mut value: Value,
-    ) -> SmallVec<[Value; 4]> {
-        // Other compilers take a whole byte of a truth value.
-        let unextended_truth = value.ty == Type::I1 && parameter.extension == Op::ANYEXT;
-        let extension = if unextended_truth { Op::ZEXT } else { parameter.extension };
-        if info.has(Switches::WHOLE_WORDS)
+    pub(super) fn pieces_to_pass(&mut self, step: &Step, mut value: Value) -> SmallVec<[Value; 4]> {
+        let extension = step.parameter.filling();
+        if step.piece == self.legalizer.legality.word
             && value.ty.is_int()
-            && value.ty < self.legalizer.legality.word
+            && value.ty < step.piece
+            && self.legalizer.register_shape(value.ty).0 != step.piece
         {
-            value = self.legalizer.convert(extension, self.legalizer.legality.word, value);
+            value = self.legalizer.convert(extension, step.piece, value);
         }
         let mut pieces = self.legalizer.registers_of(value, extension);
         if !value.ty.is_vector() {
@@ -328,43 +226,36 @@ impl CallLowering<'_> {
         self.legalizer.join(ty, pieces)
     }
 
-    /// Does all that might itself need a call, before the call sequence begins.
-    fn prepare_arguments(
+    /// Does all that might itself need a call, before the call sequence begins. `held` are the
+    /// arguments in their forms.
+    pub(super) fn prepare_arguments(
         &mut self,
-        info: &ConventionInfo,
-        signature: &Signature,
-        result_area: Option<Value>,
-        arguments: &[Value],
-        places: &[Place],
-    ) -> Outgoing {
-        let mut outgoing = Outgoing::default();
-        let mut places = places.iter();
-        let hidden = result_area.map(|area| (Parameter::new(area.ty), area));
-        for (parameter, value) in hidden
-            .into_iter()
-            .chain(signature.parameters.iter().copied().zip(arguments.iter().copied()))
-        {
-            for (piece, &place) in
-                self.pieces_to_pass(info, parameter, value).into_iter().zip(&mut places)
-            {
-                match (place, parameter.passing) {
+        assignment: &Assignment,
+        held: &[Value],
+        buffer: Option<Value>,
+        outgoing: &mut Outgoing,
+    ) {
+        let info = assignment.info;
+        for ((step, places), &value) in assignment.arguments.held().zip(held) {
+            for (piece, &place) in self.pieces_to_pass(step, value).into_iter().zip(places) {
+                match (place, step.parameter.passing) {
                     (Place::Register(register), _) => outgoing.registers.push((register, piece)),
+                    (Place::Position(_), _) => outgoing.by_position.push(piece),
+                    (Place::Buffer(offset), _) => {
+                        buffer.inspect(|&at| self.store_in_buffer(info, (at, offset), step, piece));
+                    }
                     (Place::Stack(offset), Passing::Copied { size, align }) => {
                         let access =
                             Access::aligned(align as u64).in_space(self.target().stack_space());
-                        let done = self.copy_into_words(
-                            info,
-                            &mut outgoing,
-                            offset,
-                            (piece, access),
-                            size,
-                        );
-                        let rest =
+                        let done =
+                            self.copy_into_words(info, outgoing, offset, (piece, access), size);
+                        let source =
                             (self.legalizer.offset(piece, done as u64), access.at(done as u64));
-                        outgoing.copies.push((offset + done as i32, rest, size - done))
+                        let (offset, size) = (offset + done as i32, size - done);
+                        outgoing.copies.push(StackCopy { offset, source, size })
                     }
                     (Place::Stack(offset), _) if info.word_at(offset).is_some() => {
-                        self.pass_in_words(info, &mut outgoing, offset, piece)
+                        self.pass_in_words(info, outgoing, offset, piece)
                     }
                     (Place::Stack(offset), _) => {
                         let padding = self.slot_padding(info, piece.ty) as i32;
@@ -373,7 +264,10 @@ impl CallLowering<'_> {
                 }
             }
         }
-        outgoing
+        for &(register, ty, constant) in &assignment.constants {
+            let constant = self.legalizer.int(ty, constant);
+            outgoing.registers.push((register, constant));
+        }
     }
 
     fn write_stack_arguments(&mut self, outgoing: &Outgoing) {
@@ -386,7 +280,7 @@ impl CallLowering<'_> {
             let address = self.legalizer.offset(base, offset as u64);
             self.legalizer.store(value, address, stack.at(offset as u64));
         }
-        for &(offset, source, size) in &outgoing.copies {
+        for &StackCopy { offset, source, size } in &outgoing.copies {
             let address = self.legalizer.offset(base, offset as u64);
             self.legalizer.copy_without_call(
                 (address, stack.at(offset as u64)),
@@ -410,38 +304,35 @@ impl CallLowering<'_> {
         }
     }
 
-    /// Moves values into their registers, and builds the operation that passes them on.
+    /// Moves values into their registers, and builds the operation that passes them on and gives
+    /// the `results`.
     pub(super) fn transfer(
         &mut self,
         op: Op,
         operands: &[Value],
         convention: Convention,
-        uses: &[(Register, Value)],
-        defs: &[Register],
+        outgoing: &Outgoing,
+        results: Option<&Passage>,
     ) {
-        let info = &self.target().tables.conventions[convention.0 as usize];
-        let (uses, defs) = if info.has(Switches::BY_POSITION) {
-            for &(_, value) in uses {
-                let extra = Extra { code: Position::Argument as u8, ..Extra::default() };
-                let node =
-                    self.legalizer.graph.draft(Op::SET_REGISTER, Type::VOID, &[value], extra);
-                self.legalizer.graph.chain = self.legalizer.graph.push(node);
-            }
-            Default::default()
-        } else {
-            uses.iter().for_each(|&(register, value)| self.legalizer.set_register(register, value));
-            (uses, defs)
-        };
+        for &value in &outgoing.by_position {
+            let extra = Extra { code: Position::Argument as u8, ..Extra::default() };
+            let node = self.legalizer.graph.draft(Op::SET_REGISTER, Type::VOID, &[value], extra);
+            self.legalizer.graph.chain = self.legalizer.graph.push(node);
+        }
+        for &(register, value) in &outgoing.registers {
+            self.legalizer.set_register(register, value);
+        }
         let registers = &mut self.legalizer.graph.dag.transfer_registers;
         let start = registers.len() as u32;
-        registers.extend(uses.iter().map(|pair| pair.0));
+        registers.extend(outgoing.registers.iter().map(|pair| pair.0));
         let middle = registers.len() as u32;
-        registers.extend(defs);
+        let places = results.map_or(&[][..], |results| &results.places.list);
+        registers.extend(places.iter().filter_map(|place| place.register()));
         self.legalizer.graph.dag.transfers.push(Transfer {
             convention,
             uses: start..middle,
             defs: middle..registers.len() as u32,
-            result: None,
+            result: results.and_then(Passage::by_position),
         });
         self.legalizer.apply(
             op,
@@ -451,42 +342,9 @@ impl CallLowering<'_> {
         );
     }
 
-    /// A value that arrives in a register, or by position.
-    #[inline]
-    pub(super) fn arrival(
-        &mut self,
-        info: &ConventionInfo,
-        ty: Type,
-        register: Register,
-        position: Position,
-    ) -> Value {
-        let code = if info.has(Switches::BY_POSITION) { position as u8 } else { 0 };
-        let node = Node { code, ..Node::leaf(Op::GET_REGISTER, ty, register.0 as u64) };
+    /// A value that arrives by position.
+    pub(super) fn arrival(&mut self, ty: Type, position: u32, side: Position) -> Value {
+        let node = Node { code: side as u8, ..Node::leaf(Op::GET_REGISTER, ty, position as u64) };
         Value { node: self.legalizer.graph.push(node), ty }
-    }
-
-    fn receive_results(
-        &mut self,
-        info: &ConventionInfo,
-        results: &[Parameter],
-        registers: &[Register],
-    ) -> Vec<Value> {
-        // All registers are read before any is taken apart, which might overwrite another.
-        let mut pieces: SmallVec<[Value; 4]> = SmallVec::new();
-        for &result in results {
-            let (ty, count) = self.passed_shape(info, result.ty);
-            for &register in registers.iter().skip(pieces.len()).take(count) {
-                pieces.push(self.arrival(info, ty, register, Position::Result));
-                if count == 1 {
-                    self.assume_passed(pieces[pieces.len() - 1], result);
-                }
-            }
-        }
-        let mut rest = &mut pieces[..];
-        let receive = |result: &Parameter| {
-            let own = rest.split_off_mut(..self.passed_shape(info, result.ty).1);
-            self.value_of_pieces(result.ty, own.unwrap_or_default())
-        };
-        results.iter().map(receive).collect()
     }
 }

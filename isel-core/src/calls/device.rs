@@ -1,6 +1,7 @@
 //! What a device's own [`Lowering`](super::Lowering) can do, besides building operations.
 
 use super::CallLowering;
+use super::assign::Passage;
 use crate::graph::{Access, Node, Value};
 use crate::machine::KernelFrame;
 use crate::symbol::{Symbol, Traits};
@@ -27,12 +28,16 @@ impl CallLowering<'_> {
 
     /// The signature as which one passes. It is an error if its results need memory.
     pub fn passed_in_registers(&mut self, signature: &Signature) -> Signature {
-        let passed = self.passed_signature(signature).map_or(signature.clone(), |passed| passed.1);
-        if let Some(info) = self.convention(passed.convention).filter(|_| !self.is_as_read()) {
-            let returned = self.assign_results(info, &passed.results);
-            self.count_passed_registers(returned.as_ref(), None);
+        let is_kernel = self.target().has_argument_buffer(signature.convention);
+        let Some(assignment) = (!is_kernel).then(|| self.assignment(signature)).flatten() else {
+            return signature.clone();
+        };
+        if !self.is_as_read() {
+            self.count_passed_registers(&assignment, false);
         }
-        passed
+        let held = |passage: &Passage| passage.held().map(|(step, _)| step.parameter).collect();
+        let (parameters, results) = (held(&assignment.arguments), held(&assignment.results));
+        Signature { parameters, results, ..signature.clone() }
     }
 
     /// Turns features on in this function alone.

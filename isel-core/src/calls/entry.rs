@@ -1,7 +1,8 @@
-//! The callee's side of a calling convention: parameters and returns.
+//! The callee's side of a calling convention: its parameters.
 
-use super::assign::{Assignment, Place, result_layout};
-use super::passing::Side;
+use super::assign::{Assignment, Passage, Step};
+use super::form::Values;
+use super::places::Place;
 use super::variadic::Variadic;
 use super::{CallHooks, CallLowering, ConventionHooks, Lowering};
 use crate::graph::{Access, Value};
@@ -9,8 +10,8 @@ use crate::machine::{Placement, Positions, StackSlot};
 use crate::rules::Position;
 use crate::target::convention::ConventionInfo;
 use crate::target::{Convention, Parameter, Passing, Register, Signature};
+use isel_ops::Type;
 use isel_ops::convention::{Duty, Switches};
-use isel_ops::{Op, Type};
 use smallvec::SmallVec;
 
 /// What the function's own signature leaves for later.
@@ -18,10 +19,12 @@ use smallvec::SmallVec;
 pub(crate) struct Entry {
     pub(super) convention: Convention,
     pub(super) results: SmallVec<[Parameter; 2]>,
-    /// The results as the signature has them, if they pass as others.
-    pub(super) declared_results: Option<SmallVec<[Parameter; 2]>>,
+    /// How they pass.
+    pub(super) returned: Option<Passage>,
     /// The parameter that is the address of a result in memory, be it declared or hidden.
-    marked_address: Option<Value>,
+    pub(super) marked_address: Option<Value>,
+    /// Where the function gives that back.
+    pub(super) returned_address: Option<Register>,
     /// Several pieces may arrive in one word, which is read once.
     pub(super) last_word: Option<(Register, Value)>,
     /// Copies from the stack into the frame, which may be calls and so wait for all registers.
@@ -34,6 +37,10 @@ pub(crate) struct Entry {
     pub(super) buffer_register: Option<Register>,
     pub(super) stack_end: u32,
     pub(super) has_copied_parameters: bool,
+    /// The parameters that passed as the address of a copy, and those addresses.
+    pub(super) copies: Vec<(Parameter, Value)>,
+    /// In a function that forwards its unnamed arguments, each register that may hold one.
+    pub(super) forwarded: Option<Vec<(Register, Value)>>,
     pub(super) parameters: Vec<Value>,
     /// In a variadic function, the address of all unnamed arguments if they lie together.
     pub(super) unnamed: Option<Value>,
@@ -59,26 +66,9 @@ impl CallLowering<'_> {
     pub(crate) fn receive_signature(&mut self, signature: &Signature) {
         let frame = &mut self.legalizer.graph.dag.frame;
         (frame.convention, frame.is_variadic) =
-            (signature.convention, signature.variadic.is_some());
+            (signature.convention, signature.variadic.is_some() && !signature.ignores_unnamed);
         if let Some(values) = self.lowered(|lowering, calls| lowering.receive(calls, signature)) {
             self.entry_mut().parameters = values;
-        } else if let Some((info, passed)) = self.passed_signature(signature) {
-            self.legalizer.graph.dag.frame.convention = passed.convention;
-            self.entry_mut().convention = passed.convention;
-            self.entry_mut().declared_results =
-                Some(std::mem::replace(&mut self.entry_mut().results, passed.results[..].into()));
-            // In a buffer, a vector lies as it does in any memory.
-            if info.buffer.is_some() {
-                self.receive_parameters(&Signature {
-                    results: passed.results,
-                    ..signature.clone()
-                });
-                return;
-            }
-            self.receive_parameters(&passed);
-            let received = std::mem::take(&mut self.entry_mut().parameters);
-            self.entry_mut().parameters =
-                self.received_values(info, Side::Argument, &signature.parameters, &received);
         } else {
             self.receive_parameters(signature);
         }
@@ -99,56 +89,61 @@ impl CallLowering<'_> {
     }
 
     pub(super) fn receive_parameters(&mut self, signature: &Signature) {
-        if let Some(info) = self.convention(signature.convention) {
-            let returned = self.assign_results(info, &signature.results);
-            if let Some(buffer) = info.buffer {
-                self.receive_inputs(info);
-                self.count_passed_registers(returned.as_ref(), None);
-                return self.receive_from_buffer(buffer, signature);
-            }
-            self.receive_in_places(info, signature, returned.as_ref());
-        } else {
-            self.entry_mut().parameters = signature
-                .parameters
-                .iter()
-                .map(|parameter| self.legalizer.graph.refuse(parameter.ty, ""))
-                .collect();
+        let Some((convention, info)) = self.convention_of(signature) else {
+            return self.entry_mut().parameters = self.placeholders(&signature.parameters);
+        };
+        self.entry_mut().convention = convention;
+        self.legalizer.graph.dag.frame.convention = convention;
+        let mut assignment = Assignment::new(convention, info);
+        if let Some(buffer) = info.buffer {
+            let results = signature.results.clone();
+            self.assign(
+                &Signature { convention, results, ..Signature::default() },
+                &mut assignment,
+            );
+            self.receive_inputs(info);
+            self.count_passed_registers(&assignment, false);
+            self.receive_from_buffer(buffer, signature);
+        } else if self.assign(signature, &mut assignment) {
+            self.receive_in_places(&assignment, signature);
         }
+        if self.legalizer.graph.has_failed() {
+            self.entry_mut().parameters = self.placeholders(&signature.parameters);
+        }
+        self.entry_mut().returned = Some(assignment.results);
     }
 
-    fn receive_in_places(
-        &mut self,
-        info: &'static ConventionInfo,
-        signature: &Signature,
-        returned: Option<&Assignment>,
-    ) {
-        let assignment = self.assign_arguments(info, signature, returned.is_none());
-        self.entry_mut().stack_end = assignment.stack_end();
+    fn receive_in_places(&mut self, assignment: &Assignment, signature: &Signature) {
+        let (info, arguments) = (assignment.info, &assignment.arguments);
+        let pointer = self.legalizer.legality.pointer;
+        self.entry_mut().stack_end = arguments.places.stack_end();
         if self.target().tables.device.frame_registers.is_some() {
-            self.count_passed_registers(returned, Some(&assignment));
+            self.count_passed_registers(assignment, true);
         }
-        let (mut places, pointer) =
-            (assignment.places.iter().copied(), self.legalizer.legality.pointer);
-        if returned.is_none() {
-            let address = self.receive(info, Parameter::new(pointer), &mut places);
-            let entry = self.entry_mut();
-            (entry.result_address, entry.marked_address) = (Some(address), Some(address));
+        if signature.forwards_unnamed {
+            self.receive_forwarded(assignment, signature);
         }
-        self.entry_mut().parameters = signature
-            .parameters
-            .iter()
-            .map(|&parameter| self.receive(info, parameter, &mut places))
-            .collect();
-        if signature.variadic.is_some() && info.has(Switches::UNNAMED_IN_BUFFER) {
-            let position = Register(assignment.places.len() as u16);
-            self.entry_mut().unnamed = Some(self.receive_register(info, pointer, position));
-        } else if signature.variadic.is_some() {
-            self.save_unnamed(info, &assignment);
+        let mut values: Vec<Value> = Vec::with_capacity(arguments.steps.len());
+        values.extend(arguments.held().map(|(step, places)| self.receive(info, step, places)));
+        if self.legalizer.graph.dag.frame.is_variadic && !assignment.has_buffer(signature) {
+            self.save_unnamed(info, &arguments.places);
         }
+        if arguments.has_forms {
+            values = self.out_of_forms(&arguments.steps, &values);
+        }
+        if self.legalizer.graph.has_failed() {
+            return;
+        }
+        let entry = self.entry_mut();
+        if assignment.has_buffer(signature) {
+            entry.unnamed = values.pop();
+        }
+        entry.result_address = assignment.has_results_in_memory.then(|| values.remove(0));
+        entry.marked_address = entry.result_address.or(signature.result_address(&values));
+        entry.returned_address = assignment.returned_address;
+        entry.parameters = values;
         if info.has(Switches::BY_POSITION) {
-            let result = returned.and(signature.results.first());
-            let result = result.map(|result| self.passed_shape(info, result.ty).0);
-            self.positions().result = result;
+            self.positions().result = assignment.results.by_position();
         }
         for ([to, from], size) in std::mem::take(&mut self.entry_mut().pending_copies) {
             let size = self.legalizer.int(pointer, size as i64);
@@ -168,58 +163,52 @@ impl CallLowering<'_> {
     }
 
     /// For a target that has no stack to pass values on.
-    pub(super) fn count_passed_registers(
-        &mut self,
-        results: Option<&Assignment>,
-        arguments: Option<&Assignment>,
-    ) {
-        if results.is_none() || arguments.is_some_and(Assignment::uses_stack) {
+    pub(super) fn count_passed_registers(&mut self, assignment: &Assignment, has_arguments: bool) {
+        let arguments = has_arguments.then_some(&assignment.arguments.places);
+        if assignment.has_results_in_memory || arguments.is_some_and(|places| places.uses_stack()) {
             self.legalizer.graph.unsupported(
                 "the calling convention has no registers for these arguments or results",
             );
         }
-        let taken = results.into_iter().chain(arguments).flat_map(|assignment| &assignment.taken);
-        self.legalizer.passed_registers = taken.copied().max().unwrap_or(0);
+        let lists = arguments.into_iter().chain([&assignment.results.places]);
+        let taken = lists.flat_map(|places| &places.uses).map(|bank| bank.taken);
+        self.legalizer.passed_registers = taken.max().unwrap_or(0);
     }
 
-    fn receive(
-        &mut self,
-        info: &ConventionInfo,
-        parameter: Parameter,
-        places: &mut impl Iterator<Item = Place>,
-    ) -> Value {
-        let (ty, count) = self.passed_shape(info, parameter.ty);
-        let mut pieces: SmallVec<[Value; 4]> = SmallVec::new();
-        for place in places.take(count) {
-            pieces.push(match (place, parameter.passing) {
-                (Place::Register(register), _) => {
-                    let piece = self.receive_register(info, ty, register);
-                    self.assume_passed(piece, parameter);
-                    piece
+    /// A value that passes as it is held.
+    fn receive(&mut self, info: &ConventionInfo, step: &Step, places: &[Place]) -> Value {
+        let (parameter, ty) = (step.parameter, step.piece);
+        let mut pieces = Values::new();
+        for &place in places {
+            let piece = match (place, parameter.passing) {
+                (Place::Register(register), _) => self.receive_register(info, ty, register),
+                (Place::Position(position), _) => {
+                    self.positions().parameters.push(ty);
+                    self.arrival(ty, position, Position::Parameter)
+                }
+                (Place::Buffer(_), _) => {
+                    self.legalizer.graph.fail_with(ty, "a function's parameters are all named")
                 }
                 (Place::Stack(offset), Passing::Copied { size, align }) => {
                     return self.receive_copy(info, offset, size, align);
                 }
                 (Place::Stack(offset), _) if info.word_at(offset).is_some() => {
-                    let piece = self.receive_from_words(info, offset, ty);
-                    self.assume_passed(piece, parameter);
-                    piece
+                    self.receive_from_words(info, offset, ty)
                 }
                 (Place::Stack(offset), _) => {
                     // The caller need not have written more than the value's own bytes.
-                    let stored =
-                        if count == 1 && !parameter.ty.is_vector() { parameter.ty } else { ty };
+                    let is_single = places.len() == 1 && !parameter.ty.is_vector();
+                    let stored = if is_single { parameter.ty } else { ty };
                     let loaded =
                         self.load_argument(stored, offset + self.slot_padding(info, stored) as i32);
-                    self.legalizer.register(loaded)
+                    pieces.push(self.legalizer.register(loaded));
+                    continue;
                 }
-            });
+            };
+            self.assume_passed(piece, parameter);
+            pieces.push(piece);
         }
-        let value = self.value_of_pieces(parameter.ty, &mut pieces);
-        if let Passing::ResultAddress { .. } = parameter.passing {
-            self.entry_mut().marked_address = Some(value);
-        }
-        value
+        self.value_of_pieces(parameter.ty, &mut pieces)
     }
 
     /// The address of a `byval` parameter. One that starts in registers is put together anew.
@@ -264,12 +253,8 @@ impl CallLowering<'_> {
         register: Register,
     ) -> Value {
         let register = info.in_callee(register);
-        if info.has(Switches::BY_POSITION) {
-            self.positions().parameters.push(ty);
-        } else {
-            self.legalizer.graph.dag.frame.live_ins.push(register);
-        }
-        self.arrival(info, ty, register, Position::Parameter)
+        self.legalizer.graph.dag.frame.live_ins.push(register);
+        self.legalizer.get_register(ty, register)
     }
 
     /// Records the extension that the sender of a narrow integer promised.
@@ -292,51 +277,5 @@ impl CallLowering<'_> {
         let align =
             Access::aligned(self.target().tables.stack_align as u64).at(offset as u64).align;
         self.legalizer.stack_object(size, align, Placement::Argument { offset, immutable })
-    }
-
-    pub fn ret(&mut self, values: &[Value]) {
-        let results = self.entry().results.clone();
-        let Some(info) = self.convention(self.entry().convention) else { return };
-        let declared = self.entry().declared_results.clone();
-        if !self.check_values("the function returns", declared.as_ref().unwrap_or(&results), values)
-        {
-            return;
-        } else if self.legalizer.graph.as_read {
-            return self.leave_as_read(Op::RET, values);
-        } else if self.lowered(|lowering, calls| lowering.put_results(calls, values)).is_some() {
-            self.transfer(Op::RET, &[], self.entry().convention, &[], &[]);
-            return self.legalizer.graph.end_block(&mut [], false);
-        }
-        let passed = declared.map(|list| self.passed_values(info, Side::Result, &list, values));
-        let values = passed.as_deref().unwrap_or(values);
-        let mut registers: SmallVec<[(Register, Value); 8]> = SmallVec::new();
-        if let Some(base) = self.entry().result_address {
-            for (&value, (offset, align)) in values.iter().zip(result_layout(&results).0) {
-                let address = self.legalizer.offset(base, offset);
-                self.legalizer.store(value, address, self.result_access(align));
-            }
-        } else if let Some(assignment) = self.assign_results(info, &results) {
-            let mut places = assignment.places.into_iter();
-            for (&result, &value) in results.iter().zip(values) {
-                for (piece, place) in
-                    self.pieces_to_pass(info, result, value).into_iter().zip(&mut places)
-                {
-                    if let Place::Register(register) = place {
-                        registers.push((info.in_callee(register), piece));
-                    }
-                }
-            }
-        }
-        let mut op = Op::RET;
-        if let Some(address) = self.entry().marked_address
-            && let Some(marked) = self.target().tables.runtime.operation(Duty::ReturnWithResult)
-        {
-            op = marked;
-            if registers.is_empty() {
-                registers.extend(info.words.first().map(|&own| (info.in_callee(own), address)));
-            }
-        }
-        self.transfer(op, &[], self.entry().convention, &registers, &[]);
-        self.legalizer.graph.end_block(&mut [], false);
     }
 }

@@ -1,6 +1,6 @@
 //! What a target's conventions and its device leave to Rust.
 
-use super::CallLowering;
+use super::{Assigner, CallLowering};
 use crate::graph::Value;
 use crate::settings::define;
 use crate::target::{Register, Signature};
@@ -15,8 +15,6 @@ pub struct CallHooks {
 
 isel_ops::convention_hooks!(define);
 isel_ops::device_hooks!(define);
-
-pub struct Assigner;
 
 pub type NewLowering = fn() -> Box<dyn Lowering>;
 

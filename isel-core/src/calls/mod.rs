@@ -4,16 +4,21 @@ mod argument_words;
 mod as_read;
 mod assign;
 mod call;
+mod declared;
 mod device;
 mod entry;
+mod form;
 mod hooks;
 mod kernel;
-mod passing;
+mod places;
+mod results;
+mod tail;
 mod variadic;
-mod words;
 
+pub use assign::{Assigner, PassedValue, ValueKind};
 pub(crate) use entry::Entry;
-pub use hooks::{Assigner, CallHooks, ConventionHooks, DeviceHooks, Lowering};
+pub use form::Form;
+pub use hooks::{CallHooks, ConventionHooks, DeviceHooks, Lowering};
 
 use crate::graph::{Dag, Value};
 use crate::legalize::Legalizer;

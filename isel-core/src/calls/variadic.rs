@@ -1,12 +1,13 @@
 //! Unnamed arguments: saving them, and `va_list`.
 
 use super::CallLowering;
-use super::assign::Assignment;
-use super::passing::{Form, Side};
+use super::assign::{Assignment, Step};
+use super::form::{Form, Values};
+use super::places::Places;
 use crate::graph::{Access, Value};
 use crate::machine::StackSlot;
 use crate::target::convention::{ConventionInfo, VaField};
-use crate::target::{Passing, Signature};
+use crate::target::{Parameter, Passing, Signature};
 use isel_ops::convention::Switches;
 use isel_ops::{Op, Type};
 
@@ -15,13 +16,32 @@ use isel_ops::{Op, Type};
 pub(super) struct Variadic {
     /// The first unnamed argument that is in no bank.
     stack: StackSlot,
-    /// For each bank: where its unnamed registers are saved, their size, and how many are named.
-    saved: Vec<(StackSlot, u64, usize)>,
+    saved: Vec<SavedBank>,
+}
+
+/// Where the unnamed registers of a bank are saved.
+#[derive(Clone, Copy)]
+struct SavedBank {
+    slot: StackSlot,
+    /// The offset of the first of them in that slot.
+    start: u64,
+    size: u64,
+    /// How many registers the named arguments take.
+    taken: usize,
+}
+
+/// `va_arg` finds no more of a register than this.
+const MAX_SAVED_BITS: u32 = 128;
+
+/// What a value is aligned to in a buffer of unnamed arguments.
+pub(super) fn natural_align(ty: Type) -> u32 {
+    let size = ty.bytes().next_power_of_two();
+    if ty.is_vector() { size } else { size.min(16) }
 }
 
 impl CallLowering<'_> {
-    pub(super) fn save_unnamed(&mut self, info: &ConventionInfo, assignment: &Assignment) {
-        let first = assignment.next_offset();
+    pub(super) fn save_unnamed(&mut self, info: &ConventionInfo, places: &Places) {
+        let first = places.next_offset();
         let in_words = (info.stack_offset as i32 - first).max(0) as u32;
         let stack = self.argument_slot(first, in_words.max(info.slot) as u64, false);
         let address = self.legalizer.slot_address(stack);
@@ -38,11 +58,14 @@ impl CallLowering<'_> {
             None => info.va_list.len() > 1,
         };
         let (mut saved, mut stores) = (Vec::new(), Vec::new());
-        let banks = info.arguments.iter().zip(&assignment.taken).enumerate();
-        for (index, (bank, &taken)) in banks.filter(|bank| is_saved(bank.0)) {
+        let banks =
+            info.arguments.iter().zip(places.uses.iter().map(|bank| bank.taken)).enumerate();
+        for (index, (bank, taken)) in banks.filter(|bank| is_saved(bank.0)) {
             let widest = bank
                 .iter()
-                .filter(|row| self.legalizer.legality.is_legal(row.0))
+                .filter(|row| {
+                    self.legalizer.legality.is_legal(row.0) && row.0.bits() <= MAX_SAVED_BITS
+                })
                 .max_by_key(|row| row.0.bits());
             let (ty, registers) = widest
                 .map_or((Type::I8, &[][..]), |row| (row.0, row.1.get(taken..).unwrap_or(&[])));
@@ -52,8 +75,8 @@ impl CallLowering<'_> {
                 None => (self.legalizer.stack_slot(size, bytes), 0),
             };
             let object = &mut self.legalizer.graph.dag.frame.objects[slot.index()];
-            object.size = object.size.max(start + size);
-            saved.push((slot, size, taken));
+            (object.size, object.align) = (object.size.max(start + size), object.align.max(bytes));
+            saved.push(SavedBank { slot, start, size, taken });
             for (offset, &register) in (start..).step_by(bytes as usize).zip(registers) {
                 stores.push((self.receive_register(info, ty, register), slot, offset));
             }
@@ -62,6 +85,11 @@ impl CallLowering<'_> {
             let area = self.legalizer.slot_address(slot);
             let address = self.legalizer.offset(area, offset);
             self.legalizer.store(value, address, Access::aligned(value.ty.bytes() as u64));
+        }
+        if self.entry().forwarded.is_some() {
+            let live_ins = &mut self.legalizer.graph.dag.frame.live_ins;
+            live_ins.sort_unstable_by_key(|register| register.0);
+            live_ins.dedup();
         }
         self.entry_mut().variadic = Some(Variadic { stack, saved });
     }
@@ -75,19 +103,30 @@ impl CallLowering<'_> {
         };
         for (field, offset) in self.va_list_layout().0 {
             let value = match field {
+                VaField::SavedEnd(bank)
+                | VaField::SavedOffset(bank)
+                | VaField::NextOffset(bank)
+                | VaField::Taken(bank)
+                    if bank as usize >= saved.len() =>
+                {
+                    return self.legalizer.graph.fail(format!("`va_list` saves no bank {bank}"));
+                }
                 VaField::Stack => self.legalizer.slot_address(stack),
-                VaField::Saved(_) => self.legalizer.slot_address(saved[0].0),
+                VaField::Saved(_) => self.legalizer.slot_address(saved[0].slot),
                 VaField::SavedEnd(bank) => {
-                    let (slot, size, _) = saved[bank as usize];
+                    let SavedBank { slot, size, .. } = saved[bank as usize];
                     let area = self.legalizer.slot_address(slot);
                     self.legalizer.offset(area, size)
                 }
                 VaField::SavedOffset(bank) => {
-                    self.legalizer.int(Type::I32, -(saved[bank as usize].1 as i64))
+                    self.legalizer.int(Type::I32, -(saved[bank as usize].size as i64))
+                }
+                VaField::NextOffset(bank) => {
+                    self.legalizer.int(Type::I32, saved[bank as usize].start as i64)
                 }
                 VaField::Taken(bank) => self
                     .legalizer
-                    .int(self.legalizer.legality.pointer, saved[bank as usize].2 as i64),
+                    .int(self.legalizer.legality.pointer, saved[bank as usize].taken as i64),
             };
             let address = self.legalizer.offset(list, offset);
             self.legalizer.store(value, address, Access::aligned(value.ty.bytes() as u64));
@@ -101,6 +140,7 @@ impl CallLowering<'_> {
         for (field, offset) in self.va_list_layout().0 {
             let value = match field {
                 VaField::SavedOffset(_) => self.legalizer.int(Type::I32, 0),
+                VaField::NextOffset(_) => self.legalizer.int(Type::I32, i32::MAX as i64),
                 VaField::Taken(bank) => {
                     self.legalizer.int(unnamed.ty, info.arguments[bank as usize][0].1.len() as i64)
                 }
@@ -130,8 +170,42 @@ impl CallLowering<'_> {
                 .graph
                 .refuse(ty, format!("on {name}, `va_arg` must be expanded by the front end"));
         }
-        let (pointer, (size, align, padding)) =
-            (self.legalizer.legality.pointer, self.unnamed_shape(info, ty));
+        if self.legalizer.graph.as_read {
+            return self.take_unnamed(info, list, ty, ty);
+        }
+        let parameters = vec![Parameter::new(ty)];
+        let convention = self.entry().convention;
+        let signature =
+            Signature { convention, parameters, variadic: Some(0), ..Signature::default() };
+        let Some(assignment) = self.assignment(&signature) else {
+            return self.legalizer.graph.refuse(ty, "");
+        };
+        let steps = assignment.arguments.steps.as_slice();
+        let steps = &steps[..1 + steps[1..].iter().take_while(|step| step.is_part).count()];
+        let mut held = Values::new();
+        for step in steps.iter().filter(|step| step.form == Form::Held) {
+            let is_first = held.is_empty() && steps[0].form != Form::Address;
+            let aligned_as =
+                if is_first && assignment.has_buffer(&signature) { ty } else { step.parameter.ty };
+            held.push(self.take_unnamed(info, list, step.parameter.ty, aligned_as));
+        }
+        let value = self.out_of_forms(steps, &held).pop();
+        value.unwrap_or_else(|| self.legalizer.graph.refuse(ty, ""))
+    }
+
+    /// Loads the next unnamed value, which passed as it is held.
+    fn take_unnamed(
+        &mut self,
+        info: &ConventionInfo,
+        list: Value,
+        ty: Type,
+        aligned_as: Type,
+    ) -> Value {
+        let (piece, count) = self.legalizer.register_shape(ty);
+        let is_widened = piece.is_vector() && count == 1 && !self.legalizer.graph.as_read;
+        let (size, align, padding) = self.unnamed_shape(info, if is_widened { piece } else { ty });
+        let align = align.max(self.unnamed_shape(info, aligned_as).1);
+        let pointer = self.legalizer.legality.pointer;
         let access = Access::aligned(pointer.bytes() as u64);
         let mut start = self.legalizer.load(pointer, list, access);
         if align > info.slot as u64 {
@@ -144,67 +218,44 @@ impl CallLowering<'_> {
         self.legalizer.load(ty, address, Access::aligned(align).at(padding))
     }
 
-    /// Lays the unnamed arguments out in the frame, as on the stack once no register is left, which
-    /// is where `va_arg` looks. Gives their address.
-    pub(super) fn store_unnamed(
+    /// The address of a new buffer for the unnamed arguments of a call.
+    pub(super) fn unnamed_buffer(&mut self, assignment: &Assignment) -> Value {
+        let Places { buffer_end, buffer_align, .. } = assignment.arguments.places;
+        let size = (buffer_end as u64).next_multiple_of(assignment.info.slot as u64);
+        let align = buffer_align.max(self.target().tables.stack_align);
+        let slot = self.legalizer.stack_slot(size, align as u64);
+        self.legalizer.slot_address(slot)
+    }
+
+    pub(super) fn store_in_buffer(
         &mut self,
-        signature: &Signature,
-        arguments: &[Value],
-        named: usize,
-    ) -> Value {
-        let Some(info) = self.convention(signature.convention) else {
-            return self.legalizer.graph.refuse(self.legalizer.legality.pointer, "");
-        };
-        let (slot, widest) = (info.slot as u64, self.target().tables.stack_align as u64);
-        let (mut end, mut packed, mut stores) = (0u64, 0, Vec::new());
-        for (parameter, &value) in signature.parameters.iter().zip(arguments).skip(named) {
-            let (ty, own) = (parameter.ty, parameter.ty.bytes() as u64);
-            let (mut value, mut copied) = (value, None);
-            let (size, align, padding) = match parameter.passing {
-                _ if self.form(info, Side::Argument, parameter) == Form::Address => {
-                    value = self.copy_in_frame(parameter, value);
-                    self.unnamed_shape(info, value.ty)
-                }
-                _ if packed > 0 => {
-                    packed -= 1;
-                    (own, 1, 0)
-                }
-                Passing::Copied { size, align } => {
-                    copied = Some(size);
-                    (size as u64, slot.max(align as u64), 0)
-                }
-                Passing::Members { length, align, is_array: true }
-                    if info.has(Switches::WHOLE_ARRAYS) && (ty.is_float() || own >= slot) =>
-                {
-                    packed = length.saturating_sub(1);
-                    (own, widest.min(align as u64).max(slot), 0)
-                }
-                _ => self.unnamed_shape(info, ty),
-            };
-            stores.push((end.next_multiple_of(align) + padding, value, copied));
-            end = end.next_multiple_of(align) + size;
+        info: &ConventionInfo,
+        (buffer, offset): (Value, u32),
+        step: &Step,
+        piece: Value,
+    ) {
+        if let Passing::Copied { size, .. } = step.parameter.passing {
+            let address = self.legalizer.offset(buffer, offset as u64);
+            return self.copy_bytes(address, piece, size);
         }
-        let area = self.legalizer.stack_slot(end.next_multiple_of(slot), widest);
-        let area = self.legalizer.slot_address(area);
-        for (offset, value, copied) in stores {
-            let address = self.legalizer.offset(area, offset);
-            match copied {
-                Some(size) => self.copy_bytes(address, value, size),
-                None => self.legalizer.store(value, address, Access::aligned(widest).at(offset)),
-            }
-        }
-        area
+        let offset = (offset + self.slot_padding(info, piece.ty)) as u64;
+        let address = self.legalizer.offset(buffer, offset);
+        let access = Access::aligned(self.target().tables.stack_align as u64).at(offset);
+        self.legalizer.store(piece, address, access)
     }
 
     /// The size and alignment of an unnamed value in memory, and where in that space it lies.
-    fn unnamed_shape(&self, info: &ConventionInfo, ty: Type) -> (u64, u64, u64) {
+    pub(super) fn unnamed_shape(&self, info: &ConventionInfo, ty: Type) -> (u64, u64, u64) {
         let (bytes, slot) = (ty.bytes() as u64, info.slot as u64);
         let is_natural = info.has(Switches::EVEN_PAIRS)
-            || info.has(Switches::UNNAMED_IN_BUFFER)
             || (info.words.is_empty() && !ty.is_int())
             || (info.has(Switches::ALIGNED_VECTORS) && ty.is_vector());
         let natural = bytes.next_power_of_two().min(self.target().tables.stack_align as u64);
-        let align = if is_natural { natural.max(slot) } else { slot };
+        let align = match () {
+            _ if info.has(Switches::UNNAMED_IN_BUFFER) => slot.max(natural_align(ty) as u64),
+            _ if is_natural => natural.max(slot),
+            _ => slot,
+        };
         (bytes.next_multiple_of(slot), align, self.slot_padding(info, ty) as u64)
     }
 
@@ -215,7 +266,7 @@ impl CallLowering<'_> {
         }
         let mut end = 0u64;
         let place = |&field: &VaField| {
-            let size = if matches!(field, VaField::SavedOffset(_)) {
+            let size = if matches!(field, VaField::SavedOffset(_) | VaField::NextOffset(_)) {
                 4
             } else {
                 self.legalizer.legality.pointer.bytes() as u64

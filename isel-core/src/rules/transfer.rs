@@ -60,8 +60,10 @@ impl Emitter<'_> {
             self.function.operands.extend(registers.map(|&own| Operand::Physical(own, role)));
         }
         self.extend_last();
-        if let Some(index) =
-            tables.runtime.with_duty(Duty::Results).next().filter(|_| node.op == Op::CALL)
+        let duty = if node.op == Op::CALL { Duty::Results } else { Duty::TailResults };
+        if by_position
+            && is_call
+            && let Some(index) = tables.runtime.with_duty(duty).next()
         {
             let start = self.function.operands.len();
             self.instruction(index, &[], None, false);

@@ -29,6 +29,8 @@ pub enum VaField {
     SavedEnd(u8),
     /// Minus the size of that area, as an `i32`.
     SavedOffset(u8),
+    /// The offset of the bank's first unnamed register within the area of `Saved`, as an `i32`.
+    NextOffset(u8),
     /// How many registers of the bank the named arguments take, as a word.
     Taken(u8),
     /// An area in which each leading bank's registers are saved, from these offsets on.

@@ -26,6 +26,12 @@ pub struct Signature {
     pub results: Vec<Parameter>,
     /// For a variadic function, the number of named parameters.
     pub variadic: Option<usize>,
+    /// For a variadic function, that it has a tail call that passes its unnamed arguments on. For
+    /// that call, which must be required and have only named arguments, that it does.
+    pub forwards_unnamed: bool,
+    /// The function is variadic, but has no `va_start`.
+    #[doc(hidden)]
+    pub ignores_unnamed: bool,
     /// For a kernel, the size of its arguments, if not that of the parameters one after another.
     pub buffer_bytes: Option<u32>,
     #[doc(hidden)]
@@ -52,6 +58,12 @@ impl Signature {
             }
         };
         self.buffer_bytes.unwrap_or(self.parameters.iter().fold(0, end_after) as u32).min(1 << 30)
+    }
+
+    /// The one of `values` that is the address of the result.
+    pub(crate) fn result_address<T: Copy>(&self, values: &[T]) -> Option<T> {
+        let is_address = |it: &Parameter| matches!(it.passing, Passing::ResultAddress { .. });
+        values.get(self.parameters.iter().position(is_address)?).copied()
     }
 
     /// The size of the result whose address is a parameter.
@@ -104,7 +116,19 @@ impl Parameter {
         self.extension == Op::SEXT
     }
 
-    #[doc(hidden)]
+    /// How it fills its register. Other compilers take a whole byte of a truth value.
+    #[inline]
+    pub(crate) fn filling(self) -> Op {
+        if self.ty == Type::I1 && self.extension == Op::ANYEXT { Op::ZEXT } else { self.extension }
+    }
+
+    /// The number of members of the array or struct that it starts, if it starts one.
+    #[inline]
+    pub fn members(self) -> Option<u32> {
+        if let Passing::Members { length, .. } = self.passing { Some(length) } else { None }
+    }
+
+    /// Whether it is [`Parameter::in_register`].
     pub fn is_in_register(self) -> bool {
         self.passing == Passing::InRegister
     }
@@ -134,7 +158,8 @@ impl Parameter {
         Parameter { passing: Passing::InRegister, ..self }
     }
 
-    /// A kernel's argument at this offset from the first. Without one, it is aligned to its size.
+    /// A kernel's argument, or a result in memory, at this offset from the first. Without one,
+    /// it is aligned to its size.
     pub fn placed(self, offset: u32) -> Parameter {
         Parameter { passing: Passing::Placed { offset }, ..self }
     }
@@ -150,7 +175,7 @@ impl Parameter {
         Parameter { passing: Passing::Members { length, align, is_array: true }, ..self }
     }
 
-    /// The same, for the members of a struct that all have one type.
+    /// The same, for the members of a struct that all have one type, or are vectors of one size.
     pub fn starts_struct(self, length: u32, align: u32) -> Parameter {
         Parameter { passing: Passing::Members { length, align, is_array: false }, ..self }
     }

@@ -320,7 +320,7 @@ impl FromMachine<'_, '_> {
         let described = &self.target.description().instructions[index];
         let has_duty =
             |duty| Tables::of(self.target).runtime.with_duty(duty).any(|own| own as usize == index);
-        if has_duty(Duty::Parameter) || has_duty(Duty::Results) {
+        if has_duty(Duty::Parameter) || has_duty(Duty::Results) || has_duty(Duty::TailResults) {
             self.receive_by_position(operands);
             return Ok(());
         } else if let Meaning::Opaque(reason) = &described.meaning {

@@ -14,6 +14,9 @@ use isel_core::{Op, Signature, Target, Type, Value};
 /// A target may have a convention of this name, for calls that preserve fewer registers.
 const RETURNS_TWICE: &str = "returns_twice";
 
+/// Between functions of this convention, a call that may be a tail call must be one.
+const GUARANTEES_TAIL_CALLS: &[u8] = b"tailcc";
+
 /// What a function and a call have in common.
 pub struct Shape<'s> {
     convention: &'s [u8],
@@ -51,7 +54,11 @@ impl<'s> Shape<'s> {
             false => Passing::empty(),
         };
         add_leaves(at, target, types, self.result, inreg, &mut signature.results)?;
+        if signature.results.len() > 1 || self.result.passing.contains(Passing::INREG) {
+            mark_results(at, types, self.result, &mut signature.results)?;
+        }
         signature.parameters.clear();
+        (signature.forwards_unnamed, signature.ignores_unnamed) = (false, false);
         signature.variadic = self.named.map(|_| 0);
         signature.buffer_bytes = None;
         if target.device().has_records {
@@ -100,10 +107,10 @@ impl<'s> Shape<'s> {
             let (first, layout) = (signature.parameters.len(), types.layout(at, parameter.ty)?);
             add_leaves(at, target, types, parameter, Passing::INREG, &mut signature.parameters)?;
             let start = end.next_multiple_of(layout.align);
-            for (own, leaf) in
+            for (placed, leaf) in
                 signature.parameters[first..].iter_mut().zip(types.leaves(at, parameter.ty)?)
             {
-                *own = own.placed(narrow(start + leaf.offset));
+                *placed = placed.placed(narrow(start + leaf.offset));
             }
             end = narrow(start + layout.size) as u64;
         }
@@ -138,6 +145,20 @@ fn add_leaves(
     Ok(())
 }
 
+/// Says that results are `inreg`, or else where they lie if they go through memory.
+fn mark_results(
+    at: Offset,
+    types: &mut Types,
+    result: &Parameter,
+    list: &mut [isel_core::Parameter],
+) -> Result<()> {
+    let is_inreg = result.passing.contains(Passing::INREG);
+    for (marked, leaf) in list.iter_mut().zip(types.leaves(at, result.ty)?) {
+        *marked = if is_inreg { marked.in_register() } else { marked.placed(leaf.offset as u32) };
+    }
+    Ok(())
+}
+
 /// Says on the first leaf of a parameter how the whole is passed.
 #[inline]
 fn mark_passing(
@@ -163,7 +184,7 @@ fn mark_passing(
         *first = first.result_address(types.layout(at, result)?.size as u32);
     } else if let Some(shape @ (types::Shape::Array(..) | types::Shape::Struct { .. })) =
         types.shape(parameter.ty)
-        && rest.iter().all(|leaf| leaf.ty() == first.ty())
+        && rest.iter().all(|leaf| are_alike(leaf.ty(), first.ty()))
     {
         let starts = match shape {
             types::Shape::Array(..) => isel_core::Parameter::starts_array,
@@ -173,6 +194,10 @@ fn mark_passing(
         *first = starts(*first, 1 + rest.len() as u32, align);
     }
     Ok(())
+}
+
+fn are_alike(a: Type, b: Type) -> bool {
+    a == b || (a.is_vector() && b.is_vector() && a.bits() == b.bits())
 }
 
 impl<'f> Lowering<'f, '_> {
@@ -235,12 +260,17 @@ impl<'f> Lowering<'f, '_> {
 
     /// Ends the block with the call, if it can be a jump.
     pub(super) fn tail_call(&mut self, call: &Call, operands: &[Operand]) -> Result<bool> {
-        let (flags, required) = (self.prototype.attributes.flags, call.tail == Tail::Required);
+        let is_promised =
+            [call.convention, self.prototype.convention] == [GUARANTEES_TAIL_CALLS; 2];
+        let (flags, required) =
+            (self.prototype.attributes.flags, call.tail == Tail::Required || is_promised);
         let is_discouraged = flags.contains(FunctionFlags::NO_TAIL_CALLS)
             || call.flags.contains(FunctionFlags::NO_MERGE)
             || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
         // What wraps a variadic function must run again after it.
-        let is_wrapped = self.module.variadic_prologue(self.prototype).is_some();
+        let definition =
+            self.prototype.definition.map(|it| &self.module.contents.definitions[it as usize]);
+        let is_wrapped = definition.is_some_and(|it| self.module.variadic_prologue(it).is_some());
         if (is_discouraged && !required) || call.intrinsic.is_some() || is_wrapped {
             return Ok(false);
         }
@@ -251,6 +281,9 @@ impl<'f> Lowering<'f, '_> {
         let callee = self.prepare_call(call, operands)?;
         let Buffers { signature, arguments, .. } = &self.buffers;
         if !self.builder.tail_call(signature, callee, arguments, required) {
+            if is_promised && !self.builder.has_failed() {
+                return Err(self.fault("this `tailcc` call cannot be made a tail call"));
+            }
             return Ok(false);
         }
         self.report_forbidden_call(&operands[0]).map(|()| true)
@@ -263,10 +296,12 @@ impl<'f> Lowering<'f, '_> {
         let Some(prototype) = &symbol.prototype else { return Ok(()) };
         let (target, mut declared) = (self.module.target(), Signature::new(&[], &[]));
         Shape::of_function(prototype).describe(self.at, target, self.types, &mut declared)?;
-        let types = |own: &Signature| {
-            let named = &own.parameters[..own.variadic.unwrap_or(own.parameters.len())];
-            let all = [named, &own.results].map(|list| list.iter().map(|it| it.ty()).collect());
-            (own.variadic, all as [Vec<_>; 2])
+        let types = |signature: &Signature| {
+            let named =
+                &signature.parameters[..signature.variadic.unwrap_or(signature.parameters.len())];
+            let all =
+                [named, &signature.results].map(|list| list.iter().map(|it| it.ty()).collect());
+            (signature.variadic, all as [Vec<_>; 2])
         };
         if types(&declared) == types(&self.buffers.signature) {
             return Ok(());
@@ -281,6 +316,7 @@ impl<'f> Lowering<'f, '_> {
         let parameters = &self.body.arguments[span(&call.arguments)];
         let shape = Shape { convention, result, parameters, named: *named };
         shape.describe(self.at, self.module.target(), self.types, &mut self.buffers.signature)?;
+        self.buffers.signature.forwards_unnamed = call.forwards_unnamed;
         if call.flags.contains(FunctionFlags::RETURNS_TWICE)
             && let Some(convention) = self.module.target().convention(RETURNS_TWICE)
         {

@@ -113,6 +113,10 @@ pub fn lower(
     }
     let shape = call::Shape::of_function(prototype);
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
+    if prototype.is_variadic {
+        buffers.signature.forwards_unnamed = body.calls.iter().any(|call| call.forwards_unnamed);
+        buffers.signature.ignores_unnamed = module.only_forwards(definition);
+    }
     if module.target().device().plans_launch {
         buffers.signature.environment = Some(Box::new(environment::environment(function, types)?));
     }

@@ -30,7 +30,7 @@ impl<'a> Parser<'a> {
             false => (None, self.callee()?),
         };
         let first = self.body.arguments.len();
-        self.arguments()?;
+        let forwards_unnamed = self.arguments()?;
         let FunctionAttributes { mut flags, trap_function, refused_in_calls, .. } =
             FunctionAttributes::parse(&mut self.lexer, Some((&self.contents.groups, self.target)))?;
         if let Some(attribute) = refused_in_calls.or_else(|| prototype?.attributes.refused_in_calls)
@@ -50,6 +50,9 @@ impl<'a> Parser<'a> {
         let named_types = || arguments.iter().take(named.unwrap_or(usize::MAX)).map(|a| a.ty);
         if stated.is_some_and(|stated| !named_types().eq(stated.0)) {
             return Err(Fault::new(at, "the arguments do not fit the type of the call"));
+        }
+        if forwards_unnamed && (tail != Tail::Required || named.is_none()) {
+            return Err(Fault::new(at, "only a variadic `musttail` call can pass on `...`"));
         }
         if let Some(constraints) = constraints {
             return Ok((Kind::Assembly(constraints, first as u32), result.ty));
@@ -86,6 +89,7 @@ impl<'a> Parser<'a> {
             result,
             arguments,
             named,
+            forwards_unnamed,
             flags,
             math,
             trap_function,
@@ -153,12 +157,13 @@ impl<'a> Parser<'a> {
         Ok((prototype, prototype.and_then(|prototype| Some((prototype.intrinsic?, name)))))
     }
 
-    fn arguments(&mut self) -> Result<()> {
+    /// Gives whether they end with `...`.
+    fn arguments(&mut self) -> Result<bool> {
         self.lexer.expect(b'(')?;
         let mut has_more = self.lexer.peek() != b')';
         while has_more {
-            if self.lexer.peek() == b'.' {
-                return Err(Fault::unsupported(self.lexer.at(), "passing on `...` in a call"));
+            if self.lexer.peek() == b'.' && self.lexer.eat_word("...") {
+                return self.lexer.expect(b')').map(|()| true);
             }
             let argument = Parameter::parse(&mut self.lexer, &mut self.types)?;
             match argument.ty {
@@ -168,7 +173,7 @@ impl<'a> Parser<'a> {
             self.body.arguments.push(argument);
             has_more = self.lexer.eat(b',');
         }
-        self.lexer.expect(b')')
+        self.lexer.expect(b')').map(|()| false)
     }
 
     fn metadata_argument(&mut self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Refuses the selected functions that Machine IR cannot say.
 
-use super::{Spellings, variadic};
+use super::Spellings;
 use crate::Module;
 use crate::error::{Fault, Result};
 use crate::module::Definition;
@@ -26,7 +26,7 @@ pub fn check_expressible(
     function: &MachineFunction,
     spellings: &Spellings,
 ) -> Result<()> {
-    if definition.has_prologue && variadic::prologue_of(module, definition).is_some() {
+    if definition.has_prologue && module.variadic_prologue(definition).is_some() {
         let what = format!("a variadic function with a `prologue` on {}", module.target().name());
         return Err(Fault::unsupported(definition.at, what));
     } else if !spellings.has_awkward_names {

@@ -3,17 +3,12 @@
 use super::text::{Escaped, put};
 use crate::Module;
 use crate::module::Definition;
-use isel_core::__private::VariadicPrologue;
 
 /// The local symbol of the code that all these functions share.
 const SHARED: &str = "__isel_variadic_frame";
 
-pub fn prologue_of(module: &Module, definition: &Definition) -> Option<&'static VariadicPrologue> {
-    module.variadic_prologue(module.contents.prototype_of(definition))
-}
-
 pub fn write_prologue(module: &Module, definition: &Definition, out: &mut Vec<u8>) {
-    let Some(prologue) = prologue_of(module, definition) else { return };
+    let Some(prologue) = module.variadic_prologue(definition) else { return };
     let words = prologue.code.len() + prologue.assembly.is_some() as usize;
     put!(out, " prologue [", words, " x i32] ");
     for (index, &word) in prologue.code.iter().enumerate() {
@@ -33,7 +28,9 @@ pub fn write_prologue(module: &Module, definition: &Definition, out: &mut Vec<u8
 
 pub fn write_shared_code(module: &Module, out: &mut Vec<u8>) {
     let mut definitions = module.contents.definitions.iter();
-    let Some(code) = definitions.find_map(|own| prologue_of(module, own)?.assembly) else { return };
+    let Some(code) = definitions.find_map(|it| module.variadic_prologue(it)?.assembly) else {
+        return;
+    };
     let code = format!(".pushsection .text\n.p2align 2\n{SHARED}:{code}\n.popsection");
     for line in code.lines() {
         put!(out, "\n  module asm \"", Escaped(line.trim().as_bytes()), "\"");

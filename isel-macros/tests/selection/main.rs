@@ -1,5 +1,6 @@
 //! Small targets that use each feature of the language, selected through the library.
 
+mod conventions;
 mod folding;
 mod gpu;
 mod listing;

@@ -1,5 +1,7 @@
 //! The calling conventions.
 
+use isel_core::{Assigner, Form, Type, ValueKind};
+
 isel_macros::patterns! { conventions:
     convention c, arm_aapcs_vfpcc {
         words [r0..=r3];
@@ -10,18 +12,34 @@ isel_macros::patterns! { conventions:
         even_pairs;
         whole_arrays;
         whole_structs;
-        refuses [f16, f128];
+        refuses [f128];
+        assign crate::convention::assign;
         preserved csr_aapcs [r4..=r11, lr, d8..=d15];
         va_list [stack];
         variadic arm_aapcscc;
     }
 
-    convention arm_aapcscc {
+    convention tailcc {
+        words [r0..=r3];
+        arguments f32: [s0..=s15], f64: [d0..=d7], v2f64: [q0..=q3];
+        results i32: [r0..=r3];
+        results f32: [s0..=s15], f64: [d0..=d7], v2f64: [q0..=q3];
+        backfill;
+        even_pairs;
+        whole_arrays;
+        whole_structs;
+        refuses [f128];
+        assign crate::convention::assign_tail;
+        preserved csr_aapcs [r4..=r11, lr, d8..=d15];
+    }
+
+    convention arm_aapcscc, preserve_mostcc, preserve_allcc {
         words [r0..=r3];
         results i32: [r0..=r3];
         even_pairs;
         whole_arrays;
-        refuses [f16, f128];
+        refuses [f128];
+        assign crate::convention::assign;
         preserved csr_aapcs [r4..=r11, lr, d8..=d15];
         va_list [stack];
         // MIR cannot reserve the space below the arguments where the registers are saved. So the function starts
@@ -42,4 +60,50 @@ isel_macros::patterns! { conventions:
             bx lr
             .fnend";
     }
+}
+
+pub(crate) fn assign(call: &mut Assigner) {
+    let mut starts_even = false;
+    while let Some(value) = call.next_value() {
+        let ty = value.ty();
+        // A vector that passes lane by lane keeps its alignment.
+        if starts_even && call.free_registers(Type::I32) % 2 == 1 {
+            call.skip_register(Type::I32);
+        }
+        if starts_even && call.free_registers(Type::I32) == 0 {
+            call.on_stack(8);
+        }
+        starts_even = value.kind != ValueKind::Result
+            && ty.bytes() > 4
+            && matches!(call.form(), Form::Parts(lane) if lane.is_int() && lane.bits() <= 32);
+        if ty == Type::F16 {
+            call.pass_as(Form::Parts(Type::F32));
+        } else if ty.is_vector()
+            && ty.bits() == 64
+            && call.has_class(ty)
+            && value.kind != ValueKind::Result
+        {
+            // Unlike a vector's, the load or store of a double has an offset.
+            call.pass_as(Form::Parts(Type::F64));
+        }
+        if value.parameter.members().is_some_and(|count| !stay_together(ty, count)) {
+            call.separate_members();
+        }
+    }
+}
+
+pub(crate) fn assign_tail(call: &mut Assigner) {
+    assign(call);
+    if call.uses_stack() {
+        call.refuse("with `tailcc`, the callee pops arguments on the stack, which MIR cannot say");
+    }
+}
+
+/// Integers do, and the members of what the standard calls a homogeneous aggregate.
+fn stay_together(member: Type, count: u32) -> bool {
+    let is_base = match member {
+        Type::F32 | Type::F64 => true,
+        _ => member.is_vector() && matches!(member.bits(), 64 | 128),
+    };
+    member.is_int() || (is_base && count <= 4)
 }

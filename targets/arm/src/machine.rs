@@ -17,6 +17,9 @@ isel_macros::patterns! { machine:
         symbol_step 0;
         library "__divsi3" as "__aeabi_idiv";
         library "__udivsi3" as "__aeabi_uidiv";
+        library "__extendhfsf2" as "__gnu_h2f_ieee" in arm_aapcscc;
+        library "__truncsfhf2" as "__gnu_f2h_ieee" in arm_aapcscc;
+        library "__truncdfhf2" as "__gnu_d2h_ieee" in arm_aapcscc;
         library "__floatdidf" as "__aeabi_l2d" in arm_aapcscc;
         library "__floatdisf" as "__aeabi_l2f" in arm_aapcscc;
         library "__floatundidf" as "__aeabi_ul2d" in arm_aapcscc;

@@ -32,7 +32,15 @@ isel_macros::patterns! { control:
     inst PS_tailcall_i(callee: Int32) means tail_call(callee);
     rule call_symbol: call(symbol callee) => J2_call(callee);
     rule tail_call_symbol: tail_call(symbol callee) => PS_tailcall_i(callee);
-    unsupported jump: tail_call(_) => "the epilogue may overwrite the callee's address";
+    // Register 7 holds no argument, and neither the epilogue nor a linker's stub overwrites it.
+    #[writes(r7)] #[written(register_first)]
+    inst SET_CALLEE as COPY(address: intregs) means ();
+    #[written(without_last)]
+    inst PS_tailcall_r(held: intregs = r7, callee: intregs) means tail_call(callee);
+    rule jump: tail_call(callee) => {
+        SET_CALLEE(callee);
+        PS_tailcall_r(callee)
+    };
 
     #[duty(dynamic_area)] #[effect(other)]
     op dynamic_area(anchor: ptr) -> ptr;

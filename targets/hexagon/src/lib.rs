@@ -18,6 +18,7 @@ mod vectors;
 
 isel_macros::target! {
     /// Hexagon.
+    #[names(names)]
     pub static HEXAGON = "hexagon" {
         machine::machine,
         convention::conventions,

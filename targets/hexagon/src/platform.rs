@@ -4,6 +4,10 @@ isel_macros::patterns! { platform:
     feature v67;
     feature pic;
     feature hvx = "hvx-length128b";
+    feature short_hvx = "hvx-length64b";
+    for NAME in [hvxv68, hvxv69, hvxv71, hvxv73, hvxv75, hvxv79, hvxv81] {
+        feature NAME;
+    }
     for NAME in [
         "hexagonv67", "hexagonv67t", "hexagonv68", "hexagonv69", "hexagonv71", "hexagonv71t", "hexagonv73",
         "hexagonv75", "hexagonv79", "hexagonv81",
@@ -29,9 +33,8 @@ isel_macros::patterns! { platform:
             "prev65", "reserved-r19", "small-data", "tinycore",
         ], "llc acts on them after selection, or the rules do without what they allow";
         harmless features [
-            "audio", "cabac", "hvx", "hvx-ieee-fp", "hvx-length64b", "hvx-qfloat", "hvxv60", "hvxv62", "hvxv65",
-            "hvxv66", "hvxv67", "hvxv68", "hvxv69", "hvxv71", "hvxv73", "hvxv75", "hvxv79", "hvxv81", "v5", "v55",
-            "v60", "v62", "v65", "v66", "v68", "v69", "v71", "v73", "v75", "v79", "v81", "zreg",
+            "audio", "cabac", "hvx", "hvx-ieee-fp", "hvx-qfloat", "hvxv60", "hvxv62", "hvxv65", "hvxv66", "hvxv67",
+            "v5", "v55", "v60", "v62", "v65", "v66", "v68", "v69", "v71", "v73", "v75", "v79", "v81", "zreg",
         ], "they add instructions, and the rules do without them";
     }
 }

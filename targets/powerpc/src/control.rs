@@ -44,6 +44,9 @@ isel_macros::patterns! { control:
         SET_ENTRY(callee);
         BCTRL8_LDinto_toc(callee)
     };
+    #[reads(rm, x2)]
+    inst TCRETURNdi8(callee: Int64, adjustment: Int32 = 0) means tail_call(callee);
+    rule tail_call_symbol: tail_call(symbol callee) if callee.is_local() => TCRETURNdi8(callee);
     unsupported tail_jump: tail_call(_) => "the callee may have another table of contents";
     #[reads(lr8, rm)]
     inst BLR8() = ret();

@@ -37,7 +37,9 @@ isel_macros::patterns! { control:
     rule call_symbol: call(symbol callee) => CALL(callee);
     rule call_symbol_for_result: call_for_result(symbol callee, bytes) => CALL_marked(callee, bytes);
     rule call_for_result: call_for_result(callee, bytes) => CALLrr_marked(callee, bytes);
-    unsupported jump: tail_call(_) => "the callee would need the caller's window";
+    inst TAIL_CALL(callee: Int32) means tail_call(callee);
+    inst TAIL_CALLri(callee: intregs, offset: Int32 = 0) = tail_call(callee);
+    rule tail_call_symbol: tail_call(symbol callee) => TAIL_CALL(callee);
     inst RETL(distance: Int32 = 8) = ret();
     inst RETL_past_mark as RETL(distance: Int32 = 12) means ret();
     rule return_with_result: return_with_result() => RETL_past_mark();

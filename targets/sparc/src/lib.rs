@@ -17,6 +17,7 @@ mod platform;
 
 isel_macros::target! {
     /// Sparc.
+    #[names(names)]
     pub static SPARC = "sparc" {
         machine::machine,
         convention::conventions,

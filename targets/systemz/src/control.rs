@@ -25,7 +25,15 @@ isel_macros::patterns! { control:
     inst CallJG(callee: Int64) means tail_call(callee);
     rule call_symbol: call(symbol callee) => CallBRASL(callee);
     rule tail_call_symbol: tail_call(symbol callee) => CallJG(callee);
-    unsupported jump: tail_call(_) => "the epilogue may overwrite the callee's address";
+    // The epilogue restores the registers from 6 on, and the arguments take those from 2 on.
+    #[writes(r1d)] #[written(register_first)]
+    inst SET_CALLEE as COPY(address: addr64bit) means ();
+    #[written(without_last)]
+    inst CallBR(held: addr64bit = r1d, callee: addr64bit) means tail_call(callee);
+    rule jump: tail_call(callee) => {
+        SET_CALLEE(callee);
+        CallBR(callee)
+    };
     inst Return() = ret();
 
     #[duty(dynamic_area)] #[effect(other)]

@@ -19,6 +19,12 @@ isel_macros::patterns! { control:
             inst CALL_indirect as CALL_PARAMS(callee: I32) = call(callee);
             #[duty(results)]
             inst CALL_RESULTS();
+            #[feature(tail_call)] {
+                inst JUMP_PARAMS as CALL_PARAMS(callee: Int32) means tail_call(callee);
+                inst JUMP_indirect as CALL_PARAMS(callee: I32) means tail_call(callee);
+                #[duty(tail_results)] #[effect(branch)]
+                inst RET_CALL_RESULTS();
+            }
         }
         inst RETURN() = ret();
         inst UNREACHABLE() = trap();
@@ -27,7 +33,11 @@ isel_macros::patterns! { control:
     rule call_symbol: call(symbol callee) => CALL_PARAMS(callee);
     expand call_begin: call_begin(_) => ();
     expand call_end: call_end(_) => ();
-    unsupported jump: tail_call(_) => "tail calls are not supported";
+    #[feature(tail_call)] {
+        rule tail_call_symbol: tail_call(symbol callee) => JUMP_PARAMS(callee);
+        rule jump: tail_call(callee) => JUMP_indirect(callee);
+    }
+    unsupported no_jump: tail_call(_) => "it needs the feature `tail-call`";
     unsupported computed_jump: br_indirect(_) => "a block has no address";
 
     // At the end of a call sequence, `llc` tells other functions where the stack pointer is.

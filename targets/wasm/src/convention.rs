@@ -1,7 +1,7 @@
 //! The calling convention.
 
 isel_macros::patterns! { conventions:
-    convention c {
+    convention c, preserve_mostcc, preserve_allcc {
         by_position;
         caller_copies;
         widened_vectors;

@@ -5,6 +5,7 @@ isel_macros::patterns! { platform:
     feature saturating = "nontrapping-fptoint";
     feature simd = "simd128";
     feature atomics;
+    feature tail_call = "tail-call";
     cpu generic: [sign_ext, saturating];
     cpu lime1: [sign_ext, saturating];
     cpu "bleeding-edge": [sign_ext, saturating, simd, atomics];
@@ -27,7 +28,7 @@ isel_macros::patterns! { platform:
 
         harmless features [
             "bulk-memory", "bulk-memory-opt", "call-indirect-overlong", "exception-handling", "extended-const", "fp16",
-            "gc", "multimemory", "multivalue", "mutable-globals", "reference-types", "relaxed-simd", "tail-call",
+            "gc", "multimemory", "multivalue", "mutable-globals", "reference-types", "relaxed-simd",
             "wide-arithmetic",
         ], "they add instructions, and the rules do without them";
     }

@@ -116,6 +116,7 @@ fn va_member(name: &Name, numbers: &[Number], banks: usize) -> Outcome<TokenStre
         ("stack", []) => Ok(quote!(VaField::Stack)),
         ("saved_end", &[bank]) if banks > 0 => of_bank(quote!(SavedEnd), bank),
         ("saved_offset", &[bank]) if banks > 0 => of_bank(quote!(SavedOffset), bank),
+        ("next_offset", &[bank]) if banks > 0 => of_bank(quote!(NextOffset), bank),
         ("taken", &[bank]) if banks > 0 => of_bank(quote!(Taken), bank),
         ("saved", [_, ..]) if numbers.len() <= banks => {
             let offsets = numbers.iter().map(|&offset| bounded(offset, 0..=MAX_OFFSET));
@@ -124,7 +125,7 @@ fn va_member(name: &Name, numbers: &[Number], banks: usize) -> Outcome<TokenStre
         }
         _ => fail(
             name.span,
-            "a member of `va_list` is `stack`, `saved_end(bank)`, `saved_offset(bank)`, `taken(bank)` or `saved(offsets)`",
+            "a member of `va_list` is `stack`, `saved_end(bank)`, `saved_offset(bank)`, `next_offset(bank)`, `taken(bank)` or `saved(offsets)`",
         ),
     }
 }
