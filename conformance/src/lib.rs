@@ -23,8 +23,10 @@ mod native;
 mod program;
 pub mod real;
 mod selection;
+pub mod signatures;
 pub mod steps;
 pub mod sweeps;
+pub mod tail_calls;
 pub mod tool;
 pub mod topics;
 #[cfg(feature = "conformance")]

@@ -224,6 +224,15 @@ impl Machine {
         self.runner.package == "qemu-user"
     }
 
+    /// The CPU and features of its flags for llc and of `more`, as the attributes of a function.
+    pub(crate) fn ir_attributes(&self, more: &[&str]) -> String {
+        let values = |prefix| {
+            let flags = self.llc_flags.iter().chain(more);
+            flags.filter_map(|flag| flag.strip_prefix(prefix)).collect::<Vec<_>>().join(",")
+        };
+        format!(r#""target-cpu"="{}" "target-features"="{}""#, values("-mcpu="), values("-mattr="))
+    }
+
     /// The exact list of the programs that it cannot run.
     pub(crate) fn lacking_list(&self) -> String {
         format!("programs/{}", self.name)

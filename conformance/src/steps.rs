@@ -1,19 +1,20 @@
 //! The steps from one source file to its outcome, for tests that give each tool flags of their own.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
-use wait_timeout::ChildExt;
 
 use crate::cargo::{isel_binary, own};
+use crate::excuses::without_place;
 use crate::executable::{freestanding_linker, hosted_linker};
-use crate::machine::MACHINES;
-use crate::tool::{CLANG, LLC, Tool, run, run_within};
+use crate::gpu::{AMDGCN, Gpu, NVPTX, R600};
+use crate::machine::{MACHINES, Machine};
+use crate::tool::{CLANG, LLC, Tool, run, run_within, status_within};
 
 const LIMIT: Duration = Duration::from_secs(120);
 const OBJDUMP: Tool = Tool::new("llvm-objdump-22", "llvm-22");
@@ -21,69 +22,64 @@ const OBJDUMP: Tool = Tool::new("llvm-objdump-22", "llvm-22");
 /// A row of a table with a header, by the names of its columns.
 pub type Row = HashMap<String, String>;
 
-/// Reads a table of this crate. A line that starts with `#` is a comment.
+/// Reads a table of this crate. A line that starts with `#` is a comment, and cells that a row
+/// lacks at its end are empty.
 pub fn table(path: &Path) -> Result<Vec<Row>> {
     let text = fs::read_to_string(own("").join(path))?;
     let mut lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let header: Vec<&str> = lines.next().context("a table has a header")?.split('\t').collect();
     let row = |line: &str| {
         ensure!(
-            line.split('\t').count() == header.len(),
-            "{}: malformed row: {line}",
+            line.split('\t').count() <= header.len(),
+            "{}: too many cells: {line}",
             path.display()
         );
-        Ok(header
-            .iter()
-            .zip(line.split('\t'))
-            .map(|(&name, cell)| (name.into(), cell.into()))
-            .collect())
+        let cells = line.split('\t').chain(std::iter::repeat(""));
+        Ok(header.iter().zip(cells).map(|(&name, cell)| (name.into(), cell.into())).collect())
     };
     lines.map(row).collect()
 }
 
-/// The flags that the manual gives to clang and to llc.
-pub struct Route {
-    pub name: &'static str,
-    pub clang: &'static str,
-    pub llc: &'static str,
+/// What a target's tools are told.
+struct Route {
+    name: &'static str,
+    triple: &'static str,
+    clang: Vec<&'static str>,
+    llc: Vec<&'static str>,
+    resume_flag: &'static str,
+    /// A GPU has none.
+    machine: Option<&'static Machine>,
 }
 
-const fn route(name: &'static str, clang: &'static str, llc: &'static str) -> Route {
-    Route { name, clang, llc }
-}
-
-pub const ROUTES: &[Route] = &[
-    route("aarch64", "--target=aarch64-linux-gnu", "-start-after=aarch64-isel"),
-    route(
-        "amdgcn",
-        "--target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib",
-        "-start-after=amdgpu-isel -mcpu=gfx900",
-    ),
-    route(
-        "arm",
-        "--target=armv7a-linux-gnueabihf -mcpu=cortex-a15 -marm",
-        "-start-after=arm-isel -mcpu=cortex-a15 -mattr=+neon",
-    ),
-    route(
-        "hexagon",
-        "--target=hexagon-unknown-none-elf -mcpu=hexagonv67 -G0",
-        "-start-after=hexagon-isel -mcpu=hexagonv67 -hexagon-small-data-threshold=0 -mattr=-duplex -slot1-store-slot0-load=false",
-    ),
-    route(
-        "nvptx",
-        "--target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib",
-        "-start-before=finalize-isel -mcpu=sm_80",
-    ),
-    route("powerpc", "--target=powerpc64le-linux-gnu -mcpu=pwr8", "-start-after=ppc-isel"),
-    route(
-        "r600",
-        "--target=r600-- -mcpu=cypress -nogpulib",
-        "-start-before=finalize-isel -mcpu=cypress",
-    ),
-    route("sparc", "--target=sparc-linux-gnu -mcpu=v8 -fno-pic", "-start-after=sparc-isel"),
-    route("systemz", "--target=s390x-linux-gnu -march=z13", "-start-after=systemz-isel"),
-    route("wasm", "--target=wasm32 -msimd128", "-start-before=finalize-isel"),
+/// Each GPU, its triple, and its flags for clang and for llc.
+static GPUS: [(&Gpu, &str, [&str; 2]); 3] = [
+    (&AMDGCN, "amdgcn-amd-amdhsa", ["-mcpu=gfx900", "-mcpu=gfx900"]),
+    (&NVPTX, "nvptx64-nvidia-cuda", ["-march=sm_80", "-mcpu=sm_80"]),
+    (&R600, "r600--", ["-mcpu=cypress", "-mcpu=cypress"]),
 ];
+
+impl Route {
+    fn to(name: &str) -> Option<Route> {
+        if let Some(&machine) = MACHINES.iter().find(|machine| machine.name == name) {
+            let Machine { name, triple, resume_flag, .. } = *machine;
+            let mut clang = machine.clang_flags.to_vec();
+            // Without a C library, programs are linked at a fixed address.
+            clang.extend(machine.libc.is_none().then_some("-fno-pic"));
+            let llc = machine.llc_flags.to_vec();
+            return Some(Route { name, triple, clang, llc, resume_flag, machine: Some(machine) });
+        }
+        let &(gpu, triple, [clang, llc]) = GPUS.iter().find(|row| row.0.name == name)?;
+        let (clang, llc) = (vec![clang, "-nogpulib"], vec![llc]);
+        Some(Route {
+            name: gpu.name,
+            triple,
+            clang,
+            llc,
+            resume_flag: gpu.resume_flag,
+            machine: None,
+        })
+    }
+}
 
 /// What `isel select` said on standard error.
 pub enum Selection {
@@ -93,15 +89,14 @@ pub enum Selection {
 
 /// One source on its way, in a folder of its own.
 pub struct Job {
-    route: &'static Route,
+    route: Route,
     folder: TempDir,
 }
 
 impl Job {
     pub fn new(target: &str) -> Result<Job> {
-        let route = ROUTES.iter().find(|route| route.name == target);
         Ok(Job {
-            route: route.with_context(|| format!("there is no target `{target}`"))?,
+            route: Route::to(target).with_context(|| format!("there is no target `{target}`"))?,
             folder: TempDir::new()?,
         })
     }
@@ -110,22 +105,18 @@ impl Job {
         self.folder.path().join(name)
     }
 
-    fn machine(&self) -> Option<&'static crate::Machine> {
-        MACHINES.iter().copied().find(|machine| machine.name == self.route.name)
-    }
-
     /// clang with the route's flags, `-O2`, and these.
     pub fn clang(&self, flags: &str) -> Result<Command> {
         let mut clang = CLANG.command()?;
-        clang.current_dir(&self.folder).args(self.route.clang.split(' ')).args(["-O2", "-w"]);
+        clang.current_dir(&self.folder).arg(format!("--target={}", self.route.triple));
+        clang.args(&self.route.clang).args(["-O2", "-w"]);
         clang.args(flags.split_whitespace());
         Ok(clang)
     }
 
     /// Takes IR, and gives it the route's triple if it has none.
     pub fn take_ir(&self, text: &[u8]) -> Result<()> {
-        let triple =
-            self.route.clang.split(' ').next().unwrap_or_default().trim_start_matches("--target=");
+        let triple = self.route.triple;
         let has_triple = String::from_utf8_lossy(text).contains("target triple");
         let first =
             if has_triple { String::new() } else { format!("target triple = \"{triple}\" ") };
@@ -153,7 +144,7 @@ impl Job {
             Ok(Command::new(isel_binary()?).current_dir(&self.folder).args(arguments).output()?)
         };
         let prepared =
-            self.machine().is_none().then(|| isel(&["prepare", "case.ll", "-o", "case.ll"]));
+            self.route.machine.is_none().then(|| isel(&["prepare", "case.ll", "-o", "case.ll"]));
         let output = match prepared.transpose()? {
             Some(failed) if !failed.status.success() => failed,
             _ => isel(&["select", "--verify", "-j1", "case.ll", "-o", "case.mir"])?,
@@ -161,24 +152,27 @@ impl Job {
         let errors = String::from_utf8_lossy(&output.stderr).into_owned();
         match output.status.code() {
             Some(0) => Ok(Selection::Selected { warnings: errors }),
-            Some(1) if errors.starts_with("error: case.ll:") && errors.lines().count() == 1 => {
-                Ok(Selection::Refused(errors))
-            }
+            Some(1) if without_place(&errors).is_some() => Ok(Selection::Refused(errors)),
             _ => bail!("isel gives no clear error: {}\n{errors}", output.status),
         }
     }
 
-    fn finish(&self, flags: &str, output: &str) -> Result<PathBuf> {
+    fn llc(&self, flags: &str, input: &[&str], output: &str) -> Result<PathBuf> {
         let mut llc = LLC.command()?;
-        // This makes llc's reads of freed memory show.
-        llc.env("MALLOC_PERTURB_", "85").current_dir(&self.folder);
-        llc.args(self.route.llc.split(' ')).args(flags.split_whitespace());
-        run_within(
-            LIMIT,
-            llc.args(["-verify-machineinstrs", "case.mir", "-o", output]),
-            &self.file("llc.stdout"),
-        )?;
+        // The first makes llc's reads of freed memory show. A stack trace with names takes seconds.
+        llc.env("MALLOC_PERTURB_", "85").env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        llc.current_dir(&self.folder).args(&self.route.llc).args(flags.split_whitespace());
+        run_within(LIMIT, llc.args(input).args(["-o", output]), &self.file("llc.stdout"))?;
         Ok(self.file(output))
+    }
+
+    fn finish(&self, flags: &str, output: &str) -> Result<PathBuf> {
+        self.llc(flags, &[self.route.resume_flag, "-verify-machineinstrs", "case.mir"], output)
+    }
+
+    /// The object that llc alone makes of the IR.
+    pub fn object_of_llc(&self, flags: &str) -> Result<PathBuf> {
+        self.llc(flags, &["-filetype=obj", "case.ll"], "case.o")
     }
 
     pub fn assembly(&self, llc_flags: &str) -> Result<String> {
@@ -221,7 +215,7 @@ impl Job {
 
     /// Links statically, with the C library if the machine has one. Gives the status and the output.
     pub fn link_and_run(&self, objects: &[PathBuf]) -> Result<(Option<i32>, String)> {
-        let machine = self.machine().context("nothing runs a GPU's code")?;
+        let machine = self.route.machine.context("nothing runs a GPU's code")?;
         let mut link = match machine.libc {
             Some(_) => hosted_linker(machine, "-static")?,
             None => freestanding_linker(machine)?,
@@ -229,13 +223,7 @@ impl Job {
         run(link.args(objects).arg("-o").arg(self.file("program")))?;
         let mut emulator = machine.runner.command()?;
         emulator.current_dir(&self.folder).args(machine.runner_flags).arg(self.file("program"));
-        let mut child =
-            emulator.stdout(File::create(self.file("stdout"))?).stderr(Stdio::null()).spawn()?;
-        let Some(status) = child.wait_timeout(LIMIT)? else {
-            child.kill()?;
-            child.wait()?;
-            bail!("the program does not end");
-        };
+        let status = status_within(LIMIT, emulator.stdin(Stdio::null()), &self.file("stdout"))?;
         Ok((status.code(), fs::read_to_string(self.file("stdout"))?))
     }
 }

@@ -78,19 +78,25 @@ pub(crate) fn run_on(command: &mut Command, input: Stdio) -> Result<Vec<u8>> {
 
 /// Runs a command that may hang. Its output goes to `log`, and its errors to a file beside that.
 pub(crate) fn run_within(limit: Duration, command: &mut Command, log: &Path) -> Result<()> {
-    let errors = log.with_extension("stderr");
-    let child = command
-        .stdin(Stdio::null())
-        .stdout(File::create(log)?)
-        .stderr(File::create(&errors)?)
-        .spawn();
+    let status = status_within(limit, command.stdin(Stdio::null()), log)?;
+    judge(status, &fs::read(log.with_extension("stderr"))?).with_context(|| failed(command))
+}
+
+/// The same, for a command whose failure is for the caller to judge.
+pub(crate) fn status_within(
+    limit: Duration,
+    command: &mut Command,
+    log: &Path,
+) -> Result<ExitStatus> {
+    let errors = File::create(log.with_extension("stderr"))?;
+    let child = command.stdout(File::create(log)?).stderr(errors).spawn();
     let mut child = child.map_err(|error| cannot_start(command, error))?;
     let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;
         child.wait()?;
         return Err(TimedOut(limit)).with_context(|| failed(command));
     };
-    judge(status, &fs::read(errors)?).with_context(|| failed(command))
+    Ok(status)
 }
 
 fn judge(status: ExitStatus, errors: &[u8]) -> Result<()> {

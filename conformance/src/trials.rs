@@ -32,12 +32,17 @@ pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
 }
 
 /// `BACKEND=llc` takes `isel` out, to tell a wrong test from a wrong selector.
-fn backend() -> Result<Backend> {
+pub fn backend() -> Result<Backend> {
     match std::env::var("BACKEND").as_deref() {
         Err(_) | Ok("isel") => Ok(Backend::Isel),
         Ok("llc") => Ok(Backend::Llc),
         Ok(other) => bail!("BACKEND is `{other}`, but must be `isel` or `llc`"),
     }
+}
+
+/// A test that fails with its error and all the causes of that.
+pub fn trial(name: impl Into<String>, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, || test().map_err(|error| explain(&error).into()))
 }
 
 /// An error with all its causes, one to a line.

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use isel_conformance::gpu::trial;
 use isel_conformance::steps::{Job, Row, Selection, table};
+use isel_conformance::trials::trial;
 use libtest_mimic::Arguments;
 use regex::Regex;
 

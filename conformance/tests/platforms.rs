@@ -6,9 +6,9 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
 use isel_conformance::exact::{self, Extent, Outcomes};
-use isel_conformance::gpu::trial;
 use isel_conformance::steps::{Job, Selection};
 use isel_conformance::tool::{LLC, OPT, run};
+use isel_conformance::trials::trial;
 use isel_core::__private::{Stance, Tables, Topic, stance};
 use isel_core::{Subtarget, Target};
 use libtest_mimic::Arguments;

@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use isel_conformance::gpu::cases::{self, Case};
 use isel_conformance::gpu::outcome::{Outcome, require_listed};
-use isel_conformance::gpu::{R600, Selection, piglit, prepared, trial};
+use isel_conformance::gpu::{R600, Selection, piglit, prepared};
+use isel_conformance::trials::trial;
 use libtest_mimic::Arguments;
 use rayon::prelude::*;
 

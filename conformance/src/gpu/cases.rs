@@ -1,11 +1,13 @@
 //! The small inputs in `gpu/`, the opcodes that each must select, and the list of instructions.
 
 use std::fs;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{Gpu, Opcodes, Selection};
 use crate::cargo::own;
+use crate::steps::{Row, table};
 
 /// The opcodes that every target has.
 const GENERIC: &[&str] = &["COPY", "PHI", "IMPLICIT_DEF", "REG_SEQUENCE", "INSERT_SUBREG"];
@@ -25,27 +27,26 @@ pub struct Instruction {
     pub excuse: Option<String>,
 }
 
-fn rows(gpu: &Gpu, table: &str) -> Result<Vec<(String, String, Option<String>)>> {
-    let text = fs::read_to_string(own(&format!("gpu/{}/{table}", gpu.name)))?;
-    let row = |line: &str| {
-        let mut cells = line.split('\t').map(str::to_owned);
-        let row = cells.next().zip(cells.next()).map(|(a, b)| (a, b, cells.next()));
-        row.with_context(|| format!("{table} has a malformed row: {line}"))
-    };
-    text.lines().skip(1).map(row).collect()
+fn rows(gpu: &Gpu, name: &str) -> Result<Vec<Row>> {
+    table(&Path::new("gpu").join(gpu.name).join(name))
 }
 
 pub fn cases(gpu: &Gpu) -> Result<Vec<Case>> {
-    let case = |(file, cpu, opcodes): (_, _, Option<String>)| {
-        let opcodes = opcodes.context("a row of expected.tsv has no opcodes")?;
-        Ok(Case { file, cpu, opcodes: opcodes.split(' ').map(str::to_owned).collect() })
+    let case = |row: Row| Case {
+        file: row["file"].clone(),
+        cpu: row["cpu"].clone(),
+        opcodes: row["opcodes"].split(' ').map(str::to_owned).collect(),
     };
-    rows(gpu, "expected.tsv")?.into_iter().map(case).collect()
+    Ok(rows(gpu, "expected.tsv")?.into_iter().map(case).collect())
 }
 
 pub fn instructions(gpu: &Gpu) -> Result<Vec<Instruction>> {
-    let rows = rows(gpu, "instructions.tsv")?.into_iter();
-    Ok(rows.map(|(opcode, cpus, excuse)| Instruction { opcode, cpus, excuse }).collect())
+    let instruction = |row: Row| Instruction {
+        opcode: row["opcode"].clone(),
+        cpus: row["cpus"].clone(),
+        excuse: Some(row["why no input selects it"].clone()).filter(|why| !why.is_empty()),
+    };
+    Ok(rows(gpu, "instructions.tsv")?.into_iter().map(instruction).collect())
 }
 
 /// llc does not check that a CPU has the instructions that it is given.

@@ -93,17 +93,6 @@ pub static NVPTX: Gpu = Gpu {
     unverifiable: &[],
 };
 
-/// A test whose failure shows all its causes.
-#[cfg(feature = "conformance")]
-pub fn trial(
-    name: impl Into<String>,
-    test: impl FnOnce() -> Result<()> + Send + 'static,
-) -> libtest_mimic::Trial {
-    libtest_mimic::Trial::test(name, || {
-        test().map_err(|error| crate::trials::explain(&error).into())
-    })
-}
-
 pub type Opcodes = BTreeSet<String>;
 
 /// What `isel select` made of some IR.

@@ -11,7 +11,8 @@ use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::outcome::{Outcome, require_listed};
 use isel_conformance::gpu::piglit::{self, Program};
 use isel_conformance::gpu::waves::Agreement;
-use isel_conformance::gpu::{AMDGCN, AMDGCN_MESA, Gpu, Selection, cases, prepared, trial};
+use isel_conformance::gpu::{AMDGCN, AMDGCN_MESA, Gpu, Selection, cases, prepared};
+use isel_conformance::trials::trial;
 use libtest_mimic::Arguments;
 use rayon::prelude::*;
 

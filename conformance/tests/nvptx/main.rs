@@ -11,7 +11,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use isel_conformance::gpu::nvidia::{self, CPU, Ptx, programs, suite};
 use isel_conformance::gpu::outcome::{Outcome, require_listed};
-use isel_conformance::gpu::{NVPTX, Selection, cases, piglit, prepared, trial};
+use isel_conformance::gpu::{NVPTX, Selection, cases, piglit, prepared};
+use isel_conformance::trials::trial;
 use libtest_mimic::Arguments;
 use rayon::prelude::*;
 

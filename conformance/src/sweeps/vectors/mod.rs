@@ -46,14 +46,7 @@ fn judge(runner: &Runner, seed: u64, folder: &Path) -> Result<Verdict> {
     ];
     let hvx_flag = format!("-mattr={HVX}");
     llc_flags.extend(has_hvx.then_some(&*hvx_flag));
-    let values = |prefix| {
-        let flags = machine.llc_flags.iter().chain(&llc_flags);
-        flags.filter_map(|flag| flag.strip_prefix(prefix)).collect::<Vec<_>>().join(",")
-    };
-    let (cpu, features) = (values("-mcpu="), values("-mattr="));
-    let attributes = format!(
-        "attributes #0 = {{ \"target-cpu\"=\"{cpu}\" \"target-features\"=\"{features}\" }}"
-    );
+    let attributes = format!("attributes #0 = {{ {} }}", machine.ir_attributes(&llc_flags));
     fs::write(folder.join(IR), module(machine, has_hvx, &mut random)? + &attributes)?;
 
     let mir = select(folder, &[])?.map_err(|message| anyhow!("refused: {message}"))?;
