@@ -34,14 +34,14 @@ impl CallLowering<'_> {
         }
         let mut words = self.legalizer.registers_of(bits, Op::ANYEXT);
         self.legalizer.in_memory_order(&mut words);
-        for (offset, own) in (offset..).step_by(info.slot as usize).zip(words) {
+        for (offset, part) in (offset..).step_by(info.slot as usize).zip(words) {
             let Some(register) = info.word_at(offset) else {
-                outgoing.stack.push((offset, own));
+                outgoing.stack.push((offset, part));
                 continue;
             };
             match outgoing.registers.last_mut().filter(|last| last.0 == register) {
-                Some(last) => last.1 = self.legalizer.op(Op::OR, &[last.1, own]),
-                None => outgoing.registers.push((register, own)),
+                Some(last) => last.1 = self.legalizer.op(Op::OR, &[last.1, part]),
+                None => outgoing.registers.push((register, part)),
             }
         }
     }

@@ -52,9 +52,14 @@ impl Assigner<'_, '_> {
         }
     }
 
-    /// A vector of one wide lane still passes in a vector register, though that lane alone would not.
+    /// The copy of an integer has a power of two of bits. A vector of one wide lane still passes in
+    /// a vector register, though that lane alone would not.
     #[cold]
     fn wide_form(&mut self, ty: Type, is_argument: bool) -> Form {
+        let whole = Type::int(ty.bits().next_power_of_two());
+        if let Some(whole) = whole.filter(|&whole| is_argument && ty.is_int() && whole != ty) {
+            return Form::Extended(whole);
+        }
         let word = self.calls.legalizer.legality.word;
         let words = word.vector(ty.bits() / word.bits()).filter(|&words| {
             ty.is_vector() && ty.lanes() == 1 && words.bits() == ty.bits() && self.has_class(words)
@@ -92,7 +97,8 @@ impl Assigner<'_, '_> {
             _ if !lanes.is_power_of_two() => {
                 let next = lane.vector(lanes.next_power_of_two());
                 let fits = next.is_some_and(|next| self.has_class(next));
-                if fits { Form::Held } else { Form::Parts(lane) }
+                let single = lane.vector(1).filter(|&single| self.has_class(single));
+                if fits { Form::Held } else { Form::Parts(single.unwrap_or(lane)) }
             }
             _ if is_widened => Form::Held,
             _ if lanes == 1 => Form::Parts(lane),
@@ -230,8 +236,10 @@ impl Assigner<'_, '_> {
         let Some(Members { align, waiting: (piece, count @ 1..), .. }) = &mut self.members else {
             return;
         };
-        let align = self.calls.target().tables.stack_align.min(*align);
         let (info, places) = (self.assignment.info, &mut self.assignment.arguments.places);
+        let is_natural = info.has(Switches::ALIGNED_VECTORS) && piece.is_vector();
+        let align = if is_natural { piece.bytes().next_power_of_two() } else { *align };
+        let align = align.min(self.calls.target().tables.stack_align);
         if self.is_unnamed && info.has(Switches::UNNAMED_IN_BUFFER) {
             places.in_buffer(piece.bytes(), std::mem::take(count), align);
         } else {

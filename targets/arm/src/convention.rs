@@ -63,19 +63,15 @@ isel_macros::patterns! { conventions:
 }
 
 pub(crate) fn assign(call: &mut Assigner) {
-    let mut starts_even = false;
+    let mut split = None;
     while let Some(value) = call.next_value() {
         let ty = value.ty();
-        // A vector that passes lane by lane keeps its alignment.
-        if starts_even && call.free_registers(Type::I32) % 2 == 1 {
-            call.skip_register(Type::I32);
+        if let Some(vector) = split {
+            start_lanes(call, vector);
         }
-        if starts_even && call.free_registers(Type::I32) == 0 {
-            call.on_stack(8);
-        }
-        starts_even = value.kind != ValueKind::Result
-            && ty.bytes() > 4
-            && matches!(call.form(), Form::Parts(lane) if lane.is_int() && lane.bits() <= 32);
+        let has_word_lanes =
+            matches!(call.form(), Form::Parts(lane) if lane.is_int() && lane.bits() <= 32);
+        split = (has_word_lanes && ty.bytes() > 4 && value.kind != ValueKind::Result).then_some(ty);
         if ty == Type::F16 {
             call.pass_as(Form::Parts(Type::F32));
         } else if ty.is_vector()
@@ -96,6 +92,18 @@ pub(crate) fn assign_tail(call: &mut Assigner) {
     assign(call);
     if call.uses_stack() {
         call.refuse("with `tailcc`, the callee pops arguments on the stack, which MIR cannot say");
+    }
+}
+
+/// At the first lane of a vector that passes lane by lane, which keeps the vector's alignment.
+fn start_lanes(call: &mut Assigner, vector: Type) {
+    // A block lies partly in registers only if it is the first thing on the stack.
+    let leaves_registers = stay_together(vector, 1) && call.uses_stack();
+    let free = call.free_registers(Type::I32);
+    let skipped = if leaves_registers { free } else { free % 2 };
+    (0..skipped).for_each(|_| call.skip_register(Type::I32));
+    if skipped == free {
+        call.on_stack(8);
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) fn assign(call: &mut Assigner) {
         let ty = value.ty();
         if ty.is_vector() && !call.has_class(ty) {
             choose_form(call, ty);
+        } else if ty == Type::F16 {
+            call.pass_as(Form::Parts(Type::I32));
         }
         let is_pair_or_words = match call.form() {
             Form::Parts(part) => part.bits() <= 32 && part.bits() < ty.bits(),

@@ -30,13 +30,13 @@ pub(crate) fn assign(call: &mut Assigner) {
     call.avoid_tail_call();
     while let Some(value) = call.next_value() {
         let ty = value.ty();
-        // A vector of one lane passes as that lane does, unless it fills a vector register.
-        if ty.is_vector() && ty.lanes() == 1 {
-            call.pass_as(Form::Parts(if ty.lane() == Type::I128 {
-                DOUBLEWORDS
-            } else {
-                ty.lane()
-            }));
+        let is_in_lanes = ty.is_vector() && (ty.lanes() == 1 || ty.lane() == Type::I128);
+        match ty.lane() {
+            // Each such lane fills a vector register.
+            Type::I128 if is_in_lanes => call.pass_as(Form::Parts(DOUBLEWORDS)),
+            lane if is_in_lanes => call.pass_as(Form::Parts(lane)),
+            _ if ty == Type::F16 => call.pass_as(Form::Parts(Type::I64)),
+            _ => {}
         }
     }
 }

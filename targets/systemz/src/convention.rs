@@ -36,6 +36,9 @@ pub(crate) fn assign(call: &mut Assigner) {
             call.on_stack(8);
         } else if ty == Type::F16 {
             call.pass_as(Form::Parts(Type::F32));
+        } else if call.form() == Form::Parts(Type::I64) && value.kind != ValueKind::Result {
+            // No argument is split over integer registers of their full width.
+            call.pass_as(Form::Address);
         } else if ty.is_vector() {
             let is_halves = ty.lane() == Type::F16;
             if ty.bytes() <= 8
