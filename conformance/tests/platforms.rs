@@ -1,10 +1,14 @@
 //! Each target's `platform` agrees with LLVM 22 and knows what clang and rustc emit.
 
+#[path = "support/cpus.rs"]
+mod cpus;
+
 use std::fmt::Write;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
+use cpus::CPUS;
 use isel_conformance::exact::{self, Extent, Outcomes};
 use isel_conformance::steps::{Job, Selection};
 use isel_conformance::tool::{LLC, OPT, run};
@@ -13,19 +17,9 @@ use isel_core::__private::{Stance, Tables, Topic, stance};
 use isel_core::{Subtarget, Target};
 use libtest_mimic::Arguments;
 
-const TARGETS: [&Target; 7] = [
-    &isel_aarch64::AARCH64,
-    &isel_arm::ARM,
-    &isel_hexagon::HEXAGON,
-    &isel_powerpc::POWERPC,
-    &isel_sparc::SPARC,
-    &isel_systemz::SYSTEMZ,
-    &isel_wasm::WASM,
-];
-
 fn main() -> Result<ExitCode> {
     let mut trials = vec![trial("rustc", what_rustc_emits_is_known)];
-    for target in TARGETS {
+    for target in CPUS {
         let name = target.name();
         trials
             .push(trial(format!("{name}/data_layout"), || data_layouts_are_those_of_llvm(target)));

@@ -1,25 +1,17 @@
 //! Z3 proves the rules of each CPU and the shared expansions, and refutes planted faults.
 
+#[path = "support/cpus.rs"]
+mod cpus;
 mod support;
 #[path = "../../isel-eval/tests/targets/mod.rs"]
 mod targets;
 
-use isel_core::Target;
+use cpus::CPUS;
 use isel_eval::Verdict;
 use libtest_mimic::{Arguments, Trial};
 use std::process::{Command, ExitCode};
 use support::{require_proofs, require_tests};
 use targets::{bare, planted};
-
-const CPUS: [&Target; 7] = [
-    &isel_aarch64::AARCH64,
-    &isel_arm::ARM,
-    &isel_hexagon::HEXAGON,
-    &isel_powerpc::POWERPC,
-    &isel_sparc::SPARC,
-    &isel_systemz::SYSTEMZ,
-    &isel_wasm::WASM,
-];
 
 fn main() -> ExitCode {
     // This program is also the `isel` command of the target with the planted faults.

@@ -30,7 +30,7 @@ fn main() -> ExitCode {
 
 fn both(name: &str, sweep: impl Fn(Extent) -> Result<()> + Copy + Send + 'static) -> [Trial; 2] {
     [("sample", Extent::Sample), ("all", Extent::Whole)].map(|(suffix, extent)| {
-        let test = move || sweep(extent).map_err(|error| trials::explain(&error).into());
-        Trial::test(format!("{name}/{suffix}"), test).with_ignored_flag(extent == Extent::Whole)
+        trials::trial(format!("{name}/{suffix}"), move || sweep(extent))
+            .with_ignored_flag(extent == Extent::Whole)
     })
 }

@@ -98,18 +98,28 @@ pub(super) const EXCLUSIONS: &[Exclusion] = &[
     },
     Exclusion {
         name: "unnamed-truths",
-        abis: &["aarch64", "arm", "hexagon", "sparc", "systemz", "wasm"],
+        abis: &["aarch64", "arm", "systemz"],
         fault: Fault::Clang,
         reason: "the caller gives each `_Bool` of a vector a byte or a slot, and `va_arg` reads bits",
         applies: |value| is_unnamed_vector(value, |lane, _, _| lane == Scalar::Bool),
     },
     Exclusion {
-        name: "sixteen-truths",
+        name: "homogeneous-truths",
+        abis: &["aarch64"],
+        fault: Fault::Clang,
+        reason: "64 `_Bool`s count as a member of a homogeneous aggregate, whose lanes llc then loses",
+        applies: |value| {
+            let is_long = |ty: &Type| matches!(ty, Type::Vector(Scalar::Bool, 64));
+            matches!(value.ty, Type::Record(_)) && value.ty.holds(&is_long)
+        },
+    },
+    Exclusion {
+        name: "few-truths",
         abis: &["systemz"],
         fault: Fault::Clang,
-        reason: "each gets a byte, but on the stack only the first eight pass",
+        reason: "the lanes are widened to fill a register, but on the stack only 8 bytes of that pass",
         applies: |value| {
-            value.role == Role::Named && value.sole_vector() == Some((Scalar::Bool, 16))
+            value.role == Role::Named && matches!(value.sole_vector(), Some((Scalar::Bool, ..=16)))
         },
     },
     Exclusion {
@@ -193,7 +203,7 @@ pub(super) const EXCLUSIONS: &[Exclusion] = &[
     },
     Exclusion {
         name: "unnamed-aligned-nothing",
-        abis: &["wasm"],
+        abis: &["hexagon", "wasm"],
         fault: Fault::Clang,
         reason: "the caller passes nothing for an empty record, and `va_arg` aligns to it",
         applies: |value| {
