@@ -170,8 +170,11 @@ impl CallLowering<'_> {
                 .graph
                 .refuse(ty, format!("on {name}, `va_arg` must be expanded by the front end"));
         }
-        if self.legalizer.graph.as_read {
-            return self.take_unnamed(info, list, ty, ty);
+        // What no caller here can pass may still come from another compiler's.
+        let has_no_form =
+            info.refused.contains(&ty.lane()) || info.has(Switches::REFUSES_SPLIT_VECTORS);
+        if self.legalizer.graph.as_read || has_no_form {
+            return self.take_unnamed(info, list, ty, 1);
         }
         let parameters = vec![Parameter::new(ty)];
         let convention = self.entry().convention;
@@ -184,10 +187,9 @@ impl CallLowering<'_> {
         let steps = &steps[..1 + steps[1..].iter().take_while(|step| step.is_part).count()];
         let mut held = Values::new();
         for step in steps.iter().filter(|step| step.form == Form::Held) {
-            let is_first = held.is_empty() && steps[0].form != Form::Address;
-            let aligned_as =
-                if is_first && assignment.has_buffer(&signature) { ty } else { step.parameter.ty };
-            held.push(self.take_unnamed(info, list, step.parameter.ty, aligned_as));
+            let Places { stack_align, buffer_align, .. } = assignment.arguments.places;
+            let least_align = if held.is_empty() { stack_align.max(buffer_align) } else { 1 };
+            held.push(self.take_unnamed(info, list, step.parameter.ty, least_align));
         }
         let value = self.out_of_forms(steps, &held).pop();
         value.unwrap_or_else(|| self.legalizer.graph.refuse(ty, ""))
@@ -199,12 +201,12 @@ impl CallLowering<'_> {
         info: &ConventionInfo,
         list: Value,
         ty: Type,
-        aligned_as: Type,
+        least_align: u32,
     ) -> Value {
         let (piece, count) = self.legalizer.register_shape(ty);
         let is_widened = piece.is_vector() && count == 1 && !self.legalizer.graph.as_read;
         let (size, align, padding) = self.unnamed_shape(info, if is_widened { piece } else { ty });
-        let align = align.max(self.unnamed_shape(info, aligned_as).1);
+        let align = align.max(least_align as u64);
         let pointer = self.legalizer.legality.pointer;
         let access = Access::aligned(pointer.bytes() as u64);
         let mut start = self.legalizer.load(pointer, list, access);

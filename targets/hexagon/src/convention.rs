@@ -1,7 +1,7 @@
 //! The calling convention.
 
 use crate::names::feature;
-use isel_core::{Assigner, Form, Type, ValueKind};
+use isel_core::{Assigner, Form, PassedValue, Type, ValueKind};
 
 isel_macros::patterns! { conventions:
     convention c {
@@ -28,7 +28,12 @@ const LONG: u32 = 1024;
 pub(crate) fn assign(call: &mut Assigner) {
     while let Some(value) = call.next_value() {
         let ty = value.ty();
-        if ty.is_vector() && !call.has_class(ty) {
+        if let Some(bytes) = unnamed_vector_bytes(value) {
+            // `va_arg` finds it as it lies in any memory. LLVM's own callers often put it elsewhere.
+            call.pass_as(Form::Parts(bytes));
+            call.on_stack(bytes.bytes());
+            continue;
+        } else if ty.is_vector() && !call.has_class(ty) {
             choose_form(call, ty);
         } else if ty == Type::F16 {
             call.pass_as(Form::Parts(Type::I32));
@@ -47,6 +52,12 @@ pub(crate) fn assign(call: &mut Assigner) {
             call.on_stack(LONG / 8);
         }
     }
+}
+
+/// The integer that is as large as an unnamed vector in memory.
+fn unnamed_vector_bytes(value: PassedValue) -> Option<Type> {
+    let is_unnamed_vector = value.kind == ValueKind::Unnamed && value.ty().is_vector();
+    is_unnamed_vector.then(|| Type::int(8 * value.ty().bytes().next_power_of_two()))?
 }
 
 fn choose_form(call: &mut Assigner, ty: Type) {
