@@ -12,15 +12,29 @@ const APT: Tool = Tool::new("apt-get", "apt");
 const TAR: Tool = Tool::new("tar", "tar");
 const XZ: Tool = Tool::new("xz", "xz-utils");
 
+const LLVM: &str = "llvm-toolchain-19";
+
+fn llvm_archive() -> Result<PathBuf> {
+    cached("llvm.tar.xz", LLVM, |file| {
+        let download = tempfile::tempdir_in(file.parent().context("the cache has folders")?)?;
+        let archive = download_source(LLVM, download.path())
+            .with_context(|| format!("cannot fetch Debian's source package {LLVM}"))?;
+        Ok(fs::rename(archive, file)?)
+    })
+}
+
 /// LLVM 19's `llvm/test/CodeGen`.
 pub(crate) fn llvm_codegen_tests() -> Result<PathBuf> {
-    const PACKAGE: &str = "llvm-toolchain-19";
-    cached("llvm-codegen", PACKAGE, |folder| {
-        let download = tempfile::tempdir()?;
-        let archive = download_source(PACKAGE, download.path())
-            .with_context(|| format!("cannot fetch Debian's source package {PACKAGE}"))?;
-        unpack(&archive, "llvm/test/CodeGen", folder)
+    cached("llvm-codegen", LLVM, |folder| {
+        unpack(&llvm_archive()?, "llvm/test/CodeGen", &[""], folder)
     })
+}
+
+/// The `.td` files in LLVM 19's `llvm/include` and `llvm/lib/Target`.
+pub(crate) fn llvm_descriptions() -> Result<PathBuf> {
+    const FILES: &[&str] =
+        &["/include/*/*/*.td", "/include/*/*/*/*.td", "/lib/Target/*/*.td", "/lib/Target/*/*/*.td"];
+    cached("llvm-descriptions", LLVM, |folder| unpack(&llvm_archive()?, "llvm", FILES, folder))
 }
 
 /// GCC 12's `gcc.c-torture/execute`.
@@ -28,18 +42,20 @@ pub(crate) fn gcc_torture_tests() -> Result<PathBuf> {
     const ARCHIVE: &str = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
     require(ARCHIVE, "gcc-12-source")?;
     cached("gcc-torture", ARCHIVE, |folder| {
-        unpack(Path::new(ARCHIVE), "gcc/testsuite/gcc.c-torture/execute", folder)
+        unpack(Path::new(ARCHIVE), "gcc/testsuite/gcc.c-torture/execute", &[""], folder)
     })
 }
 
-/// Unpacks one folder of an archive that has everything under one top folder.
-fn unpack(archive: &Path, part: &str, folder: &Path) -> Result<()> {
+/// Unpacks one folder of an archive that has everything under one top folder, or those of its
+/// `files` that are named.
+fn unpack(archive: &Path, part: &str, files: &[&str], folder: &Path) -> Result<()> {
     XZ.command()?;
     fs::create_dir_all(folder)?;
     let mut tar = TAR.command()?;
     tar.arg("-xJf").arg(archive).arg("-C").arg(folder);
     tar.arg(format!("--strip-components={}", 1 + part.split('/').count()));
-    tar.args(["--wildcards", "--no-wildcards-match-slash", &format!("*/{part}")]);
+    tar.args(["--wildcards", "--no-wildcards-match-slash"]);
+    tar.args(files.iter().map(|file| format!("*/{part}{file}")));
     run(&mut tar).map(drop)
 }
 

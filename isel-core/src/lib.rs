@@ -67,8 +67,8 @@ pub use machine::StackSlot;
 pub use select::Selector;
 pub use symbol::{Global, Symbol, ThreadModel};
 pub use target::{
-    Class, Convention, Opcode, Parameter, Register, Relocation, Signature, Subreg, Subtarget,
-    Target,
+    Class, Convention, Opcode, Parameter, Register, RegisterUnit, Relocation, Signature, Subreg,
+    Subtarget, Target,
 };
 
 /// What generated code and isel's own crates call. It may change in any release.
@@ -95,6 +95,7 @@ pub mod __private {
     pub use isel_ops::Features;
     pub use isel_ops::convention::{Duty, Switches};
     pub use isel_ops::device;
+    pub use isel_ops::instruction::{InstructionKind, Writing};
     pub use isel_ops::jump_table::{JumpTables, TableEntry};
     pub use isel_ops::platform::{Entry, Platform, Stance, Topic, stance};
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};

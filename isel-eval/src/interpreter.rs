@@ -151,7 +151,7 @@ impl Interpreter<'_> {
             return self.meaning(
                 domain,
                 host,
-                &self.description.operations[own],
+                &self.description.operations[own].meaning,
                 operands,
                 operand_types,
             );

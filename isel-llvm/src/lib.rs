@@ -38,6 +38,7 @@ pub use divergence::Uniformity;
 pub use error::{Diagnostic, Error};
 pub use module::Module;
 pub use options::Options;
+pub use select::Selected;
 pub use stats::{Peak, Phase, Stats};
 
 /// What isel's own crates call. It may change in any release.

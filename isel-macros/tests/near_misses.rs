@@ -163,3 +163,43 @@ compiles! { coverage after nearly_complete:
     expand intrinsic: hash(x) => mul(x, 31);
     op never_built(x: i32) -> i32;
 }
+
+compiles! { #[under_construction] machine_model after toy:
+    subregisters [p0, p1] { low: [r0, r2], high: [r1, r3] }
+    numbers [r0..=r6];
+    numbers [r7] from 9;
+    order [r3, r2];
+    order [r1];
+    reserved [r7];
+    class early: [i32] = [r0..=r3];
+    inst TWO_TIES(a: gpr, b: gpr) -> (tied b, tied a);
+    inst BESIDE(a: p0, b: r2) -> (r0, temporary gpr, _: status);
+    inst NAMED_LIKE_A_WORD(a: gpr) -> early means a;
+    rule tied: add(a, b) => TWO_TIES(a, b).1;
+    rule fixed: srl(trunc(a), b) => BESIDE(a, b);
+
+    operand Memory(base: gpr, offset: Small = 0) means add(base, offset);
+    rule based: Memory(base) => Memory(base);
+    inst ADD_TO(m: Memory, x: gpr) means store(add(load(m), x), m);
+    rule update: store(add(load(p), x), p) => ADD_TO(p, x);
+    op compare(a: i32, b: i32) -> flags;
+    inst CMP_AT(m: Memory, b: gpr) -> status means compare(load(m), b);
+    rule folded: compare(load(p), b) => CMP_AT(p, b);
+
+    inst DIVIDE(a: gpr, b: gpr) -> (gpr, gpr);
+    rule both: (udiv(a, b), urem(a, b)) => DIVIDE(a, b);
+
+    rule small: mul(a, const c) => ADDI(a, c);
+    rule beyond_the_range: mul(x, 8) => ADD(x, x);
+    #[prefer(1)]
+    rule within_it_but_preferred: mul(x, 7) => ADD(x, x);
+    rule signed: icmp<slt>(a, b) => ADD(a, b);
+
+    #[feature(multiply)]
+    jump_tables "label-difference32", min_cases 4;
+    jump_tables "block-address", min_cases 4;
+    convention c {
+        slot 4;
+        slot 4;
+    }
+}

@@ -25,8 +25,8 @@ pub struct Description {
     pub spots: Vec<Vec<Spot>>,
     pub instructions: Vec<Instruction>,
     /// The target's own operations.
-    pub operations: Vec<Meaning>,
-    pub relocations: Vec<Meaning>,
+    pub operations: Vec<Declared>,
+    pub relocations: Vec<Declared>,
     pub fields: Vec<Field>,
     /// Registers that always read as one value.
     pub constant_registers: Vec<(u16, i64)>,
@@ -35,6 +35,11 @@ pub struct Description {
 impl Description {
     pub fn encode(&self) -> Vec<u8> {
         postcard::to_allocvec(self).expect("a description holds only plain data")
+    }
+
+    /// `file:line`.
+    pub fn spell_place(&self, place: Place) -> String {
+        format!("{}:{}", self.files[place.set], place.line)
     }
 
     pub fn decode(bytes: &[u8]) -> Description {
@@ -75,11 +80,16 @@ pub struct Rule {
     pub origin: Origin,
     pub action: Action,
     pub priority: i32,
+    /// It ranks rules of equal priority and size.
+    pub preference: i32,
     pub features: Features,
     /// The pattern's terms and the result's.
     pub body: Body,
     pub root: TermId,
     pub guards: Vec<Guard>,
+    /// If its result also gives other operations on the root's operands: each of them and the
+    /// root's own, with the term of its value.
+    pub joint: Vec<(Op, TermId)>,
 }
 
 /// What the matchers try for a rule, besides what its pattern says.
@@ -201,6 +211,15 @@ pub struct Instruction {
     pub visible: Vec<bool>,
     /// The class of which it zeroes the rest when it writes its first result.
     pub zeroes: Option<usize>,
+    /// For each operand that has several parts, the instruction that describes those.
+    pub compounds: Vec<Option<usize>>,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declared {
+    pub name: String,
+    pub place: Place,
     pub meaning: Meaning,
 }
 
@@ -334,6 +353,10 @@ pub enum Narrow {
 }
 
 impl TermKind {
+    pub fn op(&self) -> Option<Op> {
+        if let TermKind::Operation { op, .. } = *self { Some(op) } else { None }
+    }
+
     /// The terms that it is computed from.
     pub fn inputs(&self) -> Vec<TermId> {
         use TermKind::*;

@@ -1,6 +1,6 @@
 //! What the entries of a jump table hold.
 
-use crate::Features;
+use crate::{Features, Type};
 
 /// The tables of the functions that have these features.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,11 @@ pub enum TableEntry {
 }
 
 impl TableEntry {
+    /// The type of an entry that is a distance.
+    pub fn distance(self) -> Option<Type> {
+        if let TableEntry::Distance(bytes) = self { Type::int(8 * bytes) } else { None }
+    }
+
     /// For the name that MIR has for a kind of table.
     pub fn of_kind(kind: &str) -> TableEntry {
         match kind {

@@ -25,6 +25,8 @@ pub mod describe;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
+pub mod instruction;
+#[doc(hidden)]
 pub mod jump_table;
 #[doc(hidden)]
 pub mod library;

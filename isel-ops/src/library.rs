@@ -71,7 +71,16 @@ pub fn function(op: Op, to: Type, from: Type) -> Option<String> {
     }
 }
 
-/// Whether the core can turn `op` into a call, for every scalar type of its kind.
+/// Whether `op` on these types is done on wider floats, since no function takes a half.
+pub fn needs_wider_float(op: Op, to: Type, from: Type) -> bool {
+    match op {
+        Op::FPTRUNC => false,
+        Op::FPEXT => from == Type::F16 && to != Type::F32,
+        _ => to == Type::F16 || from == Type::F16,
+    }
+}
+
+/// Whether the core can turn `op` into a call, for some types.
 pub fn covers(op: Op) -> bool {
     op == Op::FCMP || function(op, Type::F64, Type::F64).is_some()
 }

@@ -72,9 +72,9 @@ impl Rig {
     /// The name of an operand's class or flags register.
     pub fn place(&self, kind: OperandInfo) -> Option<&'static str> {
         match kind {
-            OperandInfo::Register(class) | OperandInfo::Base(class) => {
-                Some(self.target.class_name(class))
-            }
+            OperandInfo::Register(class)
+            | OperandInfo::Base(class)
+            | OperandInfo::Fixed(_, class) => Some(self.target.class_name(class)),
             OperandInfo::Flags(register) => Some(self.target.register_name(register)),
             OperandInfo::Immediate(_) | OperandInfo::Label => None,
         }
@@ -97,6 +97,7 @@ impl Rig {
         let info = &tables.instructions[index];
         let described = &self.target.description().instructions[index];
         let (mut before, mut flags, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut copied_in, mut copied_out) = (Vec::new(), Vec::new());
         let (mut results, mut operands, mut implicit) = (Vec::new(), Vec::new(), Vec::new());
         for (position, &kind) in info.results.iter().enumerate() {
             let (Some(name), Some(home)) = (self.place(kind), self.home(kind)) else { continue };
@@ -105,6 +106,11 @@ impl Rig {
             if let OperandInfo::Flags(_) = kind {
                 implicit.push(format!("implicit-def ${name}"));
                 after.insert(0, store);
+            } else if let OperandInfo::Fixed(register, _) = kind {
+                let register = self.target.register_name(register);
+                implicit.push(format!("implicit-def ${register}"));
+                copied_out.push(format!("%{copy}:{} = COPY ${register}", home.names[0]));
+                after.push(store);
             } else {
                 results.push(format!("%{own}:{name}"));
                 after.extend([format!("%{copy}:{} = COPY %{own}", home.names[0]), store]);
@@ -129,6 +135,12 @@ impl Rig {
                     let encoded = field.encode.iter().map(|own| own(&[Argument::Const(value)]));
                     operands.extend(encoded.map(|number| number.to_string()));
                 }
+                (OperandInfo::Fixed(register, _), _) => {
+                    let register = self.target.register_name(register);
+                    before.extend(load);
+                    copied_in.push(format!("${register} = COPY %{loaded}"));
+                    implicit.push(format!("implicit ${register}"));
+                }
                 (OperandInfo::Label, _) => operands.push("%bb.2".to_owned()),
                 (OperandInfo::Flags(_), _) => {
                     flags.extend(load);
@@ -152,11 +164,11 @@ impl Rig {
             if results.is_empty() { String::new() } else { results.join(", ") + " = " };
         let line =
             format!("{assignment}{} {}", info.name, [operands, implicit].concat().join(", "));
-        let code = [before, flags, vec![line], after].concat().join("\n");
+        let code = [before, flags, copied_in, vec![line], copied_out, after].concat().join("\n");
         let Rig { prologue, epilogue, .. } = self;
         let (jump, mark) = (self.jump.replace("{to}", "%bb.1"), fill(self.mark, 50, TAKEN));
         let taken = format!("bb.2:\n{mark}\n{epilogue}");
-        match info.is_terminator {
+        match info.kind.is_terminator() {
             false => format!("bb.0:\n{prologue}\n{code}\n{epilogue}"),
             true if jump.split(' ').next() == Some(info.name) => {
                 format!("bb.0:\n{prologue}\n{code}\n{taken}")

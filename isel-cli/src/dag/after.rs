@@ -36,7 +36,7 @@ pub fn draw(dot: &mut Dot, names: &Names, dag: Inspector, function: &MachineFunc
                     let access = instruction.memory_access();
                     let has_effect = instruction.opcode() == Opcode::BARRIER
                         || access.is_some_and(|it| it.volatile || it.ordering != Ordering::Plain)
-                        || info.is_some_and(|info| info.has_effect || info.is_terminator);
+                        || info.is_some_and(|info| info.has_effect || info.kind.is_terminator());
                     let is_ordered = has_effect || access.is_some_and(|it| !it.invariant);
                     let look = match instruction.rule() {
                         _ if is_ordered => Look::Effect,

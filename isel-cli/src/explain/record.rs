@@ -124,6 +124,8 @@ fn defeat(all: &[Rule], loser: usize, winner: Option<usize>) -> String {
         format!("has priority {}, against {}", winner.priority, loser.priority)
     } else if size(winner) != size(loser) {
         format!("covers {} nodes, against {}", size(winner), size(loser))
+    } else if winner.preference != loser.preference {
+        format!("is preferred, with {} against {}", winner.preference, loser.preference)
     } else {
         "is declared first".to_owned()
     };

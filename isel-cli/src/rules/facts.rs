@@ -41,7 +41,7 @@ pub fn instance(rule: &Rule) -> String {
 }
 
 pub fn place(target: &Target, place: Place) -> String {
-    format!("{}:{}", target.description().files[place.set], place.line)
+    target.description().spell_place(place)
 }
 
 /// The rules that a name means: all instances of a family, one of them, or one alternative.

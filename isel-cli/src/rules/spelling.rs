@@ -69,6 +69,9 @@ pub fn spell(target: &Target, rule: &Rule) -> Spelled {
     if rule.priority != 0 {
         out.text += &format!("#[priority({})] ", rule.priority);
     }
+    if rule.preference != 0 {
+        out.text += &format!("#[prefer({})] ", rule.preference);
+    }
     let (word, result) = match &rule.action {
         Action::Select => ("rule", spelling.result()),
         Action::Expand => ("expand", spelling.result()),

@@ -5,6 +5,7 @@ mod dag;
 mod errors;
 mod explain;
 mod forms;
+mod functions;
 mod help;
 #[cfg(feature = "r600")]
 mod kernel;

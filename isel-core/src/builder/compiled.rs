@@ -8,7 +8,6 @@ use crate::rules::{RuleTables, Rules};
 use crate::target::Target;
 use crate::target::tables::Tables;
 use std::any::Any;
-use std::sync::OnceLock;
 
 pub type ExpandFn = fn(&mut Expansion) -> Results;
 
@@ -37,7 +36,7 @@ impl Compiled {
     };
 
     pub const fn for_machine(&'static self, tables: Tables) -> Target {
-        Target { tables, description: OnceLock::new(), compiled: self }
+        Target::new(tables, self)
     }
 
     #[inline]

@@ -1,21 +1,25 @@
 //! Selected functions: machine instructions in SSA form, over virtual registers.
 
 pub(crate) mod cleanup;
+mod constraints;
+mod control;
 mod display;
+mod edit;
 mod flow;
 mod frame;
 mod lanes;
 mod operand;
 mod pressure;
 mod verify;
-#[cfg(test)]
-mod verify_tests;
 
 pub use crate::target::Role;
+pub use constraints::{Constraint, Location, RegisterUse};
+pub use edit::Edits;
 pub(crate) use frame::Frame;
 #[doc(hidden)]
 pub use frame::{KernelFrame, Positions};
 pub use frame::{Placement, PooledConstant, StackObject, StackSlot};
+pub use isel_ops::instruction::InstructionKind;
 pub use lanes::LaneMask;
 pub use operand::{Immediate, MemoryAccess, Operand, VirtualRegister};
 
@@ -24,6 +28,7 @@ use crate::guard::hook::Argument;
 use crate::target::{Class, Convention, Opcode, Register, Subtarget, Target};
 use isel_ops::{Const, Features, Type};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// What a matcher gives when nothing matches, and the rule of what the core adds itself.
 #[doc(hidden)]
@@ -35,6 +40,19 @@ pub(crate) struct InstructionData {
     pub rule: u32,
     pub operands: Range<u32>,
     pub access: u32,
+    pub location: u32,
+}
+
+/// Names an instruction of a function, until that is edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InstructionId(u32);
+
+impl InstructionId {
+    /// Its number. A function's instructions are numbered from zero without gaps.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +90,8 @@ pub struct MachineFunction {
     pub(crate) successors: Vec<Successor>,
     pub(crate) classes: Vec<Class>,
     pub(crate) frame: Frame,
+    /// Found when it is first asked for.
+    control_flow: OnceLock<control::ControlFlow>,
 }
 
 impl MachineFunction {
@@ -86,6 +106,7 @@ impl MachineFunction {
             successors: Vec::new(),
             classes: Vec::new(),
             frame: Frame::default(),
+            control_flow: OnceLock::new(),
         }
     }
 
@@ -98,6 +119,7 @@ impl MachineFunction {
         self.successors.clear();
         self.classes.clear();
         self.frame.clone_from(frame);
+        self.control_flow.take();
     }
 
     /// Empties the tables of switches that cannot be reached, so that none names a missing block.
@@ -130,6 +152,11 @@ impl MachineFunction {
     /// The blocks, in layout order. The first is the entry.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = MachineBlock<'_>> {
         self.blocks.iter().map(|data| MachineBlock { function: self, data })
+    }
+
+    /// The number of its virtual registers.
+    pub fn register_count(&self) -> usize {
+        self.classes.len()
     }
 
     /// The class of a virtual register.
@@ -260,7 +287,9 @@ impl<'a> MachineBlock<'a> {
 
     /// Its instructions. It never falls through to the next block.
     #[inline]
-    pub fn instructions(self) -> impl ExactSizeIterator<Item = Instruction<'a>> {
+    pub fn instructions(
+        self,
+    ) -> impl ExactSizeIterator<Item = Instruction<'a>> + DoubleEndedIterator {
         self.function.instructions[span(&self.data.instructions)]
             .iter()
             .map(move |data| Instruction { function: self.function, data })
@@ -286,6 +315,26 @@ pub struct Instruction<'a> {
 }
 
 impl<'a> Instruction<'a> {
+    /// Its name for [`Edits`].
+    #[inline]
+    pub fn id(self) -> InstructionId {
+        let position = self.function.instructions.element_offset(self.data);
+        InstructionId(position.expect("an instruction lies in its function") as u32)
+    }
+
+    /// What it does to control, or that it only moves a value.
+    #[inline]
+    pub fn kind(self) -> InstructionKind {
+        self.function.target.instruction_kind(self.data.opcode)
+    }
+
+    /// What [`Builder::set_location`](crate::Builder::set_location) had last been given when its
+    /// operation was built. A constant or an address has the location of its first user in a block.
+    #[inline]
+    pub fn location(self) -> u32 {
+        self.data.location
+    }
+
     /// What it does.
     #[inline]
     pub fn opcode(self) -> Opcode {

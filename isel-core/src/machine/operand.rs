@@ -3,8 +3,8 @@
 use super::StackSlot;
 use crate::cfg::Block;
 use crate::symbol::Symbol;
-use crate::target::{Convention, Register, Relocation, Role, Subreg};
-use isel_ops::Ordering;
+use crate::target::{Convention, Register, Relocation, Role, Subreg, Target};
+use isel_ops::{Const, Ordering};
 
 /// A register that has one definition, and a class in place of a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,9 +28,17 @@ pub struct Immediate {
 }
 
 impl Immediate {
+    /// A number for [`Edits`](super::Edits), which fits it to its operand.
     #[inline]
-    pub(crate) fn plain(value: i64) -> Immediate {
+    pub fn new(value: i64) -> Immediate {
         Immediate { value, field: u16::MAX }
+    }
+
+    /// The same number, as an operand of this kind holds it.
+    #[inline]
+    pub(crate) fn in_field(self, target: &Target, field: u16) -> Immediate {
+        let value = Const::new(self.value, target.tables.fields[field as usize].ty.bits()).signed();
+        Immediate { value, field }
     }
 
     /// The number as the instruction's meaning uses it, extended with its sign.
@@ -77,6 +85,13 @@ pub enum Operand {
 }
 
 impl Operand {
+    /// Whether it stands among those that follow an instruction's results and explicit operands.
+    #[inline]
+    pub fn is_implicit(&self) -> bool {
+        matches!(self, Operand::Preserved(_))
+            || matches!(self, Operand::Physical(_, role) if role.is_implicit())
+    }
+
     pub(crate) fn physical(&self) -> Option<Register> {
         if let Operand::Physical(register, _) = *self { Some(register) } else { None }
     }

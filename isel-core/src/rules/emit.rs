@@ -8,10 +8,13 @@ use crate::machine::{
     StackSlot, VirtualRegister,
 };
 use crate::symbol::Symbol;
-use crate::target::tables::OperandInfo;
+use crate::target::tables::{InstructionInfo, OperandInfo};
 use crate::target::{Class, Opcode, Register, Relocation, Role, Subtarget};
 use isel_ops::convention::Duty;
-use isel_ops::{Const, Flags, Op, Type};
+use isel_ops::{Flags, Op, Type};
+
+/// The pattern compiler allows no more.
+pub(crate) const MAX_PARTS: usize = 8;
 
 pub struct Emitter<'a> {
     pub(crate) dag: &'a Dag,
@@ -26,6 +29,10 @@ pub struct Emitter<'a> {
     pub(crate) rule: u32,
     /// Where a rule whose result is flags left them.
     pub(crate) flags: Operand,
+    /// What a rule for an operand of several parts gave.
+    pub(crate) parts: [Operand; MAX_PARTS],
+    /// That of the last node that has a place of its own.
+    pub(crate) location: u32,
     /// What the next call or return passes by position, and the last call's result.
     pub(crate) passed: Vec<Operand>,
     pub(crate) returned: Operand,
@@ -38,7 +45,7 @@ pub struct Emitter<'a> {
 pub struct Outputs(u32);
 
 impl Outputs {
-    /// The nth result among those that are not flags.
+    /// The nth result among those that are neither flags nor fixed.
     #[inline]
     pub fn get(self, index: u32) -> Operand {
         Operand::Use(VirtualRegister(self.0 + index))
@@ -104,7 +111,7 @@ impl Emitter<'_> {
             self.usage[self.root.result(index).index()].register = register.0;
             operands.push(Operand::Def(register));
         }
-        operands.push(Operand::Immediate(Immediate::plain(node.code as i64)));
+        operands.push(Operand::Immediate(Immediate::new(node.code as i64)));
         operands.extend(inputs);
         self.generic(Opcode::BARRIER, &operands);
     }
@@ -133,7 +140,13 @@ impl Emitter<'_> {
             function.accesses.len() as u32 - 1
         });
         let operands = start as u32..function.operands.len() as u32;
-        function.instructions.push(InstructionData { opcode, rule: self.rule, operands, access });
+        function.instructions.push(InstructionData {
+            opcode,
+            rule: self.rule,
+            operands,
+            access,
+            location: self.location,
+        });
     }
 
     #[inline]
@@ -162,9 +175,9 @@ impl Emitter<'_> {
     #[inline]
     pub fn value(&mut self, id: NodeId) -> Operand {
         if self.dag.facts[id.index()].block == ANYWHERE
-            && self.usage[id.index()].made_in != self.block.0 + 1
+            && self.usage[id.index()].emitted != self.block.0 + 1
         {
-            self.usage[id.index()].made_in = self.block.0 + 1;
+            self.usage[id.index()].emitted = self.block.0 + 1;
             self.emit_node(id);
         }
         Operand::Use(VirtualRegister(self.usage[id.index()].register))
@@ -178,6 +191,35 @@ impl Emitter<'_> {
             Op::SYMBOL if self.subtarget.target.device().has_records => self.immediate(id),
             _ => self.value(id),
         }
+    }
+
+    /// The parts of an operand that has several. Like flags, they are selected anew for each user.
+    #[inline]
+    pub fn parts(&mut self, id: NodeId) -> [Operand; MAX_PARTS] {
+        self.emit_node(id);
+        self.parts
+    }
+
+    /// The result of a rule for such an operand.
+    #[inline]
+    pub fn define_parts(&mut self, parts: &[Operand]) {
+        self.parts[..parts.len()].copy_from_slice(parts);
+    }
+
+    /// A node's own register, if the instruction that defined it has zeroed the rest of `whole`.
+    pub fn already_zeroed(&mut self, id: NodeId, whole: u16, part: u16) -> Option<Outputs> {
+        let (target, Usage { register, emitted, .. }) =
+            (self.subtarget.target, self.usage[id.index()]);
+        let position =
+            emitted.checked_sub(1).filter(|_| self.dag.facts[id.index()].block != ANYWHERE)?;
+        let last = self.function.instructions.get(position as usize)?;
+        target.common_subclass(target.instruction_info(last.opcode)?.zeroes?, Class(whole))?;
+        (self.function.operands[last.operands.start as usize]
+            == Operand::Def(VirtualRegister(register)))
+        .then_some(())?;
+        let class = &mut self.function.classes[register as usize];
+        *class = target.common_subclass(*class, Class(part))?;
+        Some(Outputs(register))
     }
 
     /// Sets the flags anew. They never live longer than one rule's instructions.
@@ -205,7 +247,7 @@ impl Emitter<'_> {
 
     #[inline]
     pub fn number(&self, value: i64) -> Operand {
-        Operand::Immediate(Immediate::plain(value))
+        Operand::Immediate(Immediate::new(value))
     }
 
     #[inline]
@@ -248,8 +290,10 @@ impl Emitter<'_> {
         access: Option<NodeId>,
         keeps_flags: bool,
     ) -> Outputs {
-        let tables = &self.subtarget.target.tables;
-        let info = &tables.instructions[index as usize];
+        let info = &self.subtarget.target.tables.instructions[index as usize];
+        if info.has_fixed_operands {
+            self.fill_fixed_registers(info, operands);
+        }
         let MachineFunction { classes, operands: all, .. } = &mut *self.function;
         let (start, outputs) = (all.len(), Outputs(classes.len() as u32));
         for &result in info.results {
@@ -270,39 +314,46 @@ impl Emitter<'_> {
                         all.truncate(start);
                         classes.truncate(outputs.0 as usize);
                         let mut operands = operands.to_vec();
+                        for (kind, operand) in info.operands.iter().zip(&mut operands) {
+                            if let OperandInfo::Fixed(register, _) = *kind {
+                                *operand = self.physical(register.0);
+                            }
+                        }
                         operands[position] = self.generic_value(Opcode::COPY, class, &[operand]);
                         return self.instruction(index, &operands, access, keeps_flags);
                     };
                     *own = common;
                     all.push(operand);
                 }
-                (OperandInfo::Immediate(field), Operand::Immediate(Immediate { value, .. })) => {
-                    let value = Const::new(value, tables.fields[field as usize].ty.bits()).signed();
-                    all.push(Operand::Immediate(Immediate { value, field }));
+                (OperandInfo::Immediate(field), Operand::Immediate(number)) => {
+                    all.push(Operand::Immediate(number.in_field(self.subtarget.target, field)));
                 }
-                (OperandInfo::Flags(_), _) => {}
+                (OperandInfo::Flags(_) | OperandInfo::Fixed(..), _) => {}
                 _ => all.push(operand),
             }
         }
-        for &result in info.results {
-            if let OperandInfo::Flags(register) = result {
-                all.push(Operand::Physical(
-                    register,
-                    if keeps_flags { Role::ImplicitDef } else { Role::Clobber },
-                ));
-            }
-        }
-        for &operand in info.operands {
-            if let OperandInfo::Flags(register) = operand {
-                all.push(Operand::Physical(register, Role::ImplicitUse));
-            }
-        }
-        for &(register, role) in info.implicit {
-            all.push(Operand::Physical(register, role));
-        }
+        info.for_each_implicit(keeps_flags, |register, role| {
+            all.push(Operand::Physical(register, role))
+        });
         let memory = if info.accesses_memory { self.memory_access(access) } else { None };
+        // One instruction may load, and then store to the same place.
+        let memory = memory
+            .map(|it| MemoryAccess { reads: it.reads || (info.loads && access.is_some()), ..it });
         self.finish_instruction(Opcode::of_instruction(index), start, memory);
         outputs
+    }
+
+    #[inline(never)]
+    fn fill_fixed_registers(&mut self, info: &InstructionInfo, operands: &[Operand]) {
+        for (&kind, &operand) in info.operands.iter().zip(operands) {
+            if let OperandInfo::Fixed(register, class) = kind
+                && operand.physical() != Some(register)
+            {
+                let is_virtual = operand.physical().is_none();
+                let value = if is_virtual { self.constrain(operand, class) } else { operand };
+                self.generic(Opcode::COPY, &[Operand::Physical(register, Role::Def), value]);
+            }
+        }
     }
 
     #[inline]
@@ -380,7 +431,19 @@ impl Emitter<'_> {
     /// Makes `value` the nth result of the rule's root.
     #[inline]
     pub fn define(&mut self, index: usize, value: Operand) {
-        let id = self.root.result(index);
+        self.define_node(self.root.result(index), value)
+    }
+
+    /// The same, for the node of one member of a joint rule, if there is one.
+    #[inline]
+    pub fn define_joint(&mut self, id: NodeId, value: Operand) {
+        if id != NodeId::NONE {
+            self.define_node(id, value)
+        }
+    }
+
+    #[inline]
+    fn define_node(&mut self, id: NodeId, value: Operand) {
         let value = match value {
             _ if self.dag.node(id).ty == Type::FLAGS => return self.flags = value,
             Operand::Use(_) => value,

@@ -1,8 +1,8 @@
-//! What a compiled matcher asks about nodes. The core, not a rule, decides what may be folded.
+//! What a compiled matcher asks about nodes.
 
 use super::{MatchFn, Usage};
 use crate::graph::inspect::Inspector;
-use crate::graph::{ANYWHERE, Dag, Node, NodeId};
+use crate::graph::{Dag, Node, NodeId};
 use crate::guard::hook::Argument;
 use crate::guard::{Address, Known};
 use crate::target::Subtarget;
@@ -13,20 +13,23 @@ use isel_ops::{Cond, Const, Features, Flags, Op, Ordering, Type};
 pub struct Question {
     pub(crate) root: NodeId,
     pub(crate) floor: NodeId,
+    origin: NodeId,
     pub(crate) at_any_price: bool,
 }
 
 pub struct Matcher<'a> {
-    dag: &'a Dag,
+    pub(super) dag: &'a Dag,
     /// The DAG's, one load nearer.
     nodes: &'a [Node],
-    usage: &'a [Usage],
+    pub(super) usage: &'a [Usage],
     captures: &'a mut Vec<NodeId>,
     features: &'a Features,
     /// The first node of the root's block.
-    floor: NodeId,
+    pub(super) floor: NodeId,
+    /// The root of the rule whose result made this root, or `NONE`.
+    pub(crate) origin: NodeId,
     /// Folds that are legal but do not pay are allowed.
-    at_any_price: bool,
+    pub(super) at_any_price: bool,
 }
 
 /// A matcher ends in a jump to one of these. Inlined, the growth of the list would be a call in
@@ -57,6 +60,7 @@ impl<'a> Matcher<'a> {
             captures,
             features: &subtarget.features,
             floor,
+            origin: NodeId::NONE,
             at_any_price: false,
         }
     }
@@ -81,6 +85,7 @@ impl<'a> Matcher<'a> {
             captures,
             features: &Features::NONE,
             floor: NodeId(0),
+            origin: NodeId::NONE,
             at_any_price: false,
         }
     }
@@ -118,12 +123,13 @@ impl<'a> Matcher<'a> {
 
     /// What is being asked, for [`Selector::replay`](super::Selector::replay).
     pub fn question(&self, root: NodeId) -> Question {
-        Question { root, floor: self.floor, at_any_price: self.at_any_price }
+        Question { root, floor: self.floor, origin: self.origin, at_any_price: self.at_any_price }
     }
 
     #[inline]
     pub(crate) fn turn_to(&mut self, question: Question) {
-        (self.floor, self.at_any_price) = (question.floor, question.at_any_price);
+        Question { floor: self.floor, origin: self.origin, at_any_price: self.at_any_price, .. } =
+            question;
     }
 
     /// What `select` answers and captures. It leaves no trace, so that matchers can be compared.
@@ -219,33 +225,6 @@ impl<'a> Matcher<'a> {
 
     pub fn features(&self) -> Features {
         *self.features
-    }
-
-    /// Whether a pure node is in the root's block. Folding it repeats its work if it has other
-    /// users, but adds no instruction.
-    #[inline]
-    pub fn is_near(&self, id: NodeId) -> bool {
-        id >= self.floor || self.at_any_price
-    }
-
-    /// Whether folding a pure node removes it.
-    #[inline]
-    pub fn is_sole(&self, id: NodeId) -> bool {
-        self.is_unshared(id) || self.at_any_price
-    }
-
-    /// Whether a node is in the root's block, and only the pattern at hand uses it.
-    #[inline]
-    pub fn is_unshared(&self, id: NodeId) -> bool {
-        id >= self.floor && matches!(self.usage[id.index()], Usage { uses: 1, needed: false, .. })
-    }
-
-    /// Whether a read can happen at the root's place instead of its own. Volatile and atomic
-    /// reads are needed from the start, so they never can.
-    #[inline]
-    pub fn can_move(&self, id: NodeId, root: NodeId) -> bool {
-        let (own, root) = (&self.dag.facts[id.index()], &self.dag.facts[root.index()]);
-        self.is_unshared(id) && own.chain == root.chain && root.block != ANYWHERE
     }
 
     #[inline]

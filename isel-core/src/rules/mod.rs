@@ -1,6 +1,7 @@
 //! What a target's compiled rules call: the questions of a matcher, and the steps of a result.
 
 mod emit;
+mod folds;
 mod matcher;
 mod parts;
 mod prepare;
@@ -8,6 +9,7 @@ mod transfer;
 pub(crate) mod tuples;
 
 pub use emit::Emitter;
+pub(crate) use emit::MAX_PARTS;
 pub use matcher::{Matcher, Question};
 pub use prepare::Preparer;
 pub(crate) use transfer::Position;
@@ -77,6 +79,9 @@ pub(crate) struct Usage {
     pub captures: u32,
     /// The register that holds it, once it is emitted.
     pub register: u32,
-    /// For a floating node: one more than the block in which `register` is valid.
-    pub made_in: u32,
+    /// For a floating node: one more than the block in which `register` is valid. For another: the
+    /// number of the function's instructions once it was emitted.
+    pub emitted: u32,
+    /// A rule of another node has settled how it is selected.
+    pub is_joined: bool,
 }

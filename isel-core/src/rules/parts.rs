@@ -39,9 +39,9 @@ fn detour(target: &Target, class: Class, part: Subreg) -> Route {
         }
     }
     let own = target.subreg_class(class, part).unwrap_or(class);
-    let Some(tuple) = target.class_info(own).tuple else { return Route::Direct(part, own) };
+    let Some(member) = target.class_info(own).member else { return Route::Direct(part, own) };
     // A tuple's members are its first parts.
-    let members = &target.class_parts(own)[..bits.len() / target.class_bits(tuple.member) as usize];
+    let members = &target.class_parts(own)[..bits.len() / target.class_bits(member) as usize];
     let pieces = members.iter().map(|&(piece, _)| {
         Some((piece, target.subreg_at(class, raised(target.subreg_bits(piece), bits.start))?))
     });

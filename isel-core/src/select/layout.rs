@@ -9,7 +9,7 @@ use crate::machine::cleanup::LanePass;
 use crate::machine::{
     BlockData, MachineFunction, NO_RULE, Operand, Successor, VirtualRegister, cleanup,
 };
-use crate::rules::Emitter;
+use crate::rules::{Emitter, MAX_PARTS};
 use crate::target::Opcode;
 
 /// An edge out of a loop is taken once in this many times.
@@ -50,6 +50,8 @@ impl Selector {
             root: NodeId(0),
             rule: NO_RULE,
             flags: Operand::NoRegister,
+            parts: [Operand::NoRegister; MAX_PARTS],
+            location: 0,
             passed: Vec::new(),
             returned: Operand::NoRegister,
             builds_tuples: false,
@@ -93,12 +95,15 @@ impl Emitter<'_> {
             if self.usage[phi.index()].uses > 0 {
                 self.usage[phi.index()].register = self.new_register(self.home(phi)).0;
                 phis.push((phi, block, self.function.instructions.len()));
+                self.location = dag.facts[phi.index()].location;
                 self.generic(Opcode::PHI, &[]);
             }
         }
         for id in info.nodes.clone() {
             if self.usage[id as usize].needed && dag.facts[id as usize].block != ANYWHERE {
+                self.location = dag.facts[id as usize].location;
                 self.emit_node(NodeId(id));
+                self.usage[id as usize].emitted = self.function.instructions.len() as u32;
             }
         }
         start as u32..self.function.instructions.len() as u32

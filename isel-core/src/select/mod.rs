@@ -60,8 +60,14 @@ impl Selector {
         for position in (0..dag.filled.len()).rev() {
             let start = dag.blocks[dag.filled[position].index()].nodes.start;
             for id in (start..end).rev().map(NodeId) {
-                if self.usage[id.index()].needed {
-                    self.match_node(dag, (&subtarget, tables), id, NodeId(start), 0)?;
+                if let Usage { needed: true, is_joined: false, .. } = self.usage[id.index()] {
+                    self.match_node(
+                        dag,
+                        (&subtarget, tables),
+                        id,
+                        NodeId(start),
+                        (NodeId::NONE, 0),
+                    )?;
                 }
             }
             end = start;
@@ -69,13 +75,14 @@ impl Selector {
         Ok(())
     }
 
+    /// `origin` is the node whose rule made this one, through `depth` results.
     fn match_node(
         &mut self,
         dag: &mut Dag,
         (subtarget, tables): (&Subtarget, &RuleTables),
         id: NodeId,
         floor: NodeId,
-        depth: u32,
+        (origin, depth): (NodeId, u32),
     ) -> Result<(), Error> {
         let (node, target) = (dag.node(id), subtarget.target);
         if node.op.is_internal() {
@@ -86,6 +93,7 @@ impl Selector {
         }
         let start = self.captures.len();
         let mut matcher = Matcher::new(dag, subtarget, &self.usage, &mut self.captures, floor);
+        matcher.origin = origin;
         let mut rule = (tables.select)(&mut matcher, id);
         if rule == NO_RULE {
             rule = (tables.select)(matcher.at_any_price(), id);
@@ -116,7 +124,13 @@ impl Selector {
         // New nodes lie beyond the walk.
         for made in (first_made..dag.nodes.len()).rev() {
             if self.usage[made].needed {
-                self.match_node(dag, (subtarget, tables), NodeId(made as u32), floor, depth + 1)?;
+                self.match_node(
+                    dag,
+                    (subtarget, tables),
+                    NodeId(made as u32),
+                    floor,
+                    (origin.min(id), depth + 1),
+                )?;
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! What sets a GPU apart from a CPU.
 
 use super::tables::OperationInfo;
-use super::{Convention, Register, Target};
+use super::{Convention, Target};
 use crate::settings::define;
 use isel_ops::Op;
 use isel_ops::device::{Run, Space};
@@ -52,15 +52,6 @@ impl Target {
 
     pub(crate) fn own_info(&self, op: Op) -> Option<&'static OperationInfo> {
         self.tables.operations.get(op.index().checked_sub(Op::GENERIC)?)
-    }
-
-    /// The physical register of this name.
-    pub fn register(&self, name: &str) -> Option<Register> {
-        self.tables
-            .registers
-            .iter()
-            .position(|&own| own == name)
-            .map(|index| Register(index as u16))
     }
 
     /// The address space of stack slots.

@@ -6,6 +6,7 @@ pub mod launch;
 pub(crate) mod llc;
 pub(crate) mod parts;
 pub mod records;
+mod registers;
 pub(crate) mod runtime;
 mod signature;
 mod subtarget;
@@ -17,6 +18,7 @@ pub use signature::{Convention, Parameter, Signature};
 pub use subtarget::Subtarget;
 
 use isel_ops::describe::Description;
+use isel_ops::instruction::InstructionKind;
 use isel_ops::signature::Signature as Shape;
 use isel_ops::{Op, Type};
 use std::any::Any;
@@ -30,8 +32,9 @@ macro_rules! handles {
         pub struct $name(#[doc(hidden)] pub u16);
 
         impl $name {
+            /// Its number, counted from zero among those of its target.
             #[inline]
-            pub(crate) fn index(self) -> usize {
+            pub fn index(self) -> usize {
                 self.0 as usize
             }
         }
@@ -43,6 +46,8 @@ handles! {
     Class;
     /// A physical register of a target.
     Register;
+    /// The least piece of a register file. Registers overlap if they share one.
+    RegisterUnit;
     /// A subregister index of a target: a range of bits.
     Subreg;
     /// A way to refer to part of a symbol's address, such as its page.
@@ -62,8 +67,8 @@ impl Opcode {
     pub const REG_SEQUENCE: Opcode = Opcode(3);
     /// `result = INSERT_SUBREG whole, part, index`.
     pub const INSERT_SUBREG: Opcode = Opcode(4);
-    /// `result = SUBREG_TO_REG 0, part, index`, directly after an instruction that defines `part`
-    /// and declares that it zeroes the other bits.
+    /// `result = SUBREG_TO_REG 0, part, index`, where the instruction that defines `part` declares
+    /// that it zeroes the other bits.
     pub const SUBREG_TO_REG: Opcode = Opcode(5);
     /// `results = BARRIER clobbers_memory, operands`: does nothing, but no later pass may know
     /// that. Each result is tied to the register operand in the same position.
@@ -99,12 +104,17 @@ impl Opcode {
 /// A machine: its registers, instructions and compiled rules. `target!` makes one.
 pub struct Target {
     pub(crate) tables: Tables,
-    pub(crate) description: OnceLock<Description>,
+    description: OnceLock<Description>,
+    register_file: OnceLock<registers::RegisterFile>,
     /// The code of its rules, whose type only the rooms above this one know.
     pub(crate) compiled: &'static (dyn Any + Sync),
 }
 
 impl Target {
+    pub(crate) const fn new(tables: Tables, compiled: &'static (dyn Any + Sync)) -> Target {
+        Target { tables, description: OnceLock::new(), register_file: OnceLock::new(), compiled }
+    }
+
     /// Its name, as `--target` takes it.
     pub fn name(&self) -> &'static str {
         self.tables.name
@@ -170,6 +180,37 @@ impl Target {
             Some(index) => self.tables.instructions[index].name,
             None => Opcode::GENERIC_NAMES[opcode.index()],
         }
+    }
+
+    /// The generic opcodes, and then its own.
+    pub fn opcodes(&self) -> impl Iterator<Item = Opcode> {
+        let all = (0..(Opcode::GENERIC + self.tables.instructions.len()) as u16).map(Opcode);
+        all.filter(|&opcode| self.instruction_info(opcode).is_none_or(|info| !info.is_compound))
+    }
+
+    /// The first instruction that has this opcode.
+    pub fn opcode(&self, name: &str) -> Option<Opcode> {
+        self.opcodes().find(|&opcode| self.opcode_name(opcode) == name)
+    }
+
+    /// What an instruction does to control, or that it only moves a value.
+    #[inline]
+    pub fn instruction_kind(&self, opcode: Opcode) -> InstructionKind {
+        match (self.instruction_info(opcode), opcode) {
+            (Some(info), _) => info.kind,
+            (_, Opcode::COPY) => InstructionKind::Move,
+            (_, Opcode::PHI) => InstructionKind::Phi,
+            _ => InstructionKind::Ordinary,
+        }
+    }
+
+    /// `None` for a generic opcode.
+    #[inline]
+    pub(crate) fn instruction_info(
+        &self,
+        opcode: Opcode,
+    ) -> Option<&'static tables::InstructionInfo> {
+        opcode.instruction().map(|index| &self.tables.instructions[index])
     }
 
     /// The name of a register class, in lower case.

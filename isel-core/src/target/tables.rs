@@ -7,6 +7,7 @@ use super::runtime::Runtime;
 use super::{Class, Register, Role, Subreg, Target};
 use crate::guard::hook::Hook;
 use isel_ops::device::{KernelRole, Merge};
+use isel_ops::instruction::{InstructionKind, Writing};
 use isel_ops::jump_table::JumpTables;
 use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
@@ -29,6 +30,7 @@ pub struct Tables {
     pub features: &'static [(&'static str, Features)],
     pub cpus: &'static [(&'static str, Features)],
     pub registers: &'static [&'static str],
+    pub physical: Physical,
     pub subregs: &'static [SubregInfo],
     pub classes: &'static [ClassInfo],
     /// For each pair of classes, the largest class within both.
@@ -70,6 +72,7 @@ impl Tables {
         features: &[],
         cpus: &[],
         registers: &[],
+        physical: Physical { parts: &[], numbers: &[], reserved: &[], order: &[] },
         subregs: &[],
         classes: &[],
         common_subclass: &[],
@@ -92,6 +95,18 @@ impl Tables {
     }
 }
 
+/// What is declared of registers, by their indices.
+#[derive(Clone, Copy)]
+pub struct Physical {
+    /// A register, the start and the end of some of its bits, and the register that those are.
+    /// They are sorted by the whole, and a tuple's first member comes first.
+    pub parts: &'static [[u16; 4]],
+    /// Sorted.
+    pub numbers: &'static [(u16, u16)],
+    pub reserved: &'static [(Features, &'static [u16])],
+    pub order: &'static [u16],
+}
+
 pub struct SubregInfo {
     pub name: &'static str,
     pub start: u32,
@@ -107,22 +122,13 @@ pub struct ClassInfo {
     pub named: usize,
     /// Empty if they are not listed.
     pub registers: &'static [Register],
-    pub tuple: Option<TupleInfo>,
+    /// The class of its members, if it is a tuple.
+    pub member: Option<Class>,
     /// The first class of like divergence that is linked to it by shared registers or parts.
     pub file: Class,
     /// How many registers of that file each of its own takes up.
     pub lanes: u32,
     pub is_divergent: bool,
-}
-
-/// Member `k` of register `n` is number `n * align + k * stride` in the list of `member`.
-#[derive(Clone, Copy)]
-pub struct TupleInfo {
-    pub member: Class,
-    pub align: usize,
-    pub stride: usize,
-    /// The first member has the highest bits.
-    pub high_first: bool,
 }
 
 /// Where values of a type live, given these features.
@@ -150,19 +156,66 @@ pub enum OperandInfo {
     Immediate(u16),
     Label,
     Flags(Register),
+    /// This one register, which holds a value of that class.
+    Fixed(Register, Class),
+}
+
+impl OperandInfo {
+    /// The register of an operand that instructions list among their implicit ones.
+    #[inline]
+    pub fn implicit(self) -> Option<Register> {
+        match self {
+            OperandInfo::Flags(register) | OperandInfo::Fixed(register, _) => Some(register),
+            _ => None,
+        }
+    }
 }
 
 pub struct InstructionInfo {
     pub name: &'static str,
-    /// Only `Register` and `Flags`.
+    /// Only `Register`, `Fixed` and `Flags`.
     pub results: &'static [OperandInfo],
+    /// For each result.
+    pub writing: &'static [Writing],
+    /// An operand of several parts is listed as those.
     pub operands: &'static [OperandInfo],
     pub implicit: &'static [(Register, Role)],
     pub accesses_memory: bool,
     /// It does more than to read memory and give results.
     pub has_effect: bool,
     pub is_float: bool,
-    pub is_terminator: bool,
+    pub kind: InstructionKind,
+    /// The class of which it zeroes the rest when it writes its first result.
+    pub zeroes: Option<Class>,
+    /// It loads, whatever else it does.
+    pub loads: bool,
+    pub has_fixed_operands: bool,
+    /// It only describes the parts of an operand, and stands in no function.
+    pub is_compound: bool,
+}
+
+impl InstructionInfo {
+    /// Its implicit operands, in the order in which a function has them. `keeps_flags` says that
+    /// something reads the flags that it sets.
+    #[inline]
+    pub fn for_each_implicit(&self, keeps_flags: bool, mut visit: impl FnMut(Register, Role)) {
+        for (index, &result) in self.results.iter().enumerate() {
+            let (register, is_read) = match result {
+                OperandInfo::Flags(register) => (register, keeps_flags),
+                OperandInfo::Fixed(register, _) => {
+                    (register, matches!(self.writing[index], Writing::Late | Writing::Early))
+                }
+                _ => continue,
+            };
+            visit(register, if is_read { Role::ImplicitDef } else { Role::Clobber });
+        }
+        for register in self.operands.iter().filter_map(|operand| operand.implicit()) {
+            visit(register, Role::ImplicitUse);
+        }
+        for &(register, role) in self.implicit {
+            visit(register, role);
+        }
+    }
 }
 
 pub struct OperationInfo {

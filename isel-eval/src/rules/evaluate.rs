@@ -137,7 +137,7 @@ impl<D: Domain> Evaluation<'_, D> {
         fused: &[TermId],
     ) -> Result<Ledger<D::Bits>, Stop> {
         let (subject, case) = (instance.subject, &instance.case);
-        let trace = Trace::new(domain, source, subject.pointer(), subject.target);
+        let trace = Trace::new(domain, source, subject);
         let values = vec![Values::new(); case.choices.len()];
         let mut this = Evaluation { subject, case, domain, trace, values };
         for term in subject.terms(true) {
@@ -309,8 +309,10 @@ impl<D: Domain> Evaluation<'_, D> {
                 Value::defined(self.domain.constant(REGISTER_BITS, value as i128))
             }
             TermKind::Relocated { symbol, relocation } => {
-                let (meaning, symbol) =
-                    (&subject.description().relocations[relocation], &self.values[symbol][0]);
+                let (meaning, symbol) = (
+                    &subject.description().relocations[relocation].meaning,
+                    &self.values[symbol][0],
+                );
                 return self.interpreter().meaning(
                     self.domain,
                     &mut self.trace,
@@ -358,7 +360,12 @@ impl<D: Domain> Evaluation<'_, D> {
     fn instruction(&mut self, index: usize, operands: &[TermId]) -> Result<Values<D::Bits>, Stop> {
         let subject = self.subject;
         // No guard sees the number that the linker puts in a field.
-        for (&operand, kind) in operands.iter().zip(subject.tables().instructions[index].operands) {
+        let (all, mut position) = (subject.tables().instructions, 0);
+        for (&operand, parts) in
+            operands.iter().zip(&subject.description().instructions[index].compounds)
+        {
+            let kind = &all[index].operands[position];
+            position += parts.map_or(1, |parts| all[parts].operands.len());
             if let (TermKind::Relocated { .. }, &OperandInfo::Immediate(field)) =
                 (subject.kind(operand), kind)
                 && let Some(range) = subject.description().fields[field as usize].range

@@ -2,11 +2,13 @@
 //!
 //! That a result has the right kinds of effects in the right order is the pattern compiler's check.
 
+use super::case::Subject;
 use super::ledger::{Ledger, Mismatch, Source, Unknown};
 use super::logic::Logic;
 use super::memory::{Hit, Memory};
 use crate::interpreter::{Effect, Host, Stop, Values, plain};
 use isel_core::Target;
+use isel_ops::jump_table::TableEntry;
 use isel_ops::meaning::{self, Domain, Value};
 use isel_ops::{Cond, Op, Ordering, Type};
 use smallvec::smallvec;
@@ -28,6 +30,7 @@ pub struct Trace<'s, D: Domain> {
     source: Source<'s, D>,
     pointer: Type,
     target: &'static Target,
+    table_entry: Option<TableEntry>,
     memory: Memory<D::Bits>,
     record: Record<D::Bits>,
     /// The pattern's record, once the result is being evaluated.
@@ -68,15 +71,14 @@ fn is_ordered(
 }
 
 impl<'s, D: Domain> Trace<'s, D> {
-    pub fn new(
-        domain: &mut D,
-        source: Source<'s, D>,
-        pointer: Type,
-        target: &'static Target,
-    ) -> Self {
+    pub fn new(domain: &mut D, source: Source<'s, D>, subject: Subject) -> Self {
+        let (pointer, target) = (subject.pointer(), subject.target);
+        let mut kinds = subject.tables().jump_tables.iter();
+        let table_entry =
+            kinds.find(|kind| subject.rule.features.contains(kind.features)).map(|kind| kind.entry);
         let (ledger, record) = (Ledger::new(domain), Record::new(domain, pointer));
         let memory = Memory { cells: Vec::new(), big_endian: target.is_big_endian() };
-        Trace { ledger, source, pointer, target, memory, record, pattern: None }
+        Trace { ledger, source, pointer, target, table_entry, memory, record, pattern: None }
     }
 
     pub fn draw(&mut self, domain: &mut D, unknown: Unknown, ty: Type) -> D::Bits {
@@ -322,10 +324,17 @@ impl<D: Domain> Host<D> for Trace<'_, D> {
             }
             Op::BR_TABLE => {
                 let index = self.defined(domain, operands[0]);
-                let offset = domain.with(Op::SHL, &index, self.pointer.bytes().ilog2() as i128);
-                let entry = Value::defined(domain.binary(Op::ADD, &operands[1].bits, &offset));
-                let load = Effect { memory: self.pointer, ..*effect };
-                let destination = self.access(domain, &load, &entry, |_, _| None);
+                let distance = self.table_entry.and_then(TableEntry::distance);
+                let (table, memory) = (&operands[1].bits, distance.unwrap_or(self.pointer));
+                let offset = domain.with(Op::SHL, &index, memory.bytes().ilog2() as i128);
+                let entry = Value::defined(domain.binary(Op::ADD, table, &offset));
+                let mut destination =
+                    self.access(domain, &Effect { memory, ..*effect }, &entry, |_, _| None);
+                if distance.is_some() {
+                    let distance = self.defined(domain, &destination);
+                    let distance = domain.extend(&distance, self.pointer.bits(), true);
+                    destination = Value::defined(domain.binary(Op::ADD, table, &distance));
+                }
                 self.branch(domain, &always, &destination);
             }
             op if effect.ty == Type::VOID => {

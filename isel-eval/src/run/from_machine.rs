@@ -11,7 +11,7 @@ use super::wave::Meeting;
 use isel_core::__private::{Duty, OperandInfo, Tables};
 use isel_core::machine::{Instruction, MachineFunction, Operand, Role, VirtualRegister};
 use isel_core::{Opcode, Register, Symbol, Target};
-use isel_ops::describe::Meaning;
+use isel_ops::describe::Declared;
 use std::collections::HashMap;
 
 /// A register that no convention names is passed with this many bits.
@@ -45,11 +45,7 @@ struct Unit {
 pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) -> Outcome<Code> {
     let operands =
         || function.blocks().flat_map(|block| block.instructions()).flat_map(|it| it.operands());
-    let defined = operands().filter_map(|operand| match operand {
-        Operand::Def(register) => Some(register.index() + 1),
-        _ => None,
-    });
-    let first_object = defined.max().unwrap_or(0);
+    let first_object = function.register_count();
     let (mut is_read, mut units) = (vec![false; first_object], HashMap::new());
     let (target, mut cells) = (function.target(), HashMap::new());
     let first_record = first_object + function.stack_objects().len();
@@ -68,7 +64,8 @@ pub fn translate(image: &mut Image, index: usize, function: &MachineFunction) ->
             Unit { key, cell: *cells.entry(key).or_insert(next), width }
         });
     }
-    let out = Translator::new(target, image.bridges.pointer, first_unit + cells.len());
+    let mut out = Translator::new(target, image.bridges.pointer, first_unit + cells.len());
+    out.table_distance = function.subtarget().jump_tables().and_then(|kind| kind.entry.distance());
     let (held, symbols) = Default::default();
     let from = FromMachine {
         image,
@@ -129,7 +126,9 @@ impl FromMachine<'_, '_> {
                         .opcode()
                         .instruction()
                         .map(|it| &Tables::of(self.target).instructions[it]);
-                    if info.is_some_and(|info| info.is_terminator && !info.results.is_empty()) {
+                    if info
+                        .is_some_and(|info| info.kind.is_terminator() && !info.results.is_empty())
+                    {
                         self.out.branch_last();
                     }
                 }
@@ -231,7 +230,9 @@ impl FromMachine<'_, '_> {
                 let address = self.symbol(symbol)?.wrapping_add_signed(offset as i64);
                 let (address, pointer) = (self.out.address(address), self.out.pointer);
                 let Some(relocation) = relocation else { return Ok(address) };
-                let meaning = &self.target.description().relocations[relocation.0 as usize];
+                let Declared { name, place, meaning } =
+                    &self.target.description().relocations[relocation.index()];
+                self.out.require_meaning("relocation", name, *place, meaning)?;
                 let results = self.out.meaning(meaning, &[address], &[pointer], |_| true)?;
                 results.into_iter().flatten().next().ok_or("a relocation has no value")?
             }
@@ -250,9 +251,11 @@ impl FromMachine<'_, '_> {
                 image.library_function(&function.library_functions()[index as usize])
             }
             Symbol::Constant(index) => image.pool(function.constants()[index as usize]),
-            Symbol::JumpTable(index) => {
-                image.jump_table(self.index, &function.jump_tables()[index as usize])
-            }
+            Symbol::JumpTable(index) => image.jump_table(
+                self.index,
+                &function.jump_tables()[index as usize],
+                self.out.table_distance,
+            ),
             other => Err(format!("{other:?} has no address")),
         }?;
         self.symbols.insert(symbol, address);
@@ -315,6 +318,23 @@ impl FromMachine<'_, '_> {
         Ok(())
     }
 
+    /// The value of each operand, from those of their parts.
+    fn assemble(
+        &mut self,
+        mut parts: &[Place],
+        compounds: &[Option<usize>],
+    ) -> Outcome<Vec<Place>> {
+        let declared = &self.target.description().instructions;
+        let value = |&compound: &Option<usize>| {
+            let count = compound.map_or(1, |index| declared[index].compounds.len());
+            let taken = parts.split_off(..count).ok_or("an operand is missing")?;
+            let Some(index) = compound else { return Ok(taken[0]) };
+            let values = self.out.meaning(&declared[index].meaning, taken, &[], |_| true)?;
+            Ok(values.into_iter().flatten().next().ok_or("an operand has no value")?)
+        };
+        compounds.iter().map(value).collect()
+    }
+
     fn own_instruction(&mut self, index: usize, operands: &[Operand]) -> Outcome<()> {
         let info = &Tables::of(self.target).instructions[index];
         let described = &self.target.description().instructions[index];
@@ -323,19 +343,24 @@ impl FromMachine<'_, '_> {
         if has_duty(Duty::Parameter) || has_duty(Duty::Results) || has_duty(Duty::TailResults) {
             self.receive_by_position(operands);
             return Ok(());
-        } else if let Meaning::Opaque(reason) = &described.meaning {
-            return Err(format!("the instruction is opaque: {reason}"));
         }
-        // Flags are named among the implicit operands, and everything else in its order.
+        self.out.require_meaning(
+            "instruction",
+            &described.name,
+            described.place,
+            &described.meaning,
+        )?;
+        // Flags and fixed registers are among the implicit operands, and everything else in its order.
         let mut explicit = operands.iter().copied();
-        let mut operand = |kind: &OperandInfo, role| match *kind {
-            OperandInfo::Flags(register) => Operand::Physical(register, role),
-            _ => explicit.next().unwrap_or(Operand::NoRegister),
+        let mut operand = |kind: &OperandInfo, role| match kind.implicit() {
+            Some(register) => Operand::Physical(register, role),
+            None => explicit.next().unwrap_or(Operand::NoRegister),
         };
         let results: Vec<Operand> =
             info.results.iter().map(|kind| operand(kind, Role::ImplicitDef)).collect();
-        let inputs = info.operands.iter().map(|kind| self.read(operand(kind, Role::ImplicitUse)));
-        let inputs: Vec<Place> = inputs.collect::<Outcome<_>>()?;
+        let parts = info.operands.iter().map(|kind| self.read(operand(kind, Role::ImplicitUse)));
+        let parts: Vec<Place> = parts.collect::<Outcome<_>>()?;
+        let inputs = self.assemble(&parts, &described.compounds)?;
         let with_role = |wanted: Role| {
             operands.iter().filter_map(move |operand| match *operand {
                 Operand::Physical(register, role) if role == wanted => Some(register),

@@ -9,6 +9,7 @@ use crate::numbers::Bits;
 use isel_core::__private::Tables;
 use isel_core::machine::PooledConstant;
 use isel_core::{Block, Target};
+use isel_ops::Type;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -196,16 +197,23 @@ impl<'p> Image<'p> {
         Ok(address)
     }
 
-    /// A table of the addresses of a function's blocks.
-    pub fn jump_table(&mut self, function: usize, blocks: &[Block]) -> Outcome<u64> {
-        let (pointer, name) = (self.bridges.pointer, self.name(function).to_owned());
-        let step = pointer.bytes() as u64;
+    /// A table of the addresses of a function's blocks, or of their distances from it in this type.
+    pub fn jump_table(
+        &mut self,
+        function: usize,
+        blocks: &[Block],
+        distance: Option<Type>,
+    ) -> Outcome<u64> {
+        let (entry, name) =
+            (distance.unwrap_or(self.bridges.pointer), self.name(function).to_owned());
+        let step = entry.bytes() as u64;
         let size = step * blocks.len() as u64;
         let table = self.memory.create_named("jump table", size, step, Kind::Writable)?;
         for (index, &block) in (0..).zip(blocks) {
             let kind = Kind::Block(function, block.index() as u32);
             let address = self.memory.create_named(&name, 0, 4, kind)?;
-            self.memory.store(table + index * step, &number(64, address), pointer.bits())?;
+            let value = if distance.is_some() { address.wrapping_sub(table) } else { address };
+            self.memory.store(table + index * step, &number(64, value), entry.bits())?;
         }
         self.memory.seal(table);
         Ok(table)

@@ -7,7 +7,7 @@ use crate::numbers::Numbers;
 use isel_core::__private::Tables;
 use isel_core::machine::{Placement, StackObject};
 use isel_core::{Block, Target};
-use isel_ops::describe::{Body, Meaning, Narrow, TermKind};
+use isel_ops::describe::{self, Body, Declared, Meaning, Narrow, TermKind};
 use isel_ops::device::KernelRole;
 use isel_ops::meaning::{Domain, Operation, evaluate, lane_start};
 use isel_ops::signature::Effect;
@@ -17,6 +17,8 @@ use std::ops::Range;
 pub struct Translator {
     pub target: &'static Target,
     pub pointer: Type,
+    /// The type of a jump table's entries, if they count from the table.
+    pub table_distance: Option<Type>,
     code: Code,
     constants: Vec<Value>,
     /// Cells from here on hold what only one instruction needs.
@@ -49,7 +51,21 @@ impl Translator {
             origin,
             passed,
             space,
+            table_distance: None,
         }
+    }
+
+    /// Names a declaration that has no meaning, and says where it stands.
+    pub fn require_meaning(
+        &self,
+        what: &str,
+        name: &str,
+        place: describe::Place,
+        meaning: &Meaning,
+    ) -> Outcome<()> {
+        let Meaning::Opaque(reason) = meaning else { return Ok(()) };
+        let place = self.target.description().spell_place(place);
+        Err(format!("the {what} `{name}` is opaque: {reason}; it is declared at {place}"))
     }
 
     pub fn finish(self) -> Code {
@@ -312,7 +328,8 @@ impl Translator {
             } else if let Some(result) = self.wave_operation(operation, operands) {
                 return Ok(vec![result]);
             }
-            let meaning = &self.target.description().operations[own];
+            let Declared { name, place, meaning } = &self.target.description().operations[own];
+            self.require_meaning("operation", name, *place, meaning)?;
             return Ok(self
                 .meaning(meaning, operands, types, |_| true)?
                 .into_iter()
@@ -404,11 +421,19 @@ impl Translator {
             Op::BRCOND => Step::Branch { condition: at(0), block: at(1) },
             Op::BR_INDIRECT => Step::JumpToAddress { address: at(0) },
             Op::BR_TABLE => {
-                let (pointer, bits) = (self.pointer, self.pointer.bits());
-                let step = self.number(bits, pointer.bytes() as i64);
+                let (pointer, stored) = (self.pointer, self.table_distance.unwrap_or(self.pointer));
+                let step = self.number(pointer.bits(), stored.bytes() as i64);
                 let offset = self.compute(plain(Op::MUL, pointer), &[operands[0], step]);
                 let entry = self.compute(plain(Op::ADD, pointer), &[operands[1], offset]);
-                Step::JumpToAddress { address: self.load(entry, bits, bits).location }
+                let mut address = self.load(entry, stored.bits(), pointer.bits());
+                if self.table_distance.is_some() {
+                    let unused =
+                        self.number(pointer.bits(), (pointer.bits() - stored.bits()) as i64);
+                    let raised = self.compute(plain(Op::SHL, pointer), &[address, unused]);
+                    let distance = self.compute(plain(Op::SRA, pointer), &[raised, unused]);
+                    address = self.compute(plain(Op::ADD, pointer), &[operands[1], distance]);
+                }
+                Step::JumpToAddress { address: address.location }
             }
             Op::CALL_BEGIN | Op::CALL_END => {
                 let align = Tables::of(self.target).stack_align as u64;

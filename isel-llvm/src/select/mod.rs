@@ -1,5 +1,6 @@
 //! Selecting all functions of a module, on any number of threads, and writing them in order.
 
+mod functions;
 mod graphs;
 mod implicit_floats;
 pub(crate) mod survey;
@@ -9,6 +10,7 @@ use crate::error::Fault;
 use crate::module::Definition;
 use crate::write::{Spellings, write_module};
 use crate::{Error, Module, Phase, Stats};
+pub use functions::Selected;
 use std::io::Write;
 use std::sync::mpsc::sync_channel;
 use std::sync::{Mutex, PoisonError};
@@ -27,29 +29,35 @@ impl Module<'_> {
     ///
     /// An error is that of the first function that has one. Part of the MIR is written by then.
     pub fn select(&self, out: &mut impl Write) -> Result<Stats, Error> {
-        let mut stats = self.select_all(out)?;
-        stats.warnings = Fault::locate_all(std::mem::take(&mut stats.unlocated), self.text);
-        Ok(stats)
-    }
-
-    fn select_all(&self, out: &mut impl Write) -> Result<Stats, Error> {
         let mut stats = self.stats.clone();
         let spellings = stats.timed(Phase::Write, || Spellings::new(self));
         let batches = batches(&self.contents.definitions);
         let threads = self.options.threads.map_or(1, usize::from).min(batches.len());
         if threads > 1 {
             stats.add(&self.select_in_parallel(&batches, threads, &spellings, out)?);
-            return Ok(stats);
+        } else {
+            self.select_in_turn(&batches, &spellings, &mut stats, out)?;
         }
-        let mut text = self.write_first_document(&mut stats, out)?;
-        let mut worker = Worker::new(self, &spellings);
+        stats.warnings = Fault::locate_all(std::mem::take(&mut stats.unlocated), self.text);
+        Ok(stats)
+    }
+
+    fn select_in_turn(
+        &self,
+        batches: &[Batch],
+        spellings: &Spellings,
+        stats: &mut Stats,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let mut text = self.write_first_document(stats, out)?;
+        let mut worker = Worker::new(self, spellings);
         for batch in batches {
             text.clear();
             worker.select_all(batch, &mut text).map_err(|fault| fault.locate(self.text))?;
             out.write_all(&text).map_err(Error::Output)?;
         }
         stats.add(&worker.stats);
-        Ok(stats)
+        Ok(())
     }
 
     /// Gives its buffer for further use.

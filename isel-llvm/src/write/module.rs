@@ -209,21 +209,6 @@ impl ModuleWriter<'_> {
         if let Some(entry) = entry_label(self.module, definition).filter(|_| !taken.is_empty()) {
             put!(self.out, entry, ": ");
         }
-        // The stubs hide all uses. llc would leave an internal function without its landing pad and
-        // its callee-saved registers, and a module of WebAssembly without its table of functions.
-        if (definition.is_internal && !machine.target.device().has_records)
-            || Tables::of(machine.target).runtime.checks_call_types
-        {
-            let symbol = &contents.symbols[definition.symbol as usize];
-            put!(
-                self.out,
-                "store ptr addrspace(",
-                symbol.space as u32,
-                ") @",
-                symbol.name,
-                ", ptr poison "
-            );
-        }
         put!(self.out, "unreachable");
         for block in taken {
             put!(self.out, "\n  ", block.label, ": unreachable");
@@ -248,13 +233,25 @@ impl ModuleWriter<'_> {
         }
     }
 
-    /// Adds a variable that refers to each symbol, since the stubs do not.
-    fn list_symbols(&mut self, list: &str) {
-        let symbols = self.module.contents.symbols.iter();
-        let symbols: Vec<_> =
-            symbols.filter(|symbol| !symbol.name.to_string().starts_with("llvm.")).collect();
+    /// The stubs hide all uses of symbols, so a variable that llc does not emit states them. Else llc
+    /// would take no address to be significant, leave internal functions without landing pads and
+    /// callee-saved registers, drop constants that only hold an address, and declare too little.
+    fn list_symbols(&mut self) {
+        let Module { contents, .. } = self.module;
+        let device = self.module.target().device();
+        let mut symbols: Vec<_> = match device.has_library || device.has_records {
+            true => contents.symbols.iter().collect(),
+            // Elsewhere, a use outside of code would change where variables and kernels may be.
+            false => (contents.definitions.iter().filter(|definition| definition.is_internal))
+                .map(|definition| &contents.symbols[definition.symbol as usize])
+                .collect(),
+        };
+        symbols.retain(|it| !matches!(&it.name, Name::Text(name) if name.starts_with(b"llvm.")));
+        if symbols.is_empty() {
+            return;
+        }
         self.end_line();
-        put!(self.out, "@", list, " = private constant");
+        put!(self.out, "@llvm.isel.used = private constant");
         for has_values in [false, true] {
             put!(self.out, " {");
             for (index, symbol) in symbols.iter().enumerate() {
@@ -271,6 +268,7 @@ impl ModuleWriter<'_> {
             }
             put!(self.out, " }");
         }
+        put!(self.out, ", section \"llvm.metadata\"");
     }
 
     fn finish(&mut self) {
@@ -280,9 +278,7 @@ impl ModuleWriter<'_> {
             let binding = if self.module.machine.flags.is_pic { "" } else { "dso_local " };
             put!(self.out, "@", StackGuard::NAME, " = external ", binding, "global ptr");
         }
-        if self.module.target().device().has_records {
-            self.list_symbols("nvvm.isel.used");
-        }
+        self.list_symbols();
         for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
         {
             self.end_line();

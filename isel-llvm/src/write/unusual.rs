@@ -32,12 +32,8 @@ impl Speller<'_> {
     #[inline(never)]
     pub(super) fn unusual(self, out: &mut Vec<u8>, instruction: Instruction, results: usize) {
         let (results, operands) = instruction.operands().split_at(results);
-        let is_declared = |own: &&Operand| match own {
-            Operand::Physical(_, role) => !role.is_implicit(),
-            other => !matches!(other, Operand::Preserved(_)),
-        };
         let (mut declared, mut rest) =
-            operands.split_at(operands.iter().take_while(is_declared).count());
+            operands.split_at(operands.iter().take_while(|operand| !operand.is_implicit()).count());
         let (opcode, mut moved) = (instruction.opcode().0 as usize, None);
         let form = self.spellings.forms[opcode];
         match (form, rest) {

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 pub struct Program<'m> {
     pub machine: &'m Machine<'m>,
-    /// By priority, then by size, then by declaration.
+    /// By priority, size, preference and declaration.
     pub rules: Vec<Lowered>,
     /// In the order of their rules.
     pub forms: Vec<Form>,
@@ -75,6 +75,6 @@ impl<'m> Program<'m> {
 }
 
 /// What ranks a rule before the order of declaration does.
-pub fn standing(rule: &Rule) -> (i32, usize) {
-    (rule.priority, forms::size(rule))
+pub fn standing(rule: &Rule) -> (i32, usize, i32) {
+    (rule.priority, forms::size(rule), rule.preference)
 }

@@ -21,6 +21,7 @@ fn the_examples_of_the_language_lack_only_coverage() {
     let language = examples("docs/language.md");
     for sources in [
         &language[1..],
+        &examples("docs/machine.md"),
         &examples("docs/vectors.md"),
         &examples("docs/devices.md"),
         &examples("docs/conventions.md"),
@@ -67,4 +68,19 @@ fn the_code_of_the_tutorial_is_that_of_its_target() {
     for line in examples.iter().flat_map(|example| example.lines()) {
         assert!(sources.lines().any(|own| own == line), "the target lacks: {line}");
     }
+}
+
+#[test]
+fn a_library_call_that_no_function_does_is_a_gap() {
+    let machine =
+        "patterns! { machine: class byte: [i8]; class word: [i32]; class single: [f32]; }";
+    let narrow = "patterns! { rules: expand narrow: fptosi(_): i8 => library; }";
+    let gap = "`narrow` calls the library, which has no function for these types";
+    let report =
+        |sets: &[&str]| messages(&Vec::from_iter(sets.iter().map(|&set| set.to_owned()))).concat();
+    // The report lists only the first operations in full.
+    let rest = "patterns! { rest:
+        for OP in [add, sub, and, or, xor, shl, srl, sra, icmp, fcmp, mul] { unsupported binary: OP(_, _) => \"\"; } }";
+    assert!(report(&[machine, narrow, rest]).contains(gap), "{}", report(&[machine, narrow, rest]));
+    assert!(!report(&[machine, rest]).contains("calls the library"));
 }

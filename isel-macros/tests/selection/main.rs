@@ -1,6 +1,8 @@
 //! Small targets that use each feature of the language, selected through the library.
 
+mod cisc;
 mod conventions;
+mod editing;
 mod folding;
 mod gpu;
 mod listing;

@@ -10,7 +10,7 @@ isel_macros::patterns! { atomics:
         rule store_release: store<MEMORY, release | seq_cst>(x, address) => [<STLR K>](x, address);
 
         #[feature(lse)] {
-            inst [<CASAL K>](expected: GPR, new: GPR, address: gpr64sp) -> GPR = cmpxchg<MEMORY>(address, expected, new);
+            inst [<CASAL K>](expected: GPR, new: GPR, address: gpr64sp) -> tied expected = cmpxchg<MEMORY>(address, expected, new);
             for (NAME, OP) in [
                 (SWP, atomic_swap), (LDADD, atomic_add), (LDSET, atomic_or), (LDEOR, atomic_xor),
                 (LDSMIN, atomic_smin), (LDSMAX, atomic_smax), (LDUMIN, atomic_umin), (LDUMAX, atomic_umax),
@@ -32,7 +32,7 @@ isel_macros::patterns! { atomics:
 
         // `llc` turns this into a loop after register allocation, so no spill can break the reservation.
         #[clobbers(nzcv)]
-        inst [<CMP_SWAP_ BITS>](address: gpr64common, expected: GPR, new: GPR) -> (GPR, gpr32)
+        inst [<CMP_SWAP_ BITS>](address: gpr64common, expected: GPR, new: GPR) -> (early GPR, early gpr32)
             means (cmpxchg<MEMORY>(address, expected, new), undef);
         // The loop reads both results. Without a use, `llc` would put the zero register there.
         inst [<KEEP K>] as FAKE_USE(old: GPR, status: gpr32) means ();
@@ -48,7 +48,7 @@ isel_macros::patterns! { atomics:
         => build outlined_pair(address, old_low, old_high, low, high) emits [zext, shl, or];
     #[clobbers(nzcv)]
     inst CMP_SWAP_128(address: gpr64common, old_low: gpr64, old_high: gpr64, low: gpr64, high: gpr64)
-        -> (gpr64common, gpr64common, _: gpr32common)
+        -> (early gpr64common, early gpr64common, temporary gpr32common)
         = cmpxchg_pair(address, old_low, old_high, low, high);
 
     #[duty(load_pair)] #[effect(other)]

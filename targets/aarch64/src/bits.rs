@@ -45,7 +45,7 @@ isel_macros::patterns! { bits:
         #[zeroes(gpr64)]
         inst [<UBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<unsigned_field R>](x, right, last);
         inst [<SBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<signed_field R>](x, right, last);
-        inst [<BFM R ri>](into: GPR, x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR
+        inst [<BFM R ri>](into: GPR, x: GPR, right: [<Bit R>], last: [<Bit R>]) -> tied into
             means or(bic(into, [<unsigned_field R>](-1, right, last)), [<unsigned_field R>](x, right, last));
 
         rule shift_left: shl(x, const n: T) => [<UBFM R ri>](x, { -n & TOP }, { -n + TOP });

@@ -39,6 +39,24 @@ isel_macros::patterns! { machine:
         class fpr128: [f128, v16i8, v8i16, v4i32, v2i64, v8f16, v4f32, v2f64] = [q0..=q31] { hsub: fpr16, ssub: fpr32, dsub: fpr64 }
     }
 
+    numbers [x0..=x28, fp, lr, sp];
+    numbers [xzr] from 31;
+    numbers [q0..=q31];
+    // Those that need no saving come first, and among them those in which nothing passes.
+    order [x8..=x17, x0..=x7, x19..=x28, lr, fp];
+    order [d16..=d31, d0..=d15];
+    // Some systems keep it for themselves.
+    reserved [x18];
+    for (R, NAME) in [
+        (x9, "reserve-x9"), (x10, "reserve-x10"), (x11, "reserve-x11"), (x12, "reserve-x12"), (x13, "reserve-x13"),
+        (x14, "reserve-x14"), (x15, "reserve-x15"), (x20, "reserve-x20"), (x21, "reserve-x21"), (x22, "reserve-x22"),
+        (x23, "reserve-x23"), (x24, "reserve-x24"), (x25, "reserve-x25"), (x26, "reserve-x26"), (x27, "reserve-x27"),
+        (x28, "reserve-x28"), (lr, "reserve-lr-for-ra"),
+    ] {
+        feature [<reserve_ R>] = NAME;
+        #[feature([<reserve_ R>])] reserved [R];
+    }
+
     imm Int32: i32;
     imm Int64: i64;
 }

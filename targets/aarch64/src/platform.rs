@@ -89,11 +89,8 @@ isel_macros::patterns! { platform:
             "call-saved-x10", "call-saved-x11", "call-saved-x12", "call-saved-x13", "call-saved-x14", "call-saved-x15",
             "call-saved-x18", "call-saved-x8", "call-saved-x9", "execute-only", "fix-cortex-a53-835769", "fmv",
             "force-32bit-jump-tables", "harden-sls-blr", "harden-sls-nocomdat", "no-bti-at-return-twice",
-            "no-neg-immediates", "reserve-lr-for-ra", "reserve-x1", "reserve-x10", "reserve-x11", "reserve-x12",
-            "reserve-x13", "reserve-x14", "reserve-x15", "reserve-x18", "reserve-x2", "reserve-x20", "reserve-x21",
-            "reserve-x22", "reserve-x23", "reserve-x24", "reserve-x25", "reserve-x26", "reserve-x27", "reserve-x28",
-            "reserve-x3", "reserve-x4", "reserve-x5", "reserve-x6", "reserve-x7", "reserve-x9", "tagged-globals",
-            "tpidr-el1", "tpidr-el2", "tpidr-el3", "tpidrro-el0",
+            "no-neg-immediates", "reserve-x1", "reserve-x18", "reserve-x2", "reserve-x3", "reserve-x4", "reserve-x5",
+            "reserve-x6", "reserve-x7", "tagged-globals", "tpidr-el1", "tpidr-el2", "tpidr-el3", "tpidrro-el0",
         ], "llc acts on them after selection, or they are off";
         harmless features [
             "a320", "a35", "a510", "a520", "a520ae", "a53", "a55", "a57", "a64fx", "a65", "a710", "a715", "a72", "a720",

@@ -6,7 +6,7 @@ isel_macros::patterns! { atomics:
     for (MEMORY, BITS) in [(i8, 8), (i16, 16), (i32, 32)] {
         // `llc` turns this into a loop after register allocation, so no spill can break the reservation.
         #[clobbers(cpsr)]
-        inst [<CMP_SWAP_ BITS>](address: gprnopc, expected: gprnopc, new: gprnopc) -> (gprnopc, _: gprnopc)
+        inst [<CMP_SWAP_ BITS>](address: gprnopc, expected: gprnopc, new: gprnopc) -> (early gprnopc, temporary gprnopc)
             means cmpxchg<MEMORY, relaxed>(address, expected, new);
     }
     // The loop extends the expected value in its own register, which must change nothing.
@@ -25,7 +25,7 @@ isel_macros::patterns! { atomics:
     fragment low_word(pair) = trunc(pair: i64): i32;
     fragment high_word(pair) = trunc(srl(pair: i64, 32)): i32;
     #[clobbers(cpsr)]
-    inst CMP_SWAP_64(address: gprpair, expected: gprpair, new: gprpair) -> (gprpair, _: gprpair) means {
+    inst CMP_SWAP_64(address: gprpair, expected: gprpair, new: gprpair) -> (early gprpair, temporary gprpair) means {
         let (low, high) = cmpxchg_pair<relaxed>(low_word(address), low_word(expected), high_word(expected), low_word(new), high_word(new));
         build_pair(low, high): i64
     };
@@ -64,7 +64,7 @@ isel_macros::patterns! { atomics:
         op store_exclusive_pair(low: i32, high: i32, address: ptr) -> i32;
         #[ends("14, $noreg")] {
             inst LDREXD(address: gprnopc) -> gprpair opaque "it takes a reservation";
-            inst STREXD(x: gprpair, address: gprnopc) -> gprnopc opaque "it needs a reservation";
+            inst STREXD(x: gprpair, address: gprnopc) -> early gprnopc opaque "it needs a reservation";
         }
     }
     rule load_exclusive_pair: load_exclusive_pair(address) => {

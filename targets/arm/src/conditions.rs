@@ -70,8 +70,8 @@ isel_macros::patterns! { conditions:
     }
 
     #[written(register_last)] {
-        inst MOVCCr(old: gprnopc, new: gprnopc, cond: Code, f: cpsr) -> gprnopc means select(flags_meet(cond, f), new, old);
-        inst MOVCCi16(old: gprnopc, new: Half, cond: Code, f: cpsr) -> gprnopc means select(flags_meet(cond, f), new, old);
+        inst MOVCCr(old: gprnopc, new: gprnopc, cond: Code, f: cpsr) -> tied old means select(flags_meet(cond, f), new, old);
+        inst MOVCCi16(old: gprnopc, new: Half, cond: Code, f: cpsr) -> tied old means select(flags_meet(cond, f), new, old);
     }
     rule select_constant: select(Condition(cond, f), const a, b) => MOVCCi16(b, a, cond, f);
     rule select_else_constant: select(Condition(const cond, f), a, const b) => MOVCCi16(a, b, { cond ^ 1 }, f);

@@ -36,7 +36,7 @@ isel_macros::patterns! { floats:
                 inst [<VSQRT F>](x: FPR) -> FPR = fsqrt(x);
                 inst [<VNMUL F>](a: FPR, b: FPR) -> FPR = fneg(fmul(a, b));
                 #[feature(vfp4)]
-                inst [<VFMA F>](c: FPR, a: FPR, b: FPR) -> FPR = fma(a, b, c);
+                inst [<VFMA F>](c: FPR, a: FPR, b: FPR) -> tied c = fma(a, b, c);
                 inst [<VCMP F>](a: FPR, b: FPR) -> fpscr_nzcv means compare_floats(a, b);
             }
         }
@@ -49,7 +49,7 @@ isel_macros::patterns! { floats:
         rule compare_floats: compare_floats(a: T, b) => FMSTAT([<VCMP F>](a, b));
 
         #[written(register_last)]
-        inst [<VMOV F cc>](old: FPR, new: FPR, cond: Code, f: cpsr) -> FPR means select(flags_meet(cond, f), new, old);
+        inst [<VMOV F cc>](old: FPR, new: FPR, cond: Code, f: cpsr) -> tied old means select(flags_meet(cond, f), new, old);
         rule select_float: select(Condition(cond, f), a, b) => [<VMOV F cc>](b, a, cond, f);
     }
 

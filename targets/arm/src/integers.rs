@@ -86,7 +86,7 @@ isel_macros::patterns! { integers:
                 select(icmp<ule>(end, 32), RIGHT(shl(x, sub(32, end)), sub(32, width)), undef)
             };
         }
-        inst BFC(x: gprnopc, kept: Kept) -> gprnopc = and(x, kept);
+        inst BFC(x: gprnopc, kept: Kept) -> tied x = and(x, kept);
     }
     inst MOVi32imm(c: Int32) -> gprnopc = c;
 

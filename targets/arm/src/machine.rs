@@ -46,5 +46,14 @@ isel_macros::patterns! { machine:
     tuple qpr: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [dsub_0, dsub_1] of dpr, align 2, registers [q0..=q15];
     tuple qqpr = [dsub_0..=dsub_3] of dpr, align 4;
 
+    numbers [r0..=r12, sp, lr];
+    numbers [s0..=s31];
+    numbers [d0..=d31];
+    numbers [q0..=q15];
+    order [r0..=r3, r12, lr, r4..=r11];
+    order [d16..=d31, d0..=d15];
+    feature reserve_r9 = "reserve-r9";
+    #[feature(reserve_r9)] reserved [r9];
+
     imm Int32: i32;
 }

@@ -80,7 +80,7 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
 
     for (GET, BITS, HALF, WHOLE, COUNT) in [(u8, 8, v8i8, v16i8, 8), (u16, 16, v4i16, v8i16, 4), (i32, 32, v2i32, v4i32, 2)] {
         inst [<VGETLN GET>](v: dpr, i: [<Lane COUNT>]) -> gprnopc = extract(v: HALF, i);
-        inst [<VSETLNi BITS>](v: dpr, x: gprnopc, i: [<Lane COUNT>]) -> dpr = insert(v, x, i): HALF;
+        inst [<VSETLNi BITS>](v: dpr, x: gprnopc, i: [<Lane COUNT>]) -> tied v = insert(v, x, i): HALF;
         for (PART, FIRST) in [(dsub_0, 0), (dsub_1, COUNT)] {
             rule extract_from_half: extract(v: WHOLE, const i) => [<VGETLN GET>](v.PART, { i - FIRST });
             rule insert_in_half: insert(v, x, const i): WHOLE => qpr { PART: [<VSETLNi BITS>](v.PART, x, { i - FIRST }), ..v };
@@ -100,8 +100,8 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
         => qpr { dsub_0: dpr_vfp2 { ssub_0: a, ssub_1: b }, dsub_1: dpr_vfp2 { ssub_0: c, ssub_1: d } };
 
     for (R, BITS, V, CLASS) in [(d, 8, v8i8, dpr), (d, 16, v4i16, dpr), (q, 8, v16i8, qpr), (q, 16, v8i16, qpr), (q, 32, v4i32, qpr)] {
-        inst [<VZIP R BITS>](a: CLASS, b: CLASS) -> (CLASS, CLASS) = (zip_low(a, b): V, zip_high(a, b): V);
-        inst [<VUZP R BITS>](a: CLASS, b: CLASS) -> (CLASS, CLASS) = (unzip_even(a, b): V, unzip_odd(a, b): V);
+        inst [<VZIP R BITS>](a: CLASS, b: CLASS) -> (tied a, tied b) = (zip_low(a, b): V, zip_high(a, b): V);
+        inst [<VUZP R BITS>](a: CLASS, b: CLASS) -> (tied a, tied b) = (unzip_even(a, b): V, unzip_odd(a, b): V);
     }
-    inst VTRNd32(a: dpr, b: dpr) -> (dpr, dpr) = (zip_low(a, b): v2i32, zip_high(a, b): v2i32);
+    inst VTRNd32(a: dpr, b: dpr) -> (tied a, tied b) = (zip_low(a, b): v2i32, zip_high(a, b): v2i32);
 }}

@@ -63,7 +63,7 @@ isel_macros::patterns! { platform:
         harmless features [
             "aapcs-frame-chain", "big-endian-instructions", "execute-only", "fix-cmse-cve-2021-35465",
             "fix-cortex-a57-aes-1742098", "harden-sls-blr", "harden-sls-nocomdat", "harden-sls-retbr",
-            "no-bti-at-return-twice", "no-movt", "no-neg-immediates", "noarm", "reserve-r9", "soft-float",
+            "no-bti-at-return-twice", "no-movt", "no-neg-immediates", "noarm", "soft-float",
         ], "llc acts on them after selection, or they are off";
         harmless features [
             "32bit", "a12", "a15", "a17", "a32", "a35", "a5", "a53", "a55", "a57", "a7", "a72", "a73", "a75", "a76",

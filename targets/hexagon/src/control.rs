@@ -10,9 +10,9 @@ isel_macros::patterns! { control:
     }
     rule branch: brcond(Holds(p), to) => J2_jumpt(p, to);
     rule branch_unless: brcond(Refutes(p), to) => J2_jumpf(p, to);
-    // An entry counts from the table. It means what a table of addresses does.
+    // An entry counts from the table.
     inst TABLE_ENTRY as L4_loadri_rr(table: intregs, index: intregs, n: Shift = 2) -> intregs
-        means sub(load(add(table, shl(index, n))), table);
+        means load(add(table, shl(index, n)));
     rule branch_by_table: br_table(index, table) => {
         let start = C4_addipc(relative(table));
         J2_jumpr(A2_add(start, TABLE_ENTRY(start, index)))

@@ -13,7 +13,7 @@ isel_macros::patterns! { floats:
 
     #[reads(usr)] {
         inst F2_sfmpy(a: intregs, b: intregs) -> intregs = fmul(a, b): f32;
-        inst F2_sffma(c: intregs, a: intregs, b: intregs) -> intregs = fma(a, b, c): f32;
+        inst F2_sffma(c: intregs, a: intregs, b: intregs) -> tied c = fma(a, b, c): f32;
         inst F2_conv_sf2df(x: intregs) -> doubleregs = fpext(x: f32): f64;
         inst F2_conv_df2sf(x: doubleregs) -> intregs = fptrunc(x: f64): f32;
         for (F, FLOAT, FPR) in [(sf, f32, intregs), (df, f64, doubleregs)] {

@@ -22,13 +22,13 @@ isel_macros::patterns! { integers:
 
     inst S2_addasl_rrri(a: intregs, x: intregs, n: Scale) -> intregs = add(a, shl(x, n));
     inst S4_addaddi(a: intregs, b: intregs, c: Int32) -> intregs = add(add(a, b), c);
-    inst M2_acci(a: intregs, b: intregs, c: intregs) -> intregs = add(a, add(b, c));
-    inst M4_xor_xacc as M2_xor_xacc(a: intregs, b: intregs, c: intregs) -> intregs = xor(a, xor(b, c));
+    inst M2_acci(a: intregs, b: intregs, c: intregs) -> tied a = add(a, add(b, c));
+    inst M4_xor_xacc as M2_xor_xacc(a: intregs, b: intregs, c: intregs) -> tied a = xor(a, xor(b, c));
 
     inst M2_mpysmi(a: intregs, c: Int32) -> intregs = mul(a, c);
     inst M2_mpyi(a: intregs, b: intregs) -> intregs = mul(a, b);
-    inst M2_maci(sum: intregs, a: intregs, b: intregs) -> intregs = add(sum, mul(a, b));
-    inst M2_mnaci(rest: intregs, a: intregs, b: intregs) -> intregs = sub(rest, mul(a, b));
+    inst M2_maci(sum: intregs, a: intregs, b: intregs) -> tied sum = add(sum, mul(a, b));
+    inst M2_mnaci(rest: intregs, a: intregs, b: intregs) -> tied rest = sub(rest, mul(a, b));
     inst M2_mpy_up(a: intregs, b: intregs) -> intregs = mulhs(a, b);
     inst M2_mpyu_up(a: intregs, b: intregs) -> intregs = mulhu(a, b);
 
@@ -42,18 +42,18 @@ isel_macros::patterns! { integers:
         for (NAME, SHIFT) in [(asl, shl), (lsr, srl), (asr, sra)] {
             inst [<S2_ NAME _i_ R>](x: CLASS, n: BY) -> CLASS = SHIFT(x, n);
             for (ENDING, OP) in [(acc, add), (nac, sub), (and, and), (or, or)] {
-                inst [<S2_ NAME _i_ R _ ENDING>](a: CLASS, x: CLASS, n: BY) -> CLASS = OP(a, SHIFT(x, n));
+                inst [<S2_ NAME _i_ R _ ENDING>](a: CLASS, x: CLASS, n: BY) -> tied a = OP(a, SHIFT(x, n));
             }
         }
         for (NAME, SHIFT) in [(asl, shl), (lsr, srl)] {
-            inst [<S2_ NAME _i_ R _xacc>](a: CLASS, x: CLASS, n: BY) -> CLASS = xor(a, SHIFT(x, n));
+            inst [<S2_ NAME _i_ R _xacc>](a: CLASS, x: CLASS, n: BY) -> tied a = xor(a, SHIFT(x, n));
         }
         inst [<S6_rol_i_ R>](x: CLASS, n: BY) -> CLASS = rotl(x, n);
         rule rotate_right: rotr(x, const n: T) => [<S6_rol_i_ R>](x, { -n & BITS - 1 });
     }
     for (NAME, SHIFT) in [(asl, shl), (lsr, srl), (asr, sra)] {
         inst [<S2_ NAME _r_r>](x: intregs, n: intregs) -> intregs = SHIFT(x, n): i32;
-        inst [<S2_ NAME _r_r_or>](a: intregs, x: intregs, n: intregs) -> intregs = or(a, SHIFT(x, n)): i32;
+        inst [<S2_ NAME _r_r_or>](a: intregs, x: intregs, n: intregs) -> tied a = or(a, SHIFT(x, n)): i32;
         inst [<S2_ NAME _r_p>](x: doubleregs, n: intregs) -> doubleregs means SHIFT(x, zext(n: i32)): i64;
         rule shift_pair: SHIFT(x, n): i64 => [<S2_ NAME _r_p>](x, n.isub_lo);
     }

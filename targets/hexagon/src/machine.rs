@@ -31,6 +31,15 @@ isel_macros::patterns! { machine:
     class hvxvr: [v128i8, v64i16, v32i32] = [v0..=v31];
     tuple hvxwr: [v256i8, v128i16, v64i32] = [vsub_lo, vsub_hi] of hvxvr, align 2, registers [w0..=w15];
 
+    numbers [r0..=r31];
+    numbers [p0..=p3];
+    numbers [v0..=v31];
+    // The frame pointer and the return address.
+    reserved [r30, r31];
+    order [r0..=r15, r28, r16..=r27];
+    feature reserve_r19 = "reserved-r19";
+    #[feature(reserve_r19)] reserved [r19];
+
     imm Int32: i32;
     imm Int64: i64;
 }

@@ -31,7 +31,7 @@ isel_macros::patterns! { pairs:
 
     for (SIGNS, EXTEND) in [(uu, zext), (ss, sext)] {
         inst [<M2_dpmpy SIGNS _s0>](a: intregs, b: intregs) -> doubleregs = mul(EXTEND(a: i32), EXTEND(b: i32)): i64;
-        inst [<M2_dpmpy SIGNS _acc_s0>](sum: doubleregs, a: intregs, b: intregs) -> doubleregs
+        inst [<M2_dpmpy SIGNS _acc_s0>](sum: doubleregs, a: intregs, b: intregs) -> tied sum
             = add(sum, mul(EXTEND(a: i32), EXTEND(b: i32))): i64;
     }
     rule product_with_word: mul(a, zext(b)): i64 => {

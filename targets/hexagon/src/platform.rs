@@ -30,7 +30,7 @@ isel_macros::patterns! { platform:
         refuses features ["+long-calls"], "calls have no extended constant";
         harmless features [
             "compound", "duplex", "long-calls", "mem_noshuf", "memops", "noreturn-stack-elim", "nvj", "nvs", "packets",
-            "prev65", "reserved-r19", "small-data", "tinycore",
+            "prev65", "small-data", "tinycore",
         ], "llc acts on them after selection, or the rules do without what they allow";
         harmless features [
             "audio", "cabac", "hvx", "hvx-ieee-fp", "hvx-qfloat", "hvxv60", "hvxv62", "hvxv65", "hvxv66", "hvxv67",

@@ -14,8 +14,8 @@ isel_macros::patterns! { control:
         MTCTR8(address);
         BCTR8(address)
     };
-    // An entry is four bytes long, and counts from the table. It means what a table of addresses does.
-    inst TABLE_ENTRY as LWAX(table: g8rc_and_g8rc_nox0, offset: g8rc) -> g8rc means sub(load(add(table, shl(offset, 1))), table);
+    // An entry is four bytes long, and counts from the table.
+    inst TABLE_ENTRY as LWAX(table: g8rc_and_g8rc_nox0, offset: g8rc) -> g8rc means load_s32(add(table, offset));
     rule branch_by_table: br_table(index, table) => {
         let start = LDtocL(table, ADDIStocHA8(table));
         let address = ADD8(TABLE_ENTRY(start, RLDICR(index, 2, -4)), start);

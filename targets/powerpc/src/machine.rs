@@ -35,6 +35,16 @@ isel_macros::patterns! { machine:
     class vfrc: [i64] = [vf0..=vf31];
     class vrrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31] { sub_64: vfrc }
 
+    numbers [x0..=x31];
+    numbers [zero8];
+    numbers [cr0..=cr7];
+    numbers [f0..=f31];
+    numbers [v0..=v31];
+    // The table of contents and the thread pointer.
+    reserved [x2, x13];
+    order [x3..=x12, x0, x14..=x31];
+    order [cr0, cr1, cr5..=cr7, cr2..=cr4];
+
     imm Int32: i32;
     imm Int64: i64;
 }

@@ -8,7 +8,7 @@ isel_macros::patterns! { rotations:
     imm High(mask): i64 if mask.is_run() && mask.leading_zeros() == 0 => { 63 - mask.trailing_zeros() };
 
     inst RLWINM(x: gprc, n: AmountW, mask: Run) -> gprc means and(rotl(x, n), mask);
-    inst RLWIMI(old: gprc, x: gprc, n: AmountW, mask: Run) -> gprc means or(and(old, not(mask)), and(rotl(x, n), mask));
+    inst RLWIMI(old: gprc, x: gprc, n: AmountW, mask: Run) -> tied old means or(and(old, not(mask)), and(rotl(x, n), mask));
     inst RLDICL(x: g8rc, n: AmountD, mask: Low) -> g8rc means and(rotl(x, n), mask);
     inst RLDICR(x: g8rc, n: AmountD, mask: High) -> g8rc means and(rotl(x, n), mask);
     inst RLDIC(x: g8rc, n: AmountD, mask: Low) -> g8rc means select(icmp<ne>(srl(mask, n), 0), and(shl(x, n), mask), undef);

@@ -45,7 +45,7 @@ isel_macros::patterns! { memory:
     // An atomic access below the stack waits for all stores.
     #[assembly("stbar\nldstub [%sp-1], %g0")]
     inst FENCE() = fence();
-    inst SWAPri(address: intregs, offset: Int32 = 0, x: intregs) -> intregs = atomic_swap(address, x);
+    inst SWAPri(address: intregs, offset: Int32 = 0, x: intregs) -> tied x = atomic_swap(address, x);
     unsupported exchange: cmpxchg<_>(_, _, _) => "V8 cannot compare and swap";
     unsupported exchange_pair: cmpxchg_pair(_, _, _, _, _) => "V8 cannot compare and swap";
 }

@@ -29,11 +29,10 @@ isel_macros::patterns! { platform:
         ], "arguments pass in that register";
         harmless features [
             "64bit", "detectroundchange", "fix-tn0009", "fix-tn0010", "fix-tn0011", "fix-tn0012", "fix-tn0013",
-            "fixallfdivsqrt", "insertnopload", "no-fmuls", "no-fsmuld", "no-predictor", "reserve-g1", "reserve-g2",
-            "reserve-g3", "reserve-g4", "reserve-g5", "reserve-g6", "reserve-g7", "reserve-i0", "reserve-i1",
-            "reserve-i2", "reserve-i3", "reserve-i4", "reserve-i5", "reserve-l0", "reserve-l1", "reserve-l2",
-            "reserve-l3", "reserve-l4", "reserve-l5", "reserve-l6", "reserve-l7", "reserve-o0", "reserve-o1",
-            "reserve-o2", "reserve-o3", "reserve-o4", "reserve-o5", "slow-rdpc",
+            "fixallfdivsqrt", "insertnopload", "no-fmuls", "no-fsmuld", "no-predictor", "reserve-g1", "reserve-g5",
+            "reserve-g6", "reserve-g7", "reserve-i0", "reserve-i1", "reserve-i2", "reserve-i3", "reserve-i4",
+            "reserve-i5", "reserve-o0", "reserve-o1", "reserve-o2", "reserve-o3", "reserve-o4", "reserve-o5",
+            "slow-rdpc",
         ], "llc acts on them after selection, or they are off";
         harmless features [
             "crypto", "deprecated-v8", "hard-quad-float", "hasleoncasa", "hasumacsmac", "leon", "leoncyclecounter",

@@ -43,8 +43,8 @@ isel_macros::patterns! { conditions:
         | truth: bool with valid = 14, taken = 6, f = compare_signed(truth, 0);
 
     for (MOVE, SET, GPR, FIELD) in [(LOCR, LOCHI, gr32bit, Half), (LOCGR, LOCGHI, gr64bit, HalfG)] {
-        inst SET(old: GPR, new: FIELD, valid: Possible, taken: Taken, f: cc) -> GPR means select(order_is_in(taken, f), new, old);
-        inst MOVE(old: GPR, new: GPR, valid: Possible, taken: Taken, f: cc) -> GPR means select(order_is_in(taken, f), new, old);
+        inst SET(old: GPR, new: FIELD, valid: Possible, taken: Taken, f: cc) -> tied old means select(order_is_in(taken, f), new, old);
+        inst MOVE(old: GPR, new: GPR, valid: Possible, taken: Taken, f: cc) -> tied old means select(order_is_in(taken, f), new, old);
         rule select_constant: select(Condition(valid, taken, f), const a, b) => SET(b, a, valid, taken, f);
         rule select: select(Condition(valid, taken, f), a, b) => MOVE(b, a, valid, taken, f);
     }

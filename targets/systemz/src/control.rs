@@ -6,9 +6,9 @@ isel_macros::patterns! { control:
     inst BRC(valid: Possible, taken: Taken, to: label, f: cc) means brcond(order_is_in(taken, f), to);
     rule branch: brcond(Condition(valid, taken, f), to) => BRC(valid, taken, to, f);
 
-    // An entry is four bytes long, and counts from the table. It means what a table of addresses does.
+    // An entry is four bytes long, and counts from the table.
     inst TABLE_ENTRY as LGF(table: addr64bit, more: Int32 = 0, offset: addr64bit) -> gr64bit
-        means sub(load(add(table, shl(offset, 1))), table);
+        means load_s32(add(table, offset));
     rule branch_by_table: br_table(index, table) => {
         let start = LARL(table);
         BR(AGRK(TABLE_ENTRY(start, SLLG(index, 2)), start))

@@ -12,10 +12,10 @@ isel_macros::patterns! { floats:
         inst NEGATE(x: FPR) -> FPR = fneg(x);
         inst POSITIVE(x: FPR) -> FPR = fabs(x);
         #[reads(fpc)] {
-            inst PRODUCT(a: FPR, b: FPR) -> FPR = fmul(a, b);
-            inst [<D P BR>](a: FPR, b: FPR) -> FPR = fdiv(a, b);
+            inst PRODUCT(a: FPR, b: FPR) -> tied a = fmul(a, b);
+            inst [<D P BR>](a: FPR, b: FPR) -> tied a = fdiv(a, b);
             inst [<SQ P BR>](x: FPR) -> FPR = fsqrt(x);
-            inst [<MA P BR>](c: FPR, a: FPR, b: FPR) -> FPR = fma(a, b, c);
+            inst [<MA P BR>](c: FPR, a: FPR, b: FPR) -> tied c = fma(a, b, c);
             rule multiply_add: fmuladd(a, b, c) => [<MA P BR>](c, a, b);
             for (OP, MODE) in [(fnearbyint, 0), (fround, 1), (froundeven, 4), (ftrunc, 5), (fceil, 6), (ffloor, 7)] {
                 inst [<FI P BRA_ OP>] as [<FI P BRA>](mode: Int32 = MODE, x: FPR, quiet: Int32 = 4) -> FPR = OP(x);
@@ -26,8 +26,8 @@ isel_macros::patterns! { floats:
                 inst [<C P L I BR>](mode: Int32 = 0, x: GPR, quiet: Int32 = 0) -> FPR = uitofp(x);
             }
             #[clobbers(cc)] {
-                inst [<A P BR>](a: FPR, b: FPR) -> FPR = fadd(a, b);
-                inst [<S P BR>](a: FPR, b: FPR) -> FPR = fsub(a, b);
+                inst [<A P BR>](a: FPR, b: FPR) -> tied a = fadd(a, b);
+                inst [<S P BR>](a: FPR, b: FPR) -> tied a = fsub(a, b);
                 for (I, GPR) in [(F, gr32bit), (G, gr64bit)] {
                     inst [<C I P BR>](mode: Int32 = 5, x: FPR) -> GPR = fptosi(x);
                     inst [<CL I P BR>](mode: Int32 = 5, x: FPR, quiet: Int32 = 0) -> GPR = fptoui(x);

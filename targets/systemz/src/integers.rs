@@ -17,7 +17,7 @@ isel_macros::patterns! { integers:
     imm UpperPart(c): i64 => { c >> 32 };
     imm LowerPart(c): i64 => { c & 0xffff_ffff };
     inst LOAD_UPPER as LLIHF(c: UpperPart) -> gr64bit means and(c, -0x1_0000_0000);
-    inst INSERT_LOWER as IILF64(x: gr64bit, c: LowerPart) -> gr64bit means or(and(x, -0x1_0000_0000), and(c, 0xffff_ffff));
+    inst INSERT_LOWER as IILF64(x: gr64bit, c: LowerPart) -> tied x means or(and(x, -0x1_0000_0000), and(c, 0xffff_ffff));
     rule constant: const c: i64 => INSERT_LOWER(LOAD_UPPER(c), c);
 
     rule truncate: trunc(x: i64): i32 => x.subreg_l32;
@@ -33,10 +33,10 @@ isel_macros::patterns! { integers:
     inst LRVR(x: gr32bit) -> gr32bit = bswap(x);
     inst LRVGR(x: gr64bit) -> gr64bit = bswap(x);
 
-    inst MSFI(a: gr32bit, c: Int32) -> gr32bit = mul(a, c);
-    inst MSGFI(a: gr64bit, c: SignedG) -> gr64bit = mul(a, c);
-    inst MSR(a: gr32bit, b: gr32bit) -> gr32bit = mul(a, b);
-    inst MSGR(a: gr64bit, b: gr64bit) -> gr64bit = mul(a, b);
+    inst MSFI(a: gr32bit, c: Int32) -> tied a = mul(a, c);
+    inst MSGFI(a: gr64bit, c: SignedG) -> tied a = mul(a, c);
+    inst MSR(a: gr32bit, b: gr32bit) -> tied a = mul(a, b);
+    inst MSGR(a: gr64bit, b: gr64bit) -> tied a = mul(a, b);
 
     imm Displacement: i64 in -0x8_0000..=0x7_ffff;
     inst LAY(base: addr64bit | slot, offset: Displacement, index: addr64bit = noreg) -> gr64bit means add(base, offset);
@@ -46,15 +46,15 @@ isel_macros::patterns! { integers:
 
     #[clobbers(cc)] {
         inst AHIK(a: gr32bit, c: Half) -> gr32bit = add(a, c);
-        inst AFI(a: gr32bit, c: Int32) -> gr32bit = add(a, c);
-        inst AGFI(a: gr64bit, c: SignedG) -> gr64bit = add(a, c);
-        inst AGFR(a: gr64bit, b: gr32bit) -> gr64bit = add(a, sext(b));
-        inst ALGFR(a: gr64bit, b: gr32bit) -> gr64bit = add(a, zext(b));
-        inst NILF(a: gr32bit, c: Word) -> gr32bit = and(a, c);
+        inst AFI(a: gr32bit, c: Int32) -> tied a = add(a, c);
+        inst AGFI(a: gr64bit, c: SignedG) -> tied a = add(a, c);
+        inst AGFR(a: gr64bit, b: gr32bit) -> tied a = add(a, sext(b));
+        inst ALGFR(a: gr64bit, b: gr32bit) -> tied a = add(a, zext(b));
+        inst NILF(a: gr32bit, c: Word) -> tied a = and(a, c);
         for (L, OP) in [(O, or), (X, xor)] {
-            inst [<L ILF>](a: gr32bit, c: Word) -> gr32bit = OP(a, c);
-            inst [<L ILF64>](a: gr64bit, c: LowerG) -> gr64bit = OP(a, c);
-            inst [<L IHF64>](a: gr64bit, c: UpperG) -> gr64bit = OP(a, c);
+            inst [<L ILF>](a: gr32bit, c: Word) -> tied a = OP(a, c);
+            inst [<L ILF64>](a: gr64bit, c: LowerG) -> tied a = OP(a, c);
+            inst [<L IHF64>](a: gr64bit, c: UpperG) -> tied a = OP(a, c);
         }
         for (L, OP) in [(A, add), (S, sub), (N, and), (O, or), (X, xor)] {
             inst [<L RK>](a: gr32bit, b: gr32bit) -> gr32bit = OP(a, b);
@@ -68,7 +68,7 @@ isel_macros::patterns! { integers:
     for (L, OP, CLOBBERED) in [(A, add, [cc]), (S, sub, [cc]), (N, and, [cc]), (O, or, [cc]), (X, xor, [cc]), (MS, mul, [])] {
         for (SIZE, GPR) in [(Y, gr32bit), (G, gr64bit)] {
             #[clobbers(for R in CLOBBERED { R })]
-            inst [<L SIZE>](a: GPR, base: addr64bit | slot, offset: Displacement, index: addr64bit) -> GPR
+            inst [<L SIZE>](a: GPR, base: addr64bit | slot, offset: Displacement, index: addr64bit) -> tied a
                 means OP(a, load(at(base, offset, index)));
             rule with_memory: OP(a, load(Place(base, offset, index))) => [<L SIZE>](a, base, offset, index);
         }
@@ -91,7 +91,7 @@ isel_macros::patterns! { integers:
     // These rotate, and then work on a run of bits. Bits are numbered from the highest.
     imm Kept(mask): i64 if mask.is_run() => { mask.leading_zeros() }, { 128 + 63 - mask.trailing_zeros() };
     imm Selected(mask): i64 if mask.is_run() => { mask.leading_zeros() }, { 63 - mask.trailing_zeros() };
-    inst RISBGN(old: gr64bit, x: gr64bit, mask: Kept, n: AmountG) -> gr64bit means and(rotl(x, n), mask);
+    inst RISBGN(old: gr64bit, x: gr64bit, mask: Kept, n: AmountG) -> tied old means and(rotl(x, n), mask);
     rule rotate_and_mask: Rotation(x: i64, n, mask) => RISBGN(undef, x, mask, n);
     rule field_of_word: and(srl(x, const n), const mask: i32) if n.unsigned() <= mask.leading_zeros() as u64
         => RISBGN(undef, gr64bit { subreg_l32: x, ..undef }, { mask.unsigned() }, { -n & 63 }).subreg_l32;
@@ -100,7 +100,7 @@ isel_macros::patterns! { integers:
         => RISBGN(undef, gr64bit { subreg_l32: x, ..undef }, { 0xffff_ffffu64 << n.unsigned() }, n);
     for (NAME, OP) in [(ROSBG, or), (RXSBG, xor)] {
         #[clobbers(cc)]
-        inst NAME(a: gr64bit, x: gr64bit, mask: Selected, n: AmountG) -> gr64bit means OP(a, and(rotl(x, n), mask));
+        inst NAME(a: gr64bit, x: gr64bit, mask: Selected, n: AmountG) -> tied a means OP(a, and(rotl(x, n), mask));
         rule with_rotated: OP(a, Rotation(x: i64, n, mask)) => NAME(a, x, mask, n);
     }
 }

@@ -72,7 +72,7 @@ isel_macros::patterns! { memory:
     inst Serialize() = fence();
     #[clobbers(cc)] {
         for (NAME, GPR) in [(CSY, gr32bit), (CSG, gr64bit)] {
-            inst NAME(expected: GPR, new: GPR, address: addr64bit, offset: Int32 = 0) -> GPR = cmpxchg(address, expected, new);
+            inst NAME(expected: GPR, new: GPR, address: addr64bit, offset: Int32 = 0) -> tied expected = cmpxchg(address, expected, new);
         }
         for (WORD, LONG, OP) in [(LAA, LAAG, atomic_add), (LAN, LANG, atomic_and), (LAO, LAOG, atomic_or), (LAX, LAXG, atomic_xor)] {
             inst WORD(x: gr32bit, address: addr64bit, offset: Int32 = 0) -> gr32bit = OP(address, x);

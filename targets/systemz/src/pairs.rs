@@ -7,7 +7,7 @@ isel_macros::patterns! { pairs:
     fragment even_word(pair) = trunc(srl(pair: i128, 64)): i32;
     fragment words(odd, even) = build_pair(anyext(odd: i32): i64, anyext(even: i32)): i128;
 
-    inst MLGR(pair: gr128bit, b: gr64bit) -> gr128bit means build_pair(mul(odd(pair), b), mulhu(odd(pair), b)): i128;
+    inst MLGR(pair: gr128bit, b: gr64bit) -> tied pair means build_pair(mul(odd(pair), b), mulhu(odd(pair), b)): i128;
     rule high_product: mulhu(a, b): i64 => MLGR(gr128bit { subreg_l64: a, ..undef }, b).subreg_h64;
     // `llc` merges it with the one for the high word.
     #[priority(1)]
@@ -15,12 +15,12 @@ isel_macros::patterns! { pairs:
     expand signed_high_product: mulhs(a, b): i64 => sub(mulhu(a, b), add(and(sra(a, 63), b), and(sra(b, 63), a)));
 
     // The quotient comes in the odd register, and the remainder in the even one.
-    inst DSGR(pair: gr128bit, b: gr64bit) -> gr128bit means build_pair(sdiv(odd(pair), b), srem(odd(pair), b)): i128;
-    inst DLGR(pair: gr128bit, b: gr64bit) -> gr128bit
+    inst DSGR(pair: gr128bit, b: gr64bit) -> tied pair means build_pair(sdiv(odd(pair), b), srem(odd(pair), b)): i128;
+    inst DLGR(pair: gr128bit, b: gr64bit) -> tied pair
         means select(icmp<eq>(even(pair), 0), build_pair(udiv(odd(pair), b), urem(odd(pair), b)): i128, undef);
-    inst DSGFR(pair: gr128bit, b: gr32bit) -> gr128bit
+    inst DSGFR(pair: gr128bit, b: gr32bit) -> tied pair
         means select(icmp<eq>(odd(pair), sext(odd_word(pair))), words(sdiv(odd_word(pair), b), srem(odd_word(pair), b)), undef);
-    inst DLR(pair: gr128bit, b: gr32bit) -> gr128bit
+    inst DLR(pair: gr128bit, b: gr32bit) -> tied pair
         means select(icmp<eq>(even_word(pair), 0), words(udiv(odd_word(pair), b), urem(odd_word(pair), b)), undef);
     for (SIGNED, UNSIGNED, PART) in [(sdiv, udiv, subreg_l64), (srem, urem, subreg_h64)] {
         rule divide_signed: SIGNED(a, b): i64 => DSGR(gr128bit { subreg_l64: a, ..undef }, b).PART;
@@ -32,7 +32,7 @@ isel_macros::patterns! { pairs:
 
     #[clobbers(cc)] {
         inst FLOGR(x: gr64bit) -> gr128bit means build_pair(undef, ctlz(x)): i128;
-        inst CDSG(expected: gr128bit, new: gr128bit, address: addr64bit, offset: Int32 = 0) -> gr128bit means {
+        inst CDSG(expected: gr128bit, new: gr128bit, address: addr64bit, offset: Int32 = 0) -> tied expected means {
             let (low, high) = cmpxchg_pair(address, odd(expected), even(expected), odd(new), even(new));
             build_pair(low, high): i128
         };

@@ -13,11 +13,11 @@ isel_macros::patterns! { quads:
     }
     #[reads(fpc)] {
         inst CXBR(a: fp128bit, b: fp128bit) -> cc = compare_floats(a, b);
-        inst MXBR(a: fp128bit, b: fp128bit) -> fp128bit = fmul(a, b);
-        inst DXBR(a: fp128bit, b: fp128bit) -> fp128bit = fdiv(a, b);
+        inst MXBR(a: fp128bit, b: fp128bit) -> tied a = fmul(a, b);
+        inst DXBR(a: fp128bit, b: fp128bit) -> tied a = fdiv(a, b);
         #[clobbers(cc)] {
-            inst AXBR(a: fp128bit, b: fp128bit) -> fp128bit = fadd(a, b);
-            inst SXBR(a: fp128bit, b: fp128bit) -> fp128bit = fsub(a, b);
+            inst AXBR(a: fp128bit, b: fp128bit) -> tied a = fadd(a, b);
+            inst SXBR(a: fp128bit, b: fp128bit) -> tied a = fsub(a, b);
         }
         for (I, GPR) in [(F, gr32bit), (G, gr64bit)] {
             inst [<CX I BR>](x: GPR) -> fp128bit = sitofp(x);

@@ -21,7 +21,7 @@ isel_macros::patterns! { vectors:
         rule blend: blend(mask, a, b): V => VSEL(a, b, mask);
         inst [<VREPI L>](c: FIELD) -> vr128bit = splat(c): V;
         inst [<VREP L>](v: vr128bit, i: [<Lane L>]) -> vr128bit = splat(extract(v: V, i)): V;
-        inst [<VLVG L>](v: vr128bit, x: GPR, base: addr32bit = noreg, i: [<Lane L>]) -> vr128bit = insert(v, x, i): V;
+        inst [<VLVG L>](v: vr128bit, x: GPR, base: addr32bit = noreg, i: [<Lane L>]) -> tied v = insert(v, x, i): V;
         rule first_lane: first_lane(x): V => [<VLVG L>](undef, x, 0);
         rule splat: splat(x): V => [<VREP L>]([<VLVG L>](undef, x, 0), 0);
         for (NAME, OP) in [

@@ -28,7 +28,7 @@ impl<A: Above> Legalizer<'_, A> {
                 let product = self.op(Op::FMUL, &operands[..2]);
                 self.op(Op::FADD, &[product, operands[2]])
             }
-            _ if needs_wider_float(op, ty, first.ty) => {
+            _ if library::needs_wider_float(op, ty, first.ty) => {
                 self.through_wider_float(op, ty, operands, code)
             }
             Op::FCMP => self.compare_in_library(Cond::ALL[code as usize], first, operands[1]),
@@ -134,14 +134,5 @@ impl<A: Above> Legalizer<'_, A> {
             changed = self.op(Op::OR, &[changed, source]);
         }
         self.convert(Op::BITCAST, value.ty, changed)
-    }
-}
-
-/// For half precision, libraries only convert to single precision and from any float.
-fn needs_wider_float(op: Op, to: Type, from: Type) -> bool {
-    match op {
-        Op::FPTRUNC => false,
-        Op::FPEXT => from == Type::F16 && to != Type::F32,
-        _ => to == Type::F16 || from == Type::F16,
     }
 }

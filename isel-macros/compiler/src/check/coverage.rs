@@ -1,5 +1,6 @@
 //! Checks that each CPU can select whatever the builder can make.
 
+use super::near::near_miss;
 use super::probe::{Probe, ProbeNode, candidates};
 use crate::diagnostics::{Diagnostics, Problem, Severity};
 use crate::lower::operation::{all_codes, codes};
@@ -8,6 +9,7 @@ use crate::program::Program;
 use crate::syntax::Name;
 use crate::tree::Tree;
 use isel_ops::describe::{Action, Narrow, TermId, TermKind, combinations};
+use isel_ops::library;
 use isel_ops::signature::{Attributes, Effect, Slot};
 use isel_ops::{Features, Flags, Op, Ordering, Type};
 use std::collections::{BTreeMap, HashSet};
@@ -149,7 +151,17 @@ struct Coverage<'p> {
     settled: HashSet<(String, bool)>,
     /// The inputs that are being followed, with the rules that took them.
     trail: Vec<(String, usize)>,
-    gaps: Vec<(Op, String)>,
+    gaps: Vec<Gap>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Gap {
+    op: Op,
+    form: String,
+    /// Why the nearest rule does not take it.
+    near: Option<String>,
+    /// A rule's result makes it, so only another `rule` can take it.
+    is_in_result: bool,
 }
 
 impl Coverage<'_> {
@@ -162,9 +174,8 @@ impl Coverage<'_> {
                 .iter()
                 .map(|step| format!("`{}`", program.rules[step.1].rule.name))
                 .collect();
-            return self
-                .gaps
-                .push((op, format!("{input}, which comes back through {}", names.join(" and "))));
+            let form = format!("{input}, which comes back through {}", names.join(" and "));
+            return self.gaps.push(Gap { op, form, near: None, is_in_result: selecting });
         }
         if !self.settled.insert((input.clone(), selecting)) {
             return;
@@ -178,12 +189,25 @@ impl Coverage<'_> {
                 self.trail.last().filter(|_| selecting).map(|step| {
                     format!(", in the result of `{}`", program.rules[step.1].rule.name)
                 });
-            let input = with_opaque_operands(machine, op, probe).spell(machine);
-            return self.gaps.push((op, input + &origin.unwrap_or_default()));
+            let general = with_opaque_operands(machine, op, probe);
+            let (form, near) = (
+                general.spell(machine) + &origin.unwrap_or_default(),
+                near_miss(program, &general, selecting),
+            );
+            return self.gaps.push(Gap { op, form, near, is_in_result: selecting });
         };
+        let (rule, root) = (&program.rule_of(form).rule, &probe.nodes[probe.root]);
+        if rule.body.terms.iter().any(|term| term.kind == TermKind::Library)
+            && let Some(&operand) = root.operands.first()
+            && !has_library_function(op, root.ty, probe.nodes[operand].ty)
+        {
+            let near = Some(format!(
+                "`{}` calls the library, which has no function for these types",
+                rule.name
+            ));
+            return self.gaps.push(Gap { op, form: input, near, is_in_result: false });
+        }
         self.trail.push((input, program.forms[form].rule));
-        let rule = &program.rule_of(form).rule;
-        let root = &probe.nodes[probe.root];
         let agrees = |types: &Vec<Type>| {
             let placed = rule.body.terms.iter().zip(&program.forms[form].places);
             placed
@@ -331,6 +355,12 @@ impl Coverage<'_> {
     }
 }
 
+fn has_library_function(op: Op, to: Type, from: Type) -> bool {
+    op == Op::FCMP
+        || library::needs_wider_float(op, to, from)
+        || library::function(op, to, from).is_some()
+}
+
 /// What no rule takes with a constant operand, none takes with a register. That is the gap to report.
 fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
     let mut general = probe.clone();
@@ -374,7 +404,7 @@ pub fn check(
         cpus.insert(Features::NONE, Vec::new());
     }
     // For each list of CPUs and each operation, the forms that they lack.
-    let mut lacking: BTreeMap<(Op, String), Vec<&str>> = BTreeMap::new();
+    let mut lacking: BTreeMap<Gap, Vec<&str>> = BTreeMap::new();
     for (&features, names) in &cpus {
         let mut coverage = Coverage {
             program,
@@ -403,15 +433,16 @@ pub fn check(
     }
 }
 
-fn report(machine: &Machine, target: &Name, lacking: &BTreeMap<(Op, String), Vec<&str>>) -> String {
+fn report(machine: &Machine, target: &Name, lacking: &BTreeMap<Gap, Vec<&str>>) -> String {
     let mut by_op: BTreeMap<Op, Vec<String>> = BTreeMap::new();
-    for ((op, form), cpus) in lacking {
+    for (Gap { op, form, near, .. }, cpus) in lacking {
         let only = if cpus.len() < machine.cpus.len() {
             format!(" (on {})", cpus.join(", "))
         } else {
             String::new()
         };
-        by_op.entry(*op).or_default().push(format!("{form}{only}"));
+        let near = near.as_ref().map(|why| format!("\n    nearly: {why}")).unwrap_or_default();
+        by_op.entry(*op).or_default().push(format!("{form}{only}{near}"));
     }
     let mut text = format!("`{target}` cannot select:\n");
     for (&op, forms) in by_op.iter().take(MAX_LISTED) {
@@ -435,5 +466,12 @@ fn report(machine: &Machine, target: &Name, lacking: &BTreeMap<(Op, String), Vec
                 .join(", ")
         );
     }
-    text + "Each needs a `rule` without a guard, an `expand` or an `unsupported`. `#[under_construction]` on the target makes this a warning."
+    let has = |is_in_result| lacking.keys().any(|gap| gap.is_in_result == is_in_result);
+    text + match (has(false), has(true)) {
+        (_, false) => "Each needs a `rule` without a guard, an `expand` or an `unsupported`.",
+        (false, true) => "Each needs a `rule` without a guard.",
+        (true, true) => {
+            "Each needs a `rule` without a guard. Unless it is in a result, an `expand` or an `unsupported` will do too."
+        }
+    } + " `#[under_construction]` on the target makes this a warning."
 }

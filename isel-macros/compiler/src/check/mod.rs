@@ -1,9 +1,11 @@
 //! Checks on the rules as a whole: their order and their coverage.
 
 pub mod coverage;
+mod near;
 mod overlap;
 pub mod probe;
 mod shadow;
+mod tables;
 
 use crate::diagnostics::Diagnostics;
 use crate::program::Program;
@@ -23,13 +25,16 @@ pub fn check(
     let unguarded = check_order(program, files, diagnostics);
     if is_complete {
         coverage::check(program, &unguarded, target, under_construction, diagnostics);
+        tables::check(program, &unguarded, diagnostics);
     }
 }
 
 /// Gives the tree of the unguarded rules.
 pub fn check_order(program: &mut Program, files: &[String], diagnostics: &mut Diagnostics) -> Tree {
     let unguarded = program.tree(|form| !program.rule_of(form).is_guarded());
-    program.dead = shadow::find_dead(program, &unguarded, diagnostics);
+    let has_only_ranges =
+        |form| shadow::ranges(program.machine, &program.rule_of(form).rule).all(|it| it.is_some());
+    program.dead = shadow::find_dead(program, &program.tree(has_only_ranges), diagnostics);
     overlap::check(program, &unguarded, files, diagnostics);
     unguarded
 }

@@ -48,7 +48,7 @@ pub fn check(program: &Program, unguarded: &Tree, files: &[String], diagnostics:
         {
             let earlier = program.rule_of(other);
             let message = format!(
-                "`{}` and `{}` both match `{}`, and only the order of their files decides; give one a `#[priority(1)]`, or move them into one file",
+                "`{}` and `{}` both match `{}`, and only the order of their files decides; give one a `#[prefer(1)]`, or move them into one file",
                 later.name,
                 earlier.name,
                 input.spell(program.machine),

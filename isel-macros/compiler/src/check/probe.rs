@@ -113,7 +113,7 @@ impl Probe {
         }
     }
 
-    fn property(&self, program: &Program, key: Key) -> Option<i64> {
+    pub fn property(&self, program: &Program, key: Key) -> Option<i64> {
         let node = &self.nodes[self.at(program, key.path)?];
         match key.property {
             Property::Op => node.op.map(|op| op.index() as i64),

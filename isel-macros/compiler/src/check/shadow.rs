@@ -2,15 +2,16 @@
 //!
 //! A rule's most general inputs have opaque values for its names, constants that equal no literal,
 //! and no flag or feature beyond those that it asks for. Whatever unguarded rule takes one of these
-//! takes all its special cases too. So a rule is dead exactly if earlier rules take them all.
+//! takes all its special cases too, and so does one whose only guards are ranges that they are in. So a rule is dead exactly if earlier rules take them all.
 
 use super::probe::{Probe, candidates};
 use crate::diagnostics::Diagnostics;
 use crate::forms::{self, Fold, Form};
 use crate::lower::implied_features;
+use crate::machine::Machine;
 use crate::program::Program;
 use crate::tree::Tree;
-use isel_ops::describe::{Action, combinations};
+use isel_ops::describe::{Action, Guard, Rule, Steps, TermId, TermKind, combinations};
 use std::collections::BTreeMap;
 
 /// A rule with more general inputs than this counts as live.
@@ -60,16 +61,59 @@ pub fn general_inputs<'p>(
     })
 }
 
+/// The ranges that a rule asks of its constants. Other guards are `None`.
+pub fn ranges<'r>(
+    machine: &'r Machine,
+    rule: &'r Rule,
+) -> impl Iterator<Item = Option<(TermId, Steps)>> {
+    let is_literal = |term: TermId| matches!(rule.body.terms[term].kind, TermKind::Literal(_));
+    let open = rule
+        .guards
+        .iter()
+        .filter(move |guard| !matches!(guard, Guard::Fits { term, .. } if is_literal(*term)));
+    open.map(|guard| {
+        let &Guard::Fits { term, field } = guard else { return None };
+        let field = &machine.fields[field].0;
+        Some((
+            term,
+            field.range.filter(|_| field.predicate.is_none() && rule.body.terms[term].matched)?,
+        ))
+    })
+}
+
+/// Whether each constant that `form` takes in this input is within the ranges of another form.
+fn fits(program: &Program, probe: &Probe, form: &Form, other: usize) -> bool {
+    let (machine, places) = (program.machine, &program.forms[other].places);
+    ranges(machine, &program.rule_of(other).rule).flatten().all(|(term, outer)| {
+        // The nodes of a general input have the numbers of its terms.
+        let Some(node) = places[term].and_then(|path| probe.at(program, path)) else {
+            return false;
+        };
+        let is_within = |(term, inner): (TermId, Steps)| {
+            term == node
+                && outer.first <= inner.first
+                && inner.last <= outer.last
+                && inner.step % outer.step == 0
+        };
+        match probe.nodes[node].value {
+            Some(value) => outer.contains(value),
+            None => ranges(machine, &program.rules[form.rule].rule).flatten().any(is_within),
+        }
+    })
+}
+
 /// The earlier rules that together take all inputs of a form, if there are such.
-fn coverers(program: &Program, unguarded: &Tree, form: &Form) -> Option<Vec<usize>> {
+fn coverers(program: &Program, decidable: &Tree, form: &Form) -> Option<Vec<usize>> {
     let mut rules = Vec::new();
     for (count, probe) in general_inputs(program, form).enumerate() {
         let covers = |other: usize| {
-            program.forms[other].rule < form.rule && probe.allows_folds(program, other)
+            program.forms[other].rule < form.rule
+                && probe.allows_folds(program, other)
+                && fits(program, &probe, form, other)
         };
         rules.push(
             program.forms
-                [probe.first_match(program, unguarded, covers).filter(|_| count < MAX_INPUTS)?]
+                [probe.first_match(program, decidable, covers).filter(|_| count < MAX_INPUTS)?]
             .rule,
         );
     }
@@ -78,12 +122,12 @@ fn coverers(program: &Program, unguarded: &Tree, form: &Form) -> Option<Vec<usiz
 
 /// Gives the dead rules. An alternative of a fragment may be dead, and so may a shared expansion;
 /// a written rule whose alternatives all are is an error.
-pub fn find_dead(program: &Program, unguarded: &Tree, diagnostics: &mut Diagnostics) -> Vec<bool> {
+pub fn find_dead(program: &Program, decidable: &Tree, diagnostics: &mut Diagnostics) -> Vec<bool> {
     let mut covered: Vec<Option<Vec<usize>>> = vec![Some(Vec::new()); program.rules.len()];
     for form in &program.forms {
         covered[form.rule] = covered[form.rule]
             .take()
-            .and_then(|earlier| Some([earlier, coverers(program, unguarded, form)?].concat()));
+            .and_then(|earlier| Some([earlier, coverers(program, decidable, form)?].concat()));
     }
     let mut written: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (rank, lowered) in

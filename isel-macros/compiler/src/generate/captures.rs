@@ -32,6 +32,11 @@ pub fn is_value(rule: &Rule, term: TermId) -> bool {
     )
 }
 
+/// The values that a rule gives: for its root, and for the operations that are joint with that.
+pub fn given(rule: &Rule) -> impl Iterator<Item = TermId> {
+    rule.body.results.iter().copied().chain(rule.joint.iter().map(|member| member.1))
+}
+
 impl Captures {
     pub fn of(rule: &Rule) -> Captures {
         let body = &rule.body;
@@ -46,7 +51,7 @@ impl Captures {
             let operands = built()
                 .filter(is_machine)
                 .flat_map(|term| body.terms[term].kind.inputs())
-                .chain(body.results.iter().copied());
+                .chain(given(rule));
             for value in
                 operands.filter(|&term| is_value(rule, term)).map(|term| holder(rule, term))
             {
@@ -54,7 +59,7 @@ impl Captures {
             }
         }
         let registers = terms.len();
-        let mut read: Vec<TermId> = body.results.clone();
+        let mut read: Vec<TermId> = given(rule).collect();
         for term in built() {
             let kind = &body.terms[term].kind;
             read.extend(

@@ -17,14 +17,14 @@ mod terms;
 
 pub use terms::set_alias;
 
-use crate::machine::Machine;
+use crate::machine::{Machine, OperandKind};
 use crate::program::Program;
 use crate::settings::Settings;
 use crate::spell::{int, op_constant, tokens, type_constant};
 use crate::syntax::rust::Hook;
-use crate::syntax::{ExprKind, Set};
+use crate::syntax::{ExprKind, Name, Set};
 use captures::Captures;
-use isel_ops::describe::{self, Action, Description, Origin, Place, Spot};
+use isel_ops::describe::{self, Action, Description, Meaning, Origin, Place, Spot};
 use isel_ops::{Op, Type};
 use proc_macro2::{LineColumn, Literal, TokenStream};
 use quote::quote;
@@ -56,7 +56,7 @@ pub fn target(
     let expanded: HashSet<Op> = live_expansions.map(|form| form.root_op()).collect();
     let expandable = (0..Op::GENERIC + machine.operations.len())
         .map(|index| expanded.contains(&Op::from_index(index)));
-    let (constants, fields) = (constants(machine), tables::machine_fields(machine, settings));
+    let (constants, fields) = (constants(machine), tables::machine_fields(program, settings));
     let Settings { convention_hooks, device_hooks, .. } = settings;
     let (aliases, written) =
         ((0..files.len()).map(set_alias), (0..machine.shared_set).map(set_alias));
@@ -84,9 +84,14 @@ pub fn target(
 
 /// The rank of each rule, by the number that a matcher returns for it.
 fn kept_rules(program: &Program) -> Vec<usize> {
-    // The legalizer uses an expansion for any width even where no legal type needs it.
+    // The legalizer uses an expansion for any width even where no legal type needs it, and a joint
+    // rule gives the values of its other members.
     (0..program.rules.len())
-        .filter(|&rank| !program.dead[rank] || program.rules[rank].rule.origin == Origin::AnyWidth)
+        .filter(|&rank| {
+            !program.dead[rank]
+                || program.rules[rank].rule.origin == Origin::AnyWidth
+                || !program.rules[rank].rule.joint.is_empty()
+        })
         .collect()
 }
 
@@ -124,7 +129,13 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
                     _ => None,
                 })
                 .collect(),
-            visible: syntax.results.iter().map(|result| result.1).collect(),
+            visible: syntax.results.iter().map(|result| result.is_visible).collect(),
+            compounds: (instruction.operands.iter())
+                .map(|kind| match *kind {
+                    OperandKind::Compound(op) => machine.parts_of(op),
+                    _ => None,
+                })
+                .collect(),
             zeroes: instruction.zeroes,
             meaning: instruction.meaning.clone(),
         }
@@ -164,6 +175,11 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         code: hook.code.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
         parameters: hook.parameters.iter().map(|parameter| parameter.0.to_string()).collect(),
     };
+    let declared = |name: &Name, set, meaning: &Meaning| describe::Declared {
+        name: name.text.clone(),
+        place: Place { set, line: name.span.start().line },
+        meaning: meaning.clone(),
+    };
     Description {
         big_endian: machine.big_endian,
         files,
@@ -172,11 +188,15 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         matching,
         spots: kept.iter().map(spots).collect(),
         instructions: instructions.collect(),
-        operations: machine.operations.iter().map(|operation| operation.meaning.clone()).collect(),
+        operations: machine
+            .operations
+            .iter()
+            .map(|it| declared(&it.syntax.name, it.source.set, &it.meaning))
+            .collect(),
         relocations: machine
             .relocations
             .iter()
-            .map(|relocation| relocation.meaning.clone())
+            .map(|it| declared(&it.name, it.set, &it.meaning))
             .collect(),
         fields: machine.fields.values.iter().map(|field| field.0.clone()).collect(),
         constant_registers: (0..)

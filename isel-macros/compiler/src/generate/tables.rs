@@ -1,7 +1,8 @@
 //! The static data of a target's declarations.
 
-use super::terms::hook_path;
+use super::terms::{commas, hook_path};
 use crate::machine::{Class, Machine, Operation};
+use crate::program::Program;
 use crate::settings::Settings;
 use crate::spell::{self, debug_name, handle, int, op_constant, option, slice, type_constant};
 use isel_ops::Features;
@@ -12,7 +13,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The fields of `Tables` that describe the machine.
-pub fn machine_fields(machine: &Machine, settings: &Settings) -> TokenStream {
+pub fn machine_fields(program: &Program, settings: &Settings) -> TokenStream {
+    let machine = program.machine;
     let Machine { architectures, big_endian, .. } = machine;
     let pointers = slice(
         machine
@@ -39,7 +41,7 @@ pub fn machine_fields(machine: &Machine, settings: &Settings) -> TokenStream {
         let (ty, encode) = (type_constant(field.ty), slice(encode.iter().copied().map(hook_path)));
         quote!(FieldInfo { ty: #ty, encode: #encode })
     }));
-    let instructions = super::instructions::table(machine);
+    let instructions = super::instructions::table(program);
     let operations = slice(machine.operations.iter().map(operation));
     let Settings { conventions, runtime, device, .. } = settings;
     let llc = super::llc::table(machine, settings);
@@ -94,7 +96,29 @@ fn register_fields(machine: &Machine) -> TokenStream {
             quote!(Home { ty: #ty, features: #features, uniform: #uniform, divergent: #divergent, is_tuple: #is_tuple }),
         )
     }));
-    quote!(registers: &[#(#registers),*], subregs: #subregs, classes: #infos, common_subclass: #common, homes: #homes,)
+    let physical = physical(machine);
+    quote!(physical: #physical, registers: &[#(#registers),*], subregs: #subregs, classes: #infos, common_subclass: #common, homes: #homes,)
+}
+
+/// Plain numbers, since a GPU has thousands of registers.
+fn physical(machine: &Machine) -> TokenStream {
+    let registers = || machine.registers.values.iter().enumerate();
+    let parts = registers().flat_map(|(whole, register)| {
+        register
+            .parts
+            .iter()
+            .map(move |(bits, part)| [whole, bits.start as usize, bits.end as usize, *part])
+    });
+    let numbers = registers().filter_map(|(index, register)| Some((index, register.number?)));
+    let constants = registers().filter(|(_, register)| register.value.is_some()).map(|it| it.0);
+    let always = (Features::NONE, constants.chain(machine.stack.map(|stack| stack.0)).collect());
+    let reserved = machine.reserved.iter().chain([&always]);
+    let reserved =
+        commas(reserved.map(|(features, registers)| format!("({features:?}, &{registers:?})")));
+    let (parts, numbers, order) = (Vec::from_iter(parts), Vec::from_iter(numbers), &machine.order);
+    spell::tokens(&format!(
+        "Physical {{ parts: &{parts:?}, numbers: &{numbers:?}, reserved: &[{reserved}], order: &{order:?} }}"
+    ))
 }
 
 fn class(machine: &Machine, index: usize) -> TokenStream {
@@ -104,11 +128,7 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
         quote!((#part, #class))
     }));
     let registers = slice(class.order.iter().map(|&register| handle("Register", register)));
-    let tuple = option(class.tuple.map(|shape| {
-        let (member, high_first) = (handle("Class", shape.member), shape.high_first);
-        let [align, stride] = [shape.align, shape.stride].map(int);
-        quote!(TupleInfo { member: #member, align: #align, stride: #stride, high_first: #high_first })
-    }));
+    let member = option(class.tuple.map(|shape| handle("Class", shape.member)));
     let is_alike = |other: &Class| (other.file, other.divergent) == (class.file, class.divergent);
     let file = handle("Class", machine.classes.values.iter().position(is_alike).unwrap_or(index));
     let (name, is_divergent) = (machine.classes.name(index).to_lowercase(), class.divergent);
@@ -120,7 +140,7 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
             parts: #parts,
             named: #named,
             registers: #registers,
-            tuple: #tuple,
+            member: #member,
             file: #file,
             is_divergent: #is_divergent,
             lanes: #lanes,

@@ -1,6 +1,7 @@
 //! The state of lowering one body: its terms, their types, and the names in scope.
 
 use super::choices::Choices;
+use super::operation::condition_hint;
 use super::types::{Solver, Var, spell};
 use crate::diagnostics::{Outcome, Problem, fail, suggestion};
 use crate::machine::{Machine, declared_twice};
@@ -251,10 +252,13 @@ impl<'a> Lowering<'a> {
     }
 
     /// A misspelt condition is a name for any condition, which nothing then uses.
-    pub fn check_conditions(&self, scope: ScopeId) -> Outcome<()> {
-        let unused = self.unused(scope).find(|local| matches!(local.bound, Bound::Cond(_)));
-        unused.map_or(Ok(()), |Local { name, .. }| {
-            let hint = suggestion(&name.text, isel_ops::Cond::ALL.iter().map(|cond| cond.name()));
+    pub fn check_conditions<'s>(&'s self, scope: ScopeId) -> Outcome<()> {
+        let as_condition = |local: &'s Local| match local.bound {
+            Bound::Cond(compare) => Some((&local.name, self.terms[compare].kind.op()?)),
+            _ => None,
+        };
+        self.unused(scope).find_map(as_condition).map_or(Ok(()), |(name, compare)| {
+            let hint = condition_hint(self.machine.shape(compare).traits.attributes, &name.text);
             let hint =
                 if hint.is_empty() { "; leave it out to match all conditions" } else { &hint };
             fail(

@@ -145,15 +145,36 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
         _ => false,
     };
     let pairs = pair_up(&wanted, &done, spans, rule.action == Action::Expand, is_free)?;
-    for &(by, of) in &pairs {
-        let is_generic = matches!(rule.body.terms[of].kind, TermKind::Operation { op, .. } if machine.shape(op).traits.attributes.is_access());
-        let is_alone = pairs.iter().filter(|other| other.0 == by).count() == 1
-            && wanted.iter().filter(|other| other.0 != rule.root).count() <= 1;
-        if let TermKind::Instruction { access, .. } = &mut rule.body.terms[by].kind {
-            *access = (is_generic && is_alone).then_some(of);
+    let is_folded = |&&(term, _): &&(TermId, Effect)| term != root;
+    if wanted.iter().filter(is_folded).count() <= 1 {
+        for &(by, _) in &pairs {
+            let of: Vec<TermId> =
+                pairs.iter().filter(|pair| pair.0 == by).map(|pair| pair.1).collect();
+            let done = access_of(machine, &rule.body, of);
+            if let TermKind::Instruction { access, .. } = &mut rule.body.terms[by].kind {
+                *access = done;
+            }
         }
     }
     check_flags(machine, &rule.body, spans)
+}
+
+/// The one access among the effects that an instruction does, or the store to what it loads.
+fn access_of(machine: &Machine, body: &Body, mut terms: Vec<TermId>) -> Option<TermId> {
+    let kind = |term: TermId| &body.terms[term].kind;
+    let is_access = |op| machine.shape(op).traits.attributes.is_access();
+    terms.retain(|&term| kind(term).op().is_some_and(is_access));
+    let size_of = |term| of_term(machine, body, term).into_iter().find_map(size);
+    match terms[..] {
+        [only] => Some(only),
+        [load, store]
+            if (kind(load).op(), kind(store).op()) == (Some(Op::LOAD), Some(Op::STORE)) =>
+        {
+            let is_same_place = kind(load).inputs().last() == kind(store).inputs().last();
+            (is_same_place && size_of(load) == size_of(store)).then_some(store)
+        }
+        _ => None,
+    }
 }
 
 /// For each effect of the pattern, the result's term that does it and the pattern's that asks for it.

@@ -6,8 +6,8 @@ use super::types::{Var, spell};
 use crate::diagnostics::{Outcome, Problem, counted, fail, suggestion};
 use crate::machine::{Instruction, OperandKind, declared_twice};
 use crate::syntax::{Expr, ExprKind, Name};
-use isel_ops::describe::{Binding, Guard, Meaning, Rest, TermId, TermKind};
-use isel_ops::{Const, Type};
+use isel_ops::describe::{Binding, Guard, Meaning, Rest, TermAttributes, TermId, TermKind};
+use isel_ops::{Const, Op, Type};
 use proc_macro2::Span;
 
 /// An error names this many of a class's parts.
@@ -22,6 +22,8 @@ pub enum Sort {
     Label,
     Machine(usize),
     Flags(usize),
+    /// The parts of the `operand` with this operation.
+    Compound(Op),
     Physical(Option<usize>),
     Undefined,
 }
@@ -57,7 +59,10 @@ impl<'a> Lowering<'a> {
             }
             (TermKind::Output { of, index }, _) => {
                 match self.producer(*of).map(|instruction| instruction.results[*index]) {
-                    Some(OperandKind::Register { class, .. }) => Sort::Machine(class),
+                    Some(
+                        OperandKind::Register { class, .. } | OperandKind::Fixed { class, .. },
+                    ) => Sort::Machine(class),
+                    Some(OperandKind::Compound(op)) => Sort::Compound(op),
                     Some(OperandKind::Flags(register)) => Sort::Flags(register),
                     _ => Sort::Label,
                 }
@@ -201,7 +206,32 @@ impl<'a> Lowering<'a> {
                     self.terms[term].kind,
                     TermKind::Input { binding: Binding::Slot, .. }
                 ) => {}
-            (OperandKind::Register { class, .. }, _) => self.in_register(term, class, span)?,
+            (OperandKind::Fixed { .. }, Sort::Physical(None)) => {
+                return fail(span, "a fixed register needs a value");
+            }
+            (OperandKind::Register { class, .. } | OperandKind::Fixed { class, .. }, _) => {
+                self.in_register(term, class, span)?
+            }
+            (OperandKind::Compound(wanted), Sort::Compound(op)) if op == wanted => {}
+            (OperandKind::Compound(op), Sort::Value(var)) => {
+                self.types.require(var, span, self.machine.compound_type(op)?)?;
+                let attributes = TermAttributes { space: Some(0), ..TermAttributes::default() };
+                return self.push(
+                    TermKind::Operation { op, operands: vec![term], attributes },
+                    Some(var),
+                    false,
+                    span,
+                );
+            }
+            (OperandKind::Compound(op), _) => {
+                let name = self.machine.op_name(op);
+                return fail(
+                    span,
+                    format!(
+                        "a value of the pattern is needed here, or the parts of a `{name}`, as in `{name}(a, b)`"
+                    ),
+                );
+            }
             (OperandKind::Immediate(field), Sort::Immediate) => self.in_field(term, field, span)?,
             (OperandKind::Immediate(_), _) => {
                 return fail(span, "an immediate is needed here; match the value as `const name`");
@@ -331,7 +361,7 @@ impl<'a> Lowering<'a> {
                 span,
                 "this is an immediate, but a register is needed; write `const`, `symbol` or `slot` before it to put it in one",
             ),
-            Sort::Label | Sort::Flags(_) => {
+            Sort::Label | Sort::Flags(_) | Sort::Compound(_) => {
                 fail(span, format!("a register of class `{name}` is needed here"))
             }
         }

@@ -2,6 +2,7 @@
 
 use super::choices::Choices;
 use super::context::{Bound, Lowering, Mode};
+use super::joint::joint_operations;
 use crate::diagnostics::{Diagnostics, Outcome, counted, fail};
 use crate::machine::{
     Callee, Effect, Instruction, Machine, OperandKind, Operation, Source, sources,
@@ -37,6 +38,14 @@ pub fn state_meanings<'s>(
             let effects: Vec<Effect> = (0..body.terms.len())
                 .flat_map(|term| super::effects::of_term(machine, body, term))
                 .collect();
+            if instruction.syntax.is_compound && !effects.is_empty() {
+                let problem = fail(
+                    instruction.syntax.name.span,
+                    "an operand only computes a value; the instruction that has it may load or store",
+                );
+                machine.instructions[index].is_broken = take(instruction.source, problem).is_none();
+                continue;
+            }
             machine.instructions[index].effects.extend(effects);
         }
         machine.instructions[index].meaning = meaning;
@@ -109,7 +118,10 @@ impl Lowering<'_> {
 
     fn of_kind(&mut self, term: TermId, kind: OperandKind, span: proc_macro2::Span) -> Outcome<()> {
         match kind {
-            OperandKind::Register { class, .. } => {
+            OperandKind::Compound(op) => {
+                self.types.require(self.var(term, span)?, span, self.machine.compound_type(op)?)
+            }
+            OperandKind::Register { class, .. } | OperandKind::Fixed { class, .. } => {
                 self.in_class(self.var(term, span)?, class, span)
             }
             OperandKind::Immediate(field) => {
@@ -234,14 +246,14 @@ fn of_relocation(
     lower(&mut lowering, syntax, 1, |lowering, _, term, expr| is_pointer(lowering, term, expr.span))
 }
 
-/// The rules that `inst NAME(...) = meaning` stands for: one for each member of a tuple.
-pub fn rules_of(instruction: &Instruction) -> Outcome<Vec<crate::syntax::Rule>> {
+/// The rules that `inst NAME(...) = meaning` stands for: one for each member of a tuple,
+/// unless those can be joint.
+pub fn rules_of(machine: &Machine, instruction: &Instruction) -> Outcome<Vec<crate::syntax::Rule>> {
     let syntax = instruction.syntax;
     let MeaningSyntax::Rule(meaning) = &syntax.meaning else { return Ok(Vec::new()) };
-    let members = if let ExprKind::Tuple(members) = &meaning.kind {
-        &members[..]
-    } else {
-        std::slice::from_ref(meaning)
+    let members = match &meaning.kind {
+        ExprKind::Tuple(members) if joint_operations(machine, members).is_err() => &members[..],
+        _ => std::slice::from_ref(meaning),
     };
     let rule = |(index, pattern): (usize, &Expr)| {
         let mut arguments = Vec::new();
@@ -294,6 +306,7 @@ fn mentions(expr: &Expr, name: &str) -> bool {
     match &expr.kind {
         ExprKind::Name(own) => own.text == name,
         ExprKind::Typed(inner, _) | ExprKind::Marked(_, inner) => mentions(inner, name),
+        ExprKind::Tuple(members) => members.iter().any(|member| mentions(member, name)),
         ExprKind::Call { arguments, .. } => {
             arguments.iter().any(|argument| mentions(&argument.1, name))
         }

@@ -3,6 +3,7 @@
 mod choices;
 mod context;
 pub mod effects;
+mod joint;
 mod machine_terms;
 mod meaning;
 pub mod operation;
@@ -22,7 +23,7 @@ use context::{Lowering, Mode};
 use isel_ops::describe::{
     Action, Binding, Body, Guard, Origin, Part, Place, Rule, TermId, TermKind,
 };
-use isel_ops::{Features, Type};
+use isel_ops::{Features, Op, Type};
 use machine_terms::Sort;
 use proc_macro2::Span;
 use std::collections::HashMap;
@@ -69,14 +70,24 @@ pub fn lower_rules<'s>(
     let mut names: HashMap<(usize, &str), Span> = HashMap::new();
     let mut lowered = Vec::new();
     let mut written = 0;
-    let mut instructions = machine.instructions.iter().peekable();
+    let mut instructions =
+        machine.instructions.iter().filter(|it| !it.syntax.is_compound).peekable();
     for source in sources(sets) {
         let is_shared = source.set + 1 == sets.len();
         let instruction =
             instructions.next_if(|instruction| std::ptr::eq(instruction.source.item, source.item));
         let mut lower = |rule: &syntax::Rule, origin| {
             written += 1;
-            alternatives(&Job { machine, source, rule, instruction, origin, written })
+            members(Job {
+                machine,
+                source,
+                rule,
+                instruction,
+                origin,
+                written,
+                pattern: &rule.pattern,
+                joint: None,
+            })
         };
         let outcome = match (&source.item.kind, instruction) {
             (ItemKind::Rule(rule), _) if is_shared => {
@@ -96,14 +107,16 @@ pub fn lower_rules<'s>(
                     _ => lower(rule, Origin::Written),
                 }
             }
-            (_, Some(instruction)) if !instruction.is_broken => meaning::rules_of(instruction)
-                .and_then(|rules| {
-                    rules
-                        .iter()
-                        .map(|rule| lower(rule, Origin::Meaning))
-                        .collect::<Outcome<Vec<_>>>()
-                })
-                .map(|rules| rules.into_iter().flatten().collect()),
+            (_, Some(instruction)) if !instruction.is_broken => {
+                meaning::rules_of(machine, instruction)
+                    .and_then(|rules| {
+                        rules
+                            .iter()
+                            .map(|rule| lower(rule, Origin::Meaning))
+                            .collect::<Outcome<Vec<_>>>()
+                    })
+                    .map(|rules| rules.into_iter().flatten().collect())
+            }
             _ => continue,
         };
         lowered.extend(
@@ -158,6 +171,7 @@ fn check_fragments(machine: &mut Machine, diagnostics: &mut Diagnostics) {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Job<'a> {
     machine: &'a Machine<'a>,
     source: Source<'a>,
@@ -166,6 +180,33 @@ struct Job<'a> {
     instruction: Option<&'a Instruction<'a>>,
     origin: Origin,
     written: usize,
+    /// The rule's pattern, or one of its members.
+    pattern: &'a Expr,
+    /// The operations of all members, and the position of this one.
+    joint: Option<(&'a [Op], usize)>,
+}
+
+/// A pattern of several members gives rules for each.
+fn members(job: Job) -> Outcome<Vec<Lowered>> {
+    let members = match &job.pattern.kind {
+        ExprKind::Tuple(members) if !members.is_empty() => members,
+        _ => return alternatives(&job),
+    };
+    if !matches!(job.rule.result, RuleResult::Select(_)) {
+        return fail(job.pattern.span, "only a `rule` can match several operations at once");
+    }
+    let operations = joint::joint_operations(job.machine, members)?;
+    let of_member = |(position, pattern)| {
+        alternatives(&Job { pattern, joint: Some((&operations, position)), ..job })
+    };
+    Ok(members
+        .iter()
+        .enumerate()
+        .map(of_member)
+        .collect::<Outcome<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 /// One typed rule for each combination of alternatives whose types fit.
@@ -217,25 +258,33 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         lowering.scopes[0].declared =
             instruction.syntax.operands.iter().map(|operand| &operand.name).zip(bindings).collect();
     }
-    let root = lowering.pattern(&syntax.pattern, 0)?;
+    let root = lowering.pattern(job.pattern, 0)?;
     if matches!(lowering.terms[root].kind, TermKind::Input { binding: Binding::Value, .. }) {
         return fail(
-            syntax.pattern.span,
+            job.pattern.span,
             "a pattern starts with an operation, a constant, a symbol or a slot",
         );
     }
-    lowering.require_class(root, syntax.pattern.span)?;
+    lowering.require_class(root, job.pattern.span)?;
     lowering.guard(syntax.guard.as_ref(), 0)?;
-    let (action, results) = lowering.rule_result(root, syntax)?;
+    let (mut action, mut results, mut joint) = (Action::Select, Vec::new(), Vec::new());
+    if let (Some((operations, position)), RuleResult::Select(expr)) = (job.joint, &syntax.result) {
+        let values = lowering.replacement(root, &vec![root; operations.len()], expr)?;
+        results.push(values[position]);
+        joint.extend(operations.iter().copied().zip(values));
+    } else {
+        (action, results) = lowering.rule_result(root, syntax)?;
+    }
     match syntax.result {
         RuleResult::Library | RuleResult::Unsupported(_) => lowering.check_conditions(0)?,
         _ => lowering.check_unused(0)?,
     }
     let body = lowering.finish(results)?;
-    let priority = source.item.arguments("priority").next();
-    let priority = priority.map_or(Ok(0), |number| {
-        number.text.parse().or_else(|_| fail(number.span, "a priority is a small integer"))
-    })?;
+    let rank = |attribute| {
+        source.item.arguments(attribute).next().map_or(Ok(0), |number: &Name| {
+            number.text.parse().or_else(|_| fail(number.span, "a priority is a small integer"))
+        })
+    };
     let instance = source.item.instance.as_ref().filter(|_| job.instruction.is_none());
     let mut rule = Rule {
         name: instance.map_or_else(
@@ -245,7 +294,9 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         place: Place { set: source.set, line: syntax.name.span.start().line },
         origin: job.origin,
         action,
-        priority,
+        priority: rank("priority")?,
+        preference: rank("prefer")?,
+        joint,
         features: machine.features_of(source.item)?
             | job.instruction.map_or(Features::NONE, |instruction| instruction.features),
         body,
@@ -293,11 +344,12 @@ impl<'a> Lowering<'a> {
         syntax: &'a syntax::Rule,
     ) -> Outcome<(Action, Vec<TermId>)> {
         let (wanted, span) = (root_results(&self.terms, root), syntax.pattern.span);
-        let root_op = if let TermKind::Operation { op, .. } = self.terms[root].kind {
-            Some(op)
-        } else {
-            None
-        };
+        let root_op = self.terms[root].kind.op();
+        if root_op.is_some_and(|op| self.machine.parts_of(op).is_some())
+            && !matches!(syntax.result, RuleResult::Select(_))
+        {
+            return fail(span, "only a `rule` can give the parts of an operand");
+        }
         let kind = match &syntax.result {
             RuleResult::Unsupported(reason) => {
                 return Ok((Action::Unsupported(reason.clone()), Vec::new()));
@@ -315,9 +367,7 @@ impl<'a> Lowering<'a> {
                 return fail(span, "the run-time library has no function for this operation");
             }
             // That gives its two words as one integer.
-            RuleResult::Build { .. }
-                if wanted.len() > 1 && root_op != Some(isel_ops::Op::CMPXCHG_PAIR) =>
-            {
+            RuleResult::Build { .. } if wanted.len() > 1 && root_op != Some(Op::CMPXCHG_PAIR) => {
                 return fail(span, "an expansion in Rust gives at most one value");
             }
             RuleResult::Build { call, emits } => {
@@ -369,7 +419,20 @@ impl<'a> Lowering<'a> {
         }
         for (&result, &wanted) in results.iter().zip(wanted) {
             let var = self.var(wanted, span)?;
+            let compound =
+                self.terms[root].kind.op().filter(|&op| self.machine.parts_of(op).is_some());
             match self.sort(result) {
+                Sort::Compound(op) if Some(op) == compound => {}
+                _ if let Some(op) = compound => {
+                    let name = self.machine.op_name(op);
+                    return fail(
+                        span,
+                        format!("a rule for `{name}` gives its parts, as in `{name}(a, b)`"),
+                    );
+                }
+                Sort::Compound(_) => {
+                    return fail(span, "this is an operand, and only an instruction can take it");
+                }
                 _ if self.mode == Mode::Expand => {
                     self.types.unify(self.var(result, span)?, var, span)?
                 }

@@ -34,8 +34,19 @@ pub fn code_name(kind: Attributes, code: usize) -> &'static str {
     if is_compare(kind) { Cond::ALL[code].name() } else { Ordering::ALL[code].name() }
 }
 
-pub fn codes(mask: u32) -> impl Iterator<Item = usize> {
+pub fn codes(mask: u32) -> impl Iterator<Item = usize> + Clone {
     (0..32).filter(move |code| mask >> code & 1 == 1)
+}
+
+/// A hint at the conditions of one kind of compare that are closest to a word, or nothing.
+pub fn condition_hint(kind: Attributes, word: &str) -> String {
+    let known = codes(all_codes(kind)).map(|code| code_name(kind, code));
+    // `lt` does not say whether it is signed, or ordered.
+    match known.clone().filter(|name| name.len() == 3 && name[1..] == *word).collect::<Vec<_>>()[..]
+    {
+        [a, b] => format!("; did you mean `{a}` or `{b}`?"),
+        _ => suggestion(word, known),
+    }
 }
 
 pub fn positional<'a>(
@@ -325,10 +336,9 @@ impl<'a> Lowering<'a> {
         let known = codes(all_codes(kind))
             .map(|code| code_name(kind, code))
             .chain(Flags::NAMED.iter().map(|flag| flag.0));
-        fail(
-            word.span,
-            format!("`{name}` has no attribute `{word}`{}", suggestion(&word.text, known)),
-        )
+        let condition = Some(condition_hint(kind, &word.text)).filter(|hint| hint.contains(" or "));
+        let hint = condition.unwrap_or_else(|| suggestion(&word.text, known));
+        fail(word.span, format!("`{name}` has no attribute `{word}`{hint}"))
     }
 }
 

@@ -182,6 +182,15 @@ impl<'a> Lowering<'a> {
         for &operand in &operands {
             let TermKind::Operation { op: inner, .. } = self.terms[operand].kind else { continue };
             let shape = self.machine.shape(inner);
+            if self.machine.parts_of(inner).is_some() {
+                let name = self.machine.op_name(inner);
+                return fail(
+                    self.spans[operand],
+                    format!(
+                        "`{name}` is an operand, so it can only be the root of a pattern; match the plain value, and give that to the instruction"
+                    ),
+                );
+            }
             if shape.traits.effect >= Effect::Writes || shape.results.len() > 1 {
                 let why = if shape.results.len() > 1 {
                     "has several results"

@@ -143,6 +143,17 @@ impl<'a> Lowering<'a> {
             return Ok(vec![self.push(TermKind::Pooled(constant), None, false, name.span)?]);
         }
         match self.machine.callee(name, if selects { "instruction" } else { "operation" })? {
+            Callee::Operation(op) if let Some(parts) = self.machine.parts_of(op) => {
+                match selects && attributes.is_empty() {
+                    true => self.instruction(parts, name, arguments, scope),
+                    false => fail(
+                        name.span,
+                        format!(
+                            "`{name}` is an operand; only the result of a `rule` can give its parts"
+                        ),
+                    ),
+                }
+            }
             Callee::Operation(op) => {
                 self.check_buildable(op, name)?;
                 let (term, results) =

@@ -23,7 +23,7 @@ impl<'s> Machine<'s> {
     pub(super) fn declare_attributes(&mut self, source: Source<'s>) -> Outcome<()> {
         let name = match &source.item.kind {
             ItemKind::Operation(operation) => &operation.name,
-            ItemKind::Instruction(instruction) => &instruction.name,
+            ItemKind::Instruction(instruction) if !instruction.is_compound => &instruction.name,
             _ => return Ok(()),
         };
         let duty = source.item.arguments("duty").next();

@@ -1,11 +1,12 @@
 //! Immediates, operations, instructions and fragments.
 
-use super::{Machine, Relocation, Source, distinct};
+use super::{Machine, OperandKind, Relocation, Source, distinct};
 use crate::diagnostics::is_unplaced;
-use crate::diagnostics::{Outcome, fail};
+use crate::diagnostics::{Outcome, Problem, fail};
 use crate::syntax::{self, Item, ItemKind, Name};
 use isel_ops::describe::{Field, HookId, Meaning, Steps};
 use isel_ops::device::KernelRole;
+use isel_ops::instruction::Writing;
 use isel_ops::signature::{self, Kind, Signature, Slot};
 use isel_ops::{Const, Features, Op, Role, Type};
 
@@ -40,15 +41,9 @@ pub struct Operation<'s> {
     pub kernel: Option<KernelRole>,
     pub wave: Option<isel_ops::wave::WaveRole>,
     pub uniform_operands: u64,
+    /// For an `operand`, the instruction that describes its parts.
+    pub parts: Option<usize>,
     pub meaning: Meaning,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OperandKind {
-    Register { class: usize, takes_slot: bool },
-    Immediate(usize),
-    Label,
-    Flags(usize),
 }
 
 /// Something that an instruction or operation does besides giving values. Sizes are in bytes,
@@ -68,6 +63,8 @@ pub struct Instruction<'s> {
     pub syntax: &'s syntax::Instruction,
     pub operands: Vec<OperandKind>,
     pub results: Vec<OperandKind>,
+    /// For each result. Ties count the operands as they are declared.
+    pub writing: Vec<Writing>,
     pub implicit: Vec<(usize, Role)>,
     pub features: Features,
     pub zeroes: Option<usize>,
@@ -80,7 +77,7 @@ pub struct Instruction<'s> {
 impl Instruction<'_> {
     /// The positions of the results that rules see.
     pub fn visible_results(&self) -> Vec<usize> {
-        (0..self.results.len()).filter(|&index| self.syntax.results[index].1).collect()
+        (0..self.results.len()).filter(|&index| self.syntax.results[index].is_visible).collect()
     }
 
     pub fn overwrites(&self, register: usize) -> bool {
@@ -205,7 +202,45 @@ impl<'s> Machine<'s> {
         self.fields.declare(name, (field, immediate.encode.iter().map(hook).collect())).map(drop)
     }
 
+    /// Runs before other instructions are declared, since they name these.
+    pub(super) fn declare_compound(&mut self, source: Source<'s>) -> Outcome<()> {
+        match &source.item.kind {
+            ItemKind::Operation(syntax) if syntax.is_compound => self.declare_named(source),
+            ItemKind::Instruction(syntax) if syntax.is_compound => {
+                let Some(operation) = self.operations.last_mut().filter(|last| {
+                    last.syntax.name.text == syntax.name.text && last.parts.is_none()
+                }) else {
+                    return Err(Problem::silent());
+                };
+                operation.parts = Some(self.instructions.len());
+                let parts =
+                    self.instruction(source, syntax).and_then(|parts| self.check_parts(parts));
+                match parts {
+                    Ok(parts) => self.instructions.push(parts),
+                    Err(problem) => {
+                        self.operations
+                            .iter_mut()
+                            .last()
+                            .into_iter()
+                            .for_each(|last| last.parts = None);
+                        return Err(problem);
+                    }
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn declare_callee(&mut self, source: Source<'s>) -> Outcome<()> {
+        match &source.item.kind {
+            ItemKind::Operation(syntax) if syntax.is_compound => Ok(()),
+            ItemKind::Instruction(syntax) if syntax.is_compound => Ok(()),
+            _ => self.declare_named(source),
+        }
+    }
+
+    fn declare_named(&mut self, source: Source<'s>) -> Outcome<()> {
         let declare = |machine: &mut Self, name: &Name, callee| match generic(&name.text).is_some()
             || name.text == "pool"
         {
@@ -236,8 +271,12 @@ impl<'s> Machine<'s> {
             }
             ItemKind::Relocation { name, spelling, .. } => {
                 declare(self, name, Callee::Relocation(self.relocations.len()))?;
-                self.relocations
-                    .push(Relocation { spelling: spelling.text.clone(), meaning: unstated() });
+                self.relocations.push(Relocation {
+                    name: name.clone(),
+                    set: source.set,
+                    spelling: spelling.text.clone(),
+                    meaning: unstated(),
+                });
             }
             _ => {}
         }
@@ -274,6 +313,8 @@ impl<'s> Machine<'s> {
         ) {
             _ if is_const => Ok(Slot::Immediate(self.resolve_type(name)?)),
             (_, Some(variable)) => Ok(Slot::Var(variable as u8)),
+            // Work within an address is folded from anywhere.
+            ("ptr", _) if syntax.is_compound => Ok(Slot::Pointer),
             ("bool", _) => Ok(Slot::Bool),
             ("label", _) => Ok(Slot::Label),
             ("symbol", _) => Ok(Slot::Symbol),
@@ -330,6 +371,7 @@ impl<'s> Machine<'s> {
             kernel,
             wave: super::wave::role(source.item, &operands, &results)?,
             uniform_operands: super::wave::uniform_operands(source.item, syntax)?,
+            parts: None,
             operands,
             results,
             kinds,
@@ -347,29 +389,6 @@ impl<'s> Machine<'s> {
             .unwrap_or_default()
     }
 
-    fn operand_kind(&self, name: &Name, takes_slot: bool) -> Outcome<OperandKind> {
-        let flags =
-            self.registers.find(&name.text).filter(|&register| self.registers[register].is_flags);
-        let kind = match (self.classes.find(&name.text), self.fields.find(&name.text), flags) {
-            (Some(class), ..) => return Ok(OperandKind::Register { class, takes_slot }),
-            (_, Some(field), _) => OperandKind::Immediate(field),
-            (.., Some(register)) => OperandKind::Flags(register),
-            _ if name.text == "label" => OperandKind::Label,
-            _ => {
-                return Err(self.broken.unknown(
-                    "class or immediate",
-                    name,
-                    self.classes.texts().chain(self.fields.texts()).chain(["label"]),
-                ));
-            }
-        };
-        if takes_slot {
-            fail(name.span, "only a register can give way to a stack slot")
-        } else {
-            Ok(kind)
-        }
-    }
-
     fn instruction(
         &self,
         source: Source<'s>,
@@ -381,14 +400,8 @@ impl<'s> Machine<'s> {
             .iter()
             .map(|operand| self.operand_kind(&operand.kind, operand.takes_slot))
             .collect::<Outcome<_>>()?;
-        let result = |(name, _): &(Name, bool)| match self.operand_kind(name, false)? {
-            OperandKind::Immediate(_) | OperandKind::Label => {
-                fail(name.span, "a result is a class or a flags register")
-            }
-            kind => Ok(kind),
-        };
-        let results: Vec<OperandKind> =
-            syntax.results.iter().map(result).collect::<Outcome<_>>()?;
+        let (results, writing) = self.outputs(source, syntax, &operands)?;
+        self.check_fixed(syntax, &operands, &results)?;
         let mut implicit = Vec::new();
         for (attribute, role) in [
             ("clobbers", Role::Clobber),
@@ -401,9 +414,12 @@ impl<'s> Machine<'s> {
         }
         let mut features = self.features_of(source.item)?;
         for kind in operands.iter().chain(&results) {
-            if let OperandKind::Register { class, .. } = kind {
-                features |= self.classes[*class].features;
-            }
+            features |= match *kind {
+                OperandKind::Register { class, .. } | OperandKind::Fixed { class, .. } => {
+                    self.classes[class].features
+                }
+                _ => Features::NONE,
+            };
         }
         // In a group, the attribute concerns only the instructions whose result is a part of that class.
         let mut zeroes = None;
@@ -418,6 +434,7 @@ impl<'s> Machine<'s> {
             syntax,
             operands,
             results,
+            writing,
             implicit,
             features,
             zeroes,

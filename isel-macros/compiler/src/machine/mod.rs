@@ -6,7 +6,9 @@ mod facts;
 mod instructions;
 mod merges;
 mod namespace;
+mod operands;
 mod parts;
+mod physical;
 mod platform;
 mod registers;
 mod template;
@@ -15,8 +17,9 @@ mod wave;
 
 pub use device::{Device, quantity};
 pub use facts::power_of_two;
-pub use instructions::{Callee, Effect, Instruction, OperandKind, Operation};
+pub use instructions::{Callee, Effect, Instruction, Operation};
 pub use namespace::{Broken, Namespace, declared_twice, distinct};
+pub use operands::OperandKind;
 pub use platform::Platform;
 pub use registers::Class;
 
@@ -50,9 +53,24 @@ pub struct Register {
     pub value: Option<i64>,
     /// The registers that a tuple is made of, from its lowest bits up.
     members: Vec<usize>,
+    /// The registers that are directly part of it, with their bits.
+    pub parts: Vec<(Range<u32>, usize)>,
+    /// What instructions encode it as.
+    pub number: Option<u16>,
+}
+
+impl Register {
+    /// What is declared counts before what is derived.
+    fn add_part(&mut self, part: (Range<u32>, usize)) {
+        if self.parts.iter().all(|known| known.0 != part.0) {
+            self.parts.push(part);
+        }
+    }
 }
 
 pub struct Relocation {
+    pub name: Name,
+    pub set: usize,
     pub spelling: String,
     pub meaning: Meaning,
 }
@@ -76,6 +94,10 @@ pub struct Machine<'s> {
     pub features: Namespace<Feature>,
     pub cpus: Namespace<Features>,
     pub registers: Namespace<Register>,
+    /// The registers that are not allocated in a function with these features.
+    pub reserved: Vec<(Features, Vec<usize>)>,
+    /// The registers that are allocated first.
+    pub order: Vec<usize>,
     pub subregs: Namespace<Range<u32>>,
     pub classes: Namespace<Class>,
     pub merges: Vec<Merge>,
@@ -124,6 +146,8 @@ impl<'s> Machine<'s> {
             subregs: Namespace::new("subregister index"),
             classes: Namespace::new("class"),
             merges: Vec::new(),
+            reserved: Vec::new(),
+            order: Vec::new(),
             conventions: Vec::new(),
             fields: Namespace::new("kind of immediate"),
             callees: Namespace::new("operation"),
@@ -145,11 +169,14 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::join_members);
         machine.derive_parts();
         machine.find_register_files();
+        machine.pass(sets, diagnostics, Machine::describe_registers);
+        machine.derive_subregisters();
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
         machine.pass(sets, diagnostics, Machine::declare_merge);
         machine.pass(sets, diagnostics, Machine::declare_field);
+        machine.pass(sets, diagnostics, Machine::declare_compound);
         machine.pass(sets, diagnostics, Machine::declare_callee);
         machine.pass(sets, diagnostics, Machine::declare_attributes);
         machine.pass(sets, diagnostics, Machine::declare_platform);

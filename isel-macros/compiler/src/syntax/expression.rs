@@ -1,7 +1,7 @@
 //! Parses patterns, results and meanings, which share one grammar.
 
 use super::rust::{Hook, Role, mentioned};
-use super::{Expr, ExprKind, Guard, Name, Number, OpAttribute, Rust};
+use super::{Expr, ExprKind, Guard, ItemKind, Name, Number, OpAttribute, Rust};
 use isel_ops::describe::{Binding, View};
 use isel_ops::{Cond, Flags, Ordering, Type};
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -20,6 +20,8 @@ pub struct Parser {
     pub types: Vec<Type>,
     /// The names that the item's pattern has bound so far.
     pub bound: Vec<(Name, View)>,
+    /// What the item at hand declares besides itself.
+    pub implied: Option<ItemKind>,
     in_pattern: bool,
     depth: usize,
 }

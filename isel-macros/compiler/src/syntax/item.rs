@@ -26,6 +26,11 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("merge", &["feature"]),
     ("flags", &[]),
     ("register", &[]),
+    ("subregisters", &[]),
+    ("numbers", &[]),
+    ("reserved", &["feature"]),
+    ("order", &[]),
+    ("operand", &[]),
     ("relocation", &[]),
     ("imm", &[]),
     ("convention", &[]),
@@ -41,6 +46,7 @@ const ITEMS: &[(&str, &[&str])] = &[
         &[
             "feature",
             "priority",
+            "prefer",
             "effect",
             "reads",
             "writes",
@@ -54,9 +60,9 @@ const ITEMS: &[(&str, &[&str])] = &[
         ],
     ),
     ("fragment", &[]),
-    ("rule", &["feature", "priority", "approximate"]),
-    ("expand", &["feature", "priority", "any_width", "approximate"]),
-    ("unsupported", &["feature", "priority"]),
+    ("rule", &["feature", "priority", "prefer", "approximate"]),
+    ("expand", &["feature", "priority", "prefer", "any_width", "approximate"]),
+    ("unsupported", &["feature", "priority", "prefer"]),
 ];
 
 const MAX_REGISTER_RANGE: u32 = 4096;
@@ -99,8 +105,15 @@ fn parse_group(
                 return Ok(());
             }
             parser.bound.clear();
+            parser.implied = None;
             let item = |input: ParseStream| parser.item(input, own, outer, instance.clone());
-            set.items.push(item.parse2(tokens.iter().cloned().collect())?);
+            let item = item.parse2(tokens.iter().cloned().collect())?;
+            set.items.extend(parser.implied.take().map(|kind| Item {
+                kind,
+                attributes: Vec::new(),
+                instance: instance.clone(),
+            }));
+            set.items.push(item);
             Ok(())
         });
         if let Err(error) = parsed {
@@ -159,7 +172,7 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
             ""
         }
         ("wave" | "duty" | "written", 0 | 2..) | ("uniform", 0) => "(name)",
-        ("priority", 0 | 2..) => "(1)",
+        ("priority" | "prefer", 0 | 2..) => "(1)",
         ("assembly", 0) | ("ends", 0 | 2..) => "(\"text\")",
         ("intrinsic", 0) => "(\"name\")",
         ("feature" | "effect" | "reads" | "writes" | "clobbers" | "zeroes" | "kernel", 0) => {
@@ -221,17 +234,6 @@ pub fn in_parentheses<T>(
     let inner;
     parenthesized!(inner in input);
     list(&inner, item)
-}
-
-/// `-> item` or `-> (item, item)`, if there is an arrow.
-fn results<T>(
-    input: ParseStream,
-    mut item: impl FnMut(ParseStream) -> syn::Result<T>,
-) -> syn::Result<Vec<T>> {
-    let some = |input: ParseStream| {
-        if input.peek(token::Paren) { in_parentheses(input, item) } else { Ok(vec![item(input)?]) }
-    };
-    Ok(optional::<Token![->], _>(input, some)?.unwrap_or_default())
 }
 
 /// `[w0..=w7, wzr]`.
@@ -330,13 +332,15 @@ impl Parser {
         attributes
             .extend(outer.iter().filter(|outer| allowed.contains(&&*outer.name.text)).cloned());
         let kind = self.item_kind(&word.text, input)?;
-        let has_braces = matches!(
-            &kind,
-            ItemKind::Convention { .. }
-                | ItemKind::Runtime(_)
-                | ItemKind::Device(_)
-                | ItemKind::Platform(_)
-        ) || (matches!(&kind, ItemKind::Class { .. }) && input.is_empty());
+        let has_braces =
+            matches!(
+                &kind,
+                ItemKind::Convention { .. }
+                    | ItemKind::Runtime(_)
+                    | ItemKind::Device(_)
+                    | ItemKind::Platform(_)
+            ) || (matches!(&kind, ItemKind::Class { .. } | ItemKind::Subregisters { .. })
+                && input.is_empty());
         if !has_braces {
             input.parse::<Token![;]>()?;
         }
@@ -388,6 +392,22 @@ impl Parser {
                 name: name(input)?,
                 value: optional::<Token![=], _>(input, number)?,
             },
+            "subregisters" => {
+                let (wholes, inner);
+                wholes = registers(input)?;
+                braced!(inner in input);
+                let part = |input: ParseStream| {
+                    Ok((name(input)?, after::<Token![:], _>(input, registers)?))
+                };
+                ItemKind::Subregisters { wholes, parts: list(&inner, part)? }
+            }
+            "numbers" => ItemKind::Numbers {
+                registers: registers(input)?,
+                first: keyword(input, "from").then(|| number(input)).transpose()?,
+            },
+            "reserved" => ItemKind::Reserved(registers(input)?),
+            "order" => ItemKind::Order(registers(input)?),
+            "operand" => ItemKind::Instruction(self.compound(input)?),
             "relocation" => ItemKind::Relocation {
                 name: name(input)?,
                 parameter: parameter(input)?,
@@ -489,63 +509,6 @@ impl Parser {
         })?
         .unwrap_or_default();
         Ok(Immediate { name: field, ty, range, predicate, encode })
-    }
-
-    fn meaning(&mut self, input: ParseStream, may_be_rule: bool) -> syn::Result<MeaningSyntax> {
-        Ok(if may_be_rule && input.parse::<Option<Token![=]>>()?.is_some() {
-            MeaningSyntax::Rule(self.expression(input)?)
-        } else if keyword(input, "means") {
-            MeaningSyntax::Stated(self.result(input)?)
-        } else if keyword(input, "opaque") {
-            MeaningSyntax::Opaque(input.parse::<syn::LitStr>()?.value())
-        } else {
-            MeaningSyntax::None
-        })
-    }
-
-    fn operation(&mut self, input: ParseStream) -> syn::Result<Operation> {
-        let operation = name(input)?;
-        let variable = |input: ParseStream| Ok((name(input)?, after::<Token![:], _>(input, name)?));
-        let variables = optional::<Token![<], _>(input, |input| {
-            Ok((separated(input, variable)?, input.parse::<Token![>]>()?).0)
-        })?;
-        let operands = in_parentheses(input, |input| {
-            let operand = (name(input)?, input.parse::<Token![:]>()?).0;
-            Ok((operand, keyword(input, "const"), self.type_name(input)?))
-        })?;
-        let results = results(input, |input| self.type_name(input))?;
-        Ok(Operation {
-            name: operation,
-            variables: variables.unwrap_or_default(),
-            operands,
-            results,
-            meaning: self.meaning(input, false)?,
-        })
-    }
-
-    fn instruction(&mut self, input: ParseStream) -> syn::Result<Instruction> {
-        let instruction = name(input)?;
-        let opcode = optional::<Token![as], _>(input, name)?;
-        let operands = in_parentheses(input, |input| {
-            Ok(Operand {
-                name: name(input)?,
-                kind: after::<Token![:], _>(input, name)?,
-                takes_slot: optional::<Token![|], _>(input, |input| expect(input, "slot"))?
-                    .is_some(),
-                default: optional::<Token![=], _>(input, |input| self.expression(input))?,
-            })
-        })?;
-        let results = results(input, |input| {
-            let hidden = optional::<Token![_], _>(input, |input| input.parse::<Token![:]>())?;
-            Ok((name(input)?, hidden.is_none()))
-        })?;
-        Ok(Instruction {
-            name: instruction,
-            opcode,
-            operands,
-            results,
-            meaning: self.meaning(input, true)?,
-        })
     }
 
     fn fragment(&mut self, input: ParseStream) -> syn::Result<Fragment> {

@@ -2,6 +2,7 @@
 
 pub mod expression;
 pub mod family;
+mod instruction;
 pub mod item;
 pub mod platform;
 pub mod rust;
@@ -111,6 +112,10 @@ pub enum ItemKind {
     Merge(Merge),
     Flags(Name),
     Register { name: Name, value: Option<Number> },
+    Subregisters { wholes: Vec<Name>, parts: Vec<(Name, Vec<Name>)> },
+    Numbers { registers: Vec<Name>, first: Option<Number> },
+    Reserved(Vec<Name>),
+    Order(Vec<Name>),
     Relocation { name: Name, parameter: Option<Name>, spelling: Name, meaning: MeaningSyntax },
     Immediate(Immediate),
     Convention { names: Vec<Name>, settings: Vec<Setting> },
@@ -164,15 +169,27 @@ pub struct Operation {
     pub operands: Vec<(Name, bool, Name)>,
     pub results: Vec<Name>,
     pub meaning: MeaningSyntax,
+    /// It stands for an `operand`, and its rules give the parts of that.
+    pub is_compound: bool,
 }
 
 pub struct Instruction {
     pub name: Name,
     pub opcode: Option<Name>,
     pub operands: Vec<Operand>,
-    /// Each class, and whether rules see the result.
-    pub results: Vec<(Name, bool)>,
+    pub results: Vec<Output>,
     pub meaning: MeaningSyntax,
+    /// It only describes the parts of an `operand`, whose operation comes just before it.
+    pub is_compound: bool,
+}
+
+pub struct Output {
+    /// A class or a register, or the operand that it is tied to.
+    pub kind: Name,
+    /// Rules see it.
+    pub is_visible: bool,
+    pub is_tied: bool,
+    pub is_early: bool,
 }
 
 pub struct Operand {

@@ -19,8 +19,8 @@ isel_macros::patterns! { floats: #[feature(neon)] {
             ] {
                 inst [<NAME V>](x: CLASS) -> CLASS = OP(x): V;
             }
-            inst [<FMLA V>](c: CLASS, a: CLASS, b: CLASS) -> CLASS = fma(a, b, c): V;
-            inst [<FMLS V>](c: CLASS, a: CLASS, b: CLASS) -> CLASS = fma(fneg(a), b, c): V;
+            inst [<FMLA V>](c: CLASS, a: CLASS, b: CLASS) -> tied c = fma(a, b, c): V;
+            inst [<FMLS V>](c: CLASS, a: CLASS, b: CLASS) -> tied c = fma(fneg(a), b, c): V;
 
             for (SIGN, TO_FLOAT, TO_INT, SATURATING) in [(S, sitofp, fptosi, fptosi_sat), (U, uitofp, fptoui, fptoui_sat)] {
                 inst [<SIGN CVTF V>](x: CLASS) -> CLASS = TO_FLOAT(x: INTS): V;

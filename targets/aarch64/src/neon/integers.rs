@@ -42,7 +42,7 @@ isel_macros::patterns! { integers: #[feature(neon)] {
         inst [<SHL V _shift>](x: CLASS, n: [<Left BITS>]) -> CLASS = shl(x, splat(n)): V;
         for (SIGN, SHIFT) in [(U, srl), (S, sra)] {
             inst [<SIGN SHR V _shift>](x: CLASS, n: [<Right BITS>]) -> CLASS = SHIFT(x, splat(n)): V;
-            inst [<SIGN SRA V _shift>](sum: CLASS, x: CLASS, n: [<Right BITS>]) -> CLASS = add(sum, SHIFT(x, splat(n))): V;
+            inst [<SIGN SRA V _shift>](sum: CLASS, x: CLASS, n: [<Right BITS>]) -> tied sum = add(sum, SHIFT(x, splat(n))): V;
             rule shift_lanes_right: SHIFT(x, n): V => [<SIGN SHL V>](x, [<NEG V>](n));
         }
         rule shift_lanes_left: shl(x, n): V => [<USHL V>](x, n);

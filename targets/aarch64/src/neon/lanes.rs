@@ -11,8 +11,8 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         (32, v2i32, v4i32, gpr32, Lane4), (64, v1i64, v2i64, gpr64, Lane2),
     ] {
         inst [<UMOVvi BITS>](v: fpr128, i: LANE) -> GPR = extract(v: WHOLE, i);
-        inst [<INSvi BITS gpr>](v: fpr128, i: LANE, x: GPR) -> fpr128 = insert(v, x, i): WHOLE;
-        inst [<INSvi BITS lane>](v: fpr128, i: LANE, from: fpr128, j: LANE) -> fpr128
+        inst [<INSvi BITS gpr>](v: fpr128, i: LANE, x: GPR) -> tied v = insert(v, x, i): WHOLE;
+        inst [<INSvi BITS lane>](v: fpr128, i: LANE, from: fpr128, j: LANE) -> tied v
             = insert(v, extract(from: WHOLE, j), i): WHOLE;
         inst [<DUP WHOLE gpr>](x: GPR) -> fpr128 = splat(x): WHOLE;
         inst [<DUP WHOLE lane>](v: fpr128, i: LANE) -> fpr128 = splat(extract(v: WHOLE, i)): WHOLE;
@@ -96,6 +96,6 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         (32, v4i32, v4s, Lane4, load, store), (64, v2i64, v2d, Lane2, load, store),
     ] {
         inst [<LD1R SHAPE>](address: gpr64sp) -> fpr128 = splat(LOAD(address)): WHOLE;
-        inst [<LD1i BITS>](v: fpr128, i: LANE, address: gpr64sp) -> fpr128 = insert(v, LOAD(address), i): WHOLE;
+        inst [<LD1i BITS>](v: fpr128, i: LANE, address: gpr64sp) -> tied v = insert(v, LOAD(address), i): WHOLE;
     }
 }}

@@ -3,8 +3,8 @@
 
 isel_macros::patterns! { widening: #[feature(neon)] {
     for (V, CLASS) in [(v8i8, fpr64), (v4i16, fpr64), (v2i32, fpr64), (v16i8, fpr128), (v8i16, fpr128), (v4i32, fpr128)] {
-        inst [<MLA V>](sum: CLASS, a: CLASS, b: CLASS) -> CLASS = add(sum, mul(a, b)): V;
-        inst [<MLS V>](sum: CLASS, a: CLASS, b: CLASS) -> CLASS = sub(sum, mul(a, b)): V;
+        inst [<MLA V>](sum: CLASS, a: CLASS, b: CLASS) -> tied sum = add(sum, mul(a, b)): V;
+        inst [<MLS V>](sum: CLASS, a: CLASS, b: CLASS) -> tied sum = sub(sum, mul(a, b)): V;
     }
 
     for (HALF, WHOLE, WIDE, BITS, LANE) in [(v8i8, v16i8, v8i16, 8, i32), (v4i16, v8i16, v4i32, 16, i32), (v2i32, v4i32, v2i64, 32, i64)] {
@@ -23,7 +23,7 @@ isel_macros::patterns! { widening: #[feature(neon)] {
                 for (NAME, ACCUMULATE, OP) in [(ADD, MLAL, add), (SUB, MLSL, sub)] {
                     inst [<SIGN NAME L FROM _ WIDE>](a: CLASS, b: CLASS) -> fpr128 = OP(LONG(a), LONG(b));
                     inst [<SIGN NAME W FROM _ WIDE>](a: fpr128, b: CLASS) -> fpr128 = OP(a, LONG(b));
-                    inst [<SIGN ACCUMULATE FROM _ WIDE>](sum: fpr128, a: CLASS, b: CLASS) -> fpr128 = OP(sum, mul(LONG(a), LONG(b)));
+                    inst [<SIGN ACCUMULATE FROM _ WIDE>](sum: fpr128, a: CLASS, b: CLASS) -> tied sum = OP(sum, mul(LONG(a), LONG(b)));
                 }
             }
             #[intrinsic("llvm.aarch64.neon", PRODUCT, WIDE)]

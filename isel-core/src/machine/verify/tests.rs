@@ -1,10 +1,11 @@
 //! The verifier accepts a right function, and names each kind of fault that is planted in it.
 
-use super::*;
+use crate::cfg::Block;
+use crate::machine::*;
+use crate::target::convention::ConventionInfo;
 use crate::target::tables::{ClassInfo, InstructionInfo, OperandInfo, SubregInfo, Tables};
-use crate::target::{Convention, Subreg};
+use crate::target::{Class, Convention, Opcode, Register, Subreg, Target};
 use Operand::{Def, Use};
-use std::sync::OnceLock;
 
 const WORD: Class = Class(0);
 const LOW_WORD: Class = Class(1);
@@ -17,7 +18,7 @@ const fn declare(
     name: &'static str,
     results: &'static [OperandInfo],
     operands: &'static [OperandInfo],
-    is_terminator: bool,
+    kind: InstructionKind,
 ) -> InstructionInfo {
     InstructionInfo {
         name,
@@ -27,7 +28,12 @@ const fn declare(
         accesses_memory: false,
         has_effect: false,
         is_float: false,
-        is_terminator,
+        kind,
+        writing: &[isel_ops::instruction::Writing::Late],
+        zeroes: None,
+        loads: false,
+        has_fixed_operands: false,
+        is_compound: false,
     }
 }
 
@@ -39,14 +45,14 @@ const fn class(name: &'static str, bits: u32, parts: &'static [(Subreg, Class)])
         parts,
         named,
         registers: &[],
-        tuple: None,
+        member: None,
         file: WORD,
         lanes,
         is_divergent: false,
     }
 }
 
-static TARGET: Target = Target { tables: TABLES, description: OnceLock::new(), compiled: &() };
+static TARGET: Target = Target::new(TABLES, &());
 
 const TABLES: Tables = Tables {
     registers: &["flags"],
@@ -71,10 +77,21 @@ const TABLES: Tables = Tables {
         Some(PAIR),
     ],
     instructions: &[
-        declare("TEST", &[OperandInfo::Flags(FLAGS)], &[OperandInfo::Register(LOW_WORD)], false),
-        declare("JUMP_IF", &[], &[OperandInfo::Label, OperandInfo::Flags(FLAGS)], true),
-        declare("JUMP", &[], &[OperandInfo::Label], true),
+        declare(
+            "TEST",
+            &[OperandInfo::Flags(FLAGS)],
+            &[OperandInfo::Register(LOW_WORD)],
+            InstructionKind::Ordinary,
+        ),
+        declare(
+            "JUMP_IF",
+            &[],
+            &[OperandInfo::Label, OperandInfo::Flags(FLAGS)],
+            InstructionKind::Branch,
+        ),
+        declare("JUMP", &[], &[OperandInfo::Label], InstructionKind::Jump),
     ],
+    conventions: &[ConventionInfo::DEFAULT],
     ..Tables::EMPTY
 };
 
@@ -122,6 +139,7 @@ fn verify(code: Code, first_class: Class) -> Result<(), String> {
                 rule: NO_RULE,
                 operands: first..function.operands.len() as u32,
                 access: u32::MAX,
+                location: 0,
             });
         }
         function.blocks.push(BlockData {
@@ -161,11 +179,11 @@ fn each_planted_fault_is_named() {
         ("copies between sizes", |code| code[2][2].1[1] = Use(r(3))),
         ("wrong number of operands", |code| code[1][1].1.push(to(2))),
         ("wrong kind", |code| code[0][1].1[0] = to(1)),
-        ("flags that are not set", |code| {
+        ("`flags`, which is not set", |code| {
             code[0][1].1[1] = Operand::Physical(FLAGS, Role::Clobber)
         }),
-        ("flags that are not set", |code| {
-            code[0][1].1.push(Operand::Preserved(Convention::default()))
+        ("a call or a clobber lies between", |code| {
+            code[0].insert(2, (Opcode::BARRIER, vec![Operand::Preserved(Convention::default())]))
         }),
     ];
     for (expected, plant) in faults {

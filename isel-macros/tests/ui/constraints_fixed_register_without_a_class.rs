@@ -1,0 +1,6 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    register mode;
+    inst SET(a: mode);
+}

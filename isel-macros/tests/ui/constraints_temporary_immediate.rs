@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    inst SPIN(a: gpr) -> (gpr, temporary Small);
+}

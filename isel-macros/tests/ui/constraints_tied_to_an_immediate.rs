@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    inst INC(c: Small) -> tied c;
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    inst TWICE(a: gpr) -> (tied a, tied a);
+}

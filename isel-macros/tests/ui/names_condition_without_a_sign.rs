@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule less: icmp<lt>(a, b) => ADD(a, b);
+}

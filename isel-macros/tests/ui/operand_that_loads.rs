@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    operand Indirect(base: gpr) means load(base);
+}

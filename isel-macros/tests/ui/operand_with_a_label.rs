@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    operand Far(base: gpr, to: label) means base;
+}

@@ -1,0 +1,7 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule first: add(a, b) => ADD(a, b);
+    #[prefer(-1)]
+    rule second: add(a, b) => ADD(b, a);
+}

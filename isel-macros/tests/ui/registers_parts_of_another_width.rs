@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    subregisters [p0, p1] { byte: [r0, r2] }
+}

@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    reserved [r8];
+}
