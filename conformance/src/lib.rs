@@ -26,6 +26,7 @@ mod selection;
 pub mod signatures;
 pub mod steps;
 pub mod sweeps;
+pub mod tablegen;
 pub mod tail_calls;
 pub mod tool;
 pub mod topics;
