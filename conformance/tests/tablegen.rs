@@ -95,9 +95,13 @@ fn llc_misses_one(target: &Target, opcode: &str, operands: &[String]) -> Result<
         format!("name: f\nbody: |\n  bb.0:\n    {opcode} {}\n", operands.join(", ")),
     )?;
     let mut llc = LLC.command()?;
-    llc.args(["--disable-symbolication", "-run-pass=none", "-o-", "-mtriple", triple])
+    llc.args(["--disable-symbolication", "-run-pass=none", "-o", "-", "-mtriple", triple])
         .arg(file.path());
-    Ok(String::from_utf8(llc.output()?.stderr)?.contains("missing implicit register operand"))
+    let said = String::from_utf8(llc.output()?.stderr)?;
+    // The instruction has no explicit operands, so the verifier objects if the parser does not.
+    let misses = said.contains("missing implicit register operand");
+    ensure!(misses || said.is_empty() || said.contains("Bad machine code"), "{opcode}: {said}");
+    Ok(misses)
 }
 
 fn implicit_differences(

@@ -6,7 +6,6 @@ isel_macros::patterns! { machine:
     register zero = 0;
     class word: [i32] = [r0..=r7, zero];
     class long: [i64] = [p0..=p3] { low: word, high: word }
-    class short: [i16] = [h0..=h3];
     class single: [f32] = [s0..=s7];
     pointer 0: i32;
     convention c {
@@ -31,6 +30,8 @@ isel_macros::patterns! { basics:
         }
         inst [<SELECT W>](condition: word, a: CLASS, b: CLASS) -> CLASS = select(condition, a, b);
     }
+    boolean i32;
+    class short: [i16] = [h0..=h3];
     inst SHORTEN(x: word) -> short = trunc(x);
     inst SIGN_EXTEND(x: short) -> word = sext(x);
     inst ZERO_EXTEND(x: short) -> word = zext(x);
