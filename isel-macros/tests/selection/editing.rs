@@ -93,7 +93,7 @@ fn split_edges_keep_branches_phis_and_tables_right() {
 
     let mut function = switch(Subtarget::new(&CISC));
     split_all_edges(&mut function);
-    assert_eq!((function.blocks().len(), run(&function, &[3])), (11, 30));
+    assert_eq!((function.blocks().len(), run(&function, &[3])), (13, 30));
 }
 
 #[test]
