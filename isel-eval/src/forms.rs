@@ -91,8 +91,10 @@ fn failures_by_cpu(target: &'static Target) -> Vec<(&'static str, BTreeMap<Strin
         .collect()
 }
 
-fn types() -> impl Iterator<Item = Type> + Clone {
-    WIDTHS.into_iter().filter_map(Type::int).chain(FLOATS)
+/// `f80` and the integer of its bits are tried only on a target that has it.
+fn types(target: &Target) -> impl Iterator<Item = Type> + Clone + use<> {
+    let extended = (target.long_double() == Type::F80).then_some([Type::F80.as_int(), Type::F80]);
+    WIDTHS.into_iter().filter_map(Type::int).chain(FLOATS).chain(extended.into_iter().flatten())
 }
 
 struct Forms {
@@ -231,7 +233,7 @@ impl Forms {
         let signature = op.signature().unwrap();
         let Some(kind) = signature.kinds.first() else { return };
         let name = signature.name;
-        for ty in types().filter(|&ty| kind.admits(ty)) {
+        for ty in types(self.subtarget.target()).filter(|&ty| kind.admits(ty)) {
             match (signature.attributes, signature.operands) {
                 (Attributes::IntCond | Attributes::FloatCond, _) => self.comparisons(ty),
                 (attributes, _) if attributes.is_access() => self.accesses(op, ty),
@@ -244,7 +246,7 @@ impl Forms {
                     let converts = |&from: &Type| {
                         signature.kinds[1].admits(from) && signature.relation.admits(ty, from)
                     };
-                    for from in types().filter(converts) {
+                    for from in types(self.subtarget.target()).filter(converts) {
                         let name = format!("{name} to {ty}");
                         self.each(&name, &[from], |b, x| vec![b.convert(op, ty, x[0])]);
                     }
@@ -352,7 +354,7 @@ impl Forms {
 
     fn control(&mut self) {
         let pointer = self.pointer();
-        for ty in types() {
+        for ty in types(self.subtarget.target()) {
             self.each("call", &[pointer, ty], |b, x| {
                 b.call(&Signature::new(&[ty; 10], &[]), x[0], &[x[1]; 10])
             });

@@ -11,26 +11,29 @@ pub fn mode(ty: Type) -> Option<&'static str> {
         Type::F16 => "hf",
         Type::F32 => "sf",
         Type::F64 => "df",
+        Type::F80 => "xf",
         Type::F128 => "tf",
         _ => return None,
     })
 }
 
-/// What libm appends to a function's name for this type.
-pub fn math_suffix(ty: Type) -> Option<&'static str> {
+/// What libm appends to a function's name for `ty`, where C's widest float is `long_double`.
+pub fn math_suffix(ty: Type, long_double: Type) -> Option<&'static str> {
     match ty {
         Type::F32 => Some("f"),
         Type::F64 => Some(""),
-        Type::F128 => Some("l"),
+        _ if ty == long_double => Some("l"),
+        Type::F128 => Some("f128"),
         _ => None,
     }
 }
 
 /// The function that computes `op` from operands of type `from` to a result of type `to`.
-pub fn function(op: Op, to: Type, from: Type) -> Option<String> {
-    let binary = |stem| Some(format!("__{stem}{}3", mode(to)?));
+pub fn function(op: Op, to: Type, from: Type, long_double: Type) -> Option<String> {
+    // A machine that has `f80` does its arithmetic itself.
+    let binary = |stem| Some(format!("__{stem}{}3", mode(to).filter(|_| to != Type::F80)?));
     let conversion = |stem, end| Some(format!("__{stem}{}{}{end}", mode(from)?, mode(to)?));
-    let math = |stem| Some(format!("{stem}{}", math_suffix(to)?));
+    let math = |stem| Some(format!("{stem}{}", math_suffix(to, long_double)?));
     match op {
         Op::MUL | Op::FMUL => binary("mul"),
         Op::SDIV | Op::FDIV => binary("div"),
@@ -82,7 +85,15 @@ pub fn needs_wider_float(op: Op, to: Type, from: Type) -> bool {
 
 /// Whether the core can turn `op` into a call, for some types.
 pub fn covers(op: Op) -> bool {
-    op == Op::FCMP || function(op, Type::F64, Type::F64).is_some()
+    exists(op, Type::F64, Type::F64)
+}
+
+/// Whether a function computes `op` on these types, on a machine that has them.
+pub fn exists(op: Op, to: Type, from: Type) -> bool {
+    match op {
+        Op::FCMP => from != Type::F80,
+        _ => function(op, to, from, Type::F80).is_some(),
+    }
 }
 
 #[cfg(test)]
@@ -91,12 +102,22 @@ mod tests {
 
     #[test]
     fn names_follow_libgcc_and_libm() {
-        let name = |op, to, from| function(op, to, from).unwrap();
+        let name = |op, to, from| function(op, to, from, Type::F128).unwrap();
         assert_eq!(name(Op::UREM, Type::I128, Type::I128), "__umodti3");
         assert_eq!(name(Op::UITOFP, Type::F32, Type::I64), "__floatundisf");
         assert_eq!(name(Op::FPTOUI, Type::I32, Type::F128), "__fixunstfsi");
         assert_eq!(name(Op::FPTRUNC, Type::F16, Type::F64), "__truncdfhf2");
         assert_eq!(name(Op::FREM, Type::F32, Type::F32), "fmodf");
-        assert_eq!(function(Op::ADD, Type::I32, Type::I32), None);
+        assert!(!exists(Op::ADD, Type::I32, Type::I32));
+    }
+
+    #[test]
+    fn the_suffix_of_quadruple_precision_depends_on_long_double() {
+        let sine = |ty, long_double| function(Op::FSIN, ty, ty, long_double).unwrap();
+        assert_eq!(sine(Type::F128, Type::F128), "sinl");
+        assert_eq!(sine(Type::F128, Type::F80), "sinf128");
+        assert_eq!(sine(Type::F80, Type::F80), "sinl");
+        assert!(exists(Op::FPTOSI, Type::I128, Type::F80));
+        assert!(!exists(Op::FADD, Type::F80, Type::F80));
     }
 }

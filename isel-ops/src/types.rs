@@ -39,6 +39,8 @@ impl Type {
     pub const F32: Type = Type(FLOAT | 32);
     /// IEEE double precision.
     pub const F64: Type = Type(FLOAT | 64);
+    /// The x87's extended precision, which stores the integer bit of its significand.
+    pub const F80: Type = Type(FLOAT | 80);
     /// IEEE quadruple precision.
     pub const F128: Type = Type(FLOAT | 128);
     /// The type of an operation without a result.
@@ -114,9 +116,36 @@ impl Type {
             Type::F16 => 10,
             Type::F32 => 23,
             Type::F64 => 52,
+            Type::F80 => 63,
             Type::F128 => 112,
             _ => 0,
         }
+    }
+
+    /// The number of bits below a float lane's exponent: the fraction, and any integer bit.
+    pub const fn significand_bits(self) -> u32 {
+        self.fraction_bits() + matches!(self.lane(), Type::F80) as u32
+    }
+
+    /// The exponent field of 1.0 in a float lane. That of infinity is twice this, plus one.
+    pub const fn exponent_bias(self) -> u32 {
+        match self.lane() {
+            Type::F16 => 15,
+            Type::F32 => 127,
+            Type::F64 => 1023,
+            Type::F80 | Type::F128 => 16383,
+            _ => 0,
+        }
+    }
+
+    /// The bits of the positive float with this exponent field and no fraction: zero, a power of
+    /// two, or infinity for any field that is too large.
+    pub const fn with_exponent(self, field: u32) -> u128 {
+        let infinite = 2 * self.exponent_bias() + 1;
+        let field = if field < infinite { field } else { infinite };
+        let has_integer_bit = field != 0 && self.significand_bits() > self.fraction_bits();
+        (field as u128) << self.significand_bits()
+            | (has_integer_bit as u128) << self.fraction_bits()
     }
 
     /// Reads a name as [`fmt::Display`] writes it: `i32`, `f64`, `v4i16`, `flags`.
@@ -127,6 +156,7 @@ impl Type {
             "f16" => Some(Type::F16),
             "f32" => Some(Type::F32),
             "f64" => Some(Type::F64),
+            "f80" => Some(Type::F80),
             "f128" => Some(Type::F128),
             _ if name.starts_with('v') => {
                 let lane = name.find(['i', 'f'])?;
@@ -173,7 +203,7 @@ mod tests {
 
     #[test]
     fn names_round_trip() {
-        for name in ["i1", "i37", "i16384", "f16", "f128", "v2i32", "v4096i1", "v1f64", "flags"] {
+        for name in ["i1", "i37", "i16384", "f80", "f128", "v2i32", "v4096i1", "v1f64", "flags"] {
             assert_eq!(Type::from_name(name).unwrap().to_string(), name);
         }
     }
@@ -183,6 +213,15 @@ mod tests {
         for name in ["", "i0", "i032", "i16385", "f24", "v0i8", "v2", "v2flags", "vi8", "void"] {
             assert_eq!(Type::from_name(name), None, "{name}");
         }
+    }
+
+    #[test]
+    fn powers_of_two_have_their_bits() {
+        assert_eq!(Type::F32.with_exponent(Type::F32.exponent_bias()), 1f32.to_bits().into());
+        assert_eq!(Type::F16.with_exponent(u32::MAX), 0x7c00);
+        assert_eq!(Type::F80.with_exponent(0), 0);
+        assert_eq!(Type::F80.with_exponent(16383), 0x3fff_8000_0000_0000_0000);
+        assert_eq!(Type::F80.with_exponent(u32::MAX), 0x7fff_8000_0000_0000_0000);
     }
 
     #[test]

@@ -121,6 +121,22 @@ fn library_calls_follow_the_convention() {
 }
 
 #[test]
+fn extended_floats_keep_64_digits_as_they_are_read() {
+    let globals =
+        "@pair = global [2 x x86_fp80] [x86_fp80 undef, x86_fp80 0xK403E8000000000000000]";
+    let lines = "
+        %big = load x86_fp80, ptr getelementptr (i8, ptr @pair, i64 16)
+        %sum = fadd x86_fp80 %big, 0xK4001A000000000000000
+        %rest = frem x86_fp80 %sum, 0xK4002A000000000000000
+        %is_normal = call i1 @llvm.is.fpclass.f80(x86_fp80 %rest, i32 256)
+        %is_nan = call i1 @llvm.is.fpclass.f80(x86_fp80 0xK3FFF4000000000000000, i32 3)
+        %both = and i1 %is_normal, %is_nan
+        %whole = fptosi x86_fp80 %rest to i32
+        %r = select i1 %both, i32 %whole, i32 99";
+    assert_eq!(run(&["--before"], &with_main(globals, lines)).status.code(), Some(3));
+}
+
+#[test]
 fn arguments_on_the_stack_arrive() {
     let parameters: String = (0..9).map(|n| format!("i64 %a{n}, ")).collect();
     let callee = format!(

@@ -8,6 +8,20 @@ use isel_ops::signature::{Attributes, Effect, Slot};
 use isel_ops::{Cond, Const, Flags, Op, Type};
 use smallvec::SmallVec;
 
+/// The double that equals an `f80`, if that is a zero, an infinity or a normal double.
+fn extended_as_double(bits: u128) -> Option<u128> {
+    let (sign, field, significand) = (bits >> 79 & 1, (bits >> 64) as u32 & 0x7fff, bits as u64);
+    let exponent = match (field, significand) {
+        (0, 0) => return Some(sign << 63),
+        (0x7fff, 0x8000_0000_0000_0000) => 0x7ff,
+        _ => (field + Type::F64.exponent_bias())
+            .checked_sub(Type::F80.exponent_bias())
+            .filter(|exponent| (1..0x7ff).contains(exponent))?,
+    };
+    let is_exact = significand >> 63 == 1 && significand.trailing_zeros() >= 11;
+    is_exact.then_some(sign << 63 | (exponent as u128) << 52 | (significand << 1 >> 12) as u128)
+}
+
 impl<A: Above> Legalizer<'_, A> {
     #[inline]
     pub fn int(&mut self, ty: Type, value: i64) -> Value {
@@ -59,6 +73,18 @@ impl<A: Above> Legalizer<'_, A> {
             Layout::Legal if ty.bits() <= 64 => {
                 Value { node: self.constant_node(ty, bits as i64), ty }
             }
+            // Rules see no constant of over 64 bits, but they can match one that is extended.
+            Layout::Legal
+                if ty == Type::F80
+                    && self.legality.is_legal(Type::F64)
+                    && let Some(double) = extended_as_double(bits) =>
+            {
+                let (declared, double) = (self.expanding.take(), self.float(Type::F64, double));
+                let extended = self.convert(Op::FPEXT, ty, double);
+                self.expanding = declared;
+                extended
+            }
+            Layout::Unsupported => self.refuse_type(ty),
             Layout::Legal => {
                 let index = self.graph.dag.frame.pool_constant(PooledConstant { ty, bits });
                 let address =
@@ -345,5 +371,30 @@ impl<A: Above> Legalizer<'_, A> {
             .map(|index| self.int(Type::I64, word_at(index) as i64))
             .collect();
         self.join(ty, &words)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_exact_extended_floats_become_doubles() {
+        let double = |bits| extended_as_double(bits).map(|bits| f64::from_bits(bits as u64));
+        assert_eq!(double(0xc000_a000_0000_0000_0000), Some(-2.5));
+        assert_eq!(double(0x43fe_ffff_ffff_ffff_f800), Some(f64::MAX));
+        assert_eq!(double(0x3c01_8000_0000_0000_0000), Some(f64::MIN_POSITIVE));
+        assert_eq!(double(0xffff_8000_0000_0000_0000), Some(f64::NEG_INFINITY));
+        assert_eq!(extended_as_double(1 << 79), Some(1 << 63));
+        // Too many digits, too large, too small, a NaN, and no integer bit.
+        for bits in [
+            0x3fff_8000_0000_0000_0400,
+            0x43ff_8000_0000_0000_0000,
+            0x3c00_8000_0000_0000_0000,
+            0x7fff_c000_0000_0000_0000,
+            0x3fff_4000_0000_0000_0000,
+        ] {
+            assert_eq!(double(bits), None, "{bits:#x}");
+        }
     }
 }

@@ -84,7 +84,7 @@ impl Legality {
             Layout::Legal
         } else if ty.is_int() {
             self.register_type(ty).map_or(Layout::Split, Layout::Promoted)
-        } else if ty.is_float() {
+        } else if ty.is_float() && ty != Type::F80 {
             Layout::Soft
         } else if ty.is_vector() {
             self.vector_layout(ty)

@@ -3,7 +3,7 @@
 use super::{Convention, Target};
 use crate::settings::define;
 use isel_ops::convention::Duty;
-use isel_ops::{Features, Op};
+use isel_ops::{Features, Op, Type, library};
 
 isel_ops::runtime_settings!(define);
 
@@ -29,6 +29,17 @@ impl Runtime {
 }
 
 impl Target {
+    /// The type that libm's functions take whose names end in `l`.
+    pub fn long_double(&self) -> Type {
+        let has_extended = self.tables.homes.iter().any(|home| home.ty == Type::F80);
+        if has_extended { Type::F80 } else { Type::F128 }
+    }
+
+    /// What libm appends to the name of a function for this type, if it has any.
+    pub fn math_suffix(&self, ty: Type) -> Option<&'static str> {
+        library::math_suffix(ty, self.long_double())
+    }
+
     /// Whether a node of this operation has a [`Transfer`](crate::graph::Transfer).
     #[inline]
     pub(crate) fn is_transfer(&self, op: Op) -> bool {

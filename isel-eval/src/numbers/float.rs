@@ -3,7 +3,7 @@
 use super::Bits;
 use isel_ops::{Op, Type};
 use num_bigint::{BigInt, BigUint, Sign};
-use rustc_apfloat::ieee::{Double, Half, Quad, Single};
+use rustc_apfloat::ieee::{Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round};
 use std::cmp::Ordering;
 
@@ -14,6 +14,7 @@ macro_rules! in_format {
             Type::F16 => $function::<Half>($($argument),*),
             Type::F32 => $function::<Single>($($argument),*),
             Type::F64 => $function::<Double>($($argument),*),
+            Type::F80 => $function::<X87DoubleExtended>($($argument),*),
             _ => $function::<Quad>($($argument),*),
         }
     };
@@ -144,6 +145,25 @@ fn approximate(op: Op, x: f64, y: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn extended_floats_have_64_digits_and_an_integer_bit() {
+        let extended = |op, operands: &[u128]| {
+            let operands: Vec<Bits> = operands.iter().map(|&bits| Bits::new(80, bits)).collect();
+            compute(op, Type::F80, Type::F80, &operands.iter().collect::<Vec<_>>()).low()
+        };
+        let (one, three) = (0x3fff_8000_0000_0000_0000, 0x4000_c000_0000_0000_0000);
+        assert_eq!(extended(Op::FDIV, &[one, three]), 0x3ffd_aaaa_aaaa_aaaa_aaab);
+        assert_eq!(extended(Op::FSQRT, &[three]), 0x3fff_ddb3_d742_c265_539e);
+        assert_eq!(extended(Op::FDIV, &[one, 0]), 0x7fff_8000_0000_0000_0000);
+        assert_eq!(extended(Op::FSQRT, &[one | 1 << 79]) >> 62 & 0x1ffff, 0x1ffff);
+        let most = Bits::new(64, u64::MAX as u128);
+        let converted = compute(Op::UITOFP, Type::F80, Type::I64, &[&most]);
+        assert_eq!(converted.low(), 0x403e_ffff_ffff_ffff_ffff);
+        assert_eq!(compute(Op::FPTOUI, Type::I64, Type::F80, &[&converted]).low(), most.low());
+        let without_integer_bit = Bits::new(80, 0x3fff_4000_0000_0000_0000);
+        assert_eq!(order(Type::F80, &without_integer_bit, &without_integer_bit), None);
+    }
 
     #[test]
     fn square_roots_and_conversions_agree_with_the_host() {

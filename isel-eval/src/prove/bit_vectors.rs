@@ -65,8 +65,12 @@ fn format(ty: Type) -> [u32; 2] {
     [ty.bits() - ty.fraction_bits() - 1, ty.fraction_bits() + 1]
 }
 
-/// `None` for a function of libm. Its result is left unknown, so a proof holds whatever it is.
+/// `None` for a function of libm, and for `f80`, whose bits the solver's floats do not have. Such a
+/// result is left unknown, so a proof holds whatever it is.
 fn float(writer: &Writer, op: Op, to: Type, from: Type, operands: &[Term]) -> Option<SExpr> {
+    if to == Type::F80 || from == Type::F80 {
+        return None;
+    }
     let as_float = |&term: &Term| match from.is_float() {
         true => writer.apply("to_fp", &format(from), &[writer.name(term)]),
         false => writer.name(term),

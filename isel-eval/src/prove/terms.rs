@@ -189,6 +189,17 @@ impl Terms {
             _ => self.intern(Node::Compare(Cond::Eq, a, b), 1),
         }
     }
+
+    /// What the x87 reads an `f80` as whose integer bit contradicts its exponent: a NaN if the bit
+    /// is missing, and else a number with the least normal exponent.
+    fn well_formed_extended(&mut self, bits: &Term) -> Term {
+        let (integer_bit, exponent) = (self.slice(bits, 63, 1), self.slice(bits, 64, 15));
+        let is_least = self.is(Cond::Eq, &exponent, 0);
+        let (raised, nan) = (self.with(Op::OR, bits, 1 << 64), self.constant(80, -1));
+        let with_bit = self.choose(&is_least, &raised, bits);
+        let without_bit = self.choose(&is_least, bits, &nan);
+        self.choose(&integer_bit, &with_bit, &without_bit)
+    }
 }
 
 impl Domain for Terms {
@@ -376,8 +387,11 @@ impl Domain for Terms {
 
     /// On the bits, which is far cheaper for the solver than its theory of floats.
     fn compare_floats(&mut self, cond: Cond, ty: Type, a: &Term, b: &Term) -> Term {
-        let top = ty.bits() - 1;
-        let infinity = ((1 << (top - ty.fraction_bits())) - 1) << ty.fraction_bits();
+        let [a, b] = &[a, b].map(|&bits| match ty {
+            Type::F80 => self.well_formed_extended(&bits),
+            _ => bits,
+        });
+        let (top, infinity) = (ty.bits() - 1, ty.with_exponent(u32::MAX) as i128);
         let [(a_sign, x), (b_sign, y)] =
             [a, b].map(|value| (self.slice(value, top, 1), self.slice(value, 0, top)));
         let nans = [&x, &y].map(|magnitude| self.is(Cond::Ugt, magnitude, infinity));

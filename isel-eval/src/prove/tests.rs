@@ -150,3 +150,21 @@ fn the_solver_computes_what_numbers_do() {
     }
     assert_eq!(unanswered, [], "the questions that got no answer");
 }
+
+#[test]
+fn terms_order_malformed_extended_floats_as_numbers_do() {
+    let significands = [0, 1, 1 << 62, 1 << 63, 1 << 63 | 1, u64::MAX as u128];
+    let floats = [0u128, 1, 2, 0x7fff, 0x8000, 0x8001, 0xffff]
+        .into_iter()
+        .flat_map(|top| significands.map(|low| Bits::new(80, top << 64 | low)));
+    let mut terms = Terms::default();
+    let [x, y] = [0, 1].map(|index| terms.unknown(Unknown::Input(index), 80));
+    for cond in [Cond::FOlt, Cond::FOeq, Cond::FUno] {
+        let holds = terms.compare_floats(cond, Type::F80, &x, &y);
+        for (a, b) in floats.clone().flat_map(|a| floats.clone().map(move |b| (a.clone(), b))) {
+            let expected = Numbers.compare_floats(cond, Type::F80, &a, &b);
+            let found = value_of(&terms, holds, &[(x, a.clone()), (y, b.clone())]);
+            assert_eq!(found, expected, "{cond:?} {a:?} {b:?}");
+        }
+    }
+}

@@ -68,8 +68,8 @@ fn repeated_run(random: &mut Rng, width: u32) -> i128 {
 
 fn float(random: &mut Rng, ty: Type) -> i128 {
     let digits = ty.fraction_bits();
-    let top = low_mask(ty.bits() - digits - 1);
-    let bias = top / 2;
+    let bias = ty.exponent_bias() as i128;
+    let top = 2 * bias + 1;
     let exponent = match random.u8(..8) {
         0 => 0,
         1 => top,
@@ -85,7 +85,8 @@ fn float(random: &mut Rng, ty: Type) -> i128 {
         4 | 5 => random.i128(0..16) << (digits - 4),
         _ => random.i128(..),
     };
-    i128::from(random.bool()) << (ty.bits() - 1) | exponent << digits | fraction & low_mask(digits)
+    let magnitude = ty.with_exponent(exponent as u32) as i128 | fraction & low_mask(digits);
+    i128::from(random.bool()) << (ty.bits() - 1) | magnitude
 }
 
 /// A number that is related to `other` in one of the ways that guards and compares test for.

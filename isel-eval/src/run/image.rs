@@ -58,7 +58,7 @@ impl<'p> Image<'p> {
             addresses: Vec::new(),
             added: Vec::new(),
             codes: vec![None; program.symbols.len()],
-            services: services(Tables::of(target).runtime.library),
+            services: services(Tables::of(target).runtime.library, target.long_double()),
             externals: HashMap::new(),
         };
         for (index, (name, definition)) in program.symbols.iter().enumerate() {
@@ -191,7 +191,12 @@ impl<'p> Image<'p> {
 
     pub fn pool(&mut self, constant: PooledConstant) -> Outcome<u64> {
         let (size, bits) = (constant.ty.bytes() as u64, constant.ty.bits());
-        let address = self.memory.create_named("constant pool", size, size, Kind::Writable)?;
+        let address = self.memory.create_named(
+            "constant pool",
+            size,
+            size.next_power_of_two(),
+            Kind::Writable,
+        )?;
         self.memory.store(address, &Value::defined(Bits::new(bits, constant.bits)), bits)?;
         self.memory.seal(address);
         Ok(address)

@@ -62,7 +62,7 @@ pub enum Reply {
 }
 
 /// Every service, by the name of its function.
-pub fn services(renamed: &[LibraryFunction]) -> HashMap<String, Service> {
+pub fn services(renamed: &[LibraryFunction], long_double: Type) -> HashMap<String, Service> {
     use Service::*;
     let named = [
         ("putchar", Putchar),
@@ -82,17 +82,18 @@ pub fn services(renamed: &[LibraryFunction]) -> HashMap<String, Service> {
         ("free", Free),
     ];
     let mut services = HashMap::from(named.map(|(name, service)| (name.to_owned(), service)));
-    let types = [Type::I32, Type::I64, Type::I128, Type::F16, Type::F32, Type::F64, Type::F128];
+    let types =
+        [Type::I32, Type::I64, Type::I128, Type::F16, Type::F32, Type::F64, Type::F80, Type::F128];
     for op in Op::generic().filter(|&op| library::covers(op)) {
         let kinds = op.signature().map_or(&[][..], |signature| signature.kinds);
         for (to, from) in types.into_iter().flat_map(|to| types.map(|from| (to, from))) {
             let suits = kinds[0].admits(to) && kinds.get(1).map_or(from == to, |k| k.admits(from));
-            if let Some(name) = library::function(op, to, from).filter(|_| suits) {
+            if let Some(name) = library::function(op, to, from, long_double).filter(|_| suits) {
                 services.insert(name, Compute { op, to, from });
             }
         }
     }
-    for ty in types.into_iter().filter(|ty| ty.is_float()) {
+    for ty in types.into_iter().filter(|&ty| ty.is_float() && library::exists(Op::FCMP, INT, ty)) {
         let mode = library::mode(ty).unwrap_or_default();
         services.insert(format!("__unord{mode}2"), IsUnordered(ty));
         for (stem, unordered) in

@@ -18,10 +18,9 @@ impl Lowering<'_, '_> {
         results: &[Type],
     ) -> Option<Values> {
         let suffix = match widened(arguments.first()?.ty()) {
-            Type::F32 => "f",
-            Type::F64 => "",
-            Type::F128 => "l",
-            _ => return None,
+            // The call refuses it where the target has no class for it.
+            Type::F80 => "l",
+            ty => self.module.target().math_suffix(ty)?,
         };
         let takes_ints = |value: &Value| value.ty().is_float() || value.ty() == Type::I32;
         (arguments.iter().all(takes_ints) && !results.is_empty()).then_some(())?;
@@ -32,6 +31,7 @@ impl Lowering<'_, '_> {
         let name = match (widened(base.ty()), exponent.ty()) {
             (Type::F32, Type::I32) => "__powisf2",
             (Type::F64, Type::I32) => "__powidf2",
+            (Type::F80, Type::I32) => "__powixf2",
             (Type::F128, Type::I32) => "__powitf2",
             _ => return None,
         };
@@ -49,7 +49,7 @@ impl Lowering<'_, '_> {
             });
         }
         for &ty in &results[1..] {
-            let bytes = widened(ty).bytes() as u64;
+            let bytes = widened(ty).bytes().next_power_of_two() as u64;
             let slot = self.builder.stack_slot(bytes, bytes);
             passed.push(self.builder.slot_address(slot));
         }
@@ -69,6 +69,7 @@ impl Lowering<'_, '_> {
         let ty = value.ty().as_int();
         let mut bits = self.builder.convert(Op::BITCAST, ty, value);
         let ClassTest { ignores_sign, ranges } = ClassTest::new(value.ty(), classes);
+        let is_malformed = (value.ty() == Type::F80).then(|| self.is_malformed_extended(bits));
         if ignores_sign {
             let magnitude = self.wide(ty, sign_bit(ty) - 1);
             bits = self.builder.op(Op::AND, &[bits, magnitude]);
@@ -81,7 +82,22 @@ impl Lowering<'_, '_> {
             let is_inside = self.builder.compare(Cond::Ule, distance, last);
             any = self.builder.op(Op::OR, &[any, is_inside]);
         }
-        any
+        let Some(is_malformed) = is_malformed else { return any };
+        let wants_signalling = self.builder.int(Type::I1, classes as i64 & 1);
+        self.builder.select(is_malformed, wants_signalling, any)
+    }
+
+    /// Whether the integer bit of an `f80` contradicts its exponent. That counts as a signalling NaN.
+    fn is_malformed_extended(&mut self, bits: Value) -> Value {
+        let integer_bit = 1 << Type::F80.fraction_bits();
+        let exponent = sign_bit(Type::F80) - 2 * integer_bit;
+        let zero = self.builder.int(bits.ty(), 0);
+        let are_set = [integer_bit, exponent].map(|mask| {
+            let mask = self.wide(bits.ty(), mask);
+            let field = self.builder.op(Op::AND, &[bits, mask]);
+            self.builder.compare(Cond::Ne, field, zero)
+        });
+        self.builder.op(Op::XOR, &are_set)
     }
 
     fn wide(&mut self, ty: Type, value: u128) -> Value {
@@ -105,9 +121,9 @@ impl ClassTest {
     const NEGATIVE: [u32; 6] = [5, 4, 3, 2, 0, 1];
 
     fn new(ty: Type, classes: u64) -> ClassTest {
-        let (sign, least_normal) = (sign_bit(ty), 1u128 << ty.fraction_bits());
-        let infinity = sign - least_normal;
-        let quiet = infinity + least_normal / 2;
+        let (sign, least_normal) = (sign_bit(ty), ty.with_exponent(1));
+        let infinity = ty.with_exponent(u32::MAX);
+        let quiet = infinity + (1 << (ty.fraction_bits() - 1));
         let bounds = [0, 1, least_normal, infinity, infinity + 1, quiet, sign];
         let [positive, negative] =
             [Self::POSITIVE, Self::NEGATIVE].map(|bits| bits.map(|bit| classes >> bit & 1 == 1));

@@ -49,6 +49,8 @@ pub fn float(literal: &[u8], ty: Type) -> Option<u128> {
         return Some(
             hex(digits).filter(|_| ty == Type::F128 && digits.len() == 32)?.rotate_left(64),
         );
+    } else if let Some(digits) = literal.strip_prefix("0xK") {
+        return hex(digits).filter(|_| ty == Type::F80 && digits.len() == 20);
     } else if let Some(digits) = literal.strip_prefix("0xH") {
         return hex(digits).filter(|bits| ty == Type::F16 && bits >> 16 == 0);
     } else if let Some(digits) = literal.strip_prefix("0x") {
@@ -118,6 +120,7 @@ mod tests {
         assert_eq!(float(b"1.000000e+00", Type::F16), Some(0x3c00));
         assert_eq!(float(b"0xH8001", Type::F16), Some(0x8001));
         assert_eq!(float(b"-2.5", Type::F64), Some((-2.5f64).to_bits() as u128));
+        assert_eq!(float(b"0xK3FFF8000000000000001", Type::F80), Some(0x7fff << 63 | 1));
         let quad = float(b"0xL00000000000000014000000000000000", Type::F128);
         assert_eq!(quad, Some(1 << 126 | 1));
     }

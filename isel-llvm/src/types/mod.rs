@@ -150,6 +150,7 @@ impl<'a> Types<'a> {
             Ty::Scalar(Type::F16) => return "half".into(),
             Ty::Scalar(Type::F32) => return "float".into(),
             Ty::Scalar(Type::F64) => return "double".into(),
+            Ty::Scalar(Type::F80) => return "x86_fp80".into(),
             Ty::Scalar(Type::F128) => return "fp128".into(),
             Ty::Scalar(integer) => return integer.to_string(),
             Ty::Compound(index) => &self.compounds[index as usize],

@@ -75,10 +75,10 @@ impl<D: Domain> Maths<'_, D> {
         a: &D::Bits,
     ) -> D::Bits {
         let (float, bits) = (operation.from, operation.ty.bits());
-        let bias = (1 << (float.bits() - float.fraction_bits() - 2)) - 1;
+        let bias = float.exponent_bias();
         // The first power of two that is too large, or else infinity.
-        let exponent = (bias + (bits - signed as u32) as i128).min(2 * bias + 1);
-        let limit = self.like(a, exponent << float.fraction_bits());
+        let exponent = (bias + bits - signed as u32).min(2 * bias + 1);
+        let limit = self.like(a, float.with_exponent(exponent) as i128);
         let whole = self.0.float(Op::FTRUNC, float, float, &[a]);
         let too_large = self.0.compare_floats(Cond::FUge, float, &whole, &limit);
         let sign = self.sign_bit(float.bits());

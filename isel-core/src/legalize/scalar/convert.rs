@@ -4,10 +4,6 @@ use crate::graph::Value;
 use crate::legalize::{Above, Legalizer, int_type};
 use isel_ops::{Cond, Op, Type};
 
-fn exponent_bias(float: Type) -> i64 {
-    (1 << (float.bits() - float.fraction_bits() - 2)) - 1
-}
-
 impl<A: Above> Legalizer<'_, A> {
     /// The widest integer that an instruction or the run-time library converts.
     fn double_word(&self) -> Type {
@@ -68,13 +64,15 @@ impl<A: Above> Legalizer<'_, A> {
         let sticky = self.op(Op::OR, &halves);
         let converted = self.convert(Op::UITOFP, to, sticky);
 
-        let limits = [
-            self.op_constant(Op::ADD, dropped, exponent_bias(to)),
-            self.int(word, 2 * exponent_bias(to) + 1),
-        ];
+        let bias = to.exponent_bias() as i64;
+        let limits = [self.op_constant(Op::ADD, dropped, bias), self.int(word, 2 * bias + 1)];
         let exponent = self.op(Op::UMIN, &limits);
         let exponent = self.resize(Op::ZEXT, to.as_int(), exponent);
-        let scale = self.op_constant(Op::SHL, exponent, to.fraction_bits() as i64);
+        let mut scale = self.op_constant(Op::SHL, exponent, to.significand_bits() as i64);
+        if to.significand_bits() > to.fraction_bits() {
+            let integer_bit = self.wide_int(scale.ty, &[1 << to.fraction_bits()]);
+            scale = self.op(Op::OR, &[scale, integer_bit]);
+        }
         let scale = self.convert(Op::BITCAST, to, scale);
         self.op(Op::FMUL, &[converted, scale])
     }
@@ -92,14 +90,14 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// Shifts the significand by the exponent.
     fn float_to_huge_int(&mut self, to: Type, value: Value) -> Value {
-        let (float, word) = (value.ty, self.legality.word);
+        let (float, word, bias) = (value.ty, self.legality.word, value.ty.exponent_bias() as i64);
         let (fraction, work) =
             (float.fraction_bits() as i64, int_type(to.bits().max(float.bits())));
         let bits = self.convert(Op::BITCAST, float.as_int(), value);
-        let field = self.op_constant(Op::SRL, bits, fraction);
+        let field = self.op_constant(Op::SRL, bits, float.significand_bits() as i64);
         let field = self.resize(Op::ZEXT, word, field);
-        let field = self.op_constant(Op::AND, field, 2 * exponent_bias(float) + 1);
-        let exponent = self.op_constant(Op::SUB, field, exponent_bias(float) + fraction);
+        let field = self.op_constant(Op::AND, field, 2 * bias + 1);
+        let exponent = self.op_constant(Op::SUB, field, bias + fraction);
 
         let stored = self.convert(Op::TRUNC, int_type(fraction as u32), bits);
         let one = self.int(work, 1);
@@ -124,9 +122,7 @@ impl<A: Above> Legalizer<'_, A> {
     pub(crate) fn float_to_int_saturating(&mut self, op: Op, to: Type, value: Value) -> Value {
         let (float, signed) = (value.ty, op == Op::FPTOSI_SAT);
         // The first power of two that is out of range, or infinity if the float cannot hold it.
-        let exponent = (exponent_bias(float) + (to.bits() - signed as u32) as i64)
-            .min(2 * exponent_bias(float) + 1);
-        let limit = (exponent as u128) << float.fraction_bits();
+        let limit = float.with_exponent(float.exponent_bias() + to.bits() - signed as u32);
         let (high, low) = (
             self.float(float, limit),
             self.float(float, if signed { limit | 1 << (float.bits() - 1) } else { 0 }),

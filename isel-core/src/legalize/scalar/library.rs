@@ -32,7 +32,7 @@ impl<A: Above> Legalizer<'_, A> {
                 self.through_wider_float(op, ty, operands, code)
             }
             Op::FCMP => self.compare_in_library(Cond::ALL[code as usize], first, operands[1]),
-            _ => match library::function(op, ty, first.ty) {
+            _ => match library::function(op, ty, first.ty, self.target().long_double()) {
                 Some(name) => self.call_library(&name, ty, operands),
                 None => {
                     let name = self.target().signature(op).name;

@@ -6,7 +6,8 @@
 //!   it are unspecified, unless the node's known bits say otherwise.
 //! - A wide integer is *split*: its node lists its words, least significant first. The spare bits
 //!   of the last word are unspecified.
-//! - A float is *soft*: it is held as the integer of its width.
+//! - A float is *soft*: it is held as the integer of its width. `f80` has no such form, since no
+//!   library does its arithmetic.
 //! - For vectors, see [`crate::legalize::vector`].
 
 mod aligned;

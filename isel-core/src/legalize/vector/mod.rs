@@ -34,7 +34,8 @@ fn vector_of(lane: Type, lanes: u32) -> Type {
 
 impl Legality {
     pub(crate) fn vector_layout(&self, ty: Type) -> Layout {
-        if ty.bits() > MAX_BITS { Layout::Unsupported } else { Layout::Vector }
+        let lacks_lanes = ty.lane() == Type::F80 && !self.is_plain(Type::F80);
+        if ty.bits() > MAX_BITS || lacks_lanes { Layout::Unsupported } else { Layout::Vector }
     }
 
     fn vectors(&self) -> impl Iterator<Item = Type> + use<> {

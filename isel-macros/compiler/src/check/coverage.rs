@@ -356,9 +356,7 @@ impl Coverage<'_> {
 }
 
 fn has_library_function(op: Op, to: Type, from: Type) -> bool {
-    op == Op::FCMP
-        || library::needs_wider_float(op, to, from)
-        || library::function(op, to, from).is_some()
+    library::needs_wider_float(op, to, from) || library::exists(op, to, from)
 }
 
 /// What no rule takes with a constant operand, none takes with a register. That is the gap to report.
