@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::backend::Backend;
 use crate::cache::read;
 use crate::cargo::target_folder;
-use crate::executable::{build, emulator};
+use crate::executable::build;
 use crate::machine::Machine;
 use crate::native;
 use crate::program::{Oracle, Program, stem};
@@ -25,8 +25,7 @@ const DIFFERENCES_SHOWN: usize = 12;
 /// A failure leaves its files behind, and says where.
 pub fn check(machine: &Machine, program: &Program, backend: Backend) -> Result<()> {
     in_folder(machine, program, backend, |folder| {
-        let emulator = emulator(machine, program)?;
-        build_and_compare(machine, program, backend, emulator, folder)
+        build_and_compare(machine, program, backend, machine.launcher()?, folder)
     })
 }
 
@@ -74,7 +73,7 @@ pub(crate) fn build_and_compare(
 
 /// What the program prints when llc alone compiles it.
 fn output_through_llc(machine: &Machine, program: &Program, folder: &Path) -> Result<Vec<u8>> {
-    let (folder, mut emulator) = (folder.join("llc"), emulator(machine, program)?);
+    let (folder, mut emulator) = (folder.join("llc"), machine.launcher()?);
     fs::create_dir_all(&folder)?;
     emulator.arg(build(machine, program, Backend::Llc, &folder)?).current_dir(&folder);
     let printed = folder.join("program.stdout");

@@ -10,7 +10,6 @@ use crate::cache::cached;
 use crate::cargo::own;
 use crate::check::{build_and_compare, in_folder};
 use crate::compile::object;
-use crate::executable::emulator;
 use crate::machine::Machine;
 use crate::program::{Program, Source};
 use crate::tool::{CLANG, Tool, run};
@@ -66,12 +65,12 @@ fn code_bytes(executable: &Path) -> Result<u64> {
 fn count(machine: &Machine, program: &Program, backend: Backend) -> Result<(u64, u64)> {
     in_folder(machine, program, backend, |folder| {
         if !machine.is_emulated_by_qemu() {
-            build_and_compare(machine, program, backend, emulator(machine, program)?, folder)?;
+            build_and_compare(machine, program, backend, machine.emulator()?, folder)?;
             return Ok((code_bytes(&folder.join("program"))?, 0));
         }
         let count = folder.join("count");
         let plugin = format!("{},out={}", plugin()?.display(), count.display());
-        let mut emulator = emulator(machine, program)?;
+        let mut emulator = machine.emulator()?;
         // The C library's start-up reads the environment, so that would show in the count.
         emulator.env_clear();
         emulator.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));

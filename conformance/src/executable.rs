@@ -64,18 +64,7 @@ pub fn run_object(
     let mut link = freestanding_linker(machine)?;
     link.arg(peer_object(machine, Linkage::Freestanding, driver)?);
     run(link.arg(object).arg("-o").arg(&executable))?;
-    let mut emulator = machine.runner.command()?;
-    run_on(emulator.args(machine.runner_flags).arg(executable), File::open(input)?.into())
-}
-
-/// The emulator's command line, less the executable.
-pub(crate) fn emulator(machine: &Machine, program: &Program) -> Result<Command> {
-    let mut emulator = machine.runner.command()?;
-    emulator.args(machine.runner_flags);
-    if let (Linkage::Pie | Linkage::Shared, Some(libc)) = (program.linkage, &machine.libc) {
-        emulator.args(["-L", libc.root]);
-    }
-    Ok(emulator)
+    run_on(machine.launcher()?.arg(executable), File::open(input)?.into())
 }
 
 pub(crate) fn freestanding_linker(machine: &Machine) -> Result<Command> {

@@ -1,10 +1,15 @@
 //! The machines that programs run on.
 
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::program::Level;
 use crate::tool::{LLD, Tool};
 
 /// Every machine that the tests cover.
 pub const MACHINES: &[&Machine] =
-    &[&AARCH64, &ARM, &HEXAGON, &POWERPC, &RISCV, &SPARC, &SYSTEMZ, &WASM];
+    &[&AARCH64, &ARM, &HEXAGON, &POWERPC, &RISCV, &SPARC, &SYSTEMZ, &WASM, &X86_64, &X86_64_V3];
 
 const USUAL: Machine = Machine {
     name: "",
@@ -23,7 +28,10 @@ const USUAL: Machine = Machine {
     runner: LLD,
     runner_flags: &[],
     traps_unaligned: false,
+    host_is_one: || false,
     is_like_native: false,
+    level: Level::O2,
+    is_thorough: false,
 };
 
 pub const AARCH64: Machine = Machine {
@@ -42,6 +50,7 @@ pub const AARCH64: Machine = Machine {
     libc: Some(Libc { root: "/usr/aarch64-linux-gnu", package: "libc6-dev-arm64-cross" }),
     runner: qemu("qemu-aarch64"),
     is_like_native: true,
+    is_thorough: true,
     ..USUAL
 };
 
@@ -174,6 +183,41 @@ pub const WASM: Machine = Machine {
     ..USUAL
 };
 
+const X86_64_HEADERS: &str = "-idirafter/usr/include/x86_64-linux-gnu";
+
+pub const X86_64: Machine = Machine {
+    name: "x86-64",
+    triple: "x86_64-unknown-linux-gnu",
+    // As in the native build.
+    clang_flags: &["-march=x86-64", "-mcx16", "-funsigned-char", X86_64_HEADERS],
+    llc_flags: &["-mcpu=x86-64", "-mattr=+cx16"],
+    resume_flag: "-start-after=x86-isel",
+    baseline_flag: "-start-before=x86-isel",
+    helpers: Some(("/usr/lib/gcc/x86_64-linux-gnu/12/libgcc.a", "libgcc-12-dev")),
+    libc: Some(Libc { root: "/usr", package: "libc6-dev" }),
+    runner: qemu("qemu-x86_64"),
+    runner_flags: &["-cpu", "max"],
+    host_is_one: || cfg!(target_arch = "x86_64"),
+    is_like_native: true,
+    is_thorough: true,
+    ..USUAL
+};
+
+pub const X86_64_V3: Machine = Machine {
+    name: "x86-64-v3",
+    clang_flags: &["-march=x86-64-v3", "-funsigned-char", X86_64_HEADERS],
+    llc_flags: &["-mcpu=x86-64-v3"],
+    host_is_one: || {
+        cfg_select! {
+            target_arch = "x86_64" => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+            _ => false,
+        }
+    },
+    level: Level::O3,
+    is_thorough: false,
+    ..X86_64
+};
+
 const fn qemu(name: &'static str) -> Tool {
     Tool::new(name, "qemu-user")
 }
@@ -209,6 +253,12 @@ pub struct Machine {
     pub traps_unaligned: bool,
     /// Any program prints on it what it prints on this computer.
     pub is_like_native: bool,
+    /// This computer runs its programs by itself.
+    pub host_is_one: fn() -> bool,
+    /// That of the few programs that every machine runs by default.
+    pub level: Level,
+    /// It runs all programs by default.
+    pub is_thorough: bool,
 }
 
 /// A machine's C library.
@@ -220,6 +270,21 @@ pub struct Libc {
 }
 
 impl Machine {
+    /// What runs a program, less the executable.
+    pub fn launcher(&self) -> Result<Command> {
+        if (self.host_is_one)() { Ok(Command::new("env")) } else { self.emulator() }
+    }
+
+    /// The same, even if this computer could do without.
+    pub(crate) fn emulator(&self) -> Result<Command> {
+        let mut emulator = self.runner.command()?;
+        emulator.args(self.runner_flags);
+        if let Some(libc) = &self.libc {
+            emulator.args(["-L", libc.root]);
+        }
+        Ok(emulator)
+    }
+
     pub fn is_emulated_by_qemu(&self) -> bool {
         self.runner.package == "qemu-user"
     }

@@ -9,7 +9,7 @@ use crate::exact;
 use crate::machine::Machine;
 use crate::selection::Selection;
 
-/// How the names of the programs start that every machine runs by default, at `-O2`.
+/// How the names of the programs start that every machine runs by default.
 const EVERYWHERE: &[&str] = &[
     "hazards/",
     "programs/calls/",
@@ -133,10 +133,10 @@ impl Program {
 
     /// Whether its test on this machine runs only with `--include-ignored`.
     pub fn is_extra_on(&self, machine: &Machine) -> bool {
-        let is_chosen = self.level == Level::O2
-            && (self.machine.is_some()
+        let is_chosen = self.level == machine.level
+            && (self.selects.is_some()
                 || EVERYWHERE.iter().any(|start| self.name.starts_with(start)));
-        self.is_extra || !(machine.is_like_native || is_chosen)
+        self.is_extra || !(machine.is_thorough || is_chosen)
     }
 }
 

@@ -221,8 +221,8 @@ impl Job {
             None => freestanding_linker(machine)?,
         };
         run(link.args(objects).arg("-o").arg(self.file("program")))?;
-        let mut emulator = machine.runner.command()?;
-        emulator.current_dir(&self.folder).args(machine.runner_flags).arg(self.file("program"));
+        let mut emulator = machine.launcher()?;
+        emulator.current_dir(&self.folder).arg(self.file("program"));
         let status = status_within(LIMIT, emulator.stdin(Stdio::null()), &self.file("stdout"))?;
         Ok((status.code(), fs::read_to_string(self.file("stdout"))?))
     }

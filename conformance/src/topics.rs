@@ -8,11 +8,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::machine::MACHINES;
+use crate::cargo::own;
+use crate::machine::{MACHINES, X86_64_V3};
 use crate::program::{Level, Linkage, Program, Source, c_files, stem};
 use crate::selection::Selection;
 
-/// Every build of every topic, at `-O0`, `-O1` and `-O2`.
+/// Every build of every topic, at `-O0`, `-O1` and `-O2`, and for x86-64-v3 at `-O3`.
 pub fn all() -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for file in c_files("programs")? {
@@ -20,6 +21,9 @@ pub fn all() -> Result<Vec<Program>> {
         let builds = builds(&file, &text).with_context(|| file.display().to_string())?;
         for program in builds {
             programs.extend(program.at_levels(&[Level::O0, Level::O1, Level::O2]));
+            programs.extend(
+                Program { machine: Some(X86_64_V3.name), ..program }.at_levels(&[Level::O3]),
+            );
         }
     }
     Ok(programs)
@@ -28,8 +32,7 @@ pub fn all() -> Result<Vec<Program>> {
 /// The programs in `particulars/MACHINE/`, each about something that only that machine has.
 pub fn particulars() -> Result<Vec<Program>> {
     let mut programs = Vec::new();
-    for machine in
-        MACHINES.iter().filter(|machine| !machine.is_like_native && machine.package.is_none())
+    for machine in MACHINES.iter().filter(|machine| own("particulars").join(machine.name).exists())
     {
         for file in c_files(&format!("particulars/{}", machine.name))? {
             let text = fs::read_to_string(&file)?;
@@ -37,6 +40,7 @@ pub fn particulars() -> Result<Vec<Program>> {
             programs.extend(builds(&file, &text)?.into_iter().map(|program| Program {
                 name: program.name.replace("programs/", "particulars/"),
                 machine: Some(machine.name),
+                level: machine.level,
                 selects: Some(selects.clone()),
                 ..program
             }));

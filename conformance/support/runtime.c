@@ -29,12 +29,19 @@ SYSTEM_CALL("svc 0", "r1", "r2", "r3", "r4", "memory")
 SYSTEM_CALL("ta 0x10", "g1", "o0", "o1", "o2", "memory", "cc")
 #elif defined __wasm__
 __attribute__((import_module("host"), import_name("system_call"))) long system_call(long, long, long, long);
+#elif defined __x86_64__
+static long system_call(long number, long x, long y, long z) {
+    __asm__ volatile("syscall" : "+a"(number) : "D"(x), "S"(y), "d"(z) : "rcx", "r11", "memory");
+    return number;
+}
 #else
 #error "this machine's system calls are missing"
 #endif
 
 #if defined __aarch64__ || defined __hexagon__ || defined __riscv
 enum { SYS_READ = 63, SYS_WRITE = 64, SYS_EXIT = 93 };
+#elif defined __x86_64__
+enum { SYS_READ = 0, SYS_WRITE = 1, SYS_EXIT = 60 };
 #else
 enum { SYS_READ = 3, SYS_WRITE = 4, SYS_EXIT = 1 };
 #endif
@@ -117,6 +124,9 @@ __asm__(".text\n.globl _start\n_start: stdu 1, -128(1)\n bcl 20, 31, 1f\n1: mflr
         "addis 2, 2, .TOC.-1b@ha\n addi 2, 2, .TOC.-1b@l\n bl start\n nop");
 #elif defined __sparc__
 __asm__(".text\n.globl _start\n_start: call start\n add %sp, -192, %sp");
+#elif defined __x86_64__
+/* A function counts on a return address below an aligned stack. */
+__asm__(".text\n.globl _start\n_start: call start");
 #elif !defined __wasm__
 void _start(void) __attribute__((alias("start")));
 #endif

@@ -21,7 +21,7 @@ fn takes_long(program: &Program) -> bool {
 fn runs_by_default(machine: &Machine, program: &Program, stage: Stage) -> bool {
     let is_chosen =
         ["bitcast_lanes/O2", "pair_halves/O2"].iter().any(|end| program.name.ends_with(end));
-    machine.is_like_native || (stage == Stage::Selected && is_chosen)
+    machine.name == "aarch64" || (stage == Stage::Selected && is_chosen)
 }
 
 fn main() -> anyhow::Result<ExitCode> {

@@ -102,7 +102,7 @@ fn each_cpu_is_taken_or_listed(target: &'static Target) -> Result<()> {
     let (job, mut outcomes) = (Job::new(target.name())?, Outcomes::new());
     std::fs::write(job.file("sum.c"), "double sum(double a, long b) { return a + b; }")?;
     for cpu in cpus {
-        let flag = if target.name() == "systemz" { "-march" } else { "-mcpu" };
+        let flag = if ["systemz", "x86-64"].contains(&target.name()) { "-march" } else { "-mcpu" };
         // With `-mcpu`, clang also puts ARM's later architectures into the triple.
         let flags = match target.name() {
             "arm" => format!("-Xclang -target-cpu -Xclang {cpu}"),

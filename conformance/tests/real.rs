@@ -2,12 +2,14 @@
 
 use std::process::ExitCode;
 
-use isel_conformance::{Level, Program, real, trials};
+use isel_conformance::{Level, Program, X86_64, real, trials};
 
 fn main() -> anyhow::Result<ExitCode> {
     let scalar = real::all()?;
     let vectorized: Vec<Program> = scalar.iter().flat_map(Program::vectorized).collect();
-    let mut programs = [scalar, vectorized, real::freestanding()?].concat();
+    let unoptimized = scalar.iter().flat_map(|program| program.at_levels(&[Level::O0]));
+    let unoptimized = unoptimized.map(|it| Program { machine: Some(X86_64.name), ..it }).collect();
+    let mut programs = [scalar, vectorized, unoptimized, real::freestanding()?].concat();
     // Each build of SQLite takes over a minute.
     for program in programs.iter_mut().filter(|program| program.name.contains("sqlite")) {
         program.is_extra = program.is_scalar || program.level == Level::O3;

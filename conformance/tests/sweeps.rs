@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use isel_conformance::exact::Extent;
 use isel_conformance::sweeps::{codegen, torture, vectors};
-use isel_conformance::{AARCH64, Level, MACHINES, trials};
+use isel_conformance::{AARCH64, Level, MACHINES, X86_64, trials};
 use libtest_mimic::{Arguments, Trial};
 
 fn main() -> ExitCode {
@@ -19,7 +19,9 @@ fn main() -> ExitCode {
         let name = format!("vectors/{}", machine.name);
         trials.extend(both(&name, move |extent| vectors::run(machine, extent)));
     }
-    for (machine, level) in cpus.map(|cpu| (cpu, Level::O2)).chain([(&AARCH64, Level::O0)]) {
+    for (machine, level) in
+        cpus.map(|cpu| (cpu, cpu.level)).chain([&AARCH64, &X86_64].map(|cpu| (cpu, Level::O0)))
+    {
         let name = format!("torture/{}-{level:?}", machine.name);
         trials.extend(both(&name, move |extent| torture::run(machine, level, extent)));
     }

@@ -51,6 +51,8 @@ pub static TARGETS: &[&Target] = &[
     &isel_systemz::SYSTEMZ,
     #[cfg(feature = "wasm")]
     &isel_wasm::WASM,
+    #[cfg(feature = "x86-64")]
+    &isel_x86_64::X86_64,
 ];
 
 /// An instruction selector with compiled patterns: LLVM IR in, Machine IR out.

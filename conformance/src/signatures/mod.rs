@@ -21,7 +21,7 @@ use crate::backend::Backend;
 use crate::cargo::{own, target_folder};
 use crate::compile::{llvm_ir, peer_object};
 use crate::executable::freestanding_linker;
-use crate::machine::{AARCH64, ARM, HEXAGON, Machine, POWERPC, SPARC, SYSTEMZ, WASM};
+use crate::machine::*;
 use crate::program::{Level, Linkage, Program, Source};
 use crate::tool::{run, status_within};
 use exclusions::{EXCLUSIONS, Exclusion, Fault};
@@ -60,6 +60,8 @@ pub const ABIS: &[Abi] = &[
     usual(&SPARC),
     usual(&SYSTEMZ),
     usual(&WASM),
+    usual(&X86_64),
+    Abi { long_vectors: Some(256), ..usual(&X86_64_V3) },
 ];
 
 /// Who compiles the callers, and who the callees.
@@ -187,8 +189,8 @@ impl<'s> Batch<'s> {
         let mut outcomes: Vec<Option<String>> = Vec::new();
         while outcomes.len() < self.signatures.len() {
             fs::write(&input, ".".repeat(outcomes.len()))?;
-            let mut emulator = self.abi.machine.runner.command()?;
-            emulator.args(self.abi.machine.runner_flags).arg(&executable).current_dir(&self.folder);
+            let mut emulator = self.abi.machine.launcher()?;
+            emulator.arg(&executable).current_dir(&self.folder);
             let status = status_within(RUN_LIMIT, emulator.stdin(File::open(&input)?), &output)?;
             let rest = &self.signatures[outcomes.len()..];
             for (line, signature) in fs::read_to_string(&output)?.lines().zip(rest) {

@@ -39,7 +39,7 @@ pub struct Suite {
 }
 
 #[rustfmt::skip]
-pub static SUITES: [Suite; 10] = [
+pub static SUITES: [Suite; 12] = [
     cpu("aarch64", "AArch64", "aarch64-linux-gnu", "generic", "-start-after=aarch64-isel", PIC),
     gpu("amdgcn", "AMDGPU", "amdgcn-amd-amdhsa", "gfx900", "-start-after=amdgpu-isel"),
     cpu("arm", "ARM", "armv7a-linux-gnueabihf", "cortex-a15", "-start-after=arm-isel", &[]),
@@ -51,6 +51,8 @@ pub static SUITES: [Suite; 10] = [
     cpu("sparc", "SPARC", "sparc-linux-gnu", "v8", "-start-after=sparc-isel", &[]),
     cpu("systemz", "SystemZ", "s390x-linux-gnu", "z13", "-start-after=systemz-isel", PIC),
     cpu("wasm", "WebAssembly", "wasm32", "generic", FINALIZE, &["-mattr=+simd128"]),
+    cpu("x86-64", "X86", "x86_64-linux-gnu", "x86-64", "-start-after=x86-isel", &[]),
+    cpu("x86-64-v3", "X86", "x86_64-linux-gnu", "x86-64-v3", "-start-after=x86-isel", &[]),
 ];
 
 const fn cpu(
@@ -170,6 +172,12 @@ impl Suite {
         folder: &Path,
     ) -> Result<Attempt<()>> {
         let mut llc = self.command(LLC)?;
+        if self.flags.is_empty()
+            && !self.is_gpu
+            && String::from_utf8_lossy(text).contains("PIC Level")
+        {
+            llc.args(PIC);
+        }
         llc.arg("-verify-machineinstrs").args(flags).args([file, "-o", "output"]);
         let key = (llvm_version()?, spell(&llc), text);
         in_time(remembered("finished", key, || Ok(attempt(&llc, folder)?.map(drop))))

@@ -88,8 +88,8 @@ impl<'m> Runner<'m> {
         assembler.args(["-filetype=obj", &assembly, "-o", &object]);
         let mut link = machine.linker.command()?;
         link.args(machine.linker_flags).args([&object, "-o", stem]).args(&self.libraries);
-        let mut emulator = machine.runner.command()?;
-        emulator.args(machine.runner_flags).arg(format!("./{stem}"));
+        let mut emulator = machine.launcher()?;
+        emulator.arg(format!("./{stem}"));
 
         let rest = (llvm_version()?, machine.linker_flags, spell(&emulator), self.support);
         let link_and_run = || {

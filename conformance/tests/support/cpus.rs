@@ -2,7 +2,7 @@
 
 use isel_core::Target;
 
-pub const CPUS: [&Target; 7] = [
+pub const CPUS: [&Target; 8] = [
     &isel_aarch64::AARCH64,
     &isel_arm::ARM,
     &isel_hexagon::HEXAGON,
@@ -10,4 +10,5 @@ pub const CPUS: [&Target; 7] = [
     &isel_sparc::SPARC,
     &isel_systemz::SYSTEMZ,
     &isel_wasm::WASM,
+    &isel_x86_64::X86_64,
 ];

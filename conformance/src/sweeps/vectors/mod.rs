@@ -85,6 +85,6 @@ fn module(machine: &Machine, has_long_vectors: bool, random: &mut Rng) -> Result
         )?;
     }
     write!(text, "define i32 @main() #0 {{\n{main}  call i32 @putchar(i32 10)\n  ret i32 0\n}}\n")?;
-    let is_wide = ["aarch64", "powerpc", "systemz"].contains(&machine.name);
+    let is_wide = machine.triple.contains("64") || machine.name == "systemz";
     Ok(text.replace("SIZE", if is_wide { "i64" } else { "i32" }))
 }

@@ -113,8 +113,9 @@ impl<'a> Lowering<'a> {
             (0..declared.len()).filter(|&position| given[position].is_none()).collect();
         let required: Vec<usize> =
             open.iter().copied().filter(|&position| declared[position].default.is_none()).collect();
-        let Some(positions) =
-            [&open, &required].into_iter().find(|positions| positions.len() == unlabelled.len())
+        let leading =
+            open.get(..unlabelled.len()).filter(|it| required.iter().all(|own| it.contains(own)));
+        let Some(positions) = leading.or((required.len() == unlabelled.len()).then_some(&required))
         else {
             let names: Vec<&str> =
                 required.iter().map(|&position| declared[position].name.text.as_str()).collect();

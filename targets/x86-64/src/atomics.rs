@@ -1,0 +1,64 @@
+//! Ordered accesses and atomic updates. Every load acquires, every store releases, and every update is a fence.
+
+use isel_core::{Access, Builder, Signature, Type, Value};
+
+isel_macros::patterns! { atomics:
+    for (NAME, T, GPR, OPCODE) in [(8, i8, gr32, MOVZX32rm8), (16, i16, gr32, MOVZX32rm16), (32, i32, gr32, MOV32rm), (64, i64, gr64, MOV64rm)] {
+        inst [<ACQUIRE NAME>] as OPCODE(m: Memory) -> GPR means load<T, seq_cst>(m);
+        rule load_acquire: load<T, acquire | seq_cst>(m) => [<ACQUIRE NAME>](m);
+    }
+
+    for (N, T, GPR, I, FIXED) in [(8, i8, gr8, i, al), (16, i16, gr16, i, ax), (32, i32, gr32, i, eax), (64, i64, gr64, i32, rax)] {
+        inst [<RELEASE N>] as [<MOV N mr>](m: Memory, x: GPR) = store<release>(x, m);
+        expand store_in_order: store<seq_cst>(x: T, address) => {
+            let _old = atomic_swap(address, x);
+            ()
+        };
+
+        inst [<XCHG N rm>](x: GPR, m: Memory) -> tied x = atomic_swap(m, x);
+        for (NAME, OP) in [(ADD, atomic_add), (SUB, atomic_sub), (AND, atomic_and), (OR, atomic_or), (XOR, atomic_xor)] {
+            inst [<LOCK_ NAME N m I>](m: Memory, c: [<Imm N>]) -> _: eflags means { let _old = OP(m, c); () };
+            inst [<LOCK_ NAME N mr>](m: Memory, x: GPR) -> _: eflags means { let _old = OP(m, x); () };
+            rule update_by_constant: OP<unused>(m, const c: T) => { [<LOCK_ NAME N m I>](m, c); undef as GPR };
+            rule update: OP<unused>(m, x: T) => { [<LOCK_ NAME N mr>](m, x); undef as GPR };
+        }
+        inst [<LXADD N>](x: GPR, m: Memory) -> (tied x, _: eflags) = atomic_add(m, x);
+        rule atomic_sub: atomic_sub(m, x: T) => [<LXADD N>](neg(x), m);
+        inst [<LCMPXCHG N>](m: Memory, new: GPR, expected: FIXED) -> (FIXED, _: eflags) = cmpxchg(m, expected, new);
+    }
+
+    // llc puts the low word into rbx itself, since that may be the frame's base pointer.
+    #[feature(cx16)]
+    inst LCMPXCHG16B_NO_RBX(m: Memory, low: gr64, high: rcx, old_low: rax, old_high: rdx) -> (rax, rdx, _: eflags)
+        = cmpxchg_pair(m, old_low, old_high, low, high);
+    expand pair_by_library: cmpxchg_pair(address, old_low, old_high, low, high)
+        => build exchange_by_library(address, old_low, old_high, low, high) emits [add, load, store];
+
+    inst MFENCE() = fence<seq_cst>();
+    // It only keeps llc from moving accesses.
+    inst MEMBARRIER() means fence<acq_rel>();
+    rule barrier: fence<acquire | release | acq_rel>() => MEMBARRIER();
+}
+
+/// Calls libatomic, which leaves what it found in the place of what was expected.
+fn exchange_by_library(
+    builder: &mut Builder,
+    address: Value,
+    old_low: Value,
+    old_high: Value,
+    low: Value,
+    high: Value,
+) -> Value {
+    const SEQUENTIAL: i64 = 5;
+    let slot = builder.stack_slot(16, 16);
+    let found = builder.slot_address(slot);
+    let expected = builder.build_pair(old_low, old_high);
+    builder.store(expected, found, Access::aligned(16));
+    let (callee, order) = (
+        builder.library_function("__atomic_compare_exchange_16"),
+        builder.int(Type::I32, SEQUENTIAL),
+    );
+    let arguments = [address, found, low, high, order, order];
+    builder.call(&Signature::new(&arguments.map(Value::ty), &[]), callee, &arguments);
+    builder.load(Type::I128, found, Access::aligned(16))
+}

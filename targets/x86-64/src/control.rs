@@ -1,0 +1,58 @@
+//! Branches, calls and traps.
+
+use crate::flags::{NOT_EQUAL, PARITY};
+
+isel_macros::patterns! { control:
+    inst JMP_1(to: label) = br(to);
+    inst JCC_1(to: label, cc: Code, f: eflags) means brcond(holds(cc, f), to);
+    rule branch: brcond(Condition(cc, f), to) => JCC_1(to, cc, f);
+    rule branch_if_different: brcond(Different(f), to) => {
+        JCC_1(to, { NOT_EQUAL }, f);
+        JCC_1(to, { PARITY }, f);
+    };
+
+    inst JMP64m(m: Memory) = br_indirect(load(m));
+    inst JMP64r(address: gr64) = br_indirect(address);
+    // The blocks of a table have no landing pads.
+    inst JMP64m_NT(m: Memory) means br_indirect(load(m));
+    inst JMP64r_NT(address: gr64) means br_indirect(address);
+    for (FEATURE, JUMP) in [(tracked_branches, JMP64r_NT), (pic, JMP64r)] {
+        #[feature(pic, FEATURE)]
+        rule by_distance: br_table(index, table) => {
+            let start = LEA64r(Memory(rip, displacement = table));
+            JUMP(ADD64rr(MOVSX64rm32(Memory(start, 4, index)), start).0)
+        };
+    }
+    #[feature(tracked_branches)]
+    rule untracked_by_address: br_table(index, table) => JMP64m_NT(Memory(noreg, 8, index, table));
+    rule by_address: br_table(index, table) => JMP64m(Memory(noreg, 8, index, table));
+
+    #[reads(rsp, ssp)] {
+        #[clobbers(rsp, ssp, eflags)] {
+            inst ADJCALLSTACKDOWN64(bytes: Imm32, pushed: Imm32 = 0, inner: Imm32 = 0) = call_begin(bytes);
+            inst ADJCALLSTACKUP64(bytes: Imm32, popped: Imm32 = 0) = call_end(bytes);
+        }
+        #[writes(rsp, ssp)] {
+            inst CALL64pcrel32(callee: Address) means call(callee);
+            inst CALL64m(m: Memory) = call(load(m));
+            inst CALL64r(callee: gr64) = call(callee);
+        }
+        inst TCRETURNdi64(callee: Address, adjustment: Imm32 = 0) means tail_call(callee);
+        inst TCRETURNri64(callee: gr64_tc, adjustment: Imm32 = 0) = tail_call(callee);
+    }
+    relocation stub(address) = "x86-plt" means address;
+    for (OP, DIRECT, INDIRECT) in [(call, CALL64pcrel32, CALL64r), (tail_call, TCRETURNdi64, TCRETURNri64)] {
+        rule to_local: OP(symbol callee) if callee.is_local() => DIRECT(callee);
+        #[feature(no_plt)]
+        rule without_stub: OP(symbol callee) => INDIRECT(symbol callee);
+        rule through_stub: OP(symbol callee) if !callee.is_eager() => DIRECT(stub(callee));
+    }
+    inst RET(popped: Imm32 = 0) = ret();
+
+    inst TRAP() = trap();
+    inst INT3() = debug_trap();
+    // A handler reads the kind of the check from the instruction.
+    #[intrinsic("llvm.ubsantrap")] #[effect(other)]
+    op sanitizer_trap(check: const i32) means trap();
+    inst UBSAN_UD1(check: Imm32) = sanitizer_trap(check);
+}

@@ -1,0 +1,44 @@
+//! Products, quotients and remainders. Those of narrow integers are computed in 32 bits.
+
+isel_macros::patterns! { products:
+    for (N, T, TOP, DOUBLE, GPR, I, LOW, HIGH, SPREAD) in [
+        (32, i32, 31, i64, gr32, i, eax, edx, CDQ), (64, i64, 63, i128, gr64, i32, rax, rdx, CQO),
+    ] {
+        #[zeroes(gr64)] {
+            inst [<IMUL N rm I>](m: Memory, c: [<Imm N>]) -> (GPR, _: eflags) = mul(load(m), c);
+            inst [<IMUL N rr I>](a: GPR, c: [<Imm N>]) -> (GPR, eflags) = (mul(a, c), signed_product(a, c));
+            inst [<IMUL N rm>](a: GPR, m: Memory) -> (tied a, _: eflags) = mul(a, load(m));
+            inst [<IMUL N rr>](a: GPR, b: GPR) -> (tied a, eflags) = (mul(a, b), signed_product(a, b));
+        }
+
+        inst [<MUL N r>](b: GPR, a: LOW) -> (LOW, HIGH, eflags) means (mul(a, b), mulhu(a, b), unsigned_product(a, b));
+        rule unsigned_product: unsigned_product(a, b) => [<MUL N r>](b, a).2;
+
+        inst SPREAD(x: LOW) -> (_: LOW, HIGH) means sra(x, TOP);
+        for (NAME, EXTEND, DIV, REM) in [(DIV, zext, udiv, urem), (IDIV, sext, sdiv, srem)] {
+            inst [<NAME N r>](divisor: GPR, low: LOW, high: HIGH) -> (LOW, HIGH, _: eflags) means {
+                let dividend = or(shl(zext(high): DOUBLE, N), zext(low));
+                (trunc(DIV(dividend, EXTEND(divisor))), trunc(REM(dividend, EXTEND(divisor))))
+            };
+        }
+        rule divide_unsigned: (udiv(a, b), urem(a, b)) => [<DIV N r>](b, a, const 0);
+        rule divide_signed: (sdiv(a, b), srem(a, b)) => [<IDIV N r>](b, a, SPREAD(a));
+    }
+
+    #[feature(bmi2)] {
+        inst MULX64rr(b: gr64, a: rdx) -> (gr64, gr64) means (mulhu(a, b), mul(a, b));
+        rule both_halves_anywhere: (mulhu(a, b), mul(a, b)) => MULX64rr(b, a);
+    }
+    rule both_halves: (mul(a, b), mulhu(a, b)) => {
+        let (low, high, _flags) = MUL64r(b, a);
+        (low, high)
+    };
+    inst IMUL64r(b: gr64, a: rax) -> (rax, rdx, _: eflags) means (mul(a, b), mulhs(a, b));
+    rule both_signed_halves: (mul(a, b), mulhs(a, b)) => IMUL64r(b, a);
+
+    for NARROW in [i8, i16] {
+        for (REM, EXTEND) in [(urem, zext), (srem, sext)] {
+            expand narrow_remainder: REM(a: NARROW, b) => trunc(REM(EXTEND(a): i32, EXTEND(b)));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Hints, and the intrinsics that are no arithmetic.
+
+isel_macros::patterns! { system:
+    #[feature(prfchw)] {
+        inst PREFETCHW(m: Memory) means prefetch(m, 1, 3, 1);
+        rule prefetch_to_write: prefetch(m, 1, _, 1) => PREFETCHW(m);
+    }
+    for (NAME, LOCALITY) in [(NTA, 0), (T2, 1), (T1, 2), (T0, 3)] {
+        inst [<PREFETCH NAME>](m: Memory) means prefetch(m, 0, LOCALITY, 1);
+        rule prefetch_data: prefetch(m, _, LOCALITY, 1) => [<PREFETCH NAME>](m);
+    }
+
+    for (NAME, EXTENSION, OPCODE) in [(pause, sse2, PAUSE), (lfence, sse2, LFENCE), (mfence, sse2, MFENCE), (sfence, sse, SFENCE)] {
+        #[intrinsic("llvm.x86", EXTENSION, NAME)] #[effect(other)]
+        op NAME() means ();
+        inst [<OPCODE _stated>] as OPCODE() = NAME();
+    }
+}
