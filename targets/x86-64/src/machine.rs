@@ -48,7 +48,7 @@ isel_macros::patterns! { machine:
     numbers [xmm0..=xmm15];
     // Those that need no saving come first, and among them those that need no prefix.
     order [rax, rcx, rdx, rsi, rdi, r8..=r11, rbx, r14, r15, r12, r13, rbp];
-    reserved [fs, gs];
+    reserved [fs, gs, ssp];
 
     imm Imm8: i8;
     imm Imm16: i16;
