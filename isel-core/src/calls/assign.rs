@@ -541,11 +541,16 @@ impl Assigner<'_, '_> {
         let target = self.calls.target();
         let twice = [&returned, &passed].into_iter().find_map(|registers| {
             let is_reused = |&index: &usize| {
-                registers[..index].iter().any(|&earlier| earlier == registers[index])
+                registers[..index]
+                    .iter()
+                    .any(|&earlier| target.registers_overlap(earlier, registers[index]))
             };
             (0..registers.len()).find(is_reused).map(|index| registers[index])
         });
-        let lost = returned.iter().copied().find(|register| info.preserved.contains(register));
+        let lost = returned
+            .iter()
+            .copied()
+            .find(|&register| target.preserves(self.assignment.convention, register));
         if let Some(register) = twice {
             self.misuse(format!("two values lie in {}", target.register_name(register)));
         } else if let Some(register) = lost {

@@ -9,7 +9,7 @@ use crate::graph::{Access, Value};
 use crate::machine::Placement;
 use crate::symbol::Traits;
 use crate::target::convention::ResultAddress;
-use crate::target::{Parameter, Register, Signature};
+use crate::target::{Convention, Parameter, Register, Signature};
 use isel_ops::convention::{Duty, Switches};
 use isel_ops::{Op, Type};
 
@@ -89,7 +89,7 @@ impl CallLowering<'_> {
     fn has_room(&self, assignment: &Assignment, signature: &Signature, required: bool) -> bool {
         let (entry, arguments) = (self.entry(), &assignment.arguments);
         let mut registers = arguments.places.list.iter().filter_map(|place| place.register());
-        if registers.any(|register| assignment.info.preserved.contains(&register)) {
+        if registers.any(|register| self.target().preserves(assignment.convention, register)) {
             return false;
         }
         let copies = arguments.steps.iter().filter(|step| step.form == Form::Address);
@@ -111,10 +111,10 @@ impl CallLowering<'_> {
     }
 
     fn may_be_indirect(&self, assignment: &Assignment) -> bool {
-        let (info, usual) = (assignment.info, &self.target().tables.conventions[0]);
+        let (info, usual) = (assignment.info, Convention::default());
         // The target's rules keep the address from the epilogue of its first convention only.
-        let is_safe = std::ptr::eq(info, usual)
-            || info.preserved.iter().all(|register| usual.preserved.contains(register));
+        let is_safe = assignment.convention == usual
+            || info.preserved.iter().all(|&register| self.target().preserves(usual, register));
         // A jump by position states the function's results, which must then be the real ones.
         is_safe && !(assignment.has_results_in_memory && info.has(Switches::BY_POSITION))
     }
@@ -253,7 +253,7 @@ impl CallLowering<'_> {
         let address =
             assignment.free_result_register().map(|it| (it, self.legalizer.legality.pointer));
         (in_banks.chain(words.map(move |&register| (register, word))).chain(set).chain(address))
-            .filter(|(register, _)| !info.preserved.contains(register))
+            .filter(|&(register, _)| !self.target().preserves(assignment.convention, register))
     }
 }
 

@@ -4,14 +4,14 @@ use isel_core::{Assigner, Form, Type, ValueKind};
 use isel_core::{
     Builder, Dag, Error, ErrorKind, Global, Parameter, Selector, Signature, Subtarget, Value,
 };
-use names::register::{AL, RAX, RBX, RDI, RDX, XMM0};
+use names::register::{AL, EDI, RAX, RBX, RDI, RDX, XMM0};
 
 isel_macros::patterns! { machine:
     stack rsp, align 16;
     subreg low8 = 0..8;
     subreg low32 = 0..32;
-    class bytes: [i8] = [al, dl, cl, dil, sil, bl];
-    class words: [i32] = [eax, edx, ecx, edi, esi, ebx] { low8: bytes }
+    class bytes: [i8] = [al, dl, cl, dil, sil, bl, spl];
+    class words: [i32] = [eax, edx, ecx, edi, esi, ebx, esp] { low8: bytes }
     class longs: [i64] = [rax, rdx, rcx, rdi, rsi, rbx, rsp] { low32: words }
     class vectors: [f64] = [xmm0..=xmm3];
 
@@ -108,7 +108,7 @@ misusing! {
     wrong_count |call| { call.in_registers(&[RAX, RDX]) }
     wrong_class |call| { call.in_registers(&[XMM0]) }
     colliding |call| { call.next_value(); call.next_value(); call.in_registers(&[RDI]) }
-    overwriting |call| { call.set_register(RDI, Type::I64, 1) }
+    overwriting |call| { call.set_register(EDI, Type::I32, 1) }
     preserved_result |call| { call.in_registers(&[RBX]) }
     narrowed |call| { call.pass_as(Form::Extended(Type::I32)) }
     result_by_address |call| { call.pass_as(Form::Address) }
@@ -269,7 +269,7 @@ fn a_wrong_use_is_an_error() {
         ("wrong_count", "i64 does not fill 2 registers"),
         ("wrong_class", "xmm0 cannot hold i64"),
         ("colliding", "two values lie in rdi"),
-        ("overwriting", "two values lie in rdi"),
+        ("overwriting", "two values lie in edi"),
         ("preserved_result", "a result lies in rbx, which calls preserve"),
         ("endless", "the forms of i64 lead to no register"),
         ("narrowed", "i64 (Result) cannot pass as `Extended(i32)`"),

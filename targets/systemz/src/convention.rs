@@ -18,7 +18,7 @@ isel_macros::patterns! { conventions:
         widened_vectors;
         unnamed_vectors_skip_banks;
         assign crate::convention::assign;
-        preserved csr_systemz_elf [r6l, r6d..=r15d, f8d..=f15d];
+        preserved csr_systemz_elf [r6d..=r15d, f8d..=f15d];
         va_list [taken(0), taken(1), stack, saved(16, 128)];
     }
 }
