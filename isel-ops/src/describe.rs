@@ -301,6 +301,8 @@ pub enum TermKind {
     },
     /// The address of a constant in memory.
     Pooled(TermId),
+    /// A stack slot of [`SCRATCH_BYTES`] that only this result uses.
+    Scratch,
     UndefinedIn {
         class: usize,
     },
@@ -352,6 +354,9 @@ pub enum Narrow {
     Exactly(Type),
 }
 
+/// The size of a rule's `scratch`.
+pub const SCRATCH_BYTES: u32 = 16;
+
 impl TermKind {
     pub fn op(&self) -> Option<Op> {
         if let TermKind::Operation { op, .. } = *self { Some(op) } else { None }
@@ -384,6 +389,7 @@ impl TermKind {
             | Library
             | Register(_)
             | NoRegister
+            | Scratch
             | UndefinedIn { .. } => Vec::new(),
         }
     }

@@ -22,6 +22,7 @@ pub fn emit<T: Table>(e: &mut Emitter, captures: &[NodeId], start: &[u16]) {
             FLAGS => e.flags(capture(r)),
             IMMEDIATE => e.immediate(capture(r)),
             POOLED => e.pooled(capture(r)),
+            SCRATCH => e.scratch(),
             INTEGER => e.number(r.signed()),
             TRANSFORM => e.number(e.ask(|m| T::transform(r.number() as u32, m, captures))),
             REGISTER => e.physical(number(r)),

@@ -96,4 +96,6 @@ pub mod result {
     pub const MORPH_NODE_TO: u8 = 17;
     /// A count, and the values that are the root's results.
     pub const COMPLETE_MATCH: u8 = 18;
+    /// Nothing.
+    pub const SCRATCH: u8 = 19;
 }

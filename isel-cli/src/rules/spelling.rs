@@ -363,6 +363,7 @@ impl<'a> Spelling<'a> {
                 target.register_name(Register(*register as u16)).to_owned()
             }
             TermKind::NoRegister => "noreg".to_owned(),
+            TermKind::Scratch => "scratch".to_owned(),
             TermKind::Relocated { symbol, relocation } => {
                 let spelling = target.relocation_name(Relocation(*relocation as u16));
                 format!("{spelling:?}({})", self.value(*symbol))

@@ -84,6 +84,8 @@ pub(crate) struct Frame {
     pub objects: Vec<StackObject>,
     /// The guard of a stack protector, and then the objects that must lie right below it.
     pub guarded: Vec<StackSlot>,
+    /// The `scratch` of each rule that has asked for one.
+    scratches: Vec<(u32, StackSlot)>,
     pub constants: Vec<PooledConstant>,
     constant_index: HashMap<(u32, u128), u32>,
     pub jump_tables: Vec<Vec<Block>>,
@@ -118,6 +120,17 @@ impl Frame {
         *self.constant_index.entry((width, bits)).or_insert_with(|| {
             self.constants.push(constant);
             self.constants.len() as u32 - 1
+        })
+    }
+
+    /// Rules share no slot, since one may be emitted in the middle of another.
+    pub fn scratch(&mut self, rule: u32, size: u64, align: u64) -> StackSlot {
+        let known = self.scratches.iter().find(|known| known.0 == rule).map(|known| known.1);
+        known.unwrap_or_else(|| {
+            let slot = StackSlot(self.objects.len() as u32);
+            self.objects.push(StackObject { size, align, placement: Placement::Local });
+            self.scratches.push((rule, slot));
+            slot
         })
     }
 

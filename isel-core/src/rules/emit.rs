@@ -275,6 +275,13 @@ impl Emitter<'_> {
         Operand::Symbol { symbol: Symbol::Constant(index), offset: 0, relocation: None }
     }
 
+    /// A stack slot for the rule at hand.
+    pub fn scratch(&mut self) -> Operand {
+        let size = isel_ops::describe::SCRATCH_BYTES;
+        let align = size.min(self.subtarget.target.tables.stack_align);
+        Operand::Slot(self.function.frame.scratch(self.rule, size as u64, align as u64))
+    }
+
     /// Answers questions about the captured nodes.
     #[inline]
     pub fn ask<T>(&self, question: impl FnOnce(&Matcher) -> T) -> T {
@@ -335,7 +342,7 @@ impl Emitter<'_> {
         info.for_each_implicit(keeps_flags, |register, role| {
             all.push(Operand::Physical(register, role))
         });
-        let memory = if info.accesses_memory { self.memory_access(access) } else { None };
+        let memory = if info.accesses_memory { self.memory_access(access, operands) } else { None };
         // One instruction may load, and then store to the same place.
         let memory = memory
             .map(|it| MemoryAccess { reads: it.reads || (info.loads && access.is_some()), ..it });
@@ -357,7 +364,7 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn memory_access(&self, access: Option<NodeId>) -> Option<MemoryAccess> {
+    fn memory_access(&self, access: Option<NodeId>, operands: &[Operand]) -> Option<MemoryAccess> {
         let root = self.dag.node(self.root);
         match access {
             Some(id) => Some(self.dag.node(id).memory_access()),
@@ -368,7 +375,13 @@ impl Emitter<'_> {
             None if self.subtarget.target.tables.device.wave_size.is_some() => {
                 self.own_access(root)
             }
-            None => None,
+            None => operands.iter().find_map(|operand| match *operand {
+                Operand::Symbol { symbol: Symbol::Constant(index), .. } => {
+                    let constant = self.function.frame.constants[index as usize];
+                    Some(MemoryAccess::invariant(constant.ty.bytes()))
+                }
+                _ => None,
+            }),
         }
     }
 

@@ -8,7 +8,7 @@ use super::trace::Trace;
 use crate::interpreter::{Interpreter, Stop, Values};
 use isel_core::__private::{Argument, Attributes, OperandInfo, Step};
 use isel_ops::describe::{
-    Binding, Meaning, Narrow, Origin, Rest, TermAttributes, TermId, TermKind,
+    Binding, Meaning, Narrow, Origin, Rest, SCRATCH_BYTES, TermAttributes, TermId, TermKind,
 };
 use isel_ops::meaning::{Domain, Value};
 use isel_ops::{Cond, Flags, Op, Type};
@@ -327,6 +327,10 @@ impl<D: Domain> Evaluation<'_, D> {
                     Some(earlier) => self.values[earlier][0].clone(),
                     None => self.trace.allocate(self.domain, self.values[constant][0].clone()),
                 }
+            }
+            TermKind::Scratch => {
+                let contents = Value::unspecified(self.domain, 8 * SCRATCH_BYTES);
+                self.trace.allocate(self.domain, contents)
             }
             TermKind::CopyTo { value, class } => self.sized(value, tables.classes[class].bits),
             TermKind::Extract { whole, class, part } => {

@@ -69,6 +69,11 @@ isel_macros::patterns! { cisc:
     inst STORE(m: Memory, x: middle) = store(x, m);
     inst ADD_TO(m: Memory, x: middle) -> _: status = store(add(load(m), x), m);
     inst LOAD_WIDE(m: Memory) -> wide = load(m);
+    inst STORE_WIDE(m: Memory, x: wide) means store(x, m);
+    rule low_half: trunc(x: i64) => {
+        STORE_WIDE(Memory(scratch), x);
+        LOAD(Memory(scratch))
+    };
     inst SUM(a: wide, b: wide) -> tied a = add(a, b);
     inst ADDRESS(address: Long) -> wide means address;
     rule symbol: symbol s => ADDRESS(s);
@@ -163,6 +168,21 @@ pub fn run(callee: &MachineFunction, arguments: &[i64]) -> u8 {
 #[test]
 fn its_rules_are_right() {
     isel_eval::test_rules(&CISC);
+}
+
+#[test]
+fn the_uses_of_a_rule_share_its_scratch() {
+    let function = function(Subtarget::new(&CISC), &[I32, I32], |b, values| {
+        let halves = [values[0], values[1]].map(|value| {
+            let wide = b.convert(Op::ZEXT, Type::I64, value);
+            let doubled = b.op(Op::ADD, &[wide, wide]);
+            b.convert(Op::TRUNC, I32, doubled)
+        });
+        let sum = b.op(Op::ADD, &halves);
+        b.ret(&[sum]);
+    });
+    assert_eq!(Vec::from_iter(function.stack_objects().iter().map(|it| it.size)), [16]);
+    assert_eq!(run(&function, &[3, 20]), 46);
 }
 
 #[test]

@@ -60,6 +60,7 @@ fn is_statement(kind: &TermKind) -> bool {
         kind,
         Instruction { .. }
             | Pooled(_)
+            | Scratch
             | UndefinedIn { .. }
             | Extract { .. }
             | CopyTo { .. }
@@ -189,6 +190,7 @@ impl Encoder<'_> {
                 self.made(results.unwrap_or(0))
             }
             TermKind::Pooled(constant) => self.operation(POOLED, &[], &[self.capture(constant)]),
+            TermKind::Scratch => self.operation(SCRATCH, &[], &[]),
             TermKind::UndefinedIn { class } => self.operation(UNDEFINED, &[class], &[]),
             TermKind::CopyTo { class, .. } => self.operation(COPY_TO, &[class], &operands),
             TermKind::Extract { class, part, .. } => {

@@ -23,7 +23,7 @@ pub fn forms_of(machine: &Machine, op: Op, features: Features) -> Vec<Probe> {
     let (shape, legal) = (machine.shape(op), machine.legal_types(features));
     let kind = shape.traits.attributes;
     let admits = |index: usize, ty: Type| {
-        shape.kinds[index].admits(ty)
+        shape.admits(index, ty)
             && match op {
                 Op::CONST => !ty.is_vector() && ty.bits() <= 64,
                 Op::SYMBOL => Some(ty) == machine.pointer(0),

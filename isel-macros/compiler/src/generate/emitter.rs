@@ -253,6 +253,7 @@ impl<'a> Emitter<'a> {
                 self.instruction(term, *index, operands, *access)
             }
             TermKind::Pooled(constant) => format!("e.pooled({})", self.node(*constant)),
+            TermKind::Scratch => "e.scratch()".to_owned(),
             TermKind::UndefinedIn { class } => format!("e.undefined(Class({class}))"),
             TermKind::Extract { whole, class, part } => {
                 format!("e.extract({}, {part}, {class})", self.operand(*whole, false))

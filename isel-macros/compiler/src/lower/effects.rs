@@ -92,6 +92,21 @@ pub fn folded_terms(body: &Body, root: TermId) -> Vec<TermId> {
     folded
 }
 
+/// Whether an instruction's effect is an access to `scratch`, or a load from the pool.
+fn is_in_own_memory(machine: &Machine, body: &Body, instruction: TermId, effect: Effect) -> bool {
+    let is_compound = |term: TermId| matches!(body.terms[term].kind, TermKind::Instruction { index, .. } if machine.instructions[index].syntax.is_compound);
+    body.terms[instruction].kind.inputs().into_iter().any(|operand| {
+        match body.terms[operand].kind {
+            TermKind::Output { of, .. } => {
+                is_compound(of) && is_in_own_memory(machine, body, of, effect)
+            }
+            TermKind::Scratch => size(effect).is_some(),
+            TermKind::Pooled(_) => matches!(effect, Effect::Load(_)),
+            _ => false,
+        }
+    })
+}
+
 /// Also tells each instruction whose memory access it does.
 pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> {
     let (body, root) = (&rule.body, rule.root);
@@ -104,8 +119,9 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
             .collect()
     };
     let wanted = with_effects(folded_terms(body, root));
-    let done =
+    let mut done =
         with_effects((0..body.terms.len()).filter(|&term| !body.terms[term].matched).collect());
+    done.retain(|&(term, effect)| !is_in_own_memory(machine, body, term, effect));
     let root_op =
         if let TermKind::Operation { op, .. } = body.terms[root].kind { op } else { Op::CONST };
     if rule.action != Action::Select {

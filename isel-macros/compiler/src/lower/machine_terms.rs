@@ -42,7 +42,8 @@ impl<'a> Lowering<'a> {
                 TermKind::Literal(_)
                 | TermKind::Transform(_)
                 | TermKind::Relocated { .. }
-                | TermKind::Pooled(_),
+                | TermKind::Pooled(_)
+                | TermKind::Scratch,
                 _,
             ) => Sort::Immediate,
             (TermKind::Undefined, _) => Sort::Undefined,
@@ -205,8 +206,14 @@ impl<'a> Lowering<'a> {
             (OperandKind::Register { takes_slot: true, .. }, _)
                 if matches!(
                     self.terms[term].kind,
-                    TermKind::Input { binding: Binding::Slot, .. }
+                    TermKind::Input { binding: Binding::Slot, .. } | TermKind::Scratch
                 ) => {}
+            _ if self.terms[term].kind == TermKind::Scratch => {
+                return fail(
+                    span,
+                    "`scratch` can only be an operand that is declared with `| slot`",
+                );
+            }
             (OperandKind::Fixed { .. }, Sort::Physical(None)) => {
                 return fail(span, "a fixed register needs a value");
             }

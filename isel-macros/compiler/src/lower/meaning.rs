@@ -183,11 +183,16 @@ fn of_operation(machine: &Machine, operation: &Operation, index: usize) -> Outco
         ),
         Slot::Var(variable) => {
             let kind: Kind = operation.kinds[variable as usize];
+            let listed = &operation.listed[variable as usize];
             lowering.annotate(term, ty, 0)?;
             lowering.types.restrict(
                 lowering.var(term, ty.span)?,
                 ty.span,
-                |ty| kind.admits(ty) && legal.contains(&ty),
+                |ty| {
+                    kind.admits(ty)
+                        && legal.contains(&ty)
+                        && (listed.is_empty() || listed.contains(&ty))
+                },
                 || "no class holds such a type".to_owned(),
             )
         }

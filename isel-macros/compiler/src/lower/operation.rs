@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
         let arguments = positional(name, arguments, shape.operands.len())?;
         let (attributes, cond_name) = self.attributes(op, name, written, scope, matched)?;
         let mut variables = Vec::new();
-        for &kind in shape.kinds {
+        for (index, &kind) in shape.kinds.iter().enumerate() {
             let var = self.types.fresh(name.span);
             let takes_flags = self.mode == Mode::Meaning && kind == Kind::Any;
             self.types.restrict(
@@ -102,6 +102,10 @@ impl<'a> Lowering<'a> {
                 },
                 || "this needs a class that holds vectors".to_owned(),
             )?;
+            if let Some(types) = shape.listed_types(index) {
+                let wanted = || format!("`{name}` takes {}", super::types::spell(types));
+                self.types.restrict(var, name.span, |ty| types.contains(&ty), wanted)?;
+            }
             // Their results are one truth value, and one narrow type.
             if shape.results == [Slot::Bool] || shape.traits.attributes == Attributes::Narrow {
                 self.types.restrict(var, name.span, |ty| !ty.is_vector(), String::new)?;

@@ -120,6 +120,12 @@ impl<'a> Lowering<'a> {
             (None, _, Some(register)) => {
                 self.push(TermKind::Register(register), None, false, name.span)
             }
+            (None, "scratch", _) if self.mode == Mode::Select => {
+                match self.terms.iter().position(|term| term.kind == TermKind::Scratch) {
+                    Some(term) => Ok(term),
+                    None => self.push(TermKind::Scratch, None, false, name.span),
+                }
+            }
             _ => Err(self.unbound(name, scope)),
         }
     }

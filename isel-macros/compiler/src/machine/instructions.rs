@@ -26,7 +26,20 @@ pub struct Shape<'m> {
     pub operands: &'m [Slot],
     pub results: &'m [Slot],
     pub kinds: &'m [Kind],
+    listed: &'m [Vec<Type>],
     pub traits: &'m Signature,
+}
+
+impl Shape<'_> {
+    /// Whether a type variable can be `ty`.
+    pub fn admits(&self, variable: usize, ty: Type) -> bool {
+        self.kinds[variable].admits(ty)
+            && self.listed_types(variable).is_none_or(|types| types.contains(&ty))
+    }
+
+    pub fn listed_types(&self, variable: usize) -> Option<&[Type]> {
+        self.listed.get(variable).map(Vec::as_slice).filter(|types| !types.is_empty())
+    }
 }
 
 pub struct Operation<'s> {
@@ -35,6 +48,8 @@ pub struct Operation<'s> {
     pub operands: Vec<Slot>,
     pub results: Vec<Slot>,
     pub kinds: Vec<Kind>,
+    /// For each type variable, its types if they are listed.
+    pub listed: Vec<Vec<Type>>,
     /// Its lists are empty; those above take their place.
     pub traits: Signature,
     pub intrinsic: Option<String>,
@@ -114,6 +129,7 @@ impl<'s> Machine<'s> {
                 operands: traits.operands,
                 results: traits.results,
                 kinds: traits.kinds,
+                listed: &[],
                 traits,
             },
             None => {
@@ -122,6 +138,7 @@ impl<'s> Machine<'s> {
                     operands: &own.operands,
                     results: &own.results,
                     kinds: &own.kinds,
+                    listed: &own.listed,
                     traits: &own.traits,
                 }
             }
@@ -295,17 +312,29 @@ impl<'s> Machine<'s> {
                 .map(|operand| &operand.0)
                 .chain(syntax.variables.iter().map(|variable| &variable.0)),
         )?;
-        let kind = |(variable, kind): &(Name, Name)| match kind.text.as_str() {
+        let kind = |(variable, bounds): &(Name, Vec<Name>)| match bounds[0].text.as_str() {
             _ if !variable.is_type_variable() => {
                 fail(variable.span, "a type variable is one capital letter")
             }
             _ if syntax.operands.iter().all(|operand| operand.2.text != variable.text) => {
                 fail(variable.span, format!("no operand has type `{variable}`"))
             }
-            "int" => Ok(Kind::Int),
-            "float" => Ok(Kind::Float),
-            "any" => Ok(Kind::Any),
-            _ => fail(kind.span, "a type variable is `int`, `float` or `any`"),
+            _ if bounds.len() > 1 => {
+                let types = bounds.iter().map(|bound| self.resolve_type(bound));
+                let types: Vec<Type> = types.collect::<Outcome<_>>()?;
+                let holds_all = |kind: &Kind| types.iter().all(|&ty| kind.admits(ty));
+                Ok((
+                    [Kind::Int, Kind::Float].into_iter().find(holds_all).unwrap_or(Kind::Any),
+                    types,
+                ))
+            }
+            "int" => Ok((Kind::Int, Vec::new())),
+            "float" => Ok((Kind::Float, Vec::new())),
+            "any" => Ok((Kind::Any, Vec::new())),
+            _ => fail(
+                bounds[0].span,
+                "a type variable is `int`, `float`, `any`, or several types, as in `f32 | f64`",
+            ),
         };
         let slot = |name: &Name, is_const: bool| match (
             name.text.as_str(),
@@ -323,7 +352,7 @@ impl<'s> Machine<'s> {
                 ty => Err(self.unless_broken(name.span, format!("no class holds {ty}"))),
             },
         };
-        let kinds = syntax.variables.iter().map(kind).collect::<Outcome<_>>()?;
+        let (kinds, listed) = syntax.variables.iter().map(kind).collect::<Outcome<_>>()?;
         let operands: Vec<Slot> = syntax
             .operands
             .iter()
@@ -375,6 +404,7 @@ impl<'s> Machine<'s> {
             operands,
             results,
             kinds,
+            listed,
             traits,
             intrinsic,
             meaning: unstated(),

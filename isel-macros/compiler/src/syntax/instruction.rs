@@ -50,7 +50,15 @@ impl Parser {
 
     pub(super) fn operation(&mut self, input: ParseStream) -> syn::Result<Operation> {
         let operation = name(input)?;
-        let variable = |input: ParseStream| Ok((name(input)?, after::<Token![:], _>(input, name)?));
+        let variable = |input: ParseStream| {
+            let variable = (name(input)?, input.parse::<Token![:]>()?).0;
+            let mut bounds = vec![self.type_name(input)?];
+            while let Some(other) = optional::<Token![|], _>(input, |input| self.type_name(input))?
+            {
+                bounds.push(other);
+            }
+            Ok((variable, bounds))
+        };
         let variables = optional::<Token![<], _>(input, |input| {
             Ok((separated(input, variable)?, input.parse::<Token![>]>()?).0)
         })?;

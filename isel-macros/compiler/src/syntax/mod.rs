@@ -163,8 +163,8 @@ pub struct Immediate {
 
 pub struct Operation {
     pub name: Name,
-    /// Each type variable and its kind.
-    pub variables: Vec<(Name, Name)>,
+    /// Each type variable, with its kind or else its types.
+    pub variables: Vec<(Name, Vec<Name>)>,
     /// Name, whether it is `const`, and type.
     pub operands: Vec<(Name, bool, Name)>,
     pub results: Vec<Name>,
