@@ -22,6 +22,13 @@
     X(T, name##_to_signed, a > -0x1p62 && a < 0x1p62 ? (s64)EACH(name)(a) : 0) \
     X(T, name##_to_unsigned, a >= 0 && a <= 0x1p31 ? (u32)EACH(name)(a) : 0)
 
+/* llc, which is the oracle there, crashes on these for x86-64's wider floats. */
+#ifdef WITHOUT_IEEE_EXTREMES
+#define IEEE_EXTREMES(X, T)
+#else
+#define IEEE_EXTREMES(X, T) X(T, minimum, EACH(minimum)(a, b)) X(T, maximum, EACH(maximum)(a, b))
+#endif
+
 #if defined REMAINDER
 #define CASES(X, T) X(T, frem, EACH(fmod)(a, b))
 #elif defined NEGATED_FMA
@@ -39,8 +46,7 @@
     X(T, signbit, __builtin_signbit(a) != 0) \
     X(T, minnum, ANY_ZERO(EACH(min)(a, b))) \
     X(T, maxnum, ANY_ZERO(EACH(max)(a, b))) \
-    X(T, minimum, EACH(minimum)(a, b)) \
-    X(T, maximum, EACH(maximum)(a, b)) \
+    IEEE_EXTREMES(X, T) \
     X(T, fma, EACH(fma)(a, b, c)) \
     X(T, fma_of_negated_factor, EACH(fma)(-a, b, c)) \
     X(T, fma_of_negated_addend, EACH(fma)(a, b, -c)) \

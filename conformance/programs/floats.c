@@ -24,7 +24,7 @@
     X(T, narrow, (float)a) \
     X(T, constants, (NOTE((F)0.125), NOTE((F)31), NOTE((F)-1.9375), NOTE((F)32), NOTE((F)0.1), NOTE((F)-0.0), (F)INF)) \
     X(T, to_fixed_point, a > -1000 && a < 1000 ? (s32)(a * 256) : 0) \
-    X(T, from_fixed_point, (F)(s32)OPAQUE(a < b ? -12345 : 0x7fffffff) / 65536) \
+    X(T, from_fixed_point, (F)(s32)OPAQUE(a < b ? -12345 : 0x7fffffff) / (F)65536) \
     X(T, through_integer, a > -0x1p31 && a < 0x1p31 ? (F)(s32)a : b) \
     X(T, to_bool, (_Bool)a) \
     X(T, from_bool, (F)(a < b)) \

@@ -1,6 +1,6 @@
 /* Makes a whole program from a list of cases, with one function for each case and float type.
    CASES(X, T) lists X(T, name, expression). An expression may use the operands a, b and c, and
-   the type F. */
+   the type F. The types are float and double, or only OTHER_FLOAT if that is defined. */
 #include "digest.h"
 
 #define INF __builtin_inf()
@@ -11,7 +11,20 @@ static const double float_edges[] = {
     0x1p-126, 0x1.fffffffffffffp1023, -0x1p-1074, INF, -INF, __builtin_nan(""), -__builtin_nan(""),
 };
 
+#ifdef OTHER_FLOAT
+typedef OTHER_FLOAT other;
+#define FLOAT_TYPES(X) X(other)
+#define NOTE(x) _Generic((x), float: note_float, double: note_double, other: note_other, default: note)(x)
+
+HELPER void note_other(other value) {
+    /* The x87's format leaves the rest of its 16 bytes unspecified. */
+    size_t size = _Generic(value, long double: __LDBL_MANT_DIG__ == 64, default: 0) ? 10 : sizeof value;
+    value == value ? note_bytes(&value, size) : note(0);
+}
+#else
+#define FLOAT_TYPES(X) X(float) X(double)
 #define NOTE(x) _Generic((x), float: note_float, double: note_double, default: note)(x)
+#endif
 
 /* A real branch, which the optimizer cannot turn into a select. */
 static volatile u32 taken;
@@ -40,12 +53,11 @@ static volatile u32 taken;
     CASES(DEFINE_CASE, T)
 
 #define RUN_CASE(T, name, ...) run_##T(#name "_" #T, name##_##T);
+#define RUN_TYPE(T) CASES(RUN_CASE, T)
 
-DEFINE_TYPE(float)
-DEFINE_TYPE(double)
+FLOAT_TYPES(DEFINE_TYPE)
 
 int main(void) {
-    CASES(RUN_CASE, float)
-    CASES(RUN_CASE, double)
+    FLOAT_TYPES(RUN_TYPE)
     return 0;
 }

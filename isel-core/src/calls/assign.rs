@@ -184,7 +184,8 @@ impl Assigner<'_, '_> {
             Form::Address => value.kind != ValueKind::Result,
             Form::Extended(wide) => {
                 let has_shape = wide.is_vector() == ty.is_vector() && wide.lanes() == ty.lanes();
-                has_shape && wide.lane().is_int() && wide.lane() > ty.lane() && !is_copied
+                let has_kind = wide.lane().is_int() || (wide.is_float() && ty.is_float());
+                has_shape && has_kind && wide.lane() > ty.lane() && !is_copied
             }
             Form::Parts(part) => part != ty && part.lane().vector(1).is_some() && !is_copied,
         };

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub enum Form {
     /// The registers that hold it.
     Held,
-    /// An integer, or a vector of them, extended to this type.
+    /// An integer, a vector of them or a float, extended to this type.
     Extended(Type),
     /// Its bytes, cut into values of this type. The last is filled up, as is a lane that takes several.
     Parts(Type),
@@ -72,7 +72,11 @@ impl CallLowering<'_> {
             match step.form {
                 Form::Held => held.push(value),
                 Form::Extended(ty) => {
-                    let extension = if ty.is_int() { step.parameter.filling() } else { Op::ZEXT };
+                    let extension = match () {
+                        _ if ty.is_int() => step.parameter.filling(),
+                        _ if ty.is_float() => Op::FPEXT,
+                        _ => Op::ZEXT,
+                    };
                     waiting.push(self.legalizer.convert(extension, ty, value))
                 }
                 Form::Parts(part) => waiting.extend(self.cut(value, part).into_iter().rev()),
@@ -96,6 +100,10 @@ impl CallLowering<'_> {
         let Step { parameter, form, .. } = *steps.split_off_first()?;
         Some(match form {
             Form::Held => held.next()?,
+            Form::Extended(ty) if ty.is_float() => {
+                let extended = self.out_of_form(steps, held)?;
+                self.legalizer.convert(Op::FPTRUNC, parameter.ty, extended)
+            }
             Form::Extended(_) => {
                 let extended = self.out_of_form(steps, held)?;
                 if self.legalizer.graph.dag.node(extended.node).op == Op::GET_REGISTER {

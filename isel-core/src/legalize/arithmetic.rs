@@ -97,6 +97,8 @@ impl<A: Above> Legalizer<'_, A> {
 
     pub fn undefined(&mut self, ty: Type) -> Value {
         match self.legality.layout(ty) {
+            // A place on the x87's stack cannot be left empty.
+            Layout::Legal if ty == Type::F80 && !self.graph.as_read => self.float(ty, 0),
             Layout::Legal => Value { node: self.make(Node::leaf(Op::UNDEF, ty, 0)), ty },
             Layout::Promoted(register) => self.undefined(register).retype(ty),
             Layout::Soft => self.undefined(ty.as_int()).retype(ty),

@@ -229,6 +229,17 @@ impl<A: Above> Legalizer<'_, A> {
         inputs: &[Value],
         clobbers_memory: bool,
     ) -> Vec<Value> {
+        // The x87's stack has no registers for an instruction to name, so its values go as bits.
+        if tied.iter().chain(inputs).any(|value| value.ty.lane() == Type::F80) {
+            let mut as_bits = |&value: &Value| match value.ty.lane() {
+                Type::F80 => self.convert(Op::BITCAST, value.ty.as_int(), value),
+                _ => value,
+            };
+            let all: Vec<Value> = tied.iter().chain(inputs).map(&mut as_bits).collect();
+            let bits = self.barrier(&all[..tied.len()], &all[tied.len()..], clobbers_memory);
+            let restored = |(bits, old): (Value, &Value)| self.convert(Op::BITCAST, old.ty, bits);
+            return bits.into_iter().zip(tied).map(restored).collect();
+        }
         let mut registers = Vec::new();
         let mut results = 0;
         for (index, &value) in tied.iter().chain(inputs).enumerate() {

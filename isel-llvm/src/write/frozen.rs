@@ -3,8 +3,8 @@
 //! MIR has no `FREEZE`. A copy serves for a defined value, but llc sees through a copy of an
 //! undefined one, and then gives each use whatever some register holds.
 
-use isel_core::Opcode;
 use isel_core::machine::{MachineFunction, Operand, VirtualRegister};
+use isel_core::{Opcode, Type};
 use rustc_hash::FxHashSet;
 
 pub fn maybe_undefined(function: &MachineFunction) -> FxHashSet<VirtualRegister> {
@@ -47,7 +47,9 @@ pub fn maybe_undefined(function: &MachineFunction) -> FxHashSet<VirtualRegister>
     let mut found = FxHashSet::default();
     while let Some(results) = pending.pop() {
         for result in results {
+            // A register of the x87 always holds a value, and inline assembly could not tie it.
             if let Operand::Def(register) = *result
+                && function.target().class_bits(function.class(register)) != Type::F80.bits()
                 && found.insert(register)
             {
                 let later = &reads[reads.partition_point(|read| read.0 < register.index())..];

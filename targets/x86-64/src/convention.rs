@@ -7,9 +7,10 @@ use isel_core::{Assigner, Form, Type, ValueKind};
 isel_macros::patterns! { conventions:
     convention c, x86_64_sysvcc {
         arguments i32: [edi, esi, edx, ecx, r8d, r9d], i64: [rdi, rsi, rdx, rcx, r8, r9];
-        arguments f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], v2i64: [xmm0..=xmm7];
+        arguments f16: [xmm0..=xmm7], f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], f128: [xmm0..=xmm7], v2i64: [xmm0..=xmm7];
         results i8: [al, dl, cl], i16: [ax, dx, cx], i32: [eax, edx, ecx], i64: [rax, rdx, rcx];
-        results f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], v2i64: [xmm0..=xmm3];
+        results f16: [xmm0..=xmm3], f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], f128: [xmm0..=xmm3], v2i64: [xmm0..=xmm3];
+        results f80: [fp0, fp1];
         slot 8;
         widened_vectors;
         assign crate::convention::assign;
@@ -19,6 +20,7 @@ isel_macros::patterns! { conventions:
 }
 
 const VECTOR_REGISTERS: usize = 8;
+const RESULT_VECTOR_REGISTERS: usize = 4;
 
 pub(crate) fn assign(call: &mut Assigner) {
     call.return_address_in(RAX);
@@ -27,16 +29,44 @@ pub(crate) fn assign(call: &mut Assigner) {
         if ty.is_vector() {
             if call.has_feature(AVX512) && (ty.bits() > 256 || ty.lane() == Type::I1) {
                 call.refuse("with AVX-512, it would pass in a register of that extension");
+            } else if ty.lane() == Type::F16 {
+                halves(call, ty);
             }
         } else if is_argument && ty.is_int() && ty.bits() < 32 {
             call.pass_as(Form::Extended(Type::I32));
         } else if is_argument && ty == Type::I128 && call.free_registers(Type::I64) < 2 {
             // It is never split between registers and the stack.
             call.on_stack(16);
+        } else if !is_argument && ty.is_float() {
+            float_result(call, ty);
         }
     }
     if call.signature().variadic.is_some() {
         let used = VECTOR_REGISTERS - call.free_registers(Type::F64);
         call.set_register(AL, Type::I8, used as i64);
     }
+}
+
+/// Floats take fewer of the vector registers than vectors do.
+fn float_result(call: &mut Assigner, ty: Type) {
+    match (ty, RESULT_VECTOR_REGISTERS - call.free_registers(Type::F64)) {
+        // The x87's stack must be popped, also where the function drops the callee's result.
+        (Type::F80, _) => call.avoid_tail_call(),
+        (Type::F32 | Type::F64, 2..) => call.pass_as(Form::Extended(Type::F80)),
+        (Type::F128, 2..) | (Type::F16, 3..) => call.on_stack(16),
+        _ => {}
+    }
+}
+
+/// No class holds vectors of halves, but they pass as those of integers do.
+fn halves(call: &mut Assigner, ty: Type) {
+    let [short, long] = [8, 16].map(|lanes| Type::I16.vector(lanes));
+    let long = long.filter(|&long| call.has_class(long));
+    let part = match ty.lanes() {
+        ..=8 => short,
+        lanes if lanes.is_power_of_two() => long.or(short),
+        ..=16 => long,
+        _ => None,
+    };
+    call.pass_as(Form::Parts(part.unwrap_or(Type::F16)));
 }

@@ -59,7 +59,7 @@ isel_macros::patterns! { flags:
             xor(ssub_overflow(a, b), ssub_overflow(difference, borrow)),
         )
     };
-    op compare_floats<T: float>(a: T, b: T) -> flags means eflags_of(fcmp<ult>(a, b), fcmp<uno>(a, b), fcmp<ueq>(a, b), 0, 0);
+    op compare_floats<T: f32 | f64 | f80>(a: T, b: T) -> flags means eflags_of(fcmp<ult>(a, b), fcmp<uno>(a, b), fcmp<ueq>(a, b), 0, 0);
 
     // An even code holds if one of some flags is set, where bit 12 stands for a sign that differs from the overflow.
     op holds(cc: i32, f: flags) -> bool means {

@@ -3,7 +3,6 @@
 //! With AVX, each instruction has a form that leaves its first operand alone. Those come first.
 
 use crate::flags::{NOT_EQUAL, PARITY, code};
-use isel_core::Type;
 
 isel_macros::patterns! { floats:
     fragment Compared(cc, a, b) =
@@ -13,7 +12,9 @@ isel_macros::patterns! { floats:
     fragment Different(f) = fcmp<une>(a, b) with f = compare_floats(a, b);
 
     // Both operands must be ordered, and equal.
-    expand equal: fcmp<oeq>(a: T, b) if matches!(T, Type::F32 | Type::F64) => and(fcmp<ueq>(a, b), fcmp<ord>(a, b));
+    for T in [f32, f64, f80] {
+        expand equal: fcmp<oeq>(a: T, b) => and(fcmp<ueq>(a, b), fcmp<ord>(a, b));
+    }
     rule set_if_different: Different(f) => OR8rr(SETCCr({ NOT_EQUAL }, f), SETCCr({ PARITY }, f));
 
     for (S, T, FPR, VECTOR, WORDS, SIGN, MAGNITUDE, MOVE) in [

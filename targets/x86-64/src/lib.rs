@@ -25,14 +25,17 @@ mod convention;
 mod conversions;
 mod flags;
 mod floats;
+mod halves;
 mod machine;
 mod moves;
 mod platform;
 mod products;
+mod quads;
 mod shifts;
 mod system;
 mod threads;
 mod vectors;
+mod x87;
 
 isel_macros::target! {
     /// x86-64.
@@ -55,6 +58,9 @@ isel_macros::target! {
         system::system,
         floats::floats,
         conversions::conversions,
+        halves::halves,
+        x87::x87,
+        quads::quads,
         vectors::moves::moves,
     }
 }

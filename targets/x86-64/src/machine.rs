@@ -21,6 +21,8 @@ isel_macros::patterns! { machine:
 
     flags eflags;
     register mxcsr;
+    register fpsw;
+    register fpcw;
     register ssp;
     // A displacement from it is written as the address that it leads to.
     register rip = 0;
@@ -36,9 +38,12 @@ isel_macros::patterns! { machine:
     // Each stands for the base of its segment.
     class segment_reg: [i64] = [fs, gs];
 
+    class fr16: [f16] = [xmm0..=xmm15];
     class fr32: [f32] = [xmm0..=xmm15];
     class fr64: [f64] = [xmm0..=xmm15];
-    class vr128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [xmm0..=xmm15];
+    class vr128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128] = [xmm0..=xmm15];
+    #[feature(x87)]
+    class rfp80: [f80] = [fp0..=fp6];
 
     subregisters [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8..=r15] {
         sub_32bit: [eax, ecx, edx, ebx, esp, ebp, esi, edi, r8d..=r15d],
@@ -46,6 +51,7 @@ isel_macros::patterns! { machine:
     numbers [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8..=r15];
     numbers [fs, gs] from 4;
     numbers [xmm0..=xmm15];
+    numbers [fp0..=fp6];
     // Those that need no saving come first, and among them those that need no prefix.
     order [rax, rcx, rdx, rsi, rdi, r8..=r11, rbx, r14, r15, r12, r13, rbp];
     reserved [fs, gs, ssp];
