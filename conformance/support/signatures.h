@@ -8,6 +8,8 @@
 #include <stddef.h>
 
 enum { VALUE_BYTES = 1 << 16, VALUE_ALIGN = 512 };
+/* The x87's format leaves the rest of its size unspecified. */
+#define LONG_DOUBLE_BYTES (__LDBL_MANT_DIG__ == 64 ? 10 : sizeof(long double))
 /* As arrays, they would crash llc's merging of Hexagon's long constants. */
 extern unsigned char *const sent, *const received;
 

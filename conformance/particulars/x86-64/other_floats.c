@@ -6,6 +6,7 @@
 // build half-f16c: hosted -DOTHER_FLOAT=_Float16 -fexcess-precision=16 -mf16c
 // build quad: hosted -DOTHER_FLOAT=__float128
 // build quad-intrinsics: hosted -DOTHER_FLOAT=__float128 -DINTRINSICS -DWITHOUT_IEEE_EXTREMES
+// selects: CALL64pcrel32
 
 typedef long double extended;
 

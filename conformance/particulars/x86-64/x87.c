@@ -43,10 +43,10 @@ NOINLINE u64 floats(u64 a, u64 b) {
     return bits((F)(OPAQUE((__float128)x) / 7));
 }
 
-float single = 0.3f;
+float single = 0.3f, addend = 7;
 double doubles[2] = {-1e30, 0};
 s64 whole;
-NOINLINE F with_memory(F x) { return doubles[0] / (single - x * doubles[0]) + single; }
+NOINLINE F with_memory(F x) { return doubles[0] / (single - x * doubles[0]) + addend; }
 NOINLINE F from_memory(void) { return (F)whole * 0.1L + 1; }
 NOINLINE F from_single(void) { return single; }
 NOINLINE void to_memory(F x) { doubles[1] = x, whole = x > -1e18 && x < 1e18 ? x : 0; }

@@ -55,6 +55,16 @@ pub(super) const EXCLUSIONS: &[Exclusion] = &[
         applies: |value| has(value, |it| it == Scalar::LongDouble),
     },
     Exclusion {
+        name: "odd-extended-vector",
+        abis: &["x86-64", "x86-64-v3"],
+        fault: Fault::Clang,
+        reason: "clang and llc differ on the size of such a vector of `long double`, or on whether one lane takes a register",
+        applies: |value| {
+            let is_odd = |ty: &Type| matches!(*ty, Type::Vector(Scalar::LongDouble, lanes) if lanes == 1 || !lanes.is_power_of_two());
+            value.role != Role::Result && value.ty.holds(&is_odd)
+        },
+    },
+    Exclusion {
         name: "unnamed-long-vector",
         abis: &["powerpc"],
         fault: Fault::Clang,

@@ -61,6 +61,10 @@ pub const ABIS: &[Abi] = &[
     usual(&SYSTEMZ),
     usual(&WASM),
     usual(&X86_64),
+    Abi {
+        clang_flags: &["-mlong-double-128"],
+        ..usual(&Machine { name: "x86-64-quad", ..X86_64 })
+    },
     Abi { long_vectors: Some(256), ..usual(&X86_64_V3) },
 ];
 

@@ -97,16 +97,14 @@ impl Parts {
     fn add_to_driver(&mut self, Signature { seed, values, .. }: &Signature, record: &str) {
         let mut spans = Vec::new();
         for (index, value) in values.iter().enumerate() {
-            let mut add = |kind: &str, member: &str, size: &str| {
-                spans.push(format!(
-                    "    {{{index}, {kind}, offsetof({record}, {member}), {size}}},\n"
-                ))
+            let mut add = |kind: &str, offset: &str, size: &str| {
+                spans.push(format!("    {{{index}, {kind}, {offset}, {size}}},\n"))
             };
-            let member = format!("v{index}");
+            let offset = format!("offsetof({record}, v{index})");
             match narrow(&value.ty) {
-                Some((bits, true)) => add("SIGNED", &member, &bits.to_string()),
-                Some((bits, false)) => add("UNSIGNED", &member, &bits.to_string()),
-                None => each_span(&value.ty, &member, &mut add),
+                Some((bits, true)) => add("SIGNED", &offset, &bits.to_string()),
+                Some((bits, false)) => add("UNSIGNED", &offset, &bits.to_string()),
+                None => each_span(&value.ty, record, &format!("v{index}"), &mut add),
             }
         }
         self.spans +=
@@ -143,19 +141,28 @@ impl Parts {
     }
 }
 
-/// Calls `add` with the kind, the member and the size of each stretch that is no padding.
-fn each_span(ty: &Type, member: &str, add: &mut impl FnMut(&str, &str, &str)) {
+/// Calls `add` with the kind, the offset in `whole` and the size of each stretch that is no padding.
+fn each_span(ty: &Type, whole: &str, member: &str, add: &mut impl FnMut(&str, &str, &str)) {
+    let offset = &format!("offsetof({whole}, {member})");
     match ty {
-        Type::Scalar(Scalar::Bool) => add("TRUTH", member, "1"),
-        Type::Scalar(_) | Type::Complex(_) => add("BYTES", member, &format!("sizeof({ty})")),
-        Type::Vector(Scalar::Bool, lanes) => add("BYTES", member, &(lanes / 8).to_string()),
-        Type::Vector(lane, lanes) => add("BYTES", member, &format!("{lanes} * sizeof({lane})")),
-        Type::Array(item, length) => {
-            (0..*length).for_each(|index| each_span(item, &format!("{member}[{index}]"), add))
+        Type::Scalar(Scalar::Bool) => add("TRUTH", offset, "1"),
+        Type::Scalar(Scalar::LongDouble) => add("BYTES", offset, "LONG_DOUBLE_BYTES"),
+        Type::Complex(Scalar::LongDouble) => {
+            add("BYTES", offset, "LONG_DOUBLE_BYTES");
+            add("BYTES", &format!("{offset} + sizeof(long double)"), "LONG_DOUBLE_BYTES");
         }
+        // LLVM packs these lanes, whatever their size in C.
+        Type::Vector(Scalar::LongDouble, lanes) => {
+            add("BYTES", offset, &format!("{lanes} * LONG_DOUBLE_BYTES"))
+        }
+        Type::Scalar(_) | Type::Complex(_) => add("BYTES", offset, &format!("sizeof({ty})")),
+        Type::Vector(Scalar::Bool, lanes) => add("BYTES", offset, &(lanes / 8).to_string()),
+        Type::Vector(lane, lanes) => add("BYTES", offset, &format!("{lanes} * sizeof({lane})")),
+        Type::Array(item, length) => (0..*length)
+            .for_each(|index| each_span(item, whole, &format!("{member}[{index}]"), add)),
         Type::Record(record) => {
             for (index, inner) in record.members.iter().enumerate() {
-                each_span(inner, &format!("{member}.m{index}"), add);
+                each_span(inner, whole, &format!("{member}.m{index}"), add);
             }
         }
     }

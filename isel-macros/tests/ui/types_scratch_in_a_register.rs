@@ -1,0 +1,5 @@
+include!("../support/case.rs");
+
+patterns! { rules:
+    rule bits: add(x, _) => ADD(x, scratch);
+}
