@@ -32,9 +32,13 @@ impl<'m> Runner<'m> {
         let Some(libc) = &machine.libc else { return Self::freestanding(machine) };
         let (helpers, package) = machine.helpers.context("a C library needs libgcc")?;
         require(helpers, package)?;
-        require(format!("{}/lib/libc.a", libc.root), libc.package)?;
+        // The host's own library lies in a folder that has the name of its libgcc's.
+        let tuple = Path::new(helpers).iter().nth_back(2).context("libgcc has a folder")?;
+        let plain = Path::new(libc.root).join("lib");
+        let folder = Some(plain.join(tuple)).filter(|own| own.is_dir()).unwrap_or(plain);
+        require(folder.join("libc.a"), libc.package)?;
         // Starting clang only to find these would double the time of a link.
-        let of_libc = |file| format!("{}/lib/{file}", libc.root).into();
+        let of_libc = |file| folder.join(file).into();
         let of_gcc = |file| Path::new(helpers).with_file_name(file).into();
         let libraries = [
             ["crt1.o", "crti.o"].map(of_libc),
