@@ -17,7 +17,7 @@ use isel_core::machine::Role;
 use isel_core::{Register, Target};
 use libtest_mimic::{Arguments, Trial};
 
-const TARGETS: [(&Target, &str, &str); 7] = [
+const TARGETS: [(&Target, &str, &str); 8] = [
     (&isel_aarch64::AARCH64, "AArch64", "AArch64.td"),
     (&isel_arm::ARM, "ARM", "ARM.td"),
     (&isel_hexagon::HEXAGON, "Hexagon", "Hexagon.td"),
@@ -25,6 +25,7 @@ const TARGETS: [(&Target, &str, &str); 7] = [
     (&isel_sparc::SPARC, "Sparc", "Sparc.td"),
     (&isel_systemz::SYSTEMZ, "SystemZ", "SystemZ.td"),
     (&isel_wasm::WASM, "WebAssembly", "WebAssembly.td"),
+    (&isel_x86_64::X86_64, "X86", "X86.td"),
 ];
 
 fn main() -> ExitCode {

@@ -211,6 +211,8 @@ pub struct Instruction {
     pub visible: Vec<bool>,
     /// The class of which it zeroes the rest when it writes its first result.
     pub zeroes: Option<usize>,
+    /// The target's own operation on its first result whose flags it leaves.
+    pub flags: Option<usize>,
     /// For each operand that has several parts, the instruction that describes those.
     pub compounds: Vec<Option<usize>>,
     pub meaning: Meaning,

@@ -38,6 +38,7 @@ pub const AARCH64: Rig = Rig {
             "%{r}:gpr64 = MRS 55824, implicit-def dead $nzcv, implicit $nzcv\nSTURXi %{r}, %0, {at}",
         )),
     ],
+    probe: "",
     // The two codes above these mean "always", which `llc` cannot invert.
     immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
     left_to_programs: &[
@@ -96,6 +97,7 @@ pub const ARM: Rig = Rig {
             "INLINEASM &\"vmrs $0, fpscr\", 1, 10, def %{r}:gprnopc, 9, implicit $fpscr_nzcv\nSTRi12 %{r}, %0, {at}, 14, $noreg",
         )),
     ],
+    probe: "",
     immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
     // Of the flags that a test sets, only N and Z are stated.
     left_to_programs: &[
@@ -136,6 +138,7 @@ pub const HEXAGON: Rig = Rig {
             |bits| bits / 0xff + 2 * (bits % 0xff),
         ),
     ],
+    probe: "",
     immediate: |_, _| None,
     left_to_programs: &[
         "PS_fi",
@@ -192,6 +195,7 @@ pub const POWERPC: Rig = Rig {
             |word| CONDITION_BITS.iter().take_while(|&&bit| bit != word >> 28).count() as u32,
         ),
     ],
+    probe: "",
     immediate: |name, random| random.choice([1, 2, 4, 8, 7, 11, 13, 14]).filter(|_| name == "Test"),
     left_to_programs: &["ADDIStocHA8", "ADDItocL8", "LDtocL", "LDtoc", "TABLE_ENTRY"],
 };
@@ -241,6 +245,7 @@ pub const SPARC: Rig = Rig {
         )
         .coded(|order| Some([[0.0, -1.0, 1.0, f32::NAN].get(order as usize)?.to_bits(), 0]), |word| word),
     ],
+    probe: "",
     immediate: |name, random| match name {
         "Code" => Some(random.i64(0..14)),
         "Orders" => Some(random.i64(1..15)),
@@ -285,6 +290,7 @@ pub const SYSTEMZ: Rig = Rig {
         )
         .coded(|code| (code < 4).then_some([code << 28, 0]), |word| word >> 28),
     ],
+    probe: "",
     immediate: |name, random| match name {
         "Possible" => Some(15),
         "Taken" => Some(random.i64(1..15)),
@@ -327,6 +333,52 @@ pub const WASM: Rig = Rig {
         wasm_home!("V128", "v128"),
     ],
     // An address does not wrap, so its base cannot lie below zero.
+    probe: "",
     immediate: |name, random| (name == "Offset").then(|| random.i64(0..4096)),
     left_to_programs: &[],
+};
+
+macro_rules! x86_home {
+    ($names:expr, $class:literal, $load:literal, $store:literal) => {
+        home(
+            $names,
+            concat!("%{r}:", $class, " = ", $load, " %0, 1, $noreg, {at}, $noreg"),
+            concat!($store, " %0, 1, $noreg, {at}, $noreg, %{r}"),
+        )
+    };
+}
+
+/// Carry, parity, zero, sign and overflow.
+const X86_FLAGS: u32 = 0x8c5;
+
+pub const X86_64: Rig = Rig {
+    machine: &machines::X86_64_V3,
+    target: &isel_x86_64::X86_64,
+    // The flags go through the stack.
+    attributes: r#"noredzone "frame-pointer"="all" "target-features"="+prfchw""#,
+    fields: "",
+    prologue: "liveins: $rdi\n%0:gr64 = COPY $rdi",
+    epilogue: "RET 0",
+    jump: "JMP_1 {to}",
+    mark: "MOV8mi %0, 1, $noreg, {at}, $noreg, 1",
+    homes: &[
+        x86_home!(&["gr8"], "gr8", "MOV8rm", "MOV8mr"),
+        x86_home!(&["gr16"], "gr16", "MOV16rm", "MOV16mr"),
+        x86_home!(&["gr32"], "gr32", "MOV32rm", "MOV32mr"),
+        x86_home!(&["gr64", "gr64_nosp", "gr64_tc"], "gr64", "MOV64rm", "MOV64mr"),
+        x86_home!(&["fr32"], "fr32", "VMOVSSrm_alt", "VMOVSSmr"),
+        x86_home!(&["fr64"], "fr64", "VMOVSDrm_alt", "VMOVSDmr"),
+        x86_home!(&["vr128"], "vr128", "VMOVUPSrm", "VMOVUPSmr"),
+        home(
+            &["eflags"],
+            "PUSH64rmm %0, 1, $noreg, {at}, $noreg, implicit-def $rsp, implicit $rsp\n\
+             POPF64 implicit-def $rsp, implicit-def $eflags, implicit-def $df, implicit $rsp",
+            "PUSHF64 implicit-def $rsp, implicit $rsp, implicit $eflags, implicit undef $df\n\
+             POP64rmm %0, 1, $noreg, {at}, $noreg, implicit-def $rsp, implicit $rsp",
+        )
+        .coded(|flags| (flags & !X86_FLAGS == 0).then_some([flags, 0]), |word| word & X86_FLAGS),
+    ],
+    probe: "LEA64r",
+    immediate: |name, random| (name == "Code").then(|| random.i64(0..16)),
+    left_to_programs: &["LISTED_ADDRESS", "segment_reg"],
 };

@@ -50,6 +50,7 @@ agree_with_their_meanings! {
     sparc: SPARC,
     systemz: SYSTEMZ,
     wasm: WASM,
+    x86_64: X86_64,
 }
 
 fn check(rig: &Rig) -> Result<()> {
@@ -82,22 +83,25 @@ fn generate(rig: &Rig) -> Result<(Vec<String>, Vec<Case>)> {
     'instructions: for (index, instruction) in description.instructions.iter().enumerate() {
         let Meaning::Stated(body) = &instruction.meaning else { continue };
         let info = &Tables::of(rig.target).instructions[index];
-        let places = info.operands.iter().chain(info.results).filter_map(|&kind| rig.place(kind));
+        let kinds = rig.operands(index);
+        let varied = (0..kinds.len()).filter(|&position| rig.fixed(index, position).is_none());
+        let places =
+            varied.map(|position| kinds[position]).chain(rig.results(index).iter().copied());
+        let places = places.filter_map(|kind| rig.place(kind));
         if places.chain([instruction.name.as_str()]).any(|own| rig.left_to_programs.contains(&own))
             || matches!(rig.spelling(index), Some(Spelling::Assembly(_)))
-            || body.terms.len() == info.operands.len() && body.results.is_empty()
+            || body.terms.len() == kinds.len() && body.results.is_empty()
         {
             continue;
         }
-        let varies = (0..info.operands.len()).any(|position| {
-            matches!(info.operands[position], OperandInfo::Immediate(_))
-                && is_mentioned(body, position)
+        let varies = (0..kinds.len()).any(|position| {
+            matches!(kinds[position], OperandInfo::Immediate(_)) && is_mentioned(body, position)
         });
         let (sets, earlier) = (if varies { IMMEDIATE_SETS } else { 1 }, cases.len());
         for _ in 0..sets {
             let immediate = |(kind, default): (&OperandInfo, &Option<i64>)| match (*kind, *default)
             {
-                (_, Some(default)) => default,
+                (_, Some(default)) if !info.is_compound => default,
                 (OperandInfo::Immediate(field), _) => {
                     let (field, random) = (field as usize, &mut random);
                     let described = &description.fields[field];
@@ -108,7 +112,7 @@ fn generate(rig: &Rig) -> Result<(Vec<String>, Vec<Case>)> {
                 _ => 0,
             };
             let immediates: Vec<i64> =
-                info.operands.iter().zip(&instruction.defaults).map(immediate).collect();
+                kinds.iter().zip(&instruction.defaults).map(immediate).collect();
             let before = cases.len();
             for _ in 0..CASES_FOR_EACH_INSTRUCTION / sets {
                 match case(rig, (index, body), bodies.len(), &immediates, &mut random) {
@@ -132,9 +136,9 @@ fn case(
     immediates: &[i64],
     random: &mut Rng,
 ) -> Result<Option<Case>, Stop> {
-    let kinds = Tables::of(rig.target).instructions[instruction].operands;
-    let fixed = &rig.target.description().instructions[instruction].default_registers;
-    let coding = |position: usize| rig.home(kinds[position]).and_then(|home| home.coding);
+    let kinds = rig.operands(instruction);
+    let fixed = Vec::from_iter((0..kinds.len()).map(|position| rig.fixed(instruction, position)));
+    let coding = |at: usize| fixed[at].is_none().then(|| rig.home(kinds[at])?.coding).flatten();
     let mut operands: Vec<Value<Bits>> = Vec::new();
     for (position, kind) in kinds.iter().enumerate() {
         let ty = body.types_of(position).first().copied().unwrap_or(Type::I64);
@@ -144,7 +148,7 @@ fn case(
         let value = match (kind, twin, coding(position)) {
             (OperandInfo::Immediate(_), ..) => immediates[position] as u128,
             _ if !is_mentioned(body, position) || fixed[position].is_some() => 0,
-            (.., Some(coding)) => std::iter::repeat_with(|| values::of_type(random, ty))
+            (.., Some(coding)) => std::iter::repeat_with(|| random.u128(0..1 << 12))
                 .find(|&flags| (coding.encode)(flags as u32).is_some())
                 .unwrap_or_default(),
             (_, Some(twin), _) => twin.bits.low(),
@@ -258,7 +262,7 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
         for ((position, expected), &term) in positions.zip(&case.results).zip(&body.results) {
             let ty = body.types_of(term)[0];
             let mut got = machine.read(RESULTS + position * SLOT, expected.bits.width());
-            let kind = Tables::of(rig.target).instructions[case.instruction].results[position];
+            let kind = rig.results(case.instruction)[position];
             if let Some(coding) = rig.home(kind).and_then(|home| home.coding) {
                 got = Bits::new(got.width(), (coding.decode)(got.low() as u32).into());
             }
@@ -274,6 +278,28 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
             };
             if (0..ty.lanes()).any(differs) {
                 problems.push(format!("gives {got:?}, not {:?}", expected.bits));
+            }
+        }
+        if let Some(op) = instruction.flags {
+            let interpreter = Interpreter { description: rig.target.description() };
+            let (meaning, ty) = (
+                &interpreter.description.operations[op].meaning,
+                body.types_of(body.results[0])[0],
+            );
+            let claimed = interpreter.meaning(
+                &mut Numbers,
+                &mut machine.clone(),
+                meaning,
+                &[&case.results[0]],
+                &[ty],
+            );
+            let got = machine.read(RESULTS + SLOT, 32).low() as u32;
+            let coding = rig.home(rig.results(case.instruction)[1]).and_then(|home| home.coding);
+            let got = u128::from(coding.map_or(got, |coding| (coding.decode)(got)));
+            let agrees =
+                |own: &Value<Bits>| (got ^ own.bits.low()) & !own.mask(&mut Numbers).low() == 0;
+            if !claimed.is_ok_and(|flags| agrees(&flags[0])) {
+                problems.push(format!("leaves the flags {got:#x}"));
             }
         }
         if machine.area[TAKEN..] != case.after.area[TAKEN..] {

@@ -29,6 +29,9 @@ pub struct Rig {
     /// It sets the byte at `{at}` to 1.
     pub mark: &'static str,
     pub homes: &'static [Home],
+    /// The opcode that gives the value of an operand of several parts. Other instructions get such
+    /// an operand with only its first part.
+    pub probe: &'static str,
     /// A value for a kind of immediate whose declaration allows more than the machine does.
     pub immediate: fn(&str, &mut Rng) -> Option<i64>,
     /// The instructions that only whole programs can exercise, and the classes whose instructions
@@ -86,6 +89,43 @@ impl Rig {
         Some(home.unwrap_or_else(|| panic!("the rig cannot load `{name}`")))
     }
 
+    /// The operands that an instruction's meaning has. One of several parts stands as its first.
+    pub fn operands(&self, index: usize) -> Vec<OperandInfo> {
+        let described = &self.target.description().instructions;
+        let mut parts = Tables::of(self.target).instructions[index].operands.iter();
+        let first = |compound: &Option<usize>| {
+            let count = compound.map_or(1, |own| described[own].compounds.len());
+            *Vec::from_iter(parts.by_ref().take(count))[0]
+        };
+        described[index].compounds.iter().map(first).collect()
+    }
+
+    pub fn results(&self, index: usize) -> &'static [OperandInfo] {
+        let info = &Tables::of(self.target).instructions[index];
+        if info.is_compound { &info.operands[..1] } else { info.results }
+    }
+
+    /// The register that an operand always is.
+    pub fn fixed(&self, index: usize, position: usize) -> Option<&'static str> {
+        let info = &Tables::of(self.target).instructions[index];
+        let is_varied = info.is_compound
+            && self
+                .place(info.operands[position])
+                .is_some_and(|own| !self.left_to_programs.contains(&own));
+        let described = &self.target.description().instructions[index];
+        described.default_registers[position].as_deref().filter(|_| !is_varied)
+    }
+
+    /// The parts of an operand after its first, at their defaults.
+    fn other_parts(&self, compound: usize) -> impl Iterator<Item = String> {
+        let described = &self.target.description().instructions[compound];
+        let defaults = described.defaults.iter().zip(&described.default_registers).skip(1);
+        defaults.map(|default| match default {
+            (Some(number), _) => number.to_string(),
+            (_, register) => format!("${}", register.as_deref().unwrap_or("noreg")),
+        })
+    }
+
     pub fn spelling(&self, index: usize) -> Option<Spelling> {
         let mut all = Tables::of(self.target).llc.forms.iter();
         all.find(|own| own.0 as usize == index).map(|own| own.1)
@@ -99,7 +139,7 @@ impl Rig {
         let (mut before, mut flags, mut after) = (Vec::new(), Vec::new(), Vec::new());
         let (mut copied_in, mut copied_out) = (Vec::new(), Vec::new());
         let (mut results, mut operands, mut implicit) = (Vec::new(), Vec::new(), Vec::new());
-        for (position, &kind) in info.results.iter().enumerate() {
+        for (position, &kind) in self.results(index).iter().enumerate() {
             let (Some(name), Some(home)) = (self.place(kind), self.home(kind)) else { continue };
             let (own, copy) = (30 + position, 40 + position);
             let store = fill(home.store, copy, RESULTS + position * SLOT);
@@ -116,17 +156,25 @@ impl Rig {
                 after.extend([format!("%{copy}:{} = COPY %{own}", home.names[0]), store]);
             }
         }
-        for (position, &kind) in info.operands.iter().enumerate() {
+        for (position, kind) in self.operands(index).into_iter().enumerate() {
             let (name, loaded, copy) =
                 (self.place(kind).unwrap_or(""), 10 + position, 20 + position);
-            let load = self.home(kind).map(|home| fill(home.load, loaded, position * SLOT));
-            match (kind, &described.default_registers[position]) {
+            let fixed = self.fixed(index, position);
+            let home = fixed.is_none().then(|| self.home(kind)).flatten();
+            let load = home.map(|home| fill(home.load, loaded, position * SLOT));
+            match (kind, fixed) {
+                (_, Some("undef")) => operands.push(format!("undef %{copy}:{name}")),
                 (_, Some(register)) => operands.push(format!("${register}")),
                 (OperandInfo::Register(_) | OperandInfo::Base(_), _) => {
                     before.extend(
                         load.into_iter().chain([format!("%{copy}:{name} = COPY %{loaded}")]),
                     );
                     operands.push(format!("%{copy}"));
+                    operands.extend(
+                        described.compounds[position]
+                            .into_iter()
+                            .flat_map(|own| self.other_parts(own)),
+                    );
                 }
                 (OperandInfo::Immediate(field), _) => {
                     let field = &tables.fields[field as usize];
@@ -162,8 +210,8 @@ impl Rig {
         }
         let assignment =
             if results.is_empty() { String::new() } else { results.join(", ") + " = " };
-        let line =
-            format!("{assignment}{} {}", info.name, [operands, implicit].concat().join(", "));
+        let opcode = if info.is_compound { self.probe } else { info.name };
+        let line = format!("{assignment}{opcode} {}", [operands, implicit].concat().join(", "));
         let code = [before, flags, copied_in, vec![line], copied_out, after].concat().join("\n");
         let Rig { prologue, epilogue, .. } = self;
         let (jump, mark) = (self.jump.replace("{to}", "%bb.1"), fill(self.mark, 50, TAKEN));

@@ -24,6 +24,8 @@ pub struct Emitter<'a> {
     pub(crate) captures: &'a [NodeId],
     pub(crate) function: &'a mut MachineFunction,
     pub(crate) block: Block,
+    /// The position of its first instruction.
+    pub(crate) block_start: usize,
     /// The node whose rule is being emitted.
     pub(crate) root: NodeId,
     pub(crate) rule: u32,
@@ -42,7 +44,7 @@ pub struct Emitter<'a> {
 
 /// The results of an instruction.
 #[derive(Clone, Copy)]
-pub struct Outputs(u32);
+pub struct Outputs(pub(super) u32);
 
 impl Outputs {
     /// The nth result among those that are neither flags nor fixed.
@@ -222,13 +224,6 @@ impl Emitter<'_> {
         Some(Outputs(register))
     }
 
-    /// Sets the flags anew. They never live longer than one rule's instructions.
-    #[inline]
-    pub fn flags(&mut self, id: NodeId) -> Operand {
-        self.emit_node(id);
-        self.flags
-    }
-
     /// A constant, symbol, slot or label as an operand of its own kind.
     #[inline]
     pub fn immediate(&self, id: NodeId) -> Operand {
@@ -298,6 +293,12 @@ impl Emitter<'_> {
         keeps_flags: bool,
     ) -> Outputs {
         let info = &self.subtarget.target.tables.instructions[index as usize];
+        if keeps_flags
+            && info.flags.is_some()
+            && let Some(outputs) = self.already_computed(index, operands)
+        {
+            return outputs;
+        }
         if info.has_fixed_operands {
             self.fill_fixed_registers(info, operands);
         }

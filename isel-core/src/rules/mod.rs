@@ -1,6 +1,7 @@
 //! What a target's compiled rules call: the questions of a matcher, and the steps of a result.
 
 mod emit;
+mod flags;
 mod folds;
 mod matcher;
 mod parts;

@@ -47,6 +47,7 @@ impl Selector {
             captures: &self.captures,
             function,
             block: Block::ENTRY,
+            block_start: 0,
             root: NodeId(0),
             rule: NO_RULE,
             flags: Operand::NoRegister,
@@ -90,7 +91,7 @@ impl Emitter<'_> {
     ) -> std::ops::Range<u32> {
         let (dag, start) = (self.dag, self.function.instructions.len());
         let info = &dag.blocks[block.index()];
-        self.block = block;
+        (self.block, self.block_start) = (block, start);
         for phi in dag.linked(info.last_phi) {
             if self.usage[phi.index()].uses > 0 {
                 self.usage[phi.index()].register = self.new_register(self.home(phi)).0;

@@ -11,7 +11,7 @@ use isel_ops::instruction::{InstructionKind, Writing};
 use isel_ops::jump_table::JumpTables;
 use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
-use isel_ops::{Features, Type};
+use isel_ops::{Features, Op, Type};
 
 #[derive(Clone, Copy)]
 pub struct Tables {
@@ -187,6 +187,8 @@ pub struct InstructionInfo {
     pub kind: InstructionKind,
     /// The class of which it zeroes the rest when it writes its first result.
     pub zeroes: Option<Class>,
+    /// The operation on its first result whose flags it leaves.
+    pub flags: Option<Op>,
     /// It loads, whatever else it does.
     pub loads: bool,
     pub has_fixed_operands: bool,

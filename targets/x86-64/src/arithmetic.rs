@@ -1,14 +1,15 @@
 //! Sums, differences, logic and compares, on registers and on memory.
 
 isel_macros::patterns! { arithmetic:
-    for (N, T, GPR, WHOLE, I, LOAD) in [
-        (8, i8, gr8, gr8, i, load8), (16, i16, gr16, gr16, i, load16), (32, i32, gr32, gr64, i, load32), (64, i64, gr64, gr64, i32, load64),
+    for (N, T, GPR, I, LOAD) in [
+        (8, i8, gr8, i, load8), (16, i16, gr16, i, load16), (32, i32, gr32, i, load32), (64, i64, gr64, i32, load64),
     ] {
-        #[zeroes(WHOLE)] {
+        #[zeroes(gr64)] #[prefer(1)]
+        inst [<NOT N r>](x: GPR) -> tied x = not(x);
+        #[zeroes(gr64)] #[flags(examine)] {
             #[prefer(1)] {
                 inst [<INC N r>](x: GPR) -> (tied x, _: eflags) = add(x, 1);
                 inst [<DEC N r>](x: GPR) -> (tied x, _: eflags) = add(x, -1);
-                inst [<NOT N r>](x: GPR) -> tied x = not(x);
             }
             inst [<NEG N r>](x: GPR) -> (tied x, eflags) means (neg(x), compare(0, x));
             rule negate: neg(x) => [<NEG N r>](x).0;
@@ -64,8 +65,8 @@ isel_macros::patterns! { arithmetic:
     inst ADC64rr(a: gr64, b: gr64, f: eflags) -> (tied a, _: eflags) means add(add(a, b), zext(holds(2, f)));
     inst SBB64rr(a: gr64, b: gr64, f: eflags) -> (tied a, eflags) means (sub(sub(a, b), zext(holds(2, f))), compare_upper(a, b, f));
     rule compare_upper: compare_upper(a, b, f) => SBB64rr(a, b, f).1;
-    for (N, T, GPR, WHOLE, I) in [(32, i32, gr32, gr64, i), (64, i64, gr64, gr64, i32)] {
-        #[zeroes(WHOLE)] {
+    for (N, T, GPR, I) in [(32, i32, gr32, i), (64, i64, gr64, i32)] {
+        #[zeroes(gr64)] {
             inst [<ADC N r I>](a: GPR, c: [<Imm N>], f: eflags) -> (tied a, _: eflags) means add(add(a, c), zext(holds(2, f)));
             inst [<SBB N r I>](a: GPR, c: [<Imm N>], f: eflags) -> (tied a, _: eflags) means sub(sub(a, c), zext(holds(2, f)));
         }

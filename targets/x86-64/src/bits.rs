@@ -11,8 +11,10 @@ isel_macros::patterns! { bits:
 
             #[feature(bmi)] {
                 inst [<TZCNT N rr>](x: GPR) -> (GPR, _: eflags) = cttz(x);
-                inst [<BLSR N rr>](x: GPR) -> (GPR, _: eflags) = and(x, add(x, -1));
                 inst [<BLSMSK N rr>](x: GPR) -> (GPR, _: eflags) = xor(x, add(x, -1));
+            }
+            #[feature(bmi)] #[flags(examine)] {
+                inst [<BLSR N rr>](x: GPR) -> (GPR, _: eflags) = and(x, add(x, -1));
                 inst [<BLSI N rr>](x: GPR) -> (GPR, _: eflags) = and(x, neg(x));
                 inst [<ANDN N rr>](a: GPR, b: GPR) -> (GPR, _: eflags) = and(not(a), b);
             }
@@ -40,8 +42,10 @@ isel_macros::patterns! { bits:
         inst [<BT N ri8>](x: GPR, n: [<Bit N>]) -> eflags = test_bit(x, n);
         rule test_bit: test_bit(x, [<Count N>](n)) => [<BT N rr>](x, n);
 
-        // A scan that finds no bit leaves its result's register as it was.
-        inst [<BSF N rr>](none: GPR, x: GPR) -> (tied none, _: eflags) means select(icmp<eq>(x, 0), none, cttz(x));
+        // A scan that finds no bit leaves its result's register as it was. llc writes the first as `TZCNT`, which
+        // older processors run as `BSF`.
+        inst [<BSF N rr>](none: GPR, x: GPR) -> (tied none, _: eflags)
+            means select(and(icmp<eq>(x, 0), icmp<ne>(none, N)), undef, cttz(x));
         inst [<BSR N rr>](none: GPR, x: GPR) -> (tied none, _: eflags) means select(icmp<eq>(x, 0), none, xor(ctlz(x), TOP));
         rule trailing_zeros: cttz(x) => [<BSF N rr>](const N, x);
     }

@@ -43,7 +43,7 @@ isel_macros::patterns! { flags:
     #[commutative]
     op compare_sum<T: int>(a: T, b: T) -> flags means eflags_of_result(add(a, b), uadd_overflow(a, b), sadd_overflow(a, b));
     // All that arithmetic says of its result, whatever the operation.
-    op examine<T: int>(x: T) -> flags means eflags_of_result(x, undef, undef);
+    op examine<T: int>(x: T) -> flags means eflags_of(undef, undef, icmp<eq>(x, 0), icmp<slt>(x, 0), undef);
     op test_bit<T: int>(x: T, position: T) -> flags
         means eflags_of(icmp<ne>(and(srl(x, position), 1), 0), undef, undef, undef, undef);
     for (NAME, OVERFLOWS) in [(signed_product, smul_overflow), (unsigned_product, umul_overflow)] {

@@ -74,8 +74,8 @@ isel_macros::patterns! { moves:
     }
 
     #[feature(movbe)]
-    for (N, GPR, WHOLE) in [(32, gr32, gr64), (64, gr64, gr64)] {
-        #[zeroes(WHOLE)]
+    for (N, GPR) in [(32, gr32), (64, gr64)] {
+        #[zeroes(gr64)]
         inst [<MOVBE N rm>](m: Memory) -> GPR = bswap(load(m));
         inst [<MOVBE N mr>](m: Memory, x: GPR) = store(bswap(x), m);
     }

@@ -18,7 +18,9 @@ isel_macros::patterns! { products:
         for (NAME, EXTEND, DIV, REM) in [(DIV, zext, udiv, urem), (IDIV, sext, sdiv, srem)] {
             inst [<NAME N r>](divisor: GPR, low: LOW, high: HIGH) -> (LOW, HIGH, _: eflags) means {
                 let dividend = or(shl(zext(high): DOUBLE, N), zext(low));
-                (trunc(DIV(dividend, EXTEND(divisor))), trunc(REM(dividend, EXTEND(divisor))))
+                let quotient = DIV(dividend, EXTEND(divisor));
+                let fits = icmp<eq>(EXTEND(trunc(quotient): T), quotient);
+                (select(fits, trunc(quotient), undef), select(fits, trunc(REM(dividend, EXTEND(divisor))), undef))
             };
         }
         rule divide_unsigned: (udiv(a, b), urem(a, b)) => [<DIV N r>](b, a, const 0);

@@ -38,14 +38,20 @@ isel_macros::patterns! { shifts:
         | zext(n: i8) with count = anyext(n)
         | Unmasked64(count);
 
-    for (N, T, TOP, GPR, WHOLE, LOAD) in [
-        (8, i8, 7, gr8, gr8, load8), (16, i16, 15, gr16, gr16, load16), (32, i32, 31, gr32, gr64, load32), (64, i64, 63, gr64, gr64, load64),
+    for (N, T, TOP, GPR, LOAD) in [
+        (8, i8, 7, gr8, load8), (16, i16, 15, gr16, load16), (32, i32, 31, gr32, load32), (64, i64, 63, gr64, load64),
     ] {
         imm [<Bit N>]: T in 0..=TOP;
-        #[zeroes(WHOLE)] #[prefer(1)] {
+        // A shift by nothing would leave the flags alone.
+        imm [<Distance N>]: T in 1..=TOP;
+        #[zeroes(gr64)] #[prefer(1)] {
             // llc can give a sum a result of its own, with `LEA`.
             rule double: shl(x, 1) => [<ADD N rr>](x, x).0;
-            for (NAME, OP) in [(SHL, shl), (SHR, srl), (SAR, sra), (ROL, rotl), (ROR, rotr)] {
+            #[flags(examine)]
+            for (NAME, OP) in [(SHL, shl), (SHR, srl), (SAR, sra)] {
+                inst [<NAME N ri>](x: GPR, n: [<Distance N>]) -> (tied x, _: eflags) = OP(x, n);
+            }
+            for (NAME, OP) in [(ROL, rotl), (ROR, rotr)] {
                 inst [<NAME N ri>](x: GPR, n: [<Bit N>]) -> (tied x, _: eflags) = OP(x, n);
             }
         }
@@ -55,8 +61,8 @@ isel_macros::patterns! { shifts:
     }
     for (NAME, ROTATE) in [(ROL, rotl), (ROR, rotr)] {
         inst [<NAME 8rCL>](x: gr8, n: cl) -> (tied x, _: eflags) = ROTATE(x, n);
-        for (N, GPR, WHOLE) in [(16, gr16, gr16), (32, gr32, gr64), (64, gr64, gr64)] {
-            #[zeroes(WHOLE)]
+        for (N, GPR) in [(16, gr16), (32, gr32), (64, gr64)] {
+            #[zeroes(gr64)]
             inst [<NAME N rCL>](x: GPR, n: cl) -> (tied x, _: eflags) means ROTATE(x, zext(n));
             rule rotate: ROTATE(x, [<Amount N>](n)) => [<NAME N rCL>](x, n);
         }

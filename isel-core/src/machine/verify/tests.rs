@@ -31,6 +31,7 @@ const fn declare(
         kind,
         writing: &[isel_ops::instruction::Writing::Late],
         zeroes: None,
+        flags: None,
         loads: false,
         has_fixed_operands: false,
         is_compound: false,

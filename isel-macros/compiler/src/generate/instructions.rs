@@ -132,6 +132,7 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
         instruction.operands.iter().any(|kind| matches!(kind, OperandKind::Fixed { .. }));
     let loads = instruction.effects.iter().any(|effect| matches!(effect, Effect::Load(_)));
     let zeroes = option_text(instruction.zeroes.map(|class| format!("Class({class})")));
+    let flags = option_text(instruction.flags.map(|op| format!("Op::from_index({})", op.index())));
     let implicit = commas(
         instruction
             .implicit
@@ -166,6 +167,7 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
             kind: InstructionKind::{kind:?},
             writing: &[{writing}],
             zeroes: {zeroes},
+            flags: {flags},
             loads: {loads},
             has_fixed_operands: {has_fixed_operands},
             is_compound: {is_compound},

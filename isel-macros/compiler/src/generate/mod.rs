@@ -137,6 +137,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
                 })
                 .collect(),
             zeroes: instruction.zeroes,
+            flags: instruction.flags.map(|op| op.index() - Op::GENERIC),
             meaning: instruction.meaning.clone(),
         }
     });

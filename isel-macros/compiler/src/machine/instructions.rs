@@ -83,6 +83,8 @@ pub struct Instruction<'s> {
     pub implicit: Vec<(usize, Role)>,
     pub features: Features,
     pub zeroes: Option<usize>,
+    /// The operation on its first result whose flags it leaves.
+    pub flags: Option<Op>,
     pub effects: Vec<Effect>,
     pub meaning: Meaning,
     /// Its meaning has an error.
@@ -458,6 +460,8 @@ impl<'s> Machine<'s> {
             let is_part = |part: &(usize, usize)| matches!(results.first(), Some(&OperandKind::Register { class, .. }) if self.common_subclass(class, part.1).is_some());
             zeroes = zeroes.or(self.classes[class].parts.iter().any(is_part).then_some(class));
         }
+        let flags = source.item.arguments("flags").next();
+        let flags = flags.map(|name| self.flags_of_result(name, &results)).transpose()?;
         let effects = effects(source.item)?;
         Ok(Instruction {
             source,
@@ -468,10 +472,40 @@ impl<'s> Machine<'s> {
             implicit,
             features,
             zeroes,
+            flags,
             effects,
             meaning: unstated(),
             is_broken: false,
         })
+    }
+
+    pub fn overwrites_flags(&self, instruction: &Instruction) -> bool {
+        let mut flags =
+            (0..self.registers.values.len()).filter(|&own| self.registers[own].is_flags);
+        flags.any(|register| instruction.overwrites(register))
+    }
+
+    /// The operation that `#[flags]` names.
+    fn flags_of_result(&self, name: &Name, results: &[OperandKind]) -> Outcome<Op> {
+        let gives_flags = |op| {
+            let shape = self.shape(op);
+            shape.operands.len() == 1 && shape.results == [Slot::Fixed(Type::FLAGS)]
+        };
+        match (self.callee(name, "operation")?, results) {
+            (Callee::Operation(op), [OperandKind::Register { .. }, OperandKind::Flags(_)])
+                if gives_flags(op) =>
+            {
+                Ok(op)
+            }
+            (Callee::Operation(op), _) if gives_flags(op) => fail(
+                name.span,
+                "with `#[flags]`, the results are a register of a class, and then flags",
+            ),
+            _ => fail(
+                name.span,
+                format!("`{name}` must be an `op` that takes one value and gives flags"),
+            ),
+        }
     }
 }
 

@@ -52,6 +52,7 @@ const ITEMS: &[(&str, &[&str])] = &[
             "writes",
             "clobbers",
             "zeroes",
+            "flags",
             "no_memory_operand",
             "duty",
             "written",
@@ -171,7 +172,7 @@ fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()>
         ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand", 1..) => {
             ""
         }
-        ("wave" | "duty" | "written", 0 | 2..) | ("uniform", 0) => "(name)",
+        ("wave" | "duty" | "written" | "flags", 0 | 2..) | ("uniform", 0) => "(name)",
         ("priority" | "prefer", 0 | 2..) => "(1)",
         ("assembly", 0) | ("ends", 0 | 2..) => "(\"text\")",
         ("intrinsic", 0) => "(\"name\")",
