@@ -27,7 +27,8 @@ fn main() -> anyhow::Result<()> {
     let lines: String = chosen.iter().map(|target| target.1).collect();
     fs::write(Path::new(&out).join("subjects.rs"), format!("targets! {{ {lines} }}"))?;
     for (name, _) in chosen {
-        let (original, copy) = (format!("../targets/{name}/src"), Path::new(&out).join(name));
+        let (original, copy) =
+            (format!("../targets/{}/src", name.replace('_', "-")), Path::new(&out).join(name));
         println!("cargo::rerun-if-changed={original}");
         let sources = Sources::read(original.as_ref())?;
         let export = sources.compile()?;

@@ -10,4 +10,5 @@ targets! {
     sparc: "v8", real_programs(&isel_conformance::SPARC);
     systemz: "z13", real_programs(&isel_conformance::SYSTEMZ);
     wasm: "generic", real_programs(&isel_conformance::WASM);
+    x86_64: "x86-64", real_programs(&isel_conformance::X86_64);
 }

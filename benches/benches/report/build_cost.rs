@@ -20,7 +20,7 @@ pub fn measure() -> Result<String> {
     let (package, generated) = (Package::new()?, tempfile::tempdir()?);
     let mut targets = Vec::new();
     for subject in isel_benches::subjects() {
-        let src = in_workspace(&format!("targets/{}/src", subject.name));
+        let src = in_workspace(&format!("targets/{}/src", subject.name.replace('_', "-")));
         targets.push((subject.name.to_owned(), Sources::read(&src)?));
     }
     for rules in GENERATED {

@@ -64,6 +64,29 @@ pub fn emit<T: Table>(e: &mut Emitter, captures: &[NodeId], start: &[u16]) {
                 }
                 continue;
             }
+            PARTS => {
+                let parts = e.parts(capture(r));
+                for &part in &parts[..r.byte() as usize] {
+                    values.set(count, part);
+                    count += 1;
+                }
+                continue;
+            }
+            SKIP_IF_ZEROED => {
+                let (zeroed, length) =
+                    (e.already_zeroed(capture(r), number(r), number(r)), r.byte());
+                let Some(outputs) = zeroed else { continue };
+                (0..length).for_each(|_| _ = r.byte());
+                outputs.get(0)
+            }
+            COMPLETE_PARTS => {
+                let (length, mut parts) = (r.byte() as usize, Slots::new());
+                (0..length).for_each(|index| parts.set(index, value(r)));
+                return e.define_parts(parts.first(length));
+            }
+            COMPLETE_JOINT => {
+                return (0..r.byte()).for_each(|_| e.define_joint(capture(r), value(r)));
+            }
             COMPLETE_MATCH => {
                 return (0..r.byte() as usize).for_each(|index| e.define(index, value(r)));
             }

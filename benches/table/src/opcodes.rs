@@ -98,4 +98,13 @@ pub mod result {
     pub const COMPLETE_MATCH: u8 = 18;
     /// Nothing.
     pub const SCRATCH: u8 = 19;
+    /// The capture of an operand of several parts, and their count. It makes each.
+    pub const PARTS: u8 = 20;
+    /// A count, and the values that are the root's parts. The program ends.
+    pub const COMPLETE_PARTS: u8 = 21;
+    /// A count, and for each member of a joint rule its capture and its value. The program ends.
+    pub const COMPLETE_JOINT: u8 = 22;
+    /// A capture, the classes of a whole and of its part, and the length of the `EMIT_NODE` that
+    /// follows. If the capture has zeroed the rest already, it is the result of that.
+    pub const SKIP_IF_ZEROED: u8 = 23;
 }

@@ -3,10 +3,11 @@
 use super::captures::{Captures, given, holder, is_value};
 use super::instructions::moved_operand;
 use super::terms::{Reader, commas, option_text};
-use crate::machine::{Effect, Instruction, Machine, OperandKind};
+use crate::machine::{Instruction, Machine, OperandKind};
 use crate::spell::op_path;
-use isel_ops::describe::{Rest, Rule, TermId, TermKind};
-use isel_ops::{Role, Type};
+use isel_ops::Type;
+use isel_ops::describe::{Rest, Rule, Term, TermId, TermKind};
+use std::collections::HashMap;
 
 struct Emitter<'a> {
     machine: &'a Machine<'a>,
@@ -24,16 +25,7 @@ struct Emitter<'a> {
 
 /// The body of `fn(e, c, opcodes)`, and the instructions to pass as `opcodes`.
 pub fn emit(machine: &Machine, rule: &Rule, captures: &Captures) -> (String, Vec<usize>) {
-    let mut emitter = Emitter {
-        machine,
-        rule,
-        captures,
-        values: String::new(),
-        statements: String::new(),
-        variables: Vec::new(),
-        opcodes: Vec::new(),
-        flags: None,
-    };
+    let mut emitter = Emitter::new(machine, rule, captures);
     for term in (0..rule.body.terms.len()).filter(|&term| !rule.body.terms[term].matched) {
         if let Some(value) = emitter.statement(term) {
             let name = emitter.declare(term, false);
@@ -45,7 +37,34 @@ pub fn emit(machine: &Machine, rule: &Rule, captures: &Captures) -> (String, Vec
     (emitter.values + &emitter.statements, emitter.opcodes)
 }
 
+/// For each move that is left out where its operand is zeroed already: see [`Emitter::zeroing_move`].
+pub fn zeroing_moves(
+    machine: &Machine,
+    rule: &Rule,
+    captures: &Captures,
+) -> HashMap<TermId, (TermId, usize, usize)> {
+    let emitter = Emitter::new(machine, rule, captures);
+    let found = |(term, own): (TermId, &Term)| {
+        Some((term, emitter.zeroing_move(term, &own.kind.inputs())?))
+    };
+    rule.body.terms.iter().enumerate().filter_map(found).collect()
+}
+
 impl<'a> Emitter<'a> {
+    fn new(machine: &'a Machine<'a>, rule: &'a Rule, captures: &'a Captures) -> Self {
+        let (values, statements) = Default::default();
+        Emitter {
+            machine,
+            rule,
+            captures,
+            values,
+            statements,
+            variables: Vec::new(),
+            opcodes: Vec::new(),
+            flags: None,
+        }
+    }
+
     fn define_results(&mut self) {
         let Emitter { machine, rule, captures, .. } = *self;
         let is_compound =
@@ -220,14 +239,7 @@ impl<'a> Emitter<'a> {
         if instruction.syntax.is_compound {
             return format!("[{list}]");
         }
-        let is_flags = |register: &usize| machine.registers[*register].is_flags;
-        let writes_flags =
-            instruction.results.iter().any(|kind| matches!(kind, OperandKind::Flags(_)))
-                || instruction.effects.contains(&Effect::Call)
-                || instruction
-                    .implicit
-                    .iter()
-                    .any(|(register, role)| is_flags(register) && *role != Role::ImplicitUse);
+        let writes_flags = machine.overwrites_flags(instruction);
         self.flags.take_if(|_| writes_flags);
         let keeps_flags = writes_flags
             && self.read_results(term).iter().any(|it| matches!(it.1, OperandKind::Flags(_)));

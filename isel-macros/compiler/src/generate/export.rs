@@ -7,14 +7,16 @@ use super::terms::Reader;
 use super::{constants, kept_rules, set_alias};
 use crate::diagnostics::Diagnostics;
 use crate::input::{Header, SetInput};
+use crate::machine::Machine;
 use crate::program::Program;
 use crate::syntax::family;
+use isel_ops::Op;
 use isel_ops::describe::{Action, Rule, TermId, TermKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::HashMap;
 
-pub use super::captures::{holder, is_value};
+pub use super::captures::{given, holder, is_value};
 pub use super::matcher::accept;
 pub use crate::forms::{Fold, Hop, Key, Path, Property, Test};
 pub use crate::machine::OperandKind;
@@ -32,8 +34,15 @@ pub struct Export {
     pub forms: Vec<Option<Form>>,
     /// By the numbers that a matcher returns. `None` for expansions.
     pub rules: Vec<Option<Selection>>,
-    /// The operands and results of each instruction.
-    pub instructions: Vec<(Vec<OperandKind>, Vec<OperandKind>)>,
+    pub instructions: Vec<Instruction>,
+    /// How many parts each `operand` has.
+    pub parts: HashMap<Op, usize>,
+}
+
+pub struct Instruction {
+    pub operands: Vec<OperandKind>,
+    pub results: Vec<OperandKind>,
+    pub overwrites_flags: bool,
 }
 
 pub struct Form {
@@ -58,6 +67,8 @@ pub struct Selection {
     pub captures: Vec<TermId>,
     /// Rust that asks `m` about the captures `c`.
     pub transforms: HashMap<TermId, String>,
+    /// For each move that may be left out: its operand, and the classes of the whole and of the part.
+    pub zeroing_moves: HashMap<TermId, (TermId, usize, usize)>,
 }
 
 /// Compiles the input of `target!` with the inputs of its `patterns!`, or gives the errors.
@@ -108,9 +119,10 @@ fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -
             captures: captures[form.rule].terms.iter().map(place).collect(),
         })
     });
-    let rules = kept
-        .iter()
-        .map(|&rank| selects(rank).then(|| selection(&program.rules[rank].rule, &captures[rank])));
+    let rules = kept.iter().map(|&rank| {
+        selects(rank)
+            .then(|| selection(program.machine, &program.rules[rank].rule, &captures[rank]))
+    });
     let (aliases, paths) = ((0..header.sets.len()).map(set_alias), &header.sets);
     let constants = constants(program.machine);
     let shared = crate::syntax::rust::define_hooks(&set_alias(paths.len()), &shared.hooks);
@@ -129,7 +141,17 @@ fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -
         forms: forms.collect(),
         rules: rules.collect(),
         instructions: (program.machine.instructions.iter())
-            .map(|instruction| (instruction.operands.clone(), instruction.results.clone()))
+            .map(|own| Instruction {
+                operands: own.operands.clone(),
+                results: own.results.clone(),
+                overwrites_flags: program.machine.overwrites_flags(own),
+            })
+            .collect(),
+        parts: (program.machine.instructions.iter())
+            .filter_map(|own| match own.results[..] {
+                [OperandKind::Compound(op)] => Some((op, own.operands.len())),
+                _ => None,
+            })
             .collect(),
     }
 }
@@ -146,7 +168,7 @@ fn check(program: &Program, form: usize, condition: &Condition) -> Check {
     Check::Predicate(code, nodes.into_parameters())
 }
 
-fn selection(rule: &Rule, captures: &Captures) -> Selection {
+fn selection(machine: &Machine, rule: &Rule, captures: &Captures) -> Selection {
     let node = |term: TermId| format!("c[{}]", captures.position(holder(rule, term)));
     let reader = Reader { rule, node: &node, root_type: None };
     let transforms = rule.body.terms.iter().enumerate().filter_map(|(id, term)| match &term.kind {
@@ -157,5 +179,6 @@ fn selection(rule: &Rule, captures: &Captures) -> Selection {
         rule: rule.clone(),
         captures: captures.terms.iter().chain(&captures.made).copied().collect(),
         transforms: transforms.collect(),
+        zeroing_moves: super::emitter::zeroing_moves(machine, rule, captures),
     }
 }
