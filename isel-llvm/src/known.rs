@@ -61,7 +61,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     ]),
     harmless(Attributes, "nothing in LLVM 22 reads it for these machines", &[
         "correctly-rounded-divide-sqrt-fp-math", "fp-contract-model", "indirect-tls-seg-refs",
-        "jumptable", "nocf_check", "realign-stack", "relocation-model", "ssp-buffer-size",
+        "jumptable", "realign-stack", "relocation-model", "ssp-buffer-size",
         "ssp-buffers-size", "unused",
     ]),
     refused(Attributes, "its calls would have to be added", &[

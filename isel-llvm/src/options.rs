@@ -30,6 +30,8 @@ pub struct Options {
 
 /// A target with a feature of this name has it in position-independent modules.
 const PIC_FEATURE: &str = "pic";
+/// It has this one in modules that are known not to be.
+const ABSOLUTE_FEATURE: &str = "absolute";
 
 /// The choices of the IR and the options, taken together.
 pub(crate) struct Machine {
@@ -159,6 +161,11 @@ impl Machine {
             let implied = judge(self.target, Topic::Features, name, sign(on));
             subtarget = subtarget.enabling(implied.unwrap_or_default());
             _ = subtarget.set_feature(name, on);
+        }
+        if !subtarget.features().any(|name| name == PIC_FEATURE) {
+            let asked = switches(&features).rfind(|(name, _)| *name == ABSOLUTE_FEATURE);
+            let is_absolute = asked.map_or(self.flags.are_stated && !self.flags.is_pic, |it| it.1);
+            _ = subtarget.set_feature(ABSOLUTE_FEATURE, is_absolute);
         }
         let mut seen = FxHashSet::default();
         let mut last_words = switches(&features).rev().filter(|(name, _)| seen.insert(*name));

@@ -76,6 +76,8 @@ pub enum Duty {
     LoadPair,
     /// The operation `(stack pointer) -> ptr` gives one work item's address in the stack of a wave.
     LaneAddress,
+    /// The operation `(callee) -> ptr` marks the address for a call that needs no landing pad.
+    UntrackedCallee,
     /// The instruction `(position) -> class` gives a parameter that passes by position.
     Parameter,
     /// The instruction follows a call by position, and defines its result.
@@ -92,6 +94,7 @@ impl Duty {
         ("return_with_result", Duty::ReturnWithResult),
         ("dynamic_area", Duty::DynamicArea),
         ("load_pair", Duty::LoadPair),
+        ("untracked_callee", Duty::UntrackedCallee),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),
         ("tail_results", Duty::TailResults),

@@ -301,26 +301,36 @@ impl<A: Above> Legalizer<'_, A> {
             (Op::SEXT, Op::CONST) => self.constant_node(ty, source.constant().signed()),
             (_, Op::CONST) => self.constant_node(ty, source.payload as i64),
             (_, Op::UNDEF) => self.constant_node(ty, 0),
-            (Op::TRUNC, Op::ZEXT | Op::SEXT | Op::ANYEXT) | (Op::ANYEXT, Op::TRUNC)
-                if self.graph.dag.node(inner).ty == ty =>
-            {
-                inner
-            }
-            (Op::ZEXT, Op::TRUNC)
-                if self.graph.dag.node(inner).ty == ty
-                    && (!self.graph.zeros(inner)).fits_unsigned(source.ty.bits()) =>
-            {
-                inner
-            }
             (Op::SEXT, Op::TRUNC)
                 if self.graph.dag.node(inner).ty == ty
                     && self.graph.signs(inner) > ty.bits() - source.ty.bits() =>
             {
                 inner
             }
+            (Op::TRUNC, Op::TRUNC)
+            | (Op::ZEXT, Op::ZEXT)
+            | (Op::SEXT, Op::SEXT)
+            | (Op::ANYEXT, Op::ZEXT | Op::SEXT | Op::ANYEXT) => {
+                self.rebuild(source.op, ty, [inner])
+            }
+            (Op::TRUNC, Op::ZEXT | Op::SEXT | Op::ANYEXT) => self.resize_node(source.op, ty, inner),
+            (Op::ANYEXT, Op::TRUNC) => self.resize_node(Op::ANYEXT, ty, inner),
+            (Op::ZEXT, Op::TRUNC) if (!self.graph.zeros(inner)).fits_unsigned(source.ty.bits()) => {
+                self.resize_node(Op::ZEXT, ty, inner)
+            }
             (Op::SEXT, _) if self.graph.zeros(x).signed() < 0 => self.rebuild(Op::ZEXT, ty, [x]),
             _ => return None,
         })
+    }
+
+    /// Extends a node in this way, or truncates it.
+    fn resize_node(&mut self, extension: Op, ty: Type, x: NodeId) -> NodeId {
+        match self.graph.dag.node(x).ty {
+            own if own == ty => x,
+            own => {
+                self.rebuild(if own.bits() < ty.bits() { extension } else { Op::TRUNC }, ty, [x])
+            }
+        }
     }
 
     fn simplify_sext_in(&mut self, x: NodeId, narrow: Type) -> Option<NodeId> {

@@ -370,8 +370,10 @@ impl<D: Domain> Evaluation<'_, D> {
         {
             let kind = &all[index].operands[position];
             position += parts.map_or(1, |parts| all[parts].operands.len());
-            if let (TermKind::Relocated { .. }, &OperandInfo::Immediate(field)) =
+            if let (&TermKind::Relocated { relocation, .. }, &OperandInfo::Immediate(field)) =
                 (subject.kind(operand), kind)
+                // The linker checks that a whole address is in reach, as for a plain symbol.
+                && !matches!(&subject.description().relocations[relocation].meaning, Meaning::Stated(body) if body.results == [0])
                 && let Some(range) = subject.description().fields[field as usize].range
             {
                 let fits = self.domain.is_within(&self.values[operand][0].bits, range);

@@ -8,7 +8,7 @@ use crate::module::Prototype;
 use crate::read::Name;
 use crate::read::{FunctionFlags, Parameter, Passing, Stated};
 use crate::types::{self, Types};
-use isel_core::__private::Tables;
+use isel_core::__private::{Duty, Tables};
 use isel_core::{Op, Signature, Target, Type, Value};
 
 /// A target may have a convention of this name, for calls that preserve fewer registers.
@@ -335,7 +335,15 @@ impl<'f> Lowering<'f, '_> {
             let values = self.values(argument)?;
             self.buffers.arguments.extend_from_slice(&values);
         }
-        self.scalar(&operands[0])
+        let callee = self.scalar(&operands[0])?;
+        if call.flags.contains(FunctionFlags::UNTRACKED)
+            && !matches!(operands[0].source, Source::Global(_))
+            && let Some(op) =
+                Tables::of(self.module.target()).runtime.operation(Duty::UntrackedCallee)
+        {
+            return Ok(self.builder.target_op(op, &[callee]).pop().unwrap_or(callee));
+        }
+        Ok(callee)
     }
 
     /// Calls a function of the C library or the compiler's run-time library.

@@ -29,6 +29,7 @@ bitflags! {
         const NO_MERGE = 1 << 12;
         const NO_IMPLICIT_FLOAT = 1 << 13;
         const NON_LAZY_BIND = 1 << 14;
+        const UNTRACKED = 1 << 15;
     }
 }
 
@@ -187,6 +188,7 @@ fn flag_named(key: &[u8]) -> Option<FunctionFlags> {
         b"disable-tail-calls" => FunctionFlags::NO_TAIL_CALLS,
         b"hot" => FunctionFlags::HOT,
         b"no-jump-tables" => FunctionFlags::NO_JUMP_TABLES,
+        b"nocf_check" => FunctionFlags::UNTRACKED,
         b"noimplicitfloat" => FunctionFlags::NO_IMPLICIT_FLOAT,
         b"nomerge" => FunctionFlags::NO_MERGE,
         b"nonlazybind" => FunctionFlags::NON_LAZY_BIND,

@@ -11,6 +11,8 @@ use rustc_hash::FxHashMap;
 pub struct ModuleFlags {
     pub is_pic: bool,
     pub is_pie: bool,
+    /// There are flags. A compiler that writes any also says if its code is position-independent.
+    pub are_stated: bool,
     /// The stack guard is the usual variable, whatever the target.
     pub has_global_stack_guard: bool,
     /// The flag that puts the stack guard elsewhere.
@@ -58,6 +60,7 @@ impl ModuleFlags {
                             target,
                         )
                     })?;
+                flags.are_stated = true;
                 list.eat(b',');
             }
         }

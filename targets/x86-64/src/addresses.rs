@@ -21,14 +21,13 @@ isel_macros::patterns! { addresses:
         | add(base, shl(add(index, const c), const n)) if n.fits_unsigned(2)
             with scale = { 1 << n.unsigned() }, offset = { c << n }
         | add(Tripled(base, scale), const offset) with index = base
-        | add(Shifted(index, scale), const offset) with base = noreg
         | plus(base, Shifted(index, scale)) with offset = 0
         | Tripled(base, scale) with index = base, offset = 0;
 
-    #[feature(pic)]
-    rule distant_array: Memory(add(symbol s, Scaled(index, scale))) => Memory(symbol s, scale, index);
+    #[feature(absolute)]
     rule array: Memory(add(symbol s, Scaled(index, scale))) if s.is_local() => Memory(noreg, scale, index, s);
     rule sum: Memory(Sum(base, scale, index, offset)) => Memory(base, scale, index, offset);
+    rule scaled: Memory(add(Shifted(index, scale), const offset)) => Memory(noreg, scale, index, offset);
     rule displaced: Memory(add(base, const offset)) => Memory(base, displacement = offset);
     rule in_slot: Memory(add(slot s, index)) => Memory(s, index = index);
     rule indexed: Memory(add(base, index)) => Memory(base, index = index);
@@ -39,9 +38,13 @@ isel_macros::patterns! { addresses:
     inst LEA64r(m: Memory) -> gr64 means m;
     #[zeroes(gr64)]
     inst LEA64_32r(m: Memory) -> gr32 means trunc(m);
-    // A sum with one operand in memory does better to load that.
-    #[prefer(-1)] {
+    #[prefer(-2)] {
         rule wide_sum: Sum(base, scale, index, offset) => LEA64r(Memory(base, scale, index, offset));
+        rule word_sum: Sum(base: i32, const scale, index, const offset)
+            => LEA64_32r(Memory(anyext(base), { scale }, anyext(index), { offset.signed() }));
+        rule word_scaled: add(Shifted(index: i32, const scale), const offset)
+            => LEA64_32r(Memory(noreg, { scale }, anyext(index), { offset.signed() }));
+        rule wide_scaled: add(Shifted(index, scale), const offset) => LEA64r(Memory(noreg, scale, index, offset));
     }
     rule slot_address: slot s => LEA64r(Memory(s));
     rule address_in_slot: add(slot s, const offset) => LEA64r(Memory(s, displacement = offset));
@@ -51,8 +54,8 @@ isel_macros::patterns! { addresses:
     imm Absolute: i64 in 0..=0xffff_ffff;
     inst MOV32ri64(c: Absolute) -> gr64 means c;
 
-    #[feature(pic)]
-    rule relative_symbol: symbol s if s.is_local() => LEA64r(Memory(rip, displacement = s));
+    #[feature(absolute)]
     rule absolute_symbol: symbol s if s.is_local() => MOV32ri64(s);
+    rule relative_symbol: symbol s if s.is_local() => LEA64r(Memory(rip, displacement = s));
     rule shared_symbol: symbol s => LISTED_ADDRESS(Memory(rip, displacement = listed(s)));
 }

@@ -67,6 +67,6 @@ isel_macros::patterns! { bits:
     for (NARROW, BITS) in [(i8, 8), (i16, 16)] {
         expand count_narrow: ctpop(x: NARROW) => trunc(ctpop(zext(x): i32));
         expand leading_narrow: ctlz(x: NARROW) => trunc(add(ctlz(zext(x): i32), { BITS - 32 }));
-        expand trailing_narrow: cttz(x: NARROW) => trunc(cttz(or(anyext(x): i32, { 1 << BITS })));
+        expand trailing_narrow: cttz(x: NARROW) => trunc(cttz(or(zext(x): i32, { 1 << BITS })));
     }
 }

@@ -43,8 +43,8 @@ isel_macros::patterns! { conditions:
             let (negated, f) = [<NEG N r>](x);
             [<CMOV N rr>](negated, x, { SIGN }, f)
         };
-        expand select_neighbour: select(truth, const a: T, const b) if a - b == 1 => add(zext(truth), b);
-        expand select_mask: select(truth, -1, 0): T => neg(zext(truth));
+        expand select_neighbour: select(truth, const a: T, const b) if a - b == 1 && truth.fits_unsigned(1) => add(zext(truth), b);
+        expand select_mask: select(truth, -1, 0): T if truth.fits_unsigned(1) => neg(zext(truth));
     }
     for NARROW in [i8, i16] {
         expand select_narrow: select(truth, a, b): NARROW => trunc(select(truth, anyext(a): i32, anyext(b)));

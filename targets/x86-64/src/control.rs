@@ -23,9 +23,10 @@ isel_macros::patterns! { control:
             JUMP(ADD64rr(MOVSX64rm32(Memory(start, 4, index)), start).0)
         };
     }
-    #[feature(tracked_branches)]
-    rule untracked_by_address: br_table(index, table) => JMP64m_NT(Memory(noreg, 8, index, table));
-    rule by_address: br_table(index, table) => JMP64m(Memory(noreg, 8, index, table));
+    for (FEATURE, JUMP) in [(tracked_branches, JMP64m_NT), (absolute, JMP64m)] {
+        #[feature(absolute, FEATURE)]
+        rule by_address: br_table(index, table) => JUMP(Memory(noreg, 8, index, table));
+    }
 
     #[reads(rsp, ssp)] {
         #[clobbers(rsp, ssp, eflags)] {
@@ -36,6 +37,8 @@ isel_macros::patterns! { control:
             inst CALL64pcrel32(callee: Address) means call(callee);
             inst CALL64m(m: Memory) = call(load(m));
             inst CALL64r(callee: gr64) = call(callee);
+            #[feature(tracked_branches)] #[priority(1)]
+            inst CALL64r_NT(callee: gr64) = call(untracked(callee));
         }
         inst TCRETURNdi64(callee: Address, adjustment: Imm32 = 0) means tail_call(callee);
         inst TCRETURNri64(callee: gr64_tc, adjustment: Imm32 = 0) = tail_call(callee);
@@ -47,6 +50,11 @@ isel_macros::patterns! { control:
         rule without_stub: OP(symbol callee) => INDIRECT(symbol callee);
         rule through_stub: OP(symbol callee) if !callee.is_eager() => DIRECT(stub(callee));
     }
+    #[duty(untracked_callee)]
+    op untracked(callee: ptr) -> ptr means callee;
+    rule untracked: untracked(callee) => callee;
+    #[feature(tracked_branches)] #[priority(1)]
+    unsupported untracked_jump: tail_call(untracked(_)) => "llc has no tail call that goes without a landing pad";
     inst RET(popped: Imm32 = 0) = ret();
 
     inst TRAP() = trap();

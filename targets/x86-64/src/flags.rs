@@ -31,9 +31,9 @@ pub fn code(cond: Cond) -> i64 {
 }
 
 isel_macros::patterns! { flags:
-    fragment flag(truth, position) = shl(zext(truth: bool): i32, position);
+    fragment flag(truth, position) = shl(and(zext(truth: bool): i32, 1), position);
     fragment eflags_of(carry, parity, zero, sign, overflow) = bitcast(or(
-        or(zext(carry: bool): i32, flag(parity, 2)),
+        or(and(zext(carry: bool): i32, 1), flag(parity, 2)),
         or(or(flag(zero, 6), flag(sign, 7)), flag(overflow, 11)),
     )): flags;
     fragment has_even_byte(x) = icmp<eq>(and(ctpop(and(x, 0xff)), 1), 0);
@@ -45,7 +45,7 @@ isel_macros::patterns! { flags:
     // All that arithmetic says of its result, whatever the operation.
     op examine<T: int>(x: T) -> flags means eflags_of(undef, undef, icmp<eq>(x, 0), icmp<slt>(x, 0), undef);
     op test_bit<T: int>(x: T, position: T) -> flags
-        means eflags_of(icmp<ne>(and(srl(x, position), 1), 0), undef, undef, undef, undef);
+        means eflags_of(icmp<ne>(and(x, shl(1, position)), 0), undef, undef, undef, undef);
     for (NAME, OVERFLOWS) in [(signed_product, smul_overflow), (unsigned_product, umul_overflow)] {
         #[commutative]
         op NAME<T: int>(a: T, b: T) -> flags means eflags_of(OVERFLOWS(a, b), undef, undef, undef, OVERFLOWS(a, b));

@@ -46,6 +46,8 @@ isel_macros::patterns! { floats:
                 inst [<V UCOMI S rr>](a: FPR, b: FPR) -> eflags = compare_floats(a, b);
             }
         }
+        // LLVM allows a signalling NaN to lose like any other.
+        #[approximate]
         for (OP, WINS) in [(fminnum, olt), (fmaxnum, ogt)] {
             expand extreme_number: OP(a: T, b) => select(fcmp<uno>(a, a), b, select(fcmp<WINS>(b, a), b, a));
         }

@@ -8,6 +8,7 @@ isel_macros::patterns! { machine:
     stack rsp, align 16;
     #[feature(pic)]
     jump_tables "label-difference32", min_cases 4;
+    #[feature(absolute)]
     jump_tables "block-address", min_cases 4;
 
     runtime {

@@ -23,70 +23,49 @@ isel_macros::patterns! { platform:
     feature prfchw;
     // LLVM has attributes and module flags for these.
     feature pic;
+    feature absolute;
     feature tracked_branches;
     feature no_plt;
 
-    for NAME in ["x86-64", "generic"] {
+    // A CPU counts as the last of these groups that it includes. Its other features act where IR names them.
+    for NAME in [
+        "x86-64", "athlon-fx", "athlon64", "athlon64-sse3", "generic", "k8", "k8-sse3", "opteron", "opteron-sse3",
+    ] {
         cpu NAME: [x87, sse2];
     }
-    for NAME in ["athlon-fx", "athlon64", "k8", "opteron"] {
-        cpu NAME: [x87, sse2, prfchw];
-    }
-    cpu "nocona": [x87, sse3, cx16];
-    for NAME in ["athlon64-sse3", "k8-sse3", "opteron-sse3"] {
-        cpu NAME: [x87, sse3, prfchw];
-    }
-    for NAME in ["core2", "core_2_duo_ssse3"] {
-        cpu NAME: [x87, ssse3, cx16];
-    }
-    for NAME in ["core_2_duo_sse4_1", "penryn"] {
-        cpu NAME: [x87, sse41, cx16];
-    }
-    for NAME in ["atom", "bonnell"] {
-        cpu NAME: [x87, ssse3, cx16, movbe];
-    }
-    for NAME in ["amdfam10", "barcelona"] {
-        cpu NAME: [x87, sse3, popcnt, cx16, lzcnt, prfchw];
-    }
-    cpu "btver1": [x87, ssse3, popcnt, cx16, lzcnt, prfchw];
-    for NAME in ["x86-64-v2", "core_aes_pclmulqdq", "core_i7_sse4_2", "corei7", "nehalem", "westmere"] {
-        cpu NAME: [x87, sse42, popcnt, crc32, cx16];
-    }
-    for NAME in ["core_2nd_gen_avx", "corei7-avx", "sandybridge"] {
-        cpu NAME: [x87, avx, popcnt, crc32, cx16];
-    }
-    for NAME in ["core-avx-i", "core_3rd_gen_avx", "ivybridge"] {
-        cpu NAME: [x87, f16c, popcnt, crc32, cx16];
+    for NAME in [
+        "amdfam10", "atom", "barcelona", "bonnell", "btver1", "core2", "core_2_duo_sse4_1", "core_2_duo_ssse3",
+        "nocona", "penryn",
+    ] {
+        cpu NAME: [x87, sse3, cx16];
     }
     for NAME in [
-        "atom_sse4_2", "atom_sse4_2_movbe", "goldmont", "goldmont-plus", "goldmont_plus", "silvermont", "slm",
-        "tremont",
+        "x86-64-v2", "atom_sse4_2", "atom_sse4_2_movbe", "core_aes_pclmulqdq", "core_i7_sse4_2", "corei7", "goldmont",
+        "goldmont-plus", "goldmont_plus", "nehalem", "silvermont", "slm", "tremont", "westmere",
     ] {
-        cpu NAME: [x87, sse42, popcnt, crc32, cx16, movbe, prfchw];
+        cpu NAME: [x87, sse42, popcnt, crc32, cx16];
     }
-    cpu "bdver1": [x87, avx, popcnt, crc32, cx16, lzcnt, prfchw];
-    cpu "btver2": [x87, f16c, popcnt, crc32, cx16, bmi, lzcnt, movbe, prfchw];
-    for NAME in ["bdver2", "bdver3"] {
-        cpu NAME: [x87, fma, f16c, popcnt, crc32, cx16, bmi, lzcnt, prfchw];
+    for NAME in [
+        "bdver1", "bdver2", "bdver3", "btver2", "core-avx-i", "core_2nd_gen_avx", "core_3rd_gen_avx", "corei7-avx",
+        "ivybridge", "sandybridge",
+    ] {
+        cpu NAME: [x87, avx, popcnt, crc32, cx16];
     }
-    for NAME in ["x86-64-v3", "core-avx2", "core_4th_gen_avx", "core_4th_gen_avx_tsx", "haswell"] {
+    for NAME in [
+        "x86-64-v3", "alderlake", "arrowlake", "arrowlake-s", "arrowlake_s", "bdver4", "broadwell", "clearwaterforest",
+        "core-avx2", "core_4th_gen_avx", "core_4th_gen_avx_tsx", "core_5th_gen_avx", "core_5th_gen_avx_tsx",
+        "gracemont", "grandridge", "haswell", "lunarlake", "meteorlake", "pantherlake", "raptorlake", "sierraforest",
+        "skylake", "wildcatlake", "znver1", "znver2", "znver3",
+    ] {
         cpu NAME: [x87, avx2, fma, f16c, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe];
     }
     for NAME in [
-        "alderlake", "arrowlake", "arrowlake-s", "arrowlake_s", "bdver4", "broadwell", "clearwaterforest",
-        "core_5th_gen_avx", "core_5th_gen_avx_tsx", "gracemont", "grandridge", "lunarlake", "meteorlake", "pantherlake",
-        "raptorlake", "sierraforest", "skylake", "wildcatlake", "znver1", "znver2", "znver3",
+        "x86-64-v4", "cannonlake", "cascadelake", "cooperlake", "diamondrapids", "emeraldrapids", "graniterapids",
+        "graniterapids-d", "graniterapids_d", "icelake-client", "icelake-server", "icelake_client", "icelake_server",
+        "knl", "knm", "mic_avx512", "novalake", "rocketlake", "sapphirerapids", "skx", "skylake-avx512",
+        "skylake_avx512", "tigerlake", "znver4", "znver5",
     ] {
-        cpu NAME: [x87, avx2, fma, f16c, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe, prfchw];
-    }
-    cpu "x86-64-v4": [x87, avx512, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe];
-    for NAME in [
-        "cannonlake", "cascadelake", "cooperlake", "diamondrapids", "emeraldrapids", "graniterapids", "graniterapids-d",
-        "graniterapids_d", "icelake-client", "icelake-server", "icelake_client", "icelake_server", "knl", "knm",
-        "mic_avx512", "novalake", "rocketlake", "sapphirerapids", "skx", "skylake-avx512", "skylake_avx512",
-        "tigerlake", "znver4", "znver5",
-    ] {
-        cpu NAME: [x87, avx512, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe, prfchw];
+        cpu NAME: [x87, avx512, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe];
     }
 
     platform {

@@ -14,16 +14,17 @@ isel_macros::patterns! { threads:
     relocation from_module(variable) = "x86-dtpoff";
     relocation listed_with_module(variable) = "x86-tlsgd";
 
-    op thread_offset(variable: symbol) -> ptr;
-    expand initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
-        => add(thread_pointer(), thread_offset(s));
-    rule thread_offset: thread_offset(s) => LISTED_ADDRESS(Memory(rip, displacement = listed_from_thread(s)));
-    rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
-        => LEA64r(Memory(thread_pointer(), displacement = from_thread(s)));
+    for (OFFSET, MODEL) in [(fixed_offset, LocalExec), (listed_offset, InitialExec)] {
+        op OFFSET(variable: symbol) -> ptr opaque "the linker lays out thread-local storage";
+        expand beyond_pointer: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::MODEL)
+            => add(thread_pointer(), OFFSET(s));
+    }
+    rule listed_offset: listed_offset(s) => LISTED_ADDRESS(Memory(rip, displacement = listed_from_thread(s)));
+    rule fixed_offset: fixed_offset(s) => MOV64ri32(from_thread(s));
 
     #[priority(1)] {
-        rule own_variable: Memory(thread_local(symbol s)) if s.thread_model() == Some(ThreadModel::LocalExec)
-            => Memory(displacement = from_thread(s), segment = fs);
+        rule add_fixed_offset: add(base, fixed_offset(s)) => LEA64r(Memory(base, displacement = from_thread(s)));
+        rule own_variable: Memory(add(thread_pointer(), fixed_offset(s))) => Memory(displacement = from_thread(s), segment = fs);
         rule at_thread: Memory(add(thread_pointer(), const offset)) => Memory(displacement = offset, segment = fs);
         rule beyond_thread: Memory(add(thread_pointer(), offset)) => Memory(offset, segment = fs);
     }

@@ -13,8 +13,10 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// The integer type in which a conversion of `ty` is done, by an instruction or the library.
     fn convertible(&self, ty: Type) -> Option<Type> {
+        // The library takes nothing narrower.
+        let is_narrow = ty.bits() < 32 && self.legality.is_legal(ty);
         self.legality
-            .register_type(ty)
+            .register_type(if is_narrow { Type::I32 } else { ty })
             .or(Some(self.double_word()).filter(|double| ty.bits() <= double.bits()))
     }
 
