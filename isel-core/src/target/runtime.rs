@@ -19,7 +19,7 @@ impl Runtime {
         self.duties.iter().filter_map(move |&(given, index)| (given == duty).then_some(index))
     }
 
-    pub(crate) fn operation(&self, duty: Duty) -> Option<Op> {
+    pub fn operation(&self, duty: Duty) -> Option<Op> {
         self.with_duty(duty).next().map(|index| Op::from_index(Op::GENERIC + index as usize))
     }
 

@@ -73,7 +73,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
                 format!("a destructor on {}", target.name()),
             ));
         }
-        if details.is_local {
+        if details.is_local || (details.is_local_dynamic && is_shared_library) {
             symbol.global = symbol.global.local();
         }
         if details.is_weak {

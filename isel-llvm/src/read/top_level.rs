@@ -24,6 +24,8 @@ pub struct Details {
     absolute: Option<u32>,
     /// The most general model that its declaration allows.
     pub thread_model: Option<ThreadModel>,
+    /// It lies in the thread-local storage of the module that uses it.
+    pub is_local_dynamic: bool,
     /// The type of a variable.
     pub ty: Option<Ty>,
     pub align: Option<u32>,
@@ -191,7 +193,7 @@ impl<'a> TopLevel<'a> {
                 b"hidden" | b"protected" => details.is_local |= !details.is_weak,
                 b"external" => details.is_external = true,
                 b"extern_weak" => (details.is_external, details.is_weak) = (true, true),
-                b"thread_local" => details.thread_model = Some(thread_model(&mut ahead)?),
+                b"thread_local" => details.read_thread_model(&mut ahead)?,
                 b"available_externally"
                 | b"linkonce"
                 | b"linkonce_odr"
@@ -400,19 +402,21 @@ impl<'a> TopLevel<'a> {
     }
 }
 
-fn thread_model(lexer: &mut Lexer) -> Result<ThreadModel> {
-    if !lexer.eat(b'(') {
-        return Ok(ThreadModel::Dynamic);
+impl Details {
+    fn read_thread_model(&mut self, lexer: &mut Lexer) -> Result<()> {
+        self.thread_model = Some(ThreadModel::Dynamic);
+        if !lexer.eat(b'(') {
+            return Ok(());
+        }
+        let start = *lexer;
+        match lexer.word() {
+            b"localdynamic" => self.is_local_dynamic = true,
+            b"initialexec" => self.thread_model = Some(ThreadModel::InitialExec),
+            b"localexec" => self.thread_model = Some(ThreadModel::LocalExec),
+            _ => return Err(start.unexpected("a model of thread-local storage")),
+        }
+        lexer.expect(b')')
     }
-    let start = *lexer;
-    let model = match lexer.word() {
-        b"localdynamic" => ThreadModel::Dynamic,
-        b"initialexec" => ThreadModel::InitialExec,
-        b"localexec" => ThreadModel::LocalExec,
-        _ => return Err(start.unexpected("a model of thread-local storage")),
-    };
-    lexer.expect(b')')?;
-    Ok(model)
 }
 
 /// Moves past a constant, whose names may not be known yet.

@@ -34,6 +34,23 @@ isel_macros::patterns! { atomics:
     expand pair_by_library: cmpxchg_pair(address, old_low, old_high, low, high)
         => build exchange_by_library(address, old_low, old_high, low, high) emits [add, load, store];
 
+    #[duty(load_pair)] #[effect(other)]
+    op load_pair(address: ptr) -> (i64, i64) means {
+        let pair = load<seq_cst>(address): i128;
+        (trunc(pair): i64, trunc(srl(pair, 64)): i64)
+    };
+    // Each processor with AVX reads 16 aligned bytes at once.
+    #[feature(avx)] {
+        inst LOAD_PAIR as VMOVDQArm(m: Memory) -> vr128 means bitcast(load<seq_cst>(m): i128): v2i64;
+        inst PAIR_WORD as VPEXTRQrri(pair: vr128, index: PairIndex) -> gr64 means extract(pair: v2i64, index);
+        rule load_pair: load_pair(address) => {
+            let pair = LOAD_PAIR(address);
+            (PAIR_WORD(pair, 0), PAIR_WORD(pair, 1))
+        };
+    }
+    imm PairIndex: i32 in 0..=1;
+    unsupported torn_pair: load_pair(_) => "only a store shows that two words were read at once";
+
     inst MFENCE() = fence<seq_cst>();
     // It only keeps llc from moving accesses.
     inst MEMBARRIER() means fence<acq_rel>();

@@ -5,17 +5,32 @@ use crate::names::register::{AL, RAX};
 use isel_core::{Assigner, Form, Type, ValueKind};
 
 isel_macros::patterns! { conventions:
-    convention c, x86_64_sysvcc {
-        arguments i32: [edi, esi, edx, ecx, r8d, r9d], i64: [rdi, rsi, rdx, rcx, r8, r9];
-        arguments f16: [xmm0..=xmm7], f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], f128: [xmm0..=xmm7], v2i64: [xmm0..=xmm7];
-        results i8: [al, dl, cl], i16: [ax, dx, cx], i32: [eax, edx, ecx], i64: [rax, rdx, rcx];
-        results f16: [xmm0..=xmm3], f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], f128: [xmm0..=xmm3], v2i64: [xmm0..=xmm3];
-        results f80: [fp0, fp1];
-        slot 8;
-        widened_vectors;
-        assign crate::convention::assign;
-        preserved csr_64 [rbx, rbp, r12..=r15];
-        va_list [next_offset(0), next_offset(1), stack, saved(0, 48)];
+    for (NAME, HOOK, MASK, KEPT, WORDS, LONGS) in [
+        (c, assign, csr_64, [rbx, rbp, r12..=r15],
+            [edi, esi, edx, ecx, r8d, r9d], [rdi, rsi, rdx, rcx, r8, r9]),
+        (x86_64_sysvcc, assign, csr_64, [rbx, rbp, r12..=r15],
+            [edi, esi, edx, ecx, r8d, r9d], [rdi, rsi, rdx, rcx, r8, r9]),
+        (tailcc, assign_tail, csr_64, [rbx, rbp, r12..=r15],
+            [edi, esi, edx, ecx, r8d, r9d], [rdi, rsi, rdx, rcx, r8, r9]),
+        (preserve_mostcc, assign_preserving, csr_64_rt_mostregs, [rax, rcx, rdx, rbx, rbp, rsi, rdi, r8..=r10, r12..=r15],
+            [edi, esi, edx, ecx, r8d, r9d], [rdi, rsi, rdx, rcx, r8, r9]),
+        (preserve_allcc, assign_preserving, csr_64_rt_allregs, [rax, rcx, rdx, rbx, rbp, rsi, rdi, r8..=r10, r12..=r15, xmm0..=xmm15],
+            [edi, esi, edx, ecx, r8d, r9d], [rdi, rsi, rdx, rcx, r8, r9]),
+        (preserve_nonecc, assign_preserving_none, csr_64_noneregs, [rbp],
+            [r12d..=r15d, edi, esi, edx, ecx, r8d, r9d, r11d, eax], [r12..=r15, rdi, rsi, rdx, rcx, r8, r9, r11, rax]),
+    ] {
+        convention NAME {
+            arguments i32: WORDS, i64: LONGS;
+            arguments f16: [xmm0..=xmm7], f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], f128: [xmm0..=xmm7], v2i64: [xmm0..=xmm7];
+            results i8: [al, dl, cl], i16: [ax, dx, cx], i32: [eax, edx, ecx], i64: [rax, rdx, rcx];
+            results f16: [xmm0..=xmm3], f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], f128: [xmm0..=xmm3], v2i64: [xmm0..=xmm3];
+            results f80: [fp0, fp1];
+            slot 8;
+            widened_vectors;
+            assign crate::convention::HOOK;
+            preserved MASK KEPT;
+            va_list [next_offset(0), next_offset(1), stack, saved(0, 48)];
+        }
     }
 }
 
@@ -45,6 +60,32 @@ pub(crate) fn assign(call: &mut Assigner) {
         let used = VECTOR_REGISTERS - call.free_registers(Type::F64);
         call.set_register(AL, Type::I8, used as i64);
     }
+}
+
+pub(crate) fn assign_tail(call: &mut Assigner) {
+    assign(call);
+    if call.uses_stack() {
+        call.refuse("with `tailcc`, the callee pops arguments on the stack, which MIR cannot say");
+    }
+}
+
+pub(crate) fn assign_preserving(call: &mut Assigner) {
+    let signature = call.signature();
+    if !signature.results.is_empty() || signature.variadic.is_some() {
+        return call.refuse("with `preserve_mostcc` or `preserve_allcc`, a function can have no result and no `...`");
+    }
+    assign(call);
+}
+
+pub(crate) fn assign_preserving_none(call: &mut Assigner) {
+    let signature = call.signature();
+    let is_odd = |ty: Type| ty.is_int() && !matches!(ty.bits(), 32 | 64);
+    if signature.variadic.is_some() || signature.parameters.iter().any(|it| is_odd(it.ty())) {
+        return call.refuse(
+            "with `preserve_nonecc`, an integer argument has 32 or 64 bits, and there is no `...`",
+        );
+    }
+    assign(call);
 }
 
 /// Floats take fewer of the vector registers than vectors do.

@@ -22,7 +22,7 @@ isel_macros::patterns! { threads:
     rule listed_offset: listed_offset(s) => LISTED_ADDRESS(Memory(rip, displacement = listed_from_thread(s)));
     rule fixed_offset: fixed_offset(s) => MOV64ri32(from_thread(s));
 
-    #[priority(1)] {
+    #[priority(2)] {
         rule add_fixed_offset: add(base, fixed_offset(s)) => LEA64r(Memory(base, displacement = from_thread(s)));
         rule own_variable: Memory(add(thread_pointer(), fixed_offset(s))) => Memory(displacement = from_thread(s), segment = fs);
         rule at_thread: Memory(add(thread_pointer(), const offset)) => Memory(displacement = offset, segment = fs);

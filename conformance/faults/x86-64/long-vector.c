@@ -1,0 +1,2 @@
+typedef int Long __attribute__((vector_size(BYTES)));
+Long twice(Long x) { return x + x; }
