@@ -199,8 +199,9 @@ fn compare_registers(target: &Target, llvm: &Machine) -> Vec<String> {
     for (register, parts) in &registers {
         let name = target.register_name(*register);
         let (ours, theirs) = (target.hardware_number(*register), llvm.registers[name].number);
-        // LLVM numbers PowerPC's vector registers among the VSX ones too.
-        if ours.is_none_or(|ours| u32::from(ours) != theirs % 32) {
+        // LLVM numbers PowerPC's vector registers among the VSX ones too, and gives 0 to a
+        // register that no instruction encodes.
+        if u32::from(ours.unwrap_or(0)) != theirs % 32 {
             faults.push(format!("{name} has the number {ours:?}, and in LLVM {theirs}"));
         }
         let differs = |(other, others): &&(Register, Registers)| {

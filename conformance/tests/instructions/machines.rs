@@ -366,6 +366,16 @@ pub const X86_64: Rig = Rig {
         x86_home!(&["gr16"], "gr16", "MOV16rm", "MOV16mr"),
         x86_home!(&["gr32"], "gr32", "MOV32rm", "MOV32mr"),
         x86_home!(&["gr64", "gr64_nosp", "gr64_tc"], "gr64", "MOV64rm", "MOV64mr"),
+        home(
+            &["fr16"],
+            "%{r}1:fr32 = VMOVSSrm_alt %0, 1, $noreg, {at}, $noreg\n%{r}:fr16 = COPY %{r}1",
+            "%{r}1:fr32 = COPY %{r}\nVMOVSSmr %0, 1, $noreg, {at}, $noreg, %{r}1",
+        ),
+        home(
+            &["rfp80"],
+            "%{r}:rfp80 = LD_Fp80m %0, 1, $noreg, {at}, $noreg, implicit-def dead $fpsw, implicit $fpcw",
+            "ST_FpP80m %0, 1, $noreg, {at}, $noreg, %{r}, implicit-def dead $fpsw, implicit $fpcw",
+        ),
         x86_home!(&["fr32"], "fr32", "VMOVSSrm_alt", "VMOVSSmr"),
         x86_home!(&["fr64"], "fr64", "VMOVSDrm_alt", "VMOVSDmr"),
         x86_home!(&["vr128"], "vr128", "VMOVUPSrm", "VMOVUPSmr"),
@@ -379,6 +389,10 @@ pub const X86_64: Rig = Rig {
         .coded(|flags| (flags & !X86_FLAGS == 0).then_some([flags, 0]), |word| word & X86_FLAGS),
     ],
     probe: "LEA64r",
-    immediate: |name, random| (name == "Code").then(|| random.i64(0..16)),
+    immediate: |name, random| match name {
+        "Code" => Some(random.i64(0..16)),
+        "Scale" => Some(1 << random.u32(0..4)),
+        _ => None,
+    },
     left_to_programs: &["LISTED_ADDRESS", "segment_reg"],
 };

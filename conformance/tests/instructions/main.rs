@@ -157,7 +157,7 @@ fn case(
         operands.push(Value::defined(Bits::new(ty.bits(), value)));
     }
     let is_big_endian = rig.target.is_big_endian();
-    let mut start = Model { area: [0; AREA], address: None, is_big_endian };
+    let mut start = Model { area: [0; AREA], address: None, is_big_endian, stores_poison: false };
     random.fill(&mut start.area[MEMORY - SLOT..]);
     // Memory often holds what a compare-exchange expects.
     for (word, operand) in
@@ -202,7 +202,7 @@ fn case(
     let (after, results) = evaluate(&operands)?;
     let is_unknown =
         |own: &Value<Bits>| own.mask(&mut Numbers).low().count_ones() == own.bits.width();
-    if !results.is_empty() && results.iter().all(is_unknown) {
+    if after.stores_poison || (!results.is_empty() && results.iter().all(is_unknown)) {
         return Ok(None);
     }
     for (position, operand) in operands.iter().enumerate() {

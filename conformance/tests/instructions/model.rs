@@ -11,6 +11,8 @@ pub struct Model {
     /// The address of the access. It happens at `MEMORY` whatever that is.
     pub address: Option<u64>,
     pub is_big_endian: bool,
+    /// It stores poison, such as a float that does not fit in an integer.
+    pub stores_poison: bool,
 }
 
 impl Model {
@@ -48,6 +50,8 @@ impl Host<Numbers> for Model {
             return Err(Stop::Opaque("it leaves the function".to_owned()));
         }
         self.address = Some(operands[(op == Op::STORE) as usize].bits.low() as u64);
+        self.stores_poison |= op == Op::STORE
+            && operands[0].mask(numbers).low().count_ones() == operands[0].bits.width();
         let operand = |index: usize| Bits::new(memory.bits(), operands[index].bits.low());
         let pair = |index: usize| Numbers.concat(&operands[index + 1].bits, &operands[index].bits);
         let old = self.read(MEMORY, memory.bits());

@@ -46,6 +46,15 @@ pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
         Type::FLAGS => random.u128(0..17).wrapping_sub(1),
         Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
         Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),
+        // Random bits would mostly be far from any integer, or have the wrong integer bit.
+        Type::F80 => {
+            let near_one = Type::F80.exponent_bias() - 3 + random.u32(0..70);
+            let exponent = [0, u32::MAX, random.u32(..1 << 15), near_one, near_one, near_one];
+            let (sign, fraction) = (u128::from(random.bool()), integer(random, 64).reverse_bits());
+            sign << 79
+                | Type::F80.with_exponent(exponent[random.usize(..6)])
+                | u128::from(fraction >> 1)
+        }
         // A signalling NaN.
         _ if ty.is_float() && random.u32(0..6) == 0 => u128::MAX << ty.fraction_bits() | 1,
         // A pair often holds a narrower number.

@@ -44,7 +44,8 @@ pub fn expand(subject: Subject, case: &Case) -> Result<Option<(Vec<Step>, usize)
     let tables = subject.tables();
     let for_type = |&ty: &Type| tables.homes.iter().find(|home| home.ty == ty);
     let homes = case.types.iter().filter_map(for_type);
-    let least = homes.fold(subject.rule.features | tables.runtime.needs, |all, home| all | home.features);
+    let least =
+        homes.fold(subject.rule.features | tables.runtime.needs, |all, home| all | home.features);
     for features in tables.cpus.iter().map(|cpu| cpu.1 | least).chain([least]) {
         match without_panic(|| try_expansion(subject.target, features, subject.rank, &pattern))? {
             Trial::Elsewhere => {}

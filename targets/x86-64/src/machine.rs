@@ -50,9 +50,10 @@ isel_macros::patterns! { machine:
         sub_32bit: [eax, ecx, edx, ebx, esp, ebp, esi, edi, r8d..=r15d],
     }
     numbers [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8..=r15];
+    numbers [ax, cx, dx, bx, sp, bp, si, di, r8w..=r15w];
+    numbers [al, cl, dl, bl, spl, bpl, sil, dil, r8b..=r15b];
     numbers [fs, gs] from 4;
     numbers [xmm0..=xmm15];
-    numbers [fp0..=fp6];
     // Those that need no saving come first, and among them those that need no prefix.
     order [rax, rcx, rdx, rsi, rdi, r8..=r11, rbx, r14, r15, r12, r13, rbp];
     reserved [fs, gs, ssp];
