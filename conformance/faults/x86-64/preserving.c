@@ -1,5 +1,6 @@
 // Values live across calls in the registers that only these conventions preserve.
-__attribute__((preserve_most)) void most(long), __attribute__((preserve_all)) all(long);
+__attribute__((preserve_most)) void most(long);
+__attribute__((preserve_all)) void all(long);
 extern long total;
 volatile long source = 3;
 int main(void) {

@@ -22,7 +22,8 @@ NOINLINE u64 negative_sum(u64 a, u64 b, u64 c) { return (s64)(a + b) < 0 ? a : c
 NOINLINE wide wide_sum(wide a, wide b) { return a + b; }
 NOINLINE u64 digits(s64 a, s64 b) { return a / b ^ a % b; }
 
-NOINLINE u64 sums(u64 a, u64 b) { return (a + 8 * b + 40) ^ ((u32)a + 4 * (u32)b + 9); }
+NOINLINE u32 word_sum(u32 a, u32 b) { return a + 4 * b + 9; }
+NOINLINE u64 sums(u64 a, u64 b) { return (a + 8 * b + 40) ^ word_sum(a, b); }
 NOINLINE u64 from_memory(u32 a, u64 b) {
     return (a + words[b & 1]) + 2 * (bytes[a & 1] == 200) + 4 * (b < longs[a & 1]) + 8 * !(words[a & 3] & 0x10006);
 }

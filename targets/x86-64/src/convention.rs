@@ -34,6 +34,7 @@ isel_macros::patterns! { conventions:
     }
 }
 
+const PRESERVE_NONE_REGISTERS: usize = 12;
 const VECTOR_REGISTERS: usize = 8;
 const RESULT_VECTOR_REGISTERS: usize = 4;
 
@@ -79,11 +80,12 @@ pub(crate) fn assign_preserving(call: &mut Assigner) {
 
 pub(crate) fn assign_preserving_none(call: &mut Assigner) {
     let signature = call.signature();
-    let is_odd = |ty: Type| ty.is_int() && !matches!(ty.bits(), 32 | 64);
-    if signature.variadic.is_some() || signature.parameters.iter().any(|it| is_odd(it.ty())) {
-        return call.refuse(
-            "with `preserve_nonecc`, an integer argument has 32 or 64 bits, and there is no `...`",
-        );
+    let widths =
+        || signature.parameters.iter().filter(|it| it.ty().is_int()).map(|it| it.ty().bits());
+    let is_full =
+        widths().map(|bits| bits.div_ceil(64) as usize).sum::<usize>() > PRESERVE_NONE_REGISTERS;
+    if signature.variadic.is_some() || widths().any(|bits| bits < 32 || (bits > 64 && is_full)) {
+        return call.refuse("with `preserve_nonecc`, there is no `...`, no integer of less than 32 bits, and none of over 64 on the stack");
     }
     assign(call);
 }
