@@ -28,6 +28,11 @@ const TARGETS: [(&Target, &str, &str); 8] = [
     (&isel_x86_64::X86_64, "X86", "X86.td"),
 ];
 
+/// LLVM 22 ties the result of these to a new operand, as the test of each instruction shows.
+const TIED_SINCE_19: [&str; 4] = ["BSF32rr", "BSF64rr", "BSR32rr", "BSR64rr"];
+/// No instruction names these registers by a number, so LLVM has none for them.
+const UNNUMBERED: [&str; 8] = ["rip", "fp0", "fp1", "fp2", "fp3", "fp4", "fp5", "fp6"];
+
 fn main() -> ExitCode {
     let trials = TARGETS.map(|(target, folder, file)| {
         Trial::test(target.name(), move || {
@@ -45,6 +50,9 @@ fn compare(target: &'static Target, llvm: &Machine) -> Result<()> {
         let opcode = Tables::of(target).instructions[index].name;
         let difference = match llvm.instructions.get(opcode) {
             None => Some("LLVM 19 has no such opcode".to_owned()),
+            Some(theirs) if TIED_SINCE_19.contains(&opcode) && theirs.ties.is_empty() => {
+                Some("new in LLVM 22: its result is tied".to_owned())
+            }
             Some(theirs) => {
                 if (&ours.ties, &ours.early) != (&theirs.ties, &theirs.early) {
                     faults.push(format!(
@@ -199,9 +207,8 @@ fn compare_registers(target: &Target, llvm: &Machine) -> Vec<String> {
     for (register, parts) in &registers {
         let name = target.register_name(*register);
         let (ours, theirs) = (target.hardware_number(*register), llvm.registers[name].number);
-        // LLVM numbers PowerPC's vector registers among the VSX ones too, and gives 0 to a
-        // register that no instruction encodes.
-        if u32::from(ours.unwrap_or(0)) != theirs % 32 {
+        // LLVM numbers PowerPC's vector registers among the VSX ones too.
+        if ours.is_none_or(|ours| u32::from(ours) != theirs % 32) && !UNNUMBERED.contains(&name) {
             faults.push(format!("{name} has the number {ours:?}, and in LLVM {theirs}"));
         }
         let differs = |(other, others): &&(Register, Registers)| {

@@ -60,9 +60,9 @@ isel_macros::patterns! { platform:
         cpu NAME: [x87, avx2, fma, f16c, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe];
     }
     for NAME in [
-        "x86-64-v4", "cannonlake", "cascadelake", "cooperlake", "diamondrapids", "emeraldrapids", "graniterapids",
+        "x86-64-v4", "cannonlake", "cascadelake", "cooperlake", "emeraldrapids", "graniterapids",
         "graniterapids-d", "graniterapids_d", "icelake-client", "icelake-server", "icelake_client", "icelake_server",
-        "knl", "knm", "mic_avx512", "novalake", "rocketlake", "sapphirerapids", "skx", "skylake-avx512",
+        "knl", "knm", "mic_avx512", "rocketlake", "sapphirerapids", "skx", "skylake-avx512",
         "skylake_avx512", "tigerlake", "znver4", "znver5",
     ] {
         cpu NAME: [x87, avx512, popcnt, crc32, cx16, bmi, bmi2, lzcnt, movbe];
@@ -100,6 +100,7 @@ isel_macros::patterns! { platform:
 
         refuses features ["+16bit-mode", "+32bit-mode", "+x32", "-64bit", "-64bit-mode", "-cmov"], "the rules make 64-bit code";
         refuses features ["+soft-float"], "floats are computed and passed in their own registers";
+        refuses features ["+egpr"], "llc would use its further registers in instructions that cannot name them";
         refuses features ["+tagged-globals"], "addresses of globals get no tag";
         refuses features [
             "+lvi-cfi", "+lvi-load-hardening", "+retpoline", "+retpoline-external-thunk", "+retpoline-indirect-branches",
