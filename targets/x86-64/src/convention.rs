@@ -108,7 +108,7 @@ fn halves(call: &mut Assigner, ty: Type) {
     let part = match ty.lanes() {
         ..=8 => short,
         lanes if lanes.is_power_of_two() => long.or(short),
-        ..=16 => long,
+        9..=16 => long,
         _ => None,
     };
     call.pass_as(Form::Parts(part.unwrap_or(Type::F16)));
