@@ -64,11 +64,15 @@ int main(void) {
     void *other;
     if (pthread_create(&thread, 0, change, &größe) || pthread_join(thread, &other)) return 1;
     printf("%d\n", change(&spaced) != other);
+#ifdef __aarch64__
     __builtin_arm_yield(), __builtin_arm_dmb(11), __builtin_arm_dsb(15), __builtin_arm_isb(15);
+#else
+    __builtin_ia32_pause(), __builtin_ia32_lfence(), __builtin_ia32_sfence(), __builtin_ia32_mfence();
+#endif
 
     _Float16 halves[] = {0.5, 1.25, 1000.5, 3.14159};
     long double wide = quadruple(3, 2.0L, 1e40L, (long double)halves[3]);
-    printf("%.33Lg %a %a\n", wide, (double)half(halves, 4, 0.3), (double)(_Float16)(1 / (long double)größe));
+    printf("%.18Lg %a %a\n", wide, (double)half(halves, 4, 0.3), (double)(_Float16)(1 / (long double)größe));
     extremes(NAN, 2), extremes(-3, __builtin_nans("")), extremes(0.0, -0.0), extremes(5, 1);
     printf("%d\n", größter_schritt(40));
     return 0;

@@ -48,8 +48,15 @@ fn arrays_lie_next_to_the_guard() {
                 %large = alloca [20 x i8] call void @use(ptr %taken) ret void";
     let mir = mir("sspstrong", body);
     let sizes: Vec<_> = mir.lines().filter_map(|line| Some(line.split_once("size: ")?.1)).collect();
-    assert_eq!(sizes, ["8 }", "20 }", "3 }", "2 }", "1 }"]);
-    assert_has(&mir, &["stackProtector: '%stack.0'", "stack:\n  - { id: 0,"]);
+    assert_eq!(sizes, ["40 }", "1 }"]);
+    assert_has(&mir, &["stackProtector: '%stack.0'", "%stack.0, 4 :: (volatile store"]);
+    for (object, offset) in [("taken", 0), ("small", 2), ("large", 5)] {
+        let body = body.replace("ret void", &format!("store i8 1, ptr %{object} ret void"));
+        assert_has(
+            &self::mir("sspstrong", &body),
+            &[&format!("%stack.0, {offset} :: (store (s8)")],
+        );
+    }
 }
 
 #[test]

@@ -77,10 +77,10 @@ impl Builder<'_> {
         self.calls.legalizer.stack_slot(size, align)
     }
 
-    /// Asks for `guard` to lie above all other objects, and for `exposed` to follow it in order.
+    /// Asks for `guard` to lie above all other objects.
     #[doc(hidden)]
-    pub fn guard_frame(&mut self, guard: StackSlot, exposed: impl Iterator<Item = StackSlot>) {
-        self.calls.legalizer.guard_frame(guard, exposed)
+    pub fn guard_frame(&mut self, guard: StackSlot) {
+        self.calls.legalizer.guard_frame(guard)
     }
 
     /// The address of a stack slot, in [`Target::stack_space`](crate::Target::stack_space).

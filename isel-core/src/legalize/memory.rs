@@ -98,8 +98,8 @@ impl<A: Above> Legalizer<'_, A> {
         }
     }
 
-    pub fn guard_frame(&mut self, guard: StackSlot, exposed: impl Iterator<Item = StackSlot>) {
-        self.graph.dag.frame.guarded = std::iter::once(guard).chain(exposed).collect();
+    pub fn guard_frame(&mut self, guard: StackSlot) {
+        self.graph.dag.frame.guard = Some(guard);
     }
 
     pub(crate) fn stack_object(

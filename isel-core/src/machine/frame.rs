@@ -82,8 +82,8 @@ pub(crate) struct Frame {
     pub is_variadic: bool,
     pub positions: Option<Positions>,
     pub objects: Vec<StackObject>,
-    /// The guard of a stack protector, and then the objects that must lie right below it.
-    pub guarded: Vec<StackSlot>,
+    /// The slot of a stack protector, which must lie above all others.
+    pub guard: Option<StackSlot>,
     /// The `scratch` of each rule that has asked for one.
     scratches: Vec<(u32, StackSlot)>,
     pub constants: Vec<PooledConstant>,

@@ -185,10 +185,10 @@ impl MachineFunction {
         self.frame.positions.as_ref()
     }
 
-    /// The guard of a stack protector, and then the objects that must lie right below it.
+    /// The slot of a stack protector, which must lie above all others.
     #[doc(hidden)]
-    pub fn guarded_slots(&self) -> &[StackSlot] {
-        &self.frame.guarded
+    pub fn guard_slot(&self) -> Option<StackSlot> {
+        self.frame.guard
     }
 
     /// The convention in which its values pass. A variadic function's may differ from its signature's.

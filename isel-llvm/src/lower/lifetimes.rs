@@ -64,6 +64,11 @@ impl Sharing {
         self.slot_of.get(&local).map(|&index| &mut self.slots[index])
     }
 
+    /// The same for all objects that share a slot.
+    pub fn index_of(&self, local: LocalId) -> Option<usize> {
+        self.slot_of.get(&local).copied()
+    }
+
     pub fn find(&mut self, body: &Body) {
         // A second return takes an edge that the function does not show.
         if body.lifetimes.len() < 2 || body.callee_flags.contains(FunctionFlags::RETURNS_TWICE) {

@@ -39,15 +39,15 @@ impl Lowering<'_, '_> {
                     self.fault(format!("an `alloca` may have at most {MAX_TYPE_SIZE} bytes"))
                 );
             }
+            if let Some(address) = self.protected_address(local) {
+                return Ok(address);
+            }
             let slot = match self.buffers.sharing.slot_of(local) {
                 Some(SharedSlot { size, align, slot }) => {
                     *slot.get_or_insert_with(|| self.builder.stack_slot(*size, *align))
                 }
                 None => self.builder.stack_slot(size, what.align as u64),
             };
-            if let Some(protector) = &mut self.protector {
-                protector.note_object(local, slot);
-            }
             return Ok(self.builder.slot_address(slot));
         }
         let count = self.scalar(count)?;

@@ -93,6 +93,7 @@ struct Lowering<'f, 't> {
     /// The instruction being lowered.
     at: Offset,
     protector: Option<protector::Protector>,
+    as_read: bool,
 }
 
 /// Builds `function` into `dag`. Its blocks keep their numbers.
@@ -127,8 +128,17 @@ pub fn lower(
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);
     buffers.signature.environment = None;
-    let mut lowering =
-        Lowering { builder, module, prototype, body, types, buffers, at, protector: None };
+    let mut lowering = Lowering {
+        builder,
+        module,
+        prototype,
+        body,
+        types,
+        buffers,
+        at,
+        protector: None,
+        as_read: function.as_read,
+    };
     if lowering.buffers.keeps_values {
         lowering.builder.keep_values();
     }

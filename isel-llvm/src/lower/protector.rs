@@ -2,26 +2,31 @@
 
 use super::Lowering;
 use super::exposure::{Exposure, exposures};
-use crate::body::LocalId;
+use crate::body::{Kind, LocalId, static_count};
 use crate::error::{Fault, Result};
+use crate::limits::MAX_TYPE_SIZE;
 use crate::module::StackGuard;
 use crate::read::FunctionFlags;
-use isel_core::{Access, Block, Cond, StackSlot, Value};
-use rustc_hash::FxHashSet;
+use isel_core::{Access, Block, Cond, Op, StackSlot, Value};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
+/// The exposed objects and the copy of the secret share one slot, since `llc` may reorder slots.
 pub struct Protector {
-    /// Holds the copy of the secret.
     slot: StackSlot,
-    exposures: Vec<Option<Exposure>>,
-    exposed: Vec<(Exposure, StackSlot)>,
+    /// Where each of those objects lies in the slot, and above them the copy.
+    offsets: FxHashMap<LocalId, u64>,
+    secret_offset: u64,
     /// Where a failed check leads.
     failure: Option<Block>,
 }
 
-impl Protector {
-    pub fn note_object(&mut self, local: LocalId, slot: StackSlot) {
-        self.exposed.extend(self.exposures[local as usize].map(|exposure| (exposure, slot)));
-    }
+/// Room for one object, or for several that are never alive together.
+struct Room {
+    exposure: Option<Exposure>,
+    size: u64,
+    align: u64,
+    tenants: Vec<LocalId>,
 }
 
 impl Lowering<'_, '_> {
@@ -36,19 +41,74 @@ impl Lowering<'_, '_> {
             return Ok(());
         }
         let (secret, bytes) = (self.secret()?, self.builder.pointer_type().bytes() as u64);
-        let slot = self.builder.stack_slot(bytes, bytes);
-        let address = self.builder.slot_address(slot);
+        let (mut offsets, mut end, mut align) = (FxHashMap::default(), 0u64, bytes);
+        for room in self.exposed_rooms(&exposures) {
+            let start = end.next_multiple_of(room.align);
+            offsets.extend(room.tenants.iter().map(|&local| (local, start)));
+            (end, align) = (start.saturating_add(room.size), align.max(room.align));
+            if end > MAX_TYPE_SIZE {
+                return Err(self.fault(format!("a frame may have at most {MAX_TYPE_SIZE} bytes")));
+            }
+        }
+        let secret_offset = end.next_multiple_of(bytes);
+        let slot = self.builder.stack_slot(secret_offset + bytes, align);
+        self.builder.guard_frame(slot);
+        let address = self.address_in(slot, secret_offset);
         self.builder.store(secret, address, Access::aligned(bytes).volatile());
-        self.protector = Some(Protector { slot, exposures, exposed: Vec::new(), failure: None });
+        self.protector = Some(Protector { slot, offsets, secret_offset, failure: None });
         Ok(())
+    }
+
+    /// From the least exposed to the most.
+    fn exposed_rooms(&mut self, exposures: &[Option<Exposure>]) -> Vec<Room> {
+        let (body, mut rooms, mut shared) = (self.body, Vec::new(), FxHashMap::default());
+        for instruction in &body.instructions[..body.blocks[0].end as usize] {
+            let Kind::Alloca(what) = instruction.kind else { continue };
+            let Some(count) = static_count(&body.operands_of(instruction)[0], true) else {
+                continue;
+            };
+            let (local, next) = (instruction.result, rooms.len());
+            let index = self
+                .buffers
+                .sharing
+                .index_of(local)
+                .map_or(next, |slot| *shared.entry(slot).or_insert(next));
+            if index == next {
+                rooms.push(Room { exposure: None, size: 1, align: 1, tenants: Vec::new() });
+            }
+            let room = &mut rooms[index];
+            room.exposure = room.exposure.into_iter().chain(exposures[local as usize]).min();
+            room.size = room.size.max(count.saturating_mul(what.element_size));
+            room.align = room.align.max(what.align as u64);
+            room.tenants.push(local);
+        }
+        // As read, the evaluator checks the bounds of each object.
+        rooms.retain(|room| room.exposure.is_some() && !self.as_read);
+        rooms.sort_by_key(|room| Reverse(room.exposure));
+        rooms
+    }
+
+    fn address_in(&mut self, slot: StackSlot, offset: u64) -> Value {
+        let start = self.builder.slot_address(slot);
+        self.with_constant(Op::ADD, start, offset as i64)
+    }
+
+    /// The address of an object that lies below the secret.
+    #[inline]
+    pub(super) fn protected_address(&mut self, local: LocalId) -> Option<Value> {
+        let protector = self.protector.as_ref()?;
+        Some(self.address_in(protector.slot, *protector.offsets.get(&local)?))
     }
 
     /// Comes before each return, tail call, and call that can only leave by unwinding.
     #[inline]
     pub(super) fn check_protector(&mut self) -> Result<()> {
-        let Some(Protector { slot, failure, .. }) = &mut self.protector else { return Ok(()) };
+        let Some(Protector { slot, secret_offset, failure, .. }) = &mut self.protector else {
+            return Ok(());
+        };
+        let (slot, offset) = (*slot, *secret_offset);
         let failure = *failure.get_or_insert_with(|| self.builder.create_block());
-        let address = self.builder.slot_address(*slot);
+        let address = self.address_in(slot, offset);
         let (copy, secret) = (self.volatile_word(address), self.secret()?);
         let is_smashed = self.builder.compare(Cond::Ne, copy, secret);
         self.builder.branch_if(is_smashed, failure);
@@ -57,15 +117,7 @@ impl Lowering<'_, '_> {
 
     #[inline]
     pub(super) fn finish_protector(&mut self) {
-        let Some(Protector { slot, mut exposed, failure, .. }) = self.protector.take() else {
-            return;
-        };
-        exposed.sort_by_key(|object| object.0);
-        // A shared slot lies where the most exposed of its objects would.
-        let mut seen = FxHashSet::default();
-        exposed.retain(|object| seen.insert(object.1));
-        self.builder.guard_frame(slot, exposed.into_iter().map(|object| object.1));
-        if let Some(failure) = failure {
+        if let Some(Protector { failure: Some(failure), .. }) = self.protector.take() {
             self.builder.switch_to(failure);
             self.library_call("__stack_chk_fail", &[], &[]);
             self.builder.unreachable();

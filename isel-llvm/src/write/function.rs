@@ -31,7 +31,7 @@ pub fn write_function(
     });
     put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
     put!(out, ", hasTailCall: ", truth(function.has_tail_calls()));
-    if let Some(guard) = function.guarded_slots().first() {
+    if let Some(guard) = function.guard_slot() {
         put!(out, ", stackProtector: '%stack.", guard.index(), "'");
     }
     put!(out, " }\n");
@@ -103,14 +103,8 @@ fn argument_bias(function: &MachineFunction) -> i32 {
 /// Both lists keep the core's numbers, so each has gaps.
 fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
     let (objects, argument_bias) = (function.stack_objects(), argument_bias(function));
-    // MIR cannot say which objects are arrays, but llc lays them out downwards as they are listed.
-    let first = function.guarded_slots().iter().map(|slot| slot.index());
-    let mut sorted: Vec<usize> = first.clone().collect();
-    sorted.sort_unstable();
-    let order = first.chain((0..objects.len()).filter(|id| sorted.binary_search(id).is_err()));
     for (key, fixed) in [("fixedStack", true), ("stack", false)] {
-        let listed =
-            order.clone().map(|id| (id, &objects[id])).filter(|own| is_fixed(own.1) == fixed);
+        let listed = objects.iter().enumerate().filter(|own| is_fixed(own.1) == fixed);
         write_list(out, key, listed, |out, (id, object)| {
             put!(out, "id: ", id, ", alignment: ", object.align);
             match object.placement {
