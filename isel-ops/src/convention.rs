@@ -74,6 +74,11 @@ pub enum Duty {
     /// The operation `(address) -> (word, word)` loads two words at once, the low one first, as
     /// `seq_cst`.
     LoadPair,
+    /// The operation `(address, mask) -> vector` loads the lanes where the mask has all ones, and
+    /// gives zeros for the others.
+    MaskedLoad,
+    /// The operation `(address, mask, vector)` stores those lanes.
+    MaskedStore,
     /// The operation `(stack pointer) -> ptr` gives one work item's address in the stack of a wave.
     LaneAddress,
     /// The operation `(callee) -> ptr` marks the address for a call that needs no landing pad.
@@ -95,6 +100,8 @@ impl Duty {
         ("dynamic_area", Duty::DynamicArea),
         ("load_pair", Duty::LoadPair),
         ("untracked_callee", Duty::UntrackedCallee),
+        ("masked_load", Duty::MaskedLoad),
+        ("masked_store", Duty::MaskedStore),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),
         ("tail_results", Duty::TailResults),

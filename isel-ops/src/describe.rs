@@ -343,6 +343,8 @@ pub struct TermAttributes {
     pub space: Option<u16>,
     pub flags: Flags,
     pub divergent: Option<bool>,
+    /// The address of an access is a multiple of its size.
+    pub aligned: bool,
 }
 
 /// The memory type of an access, or the narrow type of `sext_in`.
@@ -360,6 +362,11 @@ pub enum Narrow {
 pub const SCRATCH_BYTES: u32 = 16;
 
 impl TermKind {
+    /// Whether it is an access with the attribute `aligned`.
+    pub fn is_aligned(&self) -> bool {
+        matches!(self, TermKind::Operation { attributes, .. } if attributes.aligned)
+    }
+
     pub fn op(&self) -> Option<Op> {
         if let TermKind::Operation { op, .. } = *self { Some(op) } else { None }
     }

@@ -65,6 +65,9 @@ const TO_LANE: Signature = cast(&[Kind::Any, Kind::Vector], Relation::Lane);
 const REDUCTION: Signature = Signature { kinds: &[Kind::Int, Kind::Vector], ..TO_LANE };
 const HALF: Signature = cast(&[Kind::Vector, Kind::Vector], Relation::Half);
 const LANE_TEST: Signature = Signature { operands: &[U, U], relation: Relation::Mask, ..HALF };
+const LOW_EXTENSION: Signature = Signature { relation: Relation::FewerWider, ..EXTENSION };
+const PACK: Signature =
+    Signature { relation: Relation::Packed, kinds: &[Kind::Int, Kind::Int], ..LANE_TEST };
 
 const fn from_lanes(operands: &'static [Slot]) -> Signature {
     Signature { operands, relation: Relation::OfLanes(operands.len() as u8), ..FROM_LANE }
@@ -329,6 +332,44 @@ operations! {
     LOOKUP "lookup" MERGE;
     /// `permute(a, b, indices)`: `lookup` in the lanes of both vectors.
     PERMUTE "permute" Signature { operands: &[T, T, T], ..MERGE };
+    /// Lane 0 in all lanes.
+    SPLAT_FIRST "splat_first" shape(&[T], &[T], VECTOR);
+    /// `swizzle(a, b, selectors)`: of each four lanes, two of those of `a` and then two of those of `b`. Lane `i` is named by two bits from bit `i % 8 * 2` on.
+    SWIZZLE "swizzle" Signature { operands: &[T, T, COUNT], ..MERGE };
+    /// `mix(a, b, bits)`: lane `i` of `b` if bit `i % 8` is set, and else that of `a`.
+    MIX "mix" Signature { operands: &[T, T, COUNT], ..MERGE };
+    /// `zip_low` within each block of 128 bits.
+    BLOCK_ZIP_LOW "block_zip_low" MERGE;
+    /// `zip_high` within each block.
+    BLOCK_ZIP_HIGH "block_zip_high" MERGE;
+    /// `slide` within each block.
+    BLOCK_SLIDE "block_slide" Signature { operands: &[T, T, COUNT], ..MERGE };
+    /// `lookup` within each block, by the low bits of the indices. A negative one gives zero.
+    BLOCK_LOOKUP "block_lookup" MERGE;
+    /// Each block has the signed lanes of that of one vector and then of another, saturated to half their width.
+    BLOCK_PACK "block_pack" PACK;
+    /// `block_pack` of signed lanes into unsigned ones.
+    BLOCK_PACK_UNSIGNED "block_pack_unsigned" PACK;
+    /// `zext` of the first lanes, as many as the result has.
+    ZEXT_LOW "zext_low" LOW_EXTENSION;
+    /// `sext` of the first lanes.
+    SEXT_LOW "sext_low" LOW_EXTENSION;
+    /// `fpext` of the first lanes.
+    FPEXT_LOW "fpext_low" cast(&[Kind::Float, Kind::Float], Relation::FewerWider);
+    /// `sitofp` of the first lanes.
+    SITOFP_LOW "sitofp_low" Signature { relation: Relation::FewerWider, ..TO_FLOAT };
+    /// `fptrunc` into the first lanes. The others are undefined.
+    FPTRUNC_LOW "fptrunc_low" cast(&[Kind::Float, Kind::Float], Relation::Packed);
+    /// `fptosi` into the first lanes. The others are undefined.
+    FPTOSI_LOW "fptosi_low" Signature { relation: Relation::Packed, ..TO_INT };
+    /// The whole products of the low halves of the lanes, read as unsigned.
+    UMUL_HALVES "umul_halves" Signature { kinds: VECTOR, ..PRODUCT };
+    /// The whole products of the low halves of the lanes, read as signed.
+    SMUL_HALVES "smul_halves" Signature { kinds: VECTOR, ..PRODUCT };
+    /// `select_lanes(mask, a, b)`: the lanes of `a` where the mask's are all ones, and of `b` where they are zero. Others are poison.
+    SELECT_LANES "select_lanes" Signature { operands: &[T, T, T], ..MERGE };
+    /// Bit `i` is the highest bit of lane `i`.
+    SIGN_BITS "sign_bits" shape(&[T], &[INDEX], VECTOR);
     /// Compares integer lanes. Each lane of the result is all ones where the condition holds, else zero.
     ICMP_MASK "icmp_mask" Signature { attributes: Attributes::IntCond, kinds: &[Kind::Vector, Kind::Int], ..LANE_TEST };
     /// Compares float lanes, giving integer lanes as `icmp_mask` does.

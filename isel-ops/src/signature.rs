@@ -60,6 +60,10 @@ pub enum Relation {
     Half,
     /// The same shape, in integers.
     Mask,
+    /// A vector of fewer lanes, which are wider.
+    FewerWider,
+    /// A vector of the same size, with twice the lanes.
+    Packed,
 }
 
 impl Relation {
@@ -80,6 +84,16 @@ impl Relation {
             Relation::Twice => result.is_int() && result.bits() == 2 * operand.bits(),
             Relation::Half => Relation::Twice.admits(operand, result),
             Relation::Mask => result == operand.as_int(),
+            Relation::FewerWider => {
+                result.is_vector()
+                    && result.lanes() < operand.lanes()
+                    && result.lane().bits() > operand.lane().bits()
+            }
+            Relation::Packed => {
+                operand.is_vector()
+                    && result.bits() == operand.bits()
+                    && result.lanes() == 2 * operand.lanes()
+            }
         }
     }
 }

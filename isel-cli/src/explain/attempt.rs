@@ -220,6 +220,9 @@ impl Attempt<'_> {
                 Flags::NAMED.iter().filter(|it| lacks(it.1)).map(|it| it.0).collect();
             format!("`{}` is not `{}`", own.show(node, 0), lacking.join(", "))
         })?;
+        self.check(!wanted.aligned || m.is_aligned(node), Test::Attribute, part, |own| {
+            format!("`{}` is not `aligned`", own.show(node, 0))
+        })?;
         let is_divergent = view.flags.contains(Flags::DIVERGENT);
         self.check(wanted.divergent != Some(!is_divergent), Test::Attribute, part, |own| {
             format!(

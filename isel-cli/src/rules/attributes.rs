@@ -37,7 +37,8 @@ pub fn spell(kind: Attributes, attributes: &TermAttributes, codes: Option<String
     };
     let promises = Flags::NAMED.iter().filter(|flag| attributes.flags.contains(flag.1));
     let divergence = attributes.divergent.map(|is| if is { "divergent" } else { "uniform" });
-    let words: Vec<String> = [narrow, codes, space]
+    let aligned = attributes.aligned.then(|| "aligned".to_owned());
+    let words: Vec<String> = [narrow, codes, space, aligned]
         .into_iter()
         .flatten()
         .chain(promises.map(|flag| flag.0).chain(divergence).map(str::to_owned))

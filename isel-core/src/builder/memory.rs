@@ -36,6 +36,24 @@ impl Builder<'_> {
         self.calls.legalizer.atomic_update(ty, address, access, update)
     }
 
+    /// Loads the lanes that a vector of `i1` chooses, and takes the others from `others`. `address`
+    /// is that of the whole, or a vector with that of each lane. No other lane's memory is touched.
+    pub fn masked_load(
+        &mut self,
+        address: Value,
+        mask: Value,
+        others: Value,
+        access: Access,
+    ) -> Value {
+        self.calls.legalizer.masked_load(address, mask, others, access)
+    }
+
+    /// Stores the lanes that `mask` chooses, from the first on. `address` is as for
+    /// [`Builder::masked_load`].
+    pub fn masked_store(&mut self, vector: Value, address: Value, mask: Value, access: Access) {
+        self.calls.legalizer.masked_store(vector, address, mask, access)
+    }
+
     /// Orders the accesses before and after it.
     pub fn fence(&mut self, ordering: Ordering) {
         self.calls.legalizer.fence(ordering)

@@ -130,6 +130,7 @@ impl Legalizer<'_, Entry> {
             Op::SYMBOL => {
                 let Symbol::Constant(index) = node.symbol() else { return None };
                 let constant = &frame.constants[index as usize];
+                (constant.ty.bits() <= u128::BITS).then_some(())?;
                 Step::Pooled { ty: constant.ty, bits: constant.bits, offset: node.symbol_offset() }
             }
             op if self.target().signature(op).internal => return None,

@@ -86,7 +86,7 @@ impl<A: Above> Legalizer<'_, A> {
             }
             Layout::Unsupported => self.refuse_type(ty),
             Layout::Legal => {
-                let index = self.graph.dag.frame.pool_constant(PooledConstant { ty, bits });
+                let index = self.graph.dag.frame.pool_constant(PooledConstant::new(ty, bits));
                 let address =
                     self.symbol(Symbol::Constant(index), Traits::local(ty.bytes() as u64), 0);
                 self.load(ty, address, Access::aligned(ty.bytes() as u64).invariant())

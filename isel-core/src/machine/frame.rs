@@ -57,8 +57,30 @@ pub enum Placement {
 pub struct PooledConstant {
     /// The type of its first use. Others of that width may share it.
     pub ty: Type,
-    /// Its bits.
+    /// Its bits, up to the first 128.
     pub bits: u128,
+    /// The next 128.
+    pub high_bits: u128,
+}
+
+impl PooledConstant {
+    pub(crate) const MAX_BITS: u32 = 256;
+
+    pub(crate) fn new(ty: Type, bits: u128) -> PooledConstant {
+        PooledConstant { ty, bits, high_bits: 0 }
+    }
+
+    /// Sets bits from bit `start` on. They must lie in one half.
+    pub(crate) fn with_bits(mut self, start: u32, bits: u64) -> PooledConstant {
+        let half = if start < u128::BITS { &mut self.bits } else { &mut self.high_bits };
+        *half |= (bits as u128) << (start % u128::BITS);
+        self
+    }
+
+    /// The bits from bit `start` to the end of its half.
+    pub(crate) fn bits_from(self, start: u32) -> u128 {
+        (if start < u128::BITS { self.bits } else { self.high_bits }) >> (start % u128::BITS)
+    }
 }
 
 /// How a function that takes its arguments from a buffer is launched.
@@ -87,7 +109,7 @@ pub(crate) struct Frame {
     /// The `scratch` of each rule that has asked for one.
     scratches: Vec<(u32, StackSlot)>,
     pub constants: Vec<PooledConstant>,
-    constant_index: HashMap<(u32, u128), u32>,
+    constant_index: HashMap<(u32, u128, u128), u32>,
     pub jump_tables: Vec<Vec<Block>>,
     pub library_functions: Vec<String>,
     pub live_ins: Vec<Register>,
@@ -117,7 +139,7 @@ impl Frame {
         let width = constant.ty.bits();
         let bits = constant.bits & u128::MAX >> 128u32.saturating_sub(width);
         let constant = PooledConstant { bits, ..constant };
-        *self.constant_index.entry((width, bits)).or_insert_with(|| {
+        *self.constant_index.entry((width, bits, constant.high_bits)).or_insert_with(|| {
             self.constants.push(constant);
             self.constants.len() as u32 - 1
         })

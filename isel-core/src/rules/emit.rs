@@ -11,7 +11,7 @@ use crate::symbol::Symbol;
 use crate::target::tables::{InstructionInfo, OperandInfo};
 use crate::target::{Class, Opcode, Register, Relocation, Role, Subtarget};
 use isel_ops::convention::Duty;
-use isel_ops::{Flags, Op, Type};
+use isel_ops::{Const, Flags, Op, Type};
 
 /// The pattern compiler allows no more.
 pub(crate) const MAX_PARTS: usize = 8;
@@ -263,10 +263,15 @@ impl Emitter<'_> {
     /// The address of a copy of a constant in memory.
     pub fn pooled(&mut self, id: NodeId) -> Operand {
         let node = self.dag.node(id);
-        let index = self
-            .function
-            .frame
-            .pool_constant(PooledConstant { ty: node.ty, bits: node.payload as u128 });
+        let constant = if node.op == Op::SPLAT {
+            let bits = node.ty.lane().bits();
+            let lane = Const::new(self.dag.node(node.operands[0]).payload as i64, bits).unsigned();
+            let fill = |all: PooledConstant, index| all.with_bits(index * bits, lane);
+            (0..node.ty.lanes()).fold(PooledConstant::new(node.ty, 0), fill)
+        } else {
+            PooledConstant::new(node.ty, node.payload as u128)
+        };
+        let index = self.function.frame.pool_constant(constant);
         Operand::Symbol { symbol: Symbol::Constant(index), offset: 0, relocation: None }
     }
 

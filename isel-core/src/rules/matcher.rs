@@ -213,6 +213,13 @@ impl<'a> Matcher<'a> {
         self.node(id).space()
     }
 
+    /// Whether the address of an access is a multiple of its size.
+    #[inline]
+    pub fn is_aligned(&self, id: NodeId) -> bool {
+        let node = self.node(id);
+        node.align() >= node.narrow().bytes() as u64
+    }
+
     #[inline]
     pub fn has_flags(&self, id: NodeId, flags: u16) -> bool {
         self.node(id).flags.contains(Flags::from_raw(flags))

@@ -36,6 +36,15 @@ pub(crate) fn is_tuple(subtarget: Subtarget, ty: Type) -> bool {
     subtarget.home(ty).is_some_and(|home| home.is_tuple) && subtarget.home(ty.lane()).is_some()
 }
 
+/// Whether a node only puts a register in the low part of a wider one. No rule beats that.
+#[inline]
+pub(crate) fn only_widens(dag: &Dag, subtarget: &Subtarget, id: NodeId) -> bool {
+    let node = dag.node(id);
+    node.op == Op::CONCAT
+        && dag.node(node.operands[1]).op == Op::UNDEF
+        && plan(dag, *subtarget, id).is_some()
+}
+
 /// How subregisters alone make a node, if they do.
 pub(crate) fn plan(dag: &Dag, subtarget: Subtarget, id: NodeId) -> Option<Plan> {
     let node = dag.node(id);

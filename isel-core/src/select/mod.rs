@@ -94,9 +94,12 @@ impl Selector {
         let start = self.captures.len();
         let mut matcher = Matcher::new(dag, subtarget, &self.usage, &mut self.captures, floor);
         matcher.origin = origin;
-        let mut rule = (tables.select)(&mut matcher, id);
-        if rule == NO_RULE {
-            rule = (tables.select)(matcher.at_any_price(), id);
+        let mut rule = NO_RULE;
+        if !tuples::only_widens(dag, subtarget, id) {
+            rule = (tables.select)(&mut matcher, id);
+            if rule == NO_RULE {
+                rule = (tables.select)(matcher.at_any_price(), id);
+            }
         }
         if rule == NO_RULE
             && let Some(plan) = tuples::plan(dag, *subtarget, id)

@@ -197,7 +197,12 @@ impl<'p> Image<'p> {
             size.next_power_of_two(),
             Kind::Writable,
         )?;
-        self.memory.store(address, &Value::defined(Bits::new(bits, constant.bits)), bits)?;
+        for (start, half) in (0..bits).step_by(128).zip([constant.bits, constant.high_bits]) {
+            let width = (bits - start).min(128);
+            let below = if self.memory.big_endian { bits - start - width } else { start };
+            let value = Value::defined(Bits::new(width, half));
+            self.memory.store(address + below as u64 / 8, &value, width)?;
+        }
         self.memory.seal(address);
         Ok(address)
     }

@@ -94,7 +94,7 @@ pub struct Memory {
     own_window: Option<Window>,
     /// Region `n` starts at `n + 1 << shift`, so that an address needs nearly all its bits.
     shift: u32,
-    big_endian: bool,
+    pub big_endian: bool,
     stack_pointer: u64,
     /// Buffers of objects that are gone.
     spare: Vec<Object>,

@@ -32,6 +32,10 @@ impl Lowering<'_, '_> {
             (Intrinsic::MaskedLoad, [address, mask, others]) => {
                 Some(smallvec![self.masked_load(call, address, mask, others)?])
             }
+            (Intrinsic::MaskedStore, [vector, address, mask]) => {
+                self.masked_store(call, vector, address, mask)?;
+                Some(Values::new())
+            }
             (Intrinsic::Truth(holds), _) => {
                 Some(smallvec![self.builder.int(Type::I1, holds as i64)])
             }

@@ -1,13 +1,14 @@
-//! Masked loads. llc's preparation of GPU IR makes them of runs of loads with gaps.
+//! Masked loads and stores, gathers and scatters.
 
 use super::Lowering;
 use crate::body::{Call, Constant, Memory, Operand, Source, span};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::types::Ty;
 use isel_core::{Ordering, Type, Value};
 
 impl Lowering<'_, '_> {
-    /// Loads each run of wanted lanes as a vector of its own.
+    /// With a constant mask, each run of wanted lanes is a vector of its own. llc's preparation of
+    /// GPU IR makes those of runs of loads with gaps.
     #[cold]
     pub(super) fn masked_load(
         &mut self,
@@ -19,13 +20,11 @@ impl Lowering<'_, '_> {
         let (base, mut vector) = (self.scalar(address)?, self.scalar(others)?);
         let (lane, count) = (vector.ty().lane(), vector.ty().lanes() as usize);
         let fits = |wanted: &Vec<bool>| wanted.len() == count && lane.bits().is_multiple_of(8);
-        let (Ty::Pointer(space), Some(wanted)) = (address.ty, self.truths(mask).filter(fits))
-        else {
-            let what = "`llvm.masked.load` without a list of constants as its mask, or of bits";
-            return Err(Fault::unsupported(self.at, what));
+        let memory = self.masked_memory(call, 0, address);
+        let Some(wanted) = self.truths(mask).filter(fits).filter(|_| !base.ty().is_vector()) else {
+            let mask = self.scalar(mask)?;
+            return Ok(self.builder.masked_load(base, mask, vector, memory.access()));
         };
-        let align = self.body.arguments[call.arguments.start as usize].align.unwrap_or(1);
-        let memory = Memory { align, space, ordering: Ordering::Plain, volatile: false };
         let mut first = 0;
         for run in wanted.chunk_by(|a, b| a == b) {
             let (offset, length) = (first * lane.bytes(), run.len() as u32);
@@ -42,6 +41,27 @@ impl Lowering<'_, '_> {
             first += length;
         }
         Ok(vector)
+    }
+
+    #[cold]
+    pub(super) fn masked_store(
+        &mut self,
+        call: &Call,
+        vector: &Operand,
+        address: &Operand,
+        mask: &Operand,
+    ) -> Result<()> {
+        let access = self.masked_memory(call, 1, address).access();
+        let (vector, address, mask) =
+            (self.scalar(vector)?, self.scalar(address)?, self.scalar(mask)?);
+        self.builder.masked_store(vector, address, mask, access);
+        Ok(())
+    }
+
+    fn masked_memory(&self, call: &Call, position: usize, address: &Operand) -> Memory {
+        let align = self.body.arguments[call.arguments.start as usize + position].align;
+        let space = if let Ty::Pointer(space) = self.types.lane(address.ty) { space } else { 0 };
+        Memory { align: align.unwrap_or(1), space, ordering: Ordering::Plain, volatile: false }
     }
 
     fn truths(&self, mask: &Operand) -> Option<Vec<bool>> {

@@ -56,7 +56,12 @@ pub fn write_function(
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
-        put!(out, "id: ", id, ", value: 'i", bits, " ", constant.bits, "', alignment: ", align);
+        put!(out, "id: ", id, ", value: 'i", bits, " ");
+        match constant.high_bits {
+            0 => put!(out, constant.bits),
+            high => put!(out, &*format!("u0x{high:x}{:032x}", constant.bits)),
+        }
+        put!(out, "', alignment: ", align);
     });
     write_jump_tables(out, function);
     put!(out, "body: |\n");

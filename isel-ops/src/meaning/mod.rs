@@ -9,7 +9,7 @@ mod integer;
 mod undefined;
 mod vector;
 
-pub use vector::lane_start;
+pub use vector::{BLOCK_BITS, lane_start};
 
 use crate::{Cond, Flags, Op, Type};
 

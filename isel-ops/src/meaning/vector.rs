@@ -9,7 +9,25 @@ pub fn lane_start(ty: Type, lane: u32, big_endian: bool) -> u32 {
     ty.lane().bits() * if big_endian { ty.lanes() - 1 - lane } else { lane }
 }
 
+/// The operations whose names start with `block` treat each run of this many bits on its own.
+pub const BLOCK_BITS: u32 = 128;
+
+const LOW_CONVERSIONS: [(Op, Op); 6] = [
+    (Op::ZEXT, Op::ZEXT_LOW),
+    (Op::SEXT, Op::SEXT_LOW),
+    (Op::FPEXT, Op::FPEXT_LOW),
+    (Op::SITOFP, Op::SITOFP_LOW),
+    (Op::FPTRUNC, Op::FPTRUNC_LOW),
+    (Op::FPTOSI, Op::FPTOSI_LOW),
+];
+
 impl Op {
+    /// The form of a conversion for vectors with different numbers of lanes.
+    #[doc(hidden)]
+    pub fn on_low_lanes(self) -> Option<Op> {
+        LOW_CONVERSIONS.iter().find(|pair| pair.0 == self).map(|pair| pair.1)
+    }
+
     /// For an operation that merges two vectors of `lanes` lanes in a fixed way, where a lane of
     /// the result comes from. The lanes of the second vector are numbered after those of the first.
     #[doc(hidden)]
@@ -25,6 +43,23 @@ impl Op {
             _ => return None,
         })
     }
+
+    /// The same for the two zips of blocks, on a vector of this type.
+    #[doc(hidden)]
+    pub fn source_lane_in_block(self, lane: u32, ty: Type) -> Option<u32> {
+        let whole = match self {
+            Op::BLOCK_ZIP_LOW => Op::ZIP_LOW,
+            Op::BLOCK_ZIP_HIGH => Op::ZIP_HIGH,
+            _ => return None,
+        };
+        let count = block_lanes(ty);
+        let own = whole.source_lane(lane % count, count)?;
+        Some(own / count * ty.lanes() + lane / count * count + own % count)
+    }
+}
+
+fn block_lanes(ty: Type) -> u32 {
+    (BLOCK_BITS / ty.lane().bits()).clamp(1, ty.lanes())
 }
 
 type Lanes<D> = Vec<Value<<D as Domain>::Bits>>;
@@ -54,6 +89,31 @@ pub(super) fn evaluate<D: Domain>(
             return Some(this.widened(lane));
         }
         _ if op >= Op::REDUCE_ADD => return this.reduce(first),
+        Op::SIGN_BITS => return this.sign_bits(first),
+        Op::SPLAT_FIRST => vec![this.split(operands, ty).swap_remove(0); count],
+        Op::SWIZZLE | Op::MIX => this.by_selectors(operands),
+        Op::BLOCK_ZIP_LOW | Op::BLOCK_ZIP_HIGH => {
+            let both = this.split(operands, ty);
+            let source = |lane| both.get(op.source_lane_in_block(lane, ty)? as usize).cloned();
+            (0..ty.lanes()).map(source).collect::<Option<_>>()?
+        }
+        Op::BLOCK_SLIDE => {
+            let (both, count) = (this.joined_blocks(operands, ty), block_lanes(ty) as usize);
+            let windows = both.chunks(2 * count).flat_map(|own| own.windows(count).take(count));
+            windows.map(|window| this.pick(window, last)).collect()
+        }
+        Op::BLOCK_LOOKUP => this.look_up_in_blocks(first, last),
+        Op::BLOCK_PACK | Op::BLOCK_PACK_UNSIGNED => this.pack(operands)?,
+        _ if let Some(&(each, _)) = LOW_CONVERSIONS.iter().find(|pair| pair.1 == op) => {
+            let sources = this.split(operands, from);
+            let lane = |lane: usize| match sources.get(lane) {
+                Some(source) => this.scalar(each, ty.lane(), &[source]),
+                None => Some(Value::unspecified(this.domain, bits)),
+            };
+            (0..count).map(lane).collect::<Option<_>>()?
+        }
+        Op::UMUL_HALVES | Op::SMUL_HALVES => this.multiply_halves(operands)?,
+        Op::SELECT_LANES => this.select(operands),
         Op::SPLAT => vec![first.resized(this.domain, bits); count],
         Op::COUNT_FROM => {
             let start = first.resized(this.domain, bits);
@@ -128,6 +188,93 @@ impl<D: Domain> Vectors<'_, D> {
             self.scalar(Op::SEXT, ty.lane(), &[&holds])
         };
         (0..count).map(lane).collect()
+    }
+
+    fn sign_bits(&mut self, vector: &Value<D::Bits>) -> Option<Value<D::Bits>> {
+        let from = self.operation.from;
+        let lanes = self.split(&[vector], from).into_iter().take(32);
+        let signs: Lanes<D> =
+            lanes.map(|lane| lane.slice(self.domain, from.lane().bits() - 1, 1)).collect();
+        let signs = signs.into_iter().reduce(|low, high| high.concat(self.domain, &low))?;
+        Some(self.widened(signs))
+    }
+
+    fn by_selectors(&mut self, operands: &[&Value<D::Bits>]) -> Lanes<D> {
+        let Operation { op, ty, .. } = self.operation;
+        let sources = [0, 1].map(|side| self.split(&operands[side..=side], ty));
+        let lane = |lane: usize| {
+            let (choices, width) = match op {
+                Op::MIX => (sources.iter().map(|source| source[lane].clone()).collect(), 1),
+                _ => (sources[lane % 4 / 2].chunks(4).nth(lane / 4).unwrap_or(&[]).to_vec(), 2),
+            };
+            let selector = operands[2].slice(self.domain, lane as u32 % 8 * width, width);
+            self.pick(&choices, &selector)
+        };
+        (0..ty.lanes() as usize).map(lane).collect()
+    }
+
+    /// For each block, its lanes in the first operand and then those in the second.
+    fn joined_blocks(&mut self, operands: &[&Value<D::Bits>], ty: Type) -> Lanes<D> {
+        let [a, b] = [0, 1].map(|side| self.split(&operands[side..=side], ty));
+        let count = block_lanes(ty) as usize;
+        a.chunks(count).zip(b.chunks(count)).flat_map(|(a, b)| [a, b].concat()).collect()
+    }
+
+    fn look_up_in_blocks(&mut self, table: &Value<D::Bits>, indices: &Value<D::Bits>) -> Lanes<D> {
+        let ty = self.operation.ty;
+        let (bits, count) = (ty.lane().bits(), block_lanes(ty) as usize);
+        let (table, indices) = (self.split(&[table], ty), self.split(&[indices], ty));
+        let zero = Value::defined(self.domain.constant(bits, 0));
+        let blocks = table.chunks(count).flat_map(|block| std::iter::repeat_n(block, count));
+        let lane = |(block, index): (&[Value<D::Bits>], Value<D::Bits>)| {
+            let low = index.slice(self.domain, 0, count.ilog2().max(1));
+            let (found, sign) = (self.pick(block, &low), index.slice(self.domain, bits - 1, 1));
+            self.pick(&[found, zero.clone()], &sign)
+        };
+        blocks.zip(indices).map(lane).collect()
+    }
+
+    fn pack(&mut self, operands: &[&Value<D::Bits>]) -> Option<Lanes<D>> {
+        let Operation { op, ty, from, .. } = self.operation;
+        let bits = ty.lane().bits();
+        let least = if op == Op::BLOCK_PACK { -1 << (bits - 1) } else { 0 };
+        let [least, greatest] = [least, least + (1 << bits) - 1]
+            .map(|bound| Value::defined(self.domain.constant(2 * bits, bound)));
+        let wide = self.joined_blocks(operands, from);
+        let lane = |lane| {
+            let raised = self.scalar(Op::SMAX, from.lane(), &[lane, &least])?;
+            let bounded = self.scalar(Op::SMIN, from.lane(), &[&raised, &greatest])?;
+            Some(bounded.slice(self.domain, 0, bits))
+        };
+        wide.iter().map(lane).collect()
+    }
+
+    fn multiply_halves(&mut self, operands: &[&Value<D::Bits>]) -> Option<Lanes<D>> {
+        let Operation { op, ty, .. } = self.operation;
+        let half = Type::int(ty.lane().bits() / 2)?;
+        let op = if op == Op::SMUL_HALVES { Op::SEXT } else { Op::ZEXT };
+        let extension = Operation { op, ty: ty.lane(), from: half, ..self.operation };
+        let lanes = self.split(operands, ty);
+        let extend = |lane: &Value<D::Bits>| {
+            let low = lane.slice(self.domain, 0, half.bits());
+            evaluate_scalar(self.domain, &extension, &[&low])
+        };
+        let factors: Lanes<D> = lanes.iter().map(extend).collect::<Option<_>>()?;
+        let (a, b) = factors.split_at(ty.lanes() as usize);
+        a.iter().zip(b).map(|(a, b)| self.scalar(Op::MUL, ty.lane(), &[a, b])).collect()
+    }
+
+    fn select(&mut self, operands: &[&Value<D::Bits>]) -> Lanes<D> {
+        let ty = self.operation.ty;
+        let [mask, a, b] = [0, 1, 2].map(|side| self.split(&operands[side..=side], ty));
+        let poison = Value::unspecified(self.domain, ty.lane().bits());
+        let lane = |((mask, a), b): ((&Value<D::Bits>, _), _)| {
+            let inverse = Value { bits: Maths(self.domain).not(&mask.bits), ..mask.clone() };
+            let [is_set, is_clear] = [&inverse, mask].map(|it| self.certainly(Cond::Eq, it, 0));
+            let otherwise = self.choose(&is_clear, b, &poison);
+            self.choose(&is_set, a, &otherwise)
+        };
+        mask.iter().zip(&a).zip(&b).map(lane).collect()
     }
 
     fn reduce(&mut self, vector: &Value<D::Bits>) -> Option<Value<D::Bits>> {

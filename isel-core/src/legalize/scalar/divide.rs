@@ -51,7 +51,7 @@ impl<A: Above> Legalizer<'_, A> {
             let reaches = self.compare_constant(Cond::Uge, dividend, divisor.signed());
             return self.convert(Op::ZEXT, dividend.ty, reaches);
         }
-        let limit = (!self.graph.zeros(dividend.node)).unsigned();
+        let limit = Const::new((!self.graph.zeros(dividend.node)).signed(), width).unsigned();
         let (mut multiplier, mut shift) = magic(divisor.unsigned(), limit, width);
         let mut scaled = dividend;
         let twos = divisor.trailing_zeros();

@@ -41,7 +41,7 @@ impl<A: Above> Legalizer<'_, A> {
         let held: Vec<Words> = operands.iter().map(|&operand| self.parts(operand)).collect();
         let one = |index: usize| {
             let own: Words = held.iter().map(|parts| parts[index]).collect();
-            self.attempt(op, part, &own, extra)
+            self.attempt_lanewise(op, part, &own, extra)
         };
         let parts = (0..held[0].len()).map(one).collect::<Option<Words>>()?;
         Some(self.join(ty, &parts))
@@ -91,6 +91,21 @@ impl<A: Above> Legalizer<'_, A> {
                 let swapped = self.gather(bytes, &[source], &mask);
                 self.convert(Op::BITCAST, ty, swapped)
             }
+            Op::SADD_SAT | Op::SSUB_SAT if self.serves_parts(Op::SELECT_LANES, ty, 3) => {
+                let is_sum = op == Op::SADD_SAT;
+                let wrapped = self.op(if is_sum { Op::ADD } else { Op::SUB }, &[a, b]);
+                let has_fallen = self.compare(Cond::Slt, wrapped, a);
+                let should_fall =
+                    self.compare_constant(if is_sum { Cond::Slt } else { Cond::Sgt }, b, 0);
+                let overflows = self.op(Op::XOR, &[has_fallen, should_fall]);
+                let sign = self.op_constant(Op::SRA, wrapped, bits - 1);
+                let limit = self.op_constant(Op::XOR, sign, 1 << (bits - 1));
+                self.select(overflows, limit, wrapped)
+            }
+            Op::SHL | Op::SRL | Op::SRA => self.shift_lanes(op, a, b)?,
+            Op::MUL => self.multiply_by_halves(a, b)?,
+            Op::SDIV | Op::UDIV | Op::SREM | Op::UREM => self.divide_lanes(op, a, b)?,
+            Op::CTPOP | Op::CTLZ | Op::CTTZ | Op::BITREVERSE => self.on_bits_of_lanes(op, a)?,
             Op::FMULADD => {
                 let product = self.op(Op::FMUL, &operands[..2]);
                 self.op(Op::FADD, &[product, b])

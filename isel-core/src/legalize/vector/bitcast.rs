@@ -74,6 +74,9 @@ impl<A: Above> Legalizer<'_, A> {
     /// Gives each lane of a mask its bit's value, and sums them.
     fn mask_to_bits(&mut self, to: Type, mask: Value) -> Option<Value> {
         let wide = self.mask_lanes(mask).filter(|_| to.is_int())?;
+        if let Some(bits) = self.mask_by_signs(mask) {
+            return Some(bits);
+        }
         let (lane, is_big_endian) = (wide.ty.lane(), self.target().is_big_endian());
         let count =
             Some(to.bits().min(lane.bits())).filter(|&count| to.bits().is_multiple_of(count))?;

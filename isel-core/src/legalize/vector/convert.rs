@@ -4,6 +4,7 @@ use super::mask::is_mask;
 use super::vector_of;
 use crate::graph::Value;
 use crate::legalize::{Above, Legalizer, Words, int_type};
+use isel_ops::meaning::BLOCK_BITS;
 use isel_ops::{Cond, Op, Type};
 
 impl<A: Above> Legalizer<'_, A> {
@@ -42,7 +43,35 @@ impl<A: Above> Legalizer<'_, A> {
             let middle = builder.convert(first, middle, vector);
             Some(builder.convert(second, to, middle))
         };
+        // Of a block that fills two, zips with zeros are the cheaper.
+        let is_zip = op == Op::ZEXT
+            && wide == 2 * narrow
+            && self.legality.part_type(to)?.bits() == BLOCK_BITS
+            && to.bits() > BLOCK_BITS;
+        if !is_zip && let Some(done) = self.by_low_lanes(op, to, vector) {
+            return Some(done);
+        }
+        let has_blocks = self.has_blocks(self.legality.part_type(to)?);
         match op {
+            // Such machines convert only signed lanes, and only of 32 bits.
+            Op::SITOFP | Op::UITOFP if has_blocks && narrow < 32 => {
+                let extension = if op == Op::SITOFP { Op::SEXT } else { Op::ZEXT };
+                by_way_of(self, extension, ints(32), Op::SITOFP)
+            }
+            Op::FPTOSI | Op::FPTOUI if has_blocks && wide < 32 => {
+                by_way_of(self, Op::FPTOSI, ints(32), Op::TRUNC)
+            }
+            // One lookup picks the lanes of one block, and once the others are clear they pack freely.
+            Op::TRUNC if has_blocks && narrow > 2 * wide && !self.holds_mask(vector) => {
+                if vector.ty.bits() <= BLOCK_BITS
+                    && self.serves(Op::BLOCK_LOOKUP, vector_of(Type::I8, 16), 2)
+                {
+                    return self.truncate_by_unzip(to, vector);
+                }
+                let kept = self.op_constant(Op::AND, vector, (1 << wide) - 1);
+                let mut widths = (wide.ilog2()..narrow.ilog2()).rev();
+                widths.try_fold(kept, |own, log| self.truncate_by_unzip(ints(1 << log), own))
+            }
             Op::ZEXT | Op::SEXT if wide > 2 * narrow => by_way_of(self, op, ints(2 * narrow), op),
             Op::TRUNC if narrow > 2 * wide => by_way_of(self, op, ints(narrow / 2), op),
             Op::ZEXT | Op::SEXT => {
@@ -66,6 +95,32 @@ impl<A: Above> Legalizer<'_, A> {
             }
             _ => self.in_chunks(op, to, vector),
         }
+    }
+
+    /// Attempts a conversion between two registers, of as many lanes as both have.
+    pub(super) fn convert_low_lanes(&mut self, op: Op, to: Type, part: Value) -> Option<Value> {
+        let op = if to.lanes() == part.ty.lanes() { op } else { op.on_low_lanes()? };
+        self.attempt_plain(op, to, &[part])
+    }
+
+    /// On machines that shuffle blocks, the wider lanes fill their registers and the others need not.
+    fn by_low_lanes(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        let wider = if to.bits() > vector.ty.bits() { to } else { vector.ty };
+        let part = self.legality.part_type(wider).filter(|_| to.bits() != vector.ty.bits())?;
+        op.on_low_lanes().filter(|_| self.has_blocks(part))?;
+        [part.lanes(), part.lanes() / 2].into_iter().find_map(|lanes| {
+            let [result, source] = [to, vector.ty].map(|ty| vector_of(ty.lane(), lanes));
+            let [result, source] =
+                [self.legality.part_type(result)?, self.legality.part_type(source)?];
+            (result.lanes().min(source.lanes()) == lanes).then_some(())?;
+            let convert = |start| {
+                let chunk = self.subvector(vector, start, lanes).retype(source);
+                Some(self.convert_low_lanes(op, result, chunk)?.retype(vector_of(to.lane(), lanes)))
+            };
+            let chunks =
+                (0..to.lanes()).step_by(lanes as usize).map(convert).collect::<Option<Words>>()?;
+            Some(self.gather(to, &chunks, &(0..to.lanes()).map(Some).collect::<Vec<_>>()))
+        })
     }
 
     /// Attempts the conversion on as many lanes at a time as a part of either type has.
@@ -92,7 +147,9 @@ impl<A: Above> Legalizer<'_, A> {
 
     fn extend_by_zip(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
         let (halves, lanes) = (Self::halves_of(to, vector.ty)?, to.lanes());
+        let has_blocks = self.has_blocks(self.legality.part_type(to)?);
         let fill = match op {
+            Op::SEXT if has_blocks && self.holds_mask(vector) => vector,
             Op::SEXT => self.op_constant(Op::SRA, vector, vector.ty.lane().bits() as i64 - 1),
             _ => self.int(vector.ty, 0),
         };
@@ -104,9 +161,12 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     fn truncate_by_unzip(&mut self, to: Type, vector: Value) -> Option<Value> {
-        let halves = self.convert(Op::BITCAST, Self::halves_of(vector.ty, to)?, vector);
-        let low = self.target().is_big_endian() as u32;
-        let mask: Vec<_> = (0..to.lanes()).map(|lane| Some(2 * lane + low)).collect();
-        Some(self.gather(to, &[halves], &mask))
+        let ratio = vector.ty.bits() / to.bits();
+        let pieces =
+            to.lane().vector(ratio * to.lanes()).filter(|it| it.bits() == vector.ty.bits())?;
+        let pieces = self.convert(Op::BITCAST, pieces, vector);
+        let low = if self.target().is_big_endian() { ratio - 1 } else { 0 };
+        let mask: Vec<_> = (0..to.lanes()).map(|lane| Some(ratio * lane + low)).collect();
+        Some(self.gather(to, &[pieces], &mask))
     }
 }

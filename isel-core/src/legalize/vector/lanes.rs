@@ -1,5 +1,6 @@
 //! Putting lanes into vectors, and taking them out.
 
+use super::halves::half_type;
 use super::vector_of;
 use crate::graph::{Access, Value};
 use crate::legalize::{Above, Legalizer, Words};
@@ -69,6 +70,11 @@ impl<A: Above> Legalizer<'_, A> {
     pub(super) fn lacks_lane_rule(&mut self, op: Op, vector: Type) -> bool {
         let part = self.legality.packed_type(vector).filter(|_| !self.graph.as_read);
         let Some(part) = part.filter(|part| part.lanes() > FEW_LANES) else { return false };
+        let part = half_type(part).filter(|_| self.has_two_blocks(part)).unwrap_or(part);
+        self.lacks_rule_for_last_lane(op, part)
+    }
+
+    fn lacks_rule_for_last_lane(&mut self, op: Op, part: Type) -> bool {
         let Some(register) = self.legality.lane_register(part) else { return false };
         let (whole, index) = (self.undefined(part), self.index(part.lanes() - 1));
         if op == Op::EXTRACT {
@@ -110,13 +116,19 @@ impl<A: Above> Legalizer<'_, A> {
         Err((part, index))
     }
 
-    fn pooled_lane(&mut self, load: Value, index: u32) -> Option<Value> {
-        let address = self.graph.dag.node(self.graph.dag.node(load.node).operands[0]);
+    /// The constant that a register was loaded with, if it is all of one in the pool.
+    pub(super) fn pooled_constant(&self, register: Value) -> Option<PooledConstant> {
+        let load = Some(self.graph.dag.node(register.node)).filter(|node| node.op == Op::LOAD)?;
+        let address = self.graph.dag.node(load.operands[0]);
         let Symbol::Constant(entry) = (address.op == Op::SYMBOL).then(|| address.symbol())? else {
             return None;
         };
+        Some(self.graph.dag.frame.constants[entry as usize])
+    }
+
+    fn pooled_lane(&mut self, load: Value, index: u32) -> Option<Value> {
         let start = lane_start(load.ty, index, self.target().is_big_endian());
-        let bits = self.graph.dag.frame.constants[entry as usize].bits >> start;
+        let bits = self.pooled_constant(load)?.bits_from(start);
         let ty = load.ty.lane();
         Some(if ty.is_int() { self.int(ty, bits as i64) } else { self.float(ty, bits) })
     }
@@ -128,10 +140,7 @@ impl<A: Above> Legalizer<'_, A> {
         };
         let ty = part.ty.lane();
         let taken = match self.legality.lane_register(part.ty) {
-            Some(_) => {
-                let index = self.index(index);
-                self.attempt_extract(part, index)
-            }
+            Some(_) => self.attempt_extract_at(part, index),
             None => self.in_registers(part).map(|(view, count)| {
                 let mut words: Words =
                     (0..count).map(|word| self.lane_of_part(view, index * count + word)).collect();
@@ -142,6 +151,15 @@ impl<A: Above> Legalizer<'_, A> {
         taken.unwrap_or_else(|| {
             let index = self.int(self.legality.pointer, index as i64);
             self.through_memory(part, None, index)
+        })
+    }
+
+    fn attempt_extract_at(&mut self, part: Value, index: u32) -> Option<Value> {
+        let (position, count) = (self.index(index), part.ty.lanes() / 2);
+        self.attempt_extract(part, position).or_else(|| {
+            self.has_two_blocks(part.ty).then_some(())?;
+            let half = self.half(part, index >= count)?;
+            self.attempt_extract_at(half, index % count)
         })
     }
 
@@ -180,7 +198,7 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     /// A lane as an operand. A constant has its sign, so that patterns can write `splat(-1)`.
-    fn lane_operand(&mut self, lane: Value) -> Value {
+    pub(super) fn lane_operand(&mut self, lane: Value) -> Value {
         let register = self.register(lane);
         match self.constant_of(lane) {
             _ if !lane.ty.is_int() => register,
@@ -245,7 +263,8 @@ impl<A: Above> Legalizer<'_, A> {
         let mut all = vec![gap; ty.lanes() as usize];
         given.iter().zip(&operands).for_each(|(lane, &operand)| all[lane.0 as usize] = operand);
         let built = Op::build_vector(all.len()).and_then(|op| self.attempt_plain(op, ty, &all));
-        if let Some(built) = built.or_else(|| self.pooled_part(ty, &given)) {
+        let built = built.or_else(|| self.pooled_part(ty, &given));
+        if let Some(built) = built.or_else(|| self.blocks_from_lanes(ty, lanes, &given)) {
             return built;
         } else if given.len() > FEW_LANES as usize
             && self.lacks_lane_rule(Op::INSERT, ty)
@@ -259,6 +278,22 @@ impl<A: Above> Legalizer<'_, A> {
         let rest = &given[begun.is_some() as usize..];
         let begun = begun.unwrap_or_else(|| self.undefined(ty));
         rest.iter().fold(begun, |part, &(index, lane)| self.part_with_lane(part, lane, index))
+    }
+
+    /// `None` where rules insert the lanes one by one.
+    fn blocks_from_lanes(
+        &mut self,
+        ty: Type,
+        lanes: &[Option<Value>],
+        given: &[(u32, Value)],
+    ) -> Option<Value> {
+        if let Some(half) = half_type(ty).filter(|_| self.has_two_blocks(ty)) {
+            let (low, high) = lanes.split_at(lanes.len().min(half.lanes() as usize));
+            let halves = [low, high].map(|own| self.part_from_lanes(half, own));
+            return self.joined_halves(halves);
+        }
+        (self.has_blocks(ty) && self.lacks_rule_for_last_lane(Op::INSERT, ty)).then_some(())?;
+        self.block_from_lanes(ty, given)
     }
 
     fn part_from_words(&mut self, ty: Type, given: &[(u32, Value)]) -> Value {
@@ -282,12 +317,16 @@ impl<A: Above> Legalizer<'_, A> {
 
     fn pooled_part(&mut self, ty: Type, given: &[(u32, Value)]) -> Option<Value> {
         let is_big_endian = self.target().is_big_endian();
-        let place = |bits: u128, &(index, lane): &(u32, Value)| {
-            let constant: Const = self.constant_of(lane)?;
-            Some(bits | (constant.unsigned() as u128) << lane_start(ty, index, is_big_endian))
+        let place = |all: PooledConstant, &(index, lane): &(u32, Value)| {
+            let start = lane_start(ty, index, is_big_endian);
+            Some(all.with_bits(start, self.constant_of(lane)?.unsigned()))
         };
-        let bits = (ty.bits() <= u128::BITS).then(|| given.iter().try_fold(0, place))??;
-        let entry = self.graph.dag.frame.pool_constant(PooledConstant { ty, bits });
+        // The lanes of a longer tuple are better made one by one.
+        let is_packed = self.legality.packed_type(ty).is_some();
+        (ty.bits() <= if is_packed { PooledConstant::MAX_BITS } else { u128::BITS })
+            .then_some(())?;
+        let constant = given.iter().try_fold(PooledConstant::new(ty, 0), place)?;
+        let entry = self.graph.dag.frame.pool_constant(constant);
         let traits = Traits(Traits::local(ty.bytes() as u64).0 | Traits::POOLED);
         let address = self.symbol(Symbol::Constant(entry), traits, 0);
         let access = Access::aligned(ty.bytes() as u64).invariant();
@@ -332,7 +371,8 @@ impl<A: Above> Legalizer<'_, A> {
         let changed = match self.legality.lane_register(part.ty) {
             Some(_) => {
                 let operands = [part, self.lane_operand(lane), self.index(index)];
-                self.attempt_plain(Op::INSERT, part.ty, &operands)
+                let inserted = self.attempt_plain(Op::INSERT, part.ty, &operands);
+                inserted.or_else(|| self.blocks_with_lane(part, lane, index))
             }
             None => self.in_registers(part).and_then(|(mut view, count)| {
                 for (at, word) in (index * count..).zip(self.lane_words(lane, view.ty)) {
@@ -345,6 +385,34 @@ impl<A: Above> Legalizer<'_, A> {
             let index = self.int(self.legality.pointer, index as i64);
             self.through_memory(part, Some(lane), index)
         })
+    }
+
+    fn blocks_with_lane(&mut self, part: Value, lane: Value, index: u32) -> Option<Value> {
+        let (ty, count) = (part.ty, part.ty.lanes() / 2);
+        if self.has_two_blocks(ty) {
+            let mut halves = [self.half(part, false)?, self.half(part, true)?];
+            let own = &mut halves[(index / count) as usize];
+            *own = self.with_lane(*own, lane, index % count);
+            return self.joined_halves(halves);
+        }
+        self.has_blocks(ty).then_some(())?;
+        // A vector that is filled lane after lane is best built at once.
+        let scalar = |own| match own == index {
+            true => Some(Some(lane)),
+            false => self
+                .scalar_in_lane(part, own)
+                .filter(|&it| self.constant_of(it).is_none())
+                .map(Some),
+        };
+        if let Some(lanes) = (0..ty.lanes()).map(scalar).collect::<Option<Vec<_>>>()
+            && self.lacks_rule_for_last_lane(Op::INSERT, ty)
+        {
+            return Some(self.part_from_lanes(ty, &lanes));
+        }
+        let lane = self.lane_operand(lane);
+        let new = self.attempt_plain(Op::FIRST_LANE, ty, &[lane])?;
+        let origin = |own| Some(if own == index { (new, 0) } else { (part, own) });
+        self.gather_blocks(ty, &(0..ty.lanes()).map(origin).collect::<Vec<_>>())
     }
 
     /// The lane at an index that is not constant, or with `new`, the vector with that lane replaced.

@@ -45,26 +45,63 @@ impl<A: Above> Legalizer<'_, A> {
         }
     }
 
+    /// A mask as an integer with a bit for each lane, if `sign_bits` serves.
+    pub(super) fn mask_by_signs(&mut self, mask: Value) -> Option<Value> {
+        let (mut wide, to) = (self.mask_lanes(mask)?, Type::int(mask.ty.lanes())?);
+        let bytes = self.legality.packed_type(vector_of(Type::I8, 1))?;
+        (!self.target().is_big_endian() && self.serves_from(Op::SIGN_BITS, Type::I32, bytes, 1))
+            .then_some(())?;
+        // Narrowing is cheaper than joining the bits of several registers.
+        while wide.ty.lane() != Type::I8 {
+            if let [part] = self.parts(wide)[..]
+                && let Some(signs) = self.signs_of(part)
+            {
+                return Some(self.resize(Op::ZEXT, to, signs));
+            }
+            let narrow = Type::int(wide.ty.lane().bits() / 2)?.vector(wide.ty.lanes())?;
+            wide = self.convert(Op::TRUNC, narrow, wide);
+        }
+        let mut all = self.int(to, 0);
+        for (index, part) in (0..).zip(self.parts(wide)) {
+            let signs = self.signs_of(part)?;
+            let signs = self.resize(Op::ZEXT, to, signs);
+            let placed = self.op_constant(Op::SHL, signs, index * part.ty.lanes() as i64);
+            all = self.op(Op::OR, &[all, placed]);
+        }
+        Some(all)
+    }
+
+    fn signs_of(&mut self, part: Value) -> Option<Value> {
+        if let Some(signs) = self.attempt_plain(Op::SIGN_BITS, Type::I32, &[part]) {
+            self.graph.assume_extended(signs.node, part.ty.lanes(), Op::ZEXT);
+            return Some(signs);
+        }
+        (part.ty.lane() == Type::I8 && self.has_two_blocks(part.ty)).then_some(())?;
+        let [low, high] = [self.half(part, false)?, self.half(part, true)?];
+        let [low, high] = [self.signs_of(low)?, self.signs_of(high)?];
+        let raised = self.op_constant(Op::SHL, high, part.ty.lanes() as i64 / 2);
+        Some(self.op(Op::OR, &[low, raised]))
+    }
+
     /// Masks as integer vectors of one type, if any of them is held as one.
     pub(super) fn masks_alike(&mut self, masks: &[Value]) -> Option<Words> {
         let ty = masks.iter().filter_map(|&mask| self.mask_lanes(mask)).map(Value::ty).min()?;
         Some(masks.iter().map(|&mask| self.mask_as(ty, mask)).collect())
     }
 
-    pub(crate) fn compare_vectors(&mut self, cond: Cond, a: Value, b: Value) -> Value {
-        let (ty, op) = (
-            vector_of(Type::I1, a.ty.lanes()),
-            if cond.is_float() { Op::FCMP_MASK } else { Op::ICMP_MASK },
-        );
-        if self.graph.as_read {
-            return self.apply(op, ty, &[a, b], Extra::cond(cond));
-        }
-        match self.partwise(op, a.ty.as_int(), &[a, b], Extra::cond(cond)) {
-            Some(wide) => wide.retype(ty),
-            None => {
-                self.unroll(ty, &[a, b], |builder, lanes| builder.compare(cond, lanes[0], lanes[1]))
-            }
-        }
+    /// The integer vector that this one is the complement of, if it is written as one.
+    fn complement_of(&mut self, bits: Value) -> Option<Value> {
+        let inner = |&part: &Value| {
+            let node = Some(self.graph.dag.node(part.node)).filter(|node| node.op == Op::XOR)?;
+            let [inner, ones] = [0, 1].map(|side| self.graph.value(node.operands[side]));
+            (self.splat_constant(ones)? == -1).then_some(inner)
+        };
+        let parts: Words = self.parts(bits).iter().map(inner).collect::<Option<_>>()?;
+        Some(self.join(bits.ty, &parts))
+    }
+
+    pub(super) fn inverted(&mut self, bits: Value) -> Value {
+        self.complement_of(bits).unwrap_or_else(|| self.op_constant(Op::XOR, bits, -1))
     }
 
     /// Chooses each lane by its own condition.
@@ -74,13 +111,39 @@ impl<A: Above> Legalizer<'_, A> {
             return self.select_lanes(mask, wide[0], wide[1]).retype(ty);
         }
         let is_packed = self.legality.packed_type(ty.as_int()).is_some() && !is_mask(ty);
-        if self.graph.as_read || !is_packed || self.mask_lanes(mask).is_none() {
+        if self.graph.as_read
+            || !is_packed
+            || (self.mask_lanes(mask).is_none()
+                && !self.serves_parts(Op::SELECT_LANES, ty.as_int(), 3))
+        {
             return self.unroll(ty, &[mask, then, otherwise], |builder, lanes| {
                 builder.select(lanes[0], lanes[1], lanes[2])
             });
         }
         let bits = self.mask_as(ty.as_int(), mask);
-        self.blend(bits, then, otherwise)
+        self.choose(bits, then, otherwise)
+    }
+
+    /// [`Legalizer::blend`] by lanes that are all ones or all zeros.
+    fn choose(&mut self, bits: Value, then: Value, otherwise: Value) -> Value {
+        if !self.serves_parts(Op::SELECT_LANES, bits.ty, 3) {
+            return self.blend(bits, then, otherwise);
+        } else if let Some(inverse) = self.complement_of(bits) {
+            return self.choose(inverse, otherwise, then);
+        }
+        let constants = [then, otherwise].map(|it| self.splat_constant(it).map(|it| it.signed()));
+        let [a, b] = [then, otherwise].map(|choice| self.convert(Op::BITCAST, bits.ty, choice));
+        let chosen = match constants {
+            [_, Some(0)] => Some(self.op(Op::AND, &[bits, a])),
+            [Some(-1), _] => Some(self.op(Op::OR, &[bits, b])),
+            [Some(0), _] => {
+                let others = self.inverted(bits);
+                Some(self.op(Op::AND, &[others, b]))
+            }
+            _ => self.partwise(Op::SELECT_LANES, bits.ty, &[bits, a, b], Extra::default()),
+        };
+        let chosen = chosen.unwrap_or_else(|| self.blend(bits, a, b));
+        self.convert(Op::BITCAST, then.ty, chosen)
     }
 
     /// The bits of `then` where those of `bits` are set, and else those of `otherwise`.
@@ -114,6 +177,6 @@ impl<A: Above> Legalizer<'_, A> {
         }
         let lane = self.convert(Op::SEXT, ty.lane().as_int(), holds);
         let bits = self.splat(ty.lanes(), lane);
-        self.blend(bits, then, otherwise)
+        self.choose(bits, then, otherwise)
     }
 }

@@ -9,13 +9,21 @@
 
 mod arithmetic;
 mod bitcast;
+mod bits;
+mod blocks;
+mod bytes;
+mod compare;
 mod convert;
+mod halves;
 mod lanes;
 mod mask;
+mod masked;
 mod memory;
 mod operations;
+mod products;
 mod reduce;
 mod runs;
+mod shifts;
 mod shuffle;
 
 use super::{Above, Layout, Legality, Legalizer, Words};
@@ -98,9 +106,14 @@ impl<A: Above> Legalizer<'_, A> {
         let start = self.constant_of(last).map(|start| start.unsigned() as u32);
         let lane = |builder: &mut Self, value| builder.as_lane(value, ty);
         match op {
-            Op::SPLAT | Op::FIRST_LANE => {
+            Op::SPLAT => {
                 let value = lane(self, first);
                 self.splat(ty.lanes(), value)
+            }
+            Op::FIRST_LANE => {
+                let mut lanes = vec![None; ty.lanes() as usize];
+                lanes[0] = Some(lane(self, first));
+                self.vector_from_lanes(ty, &lanes)
             }
             _ if op.is_build_vector() => {
                 let lanes: Vec<Value> = operands.iter().map(|&value| lane(self, value)).collect();
@@ -136,11 +149,13 @@ impl<A: Above> Legalizer<'_, A> {
                 let holds = self.compare(isel_ops::Cond::ALL[extra.code as usize], first, last);
                 self.convert(Op::SEXT, ty, holds)
             }
-            Op::LOOKUP | Op::PERMUTE => match self.attempt(op, ty, operands, extra) {
+            _ if op.source_lane(0, ty.lanes()).is_some() => {
+                self.shuffle(first, last, &mask(&|lane| op.source_lane(lane, ty.lanes())))
+            }
+            _ => match self.attempt(op, ty, operands, extra) {
                 Some(value) => value,
                 None => self.graph.refuse(ty, format!("no rule takes `{op:?}` of {ty}")),
             },
-            _ => self.shuffle(first, last, &mask(&|lane| op.source_lane(lane, ty.lanes()))),
         }
     }
 
@@ -163,6 +178,18 @@ impl<A: Above> Legalizer<'_, A> {
 
     fn can_attempt(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> bool {
         self.served_draft(op, ty, operands, extra).is_some()
+    }
+
+    /// Whether an operation can be attempted on any `count` operands of its result's type.
+    fn serves(&mut self, op: Op, ty: Type, count: usize) -> bool {
+        self.serves_from(op, ty, ty, count)
+    }
+
+    fn serves_from(&mut self, op: Op, ty: Type, from: Type, count: usize) -> bool {
+        self.legality.is_legal(from) && {
+            let operands = [self.undefined(from); 3];
+            self.can_attempt(op, ty, &operands[..count], Extra::default())
+        }
     }
 
     fn served_draft(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Option<Node> {

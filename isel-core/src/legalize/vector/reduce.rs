@@ -2,7 +2,7 @@
 
 use crate::graph::Value;
 use crate::legalize::{Above, Legalizer};
-use isel_ops::{Op, Type};
+use isel_ops::{Cond, Op, Type};
 
 const REDUCTIONS: [(Op, Op); 5] = [
     (Op::REDUCE_ADD, Op::ADD),
@@ -27,6 +27,16 @@ impl<A: Above> Legalizer<'_, A> {
                 Op::XOR => Op::ADD,
                 op => op,
             };
+            if let Some(bits) = self.mask_by_signs(vector) {
+                return match op {
+                    Op::UMIN | Op::SMAX => self.compare_constant(Cond::Eq, bits, -1),
+                    Op::UMAX | Op::SMIN => self.compare_constant(Cond::Ne, bits, 0),
+                    _ => {
+                        let count = self.op(Op::CTPOP, &[bits]);
+                        self.resize(Op::ZEXT, Type::I1, count)
+                    }
+                };
+            }
             let lane = self.reduce_lanes(op, wide);
             return self.convert(Op::TRUNC, Type::I1, lane);
         }

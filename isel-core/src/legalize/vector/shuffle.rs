@@ -92,33 +92,20 @@ impl<A: Above> Legalizer<'_, A> {
         let is_constant = |(_, (register, lane))| {
             self.trace_lane(register, lane).is_ok_and(|lane| self.constant_of(lane).is_some())
         };
-        if is_splat || defined(origins).all(is_constant) || self.legality.packed_type(ty).is_none()
-        {
+        if defined(origins).all(is_constant) || self.legality.packed_type(ty).is_none() {
+            return None;
+        }
+        let has_blocks = self.has_blocks(ty);
+        if is_splat && (!has_blocks || self.trace_lane(first.0, first.1).is_ok()) {
             None
         } else if source.lanes() > ty.lanes() {
             self.gather_from_wider(ty, origins, first)
         } else if source.lanes() < ty.lanes() {
             self.gather_from_narrower(ty, origins)
+        } else if has_blocks {
+            self.gather_blocks(ty, origins)
         } else {
             self.gather_from_alike(ty, origins.clone())
-        }
-    }
-
-    fn half(&mut self, register: Value, is_high: bool) -> Option<Value> {
-        let node = *self.graph.dag.node(register.node);
-        let ty = register
-            .ty
-            .lane()
-            .vector(register.ty.lanes() / 2)
-            .filter(|ty| 2 * ty.bits() == register.ty.bits())?;
-        match node.op {
-            Op::CONCAT => Some(self.graph.value(node.operands[is_high as usize])),
-            Op::SPLAT => self.attempt_plain(Op::SPLAT, ty, &[self.graph.value(node.operands[0])]),
-            _ => self.attempt_plain(
-                if is_high { Op::HIGH_HALF } else { Op::LOW_HALF },
-                ty,
-                &[register],
-            ),
         }
     }
 

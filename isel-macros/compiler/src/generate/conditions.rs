@@ -14,6 +14,7 @@ pub enum Condition<'p> {
     SameType(Path, Path),
     /// The flags must be set, or for `false`, clear.
     Flags(Path, Flags, bool),
+    Aligned(Path),
     Fold(Path, Fold),
     Guard(&'p Call),
     /// A number, cut to this many bits, is in the range of an immediate.
@@ -30,6 +31,9 @@ pub fn conditions<'p>(program: &'p Program, index: usize, folds: bool) -> Vec<Co
     all.extend(form.same.iter().map(|&(a, b)| Condition::Same(a, b)));
     all.extend(form.same_type.iter().map(|&(a, b)| Condition::SameType(a, b)));
     all.extend(form.flags.iter().map(|&(path, flags, set)| Condition::Flags(path, flags, set)));
+    let placed = rule.body.terms.iter().zip(&form.places);
+    let aligned = placed.filter_map(|(term, &place)| place.filter(|_| term.kind.is_aligned()));
+    all.extend(aligned.map(Condition::Aligned));
     // Operands come before their users, so a node is near if one that is folded below it is.
     let parent = |&path: &Path| program.paths.hop(path).map(|hop| hop.parent);
     let is_implied = |&(path, fold): &(Path, Fold)| {
@@ -66,6 +70,7 @@ impl Condition<'_> {
                 let not = if set { "" } else { "!" };
                 format!("{not}m.has_flags({}, {})", at(path), flags.to_raw())
             }
+            Condition::Aligned(path) => format!("m.is_aligned({})", at(path)),
             Condition::Fold(path, Fold::Free | Fold::Near) => format!("m.is_near({})", at(path)),
             Condition::Fold(path, Fold::Sole) => format!("m.is_sole({})", at(path)),
             Condition::Fold(path, Fold::Unshared) => format!("m.is_unshared({})", at(path)),

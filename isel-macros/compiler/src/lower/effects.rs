@@ -2,7 +2,7 @@
 
 use crate::diagnostics::{Outcome, Problem, fail};
 use crate::machine::{Effect, Machine, OperandKind};
-use isel_ops::describe::{Action, Body, Narrow, Rule, TermId, TermKind};
+use isel_ops::describe::{Action, Body, Meaning, Narrow, Rule, TermId, TermKind};
 use isel_ops::signature::{self, Attributes};
 use isel_ops::{Op, Type};
 use proc_macro2::Span;
@@ -161,6 +161,7 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
         _ => false,
     };
     let pairs = pair_up(&wanted, &done, spans, rule.action == Action::Expand, is_free)?;
+    check_alignment(machine, body, &pairs, spans)?;
     let is_folded = |&&(term, _): &&(TermId, Effect)| term != root;
     if wanted.iter().filter(is_folded).count() <= 1 {
         for &(by, _) in &pairs {
@@ -173,6 +174,26 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
         }
     }
     check_flags(machine, &rule.body, spans)
+}
+
+/// An instruction that needs an aligned address may do only an access that is known to have one.
+fn check_alignment(
+    machine: &Machine,
+    body: &Body,
+    pairs: &[(TermId, TermId)],
+    spans: &[Span],
+) -> Outcome<()> {
+    for &(by, of) in pairs {
+        if let TermKind::Instruction { index, .. } = body.terms[by].kind
+            && let Meaning::Stated(meaning) = &machine.instructions[index].meaning
+            && meaning.terms.iter().any(|term| term.kind.is_aligned())
+            && !body.terms[of].kind.is_aligned()
+        {
+            let message = "this needs an aligned address; add `aligned` to the pattern's access";
+            return Err(Problem::new(spans[by], message).note(spans[of], "that is here"));
+        }
+    }
+    Ok(())
 }
 
 /// The one access among the effects that an instruction does, or the store to what it loads.

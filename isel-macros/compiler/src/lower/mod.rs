@@ -52,6 +52,7 @@ impl Lowered {
     pub fn is_guarded(&self) -> bool {
         let is_fixed = |guard: &Guard| matches!(guard, Guard::Fits { term, .. } if matches!(self.rule.body.terms[*term].kind, TermKind::Literal(_)));
         !self.rule.guards.iter().all(is_fixed)
+            || self.rule.body.terms.iter().any(|term| term.matched && term.kind.is_aligned())
     }
 
     pub fn problem(&self, message: String) -> Problem {

@@ -365,6 +365,8 @@ fn read_word(
         attributes.narrow = Narrow::Exactly(ty);
     } else if text == "_" && has_narrow {
         attributes.narrow = Narrow::Any;
+    } else if text == "aligned" && kind.is_access() {
+        attributes.aligned = true;
     } else if matched && (text == "uniform" || text == "divergent") {
         attributes.divergent = Some(text == "divergent");
     } else {

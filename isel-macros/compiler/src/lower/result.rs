@@ -5,9 +5,9 @@ use super::operation::{Arguments, positional};
 use crate::diagnostics::{Outcome, counted, fail};
 use crate::machine::Callee;
 use crate::syntax::{Expr, ExprKind, Name, OpAttribute};
-use isel_ops::Op;
-use isel_ops::describe::{Binding, TermId, TermKind};
+use isel_ops::describe::{Binding, Term, TermId, TermKind};
 use isel_ops::signature::Effect;
+use isel_ops::{Op, Type};
 
 impl<'a> Lowering<'a> {
     /// An expression that gives exactly one value.
@@ -139,13 +139,24 @@ impl<'a> Lowering<'a> {
     ) -> Outcome<Vec<TermId>> {
         let selects = self.mode == Mode::Select;
         if name.text == "pool" && selects {
+            let is_constant =
+                |kind: &TermKind| matches!(kind, TermKind::Input { binding: Binding::Const, .. });
             let constant = self.only_operand(
                 name,
                 arguments,
                 scope,
-                |kind| matches!(kind, TermKind::Input { binding: Binding::Const, .. }),
-                "a `const` of the pattern",
+                |terms, term| match &term.kind {
+                    TermKind::Operation { op: Op::SPLAT, operands, .. } => {
+                        term.matched && is_constant(&terms[operands[0]].kind)
+                    }
+                    kind => is_constant(kind),
+                },
+                "a `const` of the pattern, or a `splat` of one",
             )?;
+            let fits = |ty: Type| ty.bits() <= 256;
+            self.types.restrict(self.var(constant, name.span)?, name.span, fits, || {
+                "a constant in the pool has up to 256 bits".to_owned()
+            })?;
             return Ok(vec![self.push(TermKind::Pooled(constant), None, false, name.span)?]);
         }
         match self.machine.callee(name, if selects { "instruction" } else { "operation" })? {
@@ -177,9 +188,9 @@ impl<'a> Lowering<'a> {
             ),
             Callee::Instruction(index) => self.instruction(index, name, arguments, scope),
             Callee::Relocation(relocation) => {
-                let is_symbol = |kind: &TermKind| {
+                let is_symbol = |_: &[Term], term: &Term| {
                     matches!(
-                        kind,
+                        term.kind,
                         TermKind::Input { binding: Binding::Symbol, .. } | TermKind::Pooled(_)
                     )
                 };
@@ -199,12 +210,12 @@ impl<'a> Lowering<'a> {
         name: &Name,
         arguments: &'a Arguments,
         scope: ScopeId,
-        suits: impl Fn(&TermKind) -> bool,
+        suits: impl Fn(&[Term], &Term) -> bool,
         wanted: &str,
     ) -> Outcome<TermId> {
         positional(name, arguments, 1).map(drop)?;
         let term = self.value(&arguments[0].1, scope)?;
-        if suits(&self.terms[term].kind) {
+        if suits(&self.terms, &self.terms[term]) {
             Ok(term)
         } else {
             fail(arguments[0].1.span, format!("`{name}` takes {wanted}"))

@@ -181,6 +181,8 @@ impl<'a> Solver<'a> {
                         Relation::Twice => "a type of twice the size",
                         Relation::Half => "half as many lanes",
                         Relation::Mask => "integer lanes of the same size",
+                        Relation::FewerWider => "fewer lanes, which are wider",
+                        Relation::Packed => "twice the lanes in the same size",
                     };
                     let message = format!(
                         "contradictory types: this converts to {wanted}, not {} to {}",

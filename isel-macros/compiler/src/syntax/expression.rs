@@ -86,7 +86,7 @@ pub fn is_attribute_word(word: &str) -> bool {
         || Ordering::ALL.iter().any(|ordering| ordering.name() == word)
         || Flags::NAMED.iter().any(|flag| flag.0 == word)
         || Type::from_name(word).is_some()
-        || ["_", "uniform", "divergent"].contains(&word)
+        || ["_", "uniform", "divergent", "aligned"].contains(&word)
 }
 
 impl Parser {
