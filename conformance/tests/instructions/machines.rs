@@ -379,6 +379,7 @@ pub const X86_64: Rig = Rig {
         x86_home!(&["fr32"], "fr32", "VMOVSSrm_alt", "VMOVSSmr"),
         x86_home!(&["fr64"], "fr64", "VMOVSDrm_alt", "VMOVSDmr"),
         x86_home!(&["vr128"], "vr128", "VMOVUPSrm", "VMOVUPSmr"),
+        x86_home!(&["vr256"], "vr256", "VMOVUPSYrm", "VMOVUPSYmr"),
         home(
             &["eflags"],
             "PUSH64rmm %0, 1, $noreg, {at}, $noreg, implicit-def $rsp, implicit $rsp\n\

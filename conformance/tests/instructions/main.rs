@@ -145,16 +145,18 @@ fn case(
         let twin = operands.last().filter(|last| {
             last.bits.width() == ty.bits() && ty != Type::FLAGS && random.u32(0..5) == 0
         });
+        let number = |value| Bits::new(ty.bits(), value);
         let value = match (kind, twin, coding(position)) {
-            (OperandInfo::Immediate(_), ..) => immediates[position] as u128,
-            _ if !is_mentioned(body, position) || fixed[position].is_some() => 0,
-            (.., Some(coding)) => std::iter::repeat_with(|| random.u128(0..1 << 12))
-                .find(|&flags| (coding.encode)(flags as u32).is_some())
-                .unwrap_or_default(),
-            (_, Some(twin), _) => twin.bits.low(),
+            (OperandInfo::Immediate(_), ..) => number(immediates[position] as u128),
+            _ if !is_mentioned(body, position) || fixed[position].is_some() => number(0),
+            (.., Some(coding)) => {
+                let mut draws = std::iter::repeat_with(|| random.u128(0..1 << 12));
+                number(draws.find(|&flags| (coding.encode)(flags as u32).is_some()).unwrap_or(0))
+            }
+            (_, Some(twin), _) => twin.bits.clone(),
             _ => values::of_type(random, ty),
         };
-        operands.push(Value::defined(Bits::new(ty.bits(), value)));
+        operands.push(Value::defined(value));
     }
     let is_big_endian = rig.target.is_big_endian();
     let mut start = Model { area: [0; AREA], address: None, is_big_endian, stores_poison: false };
@@ -200,18 +202,18 @@ fn case(
         base.ok_or(Stop::Fault("no operand is the base of the address".to_owned()))?;
     }
     let (after, results) = evaluate(&operands)?;
-    let is_unknown =
-        |own: &Value<Bits>| own.mask(&mut Numbers).low().count_ones() == own.bits.width();
+    let is_unknown = |own: &Value<Bits>| own.mask(&mut Numbers).to_integer(true) == (-1).into();
     if after.stores_poison || (!results.is_empty() && results.iter().all(is_unknown)) {
         return Ok(None);
     }
+    let slot = rig.slot(instruction);
     for (position, operand) in operands.iter().enumerate() {
         match coding(position).and_then(|own| (own.encode)(operand.bits.low() as u32)) {
             Some(words) => (0..2).for_each(|word| {
-                start.write(position * SLOT + 4 * word, &Bits::new(32, words[word].into()))
+                start.write(position * slot + 4 * word, &Bits::new(32, words[word].into()))
             }),
             None if rig.place(kinds[position]).is_some() => {
-                start.write(position * SLOT, &operand.bits)
+                start.write(position * slot, &operand.bits)
             }
             None => {}
         }
@@ -227,7 +229,7 @@ fn run(rig: &Rig, bodies: &[String], cases: &[Case]) -> Result<Vec<u8>> {
     let [mir, object, input] = ["all.mir", "all.o", "cases"].map(|name| folder.join(name));
     std::fs::write(&mir, rig.module(bodies))?;
     let record = |case: &Case| {
-        let base = case.base.map_or(u8::MAX, |base| (base * SLOT) as u8);
+        let base = case.base.map_or(u8::MAX, |base| (base * rig.slot(case.instruction)) as u8);
         [&[base][..], &(case.function as u16).to_be_bytes(), &case.before].concat()
     };
     std::fs::write(&input, cases.iter().flat_map(record).collect::<Vec<u8>>())?;
@@ -261,7 +263,8 @@ fn compare(rig: &Rig, cases: &[Case], output: &[u8]) -> BTreeMap<usize, String> 
         let mut problems = Vec::new();
         for ((position, expected), &term) in positions.zip(&case.results).zip(&body.results) {
             let ty = body.types_of(term)[0];
-            let mut got = machine.read(RESULTS + position * SLOT, expected.bits.width());
+            let at = RESULTS + position * rig.slot(case.instruction);
+            let mut got = machine.read(at, expected.bits.width());
             let kind = rig.results(case.instruction)[position];
             if let Some(coding) = rig.home(kind).and_then(|home| home.coding) {
                 got = Bits::new(got.width(), (coding.decode)(got.low() as u32).into());

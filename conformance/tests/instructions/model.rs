@@ -21,12 +21,16 @@ impl Model {
         if !self.is_big_endian {
             bytes.reverse();
         }
-        Bits::new(bits, bytes.into_iter().fold(0, |all, byte| all << 8 | byte as u128))
+        let bytes = bytes.into_iter().map(|byte| Bits::new(8, byte.into()));
+        let all = bytes.reduce(|high, low| Numbers.concat(&high, &low));
+        all.map_or(Bits::new(bits, 0), |all| Numbers.slice(&all, 0, bits))
     }
 
     pub fn write(&mut self, offset: usize, bits: &Bits) {
         let bytes = bits.width().div_ceil(8) as usize;
-        self.area[offset..offset + bytes].copy_from_slice(&bits.low().to_le_bytes()[..bytes]);
+        for (start, byte) in (0..bits.width()).step_by(8).zip(&mut self.area[offset..]) {
+            *byte = Numbers.slice(bits, start, (bits.width() - start).min(8)).low() as u8;
+        }
         if self.is_big_endian {
             self.area[offset..offset + bytes].reverse();
         }
@@ -50,9 +54,9 @@ impl Host<Numbers> for Model {
             return Err(Stop::Opaque("it leaves the function".to_owned()));
         }
         self.address = Some(operands[(op == Op::STORE) as usize].bits.low() as u64);
-        self.stores_poison |= op == Op::STORE
-            && operands[0].mask(numbers).low().count_ones() == operands[0].bits.width();
-        let operand = |index: usize| Bits::new(memory.bits(), operands[index].bits.low());
+        self.stores_poison |=
+            op == Op::STORE && operands[0].mask(numbers).to_integer(true) == (-1).into();
+        let operand = |index: usize| Numbers.slice(&operands[index].bits, 0, memory.bits());
         let pair = |index: usize| Numbers.concat(&operands[index + 1].bits, &operands[index].bits);
         let old = self.read(MEMORY, memory.bits());
         let mut keep_if = |cond| {
@@ -81,6 +85,9 @@ impl Host<Numbers> for Model {
             _ => return Err(Stop::Fault(format!("the model lacks {op:?}"))),
         };
         self.write(MEMORY, &new);
+        if op == Op::LOAD && ty == memory {
+            return Ok(std::iter::once(Value::defined(old)).collect());
+        }
         let words = if op == Op::CMPXCHG_PAIR { 2 } else { (op != Op::STORE) as u32 };
         Ok((0..words)
             .map(|word| Value::defined(Bits::new(ty.bits(), old.low() >> (word * ty.bits()))))

@@ -105,6 +105,16 @@ impl Rig {
         if info.is_compound { &info.operands[..1] } else { info.results }
     }
 
+    /// The bytes from one of an instruction's operands or results in the area to the next.
+    pub fn slot(&self, index: usize) -> usize {
+        let tables = Tables::of(self.target);
+        let bytes = |kind: &OperandInfo| match *kind {
+            OperandInfo::Register(class) => tables.classes[class.index()].bits as usize / 8,
+            _ => 0,
+        };
+        self.operands(index).iter().chain(self.results(index)).map(bytes).fold(SLOT, usize::max)
+    }
+
     /// The register that an operand always is.
     pub fn fixed(&self, index: usize, position: usize) -> Option<&'static str> {
         let info = &Tables::of(self.target).instructions[index];
@@ -142,7 +152,7 @@ impl Rig {
         for (position, &kind) in self.results(index).iter().enumerate() {
             let (Some(name), Some(home)) = (self.place(kind), self.home(kind)) else { continue };
             let (own, copy) = (30 + position, 40 + position);
-            let store = fill(home.store, copy, RESULTS + position * SLOT);
+            let store = fill(home.store, copy, RESULTS + position * self.slot(index));
             if let OperandInfo::Flags(_) = kind {
                 implicit.push(format!("implicit-def ${name}"));
                 after.insert(0, store);
@@ -161,7 +171,7 @@ impl Rig {
                 (self.place(kind).unwrap_or(""), 10 + position, 20 + position);
             let fixed = self.fixed(index, position);
             let home = fixed.is_none().then(|| self.home(kind)).flatten();
-            let load = home.map(|home| fill(home.load, loaded, position * SLOT));
+            let load = home.map(|home| fill(home.load, loaded, position * self.slot(index)));
             match (kind, fixed) {
                 (_, Some("undef")) => operands.push(format!("undef %{copy}:{name}")),
                 (_, Some(register)) => operands.push(format!("${register}")),

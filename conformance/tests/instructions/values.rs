@@ -3,6 +3,8 @@
 use fastrand::Rng;
 use isel_core::__private::{Argument, Tables};
 use isel_core::{Const, Target, Type};
+use isel_eval::__private::{Bits, Numbers};
+use isel_ops::meaning::Domain;
 
 const FLOATS: [f64; 16] = [
     0.0,
@@ -37,12 +39,21 @@ pub fn integer(random: &mut Rng, bits: u32) -> u64 {
     if random.u32(0..4) == 0 { !magnitude } else { magnitude }
 }
 
-pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
+pub fn of_type(random: &mut Rng, ty: Type) -> Bits {
+    let mut lane = || Bits::new(ty.lane().bits(), scalar(random, ty.lane()));
+    let first = lane();
+    let all = (1..ty.lanes()).fold(first, |low, _| Numbers.concat(&lane(), &low));
+    // A vector may hold one small amount, for a shift of all lanes.
+    if ty.is_vector() && random.u32(0..12) == 0 {
+        Bits::new(ty.bits(), random.u128(0..70))
+    } else {
+        all
+    }
+}
+
+fn scalar(random: &mut Rng, ty: Type) -> u128 {
     let float = FLOATS[random.usize(..FLOATS.len())] * if random.bool() { -1.0 } else { 1.0 };
     let bits = match ty {
-        _ if ty.is_vector() => (0..ty.lanes()).fold(0, |all: u128, _| {
-            all.unbounded_shl(ty.lane().bits()) | of_type(random, ty.lane())
-        }),
         Type::FLAGS => random.u128(0..17).wrapping_sub(1),
         Type::F32 if random.u32(0..3) > 0 => (float as f32).to_bits().into(),
         Type::F64 if random.u32(0..3) > 0 => float.to_bits().into(),
@@ -69,13 +80,20 @@ pub fn of_type(random: &mut Rng, ty: Type) -> u128 {
 /// A value that a kind of immediate accepts; `None` if it accepts any.
 pub fn in_field(random: &mut Rng, target: &Target, field: usize) -> Option<i64> {
     let field = &target.description().fields[field];
-    if let Some(range) = field.range {
-        let inside = random.i64(range.first / range.step..=range.last / range.step) * range.step;
-        return random.choice([range.first, range.last, inside, inside]);
-    }
-    let hook = field.predicate?;
-    let accepts = Tables::of(target).hooks[hook.set][hook.index]?;
     let bits = field.ty.bits();
+    let accepts = field.predicate.and_then(|hook| Tables::of(target).hooks[hook.set][hook.index]);
+    let suits = |&value: &i64| {
+        accepts.is_none_or(|accepts| accepts(&[Argument::Const(Const::new(value, bits))]) != 0)
+    };
+    if let Some(range) = field.range {
+        let draw = || {
+            let inside =
+                random.i64(range.first / range.step..=range.last / range.step) * range.step;
+            random.choice([range.first, range.last, inside, inside])
+        };
+        return std::iter::repeat_with(draw).take(1 << 20).flatten().find(suits);
+    }
+    accepts?;
     let candidates = std::iter::repeat_with(|| match random.u32(0..4) {
         0 => random.i64(0..4096) << random.u32(0..bits),
         3 => !(random.i64(0..256) << random.u32(0..bits)),
@@ -89,9 +107,7 @@ pub fn in_field(random: &mut Rng, target: &Target, field: usize) -> Option<i64> 
         }
         _ => integer(random, bits) as i64,
     });
-    let found = candidates
-        .take(1 << 20)
-        .find(|&value| accepts(&[Argument::Const(Const::new(value, bits))]) != 0);
+    let found = candidates.take(1 << 20).find(suits);
     Some(found.unwrap_or_else(|| panic!("found no value for {}", field.name)))
 }
 

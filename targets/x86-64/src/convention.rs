@@ -21,9 +21,11 @@ isel_macros::patterns! { conventions:
     ] {
         convention NAME {
             arguments i32: WORDS, i64: LONGS;
-            arguments f16: [xmm0..=xmm7], f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], f128: [xmm0..=xmm7], v2i64: [xmm0..=xmm7];
+            arguments f16: [xmm0..=xmm7], f32: [xmm0..=xmm7], f64: [xmm0..=xmm7], f128: [xmm0..=xmm7],
+                v2i64: [xmm0..=xmm7], v4i64: [ymm0..=ymm7];
             results i8: [al, dl, cl], i16: [ax, dx, cx], i32: [eax, edx, ecx], i64: [rax, rdx, rcx];
-            results f16: [xmm0..=xmm3], f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], f128: [xmm0..=xmm3], v2i64: [xmm0..=xmm3];
+            results f16: [xmm0..=xmm3], f32: [xmm0..=xmm3], f64: [xmm0..=xmm3], f128: [xmm0..=xmm3],
+                v2i64: [xmm0..=xmm3], v4i64: [ymm0..=ymm3];
             results f80: [fp0, fp1];
             slot 8;
             widened_vectors;
@@ -47,6 +49,10 @@ pub(crate) fn assign(call: &mut Assigner) {
                 call.refuse("with AVX-512, it would pass in a register of that extension");
             } else if ty.lane() == Type::F16 {
                 halves(call, ty);
+            } else if ty.lanes() == 1 {
+                call.pass_as(Form::Parts(ty.lane()));
+            } else if is_argument && ty.bits() > 128 && call.form() == Form::Held {
+                long_vector(call, ty);
             }
         } else if is_argument && ty.is_int() && ty.bits() < 32 {
             call.pass_as(Form::Extended(Type::I32));
@@ -97,6 +103,18 @@ fn float_result(call: &mut Assigner, ty: Type) {
         (Type::F80, _) => call.avoid_tail_call(),
         (Type::F32 | Type::F64, 2..) => call.pass_as(Form::Extended(Type::F80)),
         (Type::F128, 2..) | (Type::F16, 3..) => call.on_stack(16),
+        _ => {}
+    }
+}
+
+/// With AVX, each 256 bits pass in a register, or else on the stack at a multiple of their size.
+fn long_vector(call: &mut Assigner, ty: Type) {
+    match ty.lane().vector(256 / ty.lane().bits()).filter(|&part| call.has_class(part)) {
+        Some(part) if part != ty => call.pass_as(Form::Parts(part)),
+        // LLVM puts the named ones of a variadic function there too.
+        Some(_) if call.signature().variadic.is_some() || call.free_registers(ty) == 0 => {
+            call.on_stack(32)
+        }
         _ => {}
     }
 }

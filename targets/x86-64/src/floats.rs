@@ -88,6 +88,10 @@ isel_macros::patterns! { floats:
         expand magnitude: fabs(x: T) => [<float S>](and([<bits S>](x), splat(MAGNITUDE)));
         expand copy_sign: fcopysign(x: T, sign)
             => [<float S>](or(and([<bits S>](x), splat(MAGNITUDE)), and([<bits S>](sign), splat(SIGN))));
-        expand negate: fneg(x: T) => [<float S>](xor([<bits S>](x), splat(SIGN)));
+        // As a rule, it leaves a node that a product can fold.
+        for (V, FEATURE) in [(V, avx), ("", sse2)] {
+            #[feature(FEATURE)]
+            rule negate: fneg(x: T) => [<NARROW_ S>]([<V PXORrr>]([<WIDEN_ S>](x), splat(SIGN): WORDS));
+        }
     }
 }

@@ -62,5 +62,14 @@ isel_macros::target! {
         x87::x87,
         quads::quads,
         vectors::moves::moves,
+        vectors::lanes::lanes,
+        vectors::shuffles::shuffles,
+        vectors::integers::integers,
+        vectors::products::products,
+        vectors::shifts::shifts,
+        vectors::masks::masks,
+        vectors::floats::floats,
+        vectors::conversions::conversions,
+        vectors::intrinsics::intrinsics,
     }
 }

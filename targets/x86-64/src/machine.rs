@@ -39,10 +39,12 @@ isel_macros::patterns! { machine:
     // Each stands for the base of its segment.
     class segment_reg: [i64] = [fs, gs];
 
+    class vr128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128] = [xmm0..=xmm15];
+    #[feature(avx)]
+    class vr256: [v32i8, v16i16, v8i32, v4i64, v8f32, v4f64] = [ymm0..=ymm15] { sub_xmm: vr128 }
     class fr16: [f16] = [xmm0..=xmm15];
     class fr32: [f32] = [xmm0..=xmm15];
     class fr64: [f64] = [xmm0..=xmm15];
-    class vr128: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128] = [xmm0..=xmm15];
     #[feature(x87)]
     class rfp80: [f80] = [fp0..=fp6];
 

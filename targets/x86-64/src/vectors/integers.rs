@@ -1,0 +1,63 @@
+//! Sums, bounds and logic on integer lanes.
+
+isel_macros::patterns! { integers:
+    fragment vnot(x) = xor(x, splat(-1));
+
+    for (V, Y, VR, RESULT, LOAD, FEATURE, I8, I16, I32, I64) in [
+        (V, Y, vr256, vr256, load, avx2, v32i8, v16i16, v8i32, v4i64),
+        (V, "", vr128, vr128, load, avx, v16i8, v8i16, v4i32, v2i64),
+        ("", "", vr128, tied a, aligned_load, sse2, v16i8, v8i16, v4i32, v2i64),
+    ] {
+        #[feature(FEATURE)] {
+            for (NAME, OP, INTS, NEEDS) in [
+                (ADDB, add, I8, sse2), (ADDW, add, I16, sse2), (ADDD, add, I32, sse2), (ADDQ, add, I64, sse2),
+                (SUBB, sub, I8, sse2), (SUBW, sub, I16, sse2), (SUBD, sub, I32, sse2), (SUBQ, sub, I64, sse2),
+                (ADDSB, sadd_sat, I8, sse2), (ADDSW, sadd_sat, I16, sse2), (ADDUSB, uadd_sat, I8, sse2), (ADDUSW, uadd_sat, I16, sse2),
+                (SUBSB, ssub_sat, I8, sse2), (SUBSW, ssub_sat, I16, sse2), (SUBUSB, usub_sat, I8, sse2), (SUBUSW, usub_sat, I16, sse2),
+                (MINSB, smin, I8, sse41), (MINSW, smin, I16, sse2), (MINSD, smin, I32, sse41),
+                (MAXSB, smax, I8, sse41), (MAXSW, smax, I16, sse2), (MAXSD, smax, I32, sse41),
+                (MINUB, umin, I8, sse2), (MINUW, umin, I16, sse41), (MINUD, umin, I32, sse41),
+                (MAXUB, umax, I8, sse2), (MAXUW, umax, I16, sse41), (MAXUD, umax, I32, sse41),
+            ] {
+                #[feature(NEEDS)] {
+                    inst [<V P NAME Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): INTS;
+                    inst [<V P NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): INTS;
+                }
+            }
+            #[feature(ssse3)]
+            for (L, INTS) in [(B, I8), (W, I16), (D, I32)] {
+                inst [<V PABS L Y rr>](x: VR) -> VR = abs(x): INTS;
+            }
+            inst [<V PSADBW Y rr>](a: VR, b: VR) -> RESULT = [<sum_distances_ I8>](a, b);
+        }
+    }
+    expand least_half: umin(a, b): v8i16 => sub(a, usub_sat(a, b));
+    expand greatest_half: umax(a, b): v8i16 => add(b, usub_sat(a, b));
+
+    for (EXTENSION, I8, I16, I32, I64) in [(sse2, v16i8, v8i16, v4i32, v2i64), (avx2, v32i8, v16i16, v8i32, v4i64)] {
+        #[intrinsic("llvm.x86", EXTENSION, "psad.bw")]
+        op [<sum_distances_ I8>](a: I8, b: I8) -> I64 means {
+            let bytes = bitcast(sub(umax(a, b), umin(a, b))): I16;
+            let pairs = bitcast(add(and(bytes, splat(0xff)), srl(bytes, splat(8)))): I32;
+            let fours = bitcast(add(and(pairs, splat(0xffff)), srl(pairs, splat(16)))): I64;
+            add(and(fours, splat(0xffff_ffff)), srl(fours, splat(32)))
+        };
+    }
+    unsupported no_long_distances: sum_distances_v32i8(_, _) => "it needs AVX2";
+    expand sum_bytes: reduce_add(x: v16i8) => trunc(reduce_add(sum_distances_v16i8(x, splat(0))): i64);
+
+    for (V, VR, RESULT, LOAD, FEATURE, BITS, AND_NOT, NAMES) in [
+        (V, vr256, vr256, load, avx, v8i32, ANDNPSY, [(ANDPSY, and), (ORPSY, or), (XORPSY, xor)]),
+        (V, vr128, vr128, load, avx, v4i32, PANDN, [(PAND, and), (POR, or), (PXOR, xor)]),
+        ("", vr128, tied a, aligned_load, sse2, v4i32, PANDN, [(PAND, and), (POR, or), (PXOR, xor)]),
+    ] {
+        #[feature(FEATURE)] {
+            inst [<V AND_NOT rr>](a: VR, b: VR) -> RESULT means and(vnot(a), b): BITS;
+            rule and_not: and(vnot(a), b): T => [<V AND_NOT rr>](a, b);
+            for (NAME, OP) in NAMES {
+                inst [<V NAME rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m));
+                inst [<V NAME rr>](a: VR, b: VR) -> RESULT = OP(a, b);
+            }
+        }
+    }
+}

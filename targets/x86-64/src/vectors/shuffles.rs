@@ -1,0 +1,74 @@
+//! Shuffles. All but the last few stay within blocks of 128 bits.
+
+isel_macros::patterns! { shuffles:
+    imm Selectors: i32 in 0..=0xff;
+    // The selectors of eight lanes, of which an instruction has those of four.
+    imm Repeated(all): i32 in 0..=0xffff step 0x101 => { all & 0xff };
+    imm LowSelectors(all): i32 in 0xe400..=0xe4ff => { all & 0xff };
+    imm HighSelectors(all): i32 in 0..=0xffff if all & 0xff == 0xe4 => { all >> 8 };
+    imm FourBits: i32 in 0..=15;
+    imm Bytes: i32 in 1..=15;
+    imm BytesLeft(kept): i32 in 1..=15 => { -kept + 16 };
+
+    for (V, Y, VR, RESULT, LOAD, FEATURE, I8, I16, I32, I64) in [
+        (V, Y, vr256, vr256, load, avx2, v32i8, v16i16, v8i32, v4i64),
+        (V, "", vr128, vr128, load, avx, v16i8, v8i16, v4i32, v2i64),
+        ("", "", vr128, tied a, aligned_load, sse2, v16i8, v8i16, v4i32, v2i64),
+    ] {
+        #[feature(FEATURE)] {
+            inst [<V PSHUFLW Y ri>](x: VR, lanes: LowSelectors) -> VR = swizzle(x, x, lanes): I16;
+            inst [<V PSHUFHW Y ri>](x: VR, lanes: HighSelectors) -> VR = swizzle(x, x, lanes): I16;
+            for (H, OP) in [(L, block_zip_low), (H, block_zip_high)] {
+                inst [<V PUNPCK H BW Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): I8;
+                inst [<V PUNPCK H WD Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): I16;
+            }
+            inst [<V PSRLDQ Y ri>](a: VR, n: Bytes) -> RESULT = block_slide(a, splat(0), n): I8;
+            inst [<V PSLLDQ Y ri>](a: VR, n: BytesLeft) -> RESULT = block_slide(splat(0), a, n): I8;
+            #[feature(ssse3)] {
+                inst [<V PALIGNR Y rri>](a: VR, b: VR, n: Bytes) -> RESULT = block_slide(b, a, n): I8;
+                inst [<V PSHUFB Y rr>](a: VR, indices: VR) -> RESULT = block_lookup(a, indices): I8;
+                inst [<V PSHUFB Y rm>](a: VR, m: Memory) -> RESULT = block_lookup(a, LOAD(m)): I8;
+            }
+            #[feature(sse41)]
+            inst [<V PBLENDW Y rri>](a: VR, b: VR, lanes: Selectors) -> RESULT = mix(a, b, lanes): I16;
+
+            for (NAME, OP, WIDE, NEEDS) in [
+                (SSWB, block_pack, I16, sse2), (SSDW, block_pack, I32, sse2),
+                (USWB, block_pack_unsigned, I16, sse2), (USDW, block_pack_unsigned, I32, sse41),
+            ] {
+                #[feature(NEEDS)]
+                inst [<V PACK NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a: WIDE, b);
+            }
+        }
+    }
+
+    for (V, FEATURE, RESULT) in [(V, avx, vr128), ("", sse2, tied a)] {
+        #[feature(FEATURE)] {
+            #[prefer(1)]
+            inst [<V PSHUFDri>](x: vr128, lanes: Selectors) -> vr128 = swizzle(x, x, lanes): v4i32;
+            inst [<V SHUFPSrri>](a: vr128, b: vr128, lanes: Selectors) -> RESULT = swizzle(a, b, lanes): v4i32;
+            for (H, OP) in [(L, block_zip_low), (H, block_zip_high)] {
+                inst [<V PUNPCK H DQrr>](a: vr128, b: vr128) -> RESULT = OP(a, b): v4i32;
+                inst [<V PUNPCK H QDQrr>](a: vr128, b: vr128) -> RESULT = OP(a, b): v2i64;
+            }
+            #[feature(sse41)]
+            inst [<V BLENDPSrri>](a: vr128, b: vr128, lanes: FourBits) -> RESULT = mix(a, b, lanes): v4i32;
+        }
+    }
+    inst MOVSSrr(a: vr128, b: vr128) -> tied a = mix(a, b, 1): v4i32;
+    inst MOVSDrr(a: vr128, b: vr128) -> tied a = mix(a, b, 3): v4i32;
+
+    // For 256 bits, the forms for floats need no AVX2.
+    inst VPERMILPSYri(x: vr256, lanes: Repeated) -> vr256 = swizzle(x, x, lanes): v8i32;
+    inst VSHUFPSYrri(a: vr256, b: vr256, lanes: Repeated) -> vr256 = swizzle(a, b, lanes): v8i32;
+    inst VBLENDPSYrri(a: vr256, b: vr256, lanes: Selectors) -> vr256 = mix(a, b, lanes): v8i32;
+    for (H, OP) in [(L, block_zip_low), (H, block_zip_high)] {
+        inst [<VUNPCK H PSYrr>](a: vr256, b: vr256) -> vr256 = OP(a, b): v8i32;
+        inst [<VUNPCK H PDYrr>](a: vr256, b: vr256) -> vr256 = OP(a, b): v4i64;
+    }
+    #[feature(avx2)] {
+        inst VPERMQYri(x: vr256, lanes: Selectors) -> vr256 = swizzle(x, x, lanes): v4i64;
+        inst VPERMDYrr(indices: vr256, x: vr256) -> vr256 means lookup(x, and(indices, splat(7))): v8i32;
+        rule lookup: lookup(x, indices): v8i32 => VPERMDYrr(indices, x);
+    }
+}
