@@ -29,8 +29,8 @@ pub struct Emitter<'a> {
     /// The node whose rule is being emitted.
     pub(crate) root: NodeId,
     pub(crate) rule: u32,
-    /// Where a rule whose result is flags left them.
-    pub(crate) flags: Operand,
+    /// What the last rule gave. This is how flags reach their reader.
+    pub(crate) last_result: Operand,
     /// What a rule for an operand of several parts gave.
     pub(crate) parts: [Operand; MAX_PARTS],
     /// That of the last node that has a place of its own.
@@ -345,9 +345,11 @@ impl Emitter<'_> {
                 _ => all.push(operand),
             }
         }
-        info.for_each_implicit(keeps_flags, |register, role| {
-            all.push(Operand::Physical(register, role))
-        });
+        if info.has_implicit {
+            info.for_each_implicit(keeps_flags, |register, role| {
+                all.push(Operand::Physical(register, role))
+            });
+        }
         let memory = if info.accesses_memory { self.memory_access(access, operands) } else { None };
         // One instruction may load, and then store to the same place.
         let memory = memory
@@ -461,15 +463,21 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define_node(&mut self, id: NodeId, value: Operand) {
-        let value = match value {
-            _ if self.dag.node(id).ty == Type::FLAGS => return self.flags = value,
-            Operand::Use(_) => value,
-            _ => self.generic_value(Opcode::COPY, self.home(id), &[value]),
-        };
-        if let Operand::Use(register) = value {
-            self.usage[id.index()].register = register.0;
+        self.last_result = value;
+        match value {
+            Operand::Use(register) => self.usage[id.index()].register = register.0,
+            _ => self.define_from_physical(id, value),
+        }
+    }
+
+    #[inline(never)]
+    fn define_from_physical(&mut self, id: NodeId, value: Operand) {
+        if self.dag.node(id).ty != Type::FLAGS
+            && let Operand::Use(copy) = self.generic_value(Opcode::COPY, self.home(id), &[value])
+        {
+            self.usage[id.index()].register = copy.0;
         }
     }
 }

@@ -25,7 +25,7 @@ impl Emitter<'_> {
             return self.keep_flags(position, info);
         }
         self.emit_node(id);
-        self.flags
+        self.last_result
     }
 
     /// The results of the last arithmetic, if that is this very instruction.
@@ -82,7 +82,7 @@ impl Emitter<'_> {
     }
 
     fn keep_flags(&mut self, position: usize, info: &InstructionInfo) -> Operand {
-        let Some(register) = info.results[1].implicit() else { return self.flags };
+        let Some(register) = info.results[1].implicit() else { return Operand::NoRegister };
         let operands = span(&self.function.instructions[position].operands);
         for operand in &mut self.function.operands[operands] {
             if *operand == Operand::Physical(register, Role::Clobber) {

@@ -50,7 +50,7 @@ impl Selector {
             block_start: 0,
             root: NodeId(0),
             rule: NO_RULE,
-            flags: Operand::NoRegister,
+            last_result: Operand::NoRegister,
             parts: [Operand::NoRegister; MAX_PARTS],
             location: 0,
             passed: Vec::new(),

@@ -22,15 +22,16 @@ impl Selector {
             if usage.uses == 0 && !usage.needed {
                 continue;
             }
-            self.use_operands(dag, cursor, cursor)?;
-            while let Some(revived) = self.pending.pop() {
-                self.use_operands(dag, revived, cursor)?;
+            let mut next = Some(cursor);
+            while let Some(user) = next {
+                self.use_operands(dag, user, cursor)?;
+                next = self.pending.pop();
             }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn use_operands(&mut self, dag: &Dag, user: NodeId, cursor: NodeId) -> Result<(), Error> {
         let (node, facts) = (dag.node(user), &dag.facts[user.index()]);
         if node.op == Op::PHI {

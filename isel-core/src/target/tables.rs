@@ -192,6 +192,8 @@ pub struct InstructionInfo {
     /// It loads, whatever else it does.
     pub loads: bool,
     pub has_fixed_operands: bool,
+    /// [`InstructionInfo::for_each_implicit`] visits something.
+    pub has_implicit: bool,
     /// It only describes the parts of an operand, and stands in no function.
     pub is_compound: bool,
 }

@@ -124,11 +124,12 @@ impl Put for Word {
 }
 
 macro_rules! decimal {
-    ($($ty:ty)*) => {$(
+    ($($ty:ty: $is_often_small:literal),*) => {$(
         impl Put for $ty {
             #[inline(always)]
             fn put(&self, out: &mut impl Sink) {
                 match u16::try_from(*self) {
+                    Ok(digit @ 0..10) if $is_often_small => out.append_first(1, &[b'0' + digit as u8]),
                     Ok(number @ 0..10_000) => put_short(number as u32, out),
                     _ => put_long(*self, out.buffer()),
                 }
@@ -136,7 +137,8 @@ macro_rules! decimal {
         }
     )*};
 }
-decimal!(u32 u64 u128 usize i32 i64);
+// A test for one digit pays only for immediates.
+decimal!(u32: false, u64: false, u128: false, usize: false, i32: false, i64: true);
 
 /// Most numbers have up to four digits. A copy of fixed length needs no call and no loop.
 #[inline(always)]

@@ -34,6 +34,7 @@ const fn declare(
         flags: None,
         loads: false,
         has_fixed_operands: false,
+        has_implicit: true,
         is_compound: false,
     }
 }

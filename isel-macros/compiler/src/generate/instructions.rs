@@ -130,6 +130,10 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
     }));
     let has_fixed_operands =
         instruction.operands.iter().any(|kind| matches!(kind, OperandKind::Fixed { .. }));
+    let is_implicit =
+        |kind: &OperandKind| matches!(kind, OperandKind::Fixed { .. } | OperandKind::Flags(_));
+    let has_implicit = !instruction.implicit.is_empty()
+        || instruction.operands.iter().chain(&instruction.results).any(is_implicit);
     let loads = instruction.effects.iter().any(|effect| matches!(effect, Effect::Load(_)));
     let zeroes = option_text(instruction.zeroes.map(|class| format!("Class({class})")));
     let flags = option_text(instruction.flags.map(|op| format!("Op::from_index({})", op.index())));
@@ -170,6 +174,7 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
             flags: {flags},
             loads: {loads},
             has_fixed_operands: {has_fixed_operands},
+            has_implicit: {has_implicit},
             is_compound: {is_compound},
         }}"
     )
