@@ -53,7 +53,7 @@ pub(crate) fn target_folder() -> Result<&'static Path> {
 }
 
 /// Fetches a crate that `sources/Cargo.toml` pins, and returns its folder.
-pub(crate) fn fetch(name: &str) -> Result<PathBuf> {
+pub fn fetch(name: &str) -> Result<PathBuf> {
     let sources = metadata("sources/Cargo.toml", "--locked")?;
     let mut packages = sources["packages"].as_array().into_iter().flatten();
     let folder = packages

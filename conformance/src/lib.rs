@@ -34,7 +34,7 @@ pub mod topics;
 pub mod trials;
 
 pub use backend::Backend;
-pub use cargo::isel_binary;
+pub use cargo::{fetch, isel_binary};
 pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, guest_instructions};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cargo::{fetch, own};
 use crate::compile::llvm_ir;
 use crate::machine::Machine;
-use crate::program::{Linkage, Oracle, Program, Source};
+use crate::program::{Level, Linkage, Oracle, Program, Source};
 use crate::tool::require;
 
 const ZLIB_FILES: &[&str] = &[
@@ -31,7 +31,13 @@ pub fn all() -> Result<Vec<Program>> {
 
 /// The programs by which the code for a machine is judged.
 pub fn measured(machine: &Machine) -> Result<Vec<Program>> {
-    if machine.is_like_native { all() } else { freestanding() }
+    if !machine.is_like_native {
+        return freestanding();
+    }
+    // A machine that is there for its vector unit is judged with vectors.
+    let is_judged = |program: &Program| program.level == machine.level;
+    let vectorized = all()?.iter().flat_map(Program::vectorized).filter(is_judged).collect();
+    if machine.level == Level::O3 { Ok(vectorized) } else { all() }
 }
 
 /// zlib and xxHash with vectors, and without a C library.

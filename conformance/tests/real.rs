@@ -2,14 +2,21 @@
 
 use std::process::ExitCode;
 
-use isel_conformance::{Level, Program, X86_64, real, trials};
+use isel_conformance::{Level, Program, X86_64, X86_64_V3, real, trials};
 
 fn main() -> anyhow::Result<ExitCode> {
     let scalar = real::all()?;
     let vectorized: Vec<Program> = scalar.iter().flat_map(Program::vectorized).collect();
     let unoptimized = scalar.iter().flat_map(|program| program.at_levels(&[Level::O0]));
     let unoptimized = unoptimized.map(|it| Program { machine: Some(X86_64.name), ..it }).collect();
-    let mut programs = [scalar, vectorized, unoptimized, real::freestanding()?].concat();
+    // Without optimization, xxHash's code for SSE2 and AVX2 keeps its intrinsics.
+    let own_vectors = real::xxhash()?.vectorized().swap_remove(0);
+    let name = "real/xxhash-intrinsics".to_owned();
+    let own_vectors = Program { name, ..own_vectors }.at_levels(&[Level::O0]).swap_remove(0);
+    let intrinsics = [X86_64.name, X86_64_V3.name]
+        .map(|machine| Program { machine: Some(machine), ..own_vectors.clone() });
+    let mut programs =
+        [scalar, vectorized, unoptimized, intrinsics.into(), real::freestanding()?].concat();
     // Each build of SQLite takes over a minute.
     for program in programs.iter_mut().filter(|program| program.name.contains("sqlite")) {
         program.is_extra = program.is_scalar || program.level == Level::O3;

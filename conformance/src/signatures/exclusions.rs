@@ -55,6 +55,25 @@ pub(super) const EXCLUSIONS: &[Exclusion] = &[
         applies: |value| has(value, |it| it == Scalar::LongDouble),
     },
     Exclusion {
+        name: "named-long-vector",
+        abis: &["x86-64-v3"],
+        fault: Fault::Clang,
+        reason: "in a variadic function, clang counts a register for 256 bits that llc puts on the stack",
+        applies: |value| {
+            let is_long = |ty: &Type| matches!(*ty, Type::Vector(lane, lanes) if lane.bits() * lanes.next_power_of_two() == 256);
+            value.is_in_variadic && value.role == Role::Named && value.ty.holds(&is_long)
+        },
+    },
+    Exclusion {
+        name: "unnamed-extended-pair",
+        abis: &["x86-64-v3"],
+        fault: Fault::Clang,
+        reason: "the caller aligns two lanes of `long double` to 16 bytes, and `va_arg` to 32",
+        applies: |value| {
+            is_unnamed_vector(value, |lane, lanes, _| (lane, lanes) == (Scalar::LongDouble, 2))
+        },
+    },
+    Exclusion {
         name: "odd-extended-vector",
         abis: &["x86-64", "x86-64-v3"],
         fault: Fault::Clang,

@@ -19,6 +19,8 @@ pub(super) enum Role {
 pub(super) struct Value {
     pub ty: Type,
     pub role: Role,
+    /// The signature has a `...`.
+    pub is_in_variadic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +64,7 @@ impl Signature {
         for (index, role) in roles.enumerate() {
             // An exclusion may forbid all that a run is made of.
             let drawn = (0..).map(|attempt| draw(index < run && attempt < 4));
-            let mut candidates = drawn.map(|ty| Value { ty, role });
+            let mut candidates = drawn.map(|ty| Value { ty, role, is_in_variadic: is_variadic });
             values.extend(
                 candidates
                     .find(|value| !exclusions.iter().any(|exclusion| (exclusion.applies)(value))),

@@ -7,5 +7,13 @@ fn every_rule_keeps_the_meaning_of_its_pattern() {
 
 #[test]
 fn every_form_of_every_operation_is_selected() {
-    isel_eval::test_operations(&isel_x86_64::X86_64, &["it needs BMI2", "only a store shows"]);
+    let refusals = [
+        "it needs BMI2",
+        "it needs SSE4.1",
+        "it needs AVX2",
+        "the CPU lacks its extension",
+        "in a register class",
+        "only a store shows",
+    ];
+    isel_eval::test_operations(&isel_x86_64::X86_64, &refusals);
 }

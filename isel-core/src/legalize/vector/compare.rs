@@ -39,7 +39,7 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     fn compare_unsigned(&mut self, cond: Cond, a: Value, b: Value) -> Option<Value> {
-        self.legality.packed_type(a.ty)?;
+        self.legality.packed_type(a.ty).filter(|part| part.lane().bits() <= 64)?;
         let (signed, bound, step) = match cond {
             Cond::Ule => (Cond::Sle, Op::UMIN, 0),
             Cond::Ult => (Cond::Slt, Op::UMIN, -1),
@@ -57,7 +57,7 @@ impl<A: Above> Legalizer<'_, A> {
         {
             return self.compare_parts(Cond::Eq, bounded, a);
         }
-        let sign = 1 << (a.ty.lane().bits().min(64) - 1);
+        let sign = 1 << (a.ty.lane().bits() - 1);
         let [a, b] = [a, b].map(|own| match self.splat_constant(own) {
             Some(constant) => self.int(own.ty, (constant ^ sign).signed()),
             None => self.op_constant(Op::XOR, own, sign),

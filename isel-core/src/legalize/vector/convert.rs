@@ -107,7 +107,7 @@ impl<A: Above> Legalizer<'_, A> {
     fn by_low_lanes(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
         let wider = if to.bits() > vector.ty.bits() { to } else { vector.ty };
         let part = self.legality.part_type(wider).filter(|_| to.bits() != vector.ty.bits())?;
-        op.on_low_lanes().filter(|_| self.has_blocks(part))?;
+        (op != Op::TRUNC && self.has_blocks(part)).then_some(())?;
         [part.lanes(), part.lanes() / 2].into_iter().find_map(|lanes| {
             let [result, source] = [to, vector.ty].map(|ty| vector_of(ty.lane(), lanes));
             let [result, source] =

@@ -56,8 +56,11 @@ isel_macros::patterns! { floats:
 
     for (P, Y, VR, FLOATS) in [(PS, Y, vr256, v8f32), (PD, Y, vr256, v4f64), (PS, "", vr128, v4f32), (PD, "", vr128, v2f64)] {
         expand different: fcmp_mask<one>(a: FLOATS, b) => and(fcmp_mask<ord>(a, b), fcmp_mask<une>(a, b));
+        // LLVM allows a signalling NaN to lose like any other, and either of two zeros.
+        #[approximate]
         expand least_number: fminnum(a, b): FLOATS
             => bitcast(select_lanes(fcmp_mask<uno>(a, a), bitcast(b), select_lanes(fcmp_mask<olt>(b, a), bitcast(b), bitcast(a))));
+        #[approximate]
         expand greatest_number: fmaxnum(a, b): FLOATS
             => bitcast(select_lanes(fcmp_mask<uno>(a, a), bitcast(b), select_lanes(fcmp_mask<olt>(a, b), bitcast(b), bitcast(a))));
 

@@ -28,6 +28,8 @@ isel_macros::patterns! { integers:
             for (L, INTS) in [(B, I8), (W, I16), (D, I32)] {
                 inst [<V PABS L Y rr>](x: VR) -> VR = abs(x): INTS;
             }
+            inst [<V PAVGB Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I8>](a, b);
+            inst [<V PAVGW Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I16>](a, b);
             inst [<V PSADBW Y rr>](a: VR, b: VR) -> RESULT = [<sum_distances_ I8>](a, b);
         }
     }
@@ -35,6 +37,10 @@ isel_macros::patterns! { integers:
     expand greatest_half: umax(a, b): v8i16 => add(b, usub_sat(a, b));
 
     for (EXTENSION, I8, I16, I32, I64) in [(sse2, v16i8, v8i16, v4i32, v2i64), (avx2, v32i8, v16i16, v8i32, v4i64)] {
+        for (SUFFIX, INTS) in [("pavg.b", I8), ("pavg.w", I16)] {
+            #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
+            op [<mean_ INTS>](a: INTS, b: INTS) -> INTS means sub(or(a, b), srl(xor(a, b), splat(1)));
+        }
         #[intrinsic("llvm.x86", EXTENSION, "psad.bw")]
         op [<sum_distances_ I8>](a: I8, b: I8) -> I64 means {
             let bytes = bitcast(sub(umax(a, b), umin(a, b))): I16;
@@ -43,7 +49,9 @@ isel_macros::patterns! { integers:
             add(and(fours, splat(0xffff_ffff)), srl(fours, splat(32)))
         };
     }
-    unsupported no_long_distances: sum_distances_v32i8(_, _) => "it needs AVX2";
+    for OP in [mean_v32i8, mean_v16i16, sum_distances_v32i8] {
+        unsupported needs_avx2: OP(_, _) => "it needs AVX2";
+    }
     expand sum_bytes: reduce_add(x: v16i8) => trunc(reduce_add(sum_distances_v16i8(x, splat(0))): i64);
 
     for (V, VR, RESULT, LOAD, FEATURE, BITS, AND_NOT, NAMES) in [

@@ -14,13 +14,17 @@ isel_macros::patterns! { intrinsics:
     ] {
         #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
         op [<NAME _ FROM>](a: FROM, b: FROM) -> TO means OP(a, b);
+        #[feature(EXTENSION)]
         expand binary: [<NAME _ FROM>](a, b) => OP(a, b);
+        unsupported no_binary: [<NAME _ FROM>](_, _) => "the CPU lacks its extension";
     }
 
     for (EXTENSION, SUFFIX, INTS) in [(sse2, "pmovmskb.128", v16i8), (avx2, "pmovmskb", v32i8)] {
         #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
         op [<signs_ INTS>](v: INTS) -> i32 means sign_bits(v);
+        #[feature(EXTENSION)]
         expand signs_of_bytes: [<signs_ INTS>](v) => sign_bits(v);
+        unsupported no_signs: [<signs_ INTS>](_) => "the CPU lacks its extension";
     }
     for (EXTENSION, SUFFIX, FLOATS, INTS) in [
         (sse, "movmsk.ps", v4f32, v4i32), (sse2, "movmsk.pd", v2f64, v2i64),
@@ -34,7 +38,29 @@ isel_macros::patterns! { intrinsics:
     for (EXTENSION, INTS) in [(sse41, v16i8), (avx2, v32i8)] {
         #[intrinsic("llvm.x86", EXTENSION, "pblendvb")]
         op [<blend_ INTS>](b: INTS, a: INTS, mask: INTS) -> INTS means by_signs(mask, a, b);
+        #[feature(EXTENSION)]
         expand blend: [<blend_ INTS>](b, a, mask) => by_signs(mask, a, b);
+        unsupported no_blend: [<blend_ INTS>](_, _, _) => "the CPU lacks its extension";
+    }
+
+    for (EXTENSION, SUFFIX, FLOATS, INTS) in [
+        (sse41, "blendvps", v4f32, v4i32), (sse41, "blendvpd", v2f64, v2i64),
+        (avx, "blendv.ps.256", v8f32, v8i32), (avx, "blendv.pd.256", v4f64, v4i64),
+    ] {
+        fragment [<by_signs_ FLOATS>](mask, a, b) = bitcast(by_signs(bitcast(mask): INTS, bitcast(a), bitcast(b))): FLOATS;
+        #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
+        op [<blend_ FLOATS>](b: FLOATS, a: FLOATS, mask: FLOATS) -> FLOATS means [<by_signs_ FLOATS>](mask, a, b);
+        expand blend_floats: [<blend_ FLOATS>](b, a, mask) => [<by_signs_ FLOATS>](mask, a, b);
+    }
+
+    // Unless the first operand wins, the second does.
+    for (EXTENSION, SUFFIX, FLOATS) in [(sse, "ps", v4f32), (sse2, "pd", v2f64), (avx, "ps.256", v8f32), (avx, "pd.256", v4f64)] {
+        for (NAME, WINS) in [(min, olt), (max, ogt)] {
+            fragment [<first_if_ NAME FLOATS>](a, b) = bitcast(select_lanes(fcmp_mask<WINS>(a: FLOATS, b), bitcast(a), bitcast(b))): FLOATS;
+            #[intrinsic("llvm.x86", EXTENSION, NAME, SUFFIX)]
+            op [<NAME _ FLOATS>](a: FLOATS, b: FLOATS) -> FLOATS means [<first_if_ NAME FLOATS>](a, b);
+            expand extreme: [<NAME _ FLOATS>](a, b) => [<first_if_ NAME FLOATS>](a, b);
+        }
     }
 
     for (EXTENSION, DISJOINT, COVERED, INTS) in [(sse41, "ptestz", "ptestc", v2i64), (avx, "ptestz.256", "ptestc.256", v4i64)] {

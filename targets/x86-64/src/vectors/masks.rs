@@ -73,6 +73,9 @@ isel_macros::patterns! { masks:
             }
         }
     }
+    for INTS in [v16i8, v4i32, v2i64, v32i8, v8i32, v4i64] {
+        expand signs_of_negative: sign_bits(icmp_mask<sgt>(splat(0), v: INTS)) => sign_bits(v);
+    }
     fragment is_clear(v) = icmp<eq>(reduce_umax(v), 0);
     for I64 in [v2i64, v4i64] {
         op [<overlap_ I64>](a: I64, b: I64) -> i32 means zext(xor(is_clear(and(a, b)), 1));

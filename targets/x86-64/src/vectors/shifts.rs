@@ -78,12 +78,23 @@ isel_macros::patterns! { shifts:
         bitcast(swizzle(signs, signs, 0xf5))
     };
 
-    #[feature(avx2)]
     for (Y, VR, I32, I64) in [("", vr128, v4i32, v2i64), (Y, vr256, v8i32, v4i64)] {
-        for (NAME, OP, INTS, BITS) in [(LLVD, shl, I32, 32), (RLVD, srl, I32, 32), (RAVD, sra, I32, 32), (LLVQ, shl, I64, 64), (RLVQ, srl, I64, 64)] {
-            inst [<VPS NAME Y rr>](a: VR, n: VR) -> VR
-                means select_lanes(icmp_mask<ult>(n, splat(BITS)), OP(a, n), [<OP _far>](a, BITS - 1)): INTS;
-            rule by_lanes: OP(a, n): INTS => [<VPS NAME Y rr>](a, n);
+        for (NAME, OP, INTS) in [(LLVD, shl, I32), (RLVD, srl, I32), (RAVD, sra, I32), (LLVQ, shl, I64), (RLVQ, srl, I64)] {
+            #[feature(avx2)] {
+                inst [<VPS NAME Y rr>](a: VR, n: VR) -> VR = [<OP _each_ INTS>](a, n);
+                rule by_lanes: OP(a, n): INTS => [<VPS NAME Y rr>](a, n);
+            }
         }
+    }
+    for (INTRINSIC, OP, INTS, BITS) in [
+        ("psllv.d", shl, v4i32, 32), ("psrlv.d", srl, v4i32, 32), ("psrav.d", sra, v4i32, 32),
+        ("psllv.q", shl, v2i64, 64), ("psrlv.q", srl, v2i64, 64),
+        ("psllv.d.256", shl, v8i32, 32), ("psrlv.d.256", srl, v8i32, 32), ("psrav.d.256", sra, v8i32, 32),
+        ("psllv.q.256", shl, v4i64, 64), ("psrlv.q.256", srl, v4i64, 64),
+    ] {
+        #[intrinsic("llvm.x86.avx2", INTRINSIC)]
+        op [<OP _each_ INTS>](a: INTS, n: INTS) -> INTS
+            means select_lanes(icmp_mask<ult>(n, splat(BITS)), OP(a, n), [<OP _far>](a, BITS - 1));
+        unsupported no_shift_of_each: [<OP _each_ INTS>](_, _) => "it needs AVX2";
     }
 }

@@ -68,7 +68,10 @@ isel_macros::patterns! { shuffles:
     }
     #[feature(avx2)] {
         inst VPERMQYri(x: vr256, lanes: Selectors) -> vr256 = swizzle(x, x, lanes): v4i64;
-        inst VPERMDYrr(indices: vr256, x: vr256) -> vr256 means lookup(x, and(indices, splat(7))): v8i32;
+        inst VPERMDYrr(indices: vr256, x: vr256) -> vr256 = lookup_modulo(x, indices);
         rule lookup: lookup(x, indices): v8i32 => VPERMDYrr(indices, x);
     }
+    #[intrinsic("llvm.x86.avx2.permd")]
+    op lookup_modulo(x: v8i32, indices: v8i32) -> v8i32 means lookup(x, and(indices, splat(7)));
+    unsupported no_lookup: lookup_modulo(_, _) => "it needs AVX2";
 }

@@ -41,6 +41,7 @@ impl<A: Above> Legalizer<'_, A> {
         let is_alone = picks.sources().len() == 1;
         match picks.size {
             _ if !is_alone && let Some(merged) = self.in_few_steps(picks) => Some(merged),
+            _ if is_alone && let Some(rotated) = self.by_two_shifts(picks) => Some(rotated),
             1 if !has_lookup => self.bytes_as_words(picks),
             _ if !is_alone => self.each_then_blend(picks),
             2 if picks.bytes() == BLOCK_BYTES => self.by_groups_of_four(picks),
@@ -83,7 +84,7 @@ impl<A: Above> Legalizer<'_, A> {
             .or_else(|| self.by_two_swizzles(&picks.in_lanes_of(4)?, [a, b]))
             .or_else(|| self.after_zipping(picks, [a, b]))
             .or_else(|| self.each_then(picks, Self::by_immediate, Self::by_immediate))
-            .or_else(|| self.each_then_or(picks, [a?, b?]))
+            .or_else(|| self.each_then_or(picks, |_, pick| pick.source() == Some(a)))
     }
 
     /// If no two sources are needed in the same place, they first become one.
@@ -137,12 +138,26 @@ impl<A: Above> Legalizer<'_, A> {
         }))
     }
 
-    fn each_then_or(&mut self, picks: &Picks, registers: [Value; 2]) -> Option<Value> {
-        let mut alone = |register| {
-            let is_other = |pick: Pick| pick.source().is_some_and(|it| it != Some(register));
-            self.in_one_step(&picks.map(|_, pick| if is_other(pick) { Pick::Zero } else { pick }))
+    /// A rotation, as the lanes that move up and those that move down.
+    fn by_two_shifts(&mut self, picks: &Picks) -> Option<Value> {
+        // Two swizzles are shorter.
+        (picks.size == 1 || !picks.stays_within(4 * picks.size)).then_some(())?;
+        self.each_then_or(picks, |lane, pick| matches!(pick, Pick::From(_, from) if from < lane))
+    }
+
+    /// Makes some lanes and the others apart, each with zeros for the rest.
+    fn each_then_or(
+        &mut self,
+        picks: &Picks,
+        is_first: impl Fn(u32, Pick) -> bool,
+    ) -> Option<Value> {
+        let mut part = |first: bool| {
+            let is_own = |lane, pick| pick == Pick::Any || is_first(lane, pick) == first;
+            self.in_one_step(
+                &picks.map(|lane, pick| if is_own(lane, pick) { pick } else { Pick::Zero }),
+            )
         };
-        let pair = [Some(alone(registers[0])?), Some(alone(registers[1])?)];
+        let pair = [Some(part(true)?), Some(part(false)?)];
         self.on_views(Op::OR, picks.ty(), &pair)
     }
 
