@@ -77,4 +77,4 @@ typedef _Bool truths __attribute__((ext_vector_type(SIZE)));
     X(precisions, doubles, s64s, TO(doubles, TO(short_floats, DOUBLES(a) / 3))) \
     X(signs, MASK, s8s, __builtin_bit_cast(MASK, TO(truths, a < 0))) \
     X(is_clear, u8, u64s, __builtin_reduce_or((a & b) != 0) == 0) \
-    X(scalar_choice, float, floats, ({ float x = OPAQUE(2.5f), y = OPAQUE((float)n); a[0] < b[0] ? x : y; }))
+    X(scalar_choice, float, floats, ({ float x = OPAQUE(2.5f), y = OPAQUE((float)n), z = OPAQUE(-1.0f); x < y ? z : y; }))
