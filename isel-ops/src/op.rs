@@ -336,8 +336,8 @@ operations! {
     SPLAT_FIRST "splat_first" shape(&[T], &[T], VECTOR);
     /// `swizzle(a, b, selectors)`: of each four lanes, two of those of `a` and then two of those of `b`. Lane `i` is named by two bits from bit `i % 8 * 2` on.
     SWIZZLE "swizzle" Signature { operands: &[T, T, COUNT], ..MERGE };
-    /// `mix(a, b, bits)`: lane `i` of `b` if bit `i % 8` is set, and else that of `a`.
-    MIX "mix" Signature { operands: &[T, T, COUNT], ..MERGE };
+    /// `mix_lanes(a, b, bits)`: lane `i` of `b` if bit `i % 8` is set, and else that of `a`.
+    MIX_LANES "mix_lanes" Signature { operands: &[T, T, COUNT], ..MERGE };
     /// `zip_low` within each block of 128 bits.
     BLOCK_ZIP_LOW "block_zip_low" MERGE;
     /// `zip_high` within each block.

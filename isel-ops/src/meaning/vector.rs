@@ -91,7 +91,7 @@ pub(super) fn evaluate<D: Domain>(
         _ if op >= Op::REDUCE_ADD => return this.reduce(first),
         Op::SIGN_BITS => return this.sign_bits(first),
         Op::SPLAT_FIRST => vec![this.split(operands, ty).swap_remove(0); count],
-        Op::SWIZZLE | Op::MIX => this.by_selectors(operands),
+        Op::SWIZZLE | Op::MIX_LANES => this.by_selectors(operands),
         Op::BLOCK_ZIP_LOW | Op::BLOCK_ZIP_HIGH => {
             let both = this.split(operands, ty);
             let source = |lane| both.get(op.source_lane_in_block(lane, ty)? as usize).cloned();
@@ -204,7 +204,7 @@ impl<D: Domain> Vectors<'_, D> {
         let sources = [0, 1].map(|side| self.split(&operands[side..=side], ty));
         let lane = |lane: usize| {
             let (choices, width) = match op {
-                Op::MIX => (sources.iter().map(|source| source[lane].clone()).collect(), 1),
+                Op::MIX_LANES => (sources.iter().map(|source| source[lane].clone()).collect(), 1),
                 _ => (sources[lane % 4 / 2].chunks(4).nth(lane / 4).unwrap_or(&[]).to_vec(), 2),
             };
             let selector = operands[2].slice(self.domain, lane as u32 % 8 * width, width);

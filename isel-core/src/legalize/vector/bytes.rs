@@ -37,7 +37,7 @@ impl<A: Above> Legalizer<'_, A> {
             Op::HIGH_HALF => (a, at + bytes),
             Op::CONCAT => place(2 * lane / lanes, lane % (lanes / 2)),
             Op::INSERT if immediate()? != lane => (a, at),
-            Op::MIX => place(immediate()? >> (lane % 8) & 1, lane),
+            Op::MIX_LANES => place(immediate()? >> (lane % 8) & 1, lane),
             Op::SWIZZLE => place(lane % 4 / 2, lane / 4 * 4 + (immediate()? >> (lane % 8 * 2) & 3)),
             op => op.source_lane_in_block(lane, node.ty).map(|it| place(it / lanes, it % lanes))?,
         })

@@ -50,7 +50,7 @@ isel_macros::patterns! { products:
             for (HIGH, PRODUCT) in [(mulhu, umul_halves), (mulhs, smul_halves)] {
                 expand high_words: HIGH(a, b): I32 => {
                     let even = bitcast(PRODUCT([<even_ I32>](a), [<even_ I32>](b))): I32;
-                    mix(swizzle(even, even, ODD), bitcast(PRODUCT([<odd_ I32>](a), [<odd_ I32>](b))), ODD_PLACES)
+                    mix_lanes(swizzle(even, even, ODD), bitcast(PRODUCT([<odd_ I32>](a), [<odd_ I32>](b))), ODD_PLACES)
                 };
             }
         }

@@ -30,7 +30,7 @@ isel_macros::patterns! { shuffles:
                 inst [<V PSHUFB Y rm>](a: VR, m: Memory) -> RESULT = block_lookup(a, LOAD(m)): I8;
             }
             #[feature(sse41)]
-            inst [<V PBLENDW Y rri>](a: VR, b: VR, lanes: Selectors) -> RESULT = mix(a, b, lanes): I16;
+            inst [<V PBLENDW Y rri>](a: VR, b: VR, lanes: Selectors) -> RESULT = mix_lanes(a, b, lanes): I16;
 
             for (NAME, OP, WIDE, NEEDS) in [
                 (SSWB, block_pack, I16, sse2), (SSDW, block_pack, I32, sse2),
@@ -52,16 +52,16 @@ isel_macros::patterns! { shuffles:
                 inst [<V PUNPCK H QDQrr>](a: vr128, b: vr128) -> RESULT = OP(a, b): v2i64;
             }
             #[feature(sse41)]
-            inst [<V BLENDPSrri>](a: vr128, b: vr128, lanes: FourBits) -> RESULT = mix(a, b, lanes): v4i32;
+            inst [<V BLENDPSrri>](a: vr128, b: vr128, lanes: FourBits) -> RESULT = mix_lanes(a, b, lanes): v4i32;
         }
     }
-    inst MOVSSrr(a: vr128, b: vr128) -> tied a = mix(a, b, 1): v4i32;
-    inst MOVSDrr(a: vr128, b: vr128) -> tied a = mix(a, b, 3): v4i32;
+    inst MOVSSrr(a: vr128, b: vr128) -> tied a = mix_lanes(a, b, 1): v4i32;
+    inst MOVSDrr(a: vr128, b: vr128) -> tied a = mix_lanes(a, b, 3): v4i32;
 
     // For 256 bits, the forms for floats need no AVX2.
     inst VPERMILPSYri(x: vr256, lanes: Repeated) -> vr256 = swizzle(x, x, lanes): v8i32;
     inst VSHUFPSYrri(a: vr256, b: vr256, lanes: Repeated) -> vr256 = swizzle(a, b, lanes): v8i32;
-    inst VBLENDPSYrri(a: vr256, b: vr256, lanes: Selectors) -> vr256 = mix(a, b, lanes): v8i32;
+    inst VBLENDPSYrri(a: vr256, b: vr256, lanes: Selectors) -> vr256 = mix_lanes(a, b, lanes): v8i32;
     for (H, OP) in [(L, block_zip_low), (H, block_zip_high)] {
         inst [<VUNPCK H PSYrr>](a: vr256, b: vr256) -> vr256 = OP(a, b): v8i32;
         inst [<VUNPCK H PDYrr>](a: vr256, b: vr256) -> vr256 = OP(a, b): v4i64;

@@ -62,7 +62,7 @@ impl<A: Above> Legalizer<'_, A> {
             (*sides[lane as usize % 8].get_or_insert(side) == side).then_some(())?;
         }
         let bits = (0..).zip(sides).map(|(lane, side)| side.unwrap_or(0) << lane).sum();
-        self.on_views_with(Op::MIX, picks.ty(), &pair, Some(bits))
+        self.on_views_with(Op::MIX_LANES, picks.ty(), &pair, Some(bits))
     }
 
     fn by_swizzle(&mut self, picks: &Picks, pair: [Source; 2]) -> Option<Value> {
