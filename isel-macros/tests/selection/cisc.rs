@@ -79,6 +79,10 @@ isel_macros::patterns! { cisc:
     rule symbol: symbol s => ADDRESS(s);
     rule long: const c: i64 => ADDRESS(c);
 
+    // This hides the generic operation on lanes.
+    op mix(a: i32, b: i32) -> i32 means xor(a, b);
+    rule mix: mix(a, b) => XOR(a, b);
+
     op compare(a: i32, b: i32) -> flags means flags_of_difference(a, b);
     inst CMP(a: middle, b: middle) -> status = compare(a, b);
     inst CMP_AT(m: Memory, b: middle) -> status = compare(load(m), b);

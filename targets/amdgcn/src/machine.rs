@@ -36,6 +36,8 @@ isel_macros::patterns! { machine:
     register flat_scr;
     class aperture: [i64] = [src_shared_base, src_private_base];
     stack sgpr32, align 16;
+    // They describe the memory of the stack.
+    reserved [sgpr0_sgpr1_sgpr2_sgpr3];
 
     for (SPACE, T) in [(0, i64), (1, i64), (3, i32), (4, i64), (5, i32)] {
         pointer SPACE: T;

@@ -157,8 +157,10 @@ impl<'s> Machine<'s> {
     pub fn callee(&self, name: &Name, what: &str) -> Outcome<Callee> {
         let own = || self.callees.find(&name.text);
         let shared = || self.callees.find(&format!("{SHARED_PREFIX}{}", name.text));
-        let found =
-            if is_unplaced(name.span) { shared().or_else(own) } else { own().or_else(shared) };
+        let found = match is_unplaced(name.span) {
+            true => shared().or_else(|| own().filter(|_| generic(&name.text).is_none())),
+            false => own().or_else(shared),
+        };
         let found = found
             .map(|index| self.callees[index])
             .or_else(|| generic(&name.text).map(Callee::Operation));
@@ -260,9 +262,10 @@ impl<'s> Machine<'s> {
     }
 
     fn declare_named(&mut self, source: Source<'s>) -> Outcome<()> {
-        let declare = |machine: &mut Self, name: &Name, callee| match generic(&name.text).is_some()
-            || name.text == "pool"
-        {
+        // The operations on lanes grow in number, so a target may give their names to its own.
+        let is_taken =
+            |text: &str| text == "pool" || generic(text).is_some_and(|op| !op.is_optional());
+        let declare = |machine: &mut Self, name: &Name, callee| match is_taken(&name.text) {
             true => fail(name.span, format!("`{name}` is already a generic operation")),
             false => machine.callees.declare(name, callee),
         };
