@@ -199,7 +199,6 @@ pub const X86_64: Machine = Machine {
     runner_flags: &["-cpu", "max"],
     host_is_one: || cfg!(target_arch = "x86_64"),
     is_like_native: true,
-    is_thorough: true,
     ..USUAL
 };
 
@@ -214,7 +213,6 @@ pub const X86_64_V3: Machine = Machine {
         }
     },
     level: Level::O3,
-    is_thorough: false,
     ..X86_64
 };
 

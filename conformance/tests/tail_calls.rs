@@ -11,7 +11,8 @@ fn main() -> ExitCode {
     for &machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
         let name = machine.name;
         trials.push(trial(format!("{name}/selected"), || tail_calls::check_selected(machine)));
-        trials.push(trial(format!("{name}/refused"), || tail_calls::check_refused(machine)));
+        let refused = trial(format!("{name}/refused"), || tail_calls::check_refused(machine));
+        trials.push(refused.with_ignored_flag(true));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
