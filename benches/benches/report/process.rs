@@ -34,7 +34,7 @@ pub fn isel_select(threads: usize, ir: &Path, output: &Path) -> Result<Command> 
 
 pub fn measure() -> Result<String> {
     let aarch64 = measure_on(&AARCH64, "AArch64", "process", &[FAST, GLOBAL, DAG])?;
-    // For most functions, GlobalISel would fall back to SelectionDAG.
+    // GlobalISel is not complete for x86-64.
     Ok(format!("{aarch64}\n{}", measure_on(&X86_64, "x86-64", "process-x86-64", &[FAST, DAG])?))
 }
 
