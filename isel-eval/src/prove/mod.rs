@@ -124,7 +124,7 @@ impl Prover {
             })?
             .concat();
         findings.sort_by_key(|finding| finding.0);
-        Ok(Report { findings: findings.into_iter().map(|finding| finding.1).collect() })
+        Ok(Report::new(findings.into_iter().map(|finding| finding.1).collect()))
     }
 }
 

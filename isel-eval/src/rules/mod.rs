@@ -48,7 +48,5 @@ pub fn test_rules(target: &'static Target) {
 /// Like [`test_rules`], but it gives the findings and does not judge them.
 pub fn try_rules(target: &'static Target) -> Report {
     let subjects = Subject::all(target).into_par_iter().with_max_len(1);
-    Report {
-        findings: subjects.map(|subject| Finding::new(subject, test::test(subject))).collect(),
-    }
+    Report::new(subjects.map(|subject| Finding::new(subject, test::test(subject))).collect())
 }

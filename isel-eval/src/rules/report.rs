@@ -123,6 +123,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// It leaves out the shared expansions that the builder never chooses: on each CPU, one of the
+    /// target's own rules takes their input.
+    pub(crate) fn new(mut findings: Vec<Finding>) -> Report {
+        findings.retain(|it| it.kind != RuleKind::Shared || it.verdict != Verdict::Unexercised);
+        Report { findings }
+    }
+
     /// The rules that are wrong or were not exercised.
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| finding.verdict.is_failure())
