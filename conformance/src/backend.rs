@@ -19,6 +19,8 @@ const LLC_LIMIT: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
+    /// `isel compile`, with no part of LLVM's back end.
+    Native,
     /// `isel select`, and then the rest of llc.
     Isel,
     /// llc from its own selector on. Like `isel`, it goes without llc's IR passes.
@@ -28,6 +30,16 @@ pub enum Backend {
 }
 
 impl Backend {
+    /// The ways through `isel` that a machine has.
+    pub fn all_for(machine: &Machine) -> &'static [Backend] {
+        if machine.gnu_linker.is_some() { &[Self::Isel, Self::Native] } else { &[Self::Isel] }
+    }
+
+    /// What the names of its tests start with.
+    pub fn prefix(self) -> &'static str {
+        if self == Self::Native { "native/" } else { "" }
+    }
+
     /// Compiles a cached IR file. The steps through `isel` leave their files at `base`.
     pub(crate) fn object(
         self,
@@ -38,11 +50,20 @@ impl Backend {
     ) -> Result<PathBuf> {
         let mut llc = llc(machine, linkage)?;
         match self {
+            Self::Native => natively(machine, ir, base),
             Self::Isel => through_isel(machine, llc.arg(machine.resume_flag), ir, base),
             Self::LlcSelector => through_llc(llc.arg(machine.baseline_flag), ir),
             Self::Llc => through_llc(&mut llc, ir),
         }
     }
+}
+
+fn natively(machine: &Machine, ir: &Path, base: &Path) -> Result<PathBuf> {
+    let [input, object] = ["ll", "o"].map(|ending| base.with_extension(ending));
+    fs::copy(ir, &input)?;
+    let mut isel = Command::new(selector(machine)?);
+    isel.args(["compile", "--via=isel", "--verify"]).arg(&input).arg("-o").arg(&object);
+    run_within(ISEL_LIMIT, &mut isel, &base.with_extension("isel.stdout")).map(|()| object)
 }
 
 fn through_isel(machine: &Machine, llc: &mut Command, ir: &Path, base: &Path) -> Result<PathBuf> {

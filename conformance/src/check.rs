@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::backend::Backend;
 use crate::cache::read;
 use crate::cargo::target_folder;
-use crate::executable::build;
+use crate::executable::{GNU_FOLDER, build};
 use crate::machine::Machine;
 use crate::native;
 use crate::program::{Oracle, Program, stem};
@@ -25,7 +25,13 @@ const DIFFERENCES_SHOWN: usize = 12;
 /// A failure leaves its files behind, and says where.
 pub fn check(machine: &Machine, program: &Program, backend: Backend) -> Result<()> {
     in_folder(machine, program, backend, |folder| {
-        build_and_compare(machine, program, backend, machine.launcher()?, folder)
+        build_and_compare(machine, program, backend, machine.launcher()?, folder)?;
+        if backend != Backend::Native {
+            return Ok(());
+        }
+        let (folder, mut emulator) = (folder.join(GNU_FOLDER), machine.launcher()?);
+        emulator.arg(folder.join("program"));
+        run_and_compare_on(Some(machine), program, emulator, EMULATOR_LIMIT, &folder)
     })
 }
 

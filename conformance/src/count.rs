@@ -20,6 +20,8 @@ const LLVM_SIZE: Tool = Tool::new("llvm-size-22", "llvm-22");
 #[derive(Clone, Copy, Debug)]
 pub struct Counts {
     pub isel: u64,
+    /// With no part of llc, where the machine allows that.
+    pub native: Option<u64>,
     pub llc_selector: u64,
     pub llc: u64,
     /// The part of the first that lies in memory functions and compilers' helpers.
@@ -32,6 +34,7 @@ impl Counts {
         Ok(Self {
             isel,
             runtime,
+            native: machine.gnu_linker.map(|_| guest_instructions(machine, program, Backend::Native)).transpose()?,
             llc_selector: guest_instructions(machine, program, Backend::LlcSelector)?,
             llc: guest_instructions(machine, program, Backend::Llc)?,
         })

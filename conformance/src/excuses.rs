@@ -42,7 +42,7 @@ fn excuse(error: &anyhow::Error) -> Option<String> {
         _ if errors.contains("error: unsupported expression in static initializer") => {
             Some("llc cannot emit one of its initializers".into())
         }
-        [_, "select", ..] => Some(format!("refused: {}", without_place(errors)?)),
+        [_, "select" | "compile", ..] => Some(format!("refused: {}", without_place(errors)?)),
         [_, "run", ..] => {
             let message = without_place(errors).or(errors.strip_prefix("error: "))?;
             Some(format!("the evaluator stops: {message}"))

@@ -1,6 +1,7 @@
 //! Links a program for a machine, and runs it in the emulator.
 
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,7 +11,7 @@ use crate::backend::Backend;
 use crate::compile::{llvm_ir, peer_object, runtime_objects};
 use crate::machine::Machine;
 use crate::program::{Linkage, Program, Source, stem};
-use crate::tool::{CLANG, LLD, require, run, run_on};
+use crate::tool::{CLANG, LLD, Tool, require, run, run_on};
 
 /// Builds the program in a folder, and returns the executable.
 pub(crate) fn build(
@@ -36,21 +37,33 @@ pub(crate) fn build(
         require(archive, package)?;
     }
 
-    let executable = folder.join("program");
-    let mut link = match linkage {
-        Linkage::Freestanding => freestanding_linker(machine)?,
-        Linkage::Hosted => hosted_linker(machine, "-static")?,
-        Linkage::Pie | Linkage::Shared => hosted_linker(machine, "-pie")?,
-    };
+    if let (Backend::Native, Some(linker)) = (backend, machine.gnu_linker) {
+        fs::create_dir_all(folder.join(GNU_FOLDER))?;
+        link(machine, linker, linkage, [&objects, &peers], &folder.join(GNU_FOLDER))?;
+    }
+    link(machine, machine.linker, linkage, [&objects, &peers], folder)
+}
+
+/// Where a program is that GNU's linker has linked.
+pub(crate) const GNU_FOLDER: &str = "gnu";
+
+fn link(machine: &Machine, linker: Tool, linkage: Linkage, [objects, peers]: [&[PathBuf]; 2], folder: &Path) -> Result<PathBuf> {
+    let [executable, library] = ["program", "libprogram.so"].map(|name| folder.join(name));
+    let mut inputs = [peers, objects].concat();
     if linkage == Linkage::Shared {
         // Only here does the linker refuse a direct reference to a symbol that may be overridden.
-        let library = folder.join("libprogram.so");
-        let mut link = hosted_linker(machine, "-shared")?;
-        run(link.args(&objects).arg("-o").arg(&library))?;
-        objects = vec![library];
+        run(driver(machine, linker, "-shared")?.args(objects).args(["-lm", "-o"]).arg(&library))?;
+        inputs = [peers, &[library]].concat();
     }
-    run(link.args(peers).args(objects).arg("-o").arg(&executable))?;
-    Ok(executable)
+    let mut link = match linkage {
+        Linkage::Freestanding => linker.command()?,
+        Linkage::Hosted => driver(machine, linker, "-static")?,
+        Linkage::Pie | Linkage::Shared => driver(machine, linker, "-pie")?,
+    };
+    // GNU's linker searches a library only for what comes before it.
+    link.args(inputs);
+    if linkage == Linkage::Freestanding { link.args(freestanding_arguments(machine)?) } else { link.arg("-lm") };
+    run(link.arg("-o").arg(&executable)).map(|_| executable)
 }
 
 /// Links an object with a freestanding driver, and returns what that prints for an input.
@@ -67,18 +80,27 @@ pub fn run_object(
     run_on(machine.launcher()?.arg(executable), File::open(input)?.into())
 }
 
+fn freestanding_arguments(machine: &Machine) -> Result<Vec<OsString>> {
+    let runtime = runtime_objects(machine)?.into_iter().map(Into::into);
+    Ok(machine.linker_flags.iter().map(Into::into).chain(runtime).chain(machine.helpers.map(|(archive, _)| archive.into())).collect())
+}
+
 pub(crate) fn freestanding_linker(machine: &Machine) -> Result<Command> {
     let mut link = machine.linker.command()?;
-    link.args(machine.linker_flags);
-    link.args(runtime_objects(machine)?);
-    link.args(machine.helpers.map(|(archive, _)| archive));
+    link.args(freestanding_arguments(machine)?);
+    Ok(link)
+}
+
+/// Clang, which has a linker link a program of this kind with the C library.
+pub fn driver(machine: &Machine, linker: Tool, kind: &str) -> Result<Command> {
+    linker.command()?;
+    let mut link = CLANG.command()?;
+    link.args([format!("--target={}", machine.triple), format!("--ld-path={}", linker.name)]).arg(kind);
     Ok(link)
 }
 
 pub(crate) fn hosted_linker(machine: &Machine, kind: &str) -> Result<Command> {
-    LLD.command()?;
-    let mut link = CLANG.command()?;
-    link.arg(format!("--target={}", machine.triple));
-    link.args(["-fuse-ld=lld", kind, "-lm"]);
+    let mut link = driver(machine, LLD, kind)?;
+    link.arg("-lm");
     Ok(link)
 }

@@ -38,6 +38,6 @@ pub use cargo::{fetch, isel_binary};
 pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, guest_instructions};
-pub use executable::run_object;
+pub use executable::{driver, run_object};
 pub use machine::*;
 pub use program::{Level, Linkage, Oracle, Program, Source};

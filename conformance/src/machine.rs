@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::backend::Backend;
 use crate::program::Level;
 use crate::tool::{LLD, Tool};
 
@@ -23,6 +24,7 @@ const USUAL: Machine = Machine {
     baseline_flag: "",
     linker: LLD,
     linker_flags: &["-static"],
+    gnu_linker: None,
     helpers: None,
     libc: None,
     runner: LLD,
@@ -43,6 +45,7 @@ pub const AARCH64: Machine = Machine {
     llc_flags: &["-mcpu=generic"],
     resume_flag: "-start-after=aarch64-isel",
     baseline_flag: "-start-before=aarch64-isel",
+    gnu_linker: Some(Tool::new("aarch64-linux-gnu-ld", "binutils-aarch64-linux-gnu")),
     helpers: Some((
         "/usr/lib/gcc-cross/aarch64-linux-gnu/12/libgcc.a",
         "libgcc-12-dev-arm64-cross",
@@ -119,6 +122,7 @@ pub const RISCV: Machine = Machine {
     llc_flags: &["-mattr=+m,+f,+d", "-target-abi=lp64d"],
     resume_flag: "-start-after=riscv-isel",
     baseline_flag: "-start-before=riscv-isel",
+    gnu_linker: Some(Tool::new("riscv64-linux-gnu-ld", "binutils-riscv64-linux-gnu")),
     runner: qemu("qemu-riscv64"),
     ..USUAL
 };
@@ -193,6 +197,7 @@ pub const X86_64: Machine = Machine {
     llc_flags: &["-mcpu=x86-64", "-mattr=+cx16"],
     resume_flag: "-start-after=x86-isel",
     baseline_flag: "-start-before=x86-isel",
+    gnu_linker: Some(Tool::new("x86_64-linux-gnu-ld", "binutils-x86-64-linux-gnu")),
     helpers: Some(("/usr/lib/gcc/x86_64-linux-gnu/12/libgcc.a", "libgcc-12-dev")),
     libc: Some(Libc { root: "/usr", package: "libc6-dev" }),
     runner: qemu("qemu-x86_64"),
@@ -240,6 +245,8 @@ pub struct Machine {
     /// Links programs that have no C library. Clang links the others.
     pub linker: Tool,
     pub linker_flags: &'static [&'static str],
+    /// A machine has one if `isel` makes its objects. Those must suit both linkers.
+    pub gnu_linker: Option<Tool>,
     /// The archive of the helpers that compiled code calls, and its Debian package. Without
     /// one, they come from `support/helpers.c`.
     pub helpers: Option<(&'static str, &'static str)>,
@@ -297,8 +304,8 @@ impl Machine {
     }
 
     /// The exact list of the programs that it cannot run.
-    pub(crate) fn lacking_list(&self) -> String {
-        format!("programs/{}", self.name)
+    pub(crate) fn lacking_list(&self, backend: Backend) -> String {
+        format!("programs/{}{}", backend.prefix(), self.name)
     }
 
     pub(crate) fn feature_flag(&self, feature: &str) -> Option<&'static str> {

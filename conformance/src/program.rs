@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::backend::Backend;
 use crate::cargo::own;
 use crate::exact;
 use crate::machine::Machine;
@@ -128,7 +129,7 @@ impl Program {
 
     /// Whether it is for the machine, and not listed as beyond what that can run.
     pub fn suits(&self, machine: &Machine) -> Result<bool> {
-        Ok(self.is_for(machine) && !exact::names(&machine.lacking_list())?.contains(&self.name))
+        Ok(self.is_for(machine) && !exact::names(&machine.lacking_list(Backend::Isel))?.contains(&self.name))
     }
 
     /// Whether its test on this machine runs only with `--include-ignored`.

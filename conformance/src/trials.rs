@@ -5,37 +5,35 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use libtest_mimic::{Arguments, Trial};
 
-use crate::{Backend, MACHINES, Program, check, excuses};
+use crate::{Backend, MACHINES, Machine, Program, check, excuses};
 
 /// The `main` of a test binary: one test for each program on each machine that it suits.
 pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
-    let backend = backend()?;
     let mut trials = Vec::new();
     for &machine in MACHINES {
-        let own = programs.iter().filter(|it| it.is_for(machine));
-        excuses::require_known(&machine.lacking_list(), own.map(|it| &*it.name))?;
-        for program in programs.iter().filter(|it| it.is_for(machine)).cloned() {
-            if backend == Backend::Llc && !program.suits(machine)? {
-                continue;
+        let own = || programs.iter().filter(|it| it.is_for(machine));
+        for &backend in backends(machine)? {
+            let list = machine.lacking_list(backend);
+            excuses::require_known(&list, own().map(|it| &*it.name))?;
+            for program in own().cloned() {
+                if backend == Backend::Llc && !program.suits(machine)? {
+                    continue;
+                }
+                let (name, list) = (format!("{}{}/{}", backend.prefix(), machine.name, program.name), list.clone());
+                let is_extra = program.is_extra_on(machine);
+                let test = move || excuses::require(&list, &program.name, check(machine, &program, backend));
+                trials.push(trial(name, test).with_ignored_flag(is_extra));
             }
-            let name = format!("{}/{}", machine.name, program.name);
-            let is_extra = program.is_extra_on(machine);
-            let trial = Trial::test(name, move || {
-                let result = check(machine, &program, backend);
-                excuses::require(&machine.lacking_list(), &program.name, result)
-                    .map_err(|error| explain(&error).into())
-            });
-            trials.push(trial.with_ignored_flag(is_extra));
         }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
 /// `BACKEND=llc` takes `isel` out, to tell a wrong test from a wrong selector.
-pub fn backend() -> Result<Backend> {
+pub fn backends(machine: &Machine) -> Result<&'static [Backend]> {
     match std::env::var("BACKEND").as_deref() {
-        Err(_) | Ok("isel") => Ok(Backend::Isel),
-        Ok("llc") => Ok(Backend::Llc),
+        Err(_) | Ok("isel") => Ok(Backend::all_for(machine)),
+        Ok("llc") => Ok(&[Backend::Llc]),
         Ok(other) => bail!("BACKEND is `{other}`, but must be `isel` or `llc`"),
     }
 }

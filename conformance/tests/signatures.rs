@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use isel_conformance::signatures::ABIS;
-use isel_conformance::trials::{backend, trial};
+use isel_conformance::trials::{backends, trial};
 use libtest_mimic::Arguments;
 
 const SAMPLE: u64 = 50;
@@ -18,14 +18,14 @@ fn main() -> Result<ExitCode> {
         }
         Err(_) => 0..ALL,
     };
-    let (backend, mut trials) = (backend()?, Vec::new());
+    let mut trials = Vec::new();
     for abi in ABIS {
-        let (name, all) = (abi.name, all.clone());
-        trials.extend([
-            trial(format!("{name}/sample"), move || abi.check(0..SAMPLE, backend)),
-            trial(format!("{name}/all"), move || abi.check(all, backend)).with_ignored_flag(true),
-            trial(format!("{name}/exclusions"), || abi.check_exclusions()).with_ignored_flag(true),
-        ]);
+        for &backend in backends(abi.machine)? {
+            let (name, all) = (format!("{}{}", backend.prefix(), abi.name), all.clone());
+            trials.push(trial(format!("{name}/sample"), move || abi.check(0..SAMPLE, backend)));
+            trials.push(trial(format!("{name}/all"), move || abi.check(all, backend)).with_ignored_flag(true));
+        }
+        trials.push(trial(format!("{}/exclusions", abi.name), || abi.check_exclusions()).with_ignored_flag(true));
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

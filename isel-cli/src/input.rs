@@ -7,7 +7,7 @@ use memmap2::{Mmap, MmapOptions};
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Input {
@@ -45,6 +45,16 @@ impl Input {
 
     pub fn name(&self) -> String {
         if self.is_standard() { "<stdin>".into() } else { self.path.display().to_string() }
+    }
+
+    /// The file of the same name with another ending. That of standard input is standard output.
+    pub fn beside(&self, ending: &str) -> PathBuf {
+        if self.is_standard() { self.path.clone() } else { self.path.with_extension(ending) }
+    }
+
+    pub fn is_at(&self, path: &Path) -> bool {
+        let [own, other] = [&self.path, path].map(|path| path.canonicalize().ok().filter(|own| own.is_file()));
+        own.is_some() && own == other
     }
 
     pub fn read(&self) -> Result<Text> {

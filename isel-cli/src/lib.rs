@@ -7,12 +7,15 @@
 //! }
 //! ```
 
+mod compile;
 mod coverage;
 mod dag;
 mod divergence;
 mod explain;
 mod input;
+mod job;
 mod kernel;
+mod llc;
 mod names;
 mod output;
 mod prepare;
@@ -55,9 +58,9 @@ pub static TARGETS: &[&Target] = &[
     &isel_x86_64::X86_64,
 ];
 
-/// An instruction selector with compiled patterns: LLVM IR in, Machine IR out.
+/// A compiler back end with compiled patterns: LLVM IR in, an object file or Machine IR out.
 #[derive(Parser)]
-#[command(name = "isel", version, after_help = select::EXAMPLES)]
+#[command(name = "isel", version, after_help = compile::EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -65,6 +68,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Compile(compile::Compile),
     Select(select::Select),
     Prepare(prepare::Prepare),
     Run(run::Run),
@@ -80,6 +84,7 @@ enum Command {
 /// Does what the process's arguments say, for these targets.
 pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Compile(compile) => compile.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Prepare(prepare) => prepare.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),

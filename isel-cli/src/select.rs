@@ -1,19 +1,16 @@
 //! `isel select`.
 
-use crate::input::Input;
+use crate::job::Job;
 use crate::output::Output;
 use crate::progress;
 use anyhow::Result;
 use clap::Args;
 use isel_core::Target;
-use isel_llvm::{Module, Peak, Phase, Stats};
-use std::io::{self, Write};
-use std::num::NonZeroUsize;
+use isel_llvm::Module;
 use std::path::PathBuf;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-pub const EXAMPLES: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   clang-22 --target=aarch64-linux-gnu -O2 -S -emit-llvm main.c
   isel select main.ll -o main.mir
@@ -27,63 +24,23 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Select {
     #[command(flatten)]
-    input: Input,
+    job: Job,
 
     /// Where the MIR goes [default: standard output]
     #[arg(short, long, value_name = "OUTPUT.mir")]
     output: Option<PathBuf>,
-
-    /// How many functions to select at once [default: the number of cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-
-    /// Print the time of each phase and the peak register pressure to standard error
-    #[arg(long)]
-    stats: bool,
-
-    /// Check each selected function
-    #[arg(long)]
-    verify: bool,
 }
 
 impl Select {
     pub fn run(&self, targets: &[&'static Target]) -> Result<()> {
-        let start = Instant::now();
-        let mut options = self.input.options();
-        options.threads = self.jobs.or_else(|| thread::available_parallelism().ok());
-        options.verify = self.verify;
-        options.pressure = self.stats;
-        let text = self.input.read()?;
-        let explain = |error| self.input.explain(error);
-        let module = Module::scan(&text, targets, &options).map_err(explain)?;
+        let (start, input) = (Instant::now(), &self.job.input);
+        let (text, explain) = (input.read()?, |error| input.explain(error));
+        let module = Module::scan(&text, targets, &self.job.options()).map_err(explain)?;
         let mut output = Output::open(self.output.as_deref())?;
         let spinner = progress::spinner("selecting: {bytes} of Machine IR");
         let stats = module.select(&mut spinner.wrap_write(&mut output)).map_err(explain)?;
         spinner.finish_and_clear();
         output.commit()?;
-        for warning in &stats.warnings {
-            writeln!(io::stderr(), "warning: {}:{warning}", self.input.name())?;
-        }
-        if self.stats {
-            print_stats(&stats, start.elapsed())?;
-        }
-        Ok(())
+        Ok(self.job.report(&stats, start)?)
     }
-}
-
-fn print_stats(stats: &Stats, elapsed: Duration) -> io::Result<()> {
-    let mut out = io::stderr().lock();
-    let Stats { functions, ir_instructions, machine_instructions, .. } = stats;
-    writeln!(
-        out,
-        "{functions} functions, {ir_instructions} IR instructions, {machine_instructions} machine instructions"
-    )?;
-    let phases = Phase::ALL.iter().map(|&phase| (phase.name(), stats.time(phase)));
-    for (name, time) in phases.filter(|(_, time)| !time.is_zero()).chain([("elapsed", elapsed)]) {
-        writeln!(out, "{name:<8}{:>9.2} ms", time.as_secs_f64() * 1e3)?;
-    }
-    for Peak { class, lanes, function, .. } in &stats.peaks {
-        writeln!(out, "peak pressure in {class}: {lanes}, in `{function}`")?;
-    }
-    Ok(())
 }

@@ -37,12 +37,13 @@ pub struct Watched {
 impl Watched {
     pub fn new(targets: &[&'static Target]) -> Watched {
         let copy = |target: &&Target| -> &'static Target {
-            let Compiled { tables, expansions, hooks } = *Compiled::of(target);
+            let Compiled { tables, expansions, hooks, native } = *Compiled::of(target);
             let watcher = expansions.len() as u32;
             let any_width = tables.any_width.iter().map(|entry| (entry.0, watcher));
             let any_width = Vec::from_iter(any_width).leak();
             let watched = Compiled {
                 hooks,
+                native,
                 tables: RuleTables { select, expand, any_width, ..tables },
                 expansions: [expansions, &[legalize]].concat().leak(),
             };

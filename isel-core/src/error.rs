@@ -23,11 +23,13 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         Error { kind, message: message.into(), location: None }
     }
 
-    pub(crate) fn at(kind: ErrorKind, location: u32, message: impl Into<String>) -> Error {
+    #[doc(hidden)]
+    pub fn at(kind: ErrorKind, location: u32, message: impl Into<String>) -> Error {
         Error { kind, message: message.into(), location: Some(location) }
     }
 

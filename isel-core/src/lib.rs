@@ -47,6 +47,8 @@ pub mod machine;
 
 mod cfg;
 
+pub mod encode;
+
 mod target;
 
 pub mod guard;
@@ -77,6 +79,8 @@ pub mod __private {
     pub use crate::builder::trial::{Step, Trial, try_expansion};
     pub use crate::builder::{BuildHook, Compiled, ExpandFn, Expansion, constant_of, shared};
     pub use crate::calls::{CallHooks, CallLowering, ConventionHooks, DeviceHooks, Lowering};
+    pub use crate::cfg::Cfg;
+    pub use crate::encode::tables::*;
     pub use crate::graph::inspect::{Inspector, NodeView};
     pub use crate::graph::{NodeId, Results};
     pub use crate::guard::hook::{Argument, Hook, IntoImmediate, in_steps};
@@ -97,6 +101,8 @@ pub mod __private {
     pub use isel_ops::device;
     pub use isel_ops::instruction::{InstructionKind, Writing};
     pub use isel_ops::jump_table::{JumpTables, TableEntry};
+    pub use isel_ops::describe::Steps;
+    pub use isel_ops::native::{BitField, FixupInfo, Formula, Step as FrameStep};
     pub use isel_ops::platform::{Entry, Platform, Stance, Topic, stance};
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};
     pub use isel_ops::spelling::Spelling;

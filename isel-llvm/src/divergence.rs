@@ -1,7 +1,6 @@
 //! What the divergence analysis finds, by the names in the IR.
 
 use crate::select::Worker;
-use crate::write::Spellings;
 use crate::{Error, Module};
 
 /// Whether a value is the same in all work items that run together.
@@ -19,8 +18,8 @@ pub struct Uniformity {
 impl Module<'_> {
     /// Selects each function, and tells of each result that is still computed then.
     pub fn uniformity(&self) -> Result<Vec<Uniformity>, Error> {
-        let (spellings, mut all) = (Spellings::new(self), Vec::new());
-        let mut worker = Worker::new(self, &spellings);
+        let mut all = Vec::new();
+        let mut worker = Worker::new(self);
         worker.keep_values();
         for definition in &self.contents.definitions {
             let name = self.contents.name_of(definition);

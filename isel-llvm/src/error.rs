@@ -75,6 +75,10 @@ impl Fault {
         Fault::new(at, format!("{construct} is not supported"))
     }
 
+    pub fn at(&self) -> Offset {
+        self.0.at
+    }
+
     pub fn in_function(mut self, name: impl fmt::Display) -> Fault {
         self.0.function = Some(name.to_string());
         self

@@ -15,6 +15,10 @@ const fn harmless(topic: Topic, reason: &'static str, names: Names) -> Entry {
     Entry { topic, names, stance: Stance::Harmless(reason) }
 }
 
+const fn left_to_llc(topic: Topic, names: Names) -> Entry {
+    Entry { topic, names, stance: Stance::LeftToLlc }
+}
+
 const fn refused(topic: Topic, reason: &'static str, names: Names) -> Entry {
     Entry { topic, names, stance: Stance::Refused(reason) }
 }
@@ -51,13 +55,19 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     harmless(Attributes, "it only weighs speed against size or ease of debugging", &[
         "minsize", "nooutline", "optdebug", "optnone", "optsize", "tune-cpu",
     ]),
-    harmless(Attributes, "llc acts on it after selection", &[
-        "alignstack", "bss-section", "data-section", "frame-pointer", "function-instrument",
-        "implicit-section-name", "naked", "no-frame-pointer-elim", "no-frame-pointer-elim-non-leaf",
-        "no-realign-stack", "no-stack-arg-probe", "noredzone", "patchable-function-entry",
-        "patchable-function-entry-section", "patchable-function-prefix", "relro-section",
-        "rodata-section", "stack-probe-size", "stackrealign", "uwtable", "warn-stack-size",
-        "xray-*", "zero-call-used-regs",
+    harmless(Attributes, "it is honoured after selection", &[
+        "alignstack", "bss-section", "data-section", "frame-pointer", "no-frame-pointer-elim",
+        "no-frame-pointer-elim-non-leaf", "no-realign-stack", "no-stack-arg-probe", "noredzone",
+        "relro-section", "rodata-section", "stack-probe-size", "stackrealign", "uwtable",
+        "warn-stack-size",
+    ]),
+    harmless(Attributes, "it is off", &[
+        "function-instrument=xray-never", "patchable-function-entry=0", "patchable-function-prefix=0",
+        "zero-call-used-regs=skip",
+    ]),
+    left_to_llc(Attributes, &[
+        "function-instrument", "implicit-section-name", "naked", "patchable-function-entry",
+        "patchable-function-entry-section", "patchable-function-prefix", "xray-*", "zero-call-used-regs",
     ]),
     harmless(Attributes, "nothing in LLVM 22 reads it for these machines", &[
         "correctly-rounded-divide-sqrt-fp-math", "fp-contract-model", "indirect-tls-seg-refs",
@@ -95,10 +105,12 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     harmless(Flags, "it shows in the attributes or the linkage of each symbol", &[
         "SemanticInterposition", "direct-access-external-data", "frame-pointer", "uwtable",
     ]),
-    harmless(Flags, "llc acts on it after selection", &[
+    harmless(Flags, "it concerns debug information, or what happens after selection", &[
         "CodeView", "DWARF64", "Debug Info Version", "Dwarf Version",
-        "debug-info-assignment-tracking", "kcfi", "kcfi-arity", "kcfi-hash", "kcfi-offset",
-        "min_enum_size", "SDK Version", "stack-probe-size",
+        "debug-info-assignment-tracking", "min_enum_size", "SDK Version",
+    ]),
+    left_to_llc(Flags, &[
+        "kcfi", "kcfi-arity", "kcfi-hash", "kcfi-offset",
     ]),
     harmless(Flags, "the rules make code of the small model", &[
         "Code Model=1",
@@ -166,4 +178,13 @@ pub fn judge_honoured(
         Objection::Unknown => Ok(Features::NONE),
         _ => Err(objection),
     })
+}
+
+/// Whether `llc` acts on a name after selection, and isel's own back half does not.
+pub fn is_left_to_llc(target: &Target, topic: Topic, key: &str, value: &str) -> bool {
+    // A name may also turn a feature on, so the first entry that has it is not all.
+    let own = Tables::of(target).platform.map_or(&[][..], |platform| platform.entries);
+    let is_listed = own.chunks(1).any(|entry| entry[0].stance == Stance::LeftToLlc && stance(entry, topic, key, value).is_some());
+    let is_off = value == "false" || (topic == Flags && value == "0");
+    !is_off && (is_listed || stance(FOR_ALL_TARGETS, topic, key, value) == Some(Stance::LeftToLlc))
 }

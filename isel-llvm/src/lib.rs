@@ -1,4 +1,5 @@
-//! Reads LLVM IR, selects it, and writes Machine IR (MIR) that `llc` 22 finishes.
+//! Reads LLVM IR, selects it, and writes Machine IR (MIR) that `llc` 22 finishes. With the feature
+//! `compile`, `Module::compile` makes an object file instead.
 //!
 //! [`Module::scan`] reads everything but the bodies of functions. [`Module::select`] then takes
 //! each function on its own through parsing, building, selection and writing, so that memory stays
@@ -15,9 +16,17 @@
 //! }
 //! ```
 
+// The reader notes what only an object needs.
+#![cfg_attr(not(feature = "compile"), allow(dead_code, unused_imports))]
+
 mod body;
+#[cfg(feature = "compile")]
+mod compile;
 mod divergence;
 mod error;
+mod finishing;
+#[cfg(any(feature = "compile", feature = "run"))]
+mod initializer;
 mod intrinsic;
 mod known;
 mod limits;
@@ -34,6 +43,8 @@ mod triple;
 mod types;
 mod write;
 
+#[cfg(feature = "compile")]
+pub use compile::Compiled;
 pub use divergence::Uniformity;
 pub use error::{Diagnostic, Error};
 pub use module::Module;

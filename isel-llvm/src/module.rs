@@ -3,7 +3,7 @@
 use crate::error::Offset;
 use crate::intrinsic::Intrinsic;
 use crate::options::Machine;
-use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter};
+use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter, Parser};
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
@@ -20,7 +20,6 @@ pub struct Module<'a> {
     pub(crate) types: Types<'a>,
     pub(crate) contents: Contents<'a>,
     /// For each symbol, where its initializer is.
-    #[cfg_attr(not(feature = "run"), expect(dead_code))]
     pub(crate) details: Vec<Details>,
     pub(crate) stats: Stats,
 }
@@ -67,6 +66,13 @@ pub(crate) struct Contents<'a> {
     pub stack_guard: StackGuard,
     /// The variable of the stack guard is among the symbols, but not in the text.
     pub lacks_stack_guard: bool,
+    /// The kind of each.
+    pub comdats: FxHashMap<Name<'a>, &'a [u8]>,
+    /// Where the strings of `source_filename` and of each `module asm` start.
+    pub source_name: Option<Offset>,
+    pub assembly: Vec<Offset>,
+    /// The named metadata that is not empty.
+    pub metadata_lists: Vec<(Offset, Name<'a>)>,
 }
 
 /// Where the secret of the stack protectors is.
@@ -158,6 +164,10 @@ pub(crate) enum Omission {
 }
 
 impl Module<'_> {
+    pub(crate) fn parser(&self) -> Parser<'_> {
+        Parser::new(self.text, &self.contents, self.types.clone(), self.target())
+    }
+
     /// The code that must wrap a function for `llc`, if any.
     pub(crate) fn variadic_prologue(
         &self,

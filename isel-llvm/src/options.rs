@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::error::{Fault, Offset, shown};
-use crate::known::{Objection, judge};
+use crate::known::{Objection, is_left_to_llc, judge};
 use crate::read::{FunctionAttributes, ModuleFlags};
 use crate::triple::{self, Triple};
 use isel_core::__private::{Tables, Topic};
@@ -22,10 +22,16 @@ pub struct Options {
     pub features: Option<String>,
     /// How many functions are selected at once. The result is the same for any number.
     pub threads: Option<NonZeroUsize>,
-    /// Checks each selected function with the core's verifier.
+    /// Checks each selected function with the core's verifier, and each allocation of registers.
     pub verify: bool,
     /// Finds the peaks of register pressure, for the [`Stats`](crate::Stats).
     pub pressure: bool,
+    /// In an object, each function gets a section of its own.
+    pub function_sections: bool,
+    /// So does each variable.
+    pub data_sections: bool,
+    /// An object comes with a listing of its instructions.
+    pub listing: bool,
 }
 
 /// A target with a feature of this name has it in position-independent modules.
@@ -140,6 +146,19 @@ impl Machine {
         (cpu.unwrap_or_else(default_cpu), features.join(","))
     }
 
+    pub fn is_pic(&self) -> bool {
+        let asked = self.features.iter().rfind(|own| own[1..] == *PIC_FEATURE);
+        asked.map_or(self.flags.is_pic, |own| own.starts_with('+'))
+    }
+
+    /// One of a function's, on which only `llc` acts.
+    pub fn feature_left_to_llc(&self, attributes: &FunctionAttributes) -> Option<String> {
+        let (features, mut seen) = (self.cpu_and_features(attributes).1, FxHashSet::default());
+        let mut last_words = switches(&features).rev().filter(|(name, _)| seen.insert(*name));
+        let (name, on) = last_words.find(|&(name, on)| is_left_to_llc(self.target, Topic::Features, name, sign(on)))?;
+        Some(format!("{}{name}", sign(on)))
+    }
+
     /// What a function is selected for, or why it cannot be.
     pub fn subtarget(&self, attributes: &FunctionAttributes) -> Result<Subtarget, String> {
         let (cpu, features) = self.cpu_and_features(attributes);
@@ -172,6 +191,11 @@ impl Machine {
         last_words.try_for_each(|(name, on)| self.check_feature(name, on))?;
         Ok(subtarget.enabling(self.triple.features | self.flags.features | attributes.enabled))
     }
+}
+
+/// Whether a feature with its sign is one that stands for the relocation model.
+pub fn is_own_feature(signed: &str) -> bool {
+    [PIC_FEATURE, ABSOLUTE_FEATURE].contains(&signed.trim_start_matches(['+', '-']))
 }
 
 fn sign(on: bool) -> &'static str {

@@ -4,7 +4,7 @@ use crate::error::{Diagnostic, Fault};
 use isel_core::machine::MachineFunction;
 use std::time::{Duration, Instant};
 
-/// A step on the way from IR to MIR.
+/// A step on the way from IR to MIR, or to an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
@@ -22,7 +22,9 @@ pub enum Phase {
     Emit,
     /// Checking them, if [`Options::verify`](crate::Options::verify) asks for that.
     Verify,
-    /// Spelling the MIR.
+    /// Allocating registers, and making frames and machine code.
+    Compile,
+    /// Spelling the MIR, or putting the object together.
     Write,
 }
 
@@ -30,12 +32,12 @@ impl Phase {
     /// Every phase, in order.
     pub const ALL: &[Phase] = {
         use Phase::*;
-        &[Scan, Parse, Build, Analyze, Match, Emit, Verify, Write]
+        &[Scan, Parse, Build, Analyze, Match, Emit, Verify, Compile, Write]
     };
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
-        ["scan", "parse", "build", "analyze", "match", "emit", "verify", "write"][self as usize]
+        ["scan", "parse", "build", "analyze", "match", "emit", "verify", "compile", "write"][self as usize]
     }
 }
 
@@ -47,7 +49,7 @@ pub struct Stats {
     pub functions: usize,
     /// The number of instructions in the IR, less hints that become nothing.
     pub ir_instructions: usize,
-    /// The number of instructions in the MIR.
+    /// The number of selected instructions.
     pub machine_instructions: usize,
     /// For each register file in use, if [`Options::pressure`](crate::Options::pressure) is set.
     pub peaks: Vec<Peak>,
@@ -91,6 +93,10 @@ impl Stats {
         for peak in &other.peaks {
             self.raise_peak(peak.class, peak.lanes, &peak.function);
         }
+    }
+
+    pub(crate) fn locate_warnings(&mut self, text: &[u8]) {
+        self.warnings = Fault::locate_all(std::mem::take(&mut self.unlocated), text);
     }
 
     pub(crate) fn note_pressure(&mut self, name: &str, function: &MachineFunction) {

@@ -33,6 +33,8 @@ pub mod library;
 #[doc(hidden)]
 pub mod meaning;
 #[doc(hidden)]
+pub mod native;
+#[doc(hidden)]
 pub mod platform;
 #[doc(hidden)]
 pub mod signature;

@@ -31,6 +31,8 @@ impl Topic {
 pub enum Stance<Text = &'static str> {
     /// Nothing: the same instructions are right, for this reason.
     Harmless(Text),
+    /// `llc` acts on it after selection, and isel's own back half does not.
+    LeftToLlc,
     /// It asks for code that the rules do not make, for this reason.
     Refused(Text),
     /// It turns these features on.

@@ -1,4 +1,4 @@
-//! The settings of `convention`, `runtime` and `device`, each defined once.
+//! The settings of `convention`, `runtime`, `device` and `native`, each defined once.
 //!
 //! Each macro hands one table to a macro of its caller. The core makes a struct of it, and the
 //! pattern compiler the code that fills that struct. A line is
@@ -110,6 +110,8 @@ macro_rules! runtime_spelling {
         $then! { RuntimeSpelling {
             /// `llc` keeps this register only in a function with inline assembly.
             pinned: Option<Register> = None, "pinned" some register;
+            /// What makes llc go on from selected code.
+            llc_flags: &'static [&'static str] = &[], "llc_flags" once texts;
         } }
     };
 }
@@ -154,6 +156,33 @@ macro_rules! device_hooks {
         $then! { DeviceHooks {
             launch: Option<NewLowering> = None, "launch" some path;
             records: Option<NewLowering> = None, "records" some path;
+        } }
+    };
+}
+
+#[macro_export]
+#[doc(hidden)]
+macro_rules! native_settings {
+    ($then:ident) => {
+        $then! { NativeSettings {
+            elf_machine: u32 = 0, "elf_machine" once word;
+            elf_flags: u32 = 0, "elf_flags" once word;
+            /// Registers, with the number that DWARF has for the first.
+            dwarf: &'static [(&'static [Register], u16)] = &[], "dwarf" each numbered_registers;
+            return_address: Option<ReturnAddress> = None, "return_address" some return_address;
+            frame_pointer: Option<Register> = None, "frame_pointer" some register;
+            /// How far the frame pointer lies above its own saved value.
+            frame_bias: u32 = 0, "frame_bias" once offset;
+            scratch: &'static [Register] = &[], "scratch" once register_list;
+            /// Registers that drop what is written to them.
+            sinks: &'static [Register] = &[], "sinks" once register_list;
+            function_align: u32 = 1, "function_align" once alignment;
+            loop_align: u32 = 1, "loop_align" once alignment;
+            mapping_symbol: Option<&'static str> = None, "mapping_symbol" some text;
+            /// The type of a GNU property, and the features that each of its bits stands for.
+            property: Option<(u32, &'static [Features])> = None, "property" some property;
+            /// With any of these, even a return address that stays in its register is signed.
+            signs_leaves: Features = Features::NONE, "signs_leaves" joined features;
         } }
     };
 }

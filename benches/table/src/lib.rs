@@ -36,7 +36,7 @@ pub unsafe trait Table {
 
 /// The target, with the table in place of its matcher and emitters.
 pub fn interpreted<T: Table>(target: &'static Target) -> Target {
-    let Compiled { tables, expansions, hooks } = *Compiled::of(target);
+    let Compiled { tables, expansions, hooks, native } = *Compiled::of(target);
     let codes = tables.rules.codes.iter().map(|code| match *code {
         RuleCode::Select { registers, prepare, .. } => {
             RuleCode::Select { registers, prepare, emit: emitter::emit::<T> }
@@ -50,5 +50,5 @@ pub fn interpreted<T: Table>(target: &'static Target) -> Target {
         ..tables.rules
     };
     let tables = RuleTables { select: matcher::select::<T>, rules, ..tables };
-    Compiled { tables, expansions, hooks }.in_place_of(target)
+    Compiled { tables, expansions, hooks, native }.in_place_of(target)
 }

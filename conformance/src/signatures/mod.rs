@@ -36,7 +36,7 @@ const RUN_LIMIT: Duration = Duration::from_secs(60);
 /// A machine, with the flags that choose one of its conventions.
 pub struct Abi {
     pub name: &'static str,
-    machine: &'static Machine,
+    pub machine: &'static Machine,
     clang_flags: &'static [&'static str],
     /// The bits of a vector register, if they are more than 128.
     long_vectors: Option<u32>,
@@ -73,19 +73,21 @@ pub const ABIS: &[Abi] = &[
 struct Pairing(Backend, Backend);
 
 const CLANG_ALONE: Pairing = Pairing(Backend::Llc, Backend::Llc);
-const BOTH_WAYS: [Pairing; 2] =
-    [Pairing(Backend::Isel, Backend::Llc), Pairing(Backend::Llc, Backend::Isel)];
+
+fn both_ways(backend: Backend) -> [Pairing; 2] {
+    [Pairing(backend, Backend::Llc), Pairing(Backend::Llc, backend)]
+}
 
 impl Pairing {
     fn name(self) -> String {
-        let name = |backend| if backend == Backend::Isel { "isel" } else { "clang" };
+        let name = |backend| if backend == Backend::Llc { "clang" } else { "isel" };
         format!("{}-calls-{}", name(self.0), name(self.1))
     }
 }
 
 impl Abi {
-    /// The signatures of these seeds must all pass. With another back end than `isel`, only
-    /// clang's code is tried.
+    /// The signatures of these seeds must all pass. With llc as the back end, only clang's code is
+    /// tried.
     pub fn check(&self, seeds: Range<u64>, backend: Backend) -> Result<()> {
         let exclusions: Vec<_> = self.exclusions().collect();
         let generate = |seed| Signature::generate(seed, self.long_vectors, &exclusions);
@@ -110,7 +112,7 @@ impl Abi {
             };
             let is_needed = match waived.fault {
                 Fault::Clang => !passes(CLANG_ALONE),
-                Fault::Isel => batch.is_ok() && !BOTH_WAYS.into_iter().all(passes),
+                Fault::Isel => batch.is_ok() && !both_ways(Backend::Isel).into_iter().all(passes),
             };
             ensure!(is_needed, "`{}` no longer holds: {}", waived.name, waived.reason);
         }
@@ -124,10 +126,10 @@ impl Abi {
 
     /// Signatures that cannot be built together are tried in halves, to find the first at fault.
     fn faults(&self, signatures: &[Signature], backend: Backend) -> Vec<String> {
-        let name = format!("{}-{}", signatures[0].seed, signatures[signatures.len() - 1].seed);
+        let name = format!("{}{}-{}", backend.prefix(), signatures[0].seed, signatures[signatures.len() - 1].seed);
         let together = Batch::new(self, &name, signatures).and_then(|batch| {
             let mut faults = batch.faults(CLANG_ALONE)?;
-            for pairing in BOTH_WAYS.into_iter().filter(|_| backend == Backend::Isel) {
+            for pairing in both_ways(backend).into_iter().filter(|_| backend != Backend::Llc) {
                 faults.extend(batch.faults(pairing)?);
             }
             Ok(faults)

@@ -1,4 +1,4 @@
-//! LLVM's own CodeGen tests. Each finishes under llc's verifier, or gets a clear error.
+//! LLVM's own CodeGen tests. Each finishes under llc's verifier or isel's checker, or gets a clear error.
 //!
 //! Only their IR is used, moved to the one triple and CPU that the suite names.
 
@@ -8,8 +8,9 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use super::step::{Attempt, IR, MIR, attempt, in_time, refusal, select};
+use super::step::{Attempt, IR, MIR, attempt, compile, in_time, refusal, select};
 use super::{Verdict, chosen, files_below, sample, sweep};
+use crate::backend::Backend;
 use crate::cache::{read, remembered};
 use crate::compile::llvm_version;
 use crate::debian::llvm_codegen_tests;
@@ -78,14 +79,14 @@ const fn gpu(
 
 impl Suite {
     /// No file may show a fault. Those of the sample that do not pass are an exact list.
-    pub fn run(&self, extent: Extent) -> Result<()> {
+    pub fn run(&self, backend: Backend, extent: Extent) -> Result<()> {
         let root = llvm_codegen_tests()?.join(self.folder);
         let files = self.files(&root)?;
         let listed = sample(files.clone(), SAMPLE);
         let (names, _) = chosen(files, extent, SAMPLE);
-        let title = format!("codegen/{}", self.name);
+        let title = format!("codegen/{}{}", backend.prefix(), self.name);
         let mut outcomes =
-            sweep(&title, &names, |name, folder| self.judge(&read(&root.join(name))?, folder))?;
+            sweep(&title, &names, |name, folder| self.judge(backend, &read(&root.join(name))?, folder))?;
         outcomes.retain(|name, _| listed.contains(name));
         match outcomes.len() {
             0 if !names.is_empty() => Ok(()),
@@ -117,7 +118,7 @@ impl Suite {
         names(self.name) || (self.name == "amdgcn" && !names("r600"))
     }
 
-    fn judge(&self, test: &[u8], folder: &Path) -> Result<Verdict> {
+    fn judge(&self, backend: Backend, test: &[u8], folder: &Path) -> Result<Verdict> {
         let Ok(ir) = in_time(self.upgrade(test, folder))? else {
             return Ok(Verdict::Void("LLVM 22 cannot read it"));
         };
@@ -136,6 +137,9 @@ impl Suite {
                 Err(error) if finishes_alone("-filetype=asm")? => return Err(error),
                 Err(_) => return Ok(Verdict::Void("llc alone fails")),
             }
+        }
+        if backend == Backend::Native {
+            return Ok(compile(folder, &["--cpu", self.cpu])?.map_or_else(Verdict::Refused, |_| Verdict::Passed));
         }
         let mir = match select(folder, &["--cpu", self.cpu])? {
             Ok(mir) => mir,

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files_below;
-use super::step::{Attempt, MIR, PROGRAM_LIMIT, attempt, attempt_within, in_time};
+use super::step::{Attempt, MIR, OBJECT, PROGRAM_LIMIT, attempt, attempt_within, compile, in_time, select};
+use crate::backend::Backend;
 use crate::cache::{read, remembered};
 use crate::cargo::own;
 use crate::compile::{llvm_version, runtime_objects};
@@ -90,19 +91,8 @@ impl<'m> Runner<'m> {
         assembler.arg(format!("-triple={}", machine.triple));
         assembler.args(machine.llc_flags.iter().chain(llc_flags).filter(names_machine));
         assembler.args(["-filetype=obj", &assembly, "-o", &object]);
-        let mut link = machine.linker.command()?;
-        link.args(machine.linker_flags).args([&object, "-o", stem]).args(&self.libraries);
         let mut emulator = machine.launcher()?;
-        emulator.arg(format!("./{stem}"));
-
-        let rest = (llvm_version()?, machine.linker_flags, spell(&emulator), self.support);
-        let link_and_run = || {
-            if let Err(complaint) = attempt(&link, folder)? {
-                return Ok(Err(complaint));
-            }
-            let printed = attempt_within(PROGRAM_LIMIT, &emulator, folder)?;
-            Ok(printed.map(|text| String::from_utf8_lossy(&text).into_owned()))
-        };
+        let rest = (llvm_version()?, machine.linker_flags, spell(emulator.arg(format!("./{stem}"))), self.support);
         in_time(remembered("ran", (&rest, spell(&llc), text), || {
             for step in [&llc].into_iter().chain(is_assembly.then_some(&assembler)) {
                 if let Err(complaint) = attempt(step, folder)? {
@@ -110,7 +100,28 @@ impl<'m> Runner<'m> {
                 }
             }
             // Other Machine IR often gives the same object.
-            remembered("ran", (&rest, read(&folder.join(&object))?), link_and_run)
+            remembered("ran", (&rest, read(&folder.join(&object))?), || self.link_and_run(&object, folder))
         }))
+    }
+
+    /// The same, for [`IR`](super::step::IR) on one of the ways through `isel`. The outer failure is its refusal.
+    pub fn run_through(&self, backend: Backend, llc_flags: &[&str], folder: &Path) -> Result<Attempt<Attempt<String>>> {
+        let made = if backend == Backend::Native { compile(folder, &[])? } else { select(folder, &[])? };
+        Ok(match made {
+            Ok(_) if backend == Backend::Native => Ok(in_time(self.link_and_run(OBJECT, folder))?),
+            Ok(mir) => Ok(self.run(MIR, &mir, llc_flags, folder)?),
+            Err(message) => Err(message),
+        })
+    }
+
+    fn link_and_run(&self, object: &str, folder: &Path) -> Result<Attempt<String>> {
+        let (machine, executable) = (self.machine, Path::new(".").join(object).with_extension(""));
+        let mut link = machine.linker.command()?;
+        link.args(machine.linker_flags).args([object, "-o"]).arg(&executable).args(&self.libraries);
+        if let Err(complaint) = attempt(&link, folder)? {
+            return Ok(Err(complaint));
+        }
+        let printed = attempt_within(PROGRAM_LIMIT, machine.launcher()?.arg(executable), folder)?;
+        Ok(printed.map(|text| String::from_utf8_lossy(&text).into_owned()))
     }
 }

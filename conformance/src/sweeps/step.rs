@@ -25,6 +25,7 @@ const SIGXCPU: i32 = 24;
 
 /// The files of an input, in its folder.
 pub(super) const IR: &str = "input.ll";
+pub(super) const OBJECT: &str = "native.o";
 pub(super) const MIR: &str = "input.mir";
 
 /// What a tool made, or its complaint.
@@ -77,13 +78,22 @@ fn finish(limit: Duration, command: &Command, folder: &Path) -> Result<ExitStatu
 
 /// Selects [`IR`] into [`MIR`], and gives that, or the clear error without its place.
 pub(super) fn select(folder: &Path, flags: &[&str]) -> Result<Attempt<Vec<u8>>> {
-    let arguments = [&["select", "-j1", IR, "-o", MIR], flags].concat();
+    make(folder, &["select"], MIR, flags)
+}
+
+/// The same, for an [`OBJECT`] that `isel` makes by itself.
+pub(super) fn compile(folder: &Path, flags: &[&str]) -> Result<Attempt<Vec<u8>>> {
+    make(folder, &["compile", "--via=isel"], OBJECT, flags)
+}
+
+fn make(folder: &Path, command: &[&str], output: &str, flags: &[&str]) -> Result<Attempt<Vec<u8>>> {
+    let arguments = [command, &["-j1", IR, "-o", output], flags].concat();
     let Some(message) = refusal(folder, &[&arguments[..], &["--verify"]].concat())? else {
-        return Ok(Ok(fs::read(folder.join(MIR))?));
+        return Ok(Ok(fs::read(folder.join(output))?));
     };
-    ensure!(!folder.join(MIR).exists(), "isel refuses, but leaves output: {message}");
+    ensure!(!folder.join(output).exists(), "isel refuses, but leaves output: {message}");
     let is_refusal = refusal(folder, &arguments)?.is_some_and(|again| again == message);
-    ensure!(is_refusal, "the selected code fails `--verify`: {message}");
+    ensure!(is_refusal, "the code fails `--verify`: {message}");
     Ok(Err(message))
 }
 

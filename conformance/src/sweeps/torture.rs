@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::runner::Runner;
-use super::step::{Attempt, IR, MIR, attempt, in_time, select};
+use super::step::{Attempt, IR, attempt, in_time};
 use super::{Verdict, chosen, files_below, sweep};
+use crate::backend::Backend;
 use crate::cache::{read, remembered};
 use crate::compile::{llvm_version, machine_flags};
 use crate::debian::gcc_torture_tests;
@@ -35,32 +36,30 @@ const DIALECTS: &[&str] =
     &["-fgnu89-inline", "-fno-strict-aliasing", "-fno-strict-overflow", "-fwrapv"];
 
 /// No test may show a fault, and those that do not pass are an exact list.
-pub fn run(machine: &Machine, level: Level, extent: Extent) -> Result<()> {
+pub fn run(machine: &Machine, level: Level, backend: Backend, extent: Extent) -> Result<()> {
     let root = gcc_torture_tests()?;
     let mut files = files_below(&root, "c")?;
     // These replace parts of the C library, to see which calls GCC makes.
     files.retain(|name| !name.starts_with("builtins/"));
     let (names, extent) = chosen(files, extent, SAMPLE);
-    let title = format!("torture/{}-{level:?}", machine.name);
+    let title = format!("torture/{}{}-{level:?}", backend.prefix(), machine.name);
     let runner = Runner::new(machine)?;
     let outcomes = sweep(&title, &names, |name, folder| {
         match in_time(compile(&runner, level, &root, name, folder))? {
-            Ok(ir) => judge(&runner, level, &ir, folder),
+            Ok(ir) => judge(&runner, level, backend, &ir, folder),
             Err(_) => Ok(Verdict::Void("clang cannot compile it")),
         }
     })?;
     exact::require(&title, extent, &outcomes)
 }
 
-fn judge(runner: &Runner, level: Level, ir: &str, folder: &Path) -> Result<Verdict> {
+fn judge(runner: &Runner, level: Level, backend: Backend, ir: &str, folder: &Path) -> Result<Verdict> {
     fs::write(folder.join(IR), ir)?;
     let level = format!("-{level:?}");
     let flags = [&level, "-relocation-model=static", "-filetype=obj"];
-    let failure = match select(folder, &[])? {
-        Ok(mir) => match runner.run(MIR, &mir, &flags, folder)? {
-            Ok(_) => return Ok(Verdict::Passed),
-            Err(complaint) => Err(complaint),
-        },
+    let failure = match runner.run_through(backend, &flags, folder)? {
+        Ok(Ok(_)) => return Ok(Verdict::Passed),
+        Ok(Err(complaint)) => Err(complaint),
         Err(message) => Ok(message),
     };
     match (runner.run(IR, ir.as_bytes(), &flags, folder)?, failure) {

@@ -12,7 +12,19 @@ isel_macros::patterns! { machine:
     class gprjalr: [i64] = [x6..=x31];
     class gprtc: [i64] = [x6, x7, x10..=x17, x28..=x31];
     class fpr32: [f32] = [f0_f..=f31_f];
-    class fpr64: [f64] = [f0_d..=f31_d];
+    subreg sub_32 = 0..32;
+    class fpr64: [f64] = [f0_d..=f31_d] { sub_32: fpr32 }
+
+    numbers [x0..=x31];
+    numbers [f0_d..=f31_d];
+    reserved [x3, x4];
+    // Those that need no saving come first.
+    order [x5..=x7, x28..=x31, x10..=x17, x9, x18..=x27, x8, x1];
+    order [f0_d..=f7_d, f28_d..=f31_d, f10_d..=f17_d];
+
+    runtime {
+        llc_flags ["-start-after=riscv-isel"];
+    }
 
     convention c {
         words [x10..=x17];
@@ -24,7 +36,7 @@ isel_macros::patterns! { machine:
         unnamed_even_pairs;
         refuses [f16];
         refuses_split_vectors;
-        preserved csr_ilp32d_lp64d;
+        preserved csr_ilp32d_lp64d [x8, x9, x18..=x27, f8_d, f9_d, f18_d..=f27_d];
         va_list [stack];
     }
 

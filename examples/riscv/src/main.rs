@@ -2,6 +2,8 @@
 
 mod control;
 mod floats;
+mod formats;
+mod frame;
 mod integers;
 mod machine;
 mod memory;
@@ -9,6 +11,8 @@ mod memory;
 isel_macros::target! {
     static RISCV = "riscv" {
         machine::machine,
+        formats::formats,
+        frame::frame,
         integers::integers,
         memory::memory,
         control::control,

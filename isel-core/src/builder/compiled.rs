@@ -2,6 +2,7 @@
 
 use super::{Builder, Expansion};
 use crate::calls::{CallHooks, DeviceHooks};
+use crate::encode::tables::Native;
 use crate::graph::{Results, Value};
 use crate::machine::NO_RULE;
 use crate::rules::{RuleTables, Rules};
@@ -19,6 +20,7 @@ pub struct Compiled {
     pub tables: RuleTables,
     pub expansions: &'static [ExpandFn],
     pub hooks: CallHooks,
+    pub native: Option<&'static Native>,
 }
 
 impl Compiled {
@@ -33,6 +35,7 @@ impl Compiled {
         },
         expansions: &[],
         hooks: CallHooks { conventions: &[], device: DeviceHooks::DEFAULT },
+        native: None,
     };
 
     pub const fn for_machine(&'static self, tables: Tables) -> Target {
@@ -48,5 +51,12 @@ impl Compiled {
     /// A copy of a target with these rules in place of its own, for tools that watch or time them.
     pub fn in_place_of(self, target: &Target) -> Target {
         Box::leak(Box::new(self)).for_machine(target.tables)
+    }
+}
+
+impl Target {
+    /// Whether it has encodings, so that `isel-codegen` can make its machine code.
+    pub fn has_encodings(&self) -> bool {
+        Compiled::of(self).native.is_some()
     }
 }

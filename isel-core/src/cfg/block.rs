@@ -2,7 +2,7 @@
 
 /// A basic block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Block(pub(crate) u32);
+pub struct Block(#[doc(hidden)] pub u32);
 
 impl Block {
     /// The block where a function starts.

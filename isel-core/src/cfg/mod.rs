@@ -10,10 +10,11 @@ const NONE: u32 = u32::MAX;
 
 /// Blocks are numbered in depth-first preorder here, and mapped at the boundary.
 #[derive(Default)]
-pub(crate) struct Cfg {
+pub struct Cfg {
     /// Each block's number, or `NONE` if it is unreachable.
     number: Vec<u32>,
     order: Vec<Block>,
+    postorder: Vec<Block>,
     parent: Vec<u32>,
     /// The number after a block's last depth-first descendant.
     descendants_end: Vec<u32>,
@@ -44,11 +45,13 @@ impl Cfg {
         reset(&mut self.parent, 1, 0);
         reset(&mut self.stack, 1, (0, 0));
         self.edges.clear();
+        self.postorder.clear();
         self.number[0] = 0;
         while let Some((number, next)) = self.stack.last_mut() {
             let (number, from) = (*number, self.order[*number as usize]);
             let Some(to) = successor(from, *next) else {
                 self.descendants_end[number as usize] = self.order.len() as u32;
+                self.postorder.push(from);
                 self.stack.pop();
                 continue;
             };
@@ -93,6 +96,11 @@ impl Cfg {
     /// The reachable blocks, in depth-first preorder.
     pub fn preorder(&self) -> &[Block] {
         &self.order
+    }
+
+    /// The same, each after those that the search reached through it.
+    pub fn postorder(&self) -> &[Block] {
+        &self.postorder
     }
 
     /// The reachable predecessors of a reachable block.

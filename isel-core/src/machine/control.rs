@@ -25,7 +25,9 @@ impl MachineFunction {
         positions
     }
 
-    pub(super) fn block_at(&self, position: u32) -> MachineBlock<'_> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn block_at(&self, position: u32) -> MachineBlock<'_> {
         MachineBlock { function: self, data: &self.blocks[position as usize] }
     }
 

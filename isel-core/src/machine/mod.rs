@@ -154,9 +154,21 @@ impl MachineFunction {
         self.blocks.iter().map(|data| MachineBlock { function: self, data })
     }
 
+    /// The instruction with this [number](InstructionId::index).
+    #[doc(hidden)]
+    #[inline]
+    pub fn instruction_at(&self, index: usize) -> Instruction<'_> {
+        Instruction { function: self, data: &self.instructions[index] }
+    }
+
     /// The number of its virtual registers.
     pub fn register_count(&self) -> usize {
         self.classes.len()
+    }
+
+    #[doc(hidden)]
+    pub fn register_classes(&self) -> &[Class] {
+        &self.classes
     }
 
     /// The class of a virtual register.

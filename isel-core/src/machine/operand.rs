@@ -41,6 +41,13 @@ impl Immediate {
         Immediate { value, field }
     }
 
+    /// The index of its kind among the target's fields.
+    #[doc(hidden)]
+    #[inline]
+    pub fn field(self) -> usize {
+        self.field as usize
+    }
+
     /// The number as the instruction's meaning uses it, extended with its sign.
     /// [`MachineFunction::encode`](super::MachineFunction::encode) tells how it is written.
     #[inline]

@@ -101,19 +101,7 @@ impl Target {
     /// without its own has that of the one whose low part it is, or else that of its first part.
     pub fn hardware_number(&self, register: Register) -> Option<u16> {
         let numbers = self.tables.physical.numbers;
-        let declared = |register: Register| {
-            numbers.binary_search_by_key(&register.0, |pair| pair.0).ok().map(|at| numbers[at].1)
-        };
-        let wholes = self.tables.physical.parts.iter().filter(|row| row[3] == register.0);
-        let around = wholes.map(|row| Register(row[0]));
-        let is_only_part = |whole: &Register| {
-            self.direct_parts(*whole).all(|part| self.registers_overlap(part.1, register))
-        };
-        let of_parts =
-            || self.direct_parts(register).filter_map(|part| self.hardware_number(part.1)).next();
-        declared(register)
-            .or_else(|| around.filter(is_only_part).find_map(declared))
-            .or_else(of_parts)
+        numbers.binary_search_by_key(&register.0, |pair| pair.0).ok().map(|at| numbers[at].1)
     }
 
     /// The registers that a convention declares as preserved by a call: its callee-saved registers.

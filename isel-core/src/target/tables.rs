@@ -5,13 +5,14 @@ use super::device::Device;
 use super::llc::Llc;
 use super::runtime::Runtime;
 use super::{Class, Register, Role, Subreg, Target};
-use crate::guard::hook::Hook;
+use crate::guard::hook::{Argument, Hook};
+use isel_ops::describe::Steps;
 use isel_ops::device::{KernelRole, Merge};
 use isel_ops::instruction::{InstructionKind, Writing};
 use isel_ops::jump_table::JumpTables;
 use isel_ops::platform::Platform;
 use isel_ops::signature::Signature;
-use isel_ops::{Features, Op, Type};
+use isel_ops::{Const, Features, Op, Type};
 
 #[derive(Clone, Copy)]
 pub struct Tables {
@@ -72,7 +73,7 @@ impl Tables {
         features: &[],
         cpus: &[],
         registers: &[],
-        physical: Physical { parts: &[], numbers: &[], reserved: &[], order: &[] },
+        physical: Physical { parts: &[], numbers: &[], reserved: &[], order: &[], constants: &[] },
         subregs: &[],
         classes: &[],
         common_subclass: &[],
@@ -101,10 +102,12 @@ pub struct Physical {
     /// A register, the start and the end of some of its bits, and the register that those are.
     /// They are sorted by the whole, and a tuple's first member comes first.
     pub parts: &'static [[u16; 4]],
-    /// Sorted.
+    /// Sorted. They include those that follow from the declared ones.
     pub numbers: &'static [(u16, u16)],
     pub reserved: &'static [(Features, &'static [u16])],
     pub order: &'static [u16],
+    /// Those that always read as the same number.
+    pub constants: &'static [u16],
 }
 
 pub struct SubregInfo {
@@ -144,8 +147,21 @@ pub struct Home {
 /// A kind of immediate operand.
 pub struct FieldInfo {
     pub ty: Type,
+    pub range: Option<Steps>,
+    pub predicate: Option<Hook>,
     /// One function for each operand that the value is written as; none if it stands as it is.
     pub encode: &'static [Hook],
+}
+
+impl FieldInfo {
+    /// Whether a number is one of this kind.
+    #[inline]
+    pub fn holds(&self, value: i64) -> bool {
+        let constant = Const::new(value, self.ty.bits());
+        constant.signed() == value
+            && self.range.is_none_or(|range| range.contains(value))
+            && self.predicate.is_none_or(|accepts| accepts(&[Argument::Const(constant)]) != 0)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -78,7 +78,7 @@ impl Lowering<'_, '_> {
                 Constant::Aggregate(lanes) if ty.is_vector() => {
                     self.vector_constant(&self.body.constant_operands[span(lanes)])?
                 }
-                Constant::Text(_) | Constant::Aggregate(_) => {
+                Constant::Text(_) | Constant::Aggregate(_) | Constant::ForeignFloat(_) => {
                     return Err(self.fault("expected a scalar, found an aggregate"));
                 }
             },

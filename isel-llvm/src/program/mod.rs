@@ -1,18 +1,15 @@
 //! A module as a program for the evaluator.
 
-mod initializer;
-
 use crate::body::{Body, NONE};
 use crate::error::{Fault, Result};
+use crate::initializer::{Initializer, Sum};
 use crate::lower::{self, Function};
 use crate::module::{self, StackGuard, Symbol};
-use crate::read::{Details, FunctionAttributes, Parser};
+use crate::read::{Details, FunctionAttributes, Linkage, Parser};
 use crate::select::Worker;
-use crate::write::Spellings;
 use crate::{Error, Module};
-use initializer::Initializer;
 use isel_core::Dag;
-use isel_eval::{Definition, Program};
+use isel_eval::{Address, Definition, Program};
 
 /// These only keep symbols from being removed.
 const KEPT_LISTS: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
@@ -24,8 +21,7 @@ const STACK_SECRET: [u8; 8] = *b"\0\x9d\x4b\xe1\x27\xc6\x58\xb3";
 impl Module<'_> {
     /// Selects each function, and gives a program that can be run.
     pub fn selected_program(&self) -> Result<Program, Error> {
-        let spellings = Spellings::new(self);
-        let mut worker = Worker::new(self, &spellings);
+        let mut worker = Worker::new(self);
         let program = self.program(|definition, blocks| {
             worker.select_then(definition, |body, selected, _| {
                 note_blocks(body, blocks);
@@ -59,10 +55,6 @@ impl Module<'_> {
             Ok(Definition::AsRead(dag))
         });
         program.map_err(|fault| fault.locate(self.text))
-    }
-
-    fn parser(&self) -> Parser<'_> {
-        Parser::new(self.text, &self.contents, self.types.clone(), self.target())
     }
 
     /// `build` also fills in the block of each block address in its function.
@@ -102,7 +94,7 @@ impl Module<'_> {
                     bytes: STACK_SECRET.into(),
                     addresses: Vec::new(),
                 },
-                _ => Definition::External { is_weak: details.is_weak },
+                _ => Definition::External { is_weak: details.linkage == Linkage::ExternWeak },
             };
             program.define(symbol.name.to_string(), definition);
         }
@@ -127,7 +119,7 @@ impl Module<'_> {
         let layout = parser.types.layout(at, *ty)?;
         let mut initializer = Initializer::new(self, &parser.body, &mut parser.types, at);
         if details.ty.is_none() {
-            return Ok(Definition::Alias(initializer.address(&value)?));
+            return Ok(Definition::Alias(address(initializer.address(&value)?)));
         }
         initializer.place(&value, 0)?;
         Ok(Definition::Variable {
@@ -135,7 +127,7 @@ impl Module<'_> {
             align: details.align.map_or(layout.align, u64::from),
             is_constant: details.is_constant,
             bytes: initializer.bytes,
-            addresses: initializer.addresses,
+            addresses: initializer.addresses.into_iter().map(|(offset, bytes, sum)| (offset, bytes, address(sum))).collect(),
         })
     }
 }
@@ -144,4 +136,10 @@ fn note_blocks(body: &Body, blocks: &mut [u32]) {
     for (index, block) in (0..).zip(&body.blocks).filter(|(_, block)| block.address != NONE) {
         blocks[block.address as usize] = index;
     }
+}
+
+fn address(sum: Sum) -> Address {
+    let mut address = Address::absolute(sum.offset);
+    address.symbols = sum.symbols;
+    address
 }

@@ -166,9 +166,9 @@ impl Parser<'_> {
                 })?;
                 Ok(Some(self.intern(Constant::Float(bits))))
             }
-            // Only an initializer can have such a type, and llc reads those itself.
-            _ => Ok(matches!(self.types.shape(ty), Some(Shape::ForeignFloat(..)))
-                .then_some(Source::Undefined)),
+            // Only an initializer can have such a type.
+            _ if matches!(self.types.shape(ty), Some(Shape::ForeignFloat(..))) => Ok(Some(self.intern(Constant::ForeignFloat(at)))),
+            _ => Ok(None),
         }
     }
 

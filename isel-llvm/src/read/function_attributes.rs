@@ -218,6 +218,29 @@ fn key_and_value<'a>(lexer: &mut Lexer<'a>) -> Result<(&'a [u8], &'a [u8])> {
     Ok(attribute)
 }
 
+/// Reads attributes that are known to be well formed, and those of their groups. The value of a
+/// word is what stands in its parentheses.
+pub fn each_attribute<'a>(mut lexer: Lexer<'a>, text: &'a [u8], groups: &AttributeGroups, visit: &mut dyn FnMut(&'a [u8], &'a [u8]) -> Result<()>) -> Result<()> {
+    let mut one = |lexer: &mut Lexer<'a>| {
+        let (mut ahead, (key, value)) = (*lexer, key_and_value(lexer)?);
+        let has_argument = !ahead.word().is_empty() && (ahead.eat(b'(') || ahead.eat(b'='));
+        visit(key, if has_argument { ahead.word() } else { value })
+    };
+    loop {
+        if lexer.peek() == b'#' && lexer.peek_second().is_ascii_digit() {
+            let (start, end) = groups.get(&lexer.number(1)?).map_or((0, 0), |group| group.text);
+            let mut inner = Lexer::new(text, start);
+            while inner.at() < end && inner.peek() != b'}' {
+                one(&mut inner)?;
+            }
+        } else if matches!(lexer.peek(), b'"' | b'a'..=b'z') && starts_attribute(lexer) {
+            one(&mut lexer)?;
+        } else {
+            return Ok(());
+        }
+    }
+}
+
 fn starts_attribute(mut lexer: Lexer) -> bool {
     let is_attribute = match lexer.word() {
         [] => lexer.string().is_ok(),

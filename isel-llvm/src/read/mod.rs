@@ -3,6 +3,7 @@
 mod attributes;
 mod call;
 mod constant;
+mod details;
 mod function;
 mod function_attributes;
 mod instruction;
@@ -19,9 +20,9 @@ mod top_level;
 mod vector;
 
 pub use attributes::{Parameter, Passing};
+pub use details::{Details, Linkage, Visibility};
 pub use function::Parser;
-pub use function_attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Stated};
+pub use function_attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Stated, each_attribute};
 pub use lexer::{Lexer, Name, is_word_byte, unescape};
 pub use module_flags::ModuleFlags;
 pub use resolve::scan;
-pub use top_level::Details;

@@ -2,7 +2,7 @@
 
 use super::{FunctionFlags, Lexer};
 use crate::error::{Fault, Offset, Result, shown};
-use crate::known::{judge, judge_honoured};
+use crate::known::{is_left_to_llc, judge, judge_honoured};
 use isel_core::__private::{Features, Topic};
 use isel_core::Target;
 use rustc_hash::FxHashMap;
@@ -21,6 +21,9 @@ pub struct ModuleFlags {
     pub of_functions: FunctionFlags,
     /// The features that they turn on.
     pub features: Features,
+    pub probe_size: Option<u32>,
+    /// One on which only `llc` acts.
+    pub left_to_llc: Option<(Offset, String)>,
 }
 
 impl ModuleFlags {
@@ -53,13 +56,16 @@ impl ModuleFlags {
                 };
                 flags.features |=
                     judge(target, Topic::Flags, &key, &value).map_err(|objection| {
-                        let value = if value.is_empty() { value } else { format!(" = {value}") };
+                        let value = if value.is_empty() { String::new() } else { format!(" = {value}") };
                         objection.fault(
                             node,
                             format_args!("the module flag `{key}`{value}"),
                             target,
                         )
                     })?;
+                if is_left_to_llc(target, Topic::Flags, &key, &value) {
+                    flags.left_to_llc.get_or_insert((node, key));
+                }
                 flags.are_stated = true;
                 list.eat(b',');
             }
@@ -81,6 +87,7 @@ impl ModuleFlags {
                 self.of_functions.set(FunctionFlags::BRANCH_TARGETS, is_on)
             }
             "probe-stack" => self.of_functions |= FunctionFlags::PROBES_STACK,
+            "stack-probe-size" => self.probe_size = value.parse().ok(),
             // As with llc, only a target that says so goes without its procedure linkage table.
             "RtLibUseGOT" => {}
             _ => return false,

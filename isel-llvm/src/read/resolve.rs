@@ -1,7 +1,7 @@
 //! The second pass over a module: what needs all names, all types or the target.
 
-use super::top_level::{Details, TopLevel};
-use super::{FunctionAttributes, FunctionFlags, Lexer, ModuleFlags, Name, Parser};
+use super::top_level::TopLevel;
+use super::{Details, FunctionAttributes, FunctionFlags, Lexer, Linkage, ModuleFlags, Name, Parser};
 use crate::error::{Fault, Offset, Result};
 use crate::intrinsic::Intrinsic;
 use crate::limits::MAX_INPUT;
@@ -76,7 +76,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
         if details.is_local || (details.is_local_dynamic && is_shared_library) {
             symbol.global = symbol.global.local();
         }
-        if details.is_weak {
+        if details.linkage == Linkage::ExternWeak {
             symbol.global = symbol.global.weak();
         }
         if let Some(model) = thread_model(details, is_shared_library) {

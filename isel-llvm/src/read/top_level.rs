@@ -1,39 +1,13 @@
 //! The first pass over a module: it finds each entity, and steps over what needs later ones.
 
 use super::attributes::{alignment, convention};
-use super::{FunctionAttributes, Lexer, Name, Parameter};
+use super::{Details, FunctionAttributes, Lexer, Linkage, Name, Parameter};
 use crate::error::{Fault, Offset, Result};
 use crate::module::{Contents, Definition, Omission, Prototype, Symbol};
 use crate::types::{Ty, Types, address_space};
-use isel_core::{Global, ThreadModel};
-use rustc_hash::{FxHashMap, FxHashSet};
+use isel_core::Global;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
-
-/// What the second pass needs of a symbol.
-#[derive(Default)]
-pub struct Details {
-    pub at: Offset,
-    pub is_local: bool,
-    pub is_weak: bool,
-    pub is_constant: bool,
-    pub is_ifunc: bool,
-    is_external: bool,
-    is_internal: bool,
-    has_prologue: bool,
-    /// The number of the metadata that gives its address.
-    absolute: Option<u32>,
-    /// The most general model that its declaration allows.
-    pub thread_model: Option<ThreadModel>,
-    /// It lies in the thread-local storage of the module that uses it.
-    pub is_local_dynamic: bool,
-    /// The type of a variable.
-    pub ty: Option<Ty>,
-    pub align: Option<u32>,
-    /// Its initializer, what it is an alias of, or the constants in a function's header.
-    pub constants: Vec<(Ty, Range<Offset>)>,
-    /// Where its attributes start.
-    pub attributes: Offset,
-}
 
 pub struct TopLevel<'a> {
     lexer: Lexer<'a>,
@@ -46,7 +20,6 @@ pub struct TopLevel<'a> {
     pub flag_lists: Vec<Offset>,
     /// The number of each attribute group, and where its brace is.
     pub groups: Vec<(u32, Offset)>,
-    comdats: FxHashSet<Name<'a>>,
     comdat_uses: Vec<(Offset, Name<'a>)>,
     /// The numbered nodes that are a range of one address.
     addresses: FxHashMap<u32, u32>,
@@ -65,7 +38,6 @@ impl<'a> TopLevel<'a> {
             data_layout: None,
             flag_lists: Vec::new(),
             groups: Vec::new(),
-            comdats: FxHashSet::default(),
             comdat_uses: Vec::new(),
             addresses: FxHashMap::default(),
         };
@@ -76,7 +48,7 @@ impl<'a> TopLevel<'a> {
         for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
             symbol.address = details.absolute.and_then(|node| top.addresses.get(&node).copied());
         }
-        match top.comdat_uses.iter().find(|(_, name)| !top.comdats.contains(name)) {
+        match top.comdat_uses.iter().find(|(_, name)| !top.contents.comdats.contains_key(name)) {
             Some((at, name)) => {
                 Err(Fault::new(*at, format!("the comdat `${name}` is not defined")))
             }
@@ -115,8 +87,15 @@ impl<'a> TopLevel<'a> {
                 self.data_layout = Some((start.at(), self.assigned_string()?));
                 self.contents.omissions.push(Omission::DataLayout(start.at()..self.lexer.at()));
             }
-            b"source_filename" => _ = self.assigned_string()?,
-            b"module" if self.lexer.eat_word("asm") => _ = self.lexer.string()?,
+            b"source_filename" => {
+ self.lexer.expect(b'=')?;
+ self.contents.source_name = Some(self.lexer.at());
+ self.lexer.string()?;
+}
+            b"module" if self.lexer.eat_word("asm") => {
+ self.contents.assembly.push(self.lexer.at());
+ self.lexer.string()?;
+}
             b"uselistorder" | b"uselistorder_bb" => {
                 skip_use_list_order(&mut self.lexer)?;
                 self.omit_from(start.at());
@@ -132,12 +111,15 @@ impl<'a> TopLevel<'a> {
     }
 
     fn comdat(&mut self) -> Result<()> {
-        self.comdats.insert(self.lexer.name()?);
+        let name = self.lexer.name()?;
         self.lexer.expect(b'=')?;
         self.lexer.expect_word("comdat")?;
         let start = self.lexer;
         match self.lexer.word() {
-            b"any" | b"exactmatch" | b"largest" | b"nodeduplicate" | b"samesize" => Ok(()),
+            kind @ (b"any" | b"exactmatch" | b"largest" | b"nodeduplicate" | b"samesize") => {
+ self.contents.comdats.insert(name, kind);
+ Ok(())
+}
             _ => Err(start.unexpected("a kind of comdat")),
         }
     }
@@ -173,6 +155,7 @@ impl<'a> TopLevel<'a> {
                 self.contents.short_tuples.insert(*number, node.at());
             }
             Name::Text(name) if **name == *b"llvm.module.flags" => self.flag_lists.push(node.at()),
+            Name::Text(_) if members.eat(b'!') && members.eat(b'{') && !members.eat(b'}') => self.contents.metadata_lists.push((at, name.clone())),
             _ => {}
         }
         if let Name::Number(number) = name
@@ -183,40 +166,18 @@ impl<'a> TopLevel<'a> {
         Ok(())
     }
 
-    /// Reads linkage, visibility and the like.
-    fn qualifiers(&mut self, details: &mut Details) -> Result<()> {
-        loop {
-            let mut ahead = self.lexer;
-            match ahead.word() {
-                b"private" | b"internal" => (details.is_local, details.is_internal) = (true, true),
-                b"dso_local" => details.is_local = true,
-                b"hidden" | b"protected" => details.is_local |= !details.is_weak,
-                b"external" => details.is_external = true,
-                b"extern_weak" => (details.is_external, details.is_weak) = (true, true),
-                b"thread_local" => details.read_thread_model(&mut ahead)?,
-                b"available_externally"
-                | b"linkonce"
-                | b"linkonce_odr"
-                | b"weak"
-                | b"weak_odr"
-                | b"common"
-                | b"appending"
-                | b"dso_preemptable"
-                | b"default"
-                | b"dllimport"
-                | b"dllexport"
-                | b"unnamed_addr"
-                | b"local_unnamed_addr" => {}
-                _ => return Ok(()),
-            }
-            self.lexer = ahead;
-        }
-    }
-
     /// Reads one of the properties after a global or a function, if one comes next.
     fn property(&mut self, name: &Name<'a>, details: &mut Details) -> Result<bool> {
         let mut ahead = self.lexer;
-        match ahead.word() {
+        let word = ahead.word();
+        match word {
+            b"section" => details.section = Some(ahead.at()),
+            b"comdat" => details.comdat = Some(ahead.at()),
+            b"partition" | b"prefix" | b"prologue" => details.left_to_llc = Some(self.lexer.at()),
+            b"code_model" if !ahead.rest().starts_with(b"\"small\"") => details.left_to_llc = Some(self.lexer.at()),
+            _ => {}
+        }
+        match word {
             b"section" | b"partition" | b"code_model" => _ = ahead.string()?,
             b"align" => details.align = Some(alignment(&mut ahead)?),
             b"no_sanitize_address" | b"no_sanitize_hwaddress" | b"sanitize_address_dyninit" => {}
@@ -227,7 +188,7 @@ impl<'a> TopLevel<'a> {
                 ahead.expect(b')')?;
             }
             b"comdat" => self.comdat_uses.push((details.at, name.clone())),
-            word @ (b"prefix" | b"prologue" | b"personality") => {
+            b"prefix" | b"prologue" | b"personality" => {
                 details.has_prologue |= word == b"prologue";
                 let ty = self.types.parse(&mut ahead)?;
                 details.constants.push((ty, skip_constant(&mut ahead)?));
@@ -239,11 +200,15 @@ impl<'a> TopLevel<'a> {
     }
 
     /// Moves past `!kind !7`, if that comes next.
-    fn attachment(&mut self) -> Result<bool> {
+    fn attachment(&mut self, details: &mut Details) -> Result<bool> {
+        const LEFT_TO_LLC: [&[u8]; 5] = [b"associated", b"exclude", b"func_sanitize", b"kcfi_type", b"pcsections"];
         if self.lexer.peek() != b'!' {
             return Ok(false);
         }
-        self.lexer.skip_token()?;
+        let at = self.lexer.at();
+        if matches!(self.lexer.name()?, Name::Text(kind) if LEFT_TO_LLC.contains(&&*kind)) {
+            details.left_to_llc = Some(at);
+        }
         self.lexer.skip_metadata()?;
         Ok(true)
     }
@@ -252,7 +217,7 @@ impl<'a> TopLevel<'a> {
         let mut details = Details { at: self.lexer.at(), ..Details::default() };
         let name = self.lexer.name()?;
         self.lexer.expect(b'=')?;
-        self.qualifiers(&mut details)?;
+        details.read_qualifiers(&mut self.lexer)?;
         let mut space = address_space(&mut self.lexer)?;
         self.lexer.eat_word("externally_initialized");
         let start = self.lexer;
@@ -262,7 +227,7 @@ impl<'a> TopLevel<'a> {
             b"global" | b"constant" => {
                 let ty = self.types.parse(&mut self.lexer)?;
                 details.ty = Some(ty);
-                if !details.is_external {
+                if !matches!(details.linkage, Linkage::External | Linkage::ExternWeak) {
                     details.constants.push((ty, skip_constant(&mut self.lexer)?));
                 }
             }
@@ -272,7 +237,7 @@ impl<'a> TopLevel<'a> {
         while self.lexer.eat(b',') {
             details.absolute = details.absolute.or(absolute_symbol(self.lexer));
             self.contents.has_placed_variables |= details.absolute.is_some();
-            if !self.property(&name, &mut details)? && !self.attachment()? {
+            if !self.property(&name, &mut details)? && !self.attachment(&mut details)? {
                 return Err(self.lexer.unexpected("a property of a global"));
             }
         }
@@ -283,9 +248,9 @@ impl<'a> TopLevel<'a> {
 
     /// Reads `TYPE, ptr @target`, and gives its address space.
     fn aliasee(&mut self, details: &mut Details) -> Result<u16> {
-        self.types.parse(&mut self.lexer)?;
+        details.aliased = Some(self.types.parse(&mut self.lexer)?);
         if self.lexer.peek() == b'(' {
-            self.lexer.skip_group()?;
+            details.aliased = self.lexer.skip_group().map(|_| None)?;
         }
         self.lexer.expect(b',')?;
         // An expression stands without its type.
@@ -297,8 +262,8 @@ impl<'a> TopLevel<'a> {
 
     fn function(&mut self, at: Offset, has_body: bool) -> Result<()> {
         let mut details = Details { at, ..Details::default() };
-        while self.attachment()? {}
-        self.qualifiers(&mut details)?;
+        while self.attachment(&mut details)? {}
+        details.read_qualifiers(&mut self.lexer)?;
         let (start, convention) = (self.lexer.at(), convention(&mut self.lexer)?);
         // It is selected as C's. llc would restore more registers, those of results among them.
         if convention == b"coldcc" {
@@ -333,13 +298,13 @@ impl<'a> TopLevel<'a> {
         let prologue_at = self.lexer.at();
         while self.property(name, &mut details)? {}
         if let Some(index) = prototype.definition {
-            while self.attachment()? {}
+            while self.attachment(&mut details)? {}
             if self.lexer.peek() != b'{' {
                 return Err(self.lexer.unexpected("`{`"));
             }
             let body = self.lexer.at()..self.lexer.skip_group()?;
             let (symbol, at) = (self.contents.symbols.len() as u32, details.at);
-            let Details { has_prologue, is_internal, .. } = details;
+            let (has_prologue, is_internal) = (details.has_prologue, details.is_internal());
             let definition = Definition {
                 symbol,
                 at,
@@ -399,23 +364,6 @@ impl<'a> TopLevel<'a> {
         });
         self.details.push(details);
         Ok(())
-    }
-}
-
-impl Details {
-    fn read_thread_model(&mut self, lexer: &mut Lexer) -> Result<()> {
-        self.thread_model = Some(ThreadModel::Dynamic);
-        if !lexer.eat(b'(') {
-            return Ok(());
-        }
-        let start = *lexer;
-        match lexer.word() {
-            b"localdynamic" => self.is_local_dynamic = true,
-            b"initialexec" => self.thread_model = Some(ThreadModel::InitialExec),
-            b"localexec" => self.thread_model = Some(ThreadModel::LocalExec),
-            _ => return Err(start.unexpected("a model of thread-local storage")),
-        }
-        lexer.expect(b')')
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Worker;
 use crate::read::Name;
-use crate::write::Spellings;
 use crate::{Error, Module};
 use isel_core::Symbol;
 use isel_core::machine::{Instruction, MachineFunction};
@@ -25,8 +24,8 @@ impl Module<'_> {
     ///
     /// An error is that of the first function that has one.
     pub fn for_each_function(&self, mut visit: impl FnMut(Selected)) -> Result<(), Error> {
-        let (spellings, line_ends) = (Spellings::new(self), &OnceCell::new());
-        let mut worker = Worker::new(self, &spellings);
+        let line_ends = &OnceCell::new();
+        let mut worker = Worker::new(self);
         self.contents.definitions.iter().try_for_each(|definition| {
             let (symbol, start) = (definition.symbol, definition.at);
             let visited = worker.select_then(definition, |_, function, _| {

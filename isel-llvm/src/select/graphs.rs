@@ -1,7 +1,6 @@
 //! The DAGs of a module, for benchmarks.
 
 use super::Worker;
-use crate::write::Spellings;
 use crate::{Error, Module};
 use isel_core::Dag;
 
@@ -9,8 +8,7 @@ impl Module<'_> {
     /// The DAG of each function.
     #[doc(hidden)]
     pub fn dags(&self) -> Result<Vec<Dag>, Error> {
-        let spellings = Spellings::new(self);
-        let mut worker = Worker::new(self, &spellings);
+        let mut worker = Worker::new(self);
         let dag = |definition| {
             let selected = worker.select_then(definition, |_, _, _| ());
             selected

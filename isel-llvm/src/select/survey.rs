@@ -3,7 +3,6 @@
 use super::Worker;
 use crate::error::{Fault, Offset};
 use crate::read::{Name, unescape};
-use crate::write::Spellings;
 use crate::{Error, Module};
 use isel_core::Dag;
 use isel_core::machine::MachineFunction;
@@ -32,8 +31,7 @@ pub struct Statement {
 impl Module<'_> {
     #[doc(hidden)]
     pub fn survey<T>(&self, work: impl FnOnce(&mut Survey) -> T) -> T {
-        let spellings = Spellings::new(self);
-        work(&mut Survey { module: self, worker: Worker::new(self, &spellings) })
+        work(&mut Survey { module: self, worker: Worker::new(self) })
     }
 }
 

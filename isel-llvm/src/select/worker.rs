@@ -1,11 +1,10 @@
-//! One thread's way through a function, from its text to its document.
+//! One thread's way through a function, from its text to its machine instructions.
 
 use crate::body::Body;
 use crate::error::{Fault, Offset, Result};
 use crate::lower::{self, Function, core_fault};
 use crate::module::Definition;
-use crate::read::{FunctionAttributes, FunctionFlags, Name, Parser};
-use crate::write::{Spellings, check_expressible, write_function};
+use crate::read::{FunctionAttributes, FunctionFlags, Parser};
 use crate::{Module, Phase, Stats};
 use isel_core::__private::Features;
 use isel_core::machine::MachineFunction;
@@ -16,8 +15,9 @@ use rustc_hash::FxHashMap;
 type Choice<'m> = (Option<&'m [u8]>, Option<&'m [u8]>, Features);
 
 pub struct Worker<'m> {
-    module: &'m Module<'m>,
-    spellings: &'m Spellings,
+    pub module: &'m Module<'m>,
+    /// Changes what the IR and the options have chosen to select for.
+    pub adapt: fn(Subtarget) -> Subtarget,
     pub(super) parser: Parser<'m>,
     buffers: lower::Buffers,
     pub(super) dag: Dag,
@@ -29,16 +29,11 @@ pub struct Worker<'m> {
 }
 
 impl<'m> Worker<'m> {
-    pub fn new(module: &'m Module<'m>, spellings: &'m Spellings) -> Worker<'m> {
+    pub fn new(module: &'m Module<'m>) -> Worker<'m> {
         Worker {
             module,
-            spellings,
-            parser: Parser::new(
-                module.text,
-                &module.contents,
-                module.types.clone(),
-                module.target(),
-            ),
+            adapt: |subtarget| subtarget,
+            parser: module.parser(),
             buffers: lower::Buffers::default(),
             dag: Dag::new(),
             selector: Selector::new(),
@@ -48,12 +43,12 @@ impl<'m> Worker<'m> {
         }
     }
 
-    /// Appends the documents of these functions to `out`.
-    pub fn select_all(&mut self, definitions: &'m [Definition], out: &mut Vec<u8>) -> Result<()> {
-        definitions.iter().try_for_each(|definition| {
-            let name = self.module.contents.name_of(definition);
-            self.select(name, definition, out).map_err(|fault| fault.in_function(name))
-        })
+    /// Names the function in the error and in the warnings of `work`.
+    pub fn within(&mut self, definition: &Definition, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let name = self.module.contents.name_of(definition);
+        work(self).map_err(|fault| fault.in_function(name))?;
+        self.stats.unlocated.extend(self.buffers.warnings.drain(..).map(|warning| warning.in_function(name)));
+        Ok(())
     }
 
     fn subtarget(&mut self, at: Offset, attributes: &'m FunctionAttributes) -> Result<Subtarget> {
@@ -65,27 +60,6 @@ impl<'m> Worker<'m> {
             self.module.machine.subtarget(attributes).map_err(|problem| Fault::new(at, problem))?;
         self.subtargets.insert(key(attributes), subtarget);
         Ok(subtarget)
-    }
-
-    fn select(&mut self, name: &Name, definition: &'m Definition, out: &mut Vec<u8>) -> Result<()> {
-        // MIR finds a function by a name in YAML.
-        let name = if let Name::Text(name) = name { str::from_utf8(name).ok() } else { None };
-        let name = name.ok_or_else(|| {
-            Fault::unsupported(definition.at, "a function without a name in UTF-8")
-        })?;
-        let (module, spellings) = (self.module, self.spellings);
-        self.select_then(definition, |body, selected, stats| {
-            check_expressible(module, definition, selected, spellings)?;
-            if module.options.pressure {
-                stats.note_pressure(name, selected);
-            }
-            stats.machine_instructions +=
-                stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
-            Ok(())
-        })??;
-        let warnings = self.buffers.warnings.drain(..);
-        self.stats.unlocated.extend(warnings.map(|warning| warning.in_function(name)));
-        Ok(())
     }
 
     /// Lets [`Worker::divergence`] tell of the functions that follow.
@@ -112,7 +86,7 @@ impl<'m> Worker<'m> {
         finish: impl FnOnce(&Body, &MachineFunction, &mut Stats) -> T,
     ) -> Result<T> {
         let prototype = self.module.contents.prototype_of(definition);
-        let subtarget = self.subtarget(definition.at, &prototype.attributes)?;
+        let subtarget = (self.adapt)(self.subtarget(definition.at, &prototype.attributes)?);
         let Worker { module, parser, buffers, dag, selector, too_long, stats, .. } = self;
         stats.timed(Phase::Parse, || parser.parse_body(definition, prototype))?;
         let (body, types) = (&parser.body, &mut parser.types);
@@ -143,6 +117,9 @@ impl<'m> Worker<'m> {
         }
         if module.options.verify {
             stats.timed(Phase::Verify, || selected.verify()).map_err(fault)?;
+        }
+        if module.options.pressure {
+            stats.note_pressure(&module.contents.name_of(definition).to_string(), selected);
         }
         stats.ir_instructions += body.instructions.len();
         stats.functions += 1;

@@ -8,7 +8,8 @@
 //! 3. `lower` inlines fragments and infers types, giving rules as `isel_ops::describe` has them.
 //! 4. `program` ranks the rules, `forms` derives their commuted forms, and `tree` factors those.
 //! 5. `check` looks for dead rules, overlaps and gaps.
-//! 6. `generate` writes Rust.
+//! 6. `native` resolves and checks the encodings.
+//! 7. `generate` writes Rust.
 
 extern crate proc_macro;
 
@@ -19,6 +20,7 @@ mod generate;
 mod input;
 mod lower;
 mod machine;
+mod native;
 mod program;
 mod settings;
 mod spell;
@@ -36,6 +38,7 @@ pub use settings::all_words as setting_words;
 use diagnostics::Diagnostics;
 use input::{Header, SetInput, TargetInput};
 use machine::Machine;
+use native::Native;
 use proc_macro2::{Group, Ident, LineColumn, Span, TokenStream, TokenTree};
 use program::Program;
 use quote::{format_ident, quote};
@@ -92,12 +95,14 @@ fn define_set(name: Ident, items: TokenStream) -> TokenStream {
     let mut diagnostics = Diagnostics::default();
     let set = syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
     let (errors, hooks) = (diagnostics.to_tokens(), syntax::rust::define_hooks(&name, &set.hooks));
+    let encoders = syntax::encoders::define(&name, &set);
     let relay = format_ident!("__isel_{name}");
     let items =
         if items.to_string().contains('$') { family::without_dollars(items) } else { items };
     quote! {
         #errors
         #hooks
+        #encoders
         #[allow(unused_macros)]
         macro_rules! #relay {
             ([($($next:tt)*) $($later:tt)*] $($earlier:tt)*) => {
@@ -167,7 +172,7 @@ fn analyze<T>(
     header: &Header,
     sets: &[Set],
     diagnostics: &mut Diagnostics,
-    then: impl FnOnce(&Program, &Settings, Vec<String>, &Diagnostics) -> T,
+    then: impl FnOnce(&Program, &Settings, Option<&Native>, Vec<String>, &Diagnostics) -> T,
 ) -> T {
     let own = &sets[..sets.len() - 1];
     let files: Vec<String> =
@@ -178,7 +183,8 @@ fn analyze<T>(
     let rules = lower::lower_rules(&mut machine, sets, diagnostics);
     let mut program = Program::new(&machine, rules, diagnostics);
     check::check(&mut program, &header.place(), &files, header.under_construction, diagnostics);
-    then(&program, &settings, files, diagnostics)
+    let native = Native::new(&program, sets, &header.place(), header.under_construction, diagnostics);
+    then(&program, &settings, native.as_ref(), files, diagnostics)
 }
 
 fn compile_target(
@@ -187,8 +193,8 @@ fn compile_target(
 ) -> TokenStream {
     let sets = parse_sets(sets, diagnostics);
     let mut names = None;
-    let value = analyze(&header, &sets, diagnostics, |program, settings, files, diagnostics| {
-        names = header.names.as_ref().map(|name| generate::names::module(program.machine, name));
+    let value = analyze(&header, &sets, diagnostics, |program, settings, native, files, diagnostics| {
+        names = header.names.as_ref().map(|name| generate::names::module(program.machine, native, name));
         // The static exists even so, which keeps its users from having errors of their own.
         if diagnostics.has_failed() {
             return quote! {
@@ -201,7 +207,7 @@ fn compile_target(
             &generate::set_alias(paths.len()),
             &sets[sets.len() - 1].hooks,
         );
-        let target = generate::target(program, settings, &header.name, files, &sets);
+        let target = generate::target(program, settings, native, &header.name, files, &sets);
         quote!({ #(#aliases)* #shared #target })
     });
     let Header { attributes, visibility, ident, .. } = header;

@@ -1,8 +1,16 @@
 //! Logic, shifts, bit fields and bit counts.
 
-use crate::encoding::logical;
+use crate::immediates::logical;
 
 isel_macros::patterns! { bits:
+    codes Logic { AND = 0b000, BIC = 0b001, ORR = 0b010, ORN = 0b011, EOR = 0b100, EON = 0b101, ANDS = 0b110 }
+    codes Variable { LSLV = 8, LSRV = 9, ASRV = 10, RORV = 11 }
+    format LogicImmediate(sf, op, d, n, mask) = [sf: 1, op[1..3], 0b100100, mask: 13, n: 5, d: 5];
+    format LogicShifted(sf, op, d, n, m, by) = [sf: 1, op[1..3], 0b01010, by[6..8], op[0], m: 5, by[0..6], n: 5, d: 5];
+    format BitField(sf, op, d, n, right, last) = [sf: 1, op: 2, 0b100110, sf: 1, right: 6, last: 6, n: 5, d: 5];
+    format Extract(sf, d, n, m, lowest) = [sf: 1, 0b00100111, sf: 1, 0b0, m: 5, lowest: 6, n: 5, d: 5];
+    format OneSource(sf, op, d, n) = [sf: 1, 0b1011010110_00000, op: 6, n: 5, d: 5];
+
     fragment bic(a, b) = and(a, not(b));
     fragment orn(a, b) = or(a, not(b));
     fragment eon(a, b) = xor(a, not(b));
@@ -15,12 +23,13 @@ isel_macros::patterns! { bits:
         imm [<Bit R>]: T in 0..=TOP;
 
         for (NAME, OP) in [(AND, and), (ORR, or), (EOR, xor)] {
-            inst [<NAME R ri>](a: GPR, c: [<Logical R>]) -> SP = OP(a, c);
+            inst [<NAME R ri>](a: GPR, c: [<Logical R>]) -> SP = OP(a, c) encodes LogicImmediate(Wide.R, Logic.NAME, d, a, c);
         }
         for (NAME, OP) in [(AND, and), (ORR, or), (EOR, xor), (BIC, bic), (ORN, orn), (EON, eon)] {
-            inst [<NAME R rr>](a: GPR, b: GPR) -> GPR = OP(a, b);
+            inst [<NAME R rr>](a: GPR, b: GPR) -> GPR = OP(a, b) encodes LogicShifted(Wide.R, Logic.NAME, d, a, b, 0);
             for SHIFT in [shl, srl, sra, rotr] {
-                inst [<NAME R _ SHIFT>] as [<NAME R rs>](a: GPR, b: GPR, n: [<By_ SHIFT R>]) -> GPR = OP(a, SHIFT(b, n));
+                inst [<NAME R _ SHIFT>] as [<NAME R rs>](a: GPR, b: GPR, n: [<By_ SHIFT R>]) -> GPR = OP(a, SHIFT(b, n))
+                    encodes LogicShifted(Wide.R, Logic.NAME, d, a, b, n);
             }
         }
         rule not: not(x) => [<ORN R rr>](ZR, x);
@@ -28,14 +37,15 @@ isel_macros::patterns! { bits:
         for SHIFT in [shl, srl, sra] {
             rule not_shifted: not(SHIFT(x, const n)) => [<ORN R _ SHIFT>](ZR, x, n);
         }
-        inst [<ANDS R ri>](a: GPR, c: [<Logical R>]) -> (_: GPR, nzcv) = test(a, c);
-        inst [<ANDS R rr>](a: GPR, b: GPR) -> (_: GPR, nzcv) = test(a, b);
+        inst [<ANDS R ri>](a: GPR, c: [<Logical R>]) -> (_: GPR, nzcv) = test(a, c)
+            encodes LogicImmediate(Wide.R, Logic.ANDS, d, a, c);
+        inst [<ANDS R rr>](a: GPR, b: GPR) -> (_: GPR, nzcv) = test(a, b) encodes LogicShifted(Wide.R, Logic.ANDS, d, a, b, 0);
 
         for (NAME, SHIFT) in [(LSLV, shl), (LSRV, srl), (ASRV, sra), (RORV, rotr)] {
-            inst [<NAME R r>](x: GPR, n: GPR) -> GPR means SHIFT(x, and(n, TOP));
+            inst [<NAME R r>](x: GPR, n: GPR) -> GPR means SHIFT(x, and(n, TOP)) encodes TwoSources(Wide.R, Variable.NAME, d, x, n);
             rule shift: SHIFT(x, [<Amount R>](n)) => [<NAME R r>](x, n);
         }
-        inst [<EXTR R rri>](high: GPR, low: GPR, n: [<Bit R>]) -> GPR = fshr(high, low, n);
+        inst [<EXTR R rri>](high: GPR, low: GPR, n: [<Bit R>]) -> GPR = fshr(high, low, n) encodes Extract(Wide.R, d, high, low, n);
         rule rotate: rotr(x, const n) => [<EXTR R rri>](x, x, n);
 
         // Bits `right..=last` go to the bottom; or, if `right` is greater, bits `0..=last` move up
@@ -43,10 +53,13 @@ isel_macros::patterns! { bits:
         fragment [<unsigned_field R>](x, right, last) = srl(shl(x, sub(TOP, last)), and(add(sub(TOP, last), right), TOP));
         fragment [<signed_field R>](x, right, last) = sra(shl(x, sub(TOP, last)), and(add(sub(TOP, last), right), TOP));
         #[zeroes(gpr64)]
-        inst [<UBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<unsigned_field R>](x, right, last);
-        inst [<SBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<signed_field R>](x, right, last);
+        inst [<UBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<unsigned_field R>](x, right, last)
+            encodes BitField(Wide.R, 2, d, x, right, last);
+        inst [<SBFM R ri>](x: GPR, right: [<Bit R>], last: [<Bit R>]) -> GPR means [<signed_field R>](x, right, last)
+            encodes BitField(Wide.R, 0, d, x, right, last);
         inst [<BFM R ri>](into: GPR, x: GPR, right: [<Bit R>], last: [<Bit R>]) -> tied into
-            means or(bic(into, [<unsigned_field R>](-1, right, last)), [<unsigned_field R>](x, right, last));
+            means or(bic(into, [<unsigned_field R>](-1, right, last)), [<unsigned_field R>](x, right, last))
+            encodes BitField(Wide.R, 1, d, x, right, last);
 
         rule shift_left: shl(x, const n: T) => [<UBFM R ri>](x, { -n & TOP }, { -n + TOP });
         for (FIELD, RIGHT) in [(UBFM, srl), (SBFM, sra)] {
@@ -74,9 +87,9 @@ isel_macros::patterns! { bits:
             if n != 0 && (mask >> n).is_low_mask() && keep == !(mask >> n << n)
             => [<BFM R ri>](into, x, { -n & TOP }, { (mask >> n).count_ones() - 1 });
 
-        inst [<CLZ R r>](x: GPR) -> GPR = ctlz(x);
-        inst [<RBIT R r>](x: GPR) -> GPR = bitreverse(x);
-        inst [<REV R r>](x: GPR) -> GPR = bswap(x);
+        inst [<CLZ R r>](x: GPR) -> GPR = ctlz(x) encodes OneSource(Wide.R, 4, d, x);
+        inst [<RBIT R r>](x: GPR) -> GPR = bitreverse(x) encodes OneSource(Wide.R, 0, d, x);
+        inst [<REV R r>](x: GPR) -> GPR = bswap(x) encodes OneSource(Wide.R, 2 + Wide.R, d, x);
         rule trailing_zeros: cttz(x) => [<CLZ R r>]([<RBIT R r>](x));
     }
 

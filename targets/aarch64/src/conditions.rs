@@ -1,10 +1,15 @@
 //! The flags, and what reads them to make a value.
 
-use crate::encoding::{is_arithmetic, satisfying};
+use crate::immediates::{is_arithmetic, satisfying};
 use isel_core::Cond;
 use isel_core::conditions::nzcv::{HS, LO, NE, VS, code};
 
 isel_macros::patterns! { conditions:
+    format CompareIf(sf, is_immediate, n, m, otherwise, cond)
+        = [sf: 1, 0b1111010010, m: 5, cond: 4, is_immediate: 1, 0b0, n: 5, 0b0, otherwise: 4];
+    format Select(sf, op, d, n, m, cond) = [sf: 1, op[1], 0b011010100, m: 5, cond: 4, 0b0, op[0], n: 5, d: 5];
+    format WithCarry(op, d, n, m) = [0b1, op: 2, 0b11010000, m: 5, 0b000000, n: 5, d: 5];
+
     op compare<T: int>(a: T, b: T) -> flags means flags_of_difference(a, b);
     #[commutative]
     op compare_sum<T: int>(a: T, b: T) -> flags means flags_of_sum(a, b);
@@ -39,13 +44,19 @@ isel_macros::patterns! { conditions:
 
     for (R, T, GPR, ZR) in [(W, i32, gpr32, wzr), (X, i64, gpr64, xzr)] {
         imm [<Small R>]: T in 0..=31;
-        inst [<CCMP R r>](a: GPR, b: GPR, otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, b, otherwise, cond, f);
-        inst [<CCMP R i>](a: GPR, c: [<Small R>], otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, c, otherwise, cond, f);
+        inst [<CCMP R r>](a: GPR, b: GPR, otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, b, otherwise, cond, f)
+            encodes CompareIf(Wide.R, 0, a, b, { otherwise.value() }, { cond.value() });
+        inst [<CCMP R i>](a: GPR, c: [<Small R>], otherwise: Int32, cond: Code, f: nzcv) -> nzcv = compare_if(a, c, otherwise, cond, f)
+            encodes CompareIf(Wide.R, 1, a, c, { otherwise.value() }, { cond.value() });
 
-        inst [<CSEL R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, b);
-        inst [<CSINC R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, add(b, 1));
-        inst [<CSINV R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, not(b));
-        inst [<CSNEG R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, neg(b));
+        inst [<CSEL R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, b)
+            encodes Select(Wide.R, 0, d, a, b, cond);
+        inst [<CSINC R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, add(b, 1))
+            encodes Select(Wide.R, 1, d, a, b, cond);
+        inst [<CSINV R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, not(b))
+            encodes Select(Wide.R, 2, d, a, b, cond);
+        inst [<CSNEG R r>](a: GPR, b: GPR, cond: Code, f: nzcv) -> GPR means select(holds(cond, f), a, neg(b))
+            encodes Select(Wide.R, 3, d, a, b, cond);
 
         fragment [<Incremented R>](x) = add(x, 1) | 1 with x = ZR;
         fragment [<Inverted R>](x) = not(x) | -1 with x = ZR;
@@ -60,8 +71,8 @@ isel_macros::patterns! { conditions:
     rule mask_if: neg(Comparison(const cond, f)) => CSINVWr(wzr, wzr, { cond ^ 1 }, f);
     rule mask_if_wide: neg(zext(Comparison(const cond, f))) => CSINVXr(xzr, xzr, { cond ^ 1 }, f);
 
-    inst ADCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means add(add(a, b), zext(holds(2, f)));
-    inst SBCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means sub(sub(a, b), zext(holds(3, f)));
+    inst ADCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means add(add(a, b), zext(holds(2, f))) encodes WithCarry(Sum.ADD, d, a, b);
+    inst SBCXr(a: gpr64, b: gpr64, f: nzcv) -> gpr64 means sub(sub(a, b), zext(holds(3, f))) encodes WithCarry(Sum.SUB, d, a, b);
     // These go before the sums that fold their other operand.
     #[priority(1)] {
         rule count_if: add(x, Comparison(const cond, f)) => CSINCWr(x, x, { cond ^ 1 }, f);

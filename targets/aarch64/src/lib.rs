@@ -22,8 +22,9 @@ mod bits;
 mod conditions;
 mod control;
 mod convention;
-mod encoding;
 mod floats;
+mod frame;
+mod immediates;
 mod machine;
 mod memory;
 mod neon;
@@ -31,10 +32,12 @@ mod platform;
 
 isel_macros::target! {
     /// AArch64.
+    #[names(names)]
     pub static AARCH64 = "aarch64" {
         machine::machine,
         convention::conventions,
         platform::platform,
+        frame::frame,
         arithmetic::arithmetic,
         bits::bits,
         conditions::conditions,
@@ -43,6 +46,7 @@ isel_macros::target! {
         memory::memory,
         atomics::atomics,
         control::control,
+        neon::formats::formats,
         neon::constants::constants,
         neon::lanes::lanes,
         neon::integers::integers,

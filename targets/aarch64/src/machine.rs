@@ -9,6 +9,7 @@ isel_macros::patterns! { machine:
 
     runtime {
         strict_alignment [strict_align];
+        llc_flags ["-start-after=aarch64-isel"];
     }
 
     subreg sub_32 = 0..32;

@@ -13,6 +13,10 @@ isel_macros::patterns! { platform:
     feature guarded_jumps;
     feature masked_speculation;
     feature no_plt;
+    feature signed_returns;
+    feature signed_leaves: [signed_returns];
+    feature guarded_stack;
+    feature native;
 
     cpu generic: [neon];
     for NAME in [
@@ -51,6 +55,11 @@ isel_macros::patterns! { platform:
 
         enables guarded_jumps: attributes ["branch-target-enforcement", "branch-protection-pauth-lr"];
         enables guarded_jumps: flags ["branch-target-enforcement", "branch-protection-pauth-lr"];
+        enables signed_returns: attributes ["sign-return-address=non-leaf"];
+        enables signed_leaves: attributes ["sign-return-address=all"];
+        enables signed_returns: flags ["sign-return-address"];
+        enables signed_leaves: flags ["sign-return-address-all"];
+        enables guarded_stack: flags ["guarded-control-stack"];
         enables masked_speculation: attributes ["speculative_load_hardening"];
         enables no_plt: flags ["RtLibUseGOT"];
         enables lse: features ["+v8.1a", "+v8.2a", "+v8.3a"];
@@ -59,19 +68,21 @@ isel_macros::patterns! { platform:
             "+v9.5a", "+v9.6a", "+v9.7a",
         ];
 
-        harmless attributes [
-            "sign-return-address", "sign-return-address-key", "guarded-control-stack", "ptrauth-returns",
-            "ptrauth-auth-traps", "shadowcallstack",
-        ], "llc acts on them after selection";
-        harmless attributes ["aarch64-jump-table-hardening"], "each jump table is of that kind";
+        needs_llc attributes [
+            "sign-return-address-key=b_key", "branch-protection-pauth-lr", "ptrauth-returns", "ptrauth-auth-traps",
+            "shadowcallstack", "speculative_load_hardening",
+        ];
+        harmless attributes ["sign-return-address", "sign-return-address-key"], "these are the defaults";
+        harmless attributes ["guarded-control-stack"], "each call returns as that stack expects";
+        needs_llc attributes ["aarch64-jump-table-hardening"];
         harmless attributes ["ptrauth-calls"], "a call that authenticates has an operand bundle, which is refused";
         harmless attributes ["use-soft-float"], "only the features decide that here";
         refuses attributes ["aarch64_*"], "the streaming mode and the state of SME would have to be switched";
         refuses attributes ["ptrauth-indirect-gotos"], "addresses of blocks are not signed";
-        harmless flags [
-            "sign-return-address", "sign-return-address-all", "sign-return-address-with-bkey", "guarded-control-stack",
-            "aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version", "ptrauth-sign-personality",
-        ], "llc acts on them after selection";
+        needs_llc flags [
+            "sign-return-address-with-bkey", "branch-protection-pauth-lr", "aarch64-elf-pauthabi-platform",
+            "aarch64-elf-pauthabi-version", "ptrauth-sign-personality",
+        ];
         harmless flags ["tag-stack-memory-buildattr"], "each function that it concerns has `sanitize_memtag`";
         harmless flags ["ptrauth-elf-got=0"], "it is off";
         refuses flags ["ptrauth-elf-got=1"], "entries of the global offset table are not authenticated";
@@ -85,13 +96,17 @@ isel_macros::patterns! { platform:
         ], "it changes the calling convention";
         refuses features ["+harden-sls-blr"], "an indirect call may go through any register";
         refuses features ["+tagged-globals"], "addresses of globals get no tag";
+        needs_llc features [
+            "+execute-only", "+fix-cortex-a53-835769", "+harden-sls-retbr", "+tpidr-el1", "+tpidr-el2", "+tpidr-el3",
+            "+tpidrro-el0",
+        ];
         harmless features [
             "call-saved-x10", "call-saved-x11", "call-saved-x12", "call-saved-x13", "call-saved-x14", "call-saved-x15",
             "call-saved-x18", "call-saved-x8", "call-saved-x9", "execute-only", "fix-cortex-a53-835769", "fmv",
             "force-32bit-jump-tables", "harden-sls-blr", "harden-sls-nocomdat", "no-bti-at-return-twice",
             "no-neg-immediates", "reserve-x1", "reserve-x18", "reserve-x2", "reserve-x3", "reserve-x4", "reserve-x5",
             "reserve-x6", "reserve-x7", "tagged-globals", "tpidr-el1", "tpidr-el2", "tpidr-el3", "tpidrro-el0",
-        ], "llc acts on them after selection, or they are off";
+        ], "they change nothing here, or they are off";
         harmless features [
             "a320", "a35", "a510", "a520", "a520ae", "a53", "a55", "a57", "a64fx", "a65", "a710", "a715", "a72", "a720",
             "a720ae", "a73", "a75", "a76", "a77", "a78", "a78ae", "a78c", "addr-lsl-slow-14", "aggressive-fma",

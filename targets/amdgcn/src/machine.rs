@@ -42,6 +42,10 @@ isel_macros::patterns! { machine:
     for (SPACE, T) in [(0, i64), (1, i64), (3, i32), (4, i64), (5, i32)] {
         pointer SPACE: T;
     }
+    runtime {
+        llc_flags ["-start-after=amdgpu-isel"];
+    }
+
     device {
         space 0, aligned 4;
         space 1, aligned 4, variables;

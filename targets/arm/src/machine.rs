@@ -10,6 +10,7 @@ isel_macros::patterns! { machine:
     }
 
     runtime {
+        llc_flags ["-start-after=arm-isel"];
         triple_end "eabihf";
         needs [vfp3];
         excludes [thumb];

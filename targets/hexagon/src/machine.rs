@@ -10,6 +10,7 @@ isel_macros::patterns! { machine:
     }
 
     runtime {
+        llc_flags ["-start-after=hexagon-isel"];
         triple_end "elf";
         needs [v67];
         fixed_alignment;

@@ -12,6 +12,10 @@ isel_macros::patterns! { machine:
 
     // Generic, global, shared, constant, local and parameter memory.
     for SPACE in [0, 1, 3, 4, 5, 101] { pointer SPACE: i64; }
+    runtime {
+        llc_flags ["-start-before=finalize-isel", "-filetype=asm"];
+    }
+
     device {
         space 0, aligned 16;
         space 1, aligned 16, variables;

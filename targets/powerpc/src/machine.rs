@@ -6,6 +6,7 @@ isel_macros::patterns! { machine:
     jump_tables "label-difference32", min_cases 8;
 
     runtime {
+        llc_flags ["-start-after=ppc-isel"];
         needs [vectors];
         excludes [pc_relative];
         back_chain;

@@ -48,6 +48,10 @@ isel_macros::patterns! { machine:
     for SPACE in [0, 1, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24] {
         pointer SPACE: i32;
     }
+    runtime {
+        llc_flags ["-start-before=finalize-isel"];
+    }
+
     device {
         space 1, aligned 4;
         space 3, aligned 4, local;

@@ -9,6 +9,7 @@ isel_macros::patterns! { machine:
     }
 
     runtime {
+        llc_flags ["-start-after=sparc-isel"];
         excludes [soft_float, soft_products];
         fixed_alignment;
         symbol_step 0;

@@ -7,6 +7,7 @@ isel_macros::patterns! { machine:
     jump_tables "label-difference32", min_cases 5;
 
     runtime {
+        llc_flags ["-start-after=systemz-isel"];
         needs [vector, z13];
         fixed_alignment;
         symbol_step 2;

@@ -8,6 +8,7 @@ isel_macros::patterns! { machine:
     jump_tables "operands", min_cases 3;
 
     runtime {
+        llc_flags ["-start-before=finalize-isel"];
         traps_unreachable;
         // llc mends both in passes that come before the hand-over.
         checks_call_types;

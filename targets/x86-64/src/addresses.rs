@@ -35,9 +35,9 @@ isel_macros::patterns! { addresses:
     rule fixed: Memory(const address) => Memory(displacement = address);
     rule based: Memory(base) => Memory(base);
 
-    inst LEA64r(m: Memory) -> gr64 means m;
+    inst LEA64r(m: Memory) -> gr64 means m encodes Int(64, 0x8d, d, m);
     #[zeroes(gr64)]
-    inst LEA64_32r(m: Memory) -> gr32 means trunc(m);
+    inst LEA64_32r(m: Memory) -> gr32 means trunc(m) encodes Int(32, 0x8d, d, m);
     #[prefer(-2)] {
         rule wide_sum: Sum(base, scale, index, offset) => LEA64r(Memory(base, scale, index, offset));
         rule word_sum: Sum(base: i32, const scale, index, const offset)
@@ -50,9 +50,9 @@ isel_macros::patterns! { addresses:
     rule address_in_slot: add(slot s, const offset) => LEA64r(Memory(s, displacement = offset));
 
     relocation listed(address) = "x86-gotpcrel" means address;
-    inst LISTED_ADDRESS as MOV64rm(entry: Memory) -> gr64 means entry;
+    inst LISTED_ADDRESS as MOV64rm(entry: Memory) -> gr64 means entry encodes Int(64, 0x8b, d, entry);
     imm Absolute: i64 in 0..=0xffff_ffff;
-    inst MOV32ri64(c: Absolute) -> gr64 means c;
+    inst MOV32ri64(c: Absolute) -> gr64 means c encodes Constant(d, c);
 
     #[feature(absolute)]
     rule absolute_symbol: symbol s if s.is_local() => MOV32ri64(s);

@@ -32,12 +32,13 @@ isel_macros::patterns! { conditions:
 
     fragment Condition(cc, f) = Comparison(cc, f) | truth: bool with cc = { NOT_EQUAL }, f = examine(truth);
 
-    inst SETCCr(cc: Code, f: eflags) -> gr8 means holds(cc, f);
+    inst SETCCr(cc: Code, f: eflags) -> gr8 means holds(cc, f) encodes Int(0, { 0x0f_90 + cc.value() }, 0, d);
     rule set_if: Comparison(cc, f) => SETCCr(cc, f);
 
     for (N, T, GPR) in [(32, i32, gr32), (64, i64, gr64)] {
-        #[zeroes(gr64)]
-        inst [<CMOV N rr>](otherwise: GPR, then: GPR, cc: Code, f: eflags) -> tied otherwise means select(holds(cc, f), then, otherwise);
+        #[zeroes(gr64)] #[inverse(cc, 1)]
+        inst [<CMOV N rr>](otherwise: GPR, then: GPR, cc: Code, f: eflags) -> tied otherwise means select(holds(cc, f), then, otherwise)
+            encodes Int(N, { 0x0f_40 + cc.value() }, d, then);
         rule select: select(Condition(cc, f), a, b) => [<CMOV N rr>](b, a, cc, f);
         rule absolute: abs(x) => {
             let (negated, f) = [<NEG N r>](x);

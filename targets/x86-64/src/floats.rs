@@ -5,6 +5,12 @@
 use crate::flags::{NOT_EQUAL, PARITY, code};
 
 isel_macros::patterns! { floats:
+    codes Floats { PS = 0x0f_00, PD = 0x66_0f_00, SS = 0xf3_0f_00, SD = 0xf2_0f_00 }
+    codes Float { SQRT = 0x51, ADD = 0x58, MUL = 0x59, SUB = 0x5c, MIN = 0x5d, DIV = 0x5e, MAX = 0x5f, CMP = 0xc2 }
+    codes Unordered { SS = 0x0f_2e, SD = 0x66_0f_2e }
+    codes Round { PS = 0x66_0f_3a_08, PD = 0x66_0f_3a_09, SS = 0x66_0f_3a_0a, SD = 0x66_0f_3a_0b }
+    codes Fused { PS = 0x66_0f_38_00, PD = 0x66_48_0f_38_00, SS = 0x66_0f_38_01, SD = 0x66_48_0f_38_01 }
+
     fragment Compared(cc, a, b) =
         | fcmp<cond @ ogt | oge | one | ord | ult | ule | ueq | uno>(a, b) with cc = { code(cond) }
         | fcmp<cond @ olt | ole | ugt | uge>(b, a) with cc = { code(cond.swapped()) };
@@ -21,29 +27,33 @@ isel_macros::patterns! { floats:
         (SS, f32, fr32, v4f32, v4i32, 0x8000_0000, 0x7fff_ffff, FR32),
         (SD, f64, fr64, v2f64, v2i64, 0x8000_0000_0000_0000, 0x7fff_ffff_ffff_ffff, FR64),
     ] {
-        inst [<FsFLD0 S>]() -> FPR = 0.0;
-        inst [<CMOV_ MOVE>](otherwise: FPR, then: FPR, cc: Code, f: eflags) -> FPR means select(holds(cc, f), then, otherwise);
+        inst [<FsFLD0 S>]() -> FPR = 0.0 encodes Sse(0x0f_57, d, d, d);
+        inst [<CMOV_ MOVE>](otherwise: FPR, then: FPR, cc: Code, f: eflags) -> FPR means select(holds(cc, f), then, otherwise)
+            encodes [Unless(d, otherwise, then, cc, done), Otherwise(d, otherwise, then), done:];
         rule select_float: select(Condition(cc, f), a, b) => [<CMOV_ MOVE>](b, a, cc, f);
 
         for (V, FEATURE, RESULT) in [(V, avx, FPR), ("", sse2, tied a)] {
             #[feature(FEATURE)] {
-                inst [<V MOV S rm_alt>](m: Memory) -> FPR = load(m);
-                inst [<V MOV S mr>](m: Memory, x: FPR) = store(x, m);
+                inst [<V MOV S rm_alt>](m: Memory) -> FPR = load(m) encodes Sse(Floats.S + 0x10, d, noreg, m);
+                inst [<V MOV S mr>](m: Memory, x: FPR) = store(x, m) encodes Sse(Floats.S + 0x11, x, noreg, m);
                 rule constant: const c: T => [<V MOV S rm_alt>](Memory(rip, displacement = pool(c)));
             }
             #[feature(FEATURE)] #[reads(mxcsr)] {
                 for (NAME, OP) in [(ADD, fadd), (SUB, fsub), (MUL, fmul), (DIV, fdiv)] {
-                    inst [<V NAME S rm>](a: FPR, m: Memory) -> RESULT = OP(a, load(m));
-                    inst [<V NAME S rr>](a: FPR, b: FPR) -> RESULT = OP(a, b);
+                    inst [<V NAME S rm>](a: FPR, m: Memory) -> RESULT = OP(a, load(m)) encodes Sse(Floats.S + Float.NAME, d, a, m);
+                    inst [<V NAME S rr>](a: FPR, b: FPR) -> RESULT = OP(a, b) encodes Sse(Floats.S + Float.NAME, d, a, b);
                 }
                 #[priority(1)] {
-                    inst [<V MIN S rr>](a: FPR, b: FPR) -> RESULT = select(fcmp<olt>(a, b), a, b);
-                    inst [<V MAX S rr>](a: FPR, b: FPR) -> RESULT = select(fcmp<olt>(b, a), a, b);
+                    inst [<V MIN S rr>](a: FPR, b: FPR) -> RESULT = select(fcmp<olt>(a, b), a, b)
+                        encodes Sse(Floats.S + Float.MIN, d, a, b);
+                    inst [<V MAX S rr>](a: FPR, b: FPR) -> RESULT = select(fcmp<olt>(b, a), a, b)
+                        encodes Sse(Floats.S + Float.MAX, d, a, b);
                     rule least: select(fcmp<ogt>(b, a), a, b) => [<V MIN S rr>](a, b);
                     rule greatest: select(fcmp<ogt>(a, b), a, b) => [<V MAX S rr>](a, b);
                 }
-                inst [<V UCOMI S rm>](a: FPR, m: Memory) -> eflags = compare_floats(a, load(m));
-                inst [<V UCOMI S rr>](a: FPR, b: FPR) -> eflags = compare_floats(a, b);
+                inst [<V UCOMI S rm>](a: FPR, m: Memory) -> eflags = compare_floats(a, load(m))
+                    encodes Sse(Unordered.S, a, noreg, m);
+                inst [<V UCOMI S rr>](a: FPR, b: FPR) -> eflags = compare_floats(a, b) encodes Sse(Unordered.S, a, noreg, b);
             }
         }
         // LLVM allows a signalling NaN to lose like any other.
@@ -55,24 +65,27 @@ isel_macros::patterns! { floats:
         // The upper lanes of a result come from an operand that nothing defines.
         #[reads(mxcsr)] {
             #[feature(avx)] {
-                inst [<VSQRT S r>](upper: FPR = undef, x: FPR) -> FPR = fsqrt(x);
+                inst [<VSQRT S r>](upper: FPR = undef, x: FPR) -> FPR = fsqrt(x) encodes Sse(Floats.S + Float.SQRT, d, upper, x);
                 for (OP, MODE) in [(froundeven, 8), (ffloor, 9), (fceil, 10), (ftrunc, 11), (fnearbyint, 12), (frint, 4)] {
-                    inst [<VROUND S _ OP>] as [<VROUND S ri>](upper: FPR = undef, x: FPR, mode: Imm32 = MODE) -> FPR = OP(x);
+                    inst [<VROUND S _ OP>] as [<VROUND S ri>](upper: FPR = undef, x: FPR, mode: Imm32 = MODE) -> FPR = OP(x)
+                        encodes [Sse(Round.S, d, upper, x), Byte(mode)];
                 }
             }
-            inst [<SQRT S r>](x: FPR) -> FPR = fsqrt(x);
+            inst [<SQRT S r>](x: FPR) -> FPR = fsqrt(x) encodes Sse(Floats.S + Float.SQRT, d, d, x);
             #[feature(sse41)]
             for (OP, MODE) in [(froundeven, 8), (ffloor, 9), (fceil, 10), (ftrunc, 11), (fnearbyint, 12), (frint, 4)] {
-                inst [<ROUND S _ OP>] as [<ROUND S ri>](x: FPR, mode: Imm32 = MODE) -> FPR = OP(x);
+                inst [<ROUND S _ OP>] as [<ROUND S ri>](x: FPR, mode: Imm32 = MODE) -> FPR = OP(x)
+                    encodes [Sse(Round.S, d, d, x), Byte(mode)];
             }
         }
 
         #[feature(fma)] {
             #[reads(mxcsr)] {
-                inst [<VFMADD213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(a, b, c);
-                inst [<VFNMADD213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(fneg(a), b, c);
-                inst [<VFMSUB213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(a, b, fneg(c));
-                inst [<VFNMSUB213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(fneg(a), b, fneg(c));
+                inst [<VFMADD213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(a, b, c) encodes Sse(Fused.S + 0xa8, a, b, c);
+                inst [<VFNMADD213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(fneg(a), b, c) encodes Sse(Fused.S + 0xac, a, b, c);
+                inst [<VFMSUB213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(a, b, fneg(c)) encodes Sse(Fused.S + 0xaa, a, b, c);
+                inst [<VFNMSUB213 S r>](a: FPR, b: FPR, c: FPR) -> tied a = fma(fneg(a), b, fneg(c))
+                    encodes Sse(Fused.S + 0xae, a, b, c);
             }
             expand fuse: fmuladd(a, b, c): T => fma(a, b, c);
             rule contract_add: fadd<contract>(fmul<contract>(a, b), c) => [<VFMADD213 S r>](a, b, c);
@@ -81,8 +94,8 @@ isel_macros::patterns! { floats:
         }
 
         // Only whole registers have logic.
-        inst [<WIDEN_ S>] as COPY(x: FPR) -> vr128 = first_lane(x): VECTOR;
-        inst [<NARROW_ S>] as COPY(v: vr128) -> FPR = extract(v: VECTOR, 0);
+        inst [<WIDEN_ S>] as COPY(x: FPR) -> vr128 = first_lane(x): VECTOR encodes move;
+        inst [<NARROW_ S>] as COPY(v: vr128) -> FPR = extract(v: VECTOR, 0) encodes move;
         fragment [<bits S>](x) = bitcast(first_lane(x): VECTOR): WORDS;
         fragment [<float S>](bits) = extract(bitcast(bits: WORDS): VECTOR, 0): T;
         expand magnitude: fabs(x: T) => [<float S>](and([<bits S>](x), splat(MAGNITUDE)));

@@ -25,6 +25,8 @@ mod convention;
 mod conversions;
 mod flags;
 mod floats;
+mod formats;
+mod frame;
 mod halves;
 mod machine;
 mod moves;
@@ -44,6 +46,8 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        formats::formats,
+        frame::frame,
         addresses::addresses,
         threads::threads,
         moves::moves,

@@ -13,6 +13,7 @@ isel_macros::patterns! { machine:
 
     runtime {
         needs [sse2];
+        llc_flags ["-start-after=x86-isel"];
     }
 
     subreg sub_8bit = 0..8;
@@ -56,6 +57,7 @@ isel_macros::patterns! { machine:
     numbers [al, cl, dl, bl, spl, bpl, sil, dil, r8b..=r15b];
     numbers [fs, gs] from 4;
     numbers [xmm0..=xmm15];
+    numbers [fp0..=fp6];
     // Those that need no saving come first, and among them those that need no prefix.
     order [rax, rcx, rdx, rsi, rdi, r8..=r11, rbx, r14, r15, r12, r13, rbp];
     reserved [fs, gs, ssp];

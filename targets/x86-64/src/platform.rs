@@ -25,7 +25,11 @@ isel_macros::patterns! { platform:
     feature pic;
     feature absolute;
     feature tracked_branches;
+    feature shadow_stack;
     feature no_plt;
+    feature no_red_zone;
+    feature keeps_upper_halves;
+    feature native;
 
     // A CPU counts as the last of these groups that it includes. Its other features act where IR names them.
     for NAME in [
@@ -73,6 +77,9 @@ isel_macros::patterns! { platform:
         data_layout "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
         enables tracked_branches: flags ["cf-protection-branch"];
+        enables shadow_stack: flags ["cf-protection-return"];
+        enables no_red_zone: attributes ["noredzone"];
+        enables keeps_upper_halves: features ["-vzeroupper"];
         enables no_plt: flags ["RtLibUseGOT"];
         enables sse3: features ["+sse4a"];
         enables avx: features ["+fma4", "+sm3", "+vpclmulqdq", "+xop"];
@@ -85,16 +92,14 @@ isel_macros::patterns! { platform:
             "+avx512vnni", "+avx512vp2intersect", "+avx512vpopcntdq",
         ];
 
-        harmless attributes [
-            "fentry-call", "fn_ret_thunk_extern",
-        ], "llc acts on them after selection";
+        needs_llc attributes ["fentry-call", "fn_ret_thunk_extern"];
         refuses attributes [
             "no_caller_saved_registers", "no_callee_saved_registers",
         ], "it changes which registers a call preserves";
         refuses attributes ["indirect-tls-seg-refs"], "thread-local variables are reached through `fs`";
-        harmless flags [
-            "cf-protection-return", "function_return_thunk_extern", "indirect_branch_cs_prefix",
-        ], "llc acts on them after selection";
+        needs_llc flags ["function_return_thunk_extern"];
+        harmless flags ["indirect_branch_cs_prefix"], "it concerns calls of thunks, which are refused";
+        needs_llc features ["+harden-sls-ijmp", "+harden-sls-ret"];
         refuses flags ["override-stack-alignment"], "the stack is taken to be aligned to 16 bytes";
         refuses environments ["gnux32", "muslx32"], "addresses have 64 bits";
 
@@ -125,7 +130,7 @@ isel_macros::patterns! { platform:
             "slow-pmullq", "slow-shld", "slow-two-mem-ops", "slow-unaligned-mem-16", "slow-unaligned-mem-32",
             "sse-unaligned-mem", "tuning-fast-imm-vector-shift", "use-glm-div-sqrt-costs", "use-slm-arith-costs",
             "vzeroupper",
-        ], "llc acts on them after selection";
+        ], "they only tune llc's later passes, or they are off";
         harmless features [
             "64bit", "64bit-mode", "adx", "aes", "amx-avx512", "amx-bf16", "amx-complex", "amx-fp16", "amx-fp8",
             "amx-int8", "amx-movrs", "amx-tf32", "amx-tile", "avx10.1", "avx10.1-512", "avx10.2", "avx10.2-512",

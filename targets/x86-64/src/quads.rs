@@ -2,7 +2,8 @@
 
 isel_macros::patterns! { quads:
     inst CMOV_QUAD as CMOV_VR128(otherwise: vr128, then: vr128, cc: Code, f: eflags) -> vr128
-        means select(holds(cc, f), then: f128, otherwise);
+        means select(holds(cc, f), then: f128, otherwise)
+        encodes [Unless(d, otherwise, then, cc, done), Otherwise(d, otherwise, then), done:];
     rule select: select(Condition(cc, f), a: f128, b) => CMOV_QUAD(b, a, cc, f);
 
     rule to_words: bitcast(x: f128): v2i64 => x;

@@ -13,8 +13,9 @@ use anyhow::{Result, anyhow, bail};
 use fastrand::Rng;
 
 use super::runner::Runner;
-use super::step::{IR, MIR, select};
+use super::step::IR;
 use super::{Verdict, chosen, sweep};
+use crate::backend::Backend;
 use crate::exact::Extent;
 use crate::machine::Machine;
 use function::{Function, MEMORY_BYTES};
@@ -27,15 +28,15 @@ const FUNCTIONS: usize = 8;
 const HVX: &str = "+hvxv67,+hvx-length128b";
 
 /// Every program must be selected, and must pass.
-pub fn run(machine: &Machine, extent: Extent) -> Result<()> {
+pub fn run(machine: &Machine, backend: Backend, extent: Extent) -> Result<()> {
     let seeds = 0..if extent == Extent::Whole { ALL } else { SAMPLE };
     let (names, _) = chosen(seeds.map(|seed| format!("{seed:03}")).collect(), Extent::Whole, 0);
     let runner = Runner::freestanding(machine)?;
-    let judge = |name: &str, folder: &Path| judge(&runner, name.parse()?, folder);
-    sweep(&format!("vectors/{}", machine.name), &names, judge).map(drop)
+    let judge = |name: &str, folder: &Path| judge(&runner, backend, name.parse()?, folder);
+    sweep(&format!("vectors/{}{}", backend.prefix(), machine.name), &names, judge).map(drop)
 }
 
-fn judge(runner: &Runner, seed: u64, folder: &Path) -> Result<Verdict> {
+fn judge(runner: &Runner, backend: Backend, seed: u64, folder: &Path) -> Result<Verdict> {
     let machine = runner.machine;
     let mut random = Rng::with_seed(seed);
     let has_hvx = machine.name == "hexagon" && random.bool();
@@ -49,9 +50,8 @@ fn judge(runner: &Runner, seed: u64, folder: &Path) -> Result<Verdict> {
     let attributes = format!("attributes #0 = {{ {} }}", machine.ir_attributes(&llc_flags));
     fs::write(folder.join(IR), module(machine, has_hvx, &mut random)? + &attributes)?;
 
-    let mir = select(folder, &[])?.map_err(|message| anyhow!("refused: {message}"))?;
     let expected = ".".repeat(FUNCTIONS) + "\n";
-    match runner.run(MIR, &mir, &llc_flags, folder)? {
+    match runner.run_through(backend, &llc_flags, folder)?.map_err(|message| anyhow!("refused: {message}"))? {
         Ok(printed) if printed == expected => Ok(Verdict::Passed),
         Ok(printed) => bail!("wrong results with {llc_flags:?}, in each @f of: {printed}"),
         Err(complaint) => bail!("{complaint}"),

@@ -93,7 +93,7 @@ pub fn export(
         inputs.push(SetInput { items: join(family::unroll(set.items, &mut diagnostics)), ..set });
     }
     let sets = crate::parse_sets(inputs, &mut diagnostics);
-    crate::analyze(&header, &sets, &mut diagnostics, |program, _, _, diagnostics| {
+    crate::analyze(&header, &sets, &mut diagnostics, |program, _, _, _, diagnostics| {
         let messages = || diagnostics.problems.iter().map(|problem| &*problem.message);
         match diagnostics.has_failed() {
             true => Err(messages().collect::<Vec<_>>().join("\n")),

@@ -84,7 +84,7 @@ fn control_in(machine: &Machine, meaning: &Meaning) -> Option<InstructionKind> {
 }
 
 /// A kind follows from the meaning, or else from a rule that ends in the instruction.
-fn kinds(program: &Program) -> Vec<InstructionKind> {
+pub fn kinds(program: &Program) -> Vec<InstructionKind> {
     let machine = program.machine;
     let mut selected_for = vec![None; machine.instructions.len()];
     for rule in program.rules.iter().map(|lowered| &lowered.rule) {

@@ -9,18 +9,21 @@ mod instructions;
 mod llc;
 mod matcher;
 pub mod names;
+mod native;
 mod platform;
 mod rules;
 mod tables;
 mod tail;
 mod terms;
 
-pub use terms::set_alias;
+pub use instructions::{kinds, moved_operand};
+pub use terms::{commas, hook_text, set_alias};
 
 use crate::machine::{Machine, OperandKind};
+use crate::native::Native;
 use crate::program::Program;
 use crate::settings::Settings;
-use crate::spell::{int, op_constant, tokens, type_constant};
+use crate::spell::{int, op_constant, option, tokens, type_constant};
 use crate::syntax::rust::Hook;
 use crate::syntax::{ExprKind, Name, Set};
 use captures::Captures;
@@ -35,6 +38,7 @@ use std::collections::HashSet;
 pub fn target(
     program: &Program,
     settings: &Settings,
+    native: Option<&Native>,
     name: &str,
     files: Vec<String>,
     sets: &[Set],
@@ -60,6 +64,7 @@ pub fn target(
     let Settings { convention_hooks, device_hooks, .. } = settings;
     let (aliases, written) =
         ((0..files.len()).map(set_alias), (0..machine.shared_set).map(set_alias));
+    let native = option(native.map(|native| native::table(machine, native, &settings.native)));
     let description = Literal::byte_string(&describe(program, &kept, files, sets).encode());
     quote! {
         use ::isel_core::__private::*;
@@ -71,6 +76,7 @@ pub fn target(
             tables: RuleTables { select, expand, expandable: &[#(#expandable),*], #rules },
             expansions: &[#expansions],
             hooks: CallHooks { conventions: &[#(#convention_hooks),*], device: #device_hooks },
+            native: #native,
         };
         COMPILED.for_machine(Tables {
             name: #name,

@@ -11,6 +11,7 @@ pub fn platform(own: &Platform) -> TokenStream {
         let topic = debug_name(*topic);
         let stance = match stance {
             Stance::Harmless(reason) => quote!(Harmless(#reason)),
+            Stance::LeftToLlc => quote!(LeftToLlc),
             Stance::Refused(reason) => quote!(Refused(#reason)),
             Stance::Enables(features) => {
                 let features = spell::features(*features);

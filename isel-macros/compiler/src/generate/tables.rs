@@ -39,7 +39,9 @@ pub fn machine_fields(program: &Program, settings: &Settings) -> TokenStream {
     let cpus = slice(machine.cpus.texts().zip(&machine.cpus.values).map(|it| named(it.0, *it.1)));
     let fields = slice(machine.fields.values.iter().map(|(field, encode)| {
         let (ty, encode) = (type_constant(field.ty), slice(encode.iter().copied().map(hook_path)));
-        quote!(FieldInfo { ty: #ty, encode: #encode })
+        let range = spell::tokens(&format!("{:?}", field.range));
+        let predicate = option(field.predicate.map(hook_path));
+        quote!(FieldInfo { ty: #ty, range: #range, predicate: #predicate, encode: #encode })
     }));
     let instructions = super::instructions::table(program);
     let operations = slice(machine.operations.iter().map(operation));
@@ -109,15 +111,17 @@ fn physical(machine: &Machine) -> TokenStream {
             .iter()
             .map(move |(bits, part)| [whole, bits.start as usize, bits.end as usize, *part])
     });
-    let numbers = registers().filter_map(|(index, register)| Some((index, register.number?)));
+    let has_numbers = registers().any(|(_, register)| register.number.is_some());
+    let numbers = registers().filter(|_| has_numbers).filter_map(|(index, _)| Some((index, machine.hardware_number(index)?)));
     let constants = registers().filter(|(_, register)| register.value.is_some()).map(|it| it.0);
-    let always = (Features::NONE, constants.chain(machine.stack.map(|stack| stack.0)).collect());
+    let constants = Vec::from_iter(constants);
+    let always = (Features::NONE, constants.iter().copied().chain(machine.stack.map(|stack| stack.0)).collect());
     let reserved = machine.reserved.iter().chain([&always]);
     let reserved =
         commas(reserved.map(|(features, registers)| format!("({features:?}, &{registers:?})")));
     let (parts, numbers, order) = (Vec::from_iter(parts), Vec::from_iter(numbers), &machine.order);
     spell::tokens(&format!(
-        "Physical {{ parts: &{parts:?}, numbers: &{numbers:?}, reserved: &[{reserved}], order: &{order:?} }}"
+        "Physical {{ parts: &{parts:?}, numbers: &{numbers:?}, reserved: &[{reserved}], order: &{order:?}, constants: &{constants:?} }}"
     ))
 }
 

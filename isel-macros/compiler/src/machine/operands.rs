@@ -66,7 +66,7 @@ impl<'s> Machine<'s> {
             .or((text == "label").then_some(OperandKind::Label))
     }
 
-    pub(super) fn operand_kind(&self, name: &Name, takes_slot: bool) -> Outcome<OperandKind> {
+    pub fn operand_kind(&self, name: &Name, takes_slot: bool) -> Outcome<OperandKind> {
         if let Some(class) = self.classes.find(&name.text) {
             return Ok(OperandKind::Register { class, takes_slot });
         }
@@ -96,7 +96,7 @@ impl<'s> Machine<'s> {
         let is_template = source.item.has("assembly")
             && operands.iter().any(|kind| matches!(kind, OperandKind::Register { .. }));
         let (mut kinds, mut writing) = (Vec::new(), Vec::new());
-        for Output { kind: name, is_visible, is_tied, is_early } in &syntax.results {
+        for Output { kind: name, is_visible, is_tied, is_early, .. } in &syntax.results {
             let (kind, written) = if *is_tied {
                 let position = self.tied_operand(name, syntax, operands)?;
                 if writing.contains(&Writing::Tied(position as u16)) {

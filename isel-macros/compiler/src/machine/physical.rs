@@ -126,6 +126,25 @@ impl<'s> Machine<'s> {
         all
     }
 
+    /// Whether `whole` is the register, or has it as its only part.
+    pub fn stands_for(&self, whole: usize, register: usize) -> bool {
+        let mut parts = self.registers[whole].parts.iter().map(|part| part.1);
+        whole == register
+            || (parts.clone().any(|part| self.stands_for(part, register))
+                && parts.all(|part| self.registers_overlap(part, register)))
+    }
+
+    /// A register without its own number has that of one whose only part it is, or else that of its first part.
+    pub fn hardware_number(&self, register: usize) -> Option<u16> {
+        let all = &self.registers.values;
+        let of_whole = || {
+            let mut numbered = all.iter().enumerate().filter_map(|(whole, own)| Some((whole, own.number?)));
+            numbered.find(|&(whole, _)| self.stands_for(whole, register)).map(|found| found.1)
+        };
+        let of_part = || all[register].parts.iter().find_map(|part| self.hardware_number(part.1));
+        all[register].number.or_else(of_whole).or_else(of_part)
+    }
+
     pub fn registers_overlap(&self, a: usize, b: usize) -> bool {
         let within_b = self.with_parts(b);
         self.with_parts(a).iter().any(|part| within_b.contains(part))

@@ -23,6 +23,7 @@ impl<'s> Machine<'s> {
         for entry in &written.entries {
             let stance = match &entry.stance {
                 written::Stance::Harmless(reason) => Stance::Harmless(text(reason)),
+                written::Stance::LeftToLlc => Stance::LeftToLlc,
                 written::Stance::Refused(reason) => Stance::Refused(text(reason)),
                 written::Stance::DataLayout(layout) => Stance::DataLayout(text(layout)),
                 written::Stance::Enables(feature) => {

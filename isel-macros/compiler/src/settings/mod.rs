@@ -1,9 +1,10 @@
-//! Turns the blocks `convention`, `runtime` and `device` into the core's tables.
+//! Turns the blocks `convention`, `runtime`, `device` and `native` into the core's tables.
 //!
 //! The settings themselves are listed in `isel-ops`. Here is a reader for each kind of value.
 
 mod convention;
 mod device;
+mod native;
 mod runtime;
 mod values;
 
@@ -13,6 +14,7 @@ use crate::syntax::{ItemKind, Set, Setting, unknown_setting};
 use convention::*;
 use device::*;
 use isel_ops::convention::Switches;
+use native::*;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use runtime::*;
@@ -31,6 +33,7 @@ pub struct Settings {
     pub runtime_spelling: TokenStream,
     pub device: TokenStream,
     pub device_hooks: TokenStream,
+    pub native: TokenStream,
 }
 
 /// The settings of one convention, or all those of the runtime or the device.
@@ -73,6 +76,7 @@ const CONVENTION: [Table; 3] = [
 const RUNTIME: [Table; 2] =
     [isel_ops::runtime_settings!(table), isel_ops::runtime_spelling!(table)];
 const DEVICE: [Table; 2] = [isel_ops::device_settings!(table), isel_ops::device_hooks!(table)];
+const NATIVE: [Table; 1] = [isel_ops::native_settings!(table)];
 
 fn words_of(tables: &[Table]) -> impl Iterator<Item = &'static str> {
     tables.iter().flat_map(|table| table.fields).map(|field| field.1)
@@ -85,12 +89,12 @@ fn switch_words() -> impl Iterator<Item = &'static str> {
 /// Every word that starts a setting.
 pub fn all_words() -> impl Iterator<Item = &'static str> {
     let listed = words_of(&CONVENTION).chain(words_of(&RUNTIME)).chain(words_of(&DEVICE));
-    listed.chain(switch_words()).chain([OPCODE])
+    listed.chain(words_of(&NATIVE)).chain(switch_words()).chain([OPCODE])
 }
 
 /// Runs once all else is declared. It also tells the machine what rules need to know of a device.
 pub fn read<'s>(machine: &mut Machine<'s>, sets: &'s [Set], errors: &mut Diagnostics) -> Settings {
-    let (mut runtime, mut device) = (Vec::new(), Vec::new());
+    let (mut runtime, mut device, mut native) = (Vec::new(), Vec::new(), Vec::new());
     let mut conventions: [Vec<TokenStream>; 3] = Default::default();
     for source in sources(sets) {
         let placed =
@@ -98,6 +102,7 @@ pub fn read<'s>(machine: &mut Machine<'s>, sets: &'s [Set], errors: &mut Diagnos
         match &source.item.kind {
             ItemKind::Runtime(settings) => runtime.extend(placed(settings)),
             ItemKind::Device(settings) => device.extend(placed(settings)),
+            ItemKind::Native(settings) => native.extend(placed(settings)),
             ItemKind::Convention { names, settings } => {
                 let mut block = Block { machine, settings: placed(settings).collect() };
                 block.check_words("a convention", &CONVENTION, switch_words(), errors);
@@ -117,6 +122,9 @@ pub fn read<'s>(machine: &mut Machine<'s>, sets: &'s [Set], errors: &mut Diagnos
     block.settings = runtime;
     block.check_words("`runtime`", &RUNTIME, [].into_iter(), errors);
     let [runtime, runtime_spelling] = block.read(&RUNTIME, errors, |block| block.duties());
+    block.settings = native;
+    block.check_words("`native`", &NATIVE, [].into_iter(), errors);
+    let [native] = block.read(&NATIVE, errors, |_| TokenStream::new());
     let [conventions, convention_hooks, convention_spellings] = conventions;
     Settings {
         conventions,
@@ -126,6 +134,7 @@ pub fn read<'s>(machine: &mut Machine<'s>, sets: &'s [Set], errors: &mut Diagnos
         runtime_spelling,
         device,
         device_hooks,
+        native,
     }
 }
 

@@ -25,6 +25,10 @@ pub fn text(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     Ok(name(input)?.text.into_token_stream())
 }
 
+pub fn texts(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(slice(in_brackets(input, name)?.into_iter().map(|own| own.text)))
+}
+
 pub fn path(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     Ok(input.parse::<syn::Path>()?.into_token_stream())
 }

@@ -15,6 +15,7 @@ const MAX_NESTING: usize = 48;
 #[derive(Default)]
 pub struct Parser {
     pub hooks: Vec<Hook>,
+    pub functions: Vec<super::encoding::Function>,
     /// The number of each hook, by its identity.
     numbers: HashMap<String, usize>,
     pub types: Vec<Type>,

@@ -37,6 +37,11 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("runtime", &[]),
     ("device", &[]),
     ("platform", &[]),
+    ("native", &[]),
+    ("codes", &[]),
+    ("format", &[]),
+    ("fixup", &[]),
+    ("step", &["feature"]),
     (
         "op",
         &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
@@ -58,6 +63,9 @@ const ITEMS: &[(&str, &[&str])] = &[
             "written",
             "assembly",
             "ends",
+            "inverse",
+            "untied",
+            "llc_only",
         ],
     ),
     ("fragment", &[]),
@@ -71,10 +79,10 @@ const MAX_REGISTER_RANGE: u32 = 4096;
 /// Parses a set whose families are unrolled.
 pub fn parse_set(name: Name, tokens: TokenStream, diagnostics: &mut Diagnostics) -> Set {
     let mut set =
-        Set { name, items: Vec::new(), hooks: Vec::new(), broken: Vec::new(), types: Vec::new() };
+        Set { name, items: Vec::new(), hooks: Vec::new(), functions: Vec::new(), broken: Vec::new(), types: Vec::new() };
     let mut parser = Parser::default();
     parse_group(&mut parser, tokens, &[], &mut set, diagnostics);
-    Set { hooks: parser.hooks, types: parser.types, ..set }
+    Set { hooks: parser.hooks, functions: parser.functions, types: parser.types, ..set }
 }
 
 /// `outer` holds the attributes of the groups around the items.
@@ -95,7 +103,7 @@ fn parse_group(
         let start = attributes.iter().chain(&tokens).next().map_or(set.name.span, TokenTree::span);
         let instance =
             (!values.is_empty()).then(|| Instance { values: values.join(", "), item: start });
-        let hooks = parser.hooks.len();
+        let (hooks, functions) = (parser.hooks.len(), parser.functions.len());
         let end = tokens.last().or(attributes.last()).map_or(set.name.span, TokenTree::span);
         let parsed = parse_attributes.parse2(attributes.into_iter().collect()).and_then(|own| {
             if let Some(inner) = tokens.first().and_then(|first| group(first, Delimiter::Brace)) {
@@ -119,6 +127,7 @@ fn parse_group(
         });
         if let Err(error) = parsed {
             parser.keep_hooks(hooks);
+            parser.functions.truncate(functions);
             set.broken.extend(
                 tokens
                     .iter()
@@ -169,10 +178,11 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
 
 fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()> {
     let example = match (name.text.as_str(), arguments.len()) {
-        ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand", 1..) => {
+        ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand" | "untied" | "llc_only", 1..) => {
             ""
         }
         ("wave" | "duty" | "written" | "flags", 0 | 2..) | ("uniform", 0) => "(name)",
+        ("inverse", 0 | 1 | 3..) => "(immediate, 1)",
         ("priority" | "prefer", 0 | 2..) => "(1)",
         ("assembly", 0) | ("ends", 0 | 2..) => "(\"text\")",
         ("intrinsic", 0) => "(\"name\")",
@@ -340,6 +350,8 @@ impl Parser {
                     | ItemKind::Runtime(_)
                     | ItemKind::Device(_)
                     | ItemKind::Platform(_)
+                    | ItemKind::Native(_)
+                    | ItemKind::Codes(_)
             ) || (matches!(&kind, ItemKind::Class { .. } | ItemKind::Subregisters { .. })
                 && input.is_empty());
         if !has_braces {
@@ -423,6 +435,11 @@ impl Parser {
             "runtime" => ItemKind::Runtime(settings::block(input)?),
             "device" => ItemKind::Device(settings::block(input)?),
             "platform" => ItemKind::Platform(super::platform::platform(input)?),
+            "native" => ItemKind::Native(settings::block(input)?),
+            "codes" => ItemKind::Codes(encoding::codes(input)?),
+            "format" => ItemKind::Format(self.format(input)?),
+            "fixup" => ItemKind::Fixup(encoding::fixup(input)?),
+            "step" => ItemKind::Step(self.step(input)?),
             "op" => ItemKind::Operation(self.operation(input)?),
             "inst" => ItemKind::Instruction(self.instruction(input)?),
             "fragment" => ItemKind::Fragment(self.fragment(input)?),

@@ -1,5 +1,8 @@
 //! The language as it is written.
 
+pub mod diagram;
+pub mod encoders;
+pub mod encoding;
 pub mod expression;
 pub mod family;
 mod instruction;
@@ -65,6 +68,8 @@ pub struct Set {
     pub name: Name,
     pub items: Vec<Item>,
     pub hooks: Vec<rust::Hook>,
+    /// The Rust in its encodings.
+    pub functions: Vec<encoding::Function>,
     /// Names that items with syntax errors may have meant to declare.
     pub broken: Vec<String>,
     /// Every type that is written out.
@@ -121,6 +126,11 @@ pub enum ItemKind {
     Convention { names: Vec<Name>, settings: Vec<Setting> },
     Runtime(Vec<Setting>),
     Device(Vec<Setting>),
+    Native(Vec<Setting>),
+    Codes(encoding::Codes),
+    Format(encoding::Format),
+    Fixup(encoding::Fixup),
+    Step(Instruction),
     Platform(platform::Platform),
     Operation(Operation),
     Instruction(Instruction),
@@ -179,11 +189,26 @@ pub struct Instruction {
     pub operands: Vec<Operand>,
     pub results: Vec<Output>,
     pub meaning: MeaningSyntax,
+    /// With the place of its `encodes`.
+    pub encoding: Option<(encoding::Encoding, Span)>,
     /// It only describes the parts of an `operand`, whose operation comes just before it.
     pub is_compound: bool,
 }
 
+impl Instruction {
+    /// What its encoding calls the results. The first is `d` by default, and the others get a
+    /// number, which no encoding can name.
+    pub fn result_names(&self) -> Vec<Name> {
+        let name = |(index, result): (usize, &Output)| {
+            let text = if index == 0 { "d".to_owned() } else { index.to_string() };
+            result.name.clone().unwrap_or(Name { text, span: result.kind.span })
+        };
+        self.results.iter().enumerate().map(name).collect()
+    }
+}
+
 pub struct Output {
+    pub name: Option<Name>,
     /// A class or a register, or the operand that it is tied to.
     pub kind: Name,
     /// Rules see it.

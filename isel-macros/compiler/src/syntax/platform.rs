@@ -24,13 +24,14 @@ pub struct Entry {
 
 pub enum Stance {
     Harmless(Name),
+    LeftToLlc,
     Refused(Name),
     Enables(Name),
     DataLayout(Name),
 }
 
 pub fn platform(input: ParseStream) -> syn::Result<Platform> {
-    const SETTINGS: &[&str] = &["triple", "data_layout", "harmless", "refuses", "enables"];
+    const SETTINGS: &[&str] = &["triple", "data_layout", "harmless", "needs_llc", "refuses", "enables"];
     let mut own = Platform::default();
     each_setting(input, |setting, input| {
         let with_reason = |stance: fn(Name) -> Stance| {
@@ -39,6 +40,7 @@ pub fn platform(input: ParseStream) -> syn::Result<Platform> {
         };
         let ((topic, names), stance) = match setting.text.as_str() {
             "harmless" => with_reason(Stance::Harmless)?,
+            "needs_llc" => (topic_and_names(input)?, Stance::LeftToLlc),
             "refuses" => with_reason(Stance::Refused)?,
             "enables" => {
                 let feature = name(input)?;

@@ -1,8 +1,12 @@
 //! Vectors with one constant in all lanes. Others come from a register or from memory.
 
-use crate::encoding::{byte_mask, shifted_byte};
+use crate::immediates::{byte_mask, shifted_byte};
 
 isel_macros::patterns! { constants: #[feature(neon)] {
+    format LaneImmediate(q, op, mode, d, imm) = [0b0, q: 1, op: 1, 0b0111100000, imm[5..8], mode: 4, 0b01, imm[0..5], d: 5];
+    format ShiftedByte(q, op, is_half, d, imm, shift)
+        = [0b0, q: 1, op: 1, 0b0111100000, imm[5..8], is_half: 1, shift[3..5], 0b001, imm[0..5], d: 5];
+
     imm Byte(c): i32 in -128..=127 => { c & 255 };
     imm ByteMask(c): i64 if byte_mask(c).is_some() => { byte_mask(c).unwrap_or(0) };
     for BITS in [16, 32] {
@@ -15,18 +19,21 @@ isel_macros::patterns! { constants: #[feature(neon)] {
     for (CLASS, BYTES, BY_BYTE, WORDS, BY_MASK) in [
         (fpr64, v8i8, MOVIv8b_ns, v1i64, MOVID), (fpr128, v16i8, MOVIv16b_ns, v2i64, MOVIv2d_ns),
     ] {
-        inst BY_BYTE(c: Byte) -> CLASS = splat(c): BYTES;
-        inst BY_MASK(c: ByteMask) -> CLASS = splat(c): WORDS;
+        inst BY_BYTE(c: Byte) -> CLASS = splat(c): BYTES encodes LaneImmediate(Whole.CLASS, 0, 0b1110, d, c);
+        inst BY_MASK(c: ByteMask) -> CLASS = splat(c): WORDS encodes LaneImmediate(Whole.CLASS, 1, 0b1110, d, c);
         // Processors treat this form of zero as free.
         #[priority(1)]
         rule zeros: splat(0): T => BY_MASK(0);
     }
     for (V, CLASS, BITS) in [(v4i16, fpr64, 16), (v8i16, fpr128, 16), (v2i32, fpr64, 32), (v4i32, fpr128, 32)] {
-        inst [<MOVI V>](c: [<Shifted BITS>]) -> CLASS = splat(c): V;
-        inst [<MVNI V>](c: [<Inverted BITS>]) -> CLASS = splat(c): V;
+        inst [<MOVI V>](c: [<Shifted BITS>]) -> CLASS = splat(c): V
+            encodes ShiftedByte(Whole.CLASS, 0, { BITS == 16 }, d, c.0, c.1);
+        inst [<MVNI V>](c: [<Inverted BITS>]) -> CLASS = splat(c): V
+            encodes ShiftedByte(Whole.CLASS, 1, { BITS == 16 }, d, c.0, c.1);
     }
     for (V, INTS, CLASS, F) in [(v2f32, v2i32, fpr64, S), (v4f32, v4i32, fpr128, S), (v2f64, v2i64, fpr128, D)] {
-        inst [<FMOV V _ns>](bits: [<Float F>]) -> CLASS means splat(bits): INTS;
+        inst [<FMOV V _ns>](bits: [<Float F>]) -> CLASS means splat(bits): INTS
+            encodes LaneImmediate(Whole.CLASS, Precision.F, 0b1111, d, bits);
         rule small_floats: splat(const c): V => [<FMOV V _ns>]({ c });
     }
 }}

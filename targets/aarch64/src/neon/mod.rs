@@ -2,6 +2,7 @@
 
 pub mod constants;
 pub mod floats;
+pub mod formats;
 pub mod integers;
 pub mod lanes;
 pub mod tuples;

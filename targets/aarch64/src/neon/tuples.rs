@@ -1,6 +1,11 @@
 //! Instructions on runs of registers: interleaving loads and stores, and table lookups.
 
 isel_macros::patterns! { tuples: #[feature(neon)] {
+    codes Run { Two = 0b1000, Three = 0b0100, Four = 0b0000 }
+    codes Interleaving { LD1 = 0b10, LD2 = 0, LD3 = 0, LD4 = 0, ST1 = 0b10, ST2 = 0, ST3 = 0, ST4 = 0 }
+    format Structures(loads, kind, t, n) = [0b0, kind[8], 0b0011000, loads: 1, 0b000000, kind[0..4], kind[5..7], n: 5, t: 5];
+    format Table(q, more, d, n, m) = [0b0, q: 1, 0b001110000, m: 5, 0b0, more: 2, 0b000, n: 5, d: 5];
+
     tuple dd = [dsub0, dsub1] of fpr64, wrapping;
     tuple ddd = [dsub0..=dsub2] of fpr64, wrapping;
     tuple dddd = [dsub0..=dsub3] of fpr64, wrapping;
@@ -28,8 +33,10 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
             ] {
                 fragment [<loaded N SHAPE>](p) = bitcast(transposed(load(p): BYTES, splat(LANES), splat(N), splat(SIZE))): RUN;
                 fragment [<stored N SHAPE>](run, p) = store(transposed(bitcast(run: RUN): BYTES, splat(N), splat(LANES), splat(SIZE)), p);
-                inst [<LD N SHAPE>] as [<LOAD COUNT SHAPE>](p: gpr64sp) -> CLASS means [<loaded N SHAPE>](p);
-                inst [<ST N SHAPE>] as [<STORE COUNT SHAPE>](run: CLASS, p: gpr64sp) means [<stored N SHAPE>](run, p);
+                inst [<LD N SHAPE>] as [<LOAD COUNT SHAPE>](p: gpr64sp) -> CLASS means [<loaded N SHAPE>](p)
+                    encodes Structures(1, Shape.SHAPE + Run.COUNT + Interleaving.LOAD, d, p);
+                inst [<ST N SHAPE>] as [<STORE COUNT SHAPE>](run: CLASS, p: gpr64sp) means [<stored N SHAPE>](run, p)
+                    encodes Structures(0, Shape.SHAPE + Run.COUNT + Interleaving.STORE, run, p);
             }
         }
         for (V, SHAPE) in TYPES {
@@ -87,12 +94,16 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
     fragment twice(i) = concat(i, i);
 
     for (V, CLASS, WIDEN, NARROW) in [(v8i8, fpr64, twice, low_half), (v16i8, fpr128, unchanged, unchanged)] {
-        inst [<TBL V One>](t: fpr128, i: CLASS) -> CLASS means NARROW(entries(t, WIDEN(i: V)));
-        inst [<TBL V Two>](t: qq, i: CLASS) -> CLASS means NARROW(entries2(tuple_member(t: v2i128, 0), tuple_member(t, 1), WIDEN(i: V)));
+        inst [<TBL V One>](t: fpr128, i: CLASS) -> CLASS means NARROW(entries(t, WIDEN(i: V)))
+            encodes Table(Whole.CLASS, 0, d, t, i);
+        inst [<TBL V Two>](t: qq, i: CLASS) -> CLASS means NARROW(entries2(tuple_member(t: v2i128, 0), tuple_member(t, 1), WIDEN(i: V)))
+            encodes Table(Whole.CLASS, 1, d, t, i);
         inst [<TBL V Three>](t: qqq, i: CLASS) -> CLASS
-            means NARROW(entries3(tuple_member(t: v3i128, 0), tuple_member(t, 1), tuple_member(t, 2), WIDEN(i: V)));
+            means NARROW(entries3(tuple_member(t: v3i128, 0), tuple_member(t, 1), tuple_member(t, 2), WIDEN(i: V)))
+            encodes Table(Whole.CLASS, 2, d, t, i);
         inst [<TBL V Four>](t: qqqq, i: CLASS) -> CLASS
-            means NARROW(entries4(tuple_member(t: v4i128, 0), tuple_member(t, 1), tuple_member(t, 2), tuple_member(t, 3), WIDEN(i: V)));
+            means NARROW(entries4(tuple_member(t: v4i128, 0), tuple_member(t, 1), tuple_member(t, 2), tuple_member(t, 3), WIDEN(i: V)))
+            encodes Table(Whole.CLASS, 3, d, t, i);
 
         #[intrinsic("llvm.aarch64.neon.tbl1", V)]
         op [<tbl1 V>](a: v16i8, i: V) -> V means NARROW(entries(a, WIDEN(i)));

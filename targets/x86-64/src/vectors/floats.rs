@@ -30,22 +30,26 @@ isel_macros::patterns! { floats:
         for (P, FLOATS, INTS, BITS) in PRECISIONS {
             #[feature(FEATURE)] #[reads(mxcsr)] {
                 for (NAME, OP) in [(ADD, fadd), (SUB, fsub), (MUL, fmul), (DIV, fdiv)] {
-                    inst [<V NAME P Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): FLOATS;
-                    inst [<V NAME P Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): FLOATS;
+                    inst [<V NAME P Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): FLOATS
+                        encodes Sse(Floats.P + Float.NAME, d, a, m);
+                    inst [<V NAME P Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): FLOATS encodes Sse(Floats.P + Float.NAME, d, a, b);
                 }
-                inst [<V SQRT P Y r>](x: VR) -> VR = fsqrt(x): FLOATS;
+                inst [<V SQRT P Y r>](x: VR) -> VR = fsqrt(x): FLOATS encodes Sse(Floats.P + Float.SQRT, d, noreg, x);
                 #[feature(sse41)]
                 for (OP, MODE) in [(froundeven, 8), (ffloor, 9), (fceil, 10), (ftrunc, 11), (fnearbyint, 12), (frint, 4)] {
-                    inst [<V ROUND P Y _ OP>] as [<V ROUND P Y ri>](x: VR, mode: Imm32 = MODE) -> VR = OP(x): FLOATS;
+                    inst [<V ROUND P Y _ OP>] as [<V ROUND P Y ri>](x: VR, mode: Imm32 = MODE) -> VR = OP(x): FLOATS
+                        encodes [Sse(Round.P, d, noreg, x), Byte(mode)];
                 }
-                inst [<V MIN P Y rr>](a: VR, b: VR) -> RESULT = select_lanes(fcmp_mask<olt>(a: FLOATS, b), bitcast(a), bitcast(b));
-                inst [<V MAX P Y rr>](a: VR, b: VR) -> RESULT = select_lanes(fcmp_mask<olt>(b: FLOATS, a), bitcast(a), bitcast(b));
+                inst [<V MIN P Y rr>](a: VR, b: VR) -> RESULT = select_lanes(fcmp_mask<olt>(a: FLOATS, b), bitcast(a), bitcast(b))
+                    encodes Sse(Floats.P + Float.MIN, d, a, b);
+                inst [<V MAX P Y rr>](a: VR, b: VR) -> RESULT = select_lanes(fcmp_mask<olt>(b: FLOATS, a), bitcast(a), bitcast(b))
+                    encodes Sse(Floats.P + Float.MAX, d, a, b);
 
                 inst [<V CMP P Y rri>](a: VR, b: VR, p: Predicate) -> RESULT means {
                     let (equal, less) = (fcmp_mask<oeq>(a: FLOATS, b), fcmp_mask<olt>(a, b));
                     let mask = by_predicate(p, equal, less, or(equal, less), fcmp_mask<uno>(a, b));
                     select(icmp<ult>(p, 4), mask, vnot(mask))
-                };
+                } encodes [Sse(Floats.P + Float.CMP, d, a, b), Byte(p)];
                 rule compare: fcmp_mask<cc @ oeq | olt | ole | uno | une | uge | ugt | ord>(a: FLOATS, b)
                     => [<V CMP P Y rri>](a, b, { predicate(cc) });
             }
@@ -66,14 +70,19 @@ isel_macros::patterns! { floats:
 
         #[feature(fma)] {
             #[reads(mxcsr)] {
-                inst [<VFMADD213 P Y m>](a: VR, b: VR, m: Memory) -> tied a = fma(a, b, load(m)): FLOATS;
-                inst [<VFMADD231 P Y m>](c: VR, a: VR, m: Memory) -> tied c = fma(a, load(m), c): FLOATS;
-                inst [<VFNMSUB213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(fneg(a), b, fneg(c)): FLOATS;
+                inst [<VFMADD213 P Y m>](a: VR, b: VR, m: Memory) -> tied a = fma(a, b, load(m)): FLOATS
+                    encodes Sse(Fused.P + 0xa8, a, b, m);
+                inst [<VFMADD231 P Y m>](c: VR, a: VR, m: Memory) -> tied c = fma(a, load(m), c): FLOATS
+                    encodes Sse(Fused.P + 0xb8, c, a, m);
+                inst [<VFNMSUB213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(fneg(a), b, fneg(c)): FLOATS
+                    encodes Sse(Fused.P + 0xae, a, b, c);
                 #[prefer(1)] {
-                    inst [<VFNMADD213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(fneg(a), b, c): FLOATS;
-                    inst [<VFMSUB213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(a, b, fneg(c)): FLOATS;
+                    inst [<VFNMADD213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(fneg(a), b, c): FLOATS
+                        encodes Sse(Fused.P + 0xac, a, b, c);
+                    inst [<VFMSUB213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(a, b, fneg(c)): FLOATS
+                        encodes Sse(Fused.P + 0xaa, a, b, c);
                 }
-                inst [<VFMADD213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(a, b, c): FLOATS;
+                inst [<VFMADD213 P Y r>](a: VR, b: VR, c: VR) -> tied a = fma(a, b, c): FLOATS encodes Sse(Fused.P + 0xa8, a, b, c);
             }
             expand fuse: fmuladd(a, b, c): FLOATS => fma(a, b, c);
             #[prefer(1)] {
@@ -95,7 +104,7 @@ isel_macros::patterns! { floats:
             inst [<V CMP S rri>](a: FPR, b: FPR, p: Predicate) -> RESULT means {
                 let holds = by_predicate(p, fcmp<oeq>(a, b), fcmp<olt>(a, b), fcmp<ole>(a, b), fcmp<uno>(a, b));
                 bitcast(select(icmp<eq>(holds, icmp<ult>(p, 4)), -1, 0): BITS)
-            };
+            } encodes [Sse(Floats.S + Float.CMP, d, a, b), Byte(p)];
         }
         #[prefer(1)] {
             #[feature(avx)]

@@ -1,6 +1,22 @@
 //! Sums, bounds and logic on integer lanes.
 
 isel_macros::patterns! { integers:
+    codes Packed {
+        ADDB = 0x66_0f_fc, ADDW = 0x66_0f_fd, ADDD = 0x66_0f_fe, ADDQ = 0x66_0f_d4,
+        SUBB = 0x66_0f_f8, SUBW = 0x66_0f_f9, SUBD = 0x66_0f_fa, SUBQ = 0x66_0f_fb,
+        ADDSB = 0x66_0f_ec, ADDSW = 0x66_0f_ed, ADDUSB = 0x66_0f_dc, ADDUSW = 0x66_0f_dd,
+        SUBSB = 0x66_0f_e8, SUBSW = 0x66_0f_e9, SUBUSB = 0x66_0f_d8, SUBUSW = 0x66_0f_d9,
+        MINSB = 0x66_0f_38_38, MINSW = 0x66_0f_ea, MINSD = 0x66_0f_38_39,
+        MAXSB = 0x66_0f_38_3c, MAXSW = 0x66_0f_ee, MAXSD = 0x66_0f_38_3d,
+        MINUB = 0x66_0f_da, MINUW = 0x66_0f_38_3a, MINUD = 0x66_0f_38_3b,
+        MAXUB = 0x66_0f_de, MAXUW = 0x66_0f_38_3e, MAXUD = 0x66_0f_38_3f,
+    }
+    codes Magnitude { B = 0x66_0f_38_1c, W = 0x66_0f_38_1d, D = 0x66_0f_38_1e }
+    codes Logic {
+        ANDPSY = 0x0f_54, ANDNPSY = 0x0f_55, ORPSY = 0x0f_56, XORPSY = 0x0f_57,
+        PAND = 0x66_0f_db, PANDN = 0x66_0f_df, POR = 0x66_0f_eb, PXOR = 0x66_0f_ef,
+    }
+
     fragment vnot(x) = xor(x, splat(-1));
 
     for (V, Y, VR, RESULT, LOAD, FEATURE, I8, I16, I32, I64) in [
@@ -20,17 +36,17 @@ isel_macros::patterns! { integers:
                 (MAXUB, umax, I8, sse2), (MAXUW, umax, I16, sse41), (MAXUD, umax, I32, sse41),
             ] {
                 #[feature(NEEDS)] {
-                    inst [<V P NAME Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): INTS;
-                    inst [<V P NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): INTS;
+                    inst [<V P NAME Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): INTS encodes Sse(Packed.NAME, d, a, m);
+                    inst [<V P NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): INTS encodes Sse(Packed.NAME, d, a, b);
                 }
             }
             #[feature(ssse3)]
             for (L, INTS) in [(B, I8), (W, I16), (D, I32)] {
-                inst [<V PABS L Y rr>](x: VR) -> VR = abs(x): INTS;
+                inst [<V PABS L Y rr>](x: VR) -> VR = abs(x): INTS encodes Sse(Magnitude.L, d, noreg, x);
             }
-            inst [<V PAVGB Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I8>](a, b);
-            inst [<V PAVGW Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I16>](a, b);
-            inst [<V PSADBW Y rr>](a: VR, b: VR) -> RESULT = [<sum_distances_ I8>](a, b);
+            inst [<V PAVGB Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I8>](a, b) encodes Sse(0x66_0f_e0, d, a, b);
+            inst [<V PAVGW Y rr>](a: VR, b: VR) -> RESULT = [<mean_ I16>](a, b) encodes Sse(0x66_0f_e3, d, a, b);
+            inst [<V PSADBW Y rr>](a: VR, b: VR) -> RESULT = [<sum_distances_ I8>](a, b) encodes Sse(0x66_0f_f6, d, a, b);
         }
     }
     expand least_half: umin(a, b): v8i16 => sub(a, usub_sat(a, b));
@@ -60,11 +76,11 @@ isel_macros::patterns! { integers:
         ("", vr128, tied a, aligned_load, sse2, v4i32, PANDN, [(PAND, and), (POR, or), (PXOR, xor)]),
     ] {
         #[feature(FEATURE)] {
-            inst [<V AND_NOT rr>](a: VR, b: VR) -> RESULT means and(vnot(a), b): BITS;
+            inst [<V AND_NOT rr>](a: VR, b: VR) -> RESULT means and(vnot(a), b): BITS encodes Sse(Logic.AND_NOT, d, a, b);
             rule and_not: and(vnot(a), b): T => [<V AND_NOT rr>](a, b);
             for (NAME, OP) in NAMES {
-                inst [<V NAME rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m));
-                inst [<V NAME rr>](a: VR, b: VR) -> RESULT = OP(a, b);
+                inst [<V NAME rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)) encodes Sse(Logic.NAME, d, a, m);
+                inst [<V NAME rr>](a: VR, b: VR) -> RESULT = OP(a, b) encodes Sse(Logic.NAME, d, a, b);
             }
         }
     }

@@ -3,6 +3,13 @@
 use crate::flags::NOT_EQUAL;
 
 isel_macros::patterns! { masks:
+    codes Compare {
+        EQB = 0x66_0f_74, EQW = 0x66_0f_75, EQD = 0x66_0f_76, EQQ = 0x66_0f_38_29,
+        GTB = 0x66_0f_64, GTW = 0x66_0f_65, GTD = 0x66_0f_66, GTQ = 0x66_0f_38_37,
+    }
+    codes Blend { PBLENDVB = 0x66_0f_3a_4c, BLENDVPS = 0x66_0f_3a_4a, BLENDVPD = 0x66_0f_3a_4b }
+    codes BlendInPlace { PBLENDVB = 0x66_0f_38_10, BLENDVPS = 0x66_0f_38_14, BLENDVPD = 0x66_0f_38_15 }
+
     for (V, Y, VR, RESULT, LOAD, FEATURE, I8, I16, I32, I64) in [
         (V, Y, vr256, vr256, load, avx2, v32i8, v16i16, v8i32, v4i64),
         (V, "", vr128, vr128, load, avx, v16i8, v8i16, v4i32, v2i64),
@@ -14,8 +21,10 @@ isel_macros::patterns! { masks:
                 (GTB, sgt, I8, sse2), (GTW, sgt, I16, sse2), (GTD, sgt, I32, sse2), (GTQ, sgt, I64, sse42),
             ] {
                 #[feature(NEEDS)] {
-                    inst [<V PCMP NAME Y rm>](a: VR, m: Memory) -> RESULT = icmp_mask<COND>(a: INTS, LOAD(m));
-                    inst [<V PCMP NAME Y rr>](a: VR, b: VR) -> RESULT = icmp_mask<COND>(a: INTS, b);
+                    inst [<V PCMP NAME Y rm>](a: VR, m: Memory) -> RESULT = icmp_mask<COND>(a: INTS, LOAD(m))
+                        encodes Sse(Compare.NAME, d, a, m);
+                    inst [<V PCMP NAME Y rr>](a: VR, b: VR) -> RESULT = icmp_mask<COND>(a: INTS, b)
+                        encodes Sse(Compare.NAME, d, a, b);
                 }
             }
             #[feature(sse41)]
@@ -24,7 +33,7 @@ isel_macros::patterns! { masks:
                 rule equal_in_memory: icmp_mask<eq>(LOAD(m), a: INTS) => [<V PCMPEQ L Y rm>](a, m);
             }
             #[zeroes(gr64)]
-            inst [<V PMOVMSKB Y rr>](v: VR) -> gr32 = sign_bits(v: I8);
+            inst [<V PMOVMSKB Y rr>](v: VR) -> gr32 = sign_bits(v: I8) encodes Sse(0x66_0f_d7, d, noreg, v);
         }
     }
     expand equal_longs: icmp_mask<eq>(a: v2i64, b) => {
@@ -42,7 +51,8 @@ isel_macros::patterns! { masks:
     for (Y, VR, I8, I16, I32, I64, BYTES) in [(Y, vr256, v32i8, v16i16, v8i32, v4i64, avx2), ("", vr128, v16i8, v8i16, v4i32, v2i64, avx)] {
         for (NAME, INTS, FEATURE) in [(PBLENDVB, I8, BYTES), (BLENDVPS, I32, avx), (BLENDVPD, I64, avx)] {
             #[feature(FEATURE)] {
-                inst [<V NAME Y rrr>](b: VR, a: VR, mask: VR) -> VR = by_signs(mask, a, b): INTS;
+                inst [<V NAME Y rrr>](b: VR, a: VR, mask: VR) -> VR = by_signs(mask, a, b): INTS
+                    encodes [Sse(Blend.NAME, d, b, a), Byte({ mask.value() << 4 })];
                 rule select: select_lanes(mask, a, b): INTS => [<V NAME Y rrr>](b, a, mask);
             }
         }
@@ -51,7 +61,8 @@ isel_macros::patterns! { masks:
     }
     #[feature(sse41)] {
         for (NAME, INTS) in [(PBLENDVB, v16i8), (BLENDVPS, v4i32), (BLENDVPD, v2i64)] {
-            inst [<NAME rr0>](b: vr128, a: vr128, mask: xmm0) -> tied b means by_signs(mask, a, b): INTS;
+            inst [<NAME rr0>](b: vr128, a: vr128, mask: xmm0) -> tied b means by_signs(mask, a, b): INTS
+                encodes Int(0, BlendInPlace.NAME, b, a);
             rule select_in_place: select_lanes(mask, a, b): INTS => [<NAME rr0>](b, a, mask);
         }
         rule select_halves_in_place: select_lanes(mask, a, b): v8i16 => PBLENDVBrr0(b, a, mask);
@@ -62,12 +73,13 @@ isel_macros::patterns! { masks:
     for (V, Y, VR, FEATURE, I32, I64) in [(V, Y, vr256, avx, v8i32, v4i64), (V, "", vr128, avx, v4i32, v2i64), ("", "", vr128, sse2, v4i32, v2i64)] {
         #[feature(FEATURE)] {
             #[zeroes(gr64)] {
-                inst [<V MOVMSKPS Y rr>](v: VR) -> gr32 = sign_bits(v: I32);
-                inst [<V MOVMSKPD Y rr>](v: VR) -> gr32 = sign_bits(v: I64);
+                inst [<V MOVMSKPS Y rr>](v: VR) -> gr32 = sign_bits(v: I32) encodes Sse(0x0f_50, d, noreg, v);
+                inst [<V MOVMSKPD Y rr>](v: VR) -> gr32 = sign_bits(v: I64) encodes Sse(0x66_0f_50, d, noreg, v);
             }
             #[feature(sse41)] {
                 inst [<V PTEST Y rr>](a: VR, b: VR) -> eflags
-                    means eflags_of(is_clear(and(vnot(a), b): I64), 0, is_clear(and(a, b)), 0, 0);
+                    means eflags_of(is_clear(and(vnot(a), b): I64), 0, is_clear(and(a, b)), 0, 0)
+                    encodes Sse(0x66_0f_38_17, a, noreg, b);
                 rule examine_overlap: examine([<overlap_ I64>](a, b)) => [<V PTEST Y rr>](a, b);
                 rule overlap: [<overlap_ I64>](a, b) => MOVZX32rr8(SETCCr({ NOT_EQUAL }, [<V PTEST Y rr>](a, b)));
             }

@@ -1,6 +1,8 @@
 //! Products of integer lanes. The core makes those of 64 bits from their halves.
 
 isel_macros::patterns! { products:
+    codes Multiply { LW = 0x66_0f_d5, LD = 0x66_0f_38_40, HW = 0x66_0f_e5, HUW = 0x66_0f_e4, UDQ = 0x66_0f_f4, DQ = 0x66_0f_38_28 }
+
     for (V, Y, VR, RESULT, LOAD, FEATURE, I8, I16, I32, I64) in [
         (V, Y, vr256, vr256, load, avx2, v32i8, v16i16, v8i32, v4i64),
         (V, "", vr128, vr128, load, avx, v16i8, v8i16, v4i32, v2i64),
@@ -12,11 +14,12 @@ isel_macros::patterns! { products:
                 (UDQ, umul_halves, I64, sse2), (DQ, smul_halves, I64, sse41),
             ] {
                 #[feature(NEEDS)] {
-                    inst [<V PMUL NAME Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): INTS;
-                    inst [<V PMUL NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): INTS;
+                    inst [<V PMUL NAME Y rm>](a: VR, m: Memory) -> RESULT = OP(a, LOAD(m)): INTS
+                        encodes Sse(Multiply.NAME, d, a, m);
+                    inst [<V PMUL NAME Y rr>](a: VR, b: VR) -> RESULT = OP(a, b): INTS encodes Sse(Multiply.NAME, d, a, b);
                 }
             }
-            inst [<V PMADDWD Y rr>](a: VR, b: VR) -> RESULT = [<sum_products_ I16>](a, b);
+            inst [<V PMADDWD Y rr>](a: VR, b: VR) -> RESULT = [<sum_products_ I16>](a, b) encodes Sse(0x66_0f_f5, d, a, b);
         }
     }
 

@@ -1,6 +1,12 @@
 //! Shifts of lanes. An amount of their width or more leaves only zeros, or only signs.
 
 isel_macros::patterns! { shifts:
+    codes LaneShift { shl = 6, srl = 2, sra = 4 }
+    codes ShiftedLanes { 16 = 0x66_0f_01, 32 = 0x66_0f_02, 64 = 0x66_0f_03 }
+    codes ShiftEach {
+        LLVD = 0x66_0f_38_47, RLVD = 0x66_0f_38_45, RAVD = 0x66_0f_38_46, LLVQ = 0x66_48_0f_38_47, RLVQ = 0x66_48_0f_38_45,
+    }
+
     imm Amount16: i16 in 0..=15;
     imm Amount32: i32 in 0..=31;
     imm Amount64: i64 in 0..=63;
@@ -26,8 +32,10 @@ isel_macros::patterns! { shifts:
             (LLQ, shl, I64, 64, v2i64), (RLQ, srl, I64, 64, v2i64),
         ] {
             #[feature(FEATURE)] {
-                inst [<V PS NAME Y ri>](a: VR, n: [<Amount BITS>]) -> RESULT = OP(a, splat(n)): INTS;
-                inst [<V PS NAME Y rr>](a: VR, n: vr128) -> RESULT = [<OP _by_lane_ INTS>](a, n);
+                inst [<V PS NAME Y ri>](a: VR, n: [<Amount BITS>]) -> RESULT = OP(a, splat(n)): INTS
+                    encodes [Sse(ShiftedLanes.BITS + 0x70, LaneShift.OP, d, a), Byte(n)];
+                inst [<V PS NAME Y rr>](a: VR, n: vr128) -> RESULT = [<OP _by_lane_ INTS>](a, n)
+                    encodes Sse(ShiftedLanes.BITS + 0xc0 + 8 * LaneShift.OP, d, a, n);
                 rule by_register: OP(a, splat(n)): INTS => [<V PS NAME Y rr>](a, [<V MOVDI2PDIrr>]([<as_word BITS>](n)));
             }
         }
@@ -81,7 +89,7 @@ isel_macros::patterns! { shifts:
     for (Y, VR, I32, I64) in [("", vr128, v4i32, v2i64), (Y, vr256, v8i32, v4i64)] {
         for (NAME, OP, INTS) in [(LLVD, shl, I32), (RLVD, srl, I32), (RAVD, sra, I32), (LLVQ, shl, I64), (RLVQ, srl, I64)] {
             #[feature(avx2)] {
-                inst [<VPS NAME Y rr>](a: VR, n: VR) -> VR = [<OP _each_ INTS>](a, n);
+                inst [<VPS NAME Y rr>](a: VR, n: VR) -> VR = [<OP _each_ INTS>](a, n) encodes Sse(ShiftEach.NAME, d, a, n);
                 rule by_lanes: OP(a, n): INTS => [<VPS NAME Y rr>](a, n);
             }
         }

@@ -8,10 +8,18 @@ use crate::error::{Fault, Offset, Result};
 use crate::read::{Lexer, unescape};
 use crate::types::{Shape, Ty, Types};
 use isel_core::{Const, Op};
-use isel_eval::Address;
+use smallvec::SmallVec;
 
 /// Zeros before the last other byte are written out, so their number needs a limit.
 const MAX_BYTES: u64 = 1 << 29;
+
+/// A number that depends on where symbols lie.
+#[derive(Default)]
+pub struct Sum {
+    /// Each with the factor by which its address counts.
+    pub symbols: Vec<(u32, i64)>,
+    pub offset: i64,
+}
 
 pub struct Initializer<'i, 't> {
     module: &'i Module<'i>,
@@ -19,7 +27,7 @@ pub struct Initializer<'i, 't> {
     types: &'i mut Types<'t>,
     at: Offset,
     pub bytes: Vec<u8>,
-    pub addresses: Vec<(u64, u32, Address)>,
+    pub addresses: Vec<(u64, u32, Sum)>,
 }
 
 impl<'i, 't> Initializer<'i, 't> {
@@ -28,13 +36,14 @@ impl<'i, 't> Initializer<'i, 't> {
     }
 
     fn unsupported(&self, what: &str) -> Fault {
-        Fault::unsupported(self.at, format!("running a module with {what}"))
+        Fault::unsupported(self.at, what)
     }
 
     fn bits(&mut self, ty: Ty) -> Result<u32> {
         match ty {
             Ty::Scalar(ty) => Ok(ty.bits()),
             Ty::Pointer(_) => Ok(8 * self.types.layout(self.at, ty)?.size as u32),
+            _ if let Some(&Shape::ForeignFloat(_, bits)) = self.types.shape(ty) => Ok(bits),
             _ => Err(self.types.misfit(self.at, ty, "a scalar type")),
         }
     }
@@ -57,6 +66,16 @@ impl<'i, 't> Initializer<'i, 't> {
             Some(&Constant::Text(at)) => {
                 self.write(&unescape(Lexer::new(self.module.text, at).string()?), offset)
             }
+            Some(&Constant::ForeignFloat(at)) => {
+                let digits = Lexer::new(self.module.text, at).literal().strip_prefix(b"0xR").and_then(|own| str::from_utf8(own).ok());
+                let bits = digits.and_then(|own| u16::from_str_radix(own, 16).ok());
+                self.number(operand.ty, &[bits.ok_or_else(|| self.unsupported("this form of a float"))? as u64], false, offset)
+            }
+            Some(Constant::Aggregate(lanes))
+                if let Some(&Shape::Vector(Ty::Scalar(lane), _)) = self.types.shape(operand.ty) && !lane.bits().is_multiple_of(8) =>
+            {
+                self.pack(&self.body.constant_operands[span(lanes)], lane.bits() as usize, offset)
+            }
             Some(Constant::Aggregate(members)) => {
                 for (index, member) in (0..).zip(&self.body.constant_operands[span(members)]) {
                     let inner = self.member_offset(operand.ty, index)?;
@@ -66,6 +85,9 @@ impl<'i, 't> Initializer<'i, 't> {
             }
             _ => {
                 let (size, address) = (self.bits(operand.ty)?.div_ceil(8), self.address(operand)?);
+                if address.symbols.is_empty() {
+                    return self.number(operand.ty, &[address.offset as u64], false, offset);
+                }
                 self.addresses.push((offset, size, address));
                 Ok(())
             }
@@ -76,15 +98,28 @@ impl<'i, 't> Initializer<'i, 't> {
         let Some(&Shape::Vector(lane, _)) = self.types.shape(ty) else {
             return Ok(self.types.member(self.at, ty, index)?.offset);
         };
-        match self.bits(lane)? as u64 {
-            bits if bits.is_multiple_of(8) => Ok(index * bits / 8),
-            _ => Err(self.unsupported("a vector whose lanes are not whole bytes")),
+        Ok(index * self.bits(lane)? as u64 / 8)
+    }
+
+    /// Lanes that are not whole bytes lie as in one wide integer.
+    fn pack(&mut self, lanes: &[Operand], bits: usize, offset: u64) -> Result<()> {
+        let (mut bytes, is_big_endian) = (vec![0; (lanes.len() * bits).div_ceil(8)], self.module.target().is_big_endian());
+        for (index, lane) in lanes.iter().enumerate() {
+            let Some(Sum { offset: value, .. }) = Some(self.address(lane)?).filter(|own| own.symbols.is_empty()) else {
+                return Err(self.unsupported("an address in a lane that is not whole bytes"));
+            };
+            let start = bits * if is_big_endian { lanes.len() - 1 - index } else { index };
+            (0..bits).for_each(|bit| bytes[(start + bit) / 8] |= ((value >> bit.min(63) & 1) as u8) << ((start + bit) % 8));
         }
+        if is_big_endian {
+            bytes.reverse();
+        }
+        self.write(&bytes, offset)
     }
 
     fn number(&mut self, ty: Ty, words: &[u64], is_negative: bool, offset: u64) -> Result<()> {
         let bits = self.bits(ty)? as usize;
-        let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let mut bytes: SmallVec<[u8; 16]> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         bytes.resize(bits.div_ceil(8), if is_negative { u8::MAX } else { 0 });
         bytes[(bits - 1) / 8] &= u8::MAX >> (bits.wrapping_neg() % 8);
         if self.module.target().is_big_endian() {
@@ -104,14 +139,14 @@ impl<'i, 't> Initializer<'i, 't> {
     }
 
     /// A constant as a sum of addresses, of which only the low bits of its type count.
-    pub fn address(&mut self, operand: &Operand) -> Result<Address> {
-        let of = |symbol| Ok(Address::of(symbol));
+    pub fn address(&mut self, operand: &Operand) -> Result<Sum> {
+        let of = |symbol| Ok(Sum { symbols: vec![(symbol, 1)], offset: 0 });
         let expression = match operand.source {
-            Source::Zero | Source::Undefined => return Ok(Address::default()),
-            Source::Int(offset) => return Ok(Address::absolute(offset)),
+            Source::Zero | Source::Undefined => return Ok(Sum::default()),
+            Source::Int(offset) => return Ok(Sum { offset, ..Sum::default() }),
             Source::Global(id) => {
                 let placed = self.module.contents.symbols[id as usize].address;
-                return placed.map_or(of(id), |address| Ok(Address::absolute(address as i64)));
+                return placed.map_or(of(id), |address| Ok(Sum { offset: address as i64, ..Sum::default() }));
             }
             Source::BlockAddress(index) => {
                 return of(self.module.contents.symbols.len() as u32 + index);

@@ -1,0 +1,1 @@
+int run(); int main() { return run(); }

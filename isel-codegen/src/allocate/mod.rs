@@ -1,0 +1,112 @@
+//! Register allocation.
+//!
+//! 1. `values` makes one *value* of all virtual registers that hold the same bits, and `body` turns
+//!    ties, fixed registers, tuples and phis into moves between values.
+//! 2. `liveness` finds where each is live, and `webs` joins those that a move connects.
+//! 3. `assign` gives each web a site, the heaviest first. One that gets none lives in the frame, and
+//!    `split` offers *pieces* of it instead: all but the calls, a loop, a run of uses, one use.
+//! 4. `transitions` finds where a web changes its place, and `rewrite` writes it all down.
+
+mod assign;
+mod body;
+pub mod check;
+mod liveness;
+mod occupancy;
+mod parallel;
+mod rewrite;
+mod split;
+mod transitions;
+mod values;
+mod webs;
+
+use crate::flow::Flow;
+use crate::isa::Isa;
+use crate::registers::Cells;
+use crate::support::{Result, span};
+use isel_core::Register;
+use isel_core::machine::MachineFunction;
+use std::ops::Range;
+
+/// What an allocation must respect besides the function.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// What the frame keeps for itself.
+    pub reserved: Cells,
+    /// The stack pointer is the same throughout the body.
+    pub has_fixed_frame: bool,
+    /// Some call may return a second time, as `setjmp` does.
+    pub returns_twice: bool,
+    /// How many instructions it takes to save and restore one more register.
+    pub saving_cost: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// One of the function's, by its number. The registers for its virtual operands start at
+    /// `registers`. If it `is_swapped`, its two operands that commute have changed places.
+    Instruction { id: u32, registers: u32, is_swapped: bool },
+    /// One that reads no register, done again.
+    Remake { id: u32, to: Register },
+    /// If it `is_partial`, the other bits of its cell must stay.
+    Move { to: Register, from: Register, bits: u16, is_partial: bool },
+    Spill { slot: u32, from: Register, bits: u16 },
+    Reload { to: Register, slot: u32, bits: u16 },
+}
+
+/// A function without virtual registers. Blocks and edges are those of its [`Flow`].
+#[derive(Clone, Default)]
+pub struct Allocation {
+    pub steps: Vec<Step>,
+    pub blocks: Vec<Range<u32>>,
+    pub edges: Vec<Range<u32>>,
+    pub registers: Vec<Register>,
+    pub slots: u32,
+    /// Each cell that it writes, and a mark for each convention that it calls.
+    pub written: Cells,
+}
+
+impl Allocation {
+    #[inline]
+    pub fn of_block(&self, block: u32) -> &[Step] {
+        &self.steps[span(&self.blocks[block as usize])]
+    }
+
+    #[inline]
+    pub fn of_edge(&self, edge: u32) -> &[Step] {
+        &self.steps[span(&self.edges[edge as usize])]
+    }
+}
+
+/// What each stage reads.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub function: &'a MachineFunction,
+    pub flow: &'a Flow,
+    pub isa: &'static Isa,
+    pub limits: Limits,
+}
+
+/// It keeps its buffers from one function to the next.
+#[derive(Default)]
+pub struct Allocator {
+    values: values::Values,
+    body: body::Body,
+    liveness: liveness::Liveness,
+    webs: webs::Webs,
+    assignment: assign::Assignment,
+    places: transitions::Places,
+    shuffler: parallel::Shuffler,
+}
+
+impl Allocator {
+    pub fn allocate(&mut self, input: Input, allocation: &mut Allocation) -> Result<()> {
+        let Allocator { values, body, liveness, webs, assignment, places, shuffler } = self;
+        values.find(input)?;
+        body.build(input, values)?;
+        liveness.compute(input, values, body);
+        webs.build(input, values, body, liveness);
+        assignment.assign(input, body, webs)?;
+        places.find(input, body, webs, assignment);
+        rewrite::Rewriter { input, body, webs, assignment, places, shuffler, allocation }.rewrite()
+    }
+}

@@ -1,0 +1,267 @@
+//! Writes the machine code of an allocated function.
+
+mod assembler;
+mod instructions;
+mod prologue;
+mod release;
+
+use crate::allocate::{Allocation, Input, Step};
+use crate::code::{Code, Line};
+use crate::frame::{Frame, Plan};
+use crate::layout::{Layout, Stop};
+use crate::options::FunctionOptions;
+use crate::support::{NONE, Result, unsupported};
+pub use assembler::Assembler;
+use assembler::Position;
+use gimli::write::CallFrameInstruction;
+use instructions::Parts;
+use isel_core::__private::{FrameStep, InstructionKind};
+use isel_core::encode::{Destination, Part};
+use isel_core::machine::{Instruction, Operand, Role};
+use isel_core::{Register, Symbol};
+use smallvec::SmallVec;
+
+/// A function that does nothing still gets an address of its own.
+const LEAST_BYTES: u32 = 4;
+
+/// All that is decided about a function.
+#[derive(Clone, Copy)]
+pub struct Decisions<'a> {
+    pub input: Input<'a>,
+    pub options: &'a FunctionOptions,
+    pub plan: &'a Plan,
+    pub allocation: &'a Allocation,
+    pub frame: &'a Frame,
+    pub layout: &'a Layout,
+}
+
+struct Emitter<'a> {
+    input: Input<'a>,
+    options: &'a FunctionOptions,
+    plan: &'a Plan,
+    allocation: &'a Allocation,
+    frame: &'a Frame,
+    layout: &'a Layout,
+    releases: &'a release::Releases,
+    assembler: &'a mut Assembler,
+    /// For each successor of the present block, the stop that its edge leads to.
+    stops: Vec<u32>,
+    /// For each step of the present block.
+    are_flags_dead: Vec<bool>,
+    is_in_call: bool,
+    lacks_scratch: bool,
+    unwind: Vec<(Position, CallFrameInstruction)>,
+    lines: Vec<(Position, Line)>,
+}
+
+/// The stops that are reached by their addresses.
+#[derive(Default)]
+struct Entrances {
+    tables: Vec<Vec<u32>>,
+    /// By the blocks that they stand for.
+    labels: Vec<(u32, u32)>,
+    pads: Vec<Option<FrameStep>>,
+}
+
+/// Gives nothing if the plan must reserve a scratch register, and does not.
+pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Code>> {
+    let Decisions { input, options, plan, allocation, frame, layout } = decisions;
+    let (function, settings) = (input.function, &input.isa.native()?.settings);
+    let (releases, stops) = (&release::find(input, allocation), vec![NONE; input.flow.blocks.len()]);
+    let (are_flags_dead, unwind, lines) = Default::default();
+    assembler.restart(layout.stops.len());
+    let mut emitter = Emitter { input, options, plan, allocation, frame, layout, releases, assembler, stops, are_flags_dead, is_in_call: false, lacks_scratch: false, unwind, lines };
+    let entrances = emitter.entrances();
+    let loop_align = if options.is_small || input.isa.steps(FrameStep::Fill).next().is_none() { 1 } else { settings.loop_align };
+    let mut align = settings.function_align;
+    emitter.prologue()?;
+    for (index, &stop) in layout.order.iter().enumerate() {
+        if layout.stops[stop as usize].is_aligned && loop_align > 1 {
+            align = align.max(loop_align);
+            emitter.list(Line::Instruction { name: FrameStep::Fill.name(), parts: Vec::new(), origin: "layout" });
+            emitter.assembler.align(loop_align);
+        }
+        emitter.assembler.bind(stop);
+        emitter.list(Line::Label(stop));
+        if let Some(&Some(pad)) = entrances.pads.get(stop as usize) {
+            emitter.plain_step(pad)?;
+        }
+        emitter.stop(&layout.stops[stop as usize], layout.order.get(index + 1).copied().unwrap_or(NONE))?;
+    }
+    let Emitter { lacks_scratch: false, unwind, lines, .. } = emitter else { return Ok(None) };
+    let (mut bytes, references) = assembler.finish()?;
+    if bytes.is_empty() {
+        bytes.resize(LEAST_BYTES as usize, 0);
+    }
+    let mut labels: Vec<_> = entrances.labels.iter().map(|&(block, stop)| (input.flow.source(function, block).id(), assembler.label(stop))).collect();
+    labels.sort_unstable();
+    Ok(Some(Code {
+        subtarget: input.isa.subtarget,
+        bytes,
+        align,
+        references,
+        constants: function.constants().to_vec(),
+        library_functions: function.library_functions().to_vec(),
+        tables: entrances.tables.into_iter().map(|stops| stops.into_iter().map(|stop| assembler.label(stop)).collect()).collect(),
+        labels,
+        unwind: options.unwinds.then(|| unwind.into_iter().map(|(position, rule)| (assembler.offset(position), rule)).collect()),
+        lines: lines.into_iter().map(|(position, line)| (assembler.offset(position), line)).collect(),
+        frame_bytes: frame.depth - frame.entry_depth,
+    }))
+}
+
+impl<'a> Emitter<'a> {
+    #[inline]
+    fn list(&mut self, line: Line) {
+        if self.options.listing {
+            self.lines.push((self.assembler.position(), line));
+        }
+    }
+
+    #[inline]
+    fn enter(&mut self, block: u32) {
+        for edge in self.input.flow.blocks[block as usize].edges.clone() {
+            self.stops[self.input.flow.edges[edge as usize].to as usize] = self.layout.targets[edge as usize];
+        }
+    }
+
+    fn entrances(&mut self) -> Entrances {
+        let Input { function, flow, .. } = self.input;
+        let blocks = || (0..flow.blocks.len() as u32).map(|block| (block, flow.source(function, block)));
+        let mut found = Entrances { labels: blocks().filter(|own| own.1.is_address_taken()).map(|own| (own.0, own.0)).collect(), ..Entrances::default() };
+        if found.labels.is_empty() && function.jump_tables().is_empty() {
+            return found;
+        }
+        (found.tables, found.pads) = (vec![Vec::new(); function.jump_tables().len()], vec![None; self.layout.stops.len()]);
+        for (block, source) in blocks().filter(|own| own.1.instructions().next_back().is_some_and(|last| last.kind() == InstructionKind::IndirectJump)) {
+            self.enter(block);
+            let Some(table) = source.instructions().flat_map(Instruction::operands).find_map(|own| if let Operand::Symbol { symbol: Symbol::JumpTable(table), .. } = *own { Some(table as usize) } else { None }) else {
+                // The address of a block is that of the moves that lead to it from here.
+                for edge in flow.outgoing(block) {
+                    if let Ok(index) = found.labels.binary_search_by_key(&edge.to, |own| own.0) {
+                        found.labels[index].1 = self.stops[edge.to as usize];
+                    }
+                }
+                continue;
+            };
+            found.tables[table] = function.jump_tables()[table].iter().map(|&to| self.stops[flow.place(to) as usize]).collect();
+        }
+        found.tables.iter().flatten().for_each(|&stop| found.pads[stop as usize] = Some(FrameStep::TablePad));
+        found.labels.iter().for_each(|own| found.pads[own.1 as usize] = Some(FrameStep::JumpPad));
+        found
+    }
+
+    fn edge(&mut self, edge: u32) -> Result<()> {
+        self.assembler.out.flags_are_dead = true;
+        let steps = if edge == NONE { &[] } else { self.allocation.of_edge(edge) };
+        steps.iter().try_for_each(|&step| self.step(step))
+    }
+
+    fn find_dead_flags(&mut self, steps: &[Step]) {
+        let (Input { function, isa, .. }, mut are_dead) = (self.input, true);
+        self.are_flags_dead.clear();
+        for step in steps.iter().rev() {
+            self.are_flags_dead.push(are_dead);
+            let &Step::Instruction { id, .. } = step else { continue };
+            let implicit = function.instruction_at(id as usize).operands().iter().rev().take_while(|own| own.is_implicit());
+            let roles = implicit.filter_map(|own| if let Operand::Physical(register, role) = *own { isa.registers.is_flags(register).then_some(role) } else { None });
+            are_dead = roles.map(|role| role != Role::ImplicitUse).min().unwrap_or(are_dead);
+        }
+    }
+
+    fn stop(&mut self, stop: &Stop, next: u32) -> Result<()> {
+        self.edge(stop.entering)?;
+        if stop.block == NONE {
+            self.edge(stop.leaving)?;
+            return self.jump(self.layout.onward[stop.leaving as usize], next);
+        }
+        let (function, steps) = (self.input.function, self.allocation.of_block(stop.block));
+        let terminator = |step: &Step| match *step {
+            Step::Instruction { id, registers, .. } => Some((function.instruction_at(id as usize), &self.allocation.registers[registers as usize..])).filter(|own| own.0.kind().is_terminator()),
+            _ => None,
+        };
+        let last_first: SmallVec<[_; 3]> = steps.iter().rev().map_while(terminator).collect();
+        self.enter(stop.block);
+        self.find_dead_flags(steps);
+        for &step in &steps[..steps.len() - last_first.len()] {
+            self.assembler.out.flags_are_dead = self.are_flags_dead.pop().unwrap_or_default();
+            self.step(step)?;
+        }
+        if self.is_in_call {
+            return Err(unsupported("the stack area of a call spans blocks"));
+        }
+        self.edge(stop.leaving)?;
+        self.terminators(stop.block, &last_first, next)
+    }
+
+    fn terminators(&mut self, block: u32, mut last_first: &[(Instruction, &'a [Register])], next: u32) -> Result<()> {
+        let isa = self.input.isa;
+        while let Some(&(instruction, registers)) = last_first.split_off_last() {
+            let (mut index, mut parts) = (instruction.opcode().instruction().unwrap_or_default() as u16, Parts::new());
+            match instruction.kind() {
+                InstructionKind::Jump if index as u32 == isa.jump => self.jump(self.stop_of(instruction), next)?,
+                InstructionKind::Branch | InstructionKind::Jump => {
+                    self.gather(instruction, registers, false, None, &mut parts);
+                    let (taken, mut otherwise) = (self.stop_of(instruction), NONE);
+                    if let [(jump, _)] = *last_first && jump.opcode().instruction() == Some(isa.jump as usize) {
+                        otherwise = self.stop_of(jump);
+                        let is_likelier = || self.probability(block, otherwise) > self.probability(block, taken);
+                        if otherwise != next && (taken == next || is_likelier()) && let Some(inverse) = isa.invert(index, &mut parts) {
+                            let label = parts.iter_mut().filter(|own| matches!(own.address(), Some((Destination::Block(_), _))));
+                            label.for_each(|own| *own = Part::of_block(otherwise));
+                            (index, otherwise) = (inverse, taken);
+                        }
+                    }
+                    self.branch(index, &parts, || instruction.rule().unwrap_or_default())?;
+                    if otherwise != NONE {
+                        return self.jump(otherwise, next);
+                    }
+                }
+                InstructionKind::Return | InstructionKind::TailCall => self.leave(instruction, registers, next == NONE)?,
+                _ => self.instruction(instruction, registers, false)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn stop_of(&self, branch: Instruction) -> u32 {
+        let block = branch.operands().iter().find_map(|own| if let Operand::Block(block) = *own { Some(block) } else { None });
+        block.map_or(NONE, |block| self.stops[self.input.flow.place(block) as usize])
+    }
+
+    fn probability(&self, block: u32, stop: u32) -> f32 {
+        self.input.flow.outgoing(block).iter().filter(|edge| self.stops[edge.to as usize] == stop).map(|edge| edge.probability).sum()
+    }
+
+    #[inline]
+    fn branch(&mut self, index: u16, parts: &[Part], origin: impl FnOnce() -> &'static str) -> Result<()> {
+        if self.options.listing {
+            self.list(Line::Instruction { name: self.input.isa.name(index), parts: parts.to_vec(), origin: origin() });
+        }
+        self.assembler.branch(index, parts)
+    }
+
+    fn jump(&mut self, to: u32, next: u32) -> Result<()> {
+        match self.input.isa.jump {
+            _ if to == next => Ok(()),
+            NONE => Err(unsupported("the target has no instruction that only jumps")),
+            jump => self.branch(jump as u16, &[Part::of_block(to)], || "layout"),
+        }
+    }
+
+    fn leave(&mut self, instruction: Instruction, assigned: &[Register], is_last: bool) -> Result<()> {
+        let (registers, mut virtuals) = (&self.input.isa.registers, assigned.iter());
+        let restored = self.frame.saves.all().fold(0, |cells, saved| cells | registers.cells_of(saved.0));
+        let is_restored = |operand: &Operand| match *operand {
+            Operand::Use(_) | Operand::Part(..) => virtuals.next().is_some_and(|&own| registers.cells_of(own) & restored != 0),
+            Operand::Physical(own, Role::Use | Role::ImplicitUse) => registers.cells_of(own) & restored != 0,
+            Operand::Slot(_) => true,
+            _ => false,
+        };
+        if instruction.kind() == InstructionKind::TailCall && instruction.operands().iter().any(is_restored) {
+            return Err(unsupported("a tail call needs what the epilogue gives back to the caller"));
+        }
+        self.release(instruction)?;
+        self.epilogue(is_last, |this| this.instruction(instruction, assigned, false))
+    }
+}

@@ -1,0 +1,61 @@
+//! The back half of the isel compiler back end: from selected functions to an ELF object.
+//!
+//! It names no target. A [`Compiler`] allocates registers, makes frames and lays out blocks by what
+//! the target declares, and calls that target's encodings. A [`Module`] collects the results.
+//!
+//! ```
+//! use isel_codegen::{Compiler, Declaration, Definition, Module, for_machine_code};
+//! use isel_core::{Builder, Dag, Error, Op, Selector, Signature, Subtarget, Target, Type};
+//!
+//! fn object_with_sum(target: &'static Target) -> Result<Vec<u8>, Error> {
+//!     let subtarget = for_machine_code(Subtarget::new(target));
+//!     let (mut dag, signature) = (Dag::new(), Signature::new(&[Type::I32; 2], &[Type::I32]));
+//!     let mut builder = Builder::new(&mut dag, subtarget, &signature);
+//!     let operands = [builder.parameters()[0], builder.parameters()[1]];
+//!     let sum = builder.op(Op::ADD, &operands);
+//!     builder.ret(&[sum]);
+//!     builder.finish()?;
+//!     let code = Compiler::new().compile(Selector::new().select(&mut dag)?, &Default::default())?;
+//!
+//!     let mut module = Module::new(subtarget);
+//!     let symbol = module.declare(Declaration::new("sum"));
+//!     module.define(symbol, Definition::Function(Box::new(code)))?;
+//!     module.object(&Default::default())
+//! }
+//! ```
+
+#![warn(missing_docs)]
+
+// Each module uses only those after it.
+mod object;
+
+mod listing;
+
+mod module;
+
+mod compiler;
+
+mod emit;
+
+mod unwind;
+
+mod code;
+
+mod layout;
+
+mod frame;
+
+mod allocate;
+
+mod flow;
+mod isa;
+mod options;
+mod registers;
+mod support;
+
+pub use code::Code;
+pub use compiler::Compiler;
+pub use isa::for_machine_code;
+pub use module::{Constructor, Data, Declaration, Definition, Group, Linkage, Module, Pointer, SymbolId, Visibility};
+pub use object::ObjectOptions;
+pub use options::{FramePointer, FunctionOptions};

@@ -1,0 +1,45 @@
+//! The forms of the vector instructions.
+//!
+//! A `kind` is the sum of a shape and an operation. Its bits are Q, U, two of size, and five of opcode.
+
+isel_macros::patterns! { formats:
+    codes Shape {
+        v8i8 = 0b0_0_00_00000, v4i16 = 0b0_0_01_00000, v2i32 = 0b0_0_10_00000, v1i64 = 0b0_0_11_00000,
+        v16i8 = 0b1_0_00_00000, v8i16 = 0b1_0_01_00000, v4i32 = 0b1_0_10_00000, v2i64 = 0b1_0_11_00000,
+        v2f32 = 0b0_0_00_00000, v4f32 = 0b1_0_00_00000, v2f64 = 0b1_0_01_00000,
+        v8b = 0b0_0_00_00000, v4h = 0b0_0_01_00000, v2s = 0b0_0_10_00000, v1d = 0b0_0_11_00000,
+        v16b = 0b1_0_00_00000, v8h = 0b1_0_01_00000, v4s = 0b1_0_10_00000, v2d = 0b1_0_11_00000,
+    }
+    codes Sign { S = 0b0_00_00000, U = 0b1_00_00000 }
+    codes Whole { fpr64 = 0, fpr128 = 1 }
+    codes Same {
+        AND = 0b0_00_00011, BIC = 0b0_01_00011, ORR = 0b0_10_00011, ORN = 0b0_11_00011,
+        EOR = 0b1_00_00011,
+        ADD = 0b0_00_10000, SUB = 0b1_00_10000, MLA = 0b0_00_10010, MLS = 0b1_00_10010, MUL = 0b0_00_10011,
+        SQADD = 0b0_00_00001, UQADD = 0b1_00_00001, SQSUB = 0b0_00_00101, UQSUB = 0b1_00_00101,
+        CMGT = 0b0_00_00110, CMHI = 0b1_00_00110, CMGE = 0b0_00_00111, CMHS = 0b1_00_00111,
+        CMTST = 0b0_00_10001, CMEQ = 0b1_00_10001, SSHL = 0b0_00_01000, USHL = 0b1_00_01000,
+        SMAX = 0b0_00_01100, UMAX = 0b1_00_01100, SMIN = 0b0_00_01101, UMIN = 0b1_00_01101,
+        smaxp = 0b0_00_10100, umaxp = 0b1_00_10100, sminp = 0b0_00_10101, uminp = 0b1_00_10101, addp = 0b0_00_10111,
+        FMAXNM = 0b0_00_11000, FMINNM = 0b0_10_11000, FMLA = 0b0_00_11001, FMLS = 0b0_10_11001,
+        FADD = 0b0_00_11010, FSUB = 0b0_10_11010, FMUL = 0b1_00_11011, FDIV = 0b1_00_11111,
+        FCMEQ = 0b0_00_11100, FCMGE = 0b1_00_11100, FCMGT = 0b1_10_11100, FMAX = 0b0_00_11110, FMIN = 0b0_10_11110,
+    }
+    codes Misc {
+        REV64 = 0b0_00_00000, REV32 = 0b1_00_00000, REV16 = 0b0_00_00001,
+        CLZ = 0b1_00_00100, CNT = 0b0_00_00101, NOT = 0b1_00_00101, RBIT = 0b1_01_00101,
+        CMGT = 0b0_00_01000, CMEQ = 0b0_00_01001, CMLT = 0b0_00_01010, ABS = 0b0_00_01011, NEG = 0b1_00_01011,
+        XTN = 0b0_00_10010, FCVTN = 0b0_00_10110, FCVTL = 0b0_00_10111, CVTF = 0b0_00_11101, FCVTZ = 0b0_10_11011,
+        FRINTN = 0b0_00_11000, FRINTM = 0b0_00_11001, FRINTP = 0b0_10_11000, FRINTZ = 0b0_10_11001,
+        FRINTA = 0b1_00_11000, FRINTX = 0b1_00_11001, FRINTI = 0b1_10_11001,
+        FABS = 0b0_10_01111, FNEG = 0b1_10_01111, FSQRT = 0b1_10_11111,
+    }
+
+    format ThreeSame(kind, d, n, m) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b1, m: 5, kind[0..5], 0b1, n: 5, d: 5];
+    format ThreeDifferent(kind, d, n, m) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b1, m: 5, kind[0..4], 0b00, n: 5, d: 5];
+    format TwoMisc(kind, d, n) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b10000, kind[0..5], 0b10, n: 5, d: 5];
+    format Across(kind, is_scalar, d, n)
+        = [0b0, kind[7..9], is_scalar: 1, 0b1110, kind[5..7], 0b11000, kind[0..5], 0b10, n: 5, d: 5];
+    // The amount is a shift to the left plus the lane's width, or twice that width less a shift to the right.
+    format ShiftLanes(q, kind, d, n, amount) = [0b0, q: 1, kind[7], 0b011110, amount: 7, kind[0..5], 0b1, n: 5, d: 5];
+}
