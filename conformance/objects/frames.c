@@ -51,12 +51,13 @@ long twice(long seed) {
     }
     // These would take the slots and the registers of the first ones.
     {
+        long sum = 1;
         seed = opaque(seed * 7);
         EACH(MAKE)
         opaque(0);
         EACH(ADD)
+        opaque(sum);
     }
-    opaque(sum);
     jump_back(place);
     return -1;
 }

@@ -17,7 +17,7 @@ static int fast() { return 5; }
 static int (*choose())() { return fast; }
 int chosen() __attribute__((ifunc("_ZL6choosev")));
 
-__attribute__((section("listed"), used)) static int first_listed = 3;
+__attribute__((section("listed"), retain, used)) static int first_listed = 3;
 extern int __start_listed[], __stop_listed[];
 __attribute__((retain, used)) static const char retained[] = "kept although unused";
 __attribute__((cold, noinline)) int seldom() { return 8; }

@@ -9,15 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use crate::cargo::{isel_binary, own};
+use crate::cargo::{isel_binary, own, selector};
 use crate::excuses::without_place;
 use crate::executable::{freestanding_linker, hosted_linker};
 use crate::gpu::{AMDGCN, Gpu, NVPTX, R600};
 use crate::machine::{MACHINES, Machine};
-use crate::tool::{CLANG, LLC, Tool, run, run_within, status_within};
+use crate::tool::{CLANG, LLC, OBJDUMP, run, run_within, status_within};
 
 const LIMIT: Duration = Duration::from_secs(120);
-const OBJDUMP: Tool = Tool::new("llvm-objdump-22", "llvm-22");
 
 /// A row of a table with a header, by the names of its columns.
 pub type Row = HashMap<String, String>;
@@ -155,6 +154,13 @@ impl Job {
             Some(1) if without_place(&errors).is_some() => Ok(Selection::Refused(errors)),
             _ => bail!("isel gives no clear error: {}\n{errors}", output.status),
         }
+    }
+
+    /// The object that `isel compile` makes with these flags.
+    pub fn compile(&self, flags: &str, name: &str) -> Result<PathBuf> {
+        let mut isel = Command::new(self.route.machine.map_or_else(|| isel_binary().map(Into::into), selector)?);
+        isel.current_dir(&self.folder).args(["compile", "--verify", "case.ll", "-o", name]);
+        run(isel.args(flags.split_whitespace())).map(|_| self.file(name))
     }
 
     fn llc(&self, flags: &str, input: &[&str], output: &str) -> Result<PathBuf> {

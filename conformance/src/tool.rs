@@ -14,6 +14,8 @@ pub const CLANG: Tool = Tool::new("clang-22", "clang-22");
 pub const LLC: Tool = Tool::new("llc-22", "llvm-22");
 pub const LLD: Tool = Tool::new("ld.lld-22", "lld-22");
 pub const LLVM_LINK: Tool = Tool::new("llvm-link-22", "llvm-22");
+pub const LLVM_MC: Tool = Tool::new("llvm-mc-22", "llvm-22");
+pub const OBJDUMP: Tool = Tool::new("llvm-objdump-22", "llvm-22");
 pub const OPT: Tool = Tool::new("opt-22", "llvm-22");
 pub const CSMITH: Tool = Tool::new("csmith", "csmith");
 

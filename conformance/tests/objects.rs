@@ -101,7 +101,7 @@ fn frames_of_every_shape_compute_what_clang_s_do() -> Result<()> {
     on_both(|job, _| {
         for more in ["", "-O0", "-fno-omit-frame-pointer -fstack-protector-all"] {
             let (flags, driver) = (format!("{FRAMES} {more}"), job.peer(&source("frames_driver.c"), "", "driver.o")?);
-            let expected = job.link_and_run(&[driver.clone(), job.peer(&source("frames.c"), &flags, "clang.o")?])?;
+            let expected = job.link_and_run(&[driver.clone(), job.peer(&source("frames.c"), FRAMES, "clang.o")?])?;
             let found = job.link_and_run(&[driver, compile(job, "frames.c", &flags, "")?])?;
             ensure!(expected.0 == Some(0) && found == expected, "with `{more}`: {found:?}, not {expected:?}");
         }
@@ -163,14 +163,14 @@ fn llc_finishes_the_targets_without_encodings() -> Result<()> {
     for name in ["arm", "hexagon", "powerpc", "sparc", "systemz", "wasm", "aarch64", "riscv", "x86-64"] {
         let job = Job::new(name)?;
         std::fs::write(job.file("exit.c"), "volatile float x = 14; int main(int count, char **all) { return x * 3; }")?;
-        job.take(&job.file("exit.c"), "-Dmain=main -ffreestanding")?;
+        job.take(&job.file("exit.c"), "-ffreestanding")?;
         let status = job.link_and_run(&[job.compile("--via llc --function-sections", "exit.o")?])?.0;
         ensure!(status == Some(42), "{name}: {status:?}");
     }
     for (name, mark) in [("amdgcn", &b"\x7fELF"[..]), ("r600", b"\x7fELF"), ("nvptx", b"//")] {
         let job = Job::new(name)?;
         std::fs::write(job.file("kernel.cl"), "kernel void twice(global int *x) { *x *= 2; }")?;
-        job.take(&job.file("kernel.cl"), "")?;
+        job.take(&job.file("kernel.cl"), if name == "nvptx" { "-Xclang -target-feature -Xclang +ptx70" } else { "" })?;
         ensure!(std::fs::read(job.compile("", "kernel.o")?)?.starts_with(mark), "{name}");
     }
     Ok(())

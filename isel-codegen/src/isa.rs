@@ -109,9 +109,8 @@ impl Isa {
 
     /// Makes these the operands of the branch that is taken when this one is not, and gives that.
     pub fn invert(&self, branch: u16, parts: &mut [Part]) -> Option<u16> {
-        let (traits, info) = (&self.native?.traits[branch as usize], &self.tables.instructions[branch as usize]);
-        let is_transformed = |kind: &OperandInfo| matches!(*kind, OperandInfo::Immediate(field) if !self.tables.fields[field as usize].encode.is_empty());
-        let inverse = traits.inverse.filter(|_| traits.flip.is_none() || !info.operands.iter().any(is_transformed))?;
+        let traits = &self.native?.traits[branch as usize];
+        let inverse = traits.inverse?;
         if let Some((position, bits)) = traits.flip {
             parts[position as usize] = Part::number(parts[position as usize].value() ^ bits as i64);
         }

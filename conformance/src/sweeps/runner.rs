@@ -14,9 +14,7 @@ use crate::cargo::own;
 use crate::compile::{llvm_version, runtime_objects};
 use crate::machine::Machine;
 use crate::program::Linkage;
-use crate::tool::{LLC, Tool, require, spell};
-
-const LLVM_MC: Tool = Tool::new("llvm-mc-22", "llvm-22");
+use crate::tool::{LLC, LLVM_MC, require, spell};
 
 pub(super) struct Runner<'m> {
     pub machine: &'m Machine,

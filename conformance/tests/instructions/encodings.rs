@@ -6,8 +6,8 @@ use fastrand::Rng;
 use isel_conformance::exact::{self, Extent, Outcomes};
 use isel_conformance::tool::{self, LLC, LLVM_MC, OBJDUMP};
 use isel_conformance::{AARCH64, Machine, X86_64};
-use isel_core::__private::{Argument, Compiled, InstructionInfo, Native, OperandInfo, Tables, Writing};
-use isel_core::encode::{Encoder, Part};
+use isel_core::__private::{Argument, Compiled, InstructionInfo, InstructionKind, Native, OperandInfo, Tables, Writing};
+use isel_core::encode::{Destination, Encoder, Part};
 use isel_core::machine::Role;
 use isel_core::{Class, Const, Register, Subtarget, Target};
 use std::collections::BTreeMap;
@@ -87,7 +87,7 @@ fn check(setting: &Setting) -> Result<()> {
                 let is_sequence = expected.len() != 1 || forms[0].len() != 1;
                 let reason = if is_sequence { "it is a sequence, and llc has another" } else { "llc has another instruction for it" };
                 outcomes.insert(name(case.instruction).clone(), Some(reason.into()));
-                writeln!(report, "{}\n  llc: {expected:?}\n  isel: {:?}", case.mir, forms[0])?;
+                writeln!(report, "{}\n  llc: {expected:?}\n  isel: {:?}", case.mir.replace('\n', ""), forms[0])?;
             }
         }
     }
@@ -144,10 +144,8 @@ fn operands(setting: &Setting, index: usize, round: usize, random: &mut Rng) -> 
                 let value = number.or_else(|| (setting.immediate)(&described.name, random)).or_else(|| values::in_field(random, target, field as usize));
                 let value = Const::new(value.unwrap_or_else(|| values::constant(random, described.ty)), described.ty.bits());
                 let encoded = field_info.encode.iter().map(|encode| encode(&[Argument::Const(value)]));
-                for number in encoded.chain(field_info.encode.is_empty().then_some(value.signed())) {
-                    own.parts.push(Part::number(number));
-                    own.words.push(number.to_string());
-                }
+                own.words.extend(encoded.chain(field_info.encode.is_empty().then_some(value.signed())).map(|number| number.to_string()));
+                own.parts.push(Part::number(value.signed()));
             }
             OperandInfo::Label => {
                 own.parts.push(Part::of_block(0));
@@ -169,27 +167,30 @@ fn case(setting: &Setting, native: &'static Native, index: usize, round: usize, 
         let start = out.mark();
         (native.encode)(&mut out, index as u16, parts);
         out.undo_failed(start).is_none().then_some(())?;
-        for patch in &out.patches {
+        for patch in out.patches.iter().filter(|own| own.destination == Destination::Block(0)) {
             Encoder::fill(&mut out.code[patch.offset as usize..], &native.fixups[patch.fixup.0 as usize], patch.addend - patch.offset as i64, false);
         }
         Some(out.code)
     };
+    // llc leaves out a move that changes nothing.
+    (info.kind != InstructionKind::Move || parts[0] != parts[1]).then_some(())?;
     let mut bytes = vec![encode(&parts)?];
     let (results, kinds) = (info.results.iter().filter(|own| own.implicit().is_none()).count(), info.operands);
     if matches!(kinds, [OperandInfo::Register(a), OperandInfo::Register(b), ..] if a == b) && subtarget.features().any(|own| own == "avx") {
         parts.swap(results, results + 1);
         bytes.extend(encode(&parts));
     }
-    info.for_each_implicit(true, |register, role| {
-        words.push(format!("implicit{} ${}", if role == Role::ImplicitUse { "" } else { "-def" }, target.register_name(register)))
+    info.for_each_implicit(false, |register, role| {
+        words.push(format!("implicit{} ${}", if role == Role::ImplicitUse { "" } else if role == Role::Clobber { "-def dead" } else { "-def" }, target.register_name(register)))
     });
     let assignment = if results == 0 { String::new() } else { words[..results].join(", ") + " = " };
-    Some(Case { instruction: index, mir: format!("{assignment}{} {}", info.name, words[results..].join(", ")), bytes })
+    let next = if info.kind == InstructionKind::Branch { "\n  bb.1:" } else { "" };
+    Some(Case { instruction: index, mir: format!("{assignment}{} {}{next}", info.name, words[results..].join(", ")), bytes })
 }
 
 fn object_of_llc(setting: &Setting, cases: &[Case], folder: &Path) -> Result<PathBuf> {
     let (mut text, [input, object]) = ("--- |\n".to_owned(), ["llc.mir", "llc.o"].map(|name| folder.join(name)));
-    (0..cases.len()).try_for_each(|number| writeln!(text, "  define void @f{number}() naked nounwind optsize {{ unreachable }}"))?;
+    (0..cases.len()).try_for_each(|number| writeln!(text, "  define void @f{number}() naked nounwind section \".text.{number}\" {{ unreachable }}"))?;
     for (number, case) in cases.iter().enumerate() {
         write!(text, "...\n---\nname: f{number}\nalignment: 1\nbody: |\n  bb.0:\n    {}\n", case.mir)?;
     }
@@ -203,7 +204,7 @@ fn object_of_bytes(setting: &Setting, cases: &[Case], folder: &Path) -> Result<P
     let (mut text, [input, object]) = (String::new(), ["isel.s", "isel.o"].map(|name| folder.join(name)));
     for (number, case) in cases.iter().enumerate() {
         for (form, bytes) in case.bytes.iter().enumerate() {
-            writeln!(text, "f{number}_{form}:")?;
+            writeln!(text, ".section .text.{number}_{form}, \"ax\"\nf{number}_{form}:")?;
             match setting.target.name() {
                 // Bytes would be marked as data.
                 "aarch64" => bytes.as_chunks().0.iter().try_for_each(|&word| writeln!(text, ".inst {}", u32::from_le_bytes(word)))?,
@@ -220,10 +221,19 @@ fn object_of_bytes(setting: &Setting, cases: &[Case], folder: &Path) -> Result<P
 fn disassemble(object: &Path) -> Result<BTreeMap<String, Vec<String>>> {
     let text = String::from_utf8(tool::run(OBJDUMP.command()?.args(["-dz", "--no-show-raw-insn", "--no-leading-addr"]).arg(object))?)?;
     let branch = regex::Regex::new(r"0x\w+ <f[0-9_]+(\+0x\w+)?>")?;
+    // llc has no short form of a locked instruction's immediate, and only that one shows its sign.
+    let negative = regex::Regex::new(r"(lock\s+[a-z]+([wl])\s+\$)-0x(\w+)")?;
+    let unsigned = |found: &regex::Captures| {
+        let modulus: u64 = if &found[2] == "w" { 1 << 16 } else { 1 << 32 };
+        format!("{}{:#x}", &found[1], modulus - u64::from_str_radix(&found[3], 16).unwrap_or(0))
+    };
+    let text = negative.replace_all(&text, unsigned);
     let function = |part: &str| {
         let (name, lines) = part.split_once(">:\n")?;
+        // The order of prefixes decides whether `lock` gets a line of its own. Two forms have other names.
+        let lines = lines.replace("lock\n", "lock ").replace("cwtl", "movswl %ax, %eax").replace("cltq", "movslq %eax, %rax");
         let plain = |line: &str| line.split(" # ").next().unwrap_or(line).split("//").next().unwrap_or(line).split_whitespace().collect::<Vec<_>>().join(" ");
-        let lines = lines.lines().map(plain).filter(|line| !line.is_empty()).map(|line| branch.replace(&line, "start$1").into_owned());
+        let lines = lines.lines().map(plain).filter(|line| !line.is_empty() && !line.starts_with("Disassembly")).map(|line| branch.replace(&line, "start$1").into_owned());
         Some((name.to_owned(), lines.collect()))
     };
     Ok(text.split("\n<").filter_map(function).collect())

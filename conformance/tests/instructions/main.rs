@@ -1,5 +1,6 @@
 //! Runs each instruction under the emulator, and compares it with its stated meaning.
 
+mod encodings;
 mod machines;
 mod model;
 mod rig;

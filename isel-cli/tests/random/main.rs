@@ -1,6 +1,7 @@
 //! Seeded random programs give the same results as they are read and as they are selected. That
 //! checks legalization, simplification, expansion, matching and emission together.
 
+mod allocation;
 mod generate;
 mod odd;
 mod vectors;

@@ -526,7 +526,7 @@ impl Reader<'_> {
                         (accesses[result], *has_moves) = (Access::Modify(value), true);
                     }
                 }
-                _ if self.values.reads[value as usize] == 0 && self.values.feeds[value as usize] == NONE && !info.has_effect && !info.loads => {
+                _ if info.results.len() > 1 && self.values.reads[value as usize] == 0 && self.values.feeds[value as usize] == NONE && !info.has_effect && !info.loads => {
                     accesses[result] = self.sink(value).map_or(accesses[result], Access::Physical)
                 }
                 _ => {}

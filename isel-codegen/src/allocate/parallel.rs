@@ -29,6 +29,8 @@ pub struct Copy {
 pub struct Spare<'a> {
     /// Those that hold nothing.
     pub free: Cells,
+    /// Those that may not even be borrowed.
+    pub reserved: Cells,
     /// Those that the function would have to save first.
     pub costly: Cells,
     /// The classes of the function's values.
@@ -192,7 +194,12 @@ impl Run<'_> {
     #[inline]
     fn emit(&mut self, Copy { to, from, class, is_partial }: Copy) -> Result<()> {
         let bits = |class| self.registers.class(class).bits as u16;
+        // No load or store need take the stack pointer.
+        let is_special = |register| self.registers.cells_of(register) & self.registers.reserved != 0 && !self.registers.is_constant(register);
         let step = match (to, from) {
+            (Place::Register(register), Place::Slot(..)) | (Place::Slot(..), Place::Register(register)) if is_special(register) => {
+                return self.through_register(Copy { to, from, class, is_partial });
+            }
             (Place::Register(to), Place::Register(from)) => {
                 Step::Move { to: self.resized(to, class), from: self.resized(from, class), bits: bits(class), is_partial }
             }
@@ -214,9 +221,10 @@ impl Run<'_> {
             Some(site) => site,
             None => {
                 let written = if let Place::Register(to) = copy.to { registers.cells_of(to) } else { 0 };
-                let victim = registers.class(class).order.iter().copied().find(|&site| registers.cells(site) & written == 0);
+                let victim = registers.class(class).order.iter().copied().find(|&site| registers.cells(site) & (written | self.spare.reserved) == 0);
                 let site = victim.ok_or_else(|| unsupported("a move through the frame has no register to use"))?;
                 saved.extend(self.covering(registers.cells(site)).into_iter().map(|(register, class)| (register, self.spare_slot(class), class)));
+                self.out.written |= saved.iter().fold(0, |cells, own| cells | registers.cells_of(own.0));
                 site
             }
         };

@@ -66,7 +66,8 @@ impl Rewriter<'_> {
             return Ok(());
         }
         let busy = self.assignment.occupancy.at(points[0]) | self.assignment.occupancy.at(points[1]);
-        let spare = Spare { free: !(busy | self.input.limits.reserved), costly: self.assignment.preserved, classes };
+        let reserved = self.input.limits.reserved;
+        let spare = Spare { free: !(busy | reserved), reserved, costly: self.assignment.preserved, classes };
         self.shuffler.flush(&self.input.isa.registers, spare, self.allocation)
     }
 
@@ -153,8 +154,9 @@ impl Rewriter<'_> {
                     // It is remade where it is needed.
                     continue 'instructions;
                 }
-                let register = isa.registers.at(class, site).or_else(|| isa.registers.of_width(isa.registers.class(class).bits, site).filter(|_| is_swapped));
-                self.allocation.registers.push(register.ok_or_else(|| unsupported("an operand has no register of its class"))?);
+                // A copy for a tie may be in a register that the class of its source lacks.
+                let register = isa.registers.at(class, site).or_else(|| isa.registers.of_width(isa.registers.class(class).bits, site));
+                self.allocation.registers.push(register.ok_or_else(|| unsupported(format!("an operand of `{}` has no register of its class", function.instruction_at(id as usize))))?);
             }
             self.allocation.steps.push(Step::Instruction { id, registers: first as u32, is_swapped });
         }

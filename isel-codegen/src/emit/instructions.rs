@@ -6,24 +6,16 @@ use crate::code::Line;
 use crate::frame::{Address, call_frame_bytes};
 use crate::isa::Isa;
 use crate::support::{Result, unsupported};
-use isel_core::__private::{Argument, FieldInfo, Filling, FrameStep, InstructionKind, OperandInfo, Template};
+use isel_core::__private::{Filling, FrameStep, InstructionKind, OperandInfo, Template};
 use isel_core::encode::Part;
 use isel_core::machine::{Instruction, Operand};
-use isel_core::{Const, Register};
+use isel_core::Register;
 use smallvec::SmallVec;
 
 pub type Parts = SmallVec<[Part; 10]>;
 
 /// A narrower move would wait for what its register held before.
 const LEAST_MOVE_BITS: u32 = 32;
-
-#[inline]
-fn push_number(parts: &mut Parts, field: Option<&FieldInfo>, value: i64) {
-    match field.filter(|field| !field.encode.is_empty()) {
-        Some(field) => parts.extend(field.encode.iter().map(|encode| Part::number(encode(&[Argument::Const(Const::new(value, field.ty.bits()))])))),
-        None => parts.push(Part::number(value)),
-    }
-}
 
 impl Emitter<'_> {
     pub fn step(&mut self, step: Step) -> Result<()> {
@@ -73,8 +65,7 @@ impl Emitter<'_> {
                     } else if let Some((_, bits)) = traits.flip.filter(|flip| is_swapped && flip.0 as usize == position) {
                         value ^= bits as i64;
                     }
-                    push_number(parts, field, value);
-                    continue;
+                    Part::number(value)
                 }
                 Operand::Symbol { symbol, offset, relocation } => Part::of_symbol(symbol, offset, relocation),
                 Operand::Slot(_) => address.map_or(Part::ABSENT, |address| isa.part(address.base)),
@@ -150,8 +141,8 @@ impl Emitter<'_> {
                 Filling::Base => parts.push(isa.part(address.base)),
                 Filling::Register(register) => parts.push(isa.part(register)),
                 Filling::Absent => parts.push(Part::ABSENT),
-                Filling::Number(number) => push_number(parts, field, number),
-                Filling::Offset if field.is_some_and(|field| field.holds(address.offset)) => push_number(parts, field, address.offset),
+                Filling::Number(number) => parts.push(Part::number(number)),
+                Filling::Offset if field.is_some_and(|field| field.holds(address.offset)) => parts.push(Part::number(address.offset)),
                 Filling::Offset => return false,
             }
         }

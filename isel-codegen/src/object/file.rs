@@ -59,7 +59,7 @@ impl<'m> Object<'m> {
 
     pub fn write(mut self) -> Result<Vec<u8>> {
         let groups = self.groups();
-        let source = self.options.source_name.as_deref().filter(|name| !name.contains(&0));
+        let source = self.options.source_name.as_deref().and_then(|path| path.rsplit(|&byte| byte == b'/').next()).filter(|name| !name.contains(&0));
         let source = source.map(|name| self.symbols.add(Entry::local(name, Home::Elsewhere, elf::STT_FILE)));
         let (sections, symbols, mut bytes) = (&self.sections.all, &self.symbols.all, Vec::new());
         let mut order: Vec<u32> = (0..symbols.len() as u32).filter(|&own| symbols[own as usize].is_needed).collect();

@@ -9,6 +9,7 @@ use isel_ops::native::{FixupInfo, Step};
 isel_ops::native_settings!(define);
 
 /// Encodes an instruction or a step, given its explicit results and then its explicit operands.
+/// An immediate is one part, which has not been through its `encode` yet.
 pub type EncodeFn = fn(&mut Encoder, u16, &[Part]);
 
 pub struct Native {

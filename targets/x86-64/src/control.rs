@@ -60,10 +60,10 @@ isel_macros::patterns! { control:
     rule untracked: untracked(callee) => callee;
     #[feature(tracked_branches)] #[priority(1)]
     unsupported untracked_jump: tail_call(untracked(_)) => "llc has no tail call that goes without a landing pad";
-    inst RET(_popped: Imm32 = 0) = ret() encodes Byte(0xc3);
+    inst RET(_popped: Imm32 = 0) = ret() encodes Bytes(0xc3);
 
     inst TRAP() = trap() encodes Bytes(0x0f_0b);
-    inst INT3() = debug_trap() encodes Byte(0xcc);
+    inst INT3() = debug_trap() encodes Bytes(0xcc);
     // A handler reads the kind of the check from the instruction.
     #[intrinsic("llvm.ubsantrap")] #[effect(other)]
     op sanitizer_trap(check: const i32) means trap();

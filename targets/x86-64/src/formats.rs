@@ -36,6 +36,7 @@ isel_macros::patterns! { formats:
     // With AVX, each instruction has a VEX prefix, which also names `first`.
     format Sse(opcode, reg, first, rm) = { vector(out, opcode.value(), *reg, *first, rm) };
     format Vex(bits, opcode, reg, first, rm) = { vex(out, Opcode::new(opcode.value(), bits.value()), *reg, *first, rm) };
+    // An immediate. A displacement before it counts from its end.
     format Byte(byte) = { immediate(out, 8, *byte) };
     format Bytes(all) = { out.bytes(&all.value().to_be_bytes()[all.value().leading_zeros() as usize / 8..]) };
     format Short(opcode, to) = { jump(out, opcode.value(), *to, fixup::RELATIVE8) };

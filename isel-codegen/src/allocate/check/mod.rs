@@ -11,7 +11,7 @@ use crate::isa::Isa;
 use crate::registers::{Cells, MAX_CELLS};
 use crate::support::Result;
 use facts::{Facts, Piece, Pieces, Place, slice};
-use isel_core::__private::{InstructionKind, Writing};
+use isel_core::__private::{InstructionKind, OperandInfo, Writing};
 use isel_core::machine::{Instruction, Operand, Role};
 use isel_core::{Convention, Error, ErrorKind, Opcode, Register};
 use meaning::{Meaning, is_generic};
@@ -22,7 +22,9 @@ type Verdict = Result<(), String>;
 
 pub fn check(input: Input, allocation: &Allocation) -> Result<()> {
     let Input { function, flow, isa, .. } = input;
-    let checker = Checker { input, allocation, meaning: Meaning::of(input) };
+    let operands = function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
+    let named = operands.fold(0, |cells, own| if let Operand::Physical(register, _) = *own { cells | isa.registers.cells_of(register) } else { cells });
+    let checker = Checker { input, allocation, meaning: Meaning::of(input), forbidden: isa.registers.reserved | (input.limits.reserved & !named) };
     let fault = |block: u32, problem: String| {
         Error::new(ErrorKind::Malformed, format!("the allocation of block {} is wrong: {problem}", flow.source(function, block).id().index()))
     };
@@ -55,6 +57,8 @@ struct Checker<'a> {
     input: Input<'a>,
     allocation: &'a Allocation,
     meaning: Meaning,
+    /// No result may be in these.
+    forbidden: Cells,
 }
 
 fn is_virtual(operand: &Operand) -> bool {
@@ -145,7 +149,7 @@ impl Checker<'_> {
                 if !self.is_constant(instruction) {
                     return Err(format!("`{instruction}` cannot be done again"));
                 }
-                self.define(instruction, instruction.operands()[0], to, facts)
+                self.define(instruction, 0, to, facts)
             }
             Step::Move { to, from, bits, is_partial } => {
                 let mut pieces = self.gather(facts, from, bits as u32);
@@ -177,11 +181,11 @@ impl Checker<'_> {
         if is_right { Ok(()) } else { Err(format!("`{}` does not hold the operand", self.name(register))) }
     }
 
-    fn is_of_class(&self, operand: Operand, register: Register) -> Verdict {
-        let (function, target) = (self.input.function, self.input.function.target());
-        let class = match operand {
-            Operand::Def(own) | Operand::Use(own) => Some(function.class(own)),
-            Operand::Part(own, subreg) => target.subreg_class(function.class(own), subreg),
+    fn is_of_class(&self, instruction: Instruction, position: usize, register: Register) -> Verdict {
+        let (target, info) = (self.input.function.target(), self.input.isa.info(instruction.opcode()));
+        let mut explicit = info.into_iter().flat_map(|info| info.results.iter().chain(info.operands)).filter(|kind| kind.implicit().is_none());
+        let class = match explicit.nth(position).filter(|_| is_virtual(&instruction.operands()[position])) {
+            Some(&(OperandInfo::Register(class) | OperandInfo::Base(class))) => Some(class),
             _ => None,
         };
         match class {
@@ -192,10 +196,10 @@ impl Checker<'_> {
         }
     }
 
-    fn define(&self, instruction: Instruction, result: Operand, register: Register, facts: &mut Facts) -> Verdict {
-        let (Operand::Def(value), registers) = (result, &self.input.isa.registers) else { return Ok(()) };
-        self.is_of_class(result, register)?;
-        if self.cells(register) & (registers.reserved | self.input.limits.reserved) != 0 && !registers.is_constant(register) {
+    fn define(&self, instruction: Instruction, position: usize, register: Register, facts: &mut Facts) -> Verdict {
+        let (Operand::Def(value), registers) = (instruction.operands()[position], &self.input.isa.registers) else { return Ok(()) };
+        self.is_of_class(instruction, position, register)?;
+        if self.cells(register) & self.forbidden != 0 && !registers.is_constant(register) {
             return Err(format!("`{}` is reserved", self.name(register)));
         }
         let pieces = self.meaning.result(self.input, instruction, value);
@@ -219,7 +223,7 @@ impl Checker<'_> {
                 Operand::Physical(_, Role::Use | Role::ImplicitUse) => self.meaning.physical(instruction, position),
                 _ => continue,
             };
-            self.is_of_class(instruction.operands()[position], register)?;
+            self.is_of_class(instruction, position, register)?;
             self.expect(facts, register, &pieces)?;
             read |= if pieces.is_empty() { 0 } else { self.cells(register) };
         }
@@ -235,7 +239,7 @@ impl Checker<'_> {
             match operand {
                 Operand::Def(value) => {
                     facts.forget(|other| other as usize == value.index() && !self.is_constant(instruction));
-                    self.define(instruction, operand, register, facts)?
+                    self.define(instruction, position, register, facts)?
                 }
                 Operand::Physical(_, Role::Def | Role::ImplicitDef) if instruction.kind() != InstructionKind::TailCall => {
                     let pieces = self.meaning.physical(instruction, position);
