@@ -5,9 +5,10 @@ use crate::code::Code;
 use crate::emit::{Assembler, Decisions, emit};
 use crate::flow::Flow;
 use crate::frame::{Frame, Plan};
-use crate::isa::Isa;
+use crate::isa::{Isa, Ruler};
 use crate::layout::Layout;
 use crate::options::FunctionOptions;
+use crate::passes::Passes;
 use crate::support::{Result, misuse};
 use isel_core::machine::MachineFunction;
 
@@ -15,6 +16,8 @@ use isel_core::machine::MachineFunction;
 #[derive(Default)]
 pub struct Compiler {
     flow: Flow,
+    passes: Passes,
+    ruler: Ruler,
     allocator: Allocator,
     allocation: Allocation,
     layout: Layout,
@@ -35,6 +38,10 @@ impl Compiler {
         let native = isa.native()?;
         if isa.subtarget.feature_set() != function.subtarget().feature_set() {
             return Err(misuse("the function was not selected for a subtarget from `for_machine_code`"));
+        }
+        let function = self.passes.run(function, &self.flow, isa, &mut self.ruler, options.returns_twice);
+        if options.verify {
+            function.verify()?;
         }
         let mut plan = Plan::of(function, isa, options)?;
         loop {
@@ -60,6 +67,8 @@ impl Compiler {
     #[doc(hidden)]
     pub fn check_allocation(&mut self, function: &MachineFunction, reserved: &[isel_core::Register]) -> Result<()> {
         let isa = self.prepare(function)?;
+        let function = self.passes.run(function, &self.flow, isa, &mut self.ruler, false);
+        function.verify()?;
         let mut limits = Plan::of(function, isa, &FunctionOptions::default())?.limits;
         limits.reserved |= isa.registers.cells_of_all(reserved);
         let input = Input { function, flow: &self.flow, isa, limits };

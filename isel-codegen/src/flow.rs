@@ -20,6 +20,9 @@ pub struct FlowBlock {
     pub in_loop: u32,
     /// How often it runs for each call.
     pub frequency: f32,
+    dominator: u32,
+    /// Its numbers in the tree of dominators.
+    dominated: Range<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +105,7 @@ impl Flow {
                 open.push((in_loop, self.members.range(block.0)));
             }
             let source = std::mem::replace(&mut self.places[block.index()], place);
-            self.blocks.push(FlowBlock { source, edges: 0..0, in_loop, frequency: 0.0 });
+            self.blocks.push(FlowBlock { source, edges: 0..0, in_loop, frequency: 0.0, dominator: self.places[cfg.dominator(block).index()], dominated: cfg.dominated(block) });
         }
     }
 
@@ -163,6 +166,22 @@ impl Flow {
     #[inline]
     pub fn place(&self, block: Block) -> u32 {
         self.places[block.index()]
+    }
+
+    /// Its place among the function's blocks.
+    #[inline]
+    pub fn position(&self, block: u32) -> u32 {
+        self.blocks[block as usize].source
+    }
+
+    #[inline]
+    pub fn dominator(&self, block: u32) -> u32 {
+        self.blocks[block as usize].dominator
+    }
+
+    #[inline]
+    pub fn dominates(&self, a: u32, b: u32) -> bool {
+        self.blocks[a as usize].dominated.contains(&self.blocks[b as usize].dominated.start)
     }
 
     #[inline]

@@ -3,8 +3,10 @@
 use crate::registers::{Registers, Site};
 use crate::support::{NONE, Result, unsupported};
 use isel_core::__private::{Compiled, Features, Filling, FrameStep, InstructionInfo, InstructionKind, Native, OperandInfo, StepInfo, Tables, Template, Traits, Writing};
-use isel_core::encode::Part;
-use isel_core::{Opcode, Register, Subtarget};
+use isel_core::encode::{Encoder, Part};
+use isel_core::machine::{Instruction, Operand};
+use smallvec::SmallVec;
+use isel_core::{Opcode, Ordering, Register, Subtarget};
 use std::sync::{Mutex, PoisonError};
 
 /// A target that has a feature of this name has it on when isel makes the machine code.
@@ -14,6 +16,42 @@ const NATIVE_FEATURE: &str = "native";
 pub fn for_machine_code(mut subtarget: Subtarget) -> Subtarget {
     _ = subtarget.set_feature(NATIVE_FEATURE, true);
     subtarget
+}
+
+/// A load or a store of a whole register that can be half of a pair. The numbers are positions among its operands.
+#[derive(Clone, Copy)]
+pub struct PlainAccess {
+    pub step: &'static StepInfo,
+    pub is_load: bool,
+    pub bytes: u8,
+    pub register: u8,
+    pub base: u8,
+    pub offset: u8,
+}
+
+/// Measures instructions by encoding them.
+#[derive(Default)]
+pub struct Ruler(Option<(&'static Isa, Encoder)>);
+
+impl Ruler {
+    /// How many of the machine's instructions one is that reads no virtual register, as far as that shows.
+    #[inline]
+    pub fn count(&mut self, isa: &'static Isa, instruction: Instruction) -> u32 {
+        let Some((native, bytes)) = isa.native.and_then(|native| Some((native, native.settings.instruction_bytes?))) else { return 1 };
+        self.0.take_if(|own| !std::ptr::eq(own.0, isa));
+        let out = &mut self.0.get_or_insert_with(|| (isa, Encoder::new(isa.subtarget, native))).1;
+        let part = |operand: &Operand| match *operand {
+            Operand::Immediate(number) => Part::number(number.value()),
+            Operand::Symbol { symbol, offset, relocation } => Part::of_symbol(symbol, offset, relocation),
+            _ => Part::ABSENT,
+        };
+        out.code.clear();
+        out.patches.clear();
+        let (start, parts) = (out.mark(), instruction.operands().iter().map(part).collect::<SmallVec<[Part; 8]>>());
+        (native.encode)(out, instruction.opcode().instruction().unwrap_or_default() as u16, &parts);
+        out.undo_failed(start);
+        (out.code.len() as u32 / bytes).max(1)
+    }
 }
 
 pub struct Isa {
@@ -27,6 +65,8 @@ pub struct Isa {
     reloads: Vec<&'static Template>,
     steps: Vec<&'static StepInfo>,
     parts: Vec<Part>,
+    /// For each instruction, unless the target has no pairs.
+    plain: Vec<Option<PlainAccess>>,
     /// The instruction that only jumps to a block.
     pub jump: u32,
     /// Spills reach this far into the frame.
@@ -62,7 +102,8 @@ impl Isa {
             let OperandInfo::Immediate(field) = *tables.instructions[own.instruction as usize].operands.get(position)? else { return None };
             (4..62).take_while(|&bit| tables.fields[field as usize].holds(1 << bit)).last().map(|bit| 1 << bit)
         };
-        Ok(Isa {
+        let mut isa = Isa {
+            plain: Vec::new(),
             reach: usable(|native| native.spills).iter().filter_map(reach_of).min().unwrap_or(0),
             subtarget,
             tables,
@@ -74,7 +115,41 @@ impl Isa {
             steps: native.map_or(&[][..], |native| native.steps).iter().filter(|own| features.contains(own.features)).collect(),
             parts: target.registers().map(|own| Part::of_register(own, target.hardware_number(own).unwrap_or(0))).collect(),
             jump: tables.instructions.iter().position(is_jump).map_or(NONE, |index| index as u32),
-        })
+        };
+        isa.find_pairs();
+        Ok(isa)
+    }
+
+    fn find_pairs(&mut self) {
+        let loads = self.reloads.iter().map(|&own| (own, FrameStep::LoadPair));
+        for (template, step) in loads.chain(self.spills.iter().map(|&own| (own, FrameStep::StorePair))) {
+            let position = |is_it: fn(&Filling) -> bool| template.operands.iter().position(is_it).unwrap_or_default() as u8;
+            let Some(step) = self.steps(step).find(|own| own.classes[0] == template.classes[0]) else { continue };
+            self.plain.resize(self.tables.instructions.len(), None);
+            self.plain[template.instruction as usize] = Some(PlainAccess {
+                step,
+                is_load: step.step == FrameStep::LoadPair,
+                bytes: (self.registers.class(template.classes[0]).bits / 8) as u8,
+                register: position(|own| matches!(own, Filling::To | Filling::From)),
+                base: position(|own| matches!(own, Filling::Base)),
+                offset: position(|own| matches!(own, Filling::Offset)),
+            });
+        }
+    }
+
+    pub fn has_pairs(&self) -> bool {
+        !self.plain.is_empty()
+    }
+
+    #[inline]
+    pub fn plain_access(&self, instruction: usize) -> Option<PlainAccess> {
+        *self.plain.get(instruction)?
+    }
+
+    #[inline]
+    pub fn pairable(&self, instruction: Instruction) -> Option<PlainAccess> {
+        let plain = self.plain_access(instruction.opcode().instruction()?)?;
+        instruction.memory_access().filter(|access| !access.volatile && access.ordering == Ordering::Plain).map(|_| plain)
     }
 
     #[inline]

@@ -45,6 +45,8 @@ mod layout;
 
 mod frame;
 
+mod passes;
+
 mod allocate;
 
 mod flow;

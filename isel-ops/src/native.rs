@@ -16,6 +16,8 @@ pub enum Step {
     Release,
     ReleaseAll,
     Fill,
+    LoadPair,
+    StorePair,
 }
 
 impl Step {
@@ -35,6 +37,8 @@ impl Step {
         ("release", Step::Release, &["r"]),
         ("release_all", Step::ReleaseAll, &["r"]),
         ("fill", Step::Fill, &["n"]),
+        ("load_pair", Step::LoadPair, &["rrrn"]),
+        ("store_pair", Step::StorePair, &["rrrn"]),
     ];
 
     /// No frame can do without these.

@@ -178,6 +178,8 @@ macro_rules! native_settings {
             sinks: &'static [Register] = &[], "sinks" once register_list;
             function_align: u32 = 1, "function_align" once alignment;
             loop_align: u32 = 1, "loop_align" once alignment;
+            /// The size of every instruction, if all have the same.
+            instruction_bytes: Option<u32> = None, "instruction_bytes" some alignment;
             mapping_symbol: Option<&'static str> = None, "mapping_symbol" some text;
             /// The type of a GNU property, and the features that each of its bits stands for.
             property: Option<(u32, &'static [Features])> = None, "property" some property;

@@ -10,6 +10,7 @@ isel_macros::patterns! { frame:
         frame_bias 16;
         scratch [x31];
         function_align 4;
+        instruction_bytes 4;
     }
     feature native;
     // Far jumps need it too.

@@ -19,6 +19,8 @@ mod transitions;
 mod values;
 mod webs;
 
+pub use values::agree;
+
 use crate::flow::Flow;
 use crate::isa::Isa;
 use crate::registers::Cells;

@@ -1,11 +1,15 @@
 //! Values. A copy within one site costs nothing, so its result is the same value as its source.
 
 use super::Input;
+use crate::isa::Ruler;
 use crate::registers::{Cells, Registers};
 use crate::support::{NONE, Result, reset, unsupported};
 use isel_core::__private::{InstructionInfo, InstructionKind, OperandInfo};
 use isel_core::machine::{Instruction, Operand, Placement, Role, VirtualRegister};
 use isel_core::{Class, Opcode, Register, Subreg};
+
+/// A constant that takes more instructions is better reloaded.
+const MAX_REMADE: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -23,6 +27,8 @@ pub struct Value {
     /// The class that holds all bits that matter.
     pub class: Class,
     pub origin: Origin,
+    /// How many instructions it takes to get it back into a register.
+    pub reload_cost: u8,
 }
 
 /// A value has the number of the virtual register that defines it. Later ones belong to none.
@@ -36,6 +42,7 @@ pub struct Values {
     pub loops: Vec<u32>,
     /// A phi that it is an input of.
     pub feeds: Vec<u32>,
+    ruler: Ruler,
 }
 
 /// Whether values that need registers of both sets can be one, and still have enough to choose from.
@@ -87,7 +94,7 @@ impl Values {
 
     #[inline]
     fn blank(input: Input, class: Class) -> Value {
-        Value { allowed: input.isa.registers.class(class).allowed & !input.limits.reserved, class, origin: Origin::Computed }
+        Value { allowed: input.isa.registers.class(class).allowed & !input.limits.reserved, class, origin: Origin::Computed, reload_cost: 1 }
     }
 
     pub fn add(&mut self, input: Input, class: Class) -> u32 {
@@ -113,8 +120,9 @@ impl Values {
         let (opcode, registers) = (instruction.opcode(), &input.isa.registers);
         let &[Operand::Def(result), ref rest @ ..] = instruction.operands() else { return Ok(false) };
         if let Some(info) = input.isa.info(opcode).filter(|_| !input.isa.traits(opcode).is_copy) {
-            if can_be_remade(input, instruction, info) {
-                self.all[result.index()].origin = Origin::Remade(instruction.id().index() as u32);
+            if can_be_remade(input, instruction, info) && let count @ ..=MAX_REMADE = self.ruler.count(input.isa, instruction) {
+                let value = &mut self.all[result.index()];
+                (value.origin, value.reload_cost) = (Origin::Remade(instruction.id().index() as u32), count as u8);
             }
             return Ok(false);
         }

@@ -218,7 +218,7 @@ impl Webs {
             let (load, store) = (if is_repeated { REPEATED } else { 1.0 }, if is_repeated && is_dirty { REPEATED } else { 1.0 });
             own.cost *= match own.kind {
                 UseKind::Wish => 0.0,
-                UseKind::Read => load,
+                UseKind::Read => load * self.all[web as usize].reload_cost as f32,
                 UseKind::Write | UseKind::Early if is_remade => 0.0,
                 UseKind::Write | UseKind::Early => store,
                 UseKind::Modify => load + store,

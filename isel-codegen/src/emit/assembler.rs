@@ -14,7 +14,7 @@ const LONGEST_BRANCH: u32 = 32;
 const MAX_BYTES: u64 = i32::MAX as u64;
 
 /// A place in the code, while the sizes of the gaps before it are open.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Position {
     fixed: u32,
     gaps: u32,
@@ -84,6 +84,12 @@ impl Assembler {
         let mark = self.out.mark();
         (self.native.encode)(&mut self.out, index, parts);
         self.out.undo_failed(mark)
+    }
+
+    /// Puts an instruction in the place of all from `start` on, if it can be encoded. None of them may have a fixup.
+    pub fn replace(&mut self, start: Position, index: u16, parts: &[Part]) -> bool {
+        let end = self.out.code.len();
+        self.encode(index, parts).is_none().then(|| _ = self.out.code.drain(start.fixed as usize..end)).is_some()
     }
 
     pub fn align(&mut self, align: u32) {

@@ -93,9 +93,10 @@ impl Emitter<'_> {
         }
         loop {
             let fits = self.gather(instruction, registers, is_swapped, address, &mut parts);
+            let start = self.assembler.position();
             let failure = if fits { self.try_put(index, &parts, origin) } else { Some("") };
             match (failure, address) {
-                (None, _) => break,
+                (None, _) => break isa.pairable(instruction).into_iter().for_each(|plain| self.pair(plain, &parts, start)),
                 (_, Some(far)) if far.offset != 0 => address = Some(self.in_scratch(far)?),
                 (Some(reason), _) => return Err(isel_core::Error::at(isel_core::ErrorKind::Unsupported, instruction.location(), isa.unencodable(index, reason).to_string())),
             }
@@ -170,8 +171,12 @@ impl Emitter<'_> {
             return members.try_for_each(|own| self.transfer(own.register, own.bits, Address { offset: address.offset + own.start as i64 / 8, ..address }, is_load));
         };
         let fits = Emitter::fill(isa, template, [named; 2], address, &mut parts);
+        let start = self.assembler.position();
         match if fits { self.try_put(template.instruction, &parts, || origin) } else { Some("it takes no offset of zero") } {
-            None => Ok(()),
+            None => {
+                isa.plain_access(template.instruction as usize).into_iter().for_each(|plain| self.pair(plain, &parts, start));
+                Ok(())
+            }
             Some(reason) if address.offset == 0 => Err(isa.unencodable(template.instruction, reason)),
             Some(_) => self.in_scratch(address).and_then(|near| self.transfer(register, bits, near, is_load)),
         }

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod instructions;
+mod pairs;
 mod prologue;
 mod release;
 
@@ -48,6 +49,7 @@ struct Emitter<'a> {
     stops: Vec<u32>,
     /// For each step of the present block.
     are_flags_dead: Vec<bool>,
+    last_access: Option<pairs::Written>,
     is_in_call: bool,
     lacks_scratch: bool,
     unwind: Vec<(Position, CallFrameInstruction)>,
@@ -70,7 +72,7 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
     let (releases, stops) = (&release::find(input, allocation), vec![NONE; input.flow.blocks.len()]);
     let (are_flags_dead, unwind, lines) = Default::default();
     assembler.restart(layout.stops.len());
-    let mut emitter = Emitter { input, options, plan, allocation, frame, layout, releases, assembler, stops, are_flags_dead, is_in_call: false, lacks_scratch: false, unwind, lines };
+    let mut emitter = Emitter { input, options, plan, allocation, frame, layout, releases, assembler, stops, are_flags_dead, last_access: None, is_in_call: false, lacks_scratch: false, unwind, lines };
     let entrances = emitter.entrances();
     let loop_align = if options.is_small || input.isa.steps(FrameStep::Fill).next().is_none() { 1 } else { settings.loop_align };
     let mut align = settings.function_align;
@@ -82,6 +84,7 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
             emitter.assembler.align(loop_align);
         }
         emitter.assembler.bind(stop);
+        emitter.last_access = None;
         emitter.list(Line::Label(stop));
         if let Some(&Some(pad)) = entrances.pads.get(stop as usize) {
             emitter.plain_step(pad)?;

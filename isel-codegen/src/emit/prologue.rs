@@ -53,6 +53,7 @@ impl Emitter<'_> {
     }
 
     fn tell(&mut self, rule: Rule) {
+        self.last_access = None;
         if self.options.unwinds {
             self.unwind.push((self.assembler.position(), rule));
         }

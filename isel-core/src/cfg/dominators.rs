@@ -24,6 +24,13 @@ pub(super) struct Dominators {
 }
 
 impl Dominators {
+    /// A vertex's dominator, and its subtree.
+    #[inline]
+    pub fn vertex(&self, number: u32) -> (u32, std::ops::Range<u32>) {
+        let Vertex { dominator, start, size, .. } = self.vertices[number as usize];
+        (dominator, start..start + size)
+    }
+
     pub fn compute(&mut self, cfg: &Cfg) {
         let count = cfg.order.len();
         let blank = Vertex {

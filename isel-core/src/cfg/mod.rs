@@ -117,6 +117,18 @@ impl Cfg {
             && self.dominators.dominates(self.number[a.index()], self.number[b.index()])
     }
 
+    /// The last other block on every path to a reachable block. The entry has itself.
+    #[inline]
+    pub fn dominator(&self, block: Block) -> Block {
+        self.order[self.dominators.vertex(self.number[block.index()]).0 as usize]
+    }
+
+    /// Numbers that a block shares with just those that it dominates. The first is its own.
+    #[inline]
+    pub fn dominated(&self, block: Block) -> std::ops::Range<u32> {
+        self.dominators.vertex(self.number[block.index()]).1
+    }
+
     /// The header of the innermost loop around a reachable block, which may be the block itself.
     pub fn loop_of(&self, block: Block) -> Option<Block> {
         let is_header = self.loops.is_header[self.number[block.index()] as usize];

@@ -10,6 +10,7 @@ mod frame;
 mod lanes;
 mod operand;
 mod pressure;
+mod rearrange;
 mod verify;
 
 pub use crate::target::Role;

@@ -22,6 +22,7 @@ fn the_examples_of_the_language_lack_only_coverage() {
     for sources in [
         &language[1..],
         &examples("docs/machine.md"),
+        &examples("docs/encodings.md"),
         &examples("docs/vectors.md"),
         &examples("docs/devices.md"),
         &examples("docs/conventions.md"),
@@ -58,7 +59,7 @@ fn the_examples_of_the_checks_give_their_errors() {
 
 #[test]
 fn the_code_of_the_tutorial_is_that_of_its_target() {
-    let files = ["main", "machine", "integers", "memory", "control", "floats", "../examples/first"];
+    let files = ["main", "machine", "integers", "memory", "control", "floats", "formats", "frame", "../examples/first"];
     let read = |file| {
         let path = support::in_workspace(&format!("examples/riscv/src/{file}.rs"));
         std::fs::read_to_string(path).unwrap()
@@ -66,7 +67,9 @@ fn the_code_of_the_tutorial_is_that_of_its_target() {
     let (sources, examples) = (files.map(read).concat(), examples("docs/tutorial.md"));
     assert!(examples.len() > 10);
     for line in examples.iter().flat_map(|example| example.lines()) {
-        assert!(sources.lines().any(|own| own == line), "the target lacks: {line}");
+        // The first steps leave the encodings out.
+        let is_shown = |own: &str| own == line || own.split(" encodes ").next() == line.strip_suffix(';');
+        assert!(sources.lines().any(is_shown), "the target lacks: {line}");
     }
 }
 

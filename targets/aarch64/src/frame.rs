@@ -13,6 +13,7 @@ isel_macros::patterns! { frame:
         scratch [x16];
         sinks [wzr, xzr];
         function_align 4;
+        instruction_bytes 4;
         mapping_symbol "$x";
         property 0xc000_0000 [guarded_jumps, signed_returns, guarded_stack];
         signs_leaves [signed_leaves];
@@ -45,6 +46,14 @@ isel_macros::patterns! { frame:
         step pop(x: CLASS) encodes Unscaled(Load.SINGLE, x, sp, 16, 0b01);
         step push(low: CLASS, high: CLASS) encodes Pair(PAIR, 0b110, low, high, sp, -2);
         step pop(low: CLASS, high: CLASS) encodes Pair(PAIR, 0b011, low, high, sp, 2);
+    }
+
+    for (CLASS, KIND, BYTES) in [(gpr32, 0b000, 4), (gpr64, 0b100, 8), (fpr32, 0b001, 4), (fpr64, 0b011, 8), (fpr128, 0b101, 16)] {
+        for (STEP, MODE) in [(load_pair, 0b101), (store_pair, 0b100)] {
+            // An offset that is no multiple of the size comes out too large for its field.
+            step STEP(low: CLASS, high: CLASS, base: gpr64sp, offset: Int64)
+                encodes Pair(KIND, MODE, low, high, base, { if offset.value() % BYTES == 0 { offset.value() / BYTES } else { i64::MAX } });
+        }
     }
 
     #[feature(guarded_jumps)] {

@@ -10,7 +10,7 @@ isel_macros::patterns! { machine:
     }
 
     runtime {
-        llc_flags ["-start-after=hexagon-isel"];
+        llc_flags ["-start-after=hexagon-isel", "-hexagon-small-data-threshold=0"];
         triple_end "elf";
         needs [v67];
         fixed_alignment;
