@@ -34,7 +34,10 @@ impl Counts {
         Ok(Self {
             isel,
             runtime,
-            native: machine.gnu_linker.map(|_| guest_instructions(machine, program, Backend::Native)).transpose()?,
+            native: machine
+                .gnu_linker
+                .map(|_| guest_instructions(machine, program, Backend::Native))
+                .transpose()?,
             llc_selector: guest_instructions(machine, program, Backend::LlcSelector)?,
             llc: guest_instructions(machine, program, Backend::Llc)?,
         })

@@ -47,7 +47,13 @@ pub(crate) fn build(
 /// Where a program is that GNU's linker has linked.
 pub(crate) const GNU_FOLDER: &str = "gnu";
 
-fn link(machine: &Machine, linker: Tool, linkage: Linkage, [objects, peers]: [&[PathBuf]; 2], folder: &Path) -> Result<PathBuf> {
+fn link(
+    machine: &Machine,
+    linker: Tool,
+    linkage: Linkage,
+    [objects, peers]: [&[PathBuf]; 2],
+    folder: &Path,
+) -> Result<PathBuf> {
     let [executable, library] = ["program", "libprogram.so"].map(|name| folder.join(name));
     let mut inputs = [peers, objects].concat();
     if linkage == Linkage::Shared {
@@ -62,7 +68,11 @@ fn link(machine: &Machine, linker: Tool, linkage: Linkage, [objects, peers]: [&[
     };
     // GNU's linker searches a library only for what comes before it.
     link.args(inputs);
-    if linkage == Linkage::Freestanding { link.args(freestanding_arguments(machine)?) } else { link.arg("-lm") };
+    if linkage == Linkage::Freestanding {
+        link.args(freestanding_arguments(machine)?)
+    } else {
+        link.arg("-lm")
+    };
     run(link.arg("-o").arg(&executable)).map(|_| executable)
 }
 
@@ -82,7 +92,13 @@ pub fn run_object(
 
 fn freestanding_arguments(machine: &Machine) -> Result<Vec<OsString>> {
     let runtime = runtime_objects(machine)?.into_iter().map(Into::into);
-    Ok(machine.linker_flags.iter().map(Into::into).chain(runtime).chain(machine.helpers.map(|(archive, _)| archive.into())).collect())
+    Ok(machine
+        .linker_flags
+        .iter()
+        .map(Into::into)
+        .chain(runtime)
+        .chain(machine.helpers.map(|(archive, _)| archive.into()))
+        .collect())
 }
 
 pub(crate) fn freestanding_linker(machine: &Machine) -> Result<Command> {
@@ -95,7 +111,8 @@ pub(crate) fn freestanding_linker(machine: &Machine) -> Result<Command> {
 pub fn driver(machine: &Machine, linker: Tool, kind: &str) -> Result<Command> {
     linker.command()?;
     let mut link = CLANG.command()?;
-    link.args([format!("--target={}", machine.triple), format!("--ld-path={}", linker.name)]).arg(kind);
+    link.args([format!("--target={}", machine.triple), format!("--ld-path={}", linker.name)])
+        .arg(kind);
     Ok(link)
 }
 

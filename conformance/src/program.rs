@@ -129,7 +129,8 @@ impl Program {
 
     /// Whether it is for the machine, and not listed as beyond what that can run.
     pub fn suits(&self, machine: &Machine) -> Result<bool> {
-        Ok(self.is_for(machine) && !exact::names(&machine.lacking_list(Backend::Isel))?.contains(&self.name))
+        Ok(self.is_for(machine)
+            && !exact::names(&machine.lacking_list(Backend::Isel))?.contains(&self.name))
     }
 
     /// Whether its test on this machine runs only with `--include-ignored`.

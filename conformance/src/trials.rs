@@ -19,9 +19,14 @@ pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
                 if backend == Backend::Llc && !program.suits(machine)? {
                     continue;
                 }
-                let (name, list) = (format!("{}{}/{}", backend.prefix(), machine.name, program.name), list.clone());
+                let (name, list) = (
+                    format!("{}{}/{}", backend.prefix(), machine.name, program.name),
+                    list.clone(),
+                );
                 let is_extra = program.is_extra_on(machine);
-                let test = move || excuses::require(&list, &program.name, check(machine, &program, backend));
+                let test = move || {
+                    excuses::require(&list, &program.name, check(machine, &program, backend))
+                };
                 trials.push(trial(name, test).with_ignored_flag(is_extra));
             }
         }

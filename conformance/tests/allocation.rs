@@ -8,12 +8,21 @@ use isel_llvm::{Module, Options};
 
 fn check(machine: &Machine, target: &'static Target) -> Result<()> {
     let (mut compiler, mut outcomes) = (Compiler::new(), Vec::new());
-    for program in hazards::all()?.iter().filter(|own| own.level == machine.level).chain(&real::freestanding()?) {
+    for program in hazards::all()?
+        .iter()
+        .filter(|own| own.level == machine.level)
+        .chain(&real::freestanding()?)
+    {
         for source in &program.sources {
             let text = std::fs::read(llvm_ir(machine, program, source)?)?;
             Module::scan(&text, &[target], &Options::default())?.for_each_function(|selected| {
-                let name = selected.symbol_name(selected.symbol()).unwrap_or_default().escape_ascii();
-                outcomes.push(compiler.check_allocation(selected.machine_function(), &[]).with_context(|| format!("{name} of {}", program.name)))
+                let name =
+                    selected.symbol_name(selected.symbol()).unwrap_or_default().escape_ascii();
+                outcomes.push(
+                    compiler
+                        .check_allocation(selected.machine_function(), &[])
+                        .with_context(|| format!("{name} of {}", program.name)),
+                )
             })?;
         }
     }

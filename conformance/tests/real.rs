@@ -8,10 +8,19 @@ fn main() -> anyhow::Result<ExitCode> {
     let scalar = real::all()?;
     let vectorized: Vec<Program> = scalar.iter().flat_map(Program::vectorized).collect();
     let unoptimized = scalar.iter().flat_map(|program| program.at_levels(&[Level::O0]));
-    let on_both = |own: Program| [AARCH64.name, X86_64.name].map(|name| Program { machine: Some(name), ..own.clone() });
-    let relinked = [(Linkage::Pie, "pie"), (Linkage::Shared, "shared")].into_iter().flat_map(|(linkage, word)| {
-        scalar.iter().map(move |own| Program { name: format!("{}-{word}", own.name), linkage, is_extra: true, ..own.clone() })
-    });
+    let on_both = |own: Program| {
+        [AARCH64.name, X86_64.name].map(|name| Program { machine: Some(name), ..own.clone() })
+    };
+    let relinked = [(Linkage::Pie, "pie"), (Linkage::Shared, "shared")].into_iter().flat_map(
+        |(linkage, word)| {
+            scalar.iter().map(move |own| Program {
+                name: format!("{}-{word}", own.name),
+                linkage,
+                is_extra: true,
+                ..own.clone()
+            })
+        },
+    );
     let unoptimized = unoptimized.chain(relinked).flat_map(on_both).collect();
     // Without optimization, xxHash's code for SSE2 and AVX2 keeps its intrinsics.
     let own_vectors = real::xxhash()?.vectorized().swap_remove(0);

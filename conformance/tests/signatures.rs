@@ -23,9 +23,15 @@ fn main() -> Result<ExitCode> {
         for &backend in backends(abi.machine)? {
             let (name, all) = (format!("{}{}", backend.prefix(), abi.name), all.clone());
             trials.push(trial(format!("{name}/sample"), move || abi.check(0..SAMPLE, backend)));
-            trials.push(trial(format!("{name}/all"), move || abi.check(all, backend)).with_ignored_flag(true));
+            trials.push(
+                trial(format!("{name}/all"), move || abi.check(all, backend))
+                    .with_ignored_flag(true),
+            );
         }
-        trials.push(trial(format!("{}/exclusions", abi.name), || abi.check_exclusions()).with_ignored_flag(true));
+        trials.push(
+            trial(format!("{}/exclusions", abi.name), || abi.check_exclusions())
+                .with_ignored_flag(true),
+        );
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -14,16 +14,24 @@ fn main() -> ExitCode {
     for suite in &codegen::SUITES {
         let machine = MACHINES.iter().find(|machine| machine.name == suite.name);
         for &backend in machine.map_or(&[Backend::Isel][..], |machine| Backend::all_for(machine)) {
-            trials.extend(both(&format!("codegen/{}{}", backend.prefix(), suite.name), move |extent| suite.run(backend, extent)));
+            trials.extend(both(
+                &format!("codegen/{}{}", backend.prefix(), suite.name),
+                move |extent| suite.run(backend, extent),
+            ));
         }
     }
     for &machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
         let is_unoptimized_too = [AARCH64.name, X86_64.name].contains(&machine.name);
         for &backend in Backend::all_for(machine) {
             let name = format!("{}{}", backend.prefix(), machine.name);
-            trials.extend(both(&format!("vectors/{name}"), move |extent| vectors::run(machine, backend, extent)));
-            for level in [machine.level].into_iter().chain(is_unoptimized_too.then_some(Level::O0)) {
-                trials.extend(both(&format!("torture/{name}-{level:?}"), move |extent| torture::run(machine, level, backend, extent)));
+            trials.extend(both(&format!("vectors/{name}"), move |extent| {
+                vectors::run(machine, backend, extent)
+            }));
+            for level in [machine.level].into_iter().chain(is_unoptimized_too.then_some(Level::O0))
+            {
+                trials.extend(both(&format!("torture/{name}-{level:?}"), move |extent| {
+                    torture::run(machine, level, backend, extent)
+                }));
             }
         }
     }

@@ -62,15 +62,23 @@ enum Route {
 impl Compile {
     pub fn run(&self, targets: &[&'static Target]) -> Result<()> {
         let (start, input, mut options) = (Instant::now(), &self.job.input, self.job.options());
-        (options.function_sections, options.data_sections, options.listing) = (self.function_sections, self.data_sections, self.listing);
+        (options.function_sections, options.data_sections, options.listing) =
+            (self.function_sections, self.data_sections, self.listing);
         let path = self.output.clone().unwrap_or_else(|| input.beside("o"));
         if path.as_os_str() == "-" {
-            ensure!(!self.listing, "the listing goes to standard output, so name a file for the object with `-o`");
-            ensure!(!io::stdout().is_terminal(), "an object is not for a terminal; name a file with `-o`");
+            ensure!(
+                !self.listing,
+                "the listing goes to standard output, so name a file for the object with `-o`"
+            );
+            ensure!(
+                !io::stdout().is_terminal(),
+                "an object is not for a terminal; name a file with `-o`"
+            );
         }
         let text = input.read()?;
         ensure!(!input.is_at(&path), "the object would overwrite its input, {}", input.name());
-        let module = Module::scan(&text, targets, &options).map_err(|error| input.explain(error))?;
+        let module =
+            Module::scan(&text, targets, &options).map_err(|error| input.explain(error))?;
         let mut output = Output::open(Some(&path))?;
         let spinner = progress::spinner("compiling");
         let (object, listing, stats) = match self.via {
@@ -78,7 +86,9 @@ impl Compile {
                 let compiled = module.compile().map_err(|error| input.explain(error))?;
                 (compiled.object, compiled.listing, compiled.stats)
             }
-            _ => self.through_llc(&module, &options).map(|(object, stats)| (object, String::new(), stats))?,
+            _ => self
+                .through_llc(&module, &options)
+                .map(|(object, stats)| (object, String::new(), stats))?,
         };
         spinner.finish_and_clear();
         output.write_all(&object).context("cannot write the output")?;
@@ -89,12 +99,20 @@ impl Compile {
 
     fn through_llc(&self, module: &Module, options: &Options) -> Result<(Vec<u8>, Stats)> {
         let (input, name) = (&self.job.input, module.target().name());
-        ensure!(!self.listing, "there is no listing of code that llc finishes; `isel select` shows what it is given");
+        ensure!(
+            !self.listing,
+            "there is no listing of code that llc finishes; `isel select` shows what it is given"
+        );
         let prepared = prepared(module, &self.llc, input)?;
-        let rescanned = prepared.as_ref().map(|text| Module::scan(text, &[module.target()], options)).transpose();
+        let rescanned = prepared
+            .as_ref()
+            .map(|text| Module::scan(text, &[module.target()], options))
+            .transpose();
         let rescanned = rescanned.map_err(|error| input.explain(error))?;
         let (module, mut mir) = (rescanned.as_ref().unwrap_or(module), Vec::new());
-        let mut flags = module.llc_flags().with_context(|| format!("{name} has no `llc_flags`, so llc cannot finish its code"))?;
+        let mut flags = module
+            .llc_flags()
+            .with_context(|| format!("{name} has no `llc_flags`, so llc cannot finish its code"))?;
         flags.push("-x=mir".into());
         let stats = module.select(&mut mir).map_err(|error| input.explain(error))?;
         Ok((self.llc.run(&flags, &mir, "finish", &input.name())?, stats))

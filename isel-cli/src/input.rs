@@ -53,7 +53,8 @@ impl Input {
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        let [own, other] = [&self.path, path].map(|path| path.canonicalize().ok().filter(|own| own.is_file()));
+        let [own, other] =
+            [&self.path, path].map(|path| path.canonicalize().ok().filter(|own| own.is_file()));
         own.is_some() && own == other
     }
 

@@ -45,9 +45,14 @@ impl Job {
             return Ok(());
         }
         let Stats { functions, ir_instructions, machine_instructions, .. } = stats;
-        writeln!(out, "{functions} functions, {ir_instructions} IR instructions, {machine_instructions} machine instructions")?;
+        writeln!(
+            out,
+            "{functions} functions, {ir_instructions} IR instructions, {machine_instructions} machine instructions"
+        )?;
         let phases = Phase::ALL.iter().map(|&phase| (phase.name(), stats.time(phase)));
-        for (name, time) in phases.filter(|(_, time)| !time.is_zero()).chain([("elapsed", start.elapsed())]) {
+        for (name, time) in
+            phases.filter(|(_, time)| !time.is_zero()).chain([("elapsed", start.elapsed())])
+        {
             writeln!(out, "{name:<8}{:>9.2} ms", time.as_secs_f64() * 1e3)?;
         }
         for Peak { class, lanes, function, .. } in &stats.peaks {

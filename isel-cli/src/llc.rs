@@ -19,7 +19,9 @@ impl Llc {
     pub fn run(&self, flags: &[String], input: &[u8], task: &str, name: &str) -> Result<Vec<u8>> {
         let llc = self.program.display();
         let finished = self.start(flags, input).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => anyhow!("cannot find `{llc}`; install LLVM 22, or name its llc with `--llc`"),
+            io::ErrorKind::NotFound => {
+                anyhow!("cannot find `{llc}`; install LLVM 22, or name its llc with `--llc`")
+            }
             _ => anyhow!("cannot run `{llc}`: {error}"),
         })?;
         let remarks = String::from_utf8_lossy(&finished.stderr).replace("<stdin>", name);

@@ -54,5 +54,7 @@ pub fn prepared(module: &Module, llc: &Llc, input: &Input) -> Result<Option<Vec<
     let Some(preparation) = Preparation::of(module) else { return Ok(None) };
     let Some(flags) = &preparation.flags else { return Ok(Some(preparation.input)) };
     let printed = llc.run(flags, &preparation.input, "prepare", &input.name())?;
-    Preparation::module_in(&printed).map(Some).with_context(|| format!("`{}` printed no module", llc.program.display()))
+    Preparation::module_in(&printed)
+        .map(Some)
+        .with_context(|| format!("`{}` printed no module", llc.program.display()))
 }

@@ -33,13 +33,20 @@ impl Compiler {
 
     /// Allocates a function's registers, makes its frame, and encodes it. It must have been selected
     /// for a subtarget that [`for_machine_code`](crate::for_machine_code) gave.
-    pub fn compile(&mut self, function: &MachineFunction, options: &FunctionOptions) -> Result<Code> {
+    pub fn compile(
+        &mut self,
+        function: &MachineFunction,
+        options: &FunctionOptions,
+    ) -> Result<Code> {
         let isa = self.prepare(function)?;
         let native = isa.native()?;
         if isa.subtarget.feature_set() != function.subtarget().feature_set() {
-            return Err(misuse("the function was not selected for a subtarget from `for_machine_code`"));
+            return Err(misuse(
+                "the function was not selected for a subtarget from `for_machine_code`",
+            ));
         }
-        let function = self.passes.run(function, &self.flow, isa, &mut self.ruler, options.returns_twice);
+        let function =
+            self.passes.run(function, &self.flow, isa, &mut self.ruler, options.returns_twice);
         if options.verify {
             function.verify()?;
         }
@@ -55,7 +62,10 @@ impl Compiler {
             self.layout.compute(input, allocation);
             self.assembler.take_if(|assembler| !assembler.is_for(isa));
             let assembler = self.assembler.get_or_insert_with(|| Assembler::new(isa, native));
-            match emit(Decisions { input, options, plan: &plan, allocation, frame, layout: &self.layout }, assembler)? {
+            match emit(
+                Decisions { input, options, plan: &plan, allocation, frame, layout: &self.layout },
+                assembler,
+            )? {
                 Some(code) => return Ok(code),
                 None => plan.reserve_scratch(function, isa)?,
             }
@@ -65,7 +75,11 @@ impl Compiler {
     /// Allocates a function's registers and checks them, on any target that lists its registers.
     /// `reserved` are kept from the allocator.
     #[doc(hidden)]
-    pub fn check_allocation(&mut self, function: &MachineFunction, reserved: &[isel_core::Register]) -> Result<()> {
+    pub fn check_allocation(
+        &mut self,
+        function: &MachineFunction,
+        reserved: &[isel_core::Register],
+    ) -> Result<()> {
         let isa = self.prepare(function)?;
         let function = self.passes.run(function, &self.flow, isa, &mut self.ruler, false);
         function.verify()?;
@@ -78,7 +92,10 @@ impl Compiler {
 
     fn prepare(&mut self, function: &MachineFunction) -> Result<&'static Isa> {
         let subtarget = function.subtarget();
-        let is_same = |isa: &&Isa| isa.subtarget.feature_set() == subtarget.feature_set() && std::ptr::eq(isa.subtarget.target(), subtarget.target());
+        let is_same = |isa: &&Isa| {
+            isa.subtarget.feature_set() == subtarget.feature_set()
+                && std::ptr::eq(isa.subtarget.target(), subtarget.target())
+        };
         self.flow.compute(function);
         Ok(self.isa.insert(self.isa.filter(is_same).map_or_else(|| Isa::of(subtarget), Ok)?))
     }

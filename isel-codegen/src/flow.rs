@@ -62,17 +62,23 @@ impl Flow {
     pub fn compute(&mut self, function: &MachineFunction) {
         let names = function.blocks().map(|block| block.id().index() + 1).max().unwrap_or(1);
         reset(&mut self.places, names, NONE);
-        (0..).zip(function.blocks()).for_each(|(source, block)| self.places[block.id().index()] = source);
+        (0..)
+            .zip(function.blocks())
+            .for_each(|(source, block)| self.places[block.id().index()] = source);
         let sources = &self.places;
-        self.cfg.compute(names, |block, index| Some(function.block_at(sources[block.index()]).successors().get(index)?.block));
+        self.cfg.compute(names, |block, index| {
+            Some(function.block_at(sources[block.index()]).successors().get(index)?.block)
+        });
         self.order_blocks(names);
         self.edges.clear();
         for (from, block) in (0..).zip(&mut self.blocks) {
             let start = self.edges.len() as u32;
-            self.edges.extend(function.block_at(block.source).successors().iter().map(|edge| Edge {
-                from,
-                to: self.places[edge.block.index()],
-                probability: edge.probability as f32 / Successor::CERTAIN as f32,
+            self.edges.extend(function.block_at(block.source).successors().iter().map(|edge| {
+                Edge {
+                    from,
+                    to: self.places[edge.block.index()],
+                    probability: edge.probability as f32 / Successor::CERTAIN as f32,
+                }
             }));
             block.edges = start..self.edges.len() as u32;
         }
@@ -86,7 +92,12 @@ impl Flow {
     fn order_blocks(&mut self, names: usize) {
         let (cfg, top) = (&self.cfg, names as u32);
         self.pairs.clear();
-        self.pairs.extend(cfg.postorder().iter().rev().map(|&block| (cfg.loop_around(block).map_or(top, |it| it.0), block.0)));
+        self.pairs.extend(
+            cfg.postorder()
+                .iter()
+                .rev()
+                .map(|&block| (cfg.loop_around(block).map_or(top, |it| it.0), block.0)),
+        );
         self.members.fill(names + 1, &self.pairs);
         self.blocks.clear();
         reset(&mut self.loops, 1, Loop { blocks: 0..0, parent: NONE, entries: 1.0, trips: 1.0 });
@@ -100,12 +111,24 @@ impl Flow {
             };
             let block = Block(self.members.items[member as usize]);
             if cfg.loop_of(block) == Some(block) {
-                self.loops.push(Loop { blocks: place..place, parent: in_loop, entries: 0.0, trips: 1.0 });
+                self.loops.push(Loop {
+                    blocks: place..place,
+                    parent: in_loop,
+                    entries: 0.0,
+                    trips: 1.0,
+                });
                 in_loop = self.loops.len() as u32 - 1;
                 open.push((in_loop, self.members.range(block.0)));
             }
             let source = std::mem::replace(&mut self.places[block.index()], place);
-            self.blocks.push(FlowBlock { source, edges: 0..0, in_loop, frequency: 0.0, dominator: self.places[cfg.dominator(block).index()], dominated: cfg.dominated(block) });
+            self.blocks.push(FlowBlock {
+                source,
+                edges: 0..0,
+                in_loop,
+                frequency: 0.0,
+                dominator: self.places[cfg.dominator(block).index()],
+                dominated: cfg.dominated(block),
+            });
         }
     }
 
@@ -115,7 +138,8 @@ impl Flow {
         let (mut waiting, mut starts) = (Vec::<(u32, f32)>::new(), Vec::new());
         self.blocks[0].frequency = 1.0;
         for place in 0..self.blocks.len() as u32 {
-            let FlowBlock { edges, mut in_loop, mut frequency, .. } = self.blocks[place as usize].clone();
+            let FlowBlock { edges, mut in_loop, mut frequency, .. } =
+                self.blocks[place as usize].clone();
             if self.is_header(place) {
                 self.loops[in_loop as usize].entries = std::mem::replace(&mut frequency, 1.0);
                 self.blocks[place as usize].frequency = 1.0;
@@ -126,12 +150,19 @@ impl Flow {
                 waiting.extend(self.deliver(place, in_loop, to, frequency * probability));
             }
             while in_loop != 0 && self.loops[in_loop as usize].blocks.end == place + 1 {
-                let (own, left) = (&mut self.loops[in_loop as usize], waiting.split_off(starts.pop().unwrap_or(0)));
+                let (own, left) = (
+                    &mut self.loops[in_loop as usize],
+                    waiting.split_off(starts.pop().unwrap_or(0)),
+                );
                 let exits = || left.iter().filter(|edge| !own.blocks.contains(&edge.0));
-                let (leaving, repeating) = (exits().map(|edge| edge.1).sum::<f32>(), left.iter().filter(|edge| edge.0 == own.blocks.start));
+                let (leaving, repeating) = (
+                    exits().map(|edge| edge.1).sum::<f32>(),
+                    left.iter().filter(|edge| edge.0 == own.blocks.start),
+                );
                 let staying = repeating.map(|edge| edge.1).sum::<f32>();
                 let scale = own.entries / leaving.max(1.0 - staying).max(FREQUENCIES.start);
-                let (blocks, trips) = (own.blocks.clone(), (1.0 / (1.0 - staying)).clamp(1.0, MAX_TRIPS));
+                let (blocks, trips) =
+                    (own.blocks.clone(), (1.0 / (1.0 - staying)).clamp(1.0, MAX_TRIPS));
                 (own.trips, in_loop) = (if staying < 1.0 { trips } else { MAX_TRIPS }, own.parent);
                 for &(to, mass) in left.iter().filter(|edge| !blocks.contains(&edge.0)) {
                     waiting.extend(self.deliver(place, in_loop, to, mass * scale));
@@ -141,7 +172,8 @@ impl Flow {
         let bounded = |frequency: f32| frequency.clamp(FREQUENCIES.start, FREQUENCIES.end);
         for index in 1..self.loops.len() {
             let parent = &self.loops[self.loops[index].parent as usize];
-            self.loops[index].entries = bounded(self.loops[index].entries * parent.entries * parent.trips);
+            self.loops[index].entries =
+                bounded(self.loops[index].entries * parent.entries * parent.trips);
         }
         for block in &mut self.blocks {
             let around = &self.loops[block.in_loop as usize];

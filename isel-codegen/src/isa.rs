@@ -2,11 +2,14 @@
 
 use crate::registers::{Registers, Site};
 use crate::support::{NONE, Result, unsupported};
-use isel_core::__private::{Compiled, Features, Filling, FrameStep, InstructionInfo, InstructionKind, Native, OperandInfo, StepInfo, Tables, Template, Traits, Writing};
+use isel_core::__private::{
+    Compiled, Features, Filling, FrameStep, InstructionInfo, InstructionKind, Native, OperandInfo,
+    StepInfo, Tables, Template, Traits, Writing,
+};
 use isel_core::encode::{Encoder, Part};
 use isel_core::machine::{Instruction, Operand};
-use smallvec::SmallVec;
 use isel_core::{Opcode, Ordering, Register, Subtarget};
+use smallvec::SmallVec;
 use std::sync::{Mutex, PoisonError};
 
 /// A target that has a feature of this name has it on when isel makes the machine code.
@@ -37,17 +40,24 @@ impl Ruler {
     /// How many of the machine's instructions one is that reads no virtual register, as far as that shows.
     #[inline]
     pub fn count(&mut self, isa: &'static Isa, instruction: Instruction) -> u32 {
-        let Some((native, bytes)) = isa.native.and_then(|native| Some((native, native.settings.instruction_bytes?))) else { return 1 };
+        let Some((native, bytes)) =
+            isa.native.and_then(|native| Some((native, native.settings.instruction_bytes?)))
+        else {
+            return 1;
+        };
         self.0.take_if(|own| !std::ptr::eq(own.0, isa));
         let out = &mut self.0.get_or_insert_with(|| (isa, Encoder::new(isa.subtarget, native))).1;
         let part = |operand: &Operand| match *operand {
             Operand::Immediate(number) => Part::number(number.value()),
-            Operand::Symbol { symbol, offset, relocation } => Part::of_symbol(symbol, offset, relocation),
+            Operand::Symbol { symbol, offset, relocation } => {
+                Part::of_symbol(symbol, offset, relocation)
+            }
             _ => Part::ABSENT,
         };
         out.code.clear();
         out.patches.clear();
-        let (start, parts) = (out.mark(), instruction.operands().iter().map(part).collect::<SmallVec<[Part; 8]>>());
+        let (start, parts) =
+            (out.mark(), instruction.operands().iter().map(part).collect::<SmallVec<[Part; 8]>>());
         (native.encode)(out, instruction.opcode().instruction().unwrap_or_default() as u16, &parts);
         out.undo_failed(start);
         (out.code.len() as u32 / bytes).max(1)
@@ -79,7 +89,9 @@ impl Isa {
         static KNOWN: Mutex<Vec<(Features, &Isa)>> = Mutex::new(Vec::new());
         let (features, target) = (subtarget.feature_set(), subtarget.target());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_same = |own: &&(Features, &Isa)| own.0 == features && std::ptr::eq(own.1.subtarget.target(), target);
+        let is_same = |own: &&(Features, &Isa)| {
+            own.0 == features && std::ptr::eq(own.1.subtarget.target(), target)
+        };
         if let Some(&(_, isa)) = known.iter().find(is_same) {
             return Ok(isa);
         }
@@ -92,15 +104,30 @@ impl Isa {
         let (target, features) = (subtarget.target(), subtarget.feature_set());
         let (tables, native) = (Tables::of(target), Compiled::of(target).native);
         let usable = |list: fn(&'static Native) -> &'static [Template]| {
-            let mut usable: Vec<_> = native.map_or(&[][..], list).iter().filter(|own| features.contains(own.features)).collect();
+            let mut usable: Vec<_> = native
+                .map_or(&[][..], list)
+                .iter()
+                .filter(|own| features.contains(own.features))
+                .collect();
             usable.sort_by_key(|own| target.class_bits(own.classes[0]));
             usable
         };
-        let is_jump = |info: &InstructionInfo| info.kind == InstructionKind::Jump && info.results.is_empty() && info.operands == [OperandInfo::Label];
+        let is_jump = |info: &InstructionInfo| {
+            info.kind == InstructionKind::Jump
+                && info.results.is_empty()
+                && info.operands == [OperandInfo::Label]
+        };
         let reach_of = |own: &&Template| {
             let position = own.operands.iter().position(|own| matches!(own, Filling::Offset))?;
-            let OperandInfo::Immediate(field) = *tables.instructions[own.instruction as usize].operands.get(position)? else { return None };
-            (4..62).take_while(|&bit| tables.fields[field as usize].holds(1 << bit)).last().map(|bit| 1 << bit)
+            let OperandInfo::Immediate(field) =
+                *tables.instructions[own.instruction as usize].operands.get(position)?
+            else {
+                return None;
+            };
+            (4..62)
+                .take_while(|&bit| tables.fields[field as usize].holds(1 << bit))
+                .last()
+                .map(|bit| 1 << bit)
         };
         let mut isa = Isa {
             plain: Vec::new(),
@@ -112,8 +139,15 @@ impl Isa {
             moves: usable(|native| native.moves),
             spills: usable(|native| native.spills),
             reloads: usable(|native| native.reloads),
-            steps: native.map_or(&[][..], |native| native.steps).iter().filter(|own| features.contains(own.features)).collect(),
-            parts: target.registers().map(|own| Part::of_register(own, target.hardware_number(own).unwrap_or(0))).collect(),
+            steps: native
+                .map_or(&[][..], |native| native.steps)
+                .iter()
+                .filter(|own| features.contains(own.features))
+                .collect(),
+            parts: target
+                .registers()
+                .map(|own| Part::of_register(own, target.hardware_number(own).unwrap_or(0)))
+                .collect(),
             jump: tables.instructions.iter().position(is_jump).map_or(NONE, |index| index as u32),
         };
         isa.find_pairs();
@@ -122,9 +156,16 @@ impl Isa {
 
     fn find_pairs(&mut self) {
         let loads = self.reloads.iter().map(|&own| (own, FrameStep::LoadPair));
-        for (template, step) in loads.chain(self.spills.iter().map(|&own| (own, FrameStep::StorePair))) {
-            let position = |is_it: fn(&Filling) -> bool| template.operands.iter().position(is_it).unwrap_or_default() as u8;
-            let Some(step) = self.steps(step).find(|own| own.classes[0] == template.classes[0]) else { continue };
+        for (template, step) in
+            loads.chain(self.spills.iter().map(|&own| (own, FrameStep::StorePair)))
+        {
+            let position = |is_it: fn(&Filling) -> bool| {
+                template.operands.iter().position(is_it).unwrap_or_default() as u8
+            };
+            let Some(step) = self.steps(step).find(|own| own.classes[0] == template.classes[0])
+            else {
+                continue;
+            };
             self.plain.resize(self.tables.instructions.len(), None);
             self.plain[template.instruction as usize] = Some(PlainAccess {
                 step,
@@ -149,7 +190,10 @@ impl Isa {
     #[inline]
     pub fn pairable(&self, instruction: Instruction) -> Option<PlainAccess> {
         let plain = self.plain_access(instruction.opcode().instruction()?)?;
-        instruction.memory_access().filter(|access| !access.volatile && access.ordering == Ordering::Plain).map(|_| plain)
+        instruction
+            .memory_access()
+            .filter(|access| !access.volatile && access.ordering == Ordering::Plain)
+            .map(|_| plain)
     }
 
     #[inline]
@@ -159,7 +203,9 @@ impl Isa {
 
     #[inline]
     pub fn traits(&self, opcode: Opcode) -> &'static Traits {
-        self.native.zip(opcode.instruction()).map_or(&Traits::NONE, |(native, index)| &native.traits[index])
+        self.native
+            .zip(opcode.instruction())
+            .map_or(&Traits::NONE, |(native, index)| &native.traits[index])
     }
 
     #[inline]
@@ -173,7 +219,8 @@ impl Isa {
 
     /// That of an instruction or a step, by its number for the encoder.
     pub fn name(&self, index: u16) -> &'static str {
-        let step = || self.steps.iter().find(|own| own.index == index).map_or("", |own| own.step.name());
+        let step =
+            || self.steps.iter().find(|own| own.index == index).map_or("", |own| own.step.name());
         self.tables.instructions.get(index as usize).map_or_else(step, |info| info.name)
     }
 
@@ -193,9 +240,14 @@ impl Isa {
     }
 
     pub fn dwarf_number(&self, register: Register) -> Option<gimli::Register> {
-        let is_same = |&other: &Register| other == register || self.registers.cells_of(other) & self.registers.cells_of(register) != 0;
+        let is_same = |&other: &Register| {
+            other == register
+                || self.registers.cells_of(other) & self.registers.cells_of(register) != 0
+        };
         let mut lists = self.native?.settings.dwarf.iter();
-        lists.find_map(|(list, first)| Some(gimli::Register(first + list.iter().position(is_same)? as u16)))
+        lists.find_map(|(list, first)| {
+            Some(gimli::Register(first + list.iter().position(is_same)? as u16))
+        })
     }
 
     pub fn pointer_bytes(&self) -> u32 {
@@ -205,34 +257,68 @@ impl Isa {
     /// How each explicit result is written. A tie counts the explicit results and operands.
     #[inline]
     pub fn writing(info: &InstructionInfo) -> impl Iterator<Item = Writing> {
-        let explicit = |kinds: &[OperandInfo]| kinds.iter().filter(|kind| kind.implicit().is_none()).count();
-        let results = info.results.iter().zip(info.writing).filter(|result| result.0.implicit().is_none());
+        let explicit =
+            |kinds: &[OperandInfo]| kinds.iter().filter(|kind| kind.implicit().is_none()).count();
+        let results =
+            info.results.iter().zip(info.writing).filter(|result| result.0.implicit().is_none());
         results.map(move |(_, &writing)| match writing {
-            Writing::Tied(operand) => Writing::Tied((explicit(info.results) + explicit(&info.operands[..operand as usize])) as u16),
+            Writing::Tied(operand) => Writing::Tied(
+                (explicit(info.results) + explicit(&info.operands[..operand as usize])) as u16,
+            ),
             other => other,
         })
     }
 
-    fn narrowest(&self, list: &[&'static Template], sites: [Site; 2], bits: u32) -> Option<(&'static Template, [Register; 2])> {
-        let mut wide_enough = list.iter().filter(|own| self.registers.class(own.classes[0]).bits >= bits);
-        wide_enough.find_map(|&own| Some((own, [self.registers.at(own.classes[0], sites[0])?, self.registers.at(own.classes[1], sites[1])?])))
+    fn narrowest(
+        &self,
+        list: &[&'static Template],
+        sites: [Site; 2],
+        bits: u32,
+    ) -> Option<(&'static Template, [Register; 2])> {
+        let mut wide_enough =
+            list.iter().filter(|own| self.registers.class(own.classes[0]).bits >= bits);
+        wide_enough.find_map(|&own| {
+            Some((
+                own,
+                [
+                    self.registers.at(own.classes[0], sites[0])?,
+                    self.registers.at(own.classes[1], sites[1])?,
+                ],
+            ))
+        })
     }
 
     /// The instruction that copies at least these bits, and the registers as it names them.
     #[inline]
-    pub fn mover(&self, to: Register, from: Register, bits: u32) -> Option<(&'static Template, [Register; 2])> {
+    pub fn mover(
+        &self,
+        to: Register,
+        from: Register,
+        bits: u32,
+    ) -> Option<(&'static Template, [Register; 2])> {
         self.narrowest(&self.moves, [to, from].map(|own| self.registers.site(own)), bits)
     }
 
     /// The same, for a store to the frame or a load from it. Both have the same width.
     #[inline]
-    pub fn transfer(&self, register: Register, bits: u32, is_load: bool) -> Option<(&'static Template, Register)> {
+    pub fn transfer(
+        &self,
+        register: Register,
+        bits: u32,
+        is_load: bool,
+    ) -> Option<(&'static Template, Register)> {
         let sites = [self.registers.site(register); 2];
-        let (mut load, mut store) = (self.narrowest(&self.reloads, sites, bits)?, self.narrowest(&self.spills, sites, bits)?);
+        let (mut load, mut store) = (
+            self.narrowest(&self.reloads, sites, bits)?,
+            self.narrowest(&self.spills, sites, bits)?,
+        );
         let width = |own: &Template| self.registers.class(own.classes[0]).bits;
         while width(load.0) != width(store.0) {
             let bits = width(load.0).max(width(store.0));
-            (load, store) = (self.narrowest(&self.reloads, sites, bits)?, self.narrowest(&self.spills, sites, bits)?);
+            (load, store) = (
+                self.narrowest(&self.reloads, sites, bits)?,
+                self.narrowest(&self.spills, sites, bits)?,
+            );
         }
         Some(if is_load { (load.0, load.1[0]) } else { (store.0, store.1[0]) })
     }
@@ -240,10 +326,15 @@ impl Isa {
     /// How much room those bits take in the frame. A tuple may go member by member.
     pub fn slot_bytes(&self, register: Register, bits: u32) -> Option<u32> {
         if let Some((template, _)) = self.transfer(register, bits, false) {
-            return Some(self.registers.class(template.classes[0]).bits.div_ceil(8).next_power_of_two());
+            return Some(
+                self.registers.class(template.classes[0]).bits.div_ceil(8).next_power_of_two(),
+            );
         }
-        let members = Some(self.registers.stretches(register)).filter(|members| members.len() > 1)?;
-        members.iter().try_fold(0, |end: u32, own| Some(end.max(own.start / 8 + self.slot_bytes(own.register, own.bits)?)))
+        let members =
+            Some(self.registers.stretches(register)).filter(|members| members.len() > 1)?;
+        members.iter().try_fold(0, |end: u32, own| {
+            Some(end.max(own.start / 8 + self.slot_bytes(own.register, own.bits)?))
+        })
     }
 
     #[inline]
@@ -253,7 +344,11 @@ impl Isa {
 
     /// The first form of a step that takes these registers.
     pub fn step_for(&self, step: FrameStep, registers: &[Register]) -> Option<&'static StepInfo> {
-        let has = |(&class, &register)| self.registers.at(class, self.registers.site(register)) == Some(register);
-        self.steps(step).find(|own| own.classes.len() == registers.len() && own.classes.iter().zip(registers).all(has))
+        let has = |(&class, &register)| {
+            self.registers.at(class, self.registers.site(register)) == Some(register)
+        };
+        self.steps(step).find(|own| {
+            own.classes.len() == registers.len() && own.classes.iter().zip(registers).all(has)
+        })
     }
 }

@@ -48,7 +48,18 @@ pub struct Layout {
 
 impl Stop {
     fn new(own: u32, block: u32, near: u32, frequency: f32) -> Stop {
-        Stop { block, entering: NONE, leaving: NONE, frequency, near, next: NONE, other_end: own, is_first: true, fallen_into: 0.0, is_aligned: false }
+        Stop {
+            block,
+            entering: NONE,
+            leaving: NONE,
+            frequency,
+            near,
+            next: NONE,
+            other_end: own,
+            is_first: true,
+            fallen_into: 0.0,
+            is_aligned: false,
+        }
     }
 }
 
@@ -63,7 +74,11 @@ impl Layout {
     fn place_moves(&mut self, input: Input, allocation: &Allocation) {
         let flow = input.flow;
         self.stops.clear();
-        self.stops.extend((0..).zip(&flow.blocks).map(|(block, own)| Stop::new(block, block, block, own.frequency)));
+        self.stops.extend(
+            (0..)
+                .zip(&flow.blocks)
+                .map(|(block, own)| Stop::new(block, block, block, own.frequency)),
+        );
         self.targets.clear();
         for (edge, own) in (0..).zip(&flow.edges) {
             let mut target = own.to;
@@ -74,7 +89,10 @@ impl Layout {
                 self.stops[own.to as usize].entering = edge;
             } else {
                 target = self.stops.len() as u32;
-                self.stops.push(Stop { leaving: edge, ..Stop::new(target, NONE, own.from, flow.edge_frequency(edge)) });
+                self.stops.push(Stop {
+                    leaving: edge,
+                    ..Stop::new(target, NONE, own.from, flow.edge_frequency(edge))
+                });
             }
             self.targets.push(target);
         }
@@ -86,8 +104,13 @@ impl Layout {
         self.forward.extend(0..self.stops.len() as u32);
         for block in (1..flow.blocks.len() as u32).rev() {
             let stop = &self.stops[block as usize];
-            let is_empty = allocation.of_block(block).len() == 1 && stop.entering == NONE && stop.leaving == NONE && only_jumps(input, allocation, block);
-            let closes_cycle = || flow.incoming.of(block).iter().any(|&edge| flow.edges[edge as usize].from >= block);
+            let is_empty = allocation.of_block(block).len() == 1
+                && stop.entering == NONE
+                && stop.leaving == NONE
+                && only_jumps(input, allocation, block);
+            let closes_cycle = || {
+                flow.incoming.of(block).iter().any(|&edge| flow.edges[edge as usize].from >= block)
+            };
             if is_empty && !closes_cycle() && !flow.source(function, block).is_address_taken() {
                 self.forward[block as usize] = self.forward[flow.outgoing(block)[0].to as usize];
             }
@@ -100,21 +123,38 @@ impl Layout {
     fn chain(&mut self, input: Input, allocation: &Allocation) {
         let flow = input.flow;
         self.links.clear();
-        for (from, stop) in (0..).zip(&self.stops).filter(|own| self.forward[own.0 as usize] == own.0) {
+        for (from, stop) in
+            (0..).zip(&self.stops).filter(|own| self.forward[own.0 as usize] == own.0)
+        {
             if stop.block == NONE {
-                self.links.push((JUMP_WEIGHT * stop.frequency, stop.frequency, from, self.onward[stop.leaving as usize]));
+                self.links.push((
+                    JUMP_WEIGHT * stop.frequency,
+                    stop.frequency,
+                    from,
+                    self.onward[stop.leaving as usize],
+                ));
             } else if last_kind(input, allocation, from, 0) == Some(InstructionKind::Jump) {
                 let edges = flow.blocks[from as usize].edges.clone();
                 let weight = if edges.len() == 1 { JUMP_WEIGHT } else { 1.0 };
-                self.links.extend(edges.map(|edge| (weight * flow.edge_frequency(edge), flow.edge_frequency(edge), from, self.targets[edge as usize])));
+                self.links.extend(edges.map(|edge| {
+                    (
+                        weight * flow.edge_frequency(edge),
+                        flow.edge_frequency(edge),
+                        from,
+                        self.targets[edge as usize],
+                    )
+                }));
             }
         }
-        self.links.sort_unstable_by_key(|&(weight, _, from, to)| (std::cmp::Reverse(weight.to_bits()), from, to));
+        self.links.sort_unstable_by_key(|&(weight, _, from, to)| {
+            (std::cmp::Reverse(weight.to_bits()), from, to)
+        });
         for &(_, frequency, from, to) in &self.links {
             let (last, first) = (self.stops[from as usize], self.stops[to as usize]);
             if last.next == NONE && first.is_first && to != 0 && last.other_end != to {
                 self.stops[from as usize].next = to;
-                (self.stops[to as usize].is_first, self.stops[to as usize].fallen_into) = (false, frequency);
+                (self.stops[to as usize].is_first, self.stops[to as usize].fallen_into) =
+                    (false, frequency);
                 self.stops[last.other_end as usize].other_end = first.other_end;
                 self.stops[first.other_end as usize].other_end = last.other_end;
             }
@@ -123,9 +163,21 @@ impl Layout {
 
     fn order_chains(&mut self, input: Input) {
         let (flow, stops) = (input.flow, &self.stops);
-        let members = |first: u32| std::iter::successors(Some(first), |&own| Some(stops[own as usize].next).filter(|&next| next != NONE));
-        let firsts = (0..stops.len() as u32).filter(|&own| stops[own as usize].is_first && self.forward[own as usize] == own);
-        let key = |first: u32| (members(first).all(|own| stops[own as usize].frequency < COLD), first != 0, stops[first as usize].near, first);
+        let members = |first: u32| {
+            std::iter::successors(Some(first), |&own| {
+                Some(stops[own as usize].next).filter(|&next| next != NONE)
+            })
+        };
+        let firsts = (0..stops.len() as u32)
+            .filter(|&own| stops[own as usize].is_first && self.forward[own as usize] == own);
+        let key = |first: u32| {
+            (
+                members(first).all(|own| stops[own as usize].frequency < COLD),
+                first != 0,
+                stops[first as usize].near,
+                first,
+            )
+        };
         let mut chains: Vec<_> = firsts.map(key).collect();
         chains.sort_unstable();
         self.order.clear();
@@ -135,19 +187,28 @@ impl Layout {
         for &own in &self.order {
             let stop = &mut self.stops[own as usize];
             let in_loop = flow.blocks[stop.near as usize].in_loop as usize;
-            stop.is_aligned = !std::mem::replace(&mut is_seen[in_loop], true) && stop.frequency >= ALIGNED_TRIPS * stop.fallen_into.max(1.0);
+            stop.is_aligned = !std::mem::replace(&mut is_seen[in_loop], true)
+                && stop.frequency >= ALIGNED_TRIPS * stop.fallen_into.max(1.0);
         }
     }
 }
 
 /// That of the instruction so many steps before a block's last.
 #[inline]
-fn last_kind(input: Input, allocation: &Allocation, block: u32, back: usize) -> Option<InstructionKind> {
-    let &Step::Instruction { id, .. } = allocation.of_block(block).iter().nth_back(back)? else { return None };
+fn last_kind(
+    input: Input,
+    allocation: &Allocation,
+    block: u32,
+    back: usize,
+) -> Option<InstructionKind> {
+    let &Step::Instruction { id, .. } = allocation.of_block(block).iter().nth_back(back)? else {
+        return None;
+    };
     Some(input.function.instruction_at(id as usize).kind())
 }
 
 #[inline]
 fn only_jumps(input: Input, allocation: &Allocation, block: u32) -> bool {
-    last_kind(input, allocation, block, 0) == Some(InstructionKind::Jump) && last_kind(input, allocation, block, 1) != Some(InstructionKind::Branch)
+    last_kind(input, allocation, block, 0) == Some(InstructionKind::Jump)
+        && last_kind(input, allocation, block, 1) != Some(InstructionKind::Branch)
 }

@@ -58,6 +58,9 @@ mod support;
 pub use code::Code;
 pub use compiler::Compiler;
 pub use isa::for_machine_code;
-pub use module::{Constructor, Data, Declaration, Definition, Group, Linkage, Module, Pointer, SymbolId, Visibility};
+pub use module::{
+    Constructor, Data, Declaration, Definition, Group, Linkage, Module, Pointer, SymbolId,
+    Visibility,
+};
 pub use object::ObjectOptions;
 pub use options::{FramePointer, FunctionOptions};

@@ -15,8 +15,15 @@ impl Module {
     pub fn listing(&self) -> String {
         let mut text = String::new();
         for (symbol, _, definition) in self.defined() {
-            if let Definition::Function(code) = definition && !code.lines.is_empty() {
-                _ = writeln!(text, "{}{}:", if text.is_empty() { "" } else { "\n" }, self.name(symbol));
+            if let Definition::Function(code) = definition
+                && !code.lines.is_empty()
+            {
+                _ = writeln!(
+                    text,
+                    "{}{}:",
+                    if text.is_empty() { "" } else { "\n" },
+                    self.name(symbol)
+                );
                 self.list(code, &mut text);
             }
         }
@@ -33,13 +40,21 @@ impl Module {
                     continue;
                 }
                 Line::Instruction { name, parts, origin } => {
-                    let operands: Vec<String> = parts.iter().map(|&part| self.spell(code, part)).collect();
+                    let operands: Vec<String> =
+                        parts.iter().map(|&part| self.spell(code, part)).collect();
                     format!("{:<48} ; {origin}", format!("{name} {}", operands.join(", ")))
                 }
             };
-            for (offset, bytes) in (start..).step_by(BYTES_IN_LINE).zip(code.bytes[start as usize..end].chunks(BYTES_IN_LINE)) {
+            for (offset, bytes) in (start..)
+                .step_by(BYTES_IN_LINE)
+                .zip(code.bytes[start as usize..end].chunks(BYTES_IN_LINE))
+            {
                 let bytes: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
-                let line = format!("{offset:6x}  {bytes:<0$} {1}", 3 * BYTES_IN_LINE, std::mem::take(&mut comment));
+                let line = format!(
+                    "{offset:6x}  {bytes:<0$} {1}",
+                    3 * BYTES_IN_LINE,
+                    std::mem::take(&mut comment)
+                );
                 _ = writeln!(text, "{}", line.trim_end_matches([' ', ';']));
             }
         }
@@ -48,11 +63,17 @@ impl Module {
     fn spell(&self, code: &Code, part: Part) -> String {
         let Some((destination, offset)) = part.address() else {
             let name = part.register().map(|own| self.subtarget.target().register_name(own));
-            return if part.is_number() { part.value().to_string() } else { name.unwrap_or("_").to_owned() };
+            return if part.is_number() {
+                part.value().to_string()
+            } else {
+                name.unwrap_or("_").to_owned()
+            };
         };
         let name = match destination {
             Destination::Symbol(Symbol::Global(id)) => self.name(SymbolId(id)),
-            Destination::Symbol(Symbol::Library(index)) => code.library_functions[index as usize].escape_debug().to_string(),
+            Destination::Symbol(Symbol::Library(index)) => {
+                code.library_functions[index as usize].escape_debug().to_string()
+            }
             Destination::Symbol(Symbol::Constant(index)) => format!(".constant{index}"),
             Destination::Symbol(Symbol::JumpTable(index)) => format!(".table{index}"),
             Destination::Block(label) => format!(".L{label}"),

@@ -195,7 +195,12 @@ impl SymbolId {
 impl Module {
     /// An empty one. The features of the subtarget are those that hold for all of it.
     pub fn new(subtarget: Subtarget) -> Module {
-        Module { subtarget, declarations: Vec::new(), definitions: Vec::new(), constructors: Vec::new() }
+        Module {
+            subtarget,
+            declarations: Vec::new(),
+            definitions: Vec::new(),
+            constructors: Vec::new(),
+        }
     }
 
     /// Adds a symbol. Unless it gets a definition, another module must have one.
@@ -210,7 +215,9 @@ impl Module {
         match (self.definitions.get(symbol.index()), &definition) {
             (None, _) => Err(misuse("the symbol is not of this module")),
             (Some(Some(_)), _) => Err(misuse(format!("`{}` is defined twice", self.name(symbol)))),
-            (_, Definition::Function(code)) if !std::ptr::eq(code.subtarget.target(), self.subtarget.target()) => {
+            (_, Definition::Function(code))
+                if !std::ptr::eq(code.subtarget.target(), self.subtarget.target()) =>
+            {
                 Err(misuse(format!("`{}` is compiled for another target", self.name(symbol))))
             }
             _ => {
@@ -227,7 +234,9 @@ impl Module {
 
     /// For messages.
     pub(crate) fn name(&self, symbol: SymbolId) -> String {
-        self.declarations.get(symbol.index()).map_or_else(|| format!("#{}", symbol.0), |own| own.name.escape_ascii().to_string())
+        self.declarations
+            .get(symbol.index())
+            .map_or_else(|| format!("#{}", symbol.0), |own| own.name.escape_ascii().to_string())
     }
 
     /// Puts a symbol's name before an error, and makes its number the location.
@@ -237,6 +246,8 @@ impl Module {
 
     pub(crate) fn defined(&self) -> impl Iterator<Item = (SymbolId, &Declaration, &Definition)> {
         let all = (0..).map(SymbolId).zip(self.declarations.iter().zip(&self.definitions));
-        all.filter_map(|(symbol, (declaration, definition))| Some((symbol, declaration, definition.as_ref()?)))
+        all.filter_map(|(symbol, (declaration, definition))| {
+            Some((symbol, declaration, definition.as_ref()?))
+        })
     }
 }

@@ -98,7 +98,10 @@ impl Registers {
         }
         let has_few_conventions = tables.conventions.len() <= Cells::BITS as usize - MAX_CELLS;
         if !has_few_conventions || own.find_cells(tables).is_none() {
-            return Err(unsupported(format!("{} has too many registers or conventions to allocate", target.name())));
+            return Err(unsupported(format!(
+                "{} has too many registers or conventions to allocate",
+                target.name()
+            )));
         }
         own.find_roles(subtarget, tables);
         own.classes = target.classes().map(|class| own.class_facts(tables, class)).collect();
@@ -106,38 +109,59 @@ impl Registers {
     }
 
     fn find_cells(&mut self, tables: &Tables) -> Option<()> {
-        let mut narrow_first: Vec<Register> = self.target.registers().filter(|&it| self.bits(it) > 0).collect();
+        let mut narrow_first: Vec<Register> =
+            self.target.registers().filter(|&it| self.bits(it) > 0).collect();
         narrow_first.sort_by_key(|&register| self.bits(register));
         let all = tables.physical.parts;
         let parts_of = |whole: Register| {
             let rows = all[all.partition_point(|row| row[0] < whole.0)..].iter();
-            rows.take_while(move |row| row[0] == whole.0).map(|row| (row[1] as u32, Register(row[3])))
+            rows.take_while(move |row| row[0] == whole.0)
+                .map(|row| (row[1] as u32, Register(row[3])))
         };
         let mut count = 0;
         for &register in &narrow_first {
-            let mut cells = parts_of(register).fold(0, |cells, (_, part)| cells | self.cells_of(part));
+            let mut cells =
+                parts_of(register).fold(0, |cells, (_, part)| cells | self.cells_of(part));
             if cells == 0 {
                 (count < MAX_CELLS).then_some(())?;
                 cells = 1 << count;
                 count += 1;
             }
             let next = self.sites.len() as Site;
-            let site = *self.site_numbers.entry(cells).or_insert(if cells.is_power_of_two() { cells.trailing_zeros() as Site } else { next });
+            let site = *self.site_numbers.entry(cells).or_insert(if cells.is_power_of_two() {
+                cells.trailing_zeros() as Site
+            } else {
+                next
+            });
             self.sites.extend((site == next).then_some(cells));
             let facts = &mut self.registers[register.index()];
             (facts.site, facts.cells) = (site, cells);
         }
         let mut starts = vec![0; self.registers.len()];
-        for &whole in narrow_first.iter().rev().filter(|&&whole| self.cells_of(whole).is_power_of_two()) {
-            parts_of(whole).for_each(|(start, part)| starts[part.index()] = starts[whole.index()] + start);
+        for &whole in
+            narrow_first.iter().rev().filter(|&&whole| self.cells_of(whole).is_power_of_two())
+        {
+            parts_of(whole)
+                .for_each(|(start, part)| starts[part.index()] = starts[whole.index()] + start);
         }
         for &register in &narrow_first {
-            let (site, bits, mut stretches) = (self.site(register), self.bits(register), SmallVec::<[Stretch; 1]>::new());
+            let (site, bits, mut stretches) =
+                (self.site(register), self.bits(register), SmallVec::<[Stretch; 1]>::new());
             if (site as usize) < MAX_CELLS {
-                stretches.push(Stretch { cell: site as u8, register, start: 0, bits, start_in_cell: starts[register.index()] });
+                stretches.push(Stretch {
+                    cell: site as u8,
+                    register,
+                    start: 0,
+                    bits,
+                    start_in_cell: starts[register.index()],
+                });
             } else {
                 for (start, part) in parts_of(register) {
-                    stretches.extend(self.stretches(part).iter().map(|own| Stretch { start: start + own.start, ..*own }));
+                    stretches.extend(
+                        self.stretches(part)
+                            .iter()
+                            .map(|own| Stretch { start: start + own.start, ..*own }),
+                    );
                 }
                 stretches.sort_by_key(|own| (own.cell, std::cmp::Reverse(own.bits)));
                 stretches.dedup_by_key(|own| own.cell);
@@ -157,28 +181,41 @@ impl Registers {
                 self.registers[register.index()].is_flags = true;
             }
         }
-        let lists = tables.physical.reserved.iter().filter(|list| subtarget.feature_set().contains(list.0));
-        self.reserved = lists.flat_map(|list| list.1).fold(0, |cells, &own| cells | self.cells_of(Register(own)));
+        let lists =
+            tables.physical.reserved.iter().filter(|list| subtarget.feature_set().contains(list.0));
+        self.reserved = lists
+            .flat_map(|list| list.1)
+            .fold(0, |cells, &own| cells | self.cells_of(Register(own)));
     }
 
     fn class_facts(&self, tables: &Tables, class: Class) -> ClassFacts {
         let (target, registers) = (self.target, self.target.class_registers(class));
         let mut at = vec![None; self.sites.len()];
         registers.iter().for_each(|&register| at[self.site(register) as usize] = Some(register));
-        let mut usable: Vec<Register> = registers.iter().copied().filter(|&it| self.cells_of(it) & self.reserved == 0).collect();
+        let mut usable: Vec<Register> = registers
+            .iter()
+            .copied()
+            .filter(|&it| self.cells_of(it) & self.reserved == 0)
+            .collect();
         // A tuple is as good as its worst member.
         let listed = tables.physical.order;
         usable.sort_by_cached_key(|&own| {
-            listed.iter().rposition(|&other| self.cells_of(Register(other)) & self.cells_of(own) != 0).unwrap_or(listed.len())
+            listed
+                .iter()
+                .rposition(|&other| self.cells_of(Register(other)) & self.cells_of(own) != 0)
+                .unwrap_or(listed.len())
         });
         let bits = target.class_bits(class);
         let preserved = tables.conventions.iter().map(|convention| {
             let mut kept_bits = [0; MAX_CELLS];
             for stretch in convention.preserved.iter().flat_map(|&kept| self.stretches(kept)) {
-                kept_bits[stretch.cell as usize] = stretch.bits.max(kept_bits[stretch.cell as usize]);
+                kept_bits[stretch.cell as usize] =
+                    stretch.bits.max(kept_bits[stretch.cell as usize]);
             }
             let stretches = usable.iter().flat_map(|&register| self.stretches(register));
-            stretches.filter(|own| own.bits.min(bits) <= kept_bits[own.cell as usize]).fold(0, |cells, own| cells | 1 << own.cell)
+            stretches
+                .filter(|own| own.bits.min(bits) <= kept_bits[own.cell as usize])
+                .fold(0, |cells, own| cells | 1 << own.cell)
         });
         ClassFacts {
             bits,
@@ -245,11 +282,17 @@ impl Registers {
 
     /// A register at a site for a value of this width.
     pub fn of_width(&self, bits: u32, site: Site) -> Option<Register> {
-        self.classes.iter().filter(|class| class.bits == bits).find_map(|class| *class.at.get(site as usize)?)
+        self.classes
+            .iter()
+            .filter(|class| class.bits == bits)
+            .find_map(|class| *class.at.get(site as usize)?)
     }
 
     fn site_of_bits(&self, whole: Register, bits: &Range<u32>) -> Option<Site> {
-        let inside = self.stretches(whole).iter().filter(|own| own.start < bits.end && bits.start < own.start + own.bits);
+        let inside = self
+            .stretches(whole)
+            .iter()
+            .filter(|own| own.start < bits.end && bits.start < own.start + own.bits);
         self.site_numbers.get(&inside.fold(0, |cells, own| cells | 1 << own.cell)).copied()
     }
 
@@ -261,12 +304,14 @@ impl Registers {
     /// The register that is a part of one of a class.
     pub fn part(&self, class: Class, site: Site, subreg: Subreg) -> Option<Register> {
         let (whole, bits) = (self.at(class, site)?, self.target.subreg_bits(subreg));
-        self.at(self.target.subreg_class(class, subreg)?, self.site_of_bits(whole, &bits)?).or_else(|| self.member(whole, bits))
+        self.at(self.target.subreg_class(class, subreg)?, self.site_of_bits(whole, &bits)?)
+            .or_else(|| self.member(whole, bits))
     }
 
     /// The cells in which values of a class outlive all the calls that are marked in `marks`.
     #[inline]
     pub fn surviving(&self, class: Class, marks: Cells) -> Cells {
-        each_cell(marks >> MAX_CELLS).fold(!0, |cells, convention| cells & self.class(class).preserved[convention])
+        each_cell(marks >> MAX_CELLS)
+            .fold(!0, |cells, convention| cells & self.class(class).preserved[convention])
     }
 }

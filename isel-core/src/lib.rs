@@ -98,10 +98,10 @@ pub mod __private {
     pub use crate::target::tables::*;
     pub use isel_ops::Features;
     pub use isel_ops::convention::{Duty, Switches};
+    pub use isel_ops::describe::Steps;
     pub use isel_ops::device;
     pub use isel_ops::instruction::{InstructionKind, Writing};
     pub use isel_ops::jump_table::{JumpTables, TableEntry};
-    pub use isel_ops::describe::Steps;
     pub use isel_ops::native::{BitField, FixupInfo, Formula, Step as FrameStep};
     pub use isel_ops::platform::{Entry, Platform, Stance, Topic, stance};
     pub use isel_ops::signature::{self, Attributes, Effect, Kind, Relation, Slot};

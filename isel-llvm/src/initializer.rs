@@ -67,12 +67,21 @@ impl<'i, 't> Initializer<'i, 't> {
                 self.write(&unescape(Lexer::new(self.module.text, at).string()?), offset)
             }
             Some(&Constant::ForeignFloat(at)) => {
-                let digits = Lexer::new(self.module.text, at).literal().strip_prefix(b"0xR").and_then(|own| str::from_utf8(own).ok());
+                let digits = Lexer::new(self.module.text, at)
+                    .literal()
+                    .strip_prefix(b"0xR")
+                    .and_then(|own| str::from_utf8(own).ok());
                 let bits = digits.and_then(|own| u16::from_str_radix(own, 16).ok());
-                self.number(operand.ty, &[bits.ok_or_else(|| self.unsupported("this form of a float"))? as u64], false, offset)
+                self.number(
+                    operand.ty,
+                    &[bits.ok_or_else(|| self.unsupported("this form of a float"))? as u64],
+                    false,
+                    offset,
+                )
             }
             Some(Constant::Aggregate(lanes))
-                if let Some(&Shape::Vector(Ty::Scalar(lane), _)) = self.types.shape(operand.ty) && !lane.bits().is_multiple_of(8) =>
+                if let Some(&Shape::Vector(Ty::Scalar(lane), _)) = self.types.shape(operand.ty)
+                    && !lane.bits().is_multiple_of(8) =>
             {
                 self.pack(&self.body.constant_operands[span(lanes)], lane.bits() as usize, offset)
             }
@@ -103,13 +112,19 @@ impl<'i, 't> Initializer<'i, 't> {
 
     /// Lanes that are not whole bytes lie as in one wide integer.
     fn pack(&mut self, lanes: &[Operand], bits: usize, offset: u64) -> Result<()> {
-        let (mut bytes, is_big_endian) = (vec![0; (lanes.len() * bits).div_ceil(8)], self.module.target().is_big_endian());
+        let (mut bytes, is_big_endian) =
+            (vec![0; (lanes.len() * bits).div_ceil(8)], self.module.target().is_big_endian());
         for (index, lane) in lanes.iter().enumerate() {
-            let Some(Sum { offset: value, .. }) = Some(self.address(lane)?).filter(|own| own.symbols.is_empty()) else {
+            let Some(Sum { offset: value, .. }) =
+                Some(self.address(lane)?).filter(|own| own.symbols.is_empty())
+            else {
                 return Err(self.unsupported("an address in a lane that is not whole bytes"));
             };
             let start = bits * if is_big_endian { lanes.len() - 1 - index } else { index };
-            (0..bits).for_each(|bit| bytes[(start + bit) / 8] |= ((value >> bit.min(63) & 1) as u8) << ((start + bit) % 8));
+            (0..bits).for_each(|bit| {
+                bytes[(start + bit) / 8] |=
+                    ((value >> bit.min(63) & 1) as u8) << ((start + bit) % 8)
+            });
         }
         if is_big_endian {
             bytes.reverse();
@@ -119,7 +134,8 @@ impl<'i, 't> Initializer<'i, 't> {
 
     fn number(&mut self, ty: Ty, words: &[u64], is_negative: bool, offset: u64) -> Result<()> {
         let bits = self.bits(ty)? as usize;
-        let mut bytes: SmallVec<[u8; 16]> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let mut bytes: SmallVec<[u8; 16]> =
+            words.iter().flat_map(|word| word.to_le_bytes()).collect();
         bytes.resize(bits.div_ceil(8), if is_negative { u8::MAX } else { 0 });
         bytes[(bits - 1) / 8] &= u8::MAX >> (bits.wrapping_neg() % 8);
         if self.module.target().is_big_endian() {
@@ -146,7 +162,9 @@ impl<'i, 't> Initializer<'i, 't> {
             Source::Int(offset) => return Ok(Sum { offset, ..Sum::default() }),
             Source::Global(id) => {
                 let placed = self.module.contents.symbols[id as usize].address;
-                return placed.map_or(of(id), |address| Ok(Sum { offset: address as i64, ..Sum::default() }));
+                return placed.map_or(of(id), |address| {
+                    Ok(Sum { offset: address as i64, ..Sum::default() })
+                });
             }
             Source::BlockAddress(index) => {
                 return of(self.module.contents.symbols.len() as u32 + index);

@@ -184,7 +184,9 @@ pub fn judge_honoured(
 pub fn is_left_to_llc(target: &Target, topic: Topic, key: &str, value: &str) -> bool {
     // A name may also turn a feature on, so the first entry that has it is not all.
     let own = Tables::of(target).platform.map_or(&[][..], |platform| platform.entries);
-    let is_listed = own.chunks(1).any(|entry| entry[0].stance == Stance::LeftToLlc && stance(entry, topic, key, value).is_some());
+    let is_listed = own.chunks(1).any(|entry| {
+        entry[0].stance == Stance::LeftToLlc && stance(entry, topic, key, value).is_some()
+    });
     let is_off = value == "false" || (topic == Flags && value == "0");
     !is_off && (is_listed || stance(FOR_ALL_TARGETS, topic, key, value) == Some(Stance::LeftToLlc))
 }

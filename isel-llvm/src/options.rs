@@ -155,7 +155,8 @@ impl Machine {
     pub fn feature_left_to_llc(&self, attributes: &FunctionAttributes) -> Option<String> {
         let (features, mut seen) = (self.cpu_and_features(attributes).1, FxHashSet::default());
         let mut last_words = switches(&features).rev().filter(|(name, _)| seen.insert(*name));
-        let (name, on) = last_words.find(|&(name, on)| is_left_to_llc(self.target, Topic::Features, name, sign(on)))?;
+        let (name, on) = last_words
+            .find(|&(name, on)| is_left_to_llc(self.target, Topic::Features, name, sign(on)))?;
         Some(format!("{}{name}", sign(on)))
     }
 

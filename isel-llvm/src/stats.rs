@@ -37,7 +37,8 @@ impl Phase {
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
-        ["scan", "parse", "build", "analyze", "match", "emit", "verify", "compile", "write"][self as usize]
+        ["scan", "parse", "build", "analyze", "match", "emit", "verify", "compile", "write"]
+            [self as usize]
     }
 }
 

@@ -5,6 +5,7 @@ use isel_core::Target;
 include!("support/toy.rs");
 include!("support/doubling.rs");
 include!("support/complete.rs");
+include!("support/encoded.rs");
 
 /// A test that these items compile with the sets before them, and that each rule is in the matcher.
 macro_rules! compiles {
@@ -202,4 +203,16 @@ compiles! { #[under_construction] machine_model after toy:
         slot 4;
         slot 4;
     }
+}
+
+compiles! { #[under_construction] encodings_that_just_fit after encoded:
+    imm Nibble: i32 in 0..=7;
+    format Three(d, a, b) -> u16 = [0b1111111, d: 3, a: 3, b: 3];
+    inst ADDI(a: gpr, c: Nibble) -> gpr means add(a, c) encodes Two(5, d, a, c);
+    inst ADD(a: gpr, b: gpr, _mode: Small = 0) -> gpr means add(a, b) encodes Three(d, a, b);
+    inst DOUBLE(x: gpr) -> gpr means shl(x, 1) encodes [MOVE(d, x), ADD(d, d, d)];
+    inst JUMP(to: label) means br(to) encodes Two(6, 0, 0, near(to));
+    // No rule selects it.
+    inst SUB(a: gpr, b: gpr) -> gpr means sub(a, b);
+    rule sum: add(a, b) => ADD(a, b);
 }

@@ -156,7 +156,8 @@ mod tests {
 
     #[test]
     fn a_rounded_part_makes_up_for_the_sign_of_the_rest() {
-        let pair = fixup(Formula::Relative, &const { [field(0, 12, 32, false), field(12, 20, 0, true)] });
+        let pair =
+            fixup(Formula::Relative, &const { [field(0, 12, 32, false), field(12, 20, 0, true)] });
         assert_eq!(pair.place(0x1800), Some(0x800 << 32 | 2));
         assert_eq!(pair.place(0x7fff_f800), None);
     }

@@ -23,7 +23,9 @@ fn main() -> Result<()> {
         for program in real::measured(machine)?.iter().filter(|own| is_wanted(&own.name, &programs))
         {
             let counts = Counts::measure(machine, program)?;
-            let native = counts.native.map_or("|".into(), |own| format!("{own} | {:.3}", own as f64 / counts.llc as f64));
+            let native = counts
+                .native
+                .map_or("|".into(), |own| format!("{own} | {:.3}", own as f64 / counts.llc as f64));
             println!(
                 "| {} | {} | {} | {:.1}% | {} | {:.3} | {} | {:.3} | {native} |",
                 machine.name,

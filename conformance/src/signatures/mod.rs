@@ -126,7 +126,12 @@ impl Abi {
 
     /// Signatures that cannot be built together are tried in halves, to find the first at fault.
     fn faults(&self, signatures: &[Signature], backend: Backend) -> Vec<String> {
-        let name = format!("{}{}-{}", backend.prefix(), signatures[0].seed, signatures[signatures.len() - 1].seed);
+        let name = format!(
+            "{}{}-{}",
+            backend.prefix(),
+            signatures[0].seed,
+            signatures[signatures.len() - 1].seed
+        );
         let together = Batch::new(self, &name, signatures).and_then(|batch| {
             let mut faults = batch.faults(CLANG_ALONE)?;
             for pairing in both_ways(backend).into_iter().filter(|_| backend != Backend::Llc) {

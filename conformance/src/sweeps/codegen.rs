@@ -85,8 +85,9 @@ impl Suite {
         let listed = sample(files.clone(), SAMPLE);
         let (names, _) = chosen(files, extent, SAMPLE);
         let title = format!("codegen/{}{}", backend.prefix(), self.name);
-        let mut outcomes =
-            sweep(&title, &names, |name, folder| self.judge(backend, &read(&root.join(name))?, folder))?;
+        let mut outcomes = sweep(&title, &names, |name, folder| {
+            self.judge(backend, &read(&root.join(name))?, folder)
+        })?;
         outcomes.retain(|name, _| listed.contains(name));
         match outcomes.len() {
             0 if !names.is_empty() => Ok(()),
@@ -139,7 +140,8 @@ impl Suite {
             }
         }
         if backend == Backend::Native {
-            return Ok(compile(folder, &["--cpu", self.cpu])?.map_or_else(Verdict::Refused, |_| Verdict::Passed));
+            return Ok(compile(folder, &["--cpu", self.cpu])?
+                .map_or_else(Verdict::Refused, |_| Verdict::Passed));
         }
         let mir = match select(folder, &["--cpu", self.cpu])? {
             Ok(mir) => mir,

@@ -7,7 +7,9 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files_below;
-use super::step::{Attempt, MIR, OBJECT, PROGRAM_LIMIT, attempt, attempt_within, compile, in_time, select};
+use super::step::{
+    Attempt, MIR, OBJECT, PROGRAM_LIMIT, attempt, attempt_within, compile, in_time, select,
+};
 use crate::backend::Backend;
 use crate::cache::{read, remembered};
 use crate::cargo::own;
@@ -90,7 +92,12 @@ impl<'m> Runner<'m> {
         assembler.args(machine.llc_flags.iter().chain(llc_flags).filter(names_machine));
         assembler.args(["-filetype=obj", &assembly, "-o", &object]);
         let mut emulator = machine.launcher()?;
-        let rest = (llvm_version()?, machine.linker_flags, spell(emulator.arg(format!("./{stem}"))), self.support);
+        let rest = (
+            llvm_version()?,
+            machine.linker_flags,
+            spell(emulator.arg(format!("./{stem}"))),
+            self.support,
+        );
         in_time(remembered("ran", (&rest, spell(&llc), text), || {
             for step in [&llc].into_iter().chain(is_assembly.then_some(&assembler)) {
                 if let Err(complaint) = attempt(step, folder)? {
@@ -98,13 +105,21 @@ impl<'m> Runner<'m> {
                 }
             }
             // Other Machine IR often gives the same object.
-            remembered("ran", (&rest, read(&folder.join(&object))?), || self.link_and_run(&object, folder))
+            remembered("ran", (&rest, read(&folder.join(&object))?), || {
+                self.link_and_run(&object, folder)
+            })
         }))
     }
 
     /// The same, for [`IR`](super::step::IR) on one of the ways through `isel`. The outer failure is its refusal.
-    pub fn run_through(&self, backend: Backend, llc_flags: &[&str], folder: &Path) -> Result<Attempt<Attempt<String>>> {
-        let made = if backend == Backend::Native { compile(folder, &[])? } else { select(folder, &[])? };
+    pub fn run_through(
+        &self,
+        backend: Backend,
+        llc_flags: &[&str],
+        folder: &Path,
+    ) -> Result<Attempt<Attempt<String>>> {
+        let made =
+            if backend == Backend::Native { compile(folder, &[])? } else { select(folder, &[])? };
         Ok(match made {
             Ok(_) if backend == Backend::Native => Ok(in_time(self.link_and_run(OBJECT, folder))?),
             Ok(mir) => Ok(self.run(MIR, &mir, llc_flags, folder)?),

@@ -53,7 +53,13 @@ pub fn run(machine: &Machine, level: Level, backend: Backend, extent: Extent) ->
     exact::require(&title, extent, &outcomes)
 }
 
-fn judge(runner: &Runner, level: Level, backend: Backend, ir: &str, folder: &Path) -> Result<Verdict> {
+fn judge(
+    runner: &Runner,
+    level: Level,
+    backend: Backend,
+    ir: &str,
+    folder: &Path,
+) -> Result<Verdict> {
     fs::write(folder.join(IR), ir)?;
     let level = format!("-{level:?}");
     let flags = [&level, "-relocation-model=static", "-filetype=obj"];

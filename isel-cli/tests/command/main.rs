@@ -1,5 +1,6 @@
 //! The `isel` command, run as a user runs it.
 
+mod compile;
 mod coverage;
 mod dag;
 mod errors;

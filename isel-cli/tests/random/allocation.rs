@@ -28,12 +28,16 @@ impl Generator<'_> {
     }
 
     fn operand(&mut self, ty: &str) -> String {
-        let alike: Vec<_> = self.variables.iter().filter(|own| own.0 == ty).map(|own| own.1.clone()).collect();
+        let alike: Vec<_> =
+            self.variables.iter().filter(|own| own.0 == ty).map(|own| own.1.clone()).collect();
         match self.random.u32(0..12) {
             0 if ty.starts_with('i') => self.random.i8(..).to_string(),
             0 => "zeroinitializer".into(),
             1 if self.random.u32(0..4) == 0 => "undef".into(),
-            _ => self.random.choice(alike).unwrap_or_else(|| self.value(format!("load volatile {ty}, ptr %p"))),
+            _ => self
+                .random
+                .choice(alike)
+                .unwrap_or_else(|| self.value(format!("load volatile {ty}, ptr %p"))),
         }
     }
 
@@ -46,12 +50,21 @@ impl Generator<'_> {
         let variable = self.random.usize(..self.variables.len());
         let ty = self.variables[variable].0;
         let (a, b, is_integer) = (self.operand(ty), self.operand(ty), ty.starts_with('i'));
-        let operations: &[_] = if is_integer { &["add", "sub", "mul", "xor", "shl", "udiv"] } else if ty.starts_with('<') { &["add", "sub", "xor"] } else { &["fadd", "fsub", "fmul"] };
+        let operations: &[_] = if is_integer {
+            &["add", "sub", "mul", "xor", "shl", "udiv"]
+        } else if ty.starts_with('<') {
+            &["add", "sub", "xor"]
+        } else {
+            &["fadd", "fsub", "fmul"]
+        };
         let instruction = match self.random.u32(0..12) {
             0 | 1 => return self.variables[variable].1 = a,
             2 => {
-                let types: Vec<_> = (0..self.random.usize(0..10)).map(|_| TYPES[self.random.usize(..TYPES.len())]).collect();
-                let arguments: Vec<_> = types.into_iter().map(|ty| format!("{ty} {}", self.operand(ty))).collect();
+                let types: Vec<_> = (0..self.random.usize(0..10))
+                    .map(|_| TYPES[self.random.usize(..TYPES.len())])
+                    .collect();
+                let arguments: Vec<_> =
+                    types.into_iter().map(|ty| format!("{ty} {}", self.operand(ty))).collect();
                 format!("call {ty} @g({})", arguments.join(", "))
             }
             3 => format!("select i1 {}, {ty} {a}, {ty} {b}", self.condition()),
@@ -60,10 +73,21 @@ impl Generator<'_> {
             4 if ty == "double" => format!("fpext float {} to double", self.operand("float")),
             5 if ty == "i32" => format!("atomicrmw nand ptr %p, i32 {a} monotonic"),
             5 if ty == "i64" => format!("bitcast double {} to i64", self.operand("double")),
-            4 if ty.starts_with('<') => format!("insertelement {ty} {a}, i32 {}, i32 {}", self.operand("i32"), self.random.u32(0..4)),
+            4 if ty.starts_with('<') => format!(
+                "insertelement {ty} {a}, i32 {}, i32 {}",
+                self.operand("i32"),
+                self.random.u32(0..4)
+            ),
             5..=7 if ty.starts_with('<') && self.has_tuples => {
-                _ = writeln!(self.text, "  call void @llvm.aarch64.neon.st3.v4i32.p0({ty} {a}, {ty} {b}, {ty} {a}, ptr %p)");
-                format!("extractvalue {PAIR} {}, {}", self.value(format!("call {PAIR} @llvm.aarch64.neon.ld2.v4i32.p0(ptr %p)")), self.random.u32(0..2))
+                _ = writeln!(
+                    self.text,
+                    "  call void @llvm.aarch64.neon.st3.v4i32.p0({ty} {a}, {ty} {b}, {ty} {a}, ptr %p)"
+                );
+                format!(
+                    "extractvalue {PAIR} {}, {}",
+                    self.value(format!("call {PAIR} @llvm.aarch64.neon.ld2.v4i32.p0(ptr %p)")),
+                    self.random.u32(0..2)
+                )
             }
             _ => format!("{} {ty} {a}, {b}", operations[self.random.usize(..operations.len())]),
         };
@@ -71,32 +95,64 @@ impl Generator<'_> {
     }
 
     fn function(&mut self, name: usize) -> String {
-        let types: Vec<_> = (0..self.random.usize(2..20)).map(|_| TYPES[self.random.usize(..TYPES.len())]).collect();
+        let types: Vec<_> = (0..self.random.usize(2..20))
+            .map(|_| TYPES[self.random.usize(..TYPES.len())])
+            .collect();
         let (count, mut bodies) = (self.random.usize(1..9), Vec::new());
-        let named = |block: usize| (0..).zip(&types).map(|(index, &ty)| (ty, format!("%x{block}.{index}"))).collect::<Vec<_>>();
+        let named = |block: usize| {
+            (0..)
+                .zip(&types)
+                .map(|(index, &ty)| (ty, format!("%x{block}.{index}")))
+                .collect::<Vec<_>>()
+        };
         let mut incoming = vec![Vec::new(); count + 2];
         for block in 0..=count {
             self.variables = named(block);
             (0..self.random.usize(0..7)).for_each(|_| self.statement());
-            let others: Vec<_> = (0..[0, 1, 1, 1, 8][self.random.usize(..5)]).map(|_| self.random.usize(1..=count + 1)).collect();
+            let others: Vec<_> = (0..[0, 1, 1, 1, 8][self.random.usize(..5)])
+                .map(|_| self.random.usize(1..=count + 1))
+                .collect();
             let last = match others[..] {
                 [] => format!("br label %b{}", block + 1),
-                [other] => format!("br i1 {}, label %b{other}, label %b{}", self.condition(), block + 1),
+                [other] => {
+                    format!("br i1 {}, label %b{other}, label %b{}", self.condition(), block + 1)
+                }
                 _ => {
-                    let cases: String = others.iter().enumerate().map(|(case, to)| format!(" i32 {case}, label %b{to}")).collect();
-                    format!("switch i32 {}, label %b{} [{cases} ]", self.value("load volatile i32, ptr %p".into()), block + 1)
+                    let cases: String = others
+                        .iter()
+                        .enumerate()
+                        .map(|(case, to)| format!(" i32 {case}, label %b{to}"))
+                        .collect();
+                    format!(
+                        "switch i32 {}, label %b{} [{cases} ]",
+                        self.value("load volatile i32, ptr %p".into()),
+                        block + 1
+                    )
                 }
             };
-            others.into_iter().chain([block + 1]).for_each(|to| incoming[to].push((block, self.variables.clone())));
+            others
+                .into_iter()
+                .chain([block + 1])
+                .for_each(|to| incoming[to].push((block, self.variables.clone())));
             bodies.push(std::mem::take(&mut self.text) + "  " + &last);
         }
-        bodies.push(named(count + 1).iter().map(|(ty, value)| format!("  store volatile {ty} {value}, ptr %p\n")).collect::<String>() + "  ret void");
-        let parameters: String = named(0).iter().map(|(ty, value)| format!(", {ty} {value}")).collect();
+        bodies.push(
+            named(count + 1)
+                .iter()
+                .map(|(ty, value)| format!("  store volatile {ty} {value}, ptr %p\n"))
+                .collect::<String>()
+                + "  ret void",
+        );
+        let parameters: String =
+            named(0).iter().map(|(ty, value)| format!(", {ty} {value}")).collect();
         let mut text = format!("define void @f{name}(ptr %p{parameters}) {{\n");
         for (block, body) in bodies.iter().enumerate() {
             _ = writeln!(text, "b{block}:");
             for (index, (ty, phi)) in named(block).iter().enumerate().filter(|_| block > 0) {
-                let inputs: Vec<_> = incoming[block].iter().map(|(from, values)| format!("[{}, %b{from}]", values[index].1)).collect();
+                let inputs: Vec<_> = incoming[block]
+                    .iter()
+                    .map(|(from, values)| format!("[{}, %b{from}]", values[index].1))
+                    .collect();
                 _ = writeln!(text, "  {phi} = phi {ty} {}", inputs.join(", "));
             }
             _ = writeln!(text, "{body}");
@@ -109,19 +165,37 @@ impl Generator<'_> {
 fn check(target: &'static Target, cpu: &str, kept: &str) {
     let mut random = Rng::with_seed(std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
     let has_tuples = target.name() == "aarch64";
-    let mut generator = Generator { random: &mut random, has_tuples, text: String::new(), names: 0, variables: Vec::new() };
+    let mut generator = Generator {
+        random: &mut random,
+        has_tuples,
+        text: String::new(),
+        names: 0,
+        variables: Vec::new(),
+    };
     let functions: Vec<String> = (0..FUNCTIONS).map(|name| generator.function(name)).collect();
     let mut text = functions.concat() + "declare void @g()\n";
     if has_tuples {
-        text += &format!("declare {PAIR} @llvm.aarch64.neon.ld2.v4i32.p0(ptr)\ndeclare void @llvm.aarch64.neon.st3.v4i32.p0(<4 x i32>, <4 x i32>, <4 x i32>, ptr)\n");
+        text += &format!(
+            "declare {PAIR} @llvm.aarch64.neon.ld2.v4i32.p0(ptr)\ndeclare void @llvm.aarch64.neon.st3.v4i32.p0(<4 x i32>, <4 x i32>, <4 x i32>, ptr)\n"
+        );
     }
-    let kept: Vec<Register> = kept.split(' ').map(|name| target.register(name).unwrap_or_else(|| panic!("no {name}"))).collect();
-    let reserved: Vec<Register> = target.registers().filter(|&own| !kept.iter().any(|&other| target.registers_overlap(own, other))).collect();
-    let (mut options, mut compiler, mut functions) = (Options::default(), Compiler::new(), functions.iter());
+    let kept: Vec<Register> = kept
+        .split(' ')
+        .map(|name| target.register(name).unwrap_or_else(|| panic!("no {name}")))
+        .collect();
+    let reserved: Vec<Register> = target
+        .registers()
+        .filter(|&own| !kept.iter().any(|&other| target.registers_overlap(own, other)))
+        .collect();
+    let (mut options, mut compiler, mut functions) =
+        (Options::default(), Compiler::new(), functions.iter());
     (options.target, options.cpu) = (Some(target.name().into()), Some(cpu.into()));
     let module = Module::scan(text.as_bytes(), &[target], &options).unwrap();
     let visited = module.for_each_function(|selected| {
-        let (outcome, text) = (compiler.check_allocation(selected.machine_function(), &reserved), functions.next().unwrap());
+        let (outcome, text) = (
+            compiler.check_allocation(selected.machine_function(), &reserved),
+            functions.next().unwrap(),
+        );
         outcome.unwrap_or_else(|error| panic!("{error}\n{text}"));
     });
     visited.unwrap();

@@ -20,7 +20,11 @@ pub enum NodeKind {
     /// Moves that happen at once.
     Moves,
     /// A run of the function's instructions. Only terminators come several at once, or none.
-    Instructions { first: u32, count: u16, is_swapped: bool },
+    Instructions {
+        first: u32,
+        count: u16,
+        is_swapped: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -112,7 +116,16 @@ impl Body {
         self.pending_moves.clear();
         self.pending_phis.clear();
         self.written = 0;
-        let mut reader = Reader { input, values, body: self, block: 0, waiting: SmallVec::new(), writers: [(0, NONE); MAX_CELLS], early: Vec::new(), extracting: NONE };
+        let mut reader = Reader {
+            input,
+            values,
+            body: self,
+            block: 0,
+            waiting: SmallVec::new(),
+            writers: [(0, NONE); MAX_CELLS],
+            early: Vec::new(),
+            extracting: NONE,
+        };
         let entered = reader.read_phis();
         let mut entered = &entered[..];
         for block in 0..input.flow.blocks.len() as u32 {
@@ -158,15 +171,22 @@ struct Reader<'a> {
 
 fn is_computed_jump(input: Input, block: u32) -> bool {
     let instructions = || input.flow.source(input.function, block).instructions();
-    let is_table = |operand: &Operand| matches!(operand, Operand::Symbol { symbol: Symbol::JumpTable(_), .. });
+    let is_table =
+        |operand: &Operand| matches!(operand, Operand::Symbol { symbol: Symbol::JumpTable(_), .. });
     instructions().next_back().is_some_and(|last| last.kind() == InstructionKind::IndirectJump)
         && !instructions().flat_map(Instruction::operands).any(is_table)
 }
 
 impl Reader<'_> {
     fn node(&mut self, kind: NodeKind) -> u32 {
-        let (first, body) = (self.body.nodes.last().map_or(0, |last| last.accesses.end), &mut *self.body);
-        body.nodes.push(Node { kind, block: self.block, accesses: first..body.accesses.len() as u32, calls: body.calls.len() as u32 });
+        let (first, body) =
+            (self.body.nodes.last().map_or(0, |last| last.accesses.end), &mut *self.body);
+        body.nodes.push(Node {
+            kind,
+            block: self.block,
+            accesses: first..body.accesses.len() as u32,
+            calls: body.calls.len() as u32,
+        });
         body.nodes.len() as u32 - 1
     }
 
@@ -181,13 +201,22 @@ impl Reader<'_> {
         let (registers, values) = (&self.input.isa.registers, &self.values.all);
         let needs_register = |value: u32| {
             let Origin::Remade(id) = values[value as usize].origin else { return false };
-            let Operand::Def(result) = self.input.function.instruction_at(id as usize).operands()[0] else { return true };
-            let (class, own) = (self.input.function.class(result), registers.class(self.input.function.class(result)));
+            let Operand::Def(result) =
+                self.input.function.instruction_at(id as usize).operands()[0]
+            else {
+                return true;
+            };
+            let (class, own) = (
+                self.input.function.class(result),
+                registers.class(self.input.function.class(result)),
+            );
             match to {
                 End::Physical(register) => registers.at(class, registers.site(register)).is_none(),
                 End::Value(other) => {
                     let other = &values[other as usize];
-                    other.allowed & !own.allowed != 0 || !(other.class == class || (own.is_single && registers.class(other.class).is_single))
+                    other.allowed & !own.allowed != 0
+                        || !(other.class == class
+                            || (own.is_single && registers.class(other.class).is_single))
                 }
                 _ => true,
             }
@@ -214,12 +243,18 @@ impl Reader<'_> {
         for block in 0..flow.blocks.len() as u32 {
             let (source, incoming) = (flow.source(function, block), flow.incoming.of(block));
             if source.is_address_taken() && is_computed.is_empty() {
-                is_computed.extend((0..flow.blocks.len() as u32).map(|own| is_computed_jump(self.input, own)));
+                is_computed.extend(
+                    (0..flow.blocks.len() as u32).map(|own| is_computed_jump(self.input, own)),
+                );
             }
-            let computed = incoming.iter().filter(|&&edge| is_computed[flow.edges[edge as usize].from as usize]);
+            let computed = incoming
+                .iter()
+                .filter(|&&edge| is_computed[flow.edges[edge as usize].from as usize]);
             let is_shared = source.is_address_taken() && computed.count() > 1;
             self.body.has_shared_entries |= is_shared;
-            incoming.iter().for_each(|&edge| edge_from[flow.edges[edge as usize].from as usize] = edge);
+            incoming
+                .iter()
+                .for_each(|&edge| edge_from[flow.edges[edge as usize].from as usize] = edge);
             for phi in source.instructions().take_while(|it| it.opcode() == Opcode::PHI) {
                 let [Operand::Def(result), ref inputs @ ..] = *phi.operands() else { continue };
                 let (mut to, class) = (self.values.of(result), function.class(result));
@@ -259,7 +294,10 @@ impl Reader<'_> {
         }
         let mut instructions = flow.source(function, block).instructions().peekable();
         while let Some(instruction) = instructions.next_if(|it| !it.kind().is_terminator()) {
-            match isa.info(instruction.opcode()).filter(|_| !isa.traits(instruction.opcode()).is_copy) {
+            match isa
+                .info(instruction.opcode())
+                .filter(|_| !isa.traits(instruction.opcode()).is_copy)
+            {
                 Some(info) => self.instruction(instruction, info),
                 None => self.generic(instruction)?,
             }
@@ -290,7 +328,8 @@ impl Reader<'_> {
 
     /// Lets the waiting copies into these cells happen at the next node, and says if there are any.
     fn release(&mut self, cells: Cells) -> bool {
-        let (registers, node, count) = (&self.input.isa.registers, self.next_node(), self.waiting.len());
+        let (registers, node, count) =
+            (&self.input.isa.registers, self.next_node(), self.waiting.len());
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.retain(|&mut (register, from)| {
             let own = registers.cells_of(register);
@@ -313,8 +352,16 @@ impl Reader<'_> {
             Operand::Part(register, subreg) => (register, subreg),
             _ => return None,
         };
-        let class = self.input.function.target().subreg_class(self.input.function.class(register), subreg)?;
-        let (from, part, node) = (self.part(register, subreg), self.values.add(self.input, class), self.node(NodeKind::Moves));
+        let class = self
+            .input
+            .function
+            .target()
+            .subreg_class(self.input.function.class(register), subreg)?;
+        let (from, part, node) = (
+            self.part(register, subreg),
+            self.values.add(self.input, class),
+            self.node(NodeKind::Moves),
+        );
         self.add_move(node, End::Value(part), from);
         Some((part, register))
     }
@@ -322,7 +369,9 @@ impl Reader<'_> {
     fn part(&mut self, register: VirtualRegister, subreg: Subreg) -> End {
         let (value, registers) = (self.values.of(register), &self.input.isa.registers);
         match self.values.all[value as usize] {
-            own if own.origin == Origin::Undefined || registers.class(own.class).is_single => End::Value(value),
+            own if own.origin == Origin::Undefined || registers.class(own.class).is_single => {
+                End::Value(value)
+            }
             _ => {
                 self.values.require_part(registers, value, subreg);
                 End::Part(value, subreg)
@@ -343,13 +392,18 @@ impl Reader<'_> {
         let (registers, node) = (&self.input.isa.registers, self.next_node());
         let result = match *instruction.operands() {
             [Operand::Physical(register, _), from] => return self.copy_to_physical(register, from),
-            [Operand::Def(result), ..] if !self.values.is_free(result) && instruction.opcode() != Opcode::PHI => self.values.of(result),
+            [Operand::Def(result), ..]
+                if !self.values.is_free(result) && instruction.opcode() != Opcode::PHI =>
+            {
+                self.values.of(result)
+            }
             _ => return Ok(()),
         };
         match (instruction.opcode(), &instruction.operands()[1..]) {
             (Opcode::BARRIER, _) => {
                 let operands = instruction.operands();
-                let count = operands.iter().take_while(|own| matches!(own, Operand::Def(_))).count();
+                let count =
+                    operands.iter().take_while(|own| matches!(own, Operand::Def(_))).count();
                 for (&to, &from) in operands[..count].iter().zip(&operands[count + 1..]) {
                     let (Operand::Def(to), from) = (to, self.source(from)?) else { continue };
                     self.add_move(node, End::Value(self.values.of(to)), from);
@@ -357,14 +411,18 @@ impl Reader<'_> {
             }
             (Opcode::REG_SEQUENCE, pairs) => {
                 for pair in pairs.chunks(2) {
-                    let (from, Operand::Subreg(subreg)) = (self.source(pair[0])?, pair[1]) else { continue };
+                    let (from, Operand::Subreg(subreg)) = (self.source(pair[0])?, pair[1]) else {
+                        continue;
+                    };
                     self.values.require_part(registers, result, subreg);
                     self.add_move(node, End::Part(result, subreg), from);
                 }
             }
             (Opcode::INSERT_SUBREG, &[whole, part, Operand::Subreg(subreg)]) => {
                 let (whole, part) = (self.source(whole)?, self.source(part)?);
-                let modifies = whole.value().is_none_or(|whole| self.values.all[whole as usize].origin != Origin::Undefined);
+                let modifies = whole.value().is_none_or(|whole| {
+                    self.values.all[whole as usize].origin != Origin::Undefined
+                });
                 if modifies {
                     self.add_move(node, End::Value(result), whole);
                     self.node(NodeKind::Moves);
@@ -379,8 +437,12 @@ impl Reader<'_> {
             }
             (_, &[from]) => {
                 let from = self.source(from)?;
-                let is_sibling = |last: &(u32, Move)| last.0 + 1 == node && last.1.from.value() == from.value();
-                if matches!(from, End::Part(..)) && self.extracting.wrapping_add(1) == node && self.body.pending_moves.last().is_some_and(is_sibling) {
+                let is_sibling =
+                    |last: &(u32, Move)| last.0 + 1 == node && last.1.from.value() == from.value();
+                if matches!(from, End::Part(..))
+                    && self.extracting.wrapping_add(1) == node
+                    && self.body.pending_moves.last().is_some_and(is_sibling)
+                {
                     self.add_move(node - 1, End::Value(result), from);
                     return Ok(());
                 }
@@ -403,7 +465,12 @@ impl Reader<'_> {
         }
         let label = self.body.labels[self.block as usize];
         let mut offers = each_cell(cells).map(|cell| self.writers[cell].1);
-        let offered = offers.next().filter(|&node| node != NONE && node > label && cells & registers.reserved == 0 && offers.all(|other| other == node));
+        let offered = offers.next().filter(|&node| {
+            node != NONE
+                && node > label
+                && cells & registers.reserved == 0
+                && offers.all(|other| other == node)
+        });
         let node = offered.unwrap_or_else(|| self.node(NodeKind::Moves));
         self.hold(cells, 2 * node + 1);
         self.add_move(node, End::Value(value), End::Physical(register));
@@ -412,10 +479,21 @@ impl Reader<'_> {
     fn copy_to_physical(&mut self, register: Register, operand: Operand) -> Result<()> {
         let (registers, mut from) = (&self.input.isa.registers, self.source(operand)?);
         let cells = registers.cells_of(register);
-        if let End::Physical(source) = from && !registers.is_constant(source) {
-            let has_it = |class: &isel_core::Class| registers.target.class_registers(*class).contains(&source);
-            let class = registers.target.classes().filter(has_it).max_by_key(|&class| registers.class(class).bits);
-            let value = self.values.add(self.input, class.ok_or_else(|| unsupported("a copy of a register of no class"))?);
+        if let End::Physical(source) = from
+            && !registers.is_constant(source)
+        {
+            let has_it = |class: &isel_core::Class| {
+                registers.target.class_registers(*class).contains(&source)
+            };
+            let class = registers
+                .target
+                .classes()
+                .filter(has_it)
+                .max_by_key(|&class| registers.class(class).bits);
+            let value = self.values.add(
+                self.input,
+                class.ok_or_else(|| unsupported("a copy of a register of no class"))?,
+            );
             self.copy_from_physical(value, source);
             from = End::Value(value);
         }
@@ -433,8 +511,12 @@ impl Reader<'_> {
         let (registers, [mut read, mut defined, mut changed]) = (&self.input.isa.registers, [0; 3]);
         for operand in operands {
             match *operand {
-                Operand::Physical(register, Role::Use | Role::ImplicitUse) => read |= registers.cells_of(register),
-                Operand::Physical(register, Role::Clobber) => changed |= registers.cells_of(register),
+                Operand::Physical(register, Role::Use | Role::ImplicitUse) => {
+                    read |= registers.cells_of(register)
+                }
+                Operand::Physical(register, Role::Clobber) => {
+                    changed |= registers.cells_of(register)
+                }
                 Operand::Physical(register, _) => defined |= registers.cells_of(register),
                 Operand::Preserved(convention) => changed |= call_bit(convention),
                 _ => {}
@@ -448,7 +530,9 @@ impl Reader<'_> {
         let (registers, class) = (&self.input.isa.registers, self.input.function.class(register));
         match self.values.all[value as usize].origin {
             Origin::Undefined => Access::Undefined,
-            Origin::Constant(own) if let Some(own) = registers.at(class, registers.site(own)) => Access::Physical(own),
+            Origin::Constant(own) if let Some(own) = registers.at(class, registers.site(own)) => {
+                Access::Physical(own)
+            }
             Origin::Constant(_) => {
                 let (copy, node) = (self.values.add(self.input, class), self.node(NodeKind::Moves));
                 self.add_move(node, End::Value(copy), End::Value(value));
@@ -468,21 +552,35 @@ impl Reader<'_> {
             if let Operand::Def(register) = operand {
                 accesses.push(Access::Write(self.values.of(register)));
             } else if let Some((value, register)) = self.read(operand) {
-                self.values.reads.get_mut(value as usize).into_iter().for_each(|reads| *reads = reads.saturating_sub(1));
+                self.values
+                    .reads
+                    .get_mut(value as usize)
+                    .into_iter()
+                    .for_each(|reads| *reads = reads.saturating_sub(1));
                 accesses.push(self.reading(value, register));
             }
         }
-        let [read, defined, changed] = if info.has_implicit || info.kind == InstructionKind::Call { self.physical(operands) } else { [0; 3] };
+        let [read, defined, changed] = if info.has_implicit || info.kind == InstructionKind::Call {
+            self.physical(operands)
+        } else {
+            [0; 3]
+        };
         let mut has_moves = read != 0 && self.release(read);
         let is_swapped = self.constrain_results(instruction, info, &mut accesses, &mut has_moves);
         if has_moves {
             self.node(NodeKind::Moves);
         }
         self.body.accesses.extend_from_slice(&accesses);
-        let node = self.node(NodeKind::Instructions { first: instruction.id().index() as u32, count: 1, is_swapped });
+        let node = self.node(NodeKind::Instructions {
+            first: instruction.id().index() as u32,
+            count: 1,
+            is_swapped,
+        });
         self.hold(read, 2 * node + 1);
         if changed != 0 {
-            let is_early = info.results.iter().zip(info.writing).any(|(kind, writing)| kind.implicit().is_some() && matches!(writing, Writing::Early | Writing::Temporary));
+            let is_early = info.results.iter().zip(info.writing).any(|(kind, writing)| {
+                kind.implicit().is_some() && matches!(writing, Writing::Early | Writing::Temporary)
+            });
             self.body.fixed.push((2 * node + u32::from(!is_early)..2 * node + 2, changed));
             self.body.written |= changed;
             self.body.calls.extend((changed >> MAX_CELLS != 0).then_some(node));
@@ -494,17 +592,37 @@ impl Reader<'_> {
 
     /// Turns ties into moves at the next node, and says whether two operands have changed places.
     #[inline]
-    fn constrain_results(&mut self, instruction: Instruction, info: &InstructionInfo, accesses: &mut [Access], has_moves: &mut bool) -> bool {
+    fn constrain_results(
+        &mut self,
+        instruction: Instruction,
+        info: &InstructionInfo,
+        accesses: &mut [Access],
+        has_moves: &mut bool,
+    ) -> bool {
         let (operands, mut is_swapped) = (instruction.operands(), false);
         for (result, writing) in Isa::writing(info).enumerate() {
             let Some(&Access::Write(value)) = accesses.get(result) else { break };
-            let access_of = |position: usize| operands[..position].iter().filter(|own| matches!(own, Operand::Def(_) | Operand::Use(_) | Operand::Part(..))).count();
-            let is_virtual = |position: usize| matches!(operands[position], Operand::Use(_) | Operand::Part(..));
+            let access_of = |position: usize| {
+                operands[..position]
+                    .iter()
+                    .filter(|own| {
+                        matches!(own, Operand::Def(_) | Operand::Use(_) | Operand::Part(..))
+                    })
+                    .count()
+            };
+            let is_virtual =
+                |position: usize| matches!(operands[position], Operand::Use(_) | Operand::Part(..));
             match writing {
                 Writing::Early | Writing::Temporary => accesses[result] = Access::Early(value),
                 Writing::Tied(position) if self.is_untied(instruction) => {
                     let inputs = accesses[access_of(position as usize)..].iter();
-                    let wishes = inputs.filter_map(|own| if let &Access::Read(input) = own { Some((self.next_node(), value, input)) } else { None });
+                    let wishes = inputs.filter_map(|own| {
+                        if let &Access::Read(input) = own {
+                            Some((self.next_node(), value, input))
+                        } else {
+                            None
+                        }
+                    });
                     let wishes: SmallVec<[_; 2]> = wishes.collect();
                     self.body.wishes.extend(wishes);
                 }
@@ -526,7 +644,12 @@ impl Reader<'_> {
                         (accesses[result], *has_moves) = (Access::Modify(value), true);
                     }
                 }
-                _ if info.results.len() > 1 && self.values.reads[value as usize] == 0 && self.values.feeds[value as usize] == NONE && !info.has_effect && !info.loads => {
+                _ if info.results.len() > 1
+                    && self.values.reads[value as usize] == 0
+                    && self.values.feeds[value as usize] == NONE
+                    && !info.has_effect
+                    && !info.loads =>
+                {
                     accesses[result] = self.sink(value).map_or(accesses[result], Access::Physical)
                 }
                 _ => {}
@@ -536,8 +659,10 @@ impl Reader<'_> {
     }
 
     fn is_untied(&self, instruction: Instruction) -> bool {
-        let keeps_flags = |operand: &Operand| matches!(operand, Operand::Physical(_, Role::ImplicitDef));
-        self.input.isa.traits(instruction.opcode()).is_untied && !instruction.operands().iter().any(keeps_flags)
+        let keeps_flags =
+            |operand: &Operand| matches!(operand, Operand::Physical(_, Role::ImplicitDef));
+        self.input.isa.traits(instruction.opcode()).is_untied
+            && !instruction.operands().iter().any(keeps_flags)
     }
 
     fn sink(&self, value: u32) -> Option<Register> {
@@ -552,7 +677,10 @@ impl Reader<'_> {
         let merit = |access| {
             let Access::Read(value) = access else { return 0 };
             let own_loop = self.input.flow.blocks[self.block as usize].in_loop;
-            let dies = values.reads.get(value as usize).is_none_or(|&reads| reads == 0 && values.loops[value as usize] == own_loop);
+            let dies = values
+                .reads
+                .get(value as usize)
+                .is_none_or(|&reads| reads == 0 && values.loops[value as usize] == own_loop);
             let is_free = matches!(values.all[value as usize].origin, Origin::Remade(_));
             u8::from(dies || is_free) + u8::from(dies && values.feeds[result as usize] == value)
         };
@@ -565,8 +693,13 @@ impl Reader<'_> {
         let from = match input {
             Access::Read(source) => {
                 // Else the source would outlive the move, and so need a register of its own.
-                if all[value as usize].allowed & !all[source as usize].allowed == 0 && self.is_as_wide(value, source) {
-                    accesses.iter_mut().filter(|own| **own == input).for_each(|own| *own = Access::Again(value));
+                if all[value as usize].allowed & !all[source as usize].allowed == 0
+                    && self.is_as_wide(value, source)
+                {
+                    accesses
+                        .iter_mut()
+                        .filter(|own| **own == input)
+                        .for_each(|own| *own = Access::Again(value));
                 }
                 End::Value(source)
             }
@@ -580,7 +713,8 @@ impl Reader<'_> {
     }
 
     fn is_as_wide(&self, value: u32, other: u32) -> bool {
-        let bits = |value: u32| self.input.isa.registers.class(self.values.all[value as usize].class).bits;
+        let bits =
+            |value: u32| self.input.isa.registers.class(self.values.all[value as usize].class).bits;
         bits(value) >= bits(other)
     }
 
@@ -602,10 +736,14 @@ impl Reader<'_> {
         self.waiting.clear();
         self.body.accesses.extend_from_slice(&accesses);
         let first = all.first().map_or(0, |first| first.id().index() as u32);
-        let node = self.node(NodeKind::Instructions { first, count: all.len() as u16, is_swapped: false });
+        let node =
+            self.node(NodeKind::Instructions { first, count: all.len() as u16, is_swapped: false });
         self.hold(read, 2 * node + 1);
         // What a call leaves behind it matters only if the function goes on.
-        let changed = all.iter().filter(|it| it.kind() != InstructionKind::TailCall).fold(0, |cells, it| cells | self.physical(it.operands())[2]);
+        let changed = all
+            .iter()
+            .filter(|it| it.kind() != InstructionKind::TailCall)
+            .fold(0, |cells, it| cells | self.physical(it.operands())[2]);
         if changed != 0 {
             self.body.fixed.push((2 * node + 1..2 * node + 2, changed));
             self.body.written |= changed;

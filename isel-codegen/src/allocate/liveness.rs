@@ -71,7 +71,8 @@ impl Liveness {
         let (mut budget, mut reached) = (VISITS_PER_NODE * body.nodes.len(), Vec::new());
         for value in 0..count as u32 {
             let (own, mut segments) = (self.own[value as usize], Segments::new());
-            let is_unused = own.end == own.start.wrapping_add(1) && values.all[value as usize].origin != Origin::Computed;
+            let is_unused = own.end == own.start.wrapping_add(1)
+                && values.all[value as usize].origin != Origin::Computed;
             if own.start == NONE || (is_unused && self.distant.of(value).is_empty()) {
             } else if self.distant.of(value).is_empty() {
                 segments.push(own);
@@ -104,7 +105,9 @@ impl Liveness {
         for node in points.start / 2..points.end / 2 {
             let (read, write) = (2 * node, 2 * node + 1);
             for &Move { to, from, modifies } in body.moves.of(node) {
-                takes_room(values, from).into_iter().for_each(|from| self.reach(from, write, points.start));
+                takes_room(values, from)
+                    .into_iter()
+                    .for_each(|from| self.reach(from, write, points.start));
                 match to.value() {
                     Some(to) if modifies => self.reach(to, write + 1, points.start),
                     Some(to) => self.define(to, write),
@@ -115,7 +118,9 @@ impl Liveness {
                 match access {
                     Access::Read(value) => self.reach(value, write, points.start),
                     Access::Write(value) => self.define(value, write),
-                    Access::Early(value) => self.own[value as usize] = Segment { start: read, end: write + 1 },
+                    Access::Early(value) => {
+                        self.own[value as usize] = Segment { start: read, end: write + 1 }
+                    }
                     Access::Modify(value) => self.reach(value, write + 1, points.start),
                     _ => {}
                 }
@@ -129,7 +134,14 @@ impl Liveness {
     }
 
     /// Goes up from each distant use to the definition. `reached` gets the blocks on the way.
-    fn walk(&mut self, input: Input, body: &Body, value: u32, reached: &mut Vec<u32>, segments: &mut Segments) {
+    fn walk(
+        &mut self,
+        input: Input,
+        body: &Body,
+        value: u32,
+        reached: &mut Vec<u32>,
+        segments: &mut Segments,
+    ) {
         let (flow, mut own) = (input.flow, self.own[value as usize]);
         let home = body.at(own.start).block;
         reached.clear();
@@ -144,14 +156,20 @@ impl Liveness {
                 let end = body.points(from).end;
                 if from == home {
                     own.end = end;
-                } else if std::mem::replace(&mut self.marks[from as usize], (value, end)).0 != value {
+                } else if std::mem::replace(&mut self.marks[from as usize], (value, end)).0 != value
+                {
                     reached.push(from);
                 }
             }
             next += 1;
         }
         segments.push(own);
-        let mut add = |block: u32| append(segments, Segment { start: body.points(block).start, end: self.marks[block as usize].1 });
+        let mut add = |block: u32| {
+            append(
+                segments,
+                Segment { start: body.points(block).start, end: self.marks[block as usize].1 },
+            )
+        };
         let last = reached.iter().copied().max().unwrap_or(home);
         if (last - home) as usize <= 8 * reached.len() {
             (home + 1..=last).filter(|&block| self.marks[block as usize].0 == value).for_each(add);

@@ -38,21 +38,39 @@ pub struct Limits {
     pub has_fixed_frame: bool,
     /// Some call may return a second time, as `setjmp` does.
     pub returns_twice: bool,
-    /// How many instructions it takes to save and restore one more register.
-    pub saving_cost: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// One of the function's, by its number. The registers for its virtual operands start at
     /// `registers`. If it `is_swapped`, its two operands that commute have changed places.
-    Instruction { id: u32, registers: u32, is_swapped: bool },
+    Instruction {
+        id: u32,
+        registers: u32,
+        is_swapped: bool,
+    },
     /// One that reads no register, done again.
-    Remake { id: u32, to: Register },
+    Remake {
+        id: u32,
+        to: Register,
+    },
     /// If it `is_partial`, the other bits of its cell must stay.
-    Move { to: Register, from: Register, bits: u16, is_partial: bool },
-    Spill { slot: u32, from: Register, bits: u16 },
-    Reload { to: Register, slot: u32, bits: u16 },
+    Move {
+        to: Register,
+        from: Register,
+        bits: u16,
+        is_partial: bool,
+    },
+    Spill {
+        slot: u32,
+        from: Register,
+        bits: u16,
+    },
+    Reload {
+        to: Register,
+        slot: u32,
+        bits: u16,
+    },
 }
 
 /// A function without virtual registers. Blocks and edges are those of its [`Flow`].

@@ -30,7 +30,9 @@ pub struct Occupancy {
 
 impl Occupancy {
     pub fn clear(&mut self, points: usize) {
-        let sizes = std::iter::successors(Some(points), |&size| (size > 1 << RADIX).then(|| size.div_ceil(1 << RADIX)));
+        let sizes = std::iter::successors(Some(points), |&size| {
+            (size > 1 << RADIX).then(|| size.div_ceil(1 << RADIX))
+        });
         self.depth = sizes.clone().count();
         self.levels.resize_with(self.levels.len().max(self.depth), Vec::new);
         self.levels.iter_mut().zip(sizes).for_each(|(level, size)| reset(level, size, 0));
@@ -53,7 +55,8 @@ impl Occupancy {
             if inner_start >= inner_end || level.len() <= 1 << RADIX {
                 return taken | any(&level[start..end]);
             }
-            taken |= any(&level[start..inner_start << RADIX]) | any(&level[inner_end << RADIX..end]);
+            taken |=
+                any(&level[start..inner_start << RADIX]) | any(&level[inner_end << RADIX..end]);
             (start, end) = (inner_start, inner_end);
         }
         taken
@@ -74,8 +77,11 @@ impl Occupancy {
             let (below, above) = self.levels.split_at_mut(depth);
             above[0][first..=last].iter_mut().for_each(|entry| *entry &= !cells);
             // The entries at the ends also stand for points outside the segment.
-            for (below, end) in below.last().into_iter().flat_map(|below| [(below, first), (below, last)]) {
-                above[0][end] = below[end << RADIX..].iter().take(1 << RADIX).fold(0, |all, own| all | own);
+            for (below, end) in
+                below.last().into_iter().flat_map(|below| [(below, first), (below, last)])
+            {
+                above[0][end] =
+                    below[end << RADIX..].iter().take(1 << RADIX).fold(0, |all, own| all | own);
             }
             (first, last) = (first >> RADIX, last >> RADIX);
         }
@@ -83,7 +89,9 @@ impl Occupancy {
 
     #[inline]
     pub fn list(&mut self, segment: Segment, piece: u32, site: u16) {
-        for first in &mut self.firsts[(segment.start >> STRETCH) as usize..=((segment.end - 1) >> STRETCH) as usize] {
+        for first in &mut self.firsts
+            [(segment.start >> STRETCH) as usize..=((segment.end - 1) >> STRETCH) as usize]
+        {
             let next = std::mem::replace(first, self.tenants.len() as u32);
             self.tenants.push(Tenant { segment, piece, site, next });
         }
@@ -91,8 +99,14 @@ impl Occupancy {
 
     /// Those that overlap a segment. A long one comes several times.
     pub fn tenants(&self, segment: Segment) -> impl Iterator<Item = &Tenant> {
-        let firsts = self.firsts[(segment.start >> STRETCH) as usize..=((segment.end - 1) >> STRETCH) as usize].iter();
-        let listed = firsts.flat_map(|&first| std::iter::successors(self.tenants.get(first as usize), |own| self.tenants.get(own.next as usize)));
+        let firsts = self.firsts
+            [(segment.start >> STRETCH) as usize..=((segment.end - 1) >> STRETCH) as usize]
+            .iter();
+        let listed = firsts.flat_map(|&first| {
+            std::iter::successors(self.tenants.get(first as usize), |own| {
+                self.tenants.get(own.next as usize)
+            })
+        });
         listed.filter(move |own| own.segment.start < segment.end && segment.start < own.segment.end)
     }
 }
@@ -109,11 +123,21 @@ mod tests {
             for round in 0..300 {
                 let mut segment = || {
                     let start = random.u32(0..points);
-                    Segment { start, end: random.u32(start + 1..=points.min(start + (1 << (round % 13)))) }
+                    Segment {
+                        start,
+                        end: random.u32(start + 1..=points.min(start + (1 << (round % 13)))),
+                    }
                 };
                 let (changed, asked) = (segment(), segment());
-                if round % 3 == 0 { occupancy.give_up(changed, 1 << (round % 7)) } else { occupancy.take(changed, 1 << (round % 7)) }
-                assert_eq!(occupancy.within(asked), (asked.start..asked.end).fold(0, |all, point| all | occupancy.at(point)));
+                if round % 3 == 0 {
+                    occupancy.give_up(changed, 1 << (round % 7))
+                } else {
+                    occupancy.take(changed, 1 << (round % 7))
+                }
+                assert_eq!(
+                    occupancy.within(asked),
+                    (asked.start..asked.end).fold(0, |all, point| all | occupancy.at(point))
+                );
             }
         }
     }

@@ -65,14 +65,28 @@ impl Shuffler {
     #[inline]
     pub fn add(&mut self, registers: &Registers, copy: Copy) {
         match (copy.to, copy.from) {
-            (Place::Register(to), Place::Register(from)) if registers.site(to) == registers.site(from) => {}
+            (Place::Register(to), Place::Register(from))
+                if registers.site(to) == registers.site(from) => {}
             (Place::Slot(to, _), Place::Slot(from, _)) if to == from => {}
-            (Place::Register(to), Place::Register(from)) if let Some(member) = member_of(registers, copy.class) => {
+            (Place::Register(to), Place::Register(from))
+                if let Some(member) = member_of(registers, copy.class) =>
+            {
                 let bits = registers.class(member).bits;
                 let member_at = |whole, start| registers.member(whole, start..start + bits);
                 for start in (0..registers.class(copy.class).bits).step_by(bits as usize) {
-                    let (Some(to), Some(from)) = (member_at(to, start), member_at(from, start)) else { continue };
-                    self.add(registers, Copy { to: Place::Register(to), from: Place::Register(from), class: member, ..copy });
+                    let (Some(to), Some(from)) = (member_at(to, start), member_at(from, start))
+                    else {
+                        continue;
+                    };
+                    self.add(
+                        registers,
+                        Copy {
+                            to: Place::Register(to),
+                            from: Place::Register(from),
+                            class: member,
+                            ..copy
+                        },
+                    );
                 }
             }
             _ => self.copies.push(copy),
@@ -80,7 +94,12 @@ impl Shuffler {
     }
 
     #[inline]
-    pub fn flush(&mut self, registers: &Registers, spare: Spare, out: &mut Allocation) -> Result<()> {
+    pub fn flush(
+        &mut self,
+        registers: &Registers,
+        spare: Spare,
+        out: &mut Allocation,
+    ) -> Result<()> {
         let mut run = Run { own: self, registers, spare, out };
         let outcome = match run.own.copies[..] {
             [] => return Ok(()),
@@ -122,12 +141,18 @@ impl Run<'_> {
             self.keys(from).for_each(|key| self.own.readers[key] += 1);
             self.keys(to).for_each(|key| self.own.writers[key] = index as u32);
         }
-        let (mut is_done, mut is_saved) = (SmallVec::<[bool; 32]>::from_elem(false, count), SmallVec::<[bool; 32]>::from_elem(false, count));
-        let mut ready: SmallVec<[usize; 32]> = (0..count).rev().filter(|&index| self.is_ready(index)).collect();
+        let (mut is_done, mut is_saved) = (
+            SmallVec::<[bool; 32]>::from_elem(false, count),
+            SmallVec::<[bool; 32]>::from_elem(false, count),
+        );
+        let mut ready: SmallVec<[usize; 32]> =
+            (0..count).rev().filter(|&index| self.is_ready(index)).collect();
         let mut next_in_cycle = 0;
         loop {
             let index = ready.pop();
-            let index = match index.or_else(|| (next_in_cycle..count).find(|&own| !is_done[own] && !is_saved[own])) {
+            let index = match index
+                .or_else(|| (next_in_cycle..count).find(|&own| !is_done[own] && !is_saved[own]))
+            {
                 Some(own) if is_done[own] => continue,
                 Some(own) => (own, index.is_some()),
                 None => break,
@@ -147,26 +172,39 @@ impl Run<'_> {
             for key in self.keys(copy.from).filter(|_| !was_saved) {
                 self.own.readers[key] -= 1;
                 let writer = self.own.writers[key];
-                ready.extend((writer != NONE && self.is_ready(writer as usize)).then_some(writer as usize));
+                ready.extend(
+                    (writer != NONE && self.is_ready(writer as usize)).then_some(writer as usize),
+                );
             }
         }
         Ok(())
     }
 
     fn free_site(&mut self, class: Class) -> Option<Site> {
-        let within = |cells: Cells| self.registers.class(class).order.iter().copied().find(|&site| self.registers.cells(site) & !cells == 0);
-        let site = within(self.spare.free & !(self.spare.costly & !self.out.written)).or_else(|| within(self.spare.free))?;
+        let within = |cells: Cells| {
+            self.registers
+                .class(class)
+                .order
+                .iter()
+                .copied()
+                .find(|&site| self.registers.cells(site) & !cells == 0)
+        };
+        let site = within(self.spare.free & !(self.spare.costly & !self.out.written))
+            .or_else(|| within(self.spare.free))?;
         self.out.written |= self.registers.cells(site);
         Some(site)
     }
 
     fn spare_slot(&mut self, class: Class) -> u32 {
         let (own, bits) = (&mut *self.own, self.registers.class(class).bits);
-        let found = own.spare_slots[own.borrowed..].iter().position(|slot| slot.0 == bits).unwrap_or_else(|| {
-            own.spare_slots.push((bits, self.out.slots));
-            self.out.slots += 1;
-            own.spare_slots.len() - 1 - own.borrowed
-        });
+        let found = own.spare_slots[own.borrowed..]
+            .iter()
+            .position(|slot| slot.0 == bits)
+            .unwrap_or_else(|| {
+                own.spare_slots.push((bits, self.out.slots));
+                self.out.slots += 1;
+                own.spare_slots.len() - 1 - own.borrowed
+            });
         own.spare_slots.swap(own.borrowed, own.borrowed + found);
         own.borrowed += 1;
         own.spare_slots[own.borrowed - 1].1
@@ -188,24 +226,42 @@ impl Run<'_> {
     #[inline]
     fn resized(&self, register: Register, class: Class) -> Register {
         let (site, bits) = (self.registers.site(register), self.registers.class(class).bits);
-        self.registers.at(class, site).or_else(|| self.registers.of_width(bits, site)).unwrap_or(register)
+        self.registers
+            .at(class, site)
+            .or_else(|| self.registers.of_width(bits, site))
+            .unwrap_or(register)
     }
 
     #[inline]
     fn emit(&mut self, Copy { to, from, class, is_partial }: Copy) -> Result<()> {
         let bits = |class| self.registers.class(class).bits as u16;
         // No load or store need take the stack pointer.
-        let is_special = |register| self.registers.cells_of(register) & self.registers.reserved != 0 && !self.registers.is_constant(register);
+        let is_special = |register| {
+            self.registers.cells_of(register) & self.registers.reserved != 0
+                && !self.registers.is_constant(register)
+        };
         let step = match (to, from) {
-            (Place::Register(register), Place::Slot(..)) | (Place::Slot(..), Place::Register(register)) if is_special(register) => {
+            (Place::Register(register), Place::Slot(..))
+            | (Place::Slot(..), Place::Register(register))
+                if is_special(register) =>
+            {
                 return self.through_register(Copy { to, from, class, is_partial });
             }
-            (Place::Register(to), Place::Register(from)) => {
-                Step::Move { to: self.resized(to, class), from: self.resized(from, class), bits: bits(class), is_partial }
+            (Place::Register(to), Place::Register(from)) => Step::Move {
+                to: self.resized(to, class),
+                from: self.resized(from, class),
+                bits: bits(class),
+                is_partial,
+            },
+            (Place::Register(to), Place::Slot(slot, stored)) if !is_partial => {
+                Step::Reload { to: self.resized(to, stored), slot, bits: bits(stored) }
             }
-            (Place::Register(to), Place::Slot(slot, stored)) if !is_partial => Step::Reload { to: self.resized(to, stored), slot, bits: bits(stored) },
-            (Place::Register(to), Place::Remade(id, made)) if !is_partial => Step::Remake { id, to: self.resized(to, made) },
-            (Place::Slot(slot, stored), Place::Register(from)) => Step::Spill { slot, from: self.resized(from, stored), bits: bits(stored) },
+            (Place::Register(to), Place::Remade(id, made)) if !is_partial => {
+                Step::Remake { id, to: self.resized(to, made) }
+            }
+            (Place::Slot(slot, stored), Place::Register(from)) => {
+                Step::Spill { slot, from: self.resized(from, stored), bits: bits(stored) }
+            }
             _ => return self.through_register(Copy { to, from, class, is_partial }),
         };
         self.out.steps.push(step);
@@ -214,25 +270,50 @@ impl Run<'_> {
 
     #[inline(never)]
     fn through_register(&mut self, copy: Copy) -> Result<()> {
-        let class = if let Place::Slot(_, class) | Place::Remade(_, class) = copy.from { class } else { copy.class };
+        let class = if let Place::Slot(_, class) | Place::Remade(_, class) = copy.from {
+            class
+        } else {
+            copy.class
+        };
         let (registers, borrowed) = (self.registers, self.own.borrowed);
         let mut saved = SmallVec::<[(Register, u32, Class); 2]>::new();
-        let site = match self.free_site(class) {
-            Some(site) => site,
-            None => {
-                let written = if let Place::Register(to) = copy.to { registers.cells_of(to) } else { 0 };
-                let victim = registers.class(class).order.iter().copied().find(|&site| registers.cells(site) & (written | self.spare.reserved) == 0);
-                let site = victim.ok_or_else(|| unsupported("a move through the frame has no register to use"))?;
-                saved.extend(self.covering(registers.cells(site)).into_iter().map(|(register, class)| (register, self.spare_slot(class), class)));
-                self.out.written |= saved.iter().fold(0, |cells, own| cells | registers.cells_of(own.0));
-                site
-            }
-        };
-        let between = Place::Register(registers.at(class, site).ok_or_else(|| unsupported("a class lacks one of its own registers"))?);
+        let site =
+            match self.free_site(class) {
+                Some(site) => site,
+                None => {
+                    let written =
+                        if let Place::Register(to) = copy.to { registers.cells_of(to) } else { 0 };
+                    let victim =
+                        registers.class(class).order.iter().copied().find(|&site| {
+                            registers.cells(site) & (written | self.spare.reserved) == 0
+                        });
+                    let site = victim.ok_or_else(|| {
+                        unsupported("a move through the frame has no register to use")
+                    })?;
+                    saved.extend(
+                        self.covering(registers.cells(site))
+                            .into_iter()
+                            .map(|(register, class)| (register, self.spare_slot(class), class)),
+                    );
+                    self.out.written |=
+                        saved.iter().fold(0, |cells, own| cells | registers.cells_of(own.0));
+                    site
+                }
+            };
+        let between = Place::Register(
+            registers
+                .at(class, site)
+                .ok_or_else(|| unsupported("a class lacks one of its own registers"))?,
+        );
         let plain = |to, from, class| Copy { to, from, class, is_partial: false };
-        let saves = saved.iter().map(|&(register, slot, class)| plain(Place::Slot(slot, class), Place::Register(register), class));
+        let saves = saved.iter().map(|&(register, slot, class)| {
+            plain(Place::Slot(slot, class), Place::Register(register), class)
+        });
         let restores = saves.clone().map(|own| plain(own.from, own.to, own.class));
-        saves.chain([plain(between, copy.from, class), Copy { from: between, ..copy }]).chain(restores).try_for_each(|own| self.emit(own))?;
+        saves
+            .chain([plain(between, copy.from, class), Copy { from: between, ..copy }])
+            .chain(restores)
+            .try_for_each(|own| self.emit(own))?;
         self.own.borrowed = borrowed;
         Ok(())
     }
@@ -240,12 +321,17 @@ impl Run<'_> {
     /// Registers that have all that any value of the function can have in these cells.
     fn covering(&self, mut cells: Cells) -> SmallVec<[(Register, Class); 2]> {
         let (registers, mut found) = (self.registers, SmallVec::new());
-        let all = self.spare.classes.iter().flat_map(|&class| registers.class(class).order.iter().map(move |&site| (class, site)));
+        let all =
+            self.spare.classes.iter().flat_map(|&class| {
+                registers.class(class).order.iter().map(move |&site| (class, site))
+            });
         let merit = |&(class, site): &(Class, Site)| {
             let count = registers.cells(site).count_ones();
             (registers.class(class).bits / count, std::cmp::Reverse(count))
         };
-        while let Some((class, site)) = all.clone().filter(|own| registers.cells(own.1) & cells != 0).max_by_key(merit) {
+        while let Some((class, site)) =
+            all.clone().filter(|own| registers.cells(own.1) & cells != 0).max_by_key(merit)
+        {
             found.extend(registers.at(class, site).map(|register| (register, class)));
             cells &= !registers.cells(site);
         }

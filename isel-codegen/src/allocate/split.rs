@@ -68,33 +68,48 @@ impl Pieces {
 
     /// Makes a piece of the segments from `first` on.
     #[inline]
-    fn add(&mut self, context: Context, web: u32, first: usize, uses: Range<u32>, extent: Extent, price: f32) -> &mut Piece {
+    fn add(
+        &mut self,
+        context: Context,
+        web: u32,
+        first: usize,
+        uses: Range<u32>,
+        extent: Extent,
+        price: f32,
+    ) -> &mut Piece {
         let length: u32 = self.segments[first..].iter().map(|own| own.end - own.start).sum();
         let gain = context.uses(&uses).iter().map(|own| own.cost).sum::<f32>() - price;
-        let (segments, weight) = (first as u32..self.segments.len() as u32, gain / (length as f32 + LEAST_LENGTH));
-        self.all.push_mut(Piece { web, segments, uses, extent, gain, weight, site: NO_SITE, evictions: 0, is_whole: false })
+        // Length counts for little: else many short pieces would keep out a long one that is used far more often.
+        let (segments, weight) = (
+            first as u32..self.segments.len() as u32,
+            gain / (length as f32 + LEAST_LENGTH).sqrt().sqrt(),
+        );
+        self.all.push_mut(Piece {
+            web,
+            segments,
+            uses,
+            extent,
+            gain,
+            weight,
+            site: NO_SITE,
+            evictions: 0,
+            is_whole: false,
+        })
     }
 
     #[inline]
     pub fn add_whole(&mut self, context: Context, web: u32) {
-        let (first, segments, body) = (self.segments.len(), &context.webs.segments[web as usize], context.body);
+        let (first, segments, body) =
+            (self.segments.len(), &context.webs.segments[web as usize], context.body);
         self.segments.extend_from_slice(segments);
-        let is_local = body.at(segments[0].start).block == body.at(segments[segments.len() - 1].end - 1).block;
-        let extent = if is_local { Extent::Run } else { Extent::Loop { index: 0, depth: 0, skips_calls: false } };
+        let is_local =
+            body.at(segments[0].start).block == body.at(segments[segments.len() - 1].end - 1).block;
+        let extent = if is_local {
+            Extent::Run
+        } else {
+            Extent::Loop { index: 0, depth: 0, skips_calls: false }
+        };
         self.add(context, web, first, context.webs.uses.range(web), extent, 0.0).is_whole = true;
-    }
-
-    /// What the best way to do without a register for all of a piece costs.
-    pub fn loss(&self, context: Context, piece: &Piece) -> f32 {
-        match piece.extent {
-            Extent::Loop { index, skips_calls: false, .. } if context.webs.may_move_on_edges => {
-                let around = context.holes(piece.web, self.segments(piece), &piece.uses).1;
-                let in_loops = context.inner_loops(index, &piece.uses).map(|inner| inner.gain.max(0.0)).sum::<f32>();
-                let spilled = piece.gain - in_loops;
-                if around > 0.0 { spilled.min(around) } else { spilled }
-            }
-            _ => piece.gain,
-        }
     }
 
     /// Adds the pieces that take the place of one.
@@ -102,12 +117,23 @@ impl Pieces {
         let piece = self.all[index as usize].clone();
         let (web, uses) = (piece.web, piece.uses.clone());
         match piece.extent {
-            Extent::Loop { index, depth, skips_calls } if context.webs.may_move_on_edges && depth < MAX_LOOP_DEPTH => {
-                let inner: SmallVec<[Inner; 4]> = context.inner_loops(index, &uses).filter(|inner| inner.gain > 0.0).collect();
+            Extent::Loop { index, depth, skips_calls }
+                if context.webs.may_move_on_edges && depth < MAX_LOOP_DEPTH =>
+            {
+                let inner: SmallVec<[Inner; 4]> =
+                    context.inner_loops(index, &uses).filter(|inner| inner.gain > 0.0).collect();
                 if !skips_calls {
                     let (holes, price) = context.holes(web, self.segments(&piece), &uses);
-                    if !holes.is_empty() && price < piece.gain - inner.iter().map(|inner| inner.gain).sum::<f32>() {
-                        return self.add_without(context, &piece, &holes, price, Extent::Loop { index, depth, skips_calls: true });
+                    if !holes.is_empty()
+                        && price < piece.gain - inner.iter().map(|inner| inner.gain).sum::<f32>()
+                    {
+                        return self.add_without(
+                            context,
+                            &piece,
+                            &holes,
+                            price,
+                            Extent::Loop { index, depth, skips_calls: true },
+                        );
                     }
                 }
                 let mut done = uses.start;
@@ -116,7 +142,14 @@ impl Pieces {
                     let first = self.segments.len();
                     self.segments.extend(context.within(web, points));
                     done = uses.end;
-                    self.add(context, web, first, uses, Extent::Loop { index, depth: depth + 1, skips_calls: false }, price);
+                    self.add(
+                        context,
+                        web,
+                        first,
+                        uses,
+                        Extent::Loop { index, depth: depth + 1, skips_calls: false },
+                        price,
+                    );
                 }
                 self.add_runs(context, web, done..uses.end)
             }
@@ -125,12 +158,20 @@ impl Pieces {
         }
     }
 
-    fn add_without(&mut self, context: Context, piece: &Piece, holes: &[Segment], price: f32, extent: Extent) {
+    fn add_without(
+        &mut self,
+        context: Context,
+        piece: &Piece,
+        holes: &[Segment],
+        price: f32,
+        extent: Extent,
+    ) {
         let (first, mut holes) = (self.segments.len(), holes.iter().peekable());
         for index in span(&piece.segments) {
             let Segment { mut start, end } = self.segments[index];
             while let Some(hole) = holes.next_if(|hole| hole.start < end) {
-                self.segments.extend((start < hole.start).then_some(Segment { start, end: hole.start }));
+                self.segments
+                    .extend((start < hole.start).then_some(Segment { start, end: hole.start }));
                 start = hole.end;
             }
             self.segments.extend((start < end).then_some(Segment { start, end }));
@@ -155,7 +196,13 @@ impl Pieces {
     /// Cuts a run at the longest distance between two uses near its middle.
     fn halve(&mut self, context: Context, web: u32, uses: Range<u32>) {
         let all = context.uses(&uses);
-        let merit = |&cut: &usize| (is_apart(&all[cut - 1], &all[cut]), (all.len() / 4..=all.len() * 3 / 4).contains(&cut), all[cut].point - all[cut - 1].point);
+        let merit = |&cut: &usize| {
+            (
+                is_apart(&all[cut - 1], &all[cut]),
+                (all.len() / 4..=all.len() * 3 / 4).contains(&cut),
+                all[cut].point - all[cut - 1].point,
+            )
+        };
         let cut = uses.start + (1..all.len()).max_by_key(merit).unwrap_or(0) as u32;
         self.add_run(context, web, uses.start..cut);
         self.add_run(context, web, cut..uses.end);
@@ -165,7 +212,11 @@ impl Pieces {
         let is_remade = context.webs.all[web as usize].origin != Origin::Computed;
         let is_anchor = |own: &Use| own.kind.is_at_node() && !(is_remade && own.kind.writes());
         let all = context.uses(&uses);
-        let (Some(first), Some(last)) = (all.iter().position(is_anchor), all.iter().rposition(is_anchor)) else { return };
+        let (Some(first), Some(last)) =
+            (all.iter().position(is_anchor), all.iter().rposition(is_anchor))
+        else {
+            return;
+        };
         uses = uses.start + first as u32..uses.start + last as u32 + 1;
         let all = &all[first..=last];
         if !all.iter().any(|own| own.kind.needs_register()) {
@@ -182,8 +233,16 @@ impl Pieces {
             // One that has few sites to choose from goes first.
             let value = &context.webs.all[web as usize];
             let sites = context.input.isa.registers.class(value.class).order.len().max(1) as f32;
-            let cells = context.input.isa.registers.class(value.class).order.first().map_or(1, |&site| context.input.isa.registers.cells(site).count_ones());
-            piece.weight = UNSPILLABLE * (cells as f32 + 1.0 / sites.min(value.allowed.count_ones() as f32).max(1.0));
+            let cells = context
+                .input
+                .isa
+                .registers
+                .class(value.class)
+                .order
+                .first()
+                .map_or(1, |&site| context.input.isa.registers.cells(site).count_ones());
+            piece.weight = UNSPILLABLE
+                * (cells as f32 + 1.0 / sites.min(value.allowed.count_ones() as f32).max(1.0));
         }
     }
 }
@@ -196,7 +255,9 @@ pub fn end_of(own: &Use) -> u32 {
 
 /// Whether two uses that follow each other can be in different pieces.
 fn is_apart(earlier: &Use, later: &Use) -> bool {
-    let is_tie = earlier.kind == UseKind::MoveTo && later.kind == UseKind::Modify && later.point == earlier.point + 1;
+    let is_tie = earlier.kind == UseKind::MoveTo
+        && later.kind == UseKind::Modify
+        && later.point == earlier.point + 1;
     later.kind.is_at_node() && end_of(earlier) <= later.point && !is_tie
 }
 
@@ -218,56 +279,92 @@ impl<'a> Context<'a> {
 
     fn within(self, web: u32, points: Segment) -> impl Iterator<Item = Segment> {
         let all = &self.webs.segments[web as usize];
-        let inside = all[all.partition_point(|own| own.end <= points.start)..].iter().take_while(move |own| own.start < points.end);
-        inside.map(move |own| Segment { start: own.start.max(points.start), end: own.end.min(points.end) })
+        let inside = all[all.partition_point(|own| own.end <= points.start)..]
+            .iter()
+            .take_while(move |own| own.start < points.end);
+        inside.map(move |own| Segment {
+            start: own.start.max(points.start),
+            end: own.end.min(points.end),
+        })
     }
 
     /// Those that lie directly in the loop `outer`.
     fn inner_loops(self, outer: u32, uses: &Range<u32>) -> impl Iterator<Item = Inner> {
         let (flow, mut rest) = (self.input.flow, uses.clone());
-        std::iter::from_fn(move || loop {
-            let first = self.uses(&rest).first()?;
-            let around = std::iter::successors(Some(flow.blocks[self.body.at(first.point).block as usize].in_loop), |&own| Some(flow.loops[own as usize].parent).filter(|&own| own != NONE));
-            let Some(index) = around.take_while(|&own| own != outer).take(4 * MAX_LOOP_DEPTH as usize).last() else {
-                rest.start += 1;
-                continue;
-            };
-            let own = &flow.loops[index as usize];
-            let points = Segment { start: self.body.points(own.blocks.start).start, end: self.body.points(own.blocks.end - 1).end };
-            if own.parent != outer {
-                rest.start += 1;
-                continue;
+        std::iter::from_fn(move || {
+            loop {
+                let first = self.uses(&rest).first()?;
+                let around = std::iter::successors(
+                    Some(flow.blocks[self.body.at(first.point).block as usize].in_loop),
+                    |&own| Some(flow.loops[own as usize].parent).filter(|&own| own != NONE),
+                );
+                let Some(index) =
+                    around.take_while(|&own| own != outer).take(4 * MAX_LOOP_DEPTH as usize).last()
+                else {
+                    rest.start += 1;
+                    continue;
+                };
+                let own = &flow.loops[index as usize];
+                let points = Segment {
+                    start: self.body.points(own.blocks.start).start,
+                    end: self.body.points(own.blocks.end - 1).end,
+                };
+                if own.parent != outer {
+                    rest.start += 1;
+                    continue;
+                }
+                let count = self.uses(&rest).partition_point(|own| own.point < points.end) as u32;
+                let uses = rest.start..rest.start + count;
+                rest.start += count;
+                let is_dirty = self.uses(&uses).iter().any(|own| own.kind.writes());
+                let price = own.entries * if is_dirty { 2.0 } else { 1.0 };
+                let gain = self.uses(&uses).iter().map(|own| own.cost).sum::<f32>() - price;
+                return Some(Inner { index, points, uses, price, gain });
             }
-            let count = self.uses(&rest).partition_point(|own| own.point < points.end) as u32;
-            let uses = rest.start..rest.start + count;
-            rest.start += count;
-            let is_dirty = self.uses(&uses).iter().any(|own| own.kind.writes());
-            let price = own.entries * if is_dirty { 2.0 } else { 1.0 };
-            let gain = self.uses(&uses).iter().map(|own| own.cost).sum::<f32>() - price;
-            return Some(Inner { index, points, uses, price, gain });
         })
     }
 
     /// The stretches around the calls that a piece outlives, each from one use to the next within a
     /// block, and what it costs to be in the frame there.
-    fn holes(self, web: u32, segments: &[Segment], uses: &Range<u32>) -> (SmallVec<[Segment; 8]>, f32) {
+    fn holes(
+        self,
+        web: u32,
+        segments: &[Segment],
+        uses: &Range<u32>,
+    ) -> (SmallVec<[Segment; 8]>, f32) {
         let (body, flow, uses) = (self.body, self.input.flow, self.uses(uses));
         let (mut holes, mut reloads) = (SmallVec::<[Segment; 8]>::new(), 0.0);
         for segment in segments {
-            let calls = body.calls[body.at(segment.start).calls as usize..].iter().map(|&call| 2 * call + 1);
-            for point in calls.take_while(|&point| point < segment.end).filter(|&point| point > segment.start) {
+            let calls = body.calls[body.at(segment.start).calls as usize..]
+                .iter()
+                .map(|&call| 2 * call + 1);
+            for point in calls
+                .take_while(|&point| point < segment.end)
+                .filter(|&point| point > segment.start)
+            {
                 if holes.last().is_some_and(|last| point < last.end) {
                     continue;
                 }
-                let (block, next) = (body.at(point).block, uses.partition_point(|own| own.point < point));
+                let (block, next) =
+                    (body.at(point).block, uses.partition_point(|own| own.point < point));
                 let inside = body.points(block);
-                let start = uses[..next].iter().rev().find(|own| own.kind.is_at_node()).map_or(0, end_of).max(inside.start + 2);
-                let end = uses[next..].iter().find(|own| own.kind.is_at_node()).map_or(NONE, |own| own.point).min(inside.end - 2);
+                let start = uses[..next]
+                    .iter()
+                    .rev()
+                    .find(|own| own.kind.is_at_node())
+                    .map_or(0, end_of)
+                    .max(inside.start + 2);
+                let end = uses[next..]
+                    .iter()
+                    .find(|own| own.kind.is_at_node())
+                    .map_or(NONE, |own| own.point)
+                    .min(inside.end - 2);
                 holes.push(Segment { start: start.max(segment.start), end: end.min(segment.end) });
                 reloads += flow.frequency(block);
             }
         }
-        let writes = uses.iter().filter(|own| own.kind.writes()).map(|own| own.frequency).sum::<f32>();
+        let writes =
+            uses.iter().filter(|own| own.kind.writes()).map(|own| own.frequency).sum::<f32>();
         let is_remade = self.webs.all[web as usize].origin != Origin::Computed;
         let stores = if is_remade { 0.0 } else { writes.min(reloads) };
         (holes, reloads + stores)

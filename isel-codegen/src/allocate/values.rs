@@ -56,7 +56,8 @@ impl Values {
         let Input { function, flow, .. } = input;
         let count = function.register_count();
         self.all.clear();
-        self.all.extend(function.register_classes().iter().map(|&class| Values::blank(input, class)));
+        self.all
+            .extend(function.register_classes().iter().map(|&class| Values::blank(input, class)));
         self.of_register.clear();
         self.of_register.extend(0..count as u32);
         reset(&mut self.reads, count, 0);
@@ -79,13 +80,16 @@ impl Values {
                 }
             }
         }
-        let phis = function.blocks().flat_map(|block| block.instructions().take_while(|it| it.opcode() == Opcode::PHI));
+        let phis = function
+            .blocks()
+            .flat_map(|block| block.instructions().take_while(|it| it.opcode() == Opcode::PHI));
         for operands in phis.map(Instruction::operands) {
             let Operand::Def(phi) = operands[0] else { continue };
             for &operand in operands {
                 if let Operand::Use(register) = operand {
                     let value = self.of(register) as usize;
-                    (self.reads[value], self.feeds[value]) = (self.reads[value] + 1, phi.index() as u32);
+                    (self.reads[value], self.feeds[value]) =
+                        (self.reads[value] + 1, phi.index() as u32);
                 }
             }
         }
@@ -94,7 +98,12 @@ impl Values {
 
     #[inline]
     fn blank(input: Input, class: Class) -> Value {
-        Value { allowed: input.isa.registers.class(class).allowed & !input.limits.reserved, class, origin: Origin::Computed, reload_cost: 1 }
+        Value {
+            allowed: input.isa.registers.class(class).allowed & !input.limits.reserved,
+            class,
+            origin: Origin::Computed,
+            reload_cost: 1,
+        }
     }
 
     pub fn add(&mut self, input: Input, class: Class) -> u32 {
@@ -111,42 +120,61 @@ impl Values {
     #[inline]
     pub fn is_free(&self, register: VirtualRegister) -> bool {
         let value = self.of(register) as usize;
-        value != register.index() || matches!(self.all[value].origin, Origin::Undefined | Origin::Constant(_))
+        value != register.index()
+            || matches!(self.all[value].origin, Origin::Undefined | Origin::Constant(_))
     }
 
     /// Notes what the result is, and says whether it is only another name for a value.
     #[inline]
     fn names_again(&mut self, input: Input, instruction: Instruction) -> Result<bool> {
         let (opcode, registers) = (instruction.opcode(), &input.isa.registers);
-        let &[Operand::Def(result), ref rest @ ..] = instruction.operands() else { return Ok(false) };
+        let &[Operand::Def(result), ref rest @ ..] = instruction.operands() else {
+            return Ok(false);
+        };
         if let Some(info) = input.isa.info(opcode).filter(|_| !input.isa.traits(opcode).is_copy) {
-            if can_be_remade(input, instruction, info) && let count @ ..=MAX_REMADE = self.ruler.count(input.isa, instruction) {
+            if can_be_remade(input, instruction, info)
+                && let count @ ..=MAX_REMADE = self.ruler.count(input.isa, instruction)
+            {
                 let value = &mut self.all[result.index()];
-                (value.origin, value.reload_cost) = (Origin::Remade(instruction.id().index() as u32), count as u8);
+                (value.origin, value.reload_cost) =
+                    (Origin::Remade(instruction.id().index() as u32), count as u8);
             }
             return Ok(false);
         }
-        let is_undefined = |register| self.all[self.of(register) as usize].origin == Origin::Undefined;
+        let is_undefined =
+            |register| self.all[self.of(register) as usize].origin == Origin::Undefined;
         Ok(match (opcode, rest) {
             (Opcode::IMPLICIT_DEF, _) => {
                 self.all[result.index()].origin = Origin::Undefined;
                 true
             }
             (Opcode::COPY, &[Operand::Physical(register, _)]) => {
-                let is_fixed = input.limits.has_fixed_frame && Some(register) == input.isa.tables.stack_pointer;
+                let is_fixed = input.limits.has_fixed_frame
+                    && Some(register) == input.isa.tables.stack_pointer;
                 if is_fixed || registers.is_constant(register) {
                     self.all[result.index()].origin = Origin::Constant(register);
                 }
                 self.is_free(result)
             }
             (Opcode::FREEZE | Opcode::PHI | Opcode::BARRIER | Opcode::REG_SEQUENCE, _) => false,
-            (_, &[Operand::Use(source) | Operand::Part(source, _)]) => self.alias(input, result, source, matches!(rest[0], Operand::Use(_))),
-            (Opcode::INSERT_SUBREG, &[Operand::Use(whole), Operand::Use(part), _]) if is_undefined(whole) => self.alias(input, result, part, false),
+            (_, &[Operand::Use(source) | Operand::Part(source, _)]) => {
+                self.alias(input, result, source, matches!(rest[0], Operand::Use(_)))
+            }
+            (Opcode::INSERT_SUBREG, &[Operand::Use(whole), Operand::Use(part), _])
+                if is_undefined(whole) =>
+            {
+                self.alias(input, result, part, false)
+            }
             (Opcode::SUBREG_TO_REG, &[_, Operand::Use(part), _]) => {
                 if !self.alias(input, result, part, false) {
-                    return Err(unsupported("an instruction that zeroes another register than its result"));
+                    return Err(unsupported(
+                        "an instruction that zeroes another register than its result",
+                    ));
                 }
-                let (class, value) = (input.function.class(result), &mut self.all[self.of_register[part.index()] as usize]);
+                let (class, value) = (
+                    input.function.class(result),
+                    &mut self.all[self.of_register[part.index()] as usize],
+                );
                 value.class = wider(registers, value.class, class);
                 true
             }
@@ -154,13 +182,23 @@ impl Values {
         })
     }
 
-    fn alias(&mut self, input: Input, result: VirtualRegister, source: VirtualRegister, is_whole: bool) -> bool {
+    fn alias(
+        &mut self,
+        input: Input,
+        result: VirtualRegister,
+        source: VirtualRegister,
+        is_whole: bool,
+    ) -> bool {
         let (registers, value) = (&input.isa.registers, self.of(source));
         let (new, old) = (self.all[result.index()], &mut self.all[value as usize]);
         let is_single = |class| registers.class(class).is_single;
-        let shares_site = (is_single(new.class) && is_single(old.class)) || (is_whole && new.class == old.class);
+        let shares_site =
+            (is_single(new.class) && is_single(old.class)) || (is_whole && new.class == old.class);
         let common = new.allowed & old.allowed;
-        if !shares_site || !(agree(new.allowed, old.allowed) || (common != 0 && (common == new.allowed || common == old.allowed))) {
+        if !shares_site
+            || !(agree(new.allowed, old.allowed)
+                || (common != 0 && (common == new.allowed || common == old.allowed)))
+        {
             return false;
         }
         (old.allowed, self.of_register[result.index()]) = (common, value);
@@ -170,7 +208,11 @@ impl Values {
     /// Keeps a value to the sites whose registers have a part.
     pub fn require_part(&mut self, registers: &Registers, value: u32, subreg: Subreg) {
         let value = &mut self.all[value as usize];
-        let having = registers.class(value.class).order.iter().filter(|&&site| registers.part(value.class, site, subreg).is_some());
+        let having = registers
+            .class(value.class)
+            .order
+            .iter()
+            .filter(|&&site| registers.part(value.class, site, subreg).is_some());
         value.allowed &= having.fold(0, |cells, &site| cells | registers.cells(site));
     }
 }
@@ -182,19 +224,23 @@ pub fn wider(registers: &Registers, a: Class, b: Class) -> Class {
 
 #[inline]
 fn can_be_remade(input: Input, instruction: Instruction, info: &InstructionInfo) -> bool {
-    let is_plain = !info.has_effect && !info.has_implicit && matches!(info.kind, InstructionKind::Ordinary | InstructionKind::Move);
+    let is_plain = !info.has_effect
+        && !info.has_implicit
+        && matches!(info.kind, InstructionKind::Ordinary | InstructionKind::Move);
     let is_fixed = |operand: &Operand| match *operand {
         Operand::Use(_) | Operand::Part(..) => false,
-        Operand::Physical(register, role) => role == Role::Use && input.isa.registers.is_constant(register),
+        Operand::Physical(register, role) => {
+            role == Role::Use && input.isa.registers.is_constant(register)
+        }
         _ => true,
     };
-    let is_constant_argument = |operand: &Operand| {
-        matches!(operand, Operand::Slot(slot) if matches!(input.function.stack_objects()[slot.index()].placement, Placement::Argument { immutable: true, .. }))
-    };
+    let is_constant_argument = |operand: &Operand| matches!(operand, Operand::Slot(slot) if matches!(input.function.stack_objects()[slot.index()].placement, Placement::Argument { immutable: true, .. }));
     is_plain
         && matches!(info.results, [OperandInfo::Register(_)])
         && instruction.operands().iter().all(is_fixed)
-        && (!info.loads || instruction.memory_access().is_some_and(|access| {
-            !access.volatile && (access.invariant || instruction.operands().iter().any(is_constant_argument))
-        }))
+        && (!info.loads
+            || instruction.memory_access().is_some_and(|access| {
+                !access.volatile
+                    && (access.invariant || instruction.operands().iter().any(is_constant_argument))
+            }))
 }

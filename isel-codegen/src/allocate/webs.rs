@@ -36,7 +36,10 @@ impl UseKind {
 
     #[inline]
     pub fn writes(self) -> bool {
-        matches!(self, UseKind::Write | UseKind::Early | UseKind::Modify | UseKind::MoveTo | UseKind::EdgeTo)
+        matches!(
+            self,
+            UseKind::Write | UseKind::Early | UseKind::Modify | UseKind::MoveTo | UseKind::EdgeTo
+        )
     }
 
     #[inline]
@@ -77,7 +80,8 @@ impl Webs {
         self.all.clone_from(&values.all);
         self.leaders.clear();
         self.leaders.extend(0..values.all.len() as u32);
-        self.may_move_on_edges = !body.has_shared_entries && !liveness.is_rough && !input.limits.returns_twice;
+        self.may_move_on_edges =
+            !body.has_shared_entries && !liveness.is_rough && !input.limits.returns_twice;
         for &(a, b) in &body.forced {
             self.join(input, a, b, true);
         }
@@ -108,7 +112,9 @@ impl Webs {
         let (flow, mut candidates) = (input.flow, std::mem::take(&mut self.candidates));
         let mut add = |frequency: f32, moves: &[Move]| {
             for own in moves {
-                if let (End::Value(to), End::Value(from)) = (own.to, own.from) && self.all[from as usize].origin == Origin::Computed {
+                if let (End::Value(to), End::Value(from)) = (own.to, own.from)
+                    && self.all[from as usize].origin == Origin::Computed
+                {
                     candidates.push((frequency, to, from));
                 }
             }
@@ -116,37 +122,59 @@ impl Webs {
         for edge in 0..flow.edges.len() as u32 {
             // A move on an edge that has no block of its own yet also costs a jump.
             let is_critical = flow.outgoing(flow.edges[edge as usize].from).len() > 1;
-            add(flow.edge_frequency(edge) * if is_critical { 2.0 } else { 1.0 }, body.phis.of(edge));
+            add(
+                flow.edge_frequency(edge) * if is_critical { 2.0 } else { 1.0 },
+                body.phis.of(edge),
+            );
         }
-        (0..).zip(&body.nodes).for_each(|(node, own)| add(flow.frequency(own.block), body.moves.of(node)));
+        (0..)
+            .zip(&body.nodes)
+            .for_each(|(node, own)| add(flow.frequency(own.block), body.moves.of(node)));
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         candidates.drain(..).for_each(|(_, to, from)| self.join(input, to, from, false));
         self.candidates = candidates;
     }
 
     fn join(&mut self, input: Input, a: u32, b: u32, is_forced: bool) {
-        let (registers, [mut a, mut b]) = (&input.isa.registers, [a, b].map(|value| self.find(value) as usize));
+        let (registers, [mut a, mut b]) =
+            (&input.isa.registers, [a, b].map(|value| self.find(value) as usize));
         if self.segments[a].len() < self.segments[b].len() {
             (a, b) = (b, a);
         }
         let (long, short) = (self.all[a], self.all[b]);
-        let shares_sites = long.class == short.class || (registers.class(long.class).is_single && registers.class(short.class).is_single);
+        let shares_sites = long.class == short.class
+            || (registers.class(long.class).is_single && registers.class(short.class).is_single);
         let meets = |own: &super::liveness::Segment| {
             let others = &self.segments[a];
-            others.get(others.partition_point(|other| other.end <= own.start)).is_some_and(|other| other.start < own.end)
+            others
+                .get(others.partition_point(|other| other.end <= own.start))
+                .is_some_and(|other| other.start < own.end)
         };
-        if a == b || !(is_forced || (shares_sites && agree(long.allowed, short.allowed) && !self.segments[b].iter().any(meets))) {
+        if a == b
+            || !(is_forced
+                || (shares_sites
+                    && agree(long.allowed, short.allowed)
+                    && !self.segments[b].iter().any(meets)))
+        {
             return;
         }
         let (added, all) = (std::mem::take(&mut self.segments[b]), &mut self.segments[a]);
-        let first = added.first().map_or(all.len(), |first| all.partition_point(|other| other.start < first.start));
-        let (later, mut added): (Segments, _) = (all.drain(first..).collect(), added.into_iter().peekable());
+        let first = added
+            .first()
+            .map_or(all.len(), |first| all.partition_point(|other| other.start < first.start));
+        let (later, mut added): (Segments, _) =
+            (all.drain(first..).collect(), added.into_iter().peekable());
         for own in later {
-            std::iter::from_fn(|| added.next_if(|other| other.start < own.start)).for_each(|other| append(all, other));
+            std::iter::from_fn(|| added.next_if(|other| other.start < own.start))
+                .for_each(|other| append(all, other));
             append(all, own);
         }
         added.for_each(|other| append(all, other));
-        self.all[a] = Value { allowed: long.allowed & short.allowed, class: wider(registers, long.class, short.class), ..long };
+        self.all[a] = Value {
+            allowed: long.allowed & short.allowed,
+            class: wider(registers, long.class, short.class),
+            ..long
+        };
         self.leaders[b] = a as u32;
     }
 
@@ -158,13 +186,21 @@ impl Webs {
 
     /// One end of a move, unless the move is within one web.
     #[inline]
-    fn note_end(&mut self, [own, other]: [End; 2], point: u32, kinds: [UseKind; 2], frequency: f32) {
+    fn note_end(
+        &mut self,
+        [own, other]: [End; 2],
+        point: u32,
+        kinds: [UseKind; 2],
+        frequency: f32,
+    ) {
         let Some(value) = own.value() else { return };
         if matches!((own, other), (End::Value(a), End::Value(b)) if self.of(a) == self.of(b)) {
             return;
         }
-        let noted = self.note(value, point, kinds[usize::from(!matches!(own, End::Value(_)))], frequency);
-        (noted.other, noted.part) = (Some(other), if let End::Part(_, subreg) = own { Some(subreg) } else { None });
+        let noted =
+            self.note(value, point, kinds[usize::from(!matches!(own, End::Value(_)))], frequency);
+        (noted.other, noted.part) =
+            (Some(other), if let End::Part(_, subreg) = own { Some(subreg) } else { None });
     }
 
     fn collect_uses(&mut self, input: Input, values: &Values, body: &Body) {
@@ -174,7 +210,14 @@ impl Webs {
         for block in 0..flow.blocks.len() as u32 {
             let (points, frequency) = (body.points(block), flow.frequency(block));
             for &edge in flow.incoming.of(block) {
-                body.phis.of(edge).iter().for_each(|phi| self.note_end([phi.to, phi.from], points.start, [EdgeTo; 2], flow.edge_frequency(edge)));
+                body.phis.of(edge).iter().for_each(|phi| {
+                    self.note_end(
+                        [phi.to, phi.from],
+                        points.start,
+                        [EdgeTo; 2],
+                        flow.edge_frequency(edge),
+                    )
+                });
             }
             for node in points.start / 2..points.end / 2 {
                 let (read, write, moves) = (2 * node, 2 * node + 1, body.moves.of(node));
@@ -195,13 +238,27 @@ impl Webs {
                         _ => {}
                     }
                 }
-                while let Some(&(_, result, operand)) = wishes.next_if(|wish| wish.0 <= node && body.nodes[node as usize].kind != super::body::NodeKind::Moves) {
-                    self.note_end([End::Value(result), End::Value(operand)], write, [Wish; 2], frequency * REPEATED);
+                while let Some(&(_, result, operand)) = wishes.next_if(|wish| {
+                    wish.0 <= node && body.nodes[node as usize].kind != super::body::NodeKind::Moves
+                }) {
+                    self.note_end(
+                        [End::Value(result), End::Value(operand)],
+                        write,
+                        [Wish; 2],
+                        frequency * REPEATED,
+                    );
                 }
             }
             for edge in flow.blocks[block as usize].edges.clone() {
-                for phi in body.phis.of(edge).iter().filter(|phi| takes_room(values, phi.from).is_some()) {
-                    self.note_end([phi.from, phi.to], points.end - 1, [EdgeFrom; 2], flow.edge_frequency(edge));
+                for phi in
+                    body.phis.of(edge).iter().filter(|phi| takes_room(values, phi.from).is_some())
+                {
+                    self.note_end(
+                        [phi.from, phi.to],
+                        points.end - 1,
+                        [EdgeFrom; 2],
+                        flow.edge_frequency(edge),
+                    );
                 }
             }
         }
@@ -210,12 +267,16 @@ impl Webs {
     }
 
     fn price(&mut self, body: &Body, web: u32) {
-        let (range, is_remade) = (self.uses.range(web), self.all[web as usize].origin != Origin::Computed);
+        let (range, is_remade) =
+            (self.uses.range(web), self.all[web as usize].origin != Origin::Computed);
         let (mut last, mut is_dirty) = (None, false);
         for own in &mut self.uses.items[crate::support::span(&range)] {
             let node = body.at(own.point);
             let is_repeated = last == Some((node.block, node.calls));
-            let (load, store) = (if is_repeated { REPEATED } else { 1.0 }, if is_repeated && is_dirty { REPEATED } else { 1.0 });
+            let (load, store) = (
+                if is_repeated { REPEATED } else { 1.0 },
+                if is_repeated && is_dirty { REPEATED } else { 1.0 },
+            );
             own.cost *= match own.kind {
                 UseKind::Wish => 0.0,
                 UseKind::Read => load * self.all[web as usize].reload_cost as f32,
@@ -225,7 +286,10 @@ impl Webs {
                 _ => MOVED,
             };
             if own.kind.needs_register() && !(is_remade && own.kind.writes()) {
-                (last, is_dirty) = (Some((node.block, node.calls)), own.kind.writes() || (is_repeated && is_dirty));
+                (last, is_dirty) = (
+                    Some((node.block, node.calls)),
+                    own.kind.writes() || (is_repeated && is_dirty),
+                );
             }
         }
     }

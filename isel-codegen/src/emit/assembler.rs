@@ -51,7 +51,16 @@ pub struct Assembler {
 impl Assembler {
     pub fn new(isa: &'static Isa, native: &'static Native) -> Assembler {
         let [out, branches] = [(); 2].map(|()| Encoder::new(isa.subtarget, native));
-        Assembler { isa, native, out, branches, gaps: Vec::new(), parts: Vec::new(), labels: Vec::new(), shifts: Vec::new() }
+        Assembler {
+            isa,
+            native,
+            out,
+            branches,
+            gaps: Vec::new(),
+            parts: Vec::new(),
+            labels: Vec::new(),
+            shifts: Vec::new(),
+        }
     }
 
     pub fn is_for(&self, isa: &Isa) -> bool {
@@ -89,11 +98,23 @@ impl Assembler {
     /// Puts an instruction in the place of all from `start` on, if it can be encoded. None of them may have a fixup.
     pub fn replace(&mut self, start: Position, index: u16, parts: &[Part]) -> bool {
         let end = self.out.code.len();
-        self.encode(index, parts).is_none().then(|| _ = self.out.code.drain(start.fixed as usize..end)).is_some()
+        self.encode(index, parts)
+            .is_none()
+            .then(|| _ = self.out.code.drain(start.fixed as usize..end))
+            .is_some()
     }
 
     pub fn align(&mut self, align: u32) {
-        self.gaps.push(Gap { at: self.out.code.len() as u32, align, instruction: 0, parts: 0..0, short_forms: 0, is_far: false, bytes: 0..0, patches: 0..0 });
+        self.gaps.push(Gap {
+            at: self.out.code.len() as u32,
+            align,
+            instruction: 0,
+            parts: 0..0,
+            short_forms: 0,
+            is_far: false,
+            bytes: 0..0,
+            patches: 0..0,
+        });
     }
 
     pub fn branch(&mut self, instruction: u16, parts: &[Part]) -> Result<()> {
@@ -101,13 +122,19 @@ impl Assembler {
         self.parts.extend_from_slice(parts);
         self.align(0);
         let index = self.gaps.len() - 1;
-        (self.gaps[index].instruction, self.gaps[index].parts) = (instruction, first..self.parts.len() as u32);
+        (self.gaps[index].instruction, self.gaps[index].parts) =
+            (instruction, first..self.parts.len() as u32);
         self.encode_branch(index)
     }
 
     fn encode_branch(&mut self, index: usize) -> Result<()> {
         let (gap, out) = (&mut self.gaps[index], &mut self.branches);
-        let (mark, bytes, patches, parts) = (out.mark(), out.code.len() as u32, out.patches.len() as u32, &self.parts[span(&gap.parts)]);
+        let (mark, bytes, patches, parts) = (
+            out.mark(),
+            out.code.len() as u32,
+            out.patches.len() as u32,
+            &self.parts[span(&gap.parts)],
+        );
         if gap.is_far {
             through_jump(self.isa, self.native, out, gap, parts);
         } else {
@@ -115,8 +142,15 @@ impl Assembler {
             (self.native.encode)(out, gap.instruction, parts);
         }
         match out.undo_failed(mark) {
-            None => (gap.bytes, gap.patches) = (bytes..out.code.len() as u32, patches..out.patches.len() as u32),
-            Some(_) if gap.short_forms > 0 && !gap.is_far && gap.instruction as u32 != self.isa.jump => {
+            None => {
+                (gap.bytes, gap.patches) =
+                    (bytes..out.code.len() as u32, patches..out.patches.len() as u32)
+            }
+            Some(_)
+                if gap.short_forms > 0
+                    && !gap.is_far
+                    && gap.instruction as u32 != self.isa.jump =>
+            {
                 (gap.is_far, gap.short_forms) = (true, 0);
                 return self.encode_branch(index);
             }
@@ -141,8 +175,15 @@ impl Assembler {
         let mut shift = 0;
         for gap in &self.gaps {
             self.shifts.push(shift as u32);
-            let padding = || if least > 0 { gap.align } else { gap.at.wrapping_add(shift as u32).wrapping_neg() & (gap.align - 1) };
-            shift += if gap.align == 0 { (gap.bytes.len() as u32).max(least) } else { padding() } as u64;
+            let padding = || {
+                if least > 0 {
+                    gap.align
+                } else {
+                    gap.at.wrapping_add(shift as u32).wrapping_neg() & (gap.align - 1)
+                }
+            };
+            shift +=
+                if gap.align == 0 { (gap.bytes.len() as u32).max(least) } else { padding() } as u64;
         }
         self.shifts.push(shift as u32);
         match shift + self.out.code.len() as u64 {
@@ -154,15 +195,23 @@ impl Assembler {
     /// What a fixup at this offset holds, if it leads to a label and does not depend on where the function lies.
     #[inline]
     fn distance(&self, patch: &Patch, offset: u32) -> Option<i64> {
-        let (Destination::Block(label), info) = (patch.destination, &self.native.fixups[patch.fixup.0 as usize]) else { return None };
-        (info.formula == Formula::Relative && !info.is_listed).then(|| self.label(label) as i64 + patch.addend - offset as i64)
+        let (Destination::Block(label), info) =
+            (patch.destination, &self.native.fixups[patch.fixup.0 as usize])
+        else {
+            return None;
+        };
+        (info.formula == Formula::Relative && !info.is_listed)
+            .then(|| self.label(label) as i64 + patch.addend - offset as i64)
     }
 
     fn reaches(&self, index: usize) -> bool {
         let gap = &self.gaps[index];
         self.branches.patches[span(&gap.patches)].iter().all(|patch| {
-            let distance = self.distance(patch, gap.at + self.shifts[index] + patch.offset - gap.bytes.start);
-            distance.is_none_or(|distance| self.native.fixups[patch.fixup.0 as usize].place(distance).is_some())
+            let distance =
+                self.distance(patch, gap.at + self.shifts[index] + patch.offset - gap.bytes.start);
+            distance.is_none_or(|distance| {
+                self.native.fixups[patch.fixup.0 as usize].place(distance).is_some()
+            })
         })
     }
 
@@ -189,7 +238,10 @@ impl Assembler {
 
     pub fn finish(&mut self) -> Result<(Vec<u8>, Vec<Reference>)> {
         self.relax()?;
-        let (mut bytes, mut references) = (Vec::with_capacity(self.offset(self.position()) as usize), Vec::with_capacity(self.out.patches.len()));
+        let (mut bytes, mut references) = (
+            Vec::with_capacity(self.offset(self.position()) as usize),
+            Vec::with_capacity(self.out.patches.len()),
+        );
         let (mut done, mut patches) = (0, &self.out.patches[..]);
         for index in 0..=self.gaps.len() {
             let gap = self.gaps.get(index);
@@ -203,27 +255,49 @@ impl Assembler {
             let (Some(gap), start) = (gap, bytes.len() as u32) else { break };
             bytes.extend_from_slice(&self.branches.code[span(&gap.bytes)]);
             for patch in &self.branches.patches[span(&gap.patches)] {
-                self.settle(patch, start + patch.offset - gap.bytes.start, &mut bytes, &mut references)?;
+                self.settle(
+                    patch,
+                    start + patch.offset - gap.bytes.start,
+                    &mut bytes,
+                    &mut references,
+                )?;
             }
             let padding = self.shifts[index + 1] - self.shifts[index] - gap.bytes.len() as u32;
             if let Some(fill) = self.isa.steps(FrameStep::Fill).next().filter(|_| padding > 0) {
                 std::mem::swap(&mut self.branches.code, &mut bytes);
-                (self.native.encode)(&mut self.branches, fill.index, &[Part::number(padding as i64)]);
+                (self.native.encode)(
+                    &mut self.branches,
+                    fill.index,
+                    &[Part::number(padding as i64)],
+                );
                 std::mem::swap(&mut self.branches.code, &mut bytes);
             }
             if bytes.len() as u32 != end + self.shifts[index + 1] {
-                return Err(unsupported("the step `fill` does not write as many bytes as it is asked to"));
+                return Err(unsupported(
+                    "the step `fill` does not write as many bytes as it is asked to",
+                ));
             }
         }
         Ok((bytes, references))
     }
 
     #[inline]
-    fn settle(&self, patch: &Patch, offset: u32, bytes: &mut [u8], references: &mut Vec<Reference>) -> Result<()> {
-        let (info, is_big_endian) = (&self.native.fixups[patch.fixup.0 as usize], self.isa.tables.big_endian);
+    fn settle(
+        &self,
+        patch: &Patch,
+        offset: u32,
+        bytes: &mut [u8],
+        references: &mut Vec<Reference>,
+    ) -> Result<()> {
+        let (info, is_big_endian) =
+            (&self.native.fixups[patch.fixup.0 as usize], self.isa.tables.big_endian);
         if let Some(distance) = self.distance(patch, offset) {
             let fits = Encoder::fill(&mut bytes[offset as usize..], info, distance, is_big_endian);
-            return if fits { Ok(()) } else { Err(unsupported(format!("a block is out of reach of `{}`", info.name))) };
+            return if fits {
+                Ok(())
+            } else {
+                Err(unsupported(format!("a block is out of reach of `{}`", info.name)))
+            };
         }
         let (to, start) = match patch.destination {
             Destination::Symbol(symbol) => (Referent::Symbol(symbol), 0),
@@ -231,7 +305,12 @@ impl Assembler {
             Destination::Block(label) => (Referent::Start, self.label(label)),
             Destination::Label(_) => (Referent::Start, NONE),
         };
-        references.push(Reference { offset, fixup: patch.fixup, to, addend: patch.addend + start as i64 });
+        references.push(Reference {
+            offset,
+            fixup: patch.fixup,
+            to,
+            addend: patch.addend + start as i64,
+        });
         Ok(())
     }
 }
@@ -239,9 +318,12 @@ impl Assembler {
 /// The inverse branch past a jump, or else the branch itself to a jump that another one passes.
 #[cold]
 fn through_jump(isa: &Isa, native: &Native, out: &mut Encoder, gap: &Gap, parts: &[Part]) {
-    let (mark, first, mut near) = (out.mark(), out.open_labels(2), SmallVec::<[Part; 4]>::from_slice(parts));
+    let (mark, first, mut near) =
+        (out.mark(), out.open_labels(2), SmallVec::<[Part; 4]>::from_slice(parts));
     let (past, jump) = (Part::of_label(first), isa.jump as u16);
-    let Some(at) = parts.iter().position(|part| matches!(part.address(), Some((Destination::Block(_), _)))) else {
+    let Some(at) =
+        parts.iter().position(|part| matches!(part.address(), Some((Destination::Block(_), _))))
+    else {
         return out.refuse("it has no block");
     };
     out.short_forms = 0;

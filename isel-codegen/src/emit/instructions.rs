@@ -7,9 +7,9 @@ use crate::frame::{Address, call_frame_bytes};
 use crate::isa::Isa;
 use crate::support::{Result, unsupported};
 use isel_core::__private::{Filling, FrameStep, InstructionKind, OperandInfo, Template};
+use isel_core::Register;
 use isel_core::encode::Part;
 use isel_core::machine::{Instruction, Operand};
-use isel_core::Register;
 use smallvec::SmallVec;
 
 pub type Parts = SmallVec<[Part; 10]>;
@@ -22,54 +22,99 @@ impl Emitter<'_> {
         match step {
             Step::Instruction { id, registers, is_swapped } => {
                 let instruction = self.input.function.instruction_at(id as usize);
-                self.instruction(instruction, &self.allocation.registers[registers as usize..], is_swapped)
+                self.instruction(
+                    instruction,
+                    &self.allocation.registers[registers as usize..],
+                    is_swapped,
+                )
             }
-            Step::Remake { id, to } => self.instruction(self.input.function.instruction_at(id as usize), &[to], false),
-            Step::Move { to, from, bits, is_partial } => self.copy(to, from, bits as u32, is_partial),
-            Step::Spill { slot, from, bits } => self.transfer(from, bits as u32, self.frame.slots[slot as usize], false),
-            Step::Reload { to, slot, bits } => self.transfer(to, bits as u32, self.frame.slots[slot as usize], true),
+            Step::Remake { id, to } => {
+                self.instruction(self.input.function.instruction_at(id as usize), &[to], false)
+            }
+            Step::Move { to, from, bits, is_partial } => {
+                self.copy(to, from, bits as u32, is_partial)
+            }
+            Step::Spill { slot, from, bits } => {
+                self.transfer(from, bits as u32, self.frame.slots[slot as usize], false)
+            }
+            Step::Reload { to, slot, bits } => {
+                self.transfer(to, bits as u32, self.frame.slots[slot as usize], true)
+            }
         }
     }
 
     /// Writes what has no other form, or says why that cannot be done.
     #[inline]
-    pub fn try_put(&mut self, index: u16, parts: &[Part], origin: impl FnOnce() -> &'static str) -> Option<&'static str> {
+    pub fn try_put(
+        &mut self,
+        index: u16,
+        parts: &[Part],
+        origin: impl FnOnce() -> &'static str,
+    ) -> Option<&'static str> {
         let start = self.assembler.position();
         let failure = self.assembler.encode(index, parts);
         if self.options.listing && failure.is_none() {
-            self.lines.push((start, Line::Instruction { name: self.input.isa.name(index), parts: parts.to_vec(), origin: origin() }));
+            self.lines.push((
+                start,
+                Line::Instruction {
+                    name: self.input.isa.name(index),
+                    parts: parts.to_vec(),
+                    origin: origin(),
+                },
+            ));
         }
         failure
     }
 
     #[inline]
     pub fn put(&mut self, index: u16, parts: &[Part], origin: &'static str) -> Result<()> {
-        self.try_put(index, parts, || origin).map_or(Ok(()), |reason| Err(self.input.isa.unencodable(index, reason)))
+        self.try_put(index, parts, || origin)
+            .map_or(Ok(()), |reason| Err(self.input.isa.unencodable(index, reason)))
     }
 
     /// Gathers an instruction's explicit operands. Its stack slot, if it has one, stands for
     /// `address`. Says whether the immediate that is added to that has room for the offset.
     #[inline]
-    pub fn gather(&self, instruction: Instruction, registers: &[Register], is_swapped: bool, address: Option<Address>, parts: &mut Parts) -> bool {
+    pub fn gather(
+        &self,
+        instruction: Instruction,
+        registers: &[Register],
+        is_swapped: bool,
+        address: Option<Address>,
+        parts: &mut Parts,
+    ) -> bool {
         let (isa, mut registers) = (self.input.isa, registers.iter());
-        let (traits, mut offset) = (isa.traits(instruction.opcode()), address.map_or(0, |address| address.offset));
+        let (traits, mut offset) =
+            (isa.traits(instruction.opcode()), address.map_or(0, |address| address.offset));
         for (position, &operand) in instruction.operands().iter().enumerate() {
             parts.push(match operand {
-                Operand::Def(_) | Operand::Use(_) | Operand::Part(..) => registers.next().map_or(Part::ABSENT, |&own| isa.part(own)),
+                Operand::Def(_) | Operand::Use(_) | Operand::Part(..) => {
+                    registers.next().map_or(Part::ABSENT, |&own| isa.part(own))
+                }
                 _ if operand.is_implicit() => break,
                 Operand::Physical(register, _) => isa.part(register),
                 Operand::Immediate(immediate) => {
-                    let (field, mut value) = (isa.tables.fields.get(immediate.field()), immediate.value());
-                    if offset != 0 && traits.displacement == Some(position as u8) && field.is_some_and(|field| field.holds(value.wrapping_add(offset))) {
+                    let (field, mut value) =
+                        (isa.tables.fields.get(immediate.field()), immediate.value());
+                    if offset != 0
+                        && traits.displacement == Some(position as u8)
+                        && field.is_some_and(|field| field.holds(value.wrapping_add(offset)))
+                    {
                         value = value.wrapping_add(std::mem::take(&mut offset));
-                    } else if let Some((_, bits)) = traits.flip.filter(|flip| is_swapped && flip.0 as usize == position) {
+                    } else if let Some((_, bits)) =
+                        traits.flip.filter(|flip| is_swapped && flip.0 as usize == position)
+                    {
                         value ^= bits as i64;
                     }
                     Part::number(value)
                 }
-                Operand::Symbol { symbol, offset, relocation } => Part::of_symbol(symbol, offset, relocation),
+                Operand::Symbol { symbol, offset, relocation } => {
+                    Part::of_symbol(symbol, offset, relocation)
+                }
                 Operand::Slot(_) => address.map_or(Part::ABSENT, |address| isa.part(address.base)),
-                Operand::Block(block) => Part::of_block(self.stops[self.input.flow.place(block) as usize]),
+                Operand::Block(block) => {
+                    Part::of_block(self.stops[self.input.flow.place(block) as usize])
+                }
                 _ => Part::ABSENT,
             });
         }
@@ -77,7 +122,12 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    pub fn instruction(&mut self, instruction: Instruction, registers: &[Register], is_swapped: bool) -> Result<()> {
+    pub fn instruction(
+        &mut self,
+        instruction: Instruction,
+        registers: &[Register],
+        is_swapped: bool,
+    ) -> Result<()> {
         let (isa, origin) = (self.input.isa, || instruction.rule().unwrap_or_default());
         let index = instruction.opcode().instruction().unwrap_or_default() as u16;
         let kind = isa.tables.instructions[index as usize].kind;
@@ -86,7 +136,13 @@ impl Emitter<'_> {
             InstructionKind::Call => self.release(instruction)?,
             _ => {}
         }
-        let mut slots = instruction.operands().iter().filter_map(|own| if let Operand::Slot(slot) = own { Some(self.frame.objects[slot.index()]) } else { None });
+        let mut slots = instruction.operands().iter().filter_map(|own| {
+            if let Operand::Slot(slot) = own {
+                Some(self.frame.objects[slot.index()])
+            } else {
+                None
+            }
+        });
         let (mut address, mut parts) = (slots.next(), Parts::new());
         if address.is_some() && slots.next().is_some() {
             return Err(isa.unencodable(index, "it has two stack slots"));
@@ -96,9 +152,20 @@ impl Emitter<'_> {
             let start = self.assembler.position();
             let failure = if fits { self.try_put(index, &parts, origin) } else { Some("") };
             match (failure, address) {
-                (None, _) => break isa.pairable(instruction).into_iter().for_each(|plain| self.pair(plain, &parts, start)),
+                (None, _) => {
+                    break isa
+                        .pairable(instruction)
+                        .into_iter()
+                        .for_each(|plain| self.pair(plain, &parts, start));
+                }
                 (_, Some(far)) if far.offset != 0 => address = Some(self.in_scratch(far)?),
-                (Some(reason), _) => return Err(isel_core::Error::at(isel_core::ErrorKind::Unsupported, instruction.location(), isa.unencodable(index, reason).to_string())),
+                (Some(reason), _) => {
+                    return Err(isel_core::Error::at(
+                        isel_core::ErrorKind::Unsupported,
+                        instruction.location(),
+                        isa.unencodable(index, reason).to_string(),
+                    ));
+                }
             }
             parts.clear();
         }
@@ -110,18 +177,28 @@ impl Emitter<'_> {
 
     pub fn release(&mut self, instruction: Instruction) -> Result<()> {
         let id = instruction.id().index() as u32;
-        let own = self.releases[self.releases.partition_point(|own| own.0 < id)..].iter().take_while(|own| own.0 == id);
-        own.into_iter().try_for_each(|&(_, step, register)| self.put(step.index, &[self.input.isa.part(register)], "frame"))
+        let own = self.releases[self.releases.partition_point(|own| own.0 < id)..]
+            .iter()
+            .take_while(|own| own.0 == id);
+        own.into_iter().try_for_each(|&(_, step, register)| {
+            self.put(step.index, &[self.input.isa.part(register)], "frame")
+        })
     }
 
     /// Only a frame of dynamic size keeps these instructions.
     fn call_frame(&mut self, instruction: Instruction) -> Result<()> {
-        let (bytes, stack_pointer) = (call_frame_bytes(instruction).next_multiple_of(self.plan.align) as i64, self.plan.stack_pointer);
+        let (bytes, stack_pointer) = (
+            call_frame_bytes(instruction).next_multiple_of(self.plan.align) as i64,
+            self.plan.stack_pointer,
+        );
         self.is_in_call = !self.is_in_call;
         if bytes != 0 && self.is_in_call && self.plan.realigns {
             self.align_stack()?;
         }
-        self.offset(stack_pointer, Address { base: stack_pointer, offset: if self.is_in_call { -bytes } else { bytes } })
+        self.offset(
+            stack_pointer,
+            Address { base: stack_pointer, offset: if self.is_in_call { -bytes } else { bytes } },
+        )
     }
 
     #[cold]
@@ -132,10 +209,22 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn fill(isa: &Isa, template: &Template, [to, from]: [Register; 2], address: Address, parts: &mut Parts) -> bool {
+    fn fill(
+        isa: &Isa,
+        template: &Template,
+        [to, from]: [Register; 2],
+        address: Address,
+        parts: &mut Parts,
+    ) -> bool {
         let info = &isa.tables.instructions[template.instruction as usize];
-        for (&filling, kind) in template.operands.iter().zip(info.results.iter().chain(info.operands)) {
-            let field = if let OperandInfo::Immediate(field) = *kind { isa.tables.fields.get(field as usize) } else { None };
+        for (&filling, kind) in
+            template.operands.iter().zip(info.results.iter().chain(info.operands))
+        {
+            let field = if let OperandInfo::Immediate(field) = *kind {
+                isa.tables.fields.get(field as usize)
+            } else {
+                None
+            };
             match filling {
                 Filling::To => parts.push(isa.part(to)),
                 Filling::From => parts.push(isa.part(from)),
@@ -143,7 +232,9 @@ impl Emitter<'_> {
                 Filling::Register(register) => parts.push(isa.part(register)),
                 Filling::Absent => parts.push(Part::ABSENT),
                 Filling::Number(number) => parts.push(Part::number(number)),
-                Filling::Offset if field.is_some_and(|field| field.holds(address.offset)) => parts.push(Part::number(address.offset)),
+                Filling::Offset if field.is_some_and(|field| field.holds(address.offset)) => {
+                    parts.push(Part::number(address.offset))
+                }
                 Filling::Offset => return false,
             }
         }
@@ -152,9 +243,14 @@ impl Emitter<'_> {
 
     fn copy(&mut self, to: Register, from: Register, bits: u32, is_partial: bool) -> Result<()> {
         let isa = self.input.isa;
-        let keeps_rest = |own: &Template| isa.registers.class(own.classes[0]).bits == bits && isa.tables.instructions[own.instruction as usize].zeroes.is_none();
+        let keeps_rest = |own: &Template| {
+            isa.registers.class(own.classes[0]).bits == bits
+                && isa.tables.instructions[own.instruction as usize].zeroes.is_none()
+        };
         let wide = if is_partial { None } else { isa.mover(to, from, bits.max(LEAST_MOVE_BITS)) };
-        let Some((template, registers)) = wide.or_else(|| isa.mover(to, from, bits).filter(|own| !is_partial || keeps_rest(own.0))) else {
+        let Some((template, registers)) = wide
+            .or_else(|| isa.mover(to, from, bits).filter(|own| !is_partial || keeps_rest(own.0)))
+        else {
             let [to, from] = [to, from].map(|own| isa.registers.target.register_name(own));
             return Err(unsupported(format!("no instruction copies `{from}` to `{to}`")));
         };
@@ -164,21 +260,49 @@ impl Emitter<'_> {
     }
 
     /// Stores a register in the frame, or loads it. A tuple may go member by member.
-    pub fn transfer(&mut self, register: Register, bits: u32, address: Address, is_load: bool) -> Result<()> {
-        let (isa, origin, mut parts) = (self.input.isa, if is_load { "reload" } else { "spill" }, Parts::new());
+    pub fn transfer(
+        &mut self,
+        register: Register,
+        bits: u32,
+        address: Address,
+        is_load: bool,
+    ) -> Result<()> {
+        let (isa, origin, mut parts) =
+            (self.input.isa, if is_load { "reload" } else { "spill" }, Parts::new());
         let Some((template, named)) = isa.transfer(register, bits, is_load) else {
-            let mut members = isa.registers.stretches(register).iter().filter(|member| member.register != register);
-            return members.try_for_each(|own| self.transfer(own.register, own.bits, Address { offset: address.offset + own.start as i64 / 8, ..address }, is_load));
+            let mut members = isa
+                .registers
+                .stretches(register)
+                .iter()
+                .filter(|member| member.register != register);
+            return members.try_for_each(|own| {
+                self.transfer(
+                    own.register,
+                    own.bits,
+                    Address { offset: address.offset + own.start as i64 / 8, ..address },
+                    is_load,
+                )
+            });
         };
         let fits = Emitter::fill(isa, template, [named; 2], address, &mut parts);
         let start = self.assembler.position();
-        match if fits { self.try_put(template.instruction, &parts, || origin) } else { Some("it takes no offset of zero") } {
+        match if fits {
+            self.try_put(template.instruction, &parts, || origin)
+        } else {
+            Some("it takes no offset of zero")
+        } {
             None => {
-                isa.plain_access(template.instruction as usize).into_iter().for_each(|plain| self.pair(plain, &parts, start));
+                isa.plain_access(template.instruction as usize)
+                    .into_iter()
+                    .for_each(|plain| self.pair(plain, &parts, start));
                 Ok(())
             }
-            Some(reason) if address.offset == 0 => Err(isa.unencodable(template.instruction, reason)),
-            Some(_) => self.in_scratch(address).and_then(|near| self.transfer(register, bits, near, is_load)),
+            Some(reason) if address.offset == 0 => {
+                Err(isa.unencodable(template.instruction, reason))
+            }
+            Some(_) => self
+                .in_scratch(address)
+                .and_then(|near| self.transfer(register, bits, near, is_load)),
         }
     }
 }

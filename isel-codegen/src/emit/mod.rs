@@ -5,6 +5,7 @@ mod instructions;
 mod pairs;
 mod prologue;
 mod release;
+mod repeats;
 
 use crate::allocate::{Allocation, Input, Step};
 use crate::code::{Code, Line};
@@ -21,9 +22,6 @@ use isel_core::encode::{Destination, Part};
 use isel_core::machine::{Instruction, Operand, Role};
 use isel_core::{Register, Symbol};
 use smallvec::SmallVec;
-
-/// A function that does nothing still gets an address of its own.
-const LEAST_BYTES: u32 = 4;
 
 /// All that is decided about a function.
 #[derive(Clone, Copy)]
@@ -69,18 +67,43 @@ struct Entrances {
 pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Code>> {
     let Decisions { input, options, plan, allocation, frame, layout } = decisions;
     let (function, settings) = (input.function, &input.isa.native()?.settings);
-    let (releases, stops) = (&release::find(input, allocation), vec![NONE; input.flow.blocks.len()]);
+    let (releases, stops) =
+        (&release::find(input, allocation), vec![NONE; input.flow.blocks.len()]);
     let (are_flags_dead, unwind, lines) = Default::default();
     assembler.restart(layout.stops.len());
-    let mut emitter = Emitter { input, options, plan, allocation, frame, layout, releases, assembler, stops, are_flags_dead, last_access: None, is_in_call: false, lacks_scratch: false, unwind, lines };
+    let mut emitter = Emitter {
+        input,
+        options,
+        plan,
+        allocation,
+        frame,
+        layout,
+        releases,
+        assembler,
+        stops,
+        are_flags_dead,
+        last_access: None,
+        is_in_call: false,
+        lacks_scratch: false,
+        unwind,
+        lines,
+    };
     let entrances = emitter.entrances();
-    let loop_align = if options.is_small || input.isa.steps(FrameStep::Fill).next().is_none() { 1 } else { settings.loop_align };
+    let loop_align = if options.is_small || input.isa.steps(FrameStep::Fill).next().is_none() {
+        1
+    } else {
+        settings.loop_align
+    };
     let mut align = settings.function_align;
     emitter.prologue()?;
     for (index, &stop) in layout.order.iter().enumerate() {
         if layout.stops[stop as usize].is_aligned && loop_align > 1 {
             align = align.max(loop_align);
-            emitter.list(Line::Instruction { name: FrameStep::Fill.name(), parts: Vec::new(), origin: "layout" });
+            emitter.list(Line::Instruction {
+                name: FrameStep::Fill.name(),
+                parts: Vec::new(),
+                origin: "layout",
+            });
             emitter.assembler.align(loop_align);
         }
         emitter.assembler.bind(stop);
@@ -89,14 +112,18 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         if let Some(&Some(pad)) = entrances.pads.get(stop as usize) {
             emitter.plain_step(pad)?;
         }
-        emitter.stop(&layout.stops[stop as usize], layout.order.get(index + 1).copied().unwrap_or(NONE))?;
+        emitter.stop(
+            &layout.stops[stop as usize],
+            layout.order.get(index + 1).copied().unwrap_or(NONE),
+        )?;
     }
     let Emitter { lacks_scratch: false, unwind, lines, .. } = emitter else { return Ok(None) };
-    let (mut bytes, references) = assembler.finish()?;
-    if bytes.is_empty() {
-        bytes.resize(LEAST_BYTES as usize, 0);
-    }
-    let mut labels: Vec<_> = entrances.labels.iter().map(|&(block, stop)| (input.flow.source(function, block).id(), assembler.label(stop))).collect();
+    let (bytes, references) = assembler.finish()?;
+    let mut labels: Vec<_> = entrances
+        .labels
+        .iter()
+        .map(|&(block, stop)| (input.flow.source(function, block).id(), assembler.label(stop)))
+        .collect();
     labels.sort_unstable();
     Ok(Some(Code {
         subtarget: input.isa.subtarget,
@@ -105,10 +132,19 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         references,
         constants: function.constants().to_vec(),
         library_functions: function.library_functions().to_vec(),
-        tables: entrances.tables.into_iter().map(|stops| stops.into_iter().map(|stop| assembler.label(stop)).collect()).collect(),
+        tables: entrances
+            .tables
+            .into_iter()
+            .map(|stops| stops.into_iter().map(|stop| assembler.label(stop)).collect())
+            .collect(),
         labels,
-        unwind: options.unwinds.then(|| unwind.into_iter().map(|(position, rule)| (assembler.offset(position), rule)).collect()),
-        lines: lines.into_iter().map(|(position, line)| (assembler.offset(position), line)).collect(),
+        unwind: options.unwinds.then(|| {
+            unwind.into_iter().map(|(position, rule)| (assembler.offset(position), rule)).collect()
+        }),
+        lines: lines
+            .into_iter()
+            .map(|(position, line)| (assembler.offset(position), line))
+            .collect(),
         frame_bytes: frame.depth - frame.entry_depth,
     }))
 }
@@ -124,21 +160,43 @@ impl<'a> Emitter<'a> {
     #[inline]
     fn enter(&mut self, block: u32) {
         for edge in self.input.flow.blocks[block as usize].edges.clone() {
-            self.stops[self.input.flow.edges[edge as usize].to as usize] = self.layout.targets[edge as usize];
+            self.stops[self.input.flow.edges[edge as usize].to as usize] =
+                self.layout.targets[edge as usize];
         }
     }
 
     fn entrances(&mut self) -> Entrances {
         let Input { function, flow, .. } = self.input;
-        let blocks = || (0..flow.blocks.len() as u32).map(|block| (block, flow.source(function, block)));
-        let mut found = Entrances { labels: blocks().filter(|own| own.1.is_address_taken()).map(|own| (own.0, own.0)).collect(), ..Entrances::default() };
+        let blocks =
+            || (0..flow.blocks.len() as u32).map(|block| (block, flow.source(function, block)));
+        let mut found = Entrances {
+            labels: blocks()
+                .filter(|own| own.1.is_address_taken())
+                .map(|own| (own.0, own.0))
+                .collect(),
+            ..Entrances::default()
+        };
         if found.labels.is_empty() && function.jump_tables().is_empty() {
             return found;
         }
-        (found.tables, found.pads) = (vec![Vec::new(); function.jump_tables().len()], vec![None; self.layout.stops.len()]);
-        for (block, source) in blocks().filter(|own| own.1.instructions().next_back().is_some_and(|last| last.kind() == InstructionKind::IndirectJump)) {
+        (found.tables, found.pads) =
+            (vec![Vec::new(); function.jump_tables().len()], vec![None; self.layout.stops.len()]);
+        for (block, source) in blocks().filter(|own| {
+            own.1
+                .instructions()
+                .next_back()
+                .is_some_and(|last| last.kind() == InstructionKind::IndirectJump)
+        }) {
             self.enter(block);
-            let Some(table) = source.instructions().flat_map(Instruction::operands).find_map(|own| if let Operand::Symbol { symbol: Symbol::JumpTable(table), .. } = *own { Some(table as usize) } else { None }) else {
+            let Some(table) =
+                source.instructions().flat_map(Instruction::operands).find_map(|own| {
+                    if let Operand::Symbol { symbol: Symbol::JumpTable(table), .. } = *own {
+                        Some(table as usize)
+                    } else {
+                        None
+                    }
+                })
+            else {
                 // The address of a block is that of the moves that lead to it from here.
                 for edge in flow.outgoing(block) {
                     if let Ok(index) = found.labels.binary_search_by_key(&edge.to, |own| own.0) {
@@ -147,9 +205,16 @@ impl<'a> Emitter<'a> {
                 }
                 continue;
             };
-            found.tables[table] = function.jump_tables()[table].iter().map(|&to| self.stops[flow.place(to) as usize]).collect();
+            found.tables[table] = function.jump_tables()[table]
+                .iter()
+                .map(|&to| self.stops[flow.place(to) as usize])
+                .collect();
         }
-        found.tables.iter().flatten().for_each(|&stop| found.pads[stop as usize] = Some(FrameStep::TablePad));
+        found
+            .tables
+            .iter()
+            .flatten()
+            .for_each(|&stop| found.pads[stop as usize] = Some(FrameStep::TablePad));
         found.labels.iter().for_each(|own| found.pads[own.1 as usize] = Some(FrameStep::JumpPad));
         found
     }
@@ -166,8 +231,19 @@ impl<'a> Emitter<'a> {
         for step in steps.iter().rev() {
             self.are_flags_dead.push(are_dead);
             let &Step::Instruction { id, .. } = step else { continue };
-            let implicit = function.instruction_at(id as usize).operands().iter().rev().take_while(|own| own.is_implicit());
-            let roles = implicit.filter_map(|own| if let Operand::Physical(register, role) = *own { isa.registers.is_flags(register).then_some(role) } else { None });
+            let implicit = function
+                .instruction_at(id as usize)
+                .operands()
+                .iter()
+                .rev()
+                .take_while(|own| own.is_implicit());
+            let roles = implicit.filter_map(|own| {
+                if let Operand::Physical(register, role) = *own {
+                    isa.registers.is_flags(register).then_some(role)
+                } else {
+                    None
+                }
+            });
             are_dead = roles.map(|role| role != Role::ImplicitUse).min().unwrap_or(are_dead);
         }
     }
@@ -179,8 +255,17 @@ impl<'a> Emitter<'a> {
             return self.jump(self.layout.onward[stop.leaving as usize], next);
         }
         let (function, steps) = (self.input.function, self.allocation.of_block(stop.block));
+        let steps = &steps[usize::from(repeats::starts_with_known_flags(
+            self.input,
+            self.allocation,
+            stop.block,
+        ))..];
         let terminator = |step: &Step| match *step {
-            Step::Instruction { id, registers, .. } => Some((function.instruction_at(id as usize), &self.allocation.registers[registers as usize..])).filter(|own| own.0.kind().is_terminator()),
+            Step::Instruction { id, registers, .. } => Some((
+                function.instruction_at(id as usize),
+                &self.allocation.registers[registers as usize..],
+            ))
+            .filter(|own| own.0.kind().is_terminator()),
             _ => None,
         };
         let last_first: SmallVec<[_; 3]> = steps.iter().rev().map_while(terminator).collect();
@@ -197,20 +282,36 @@ impl<'a> Emitter<'a> {
         self.terminators(stop.block, &last_first, next)
     }
 
-    fn terminators(&mut self, block: u32, mut last_first: &[(Instruction, &'a [Register])], next: u32) -> Result<()> {
+    fn terminators(
+        &mut self,
+        block: u32,
+        mut last_first: &[(Instruction, &'a [Register])],
+        next: u32,
+    ) -> Result<()> {
         let isa = self.input.isa;
         while let Some(&(instruction, registers)) = last_first.split_off_last() {
-            let (mut index, mut parts) = (instruction.opcode().instruction().unwrap_or_default() as u16, Parts::new());
+            let (mut index, mut parts) =
+                (instruction.opcode().instruction().unwrap_or_default() as u16, Parts::new());
             match instruction.kind() {
-                InstructionKind::Jump if index as u32 == isa.jump => self.jump(self.stop_of(instruction), next)?,
+                InstructionKind::Jump if index as u32 == isa.jump => {
+                    self.jump(self.stop_of(instruction), next)?
+                }
                 InstructionKind::Branch | InstructionKind::Jump => {
                     self.gather(instruction, registers, false, None, &mut parts);
                     let (taken, mut otherwise) = (self.stop_of(instruction), NONE);
-                    if let [(jump, _)] = *last_first && jump.opcode().instruction() == Some(isa.jump as usize) {
+                    if let [(jump, _)] = *last_first
+                        && jump.opcode().instruction() == Some(isa.jump as usize)
+                    {
                         otherwise = self.stop_of(jump);
-                        let is_likelier = || self.probability(block, otherwise) > self.probability(block, taken);
-                        if otherwise != next && (taken == next || is_likelier()) && let Some(inverse) = isa.invert(index, &mut parts) {
-                            let label = parts.iter_mut().filter(|own| matches!(own.address(), Some((Destination::Block(_), _))));
+                        let is_likelier =
+                            || self.probability(block, otherwise) > self.probability(block, taken);
+                        if otherwise != next
+                            && (taken == next || is_likelier())
+                            && let Some(inverse) = isa.invert(index, &mut parts)
+                        {
+                            let label = parts.iter_mut().filter(|own| {
+                                matches!(own.address(), Some((Destination::Block(_), _)))
+                            });
                             label.for_each(|own| *own = Part::of_block(otherwise));
                             (index, otherwise) = (inverse, taken);
                         }
@@ -220,7 +321,9 @@ impl<'a> Emitter<'a> {
                         return self.jump(otherwise, next);
                     }
                 }
-                InstructionKind::Return | InstructionKind::TailCall => self.leave(instruction, registers, next == NONE)?,
+                InstructionKind::Return | InstructionKind::TailCall => {
+                    self.leave(instruction, registers, next == NONE)?
+                }
                 _ => self.instruction(instruction, registers, false)?,
             }
         }
@@ -228,18 +331,36 @@ impl<'a> Emitter<'a> {
     }
 
     fn stop_of(&self, branch: Instruction) -> u32 {
-        let block = branch.operands().iter().find_map(|own| if let Operand::Block(block) = *own { Some(block) } else { None });
+        let block = branch
+            .operands()
+            .iter()
+            .find_map(|own| if let Operand::Block(block) = *own { Some(block) } else { None });
         block.map_or(NONE, |block| self.stops[self.input.flow.place(block) as usize])
     }
 
     fn probability(&self, block: u32, stop: u32) -> f32 {
-        self.input.flow.outgoing(block).iter().filter(|edge| self.stops[edge.to as usize] == stop).map(|edge| edge.probability).sum()
+        self.input
+            .flow
+            .outgoing(block)
+            .iter()
+            .filter(|edge| self.stops[edge.to as usize] == stop)
+            .map(|edge| edge.probability)
+            .sum()
     }
 
     #[inline]
-    fn branch(&mut self, index: u16, parts: &[Part], origin: impl FnOnce() -> &'static str) -> Result<()> {
+    fn branch(
+        &mut self,
+        index: u16,
+        parts: &[Part],
+        origin: impl FnOnce() -> &'static str,
+    ) -> Result<()> {
         if self.options.listing {
-            self.list(Line::Instruction { name: self.input.isa.name(index), parts: parts.to_vec(), origin: origin() });
+            self.list(Line::Instruction {
+                name: self.input.isa.name(index),
+                parts: parts.to_vec(),
+                origin: origin(),
+            });
         }
         self.assembler.branch(index, parts)
     }
@@ -247,22 +368,54 @@ impl<'a> Emitter<'a> {
     fn jump(&mut self, to: u32, next: u32) -> Result<()> {
         match self.input.isa.jump {
             _ if to == next => Ok(()),
+            _ if let Some(exit) = self.bare_return(to) => self.leave(exit, &[], next == NONE),
             NONE => Err(unsupported("the target has no instruction that only jumps")),
             jump => self.branch(jump as u16, &[Part::of_block(to)], || "layout"),
         }
     }
 
-    fn leave(&mut self, instruction: Instruction, assigned: &[Register], is_last: bool) -> Result<()> {
+    /// The return that is all of a stop, in a function without an epilogue.
+    fn bare_return(&self, stop: u32) -> Option<Instruction<'a>> {
+        let stop = Some(&self.layout.stops[stop as usize]).filter(|own| {
+            self.frame.depth == self.frame.entry_depth && own.block != NONE && own.entering == NONE
+        })?;
+        let &[Step::Instruction { id, .. }] = self.allocation.of_block(stop.block) else {
+            return None;
+        };
+        let only = self.input.function.instruction_at(id as usize);
+        (only.kind() == InstructionKind::Return
+            && only
+                .operands()
+                .iter()
+                .all(|own| !matches!(own, Operand::Use(_) | Operand::Part(..))))
+        .then_some(only)
+    }
+
+    fn leave(
+        &mut self,
+        instruction: Instruction,
+        assigned: &[Register],
+        is_last: bool,
+    ) -> Result<()> {
         let (registers, mut virtuals) = (&self.input.isa.registers, assigned.iter());
-        let restored = self.frame.saves.all().fold(0, |cells, saved| cells | registers.cells_of(saved.0));
+        let restored =
+            self.frame.saves.all().fold(0, |cells, saved| cells | registers.cells_of(saved.0));
         let is_restored = |operand: &Operand| match *operand {
-            Operand::Use(_) | Operand::Part(..) => virtuals.next().is_some_and(|&own| registers.cells_of(own) & restored != 0),
-            Operand::Physical(own, Role::Use | Role::ImplicitUse) => registers.cells_of(own) & restored != 0,
+            Operand::Use(_) | Operand::Part(..) => {
+                virtuals.next().is_some_and(|&own| registers.cells_of(own) & restored != 0)
+            }
+            Operand::Physical(own, Role::Use | Role::ImplicitUse) => {
+                registers.cells_of(own) & restored != 0
+            }
             Operand::Slot(_) => true,
             _ => false,
         };
-        if instruction.kind() == InstructionKind::TailCall && instruction.operands().iter().any(is_restored) {
-            return Err(unsupported("a tail call needs what the epilogue gives back to the caller"));
+        if instruction.kind() == InstructionKind::TailCall
+            && instruction.operands().iter().any(is_restored)
+        {
+            return Err(unsupported(
+                "a tail call needs what the epilogue gives back to the caller",
+            ));
         }
         self.release(instruction)?;
         self.epilogue(is_last, |this| this.instruction(instruction, assigned, false))

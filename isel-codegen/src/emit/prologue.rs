@@ -23,7 +23,9 @@ struct Stack {
 
 impl Emitter<'_> {
     pub fn scratch(&self) -> Result<Register> {
-        self.plan.scratch.ok_or_else(|| unsupported("the frame needs a scratch register, and its convention leaves none"))
+        self.plan.scratch.ok_or_else(|| {
+            unsupported("the frame needs a scratch register, and its convention leaves none")
+        })
     }
 
     /// One that has no operands, if the target has it.
@@ -33,11 +35,20 @@ impl Emitter<'_> {
     }
 
     /// `number` is the position and the value of the one operand that is no register.
-    fn frame_step(&mut self, step: FrameStep, registers: &[Register], number: Option<(usize, i64)>) -> Result<()> {
+    fn frame_step(
+        &mut self,
+        step: FrameStep,
+        registers: &[Register],
+        number: Option<(usize, i64)>,
+    ) -> Result<()> {
         let isa = self.input.isa;
-        let found = isa.step_for(step, registers).ok_or_else(|| unsupported(format!("{} has no step `{}` for this frame", isa.tables.name, step.name())))?;
+        let found = isa.step_for(step, registers).ok_or_else(|| {
+            unsupported(format!("{} has no step `{}` for this frame", isa.tables.name, step.name()))
+        })?;
         let mut parts: SmallVec<[Part; 4]> = registers.iter().map(|&own| isa.part(own)).collect();
-        number.into_iter().for_each(|(position, value)| parts.insert(position, Part::number(value)));
+        number
+            .into_iter()
+            .for_each(|(position, value)| parts.insert(position, Part::number(value)));
         self.put(found.index, &parts, "frame")
     }
 
@@ -89,8 +100,14 @@ impl Emitter<'_> {
     }
 
     fn signs_return(&self) -> bool {
-        let Some(settings) = self.input.isa.native.map(|native| &native.settings) else { return false };
-        let is_saved = self.frame.saves.all().any(|saved| settings.return_address.is_some_and(|own| own.register == saved.0));
+        let Some(settings) = self.input.isa.native.map(|native| &native.settings) else {
+            return false;
+        };
+        let is_saved = self
+            .frame
+            .saves
+            .all()
+            .any(|saved| settings.return_address.is_some_and(|own| own.register == saved.0));
         is_saved || !(self.input.isa.subtarget.feature_set() & settings.signs_leaves).is_empty()
     }
 
@@ -98,9 +115,14 @@ impl Emitter<'_> {
         for &(register, depth) in saved {
             self.tell_of(register, |number| Rule::Offset(number, -(depth as i32)));
         }
-        if let Some(pointer) = self.plan.frame_pointer.filter(|&own| saved.iter().any(|saved| saved.0 == own)) {
+        if let Some(pointer) =
+            self.plan.frame_pointer.filter(|&own| saved.iter().any(|saved| saved.0 == own))
+        {
             let depth = self.frame.pointer_depth;
-            self.offset(pointer, Address { base: self.plan.stack_pointer, offset: stack.depth as i64 - depth })?;
+            self.offset(
+                pointer,
+                Address { base: self.plan.stack_pointer, offset: stack.depth as i64 - depth },
+            )?;
             self.tell_of(pointer, |number| Rule::Cfa(number, depth as i32));
             stack.is_anchored = true;
         }
@@ -120,13 +142,22 @@ impl Emitter<'_> {
         for push in &frame.saves.pushes {
             let start = stack.depth.max(frame.saves.start);
             self.move_stack(&mut stack, start)?;
-            self.frame_step(FrameStep::Push, &push.iter().map(|own| own.0).collect::<SmallVec<[_; 2]>>(), None)?;
+            self.frame_step(
+                FrameStep::Push,
+                &push.iter().map(|own| own.0).collect::<SmallVec<[_; 2]>>(),
+                None,
+            )?;
             self.moved(&mut stack, push[0].1);
             self.saved(&mut stack, push)?;
         }
         for &(register, depth) in &frame.saves.stores {
             self.move_stack(&mut stack, self.storing_depth())?;
-            self.transfer(register, self.input.isa.registers.bits(register), Address { base, offset: (stack.depth - depth) as i64 }, false)?;
+            self.transfer(
+                register,
+                self.input.isa.registers.bits(register),
+                Address { base, offset: (stack.depth - depth) as i64 },
+                false,
+            )?;
             self.saved(&mut stack, &[(register, depth)])?;
         }
         if let Some(page) = self.options.probe {
@@ -136,17 +167,27 @@ impl Emitter<'_> {
         if self.plan.realigns {
             self.align_stack()?;
         }
-        self.plan.base_pointer.map_or(Ok(()), |pointer| self.offset(pointer, Address { base, offset: 0 }))
+        self.plan
+            .base_pointer
+            .map_or(Ok(()), |pointer| self.offset(pointer, Address { base, offset: 0 }))
     }
 
     /// Touches each page of the frame, and all that realignment may add to it.
     fn probe(&mut self, stack: &mut Stack, page: u64) -> Result<()> {
         let (isa, base) = (self.input.isa, self.plan.stack_pointer);
-        let (align, most) = (isa.tables.stack_align as u64, isa.steps(FrameStep::Probe).next().map_or(i64::MAX, |own| own.most));
+        let (align, most) = (
+            isa.tables.stack_align as u64,
+            isa.steps(FrameStep::Probe).next().map_or(i64::MAX, |own| own.most),
+        );
         let page = (page.min(most as u64) / align).max(1) * align;
-        let bytes = self.frame.depth + if self.plan.realigns { self.plan.align } else { 0 } - stack.depth;
-        let rest = Some(bytes % page / align * align).filter(|&rest| rest > UNPROBED.min(page / 2)).unwrap_or(0);
-        for (total, stride) in [(bytes / page * page, page), (rest, rest)].into_iter().filter(|own| own.0 > 0) {
+        let bytes =
+            self.frame.depth + if self.plan.realigns { self.plan.align } else { 0 } - stack.depth;
+        let rest = Some(bytes % page / align * align)
+            .filter(|&rest| rest > UNPROBED.min(page / 2))
+            .unwrap_or(0);
+        for (total, stride) in
+            [(bytes / page * page, page), (rest, rest)].into_iter().filter(|own| own.0 > 0)
+        {
             let limit = self.scratch()?;
             self.offset(limit, Address { base, offset: -(total as i64) })?;
             stack.depth += total;
@@ -170,23 +211,43 @@ impl Emitter<'_> {
     }
 
     /// `leave` writes the return or the tail call. More code follows, unless it `is_last`.
-    pub fn epilogue(&mut self, is_last: bool, leave: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn epilogue(
+        &mut self,
+        is_last: bool,
+        leave: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let (frame, base, told) = (self.frame, self.plan.stack_pointer, self.unwind.len());
-        let mut stack = Stack { depth: frame.depth, is_anchored: self.plan.frame_pointer.is_some() };
+        let mut stack =
+            Stack { depth: frame.depth, is_anchored: self.plan.frame_pointer.is_some() };
         self.assembler.out.flags_are_dead = true;
         if let Some(pointer) = self.plan.frame_pointer.filter(|_| self.plan.is_adrift) {
             stack.depth = self.storing_depth();
-            self.offset(base, Address { base: pointer, offset: frame.pointer_depth - stack.depth as i64 })?;
+            self.offset(
+                base,
+                Address { base: pointer, offset: frame.pointer_depth - stack.depth as i64 },
+            )?;
         }
         for &(register, depth) in frame.saves.stores.iter().rev() {
             self.move_stack(&mut stack, self.storing_depth())?;
-            self.transfer(register, self.input.isa.registers.bits(register), Address { base, offset: (stack.depth - depth) as i64 }, true)?;
+            self.transfer(
+                register,
+                self.input.isa.registers.bits(register),
+                Address { base, offset: (stack.depth - depth) as i64 },
+                true,
+            )?;
             self.restored(&mut stack, &[(register, depth)]);
         }
         for (index, push) in frame.saves.pushes.iter().enumerate().rev() {
             self.move_stack(&mut stack, push[0].1)?;
-            self.frame_step(FrameStep::Pop, &push.iter().map(|own| own.0).collect::<SmallVec<[_; 2]>>(), None)?;
-            self.moved(&mut stack, frame.saves.pushes[..index].last().map_or(frame.saves.start, |above| above[0].1));
+            self.frame_step(
+                FrameStep::Pop,
+                &push.iter().map(|own| own.0).collect::<SmallVec<[_; 2]>>(),
+                None,
+            )?;
+            self.moved(
+                &mut stack,
+                frame.saves.pushes[..index].last().map_or(frame.saves.start, |above| above[0].1),
+            );
             self.restored(&mut stack, push);
         }
         self.move_stack(&mut stack, frame.entry_depth)?;

@@ -39,10 +39,26 @@ pub struct Frame {
 impl Frame {
     pub fn of(input: Input, plan: &Plan, allocation: &Allocation) -> Result<Frame> {
         let Input { function, isa, .. } = input;
-        let (objects, stack_align, settings) = (function.stack_objects(), isa.tables.stack_align as u64, &isa.native()?.settings);
-        let entry_depth = if settings.return_address.is_some_and(|own| own.is_pushed) { isa.pointer_bytes() as u64 } else { 0 };
-        let lowest = objects.iter().filter_map(|own| if let Placement::Argument { offset, .. } = own.placement { Some(offset) } else { None }).min();
-        let above = (lowest.unwrap_or(0).min(0).unsigned_abs() as u64).next_multiple_of(stack_align).max(entry_depth);
+        let (objects, stack_align, settings) =
+            (function.stack_objects(), isa.tables.stack_align as u64, &isa.native()?.settings);
+        let entry_depth = if settings.return_address.is_some_and(|own| own.is_pushed) {
+            isa.pointer_bytes() as u64
+        } else {
+            0
+        };
+        let lowest = objects
+            .iter()
+            .filter_map(|own| {
+                if let Placement::Argument { offset, .. } = own.placement {
+                    Some(offset)
+                } else {
+                    None
+                }
+            })
+            .min();
+        let above = (lowest.unwrap_or(0).min(0).unsigned_abs() as u64)
+            .next_multiple_of(stack_align)
+            .max(entry_depth);
         let saves = Saves::of(input, plan, allocation.written, above)?;
 
         let mut end = if plan.is_dynamic { 0 } else { plan.outgoing };
@@ -51,14 +67,24 @@ impl Frame {
             end = start + size;
             start
         };
-        let slots: Vec<u64> = slot_sizes(input, allocation)?.into_iter().map(|size| place(size, size.next_power_of_two().min(stack_align))).collect();
-        let mut locals: Vec<usize> = (0..objects.len()).filter(|&index| objects[index].placement == Placement::Local).collect();
-        locals.sort_by_key(|&index| (function.guard_slot().is_some_and(|guard| guard.index() == index), objects[index].size));
+        let slots: Vec<u64> = slot_sizes(input, allocation)?
+            .into_iter()
+            .map(|size| place(size, size.next_power_of_two().min(stack_align)))
+            .collect();
+        let mut locals: Vec<usize> = (0..objects.len())
+            .filter(|&index| objects[index].placement == Placement::Local)
+            .collect();
+        locals.sort_by_key(|&index| {
+            (function.guard_slot().is_some_and(|guard| guard.index() == index), objects[index].size)
+        });
         let mut starts = vec![0; objects.len()];
-        locals.into_iter().for_each(|index| starts[index] = place(objects[index].size, objects[index].align));
+        locals
+            .into_iter()
+            .for_each(|index| starts[index] = place(objects[index].size, objects[index].align));
 
         let is_bare = end == 0 && saves.stores.is_empty() && !plan.is_calling && !plan.is_adrift;
-        let depth = if is_bare { saves.end } else { (saves.end + end).next_multiple_of(stack_align) };
+        let depth =
+            if is_bare { saves.end } else { (saves.end + end).next_multiple_of(stack_align) };
         let record = saves.all().find(|saved| Some(saved.0) == plan.frame_pointer);
         let pointer_depth = record.map_or(0, |saved| saved.1 as i64 - settings.frame_bias as i64);
         let from_caller = |offset: i64| match plan.frame_pointer.filter(|_| plan.is_adrift) {
@@ -73,16 +99,31 @@ impl Frame {
             Placement::Argument { offset, .. } => from_caller(offset as i64),
             _ => local(start),
         });
-        Ok(Frame { objects: objects.collect(), slots: slots.into_iter().map(local).collect(), saves, entry_depth, depth, pointer_depth })
+        Ok(Frame {
+            objects: objects.collect(),
+            slots: slots.into_iter().map(local).collect(),
+            saves,
+            entry_depth,
+            depth,
+            pointer_depth,
+        })
     }
 }
 
 fn slot_sizes(Input { isa, .. }: Input, allocation: &Allocation) -> Result<Vec<u64>> {
     let mut sizes = vec![0; allocation.slots as usize];
     for step in allocation.steps.iter().take(if sizes.is_empty() { 0 } else { usize::MAX }) {
-        if let Step::Spill { slot, from: register, bits } | Step::Reload { to: register, slot, bits } = *step {
-            let fault = || unsupported(format!("`{}` cannot be spilled", isa.registers.target.register_name(register)));
-            sizes[slot as usize] = sizes[slot as usize].max(isa.slot_bytes(register, bits as u32).ok_or_else(fault)? as u64);
+        if let Step::Spill { slot, from: register, bits }
+        | Step::Reload { to: register, slot, bits } = *step
+        {
+            let fault = || {
+                unsupported(format!(
+                    "`{}` cannot be spilled",
+                    isa.registers.target.register_name(register)
+                ))
+            };
+            sizes[slot as usize] = sizes[slot as usize]
+                .max(isa.slot_bytes(register, bits as u32).ok_or_else(fault)? as u64);
         }
     }
     Ok(sizes)

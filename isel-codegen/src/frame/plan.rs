@@ -41,15 +41,18 @@ pub struct Plan {
 
 /// The size that an instruction of the kind `CallFrame` states.
 pub fn call_frame_bytes(instruction: Instruction) -> u64 {
-    let size = |operand: &Operand| if let Operand::Immediate(own) = operand { Some(own.value() as u64) } else { None };
+    let size = |operand: &Operand| {
+        if let Operand::Immediate(own) = operand { Some(own.value() as u64) } else { None }
+    };
     instruction.operands().iter().find_map(size).unwrap_or(0)
 }
 
 impl Plan {
     pub fn of(function: &MachineFunction, isa: &Isa, options: &FunctionOptions) -> Result<Plan> {
-        let stack_pointer = isa.tables.stack_pointer.ok_or_else(|| unsupported("a frame needs a stack pointer"))?;
-        let has_pairs = isa.steps(FrameStep::Push).any(|push| push.classes.len() == 2);
-        let limits = Limits { reserved: 0, has_fixed_frame: true, returns_twice: options.returns_twice, saving_cost: if has_pairs { 1.0 } else { 2.0 } };
+        let stack_pointer =
+            isa.tables.stack_pointer.ok_or_else(|| unsupported("a frame needs a stack pointer"))?;
+        let limits =
+            Limits { reserved: 0, has_fixed_frame: true, returns_twice: options.returns_twice };
         let mut plan = Plan {
             stack_pointer,
             is_dynamic: false,
@@ -65,13 +68,23 @@ impl Plan {
             conventions: SmallVec::new(),
             limits,
         };
-        function.blocks().flat_map(|block| block.instructions()).for_each(|own| plan.note(isa, own));
+        function
+            .blocks()
+            .flat_map(|block| block.instructions())
+            .for_each(|own| plan.note(isa, own));
         let mut most = plan.outgoing + function.register_count() as u64 * MAX_SPILL_BYTES;
         for object in function.stack_objects() {
             plan.is_dynamic |= object.placement == Placement::Dynamic;
             match object.placement {
-                Placement::Argument { offset, .. } => most = most.saturating_add(offset.unsigned_abs() as u64),
-                Placement::Local => (most, plan.align) = (most.saturating_add(object.size).saturating_add(object.align), plan.align.max(object.align)),
+                Placement::Argument { offset, .. } => {
+                    most = most.saturating_add(offset.unsigned_abs() as u64)
+                }
+                Placement::Local => {
+                    (most, plan.align) = (
+                        most.saturating_add(object.size).saturating_add(object.align),
+                        plan.align.max(object.align),
+                    )
+                }
                 _ => {}
             }
         }
@@ -92,48 +105,80 @@ impl Plan {
     fn note(&mut self, isa: &Isa, instruction: Instruction) {
         let operands = instruction.operands();
         let Some(info) = isa.info(instruction.opcode()) else {
-            self.is_dynamic |= instruction.opcode() == Opcode::COPY && matches!(operands[0], Operand::Physical(own, _) if own == self.stack_pointer);
+            self.is_dynamic |= instruction.opcode() == Opcode::COPY
+                && matches!(operands[0], Operand::Physical(own, _) if own == self.stack_pointer);
             return;
         };
         match info.kind {
-            InstructionKind::CallFrame => self.outgoing = self.outgoing.max(call_frame_bytes(instruction)),
+            InstructionKind::CallFrame => {
+                self.outgoing = self.outgoing.max(call_frame_bytes(instruction))
+            }
             InstructionKind::Call => {
                 for operand in operands {
-                    if let Operand::Preserved(own) = operand && !self.conventions.contains(own) {
+                    if let Operand::Preserved(own) = operand
+                        && !self.conventions.contains(own)
+                    {
                         self.conventions.push(*own);
                     }
                 }
             }
-            InstructionKind::Ordinary => self.is_calling |= info.implicit.contains(&(self.stack_pointer, Role::ImplicitUse)),
+            InstructionKind::Ordinary => {
+                self.is_calling |= info.implicit.contains(&(self.stack_pointer, Role::ImplicitUse))
+            }
             _ => {}
         }
     }
 
-    fn choose_registers(&mut self, function: &MachineFunction, isa: &Isa, options: &FunctionOptions) -> Result<()> {
+    fn choose_registers(
+        &mut self,
+        function: &MachineFunction,
+        isa: &Isa,
+        options: &FunctionOptions,
+    ) -> Result<()> {
         let Some(settings) = isa.native.map(|native| &native.settings) else { return Ok(()) };
         let (registers, target) = (&isa.registers, function.target());
-        let survives = |register| self.conventions.iter().all(|&own| target.preserves(own, register));
-        let is_asked = options.frame_pointer == FramePointer::Always || (options.frame_pointer == FramePointer::IfCalling && self.is_calling);
+        let survives =
+            |register| self.conventions.iter().all(|&own| target.preserves(own, register));
+        let is_asked = options.frame_pointer == FramePointer::Always
+            || (options.frame_pointer == FramePointer::IfCalling && self.is_calling);
         if is_asked || self.is_adrift {
-            let usable = settings.frame_pointer.filter(|&own| survives(own) && !function.live_ins().contains(&own));
-            self.frame_pointer = Some(usable.ok_or_else(|| unsupported("the frame needs a frame pointer, and its conventions leave none"))?);
+            let usable = settings
+                .frame_pointer
+                .filter(|&own| survives(own) && !function.live_ins().contains(&own));
+            self.frame_pointer = Some(usable.ok_or_else(|| {
+                unsupported("the frame needs a frame pointer, and its conventions leave none")
+            })?);
         }
         if self.frame_pointer.is_some() || options.frame_pointer != FramePointer::IfNeeded {
             self.limits.reserved |= registers.cells_of_all(settings.frame_pointer.as_slice());
         }
         if self.is_dynamic {
             let taken = self.limits.reserved | registers.reserved | named_cells(function, isa);
-            let is_usable = |&own: &Register| registers.cells_of(own) & taken == 0 && survives(own) && isa.step_for(FrameStep::Offset, &[own; 3]).is_some();
+            let is_usable = |&own: &Register| {
+                registers.cells_of(own) & taken == 0
+                    && survives(own)
+                    && isa.step_for(FrameStep::Offset, &[own; 3]).is_some()
+            };
             let return_address = settings.return_address.map(|own| own.register);
-            self.base_pointer = target.preserved_set(function.convention()).iter().copied().filter(|&own| Some(own) != return_address).find(is_usable);
+            self.base_pointer = target
+                .preserved_set(function.convention())
+                .iter()
+                .copied()
+                .filter(|&own| Some(own) != return_address)
+                .find(is_usable);
             self.limits.reserved |= registers.cells_of_all(self.base_pointer.as_slice());
             if self.realigns && self.base_pointer.is_none() {
-                return Err(unsupported("a realigned frame of dynamic size needs one more register than its conventions preserve"));
+                return Err(unsupported(
+                    "a realigned frame of dynamic size needs one more register than its conventions preserve",
+                ));
             }
         }
-        let taken = registers.cells_of_all(target.preserved_set(function.convention())) | registers.cells_of_all(function.live_ins());
-        self.scratch = settings.scratch.iter().copied().find(|&own| registers.cells_of(own) & taken == 0);
-        self.is_scratch_reserved = self.scratch.is_some_and(|own| registers.cells_of(own) & registers.reserved != 0);
+        let taken = registers.cells_of_all(target.preserved_set(function.convention()))
+            | registers.cells_of_all(function.live_ins());
+        self.scratch =
+            settings.scratch.iter().copied().find(|&own| registers.cells_of(own) & taken == 0);
+        self.is_scratch_reserved =
+            self.scratch.is_some_and(|own| registers.cells_of(own) & registers.reserved != 0);
         Ok(())
     }
 
@@ -141,8 +186,14 @@ impl Plan {
     pub fn reserve_scratch(&mut self, function: &MachineFunction, isa: &Isa) -> Result<()> {
         let Some(native) = isa.native.filter(|_| !self.is_scratch_reserved) else { return Ok(()) };
         let registers = &isa.registers;
-        let taken = registers.cells_of_all(function.target().preserved_set(function.convention())) | named_cells(function, isa);
-        let free = native.settings.scratch.iter().copied().find(|&own| registers.cells_of(own) & taken == 0);
+        let taken = registers.cells_of_all(function.target().preserved_set(function.convention()))
+            | named_cells(function, isa);
+        let free = native
+            .settings
+            .scratch
+            .iter()
+            .copied()
+            .find(|&own| registers.cells_of(own) & taken == 0);
         let free = free.ok_or_else(|| unsupported("the frame is too large to do without a scratch register, and its conventions leave none"))?;
         (self.scratch, self.is_scratch_reserved) = (Some(free), true);
         self.limits.reserved |= registers.cells_of(free);
@@ -152,9 +203,15 @@ impl Plan {
 
 /// Those in which values pass.
 fn named_cells(function: &MachineFunction, isa: &Isa) -> Cells {
-    let operands = function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
-    operands.fold(isa.registers.cells_of_all(function.live_ins()), |cells, operand| match *operand {
-        Operand::Physical(register, role) if role != Role::Clobber => cells | isa.registers.cells_of(register),
-        _ => cells,
-    })
+    let operands =
+        function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
+    operands.fold(
+        isa.registers.cells_of_all(function.live_ins()),
+        |cells, operand| match *operand {
+            Operand::Physical(register, role) if role != Role::Clobber => {
+                cells | isa.registers.cells_of(register)
+            }
+            _ => cells,
+        },
+    )
 }

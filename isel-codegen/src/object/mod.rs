@@ -50,7 +50,15 @@ impl Module {
         let isa = Isa::of(self.subtarget)?;
         let (sections, pooled) = Default::default();
         let symbols = Symbols::new(&self.declarations);
-        let mut object = Object { module: self, options, native: isa.native()?, pointer_bytes: isa.pointer_bytes(), sections, symbols, pooled };
+        let mut object = Object {
+            module: self,
+            options,
+            native: isa.native()?,
+            pointer_bytes: isa.pointer_bytes(),
+            sections,
+            symbols,
+            pooled,
+        };
         object.place_definitions()?;
         object.relocate_definitions()?;
         object.add_unwind_table(isa)?;
@@ -61,16 +69,32 @@ impl Module {
 
 impl Object<'_> {
     fn add_unwind_table(&mut self, isa: &Isa) -> Result<()> {
-        let functions = self.module.defined().filter_map(|own| if let Definition::Function(code) = own.2 { Some((own.0.index(), &**code)) } else { None });
+        let functions = self.module.defined().filter_map(|own| {
+            if let Definition::Function(code) = own.2 {
+                Some((own.0.index(), &**code))
+            } else {
+                None
+            }
+        });
         let table = Table::of(isa, functions)?;
         if table.starts.is_empty() {
             return Ok(());
         }
         let (bytes, info) = (table.bytes(), self.datum(DISTANCE_BYTES, true)?);
-        let start = self.sections.append(Header::named(".eh_frame", elf::SHF_ALLOC), self.pointer_bytes as u64, bytes, bytes.len() as u64)?;
+        let start = self.sections.append(
+            Header::named(".eh_frame", elf::SHF_ALLOC),
+            self.pointer_bytes as u64,
+            bytes,
+            bytes.len() as u64,
+        )?;
         for &(offset, symbol) in &table.starts {
             if let Home::At(function) = self.symbols.all[symbol].home {
-                self.refer(Place { offset: start.offset + offset as u64, ..start }, info, Goal::Place(function), 0);
+                self.refer(
+                    Place { offset: start.offset + offset as u64, ..start },
+                    info,
+                    Goal::Place(function),
+                    0,
+                );
             }
         }
         Ok(())
@@ -79,19 +103,46 @@ impl Object<'_> {
     /// The stack need not be executable, and all functions have some kinds of protection.
     fn add_notes(&mut self) -> Result<()> {
         const OWNER: &[u8] = b"GNU\0";
-        let stack = Header { kind: elf::SHT_PROGBITS, ..Header::named(".note.GNU-stack", elf::SectionFlags(0)) };
+        let stack = Header {
+            kind: elf::SHT_PROGBITS,
+            ..Header::named(".note.GNU-stack", elf::SectionFlags(0))
+        };
         self.sections.append(stack, 1, &[], 0)?;
         let Some((property, meanings)) = self.native.settings.property else { return Ok(()) };
-        let functions = self.module.defined().filter_map(|own| if let Definition::Function(code) = own.2 { Some(code.subtarget.feature_set()) } else { None });
-        let common = functions.fold(self.module.subtarget.feature_set(), |common, own| common & own);
-        let bits = (0..).zip(meanings).filter(|own| common.contains(*own.1)).fold(0, |bits, own| bits | 1 << own.0);
+        let functions = self.module.defined().filter_map(|own| {
+            if let Definition::Function(code) = own.2 {
+                Some(code.subtarget.feature_set())
+            } else {
+                None
+            }
+        });
+        let common =
+            functions.fold(self.module.subtarget.feature_set(), |common, own| common & own);
+        let bits = (0..)
+            .zip(meanings)
+            .filter(|own| common.contains(*own.1))
+            .fold(0, |bits, own| bits | 1 << own.0);
         if bits == 0 {
             return Ok(());
         }
-        let word = |value: u32| if self.module.subtarget.target().is_big_endian() { value.to_be_bytes() } else { value.to_le_bytes() };
+        let word = |value: u32| {
+            if self.module.subtarget.target().is_big_endian() {
+                value.to_be_bytes()
+            } else {
+                value.to_le_bytes()
+            }
+        };
         let size = 12u32.next_multiple_of(self.pointer_bytes);
         let head = [OWNER.len() as u32, size, elf::NT_GNU_PROPERTY_TYPE_0.0].map(word);
-        let bytes = [head.as_flattened(), OWNER, [property, 4, bits].map(word).as_flattened()].concat();
-        self.sections.append(Header::named(".note.gnu.property", elf::SHF_ALLOC), self.pointer_bytes as u64, &bytes, 16 + size as u64).map(drop)
+        let bytes =
+            [head.as_flattened(), OWNER, [property, 4, bits].map(word).as_flattened()].concat();
+        self.sections
+            .append(
+                Header::named(".note.gnu.property", elf::SHF_ALLOC),
+                self.pointer_bytes as u64,
+                &bytes,
+                16 + size as u64,
+            )
+            .map(drop)
     }
 }

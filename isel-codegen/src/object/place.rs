@@ -13,8 +13,14 @@ impl<'m> Object<'m> {
         for (index, Declaration { name, linkage, align, .. }) in (0..).zip(&module.declarations) {
             let problem = match () {
                 _ if name.contains(&0) => "has a zero byte in its name",
-                _ if align.is_some_and(|align| !align.is_power_of_two()) => "has an alignment that is no power of two",
-                _ if *linkage != Linkage::Private && self.symbols.by_name.insert(name, index).is_some() => "is declared twice",
+                _ if align.is_some_and(|align| !align.is_power_of_two()) => {
+                    "has an alignment that is no power of two"
+                }
+                _ if *linkage != Linkage::Private
+                    && self.symbols.by_name.insert(name, index).is_some() =>
+                {
+                    "is declared twice"
+                }
                 _ => continue,
             };
             return Err(module.blame(SymbolId(index), misuse(format!("it {problem}"))));
@@ -23,13 +29,20 @@ impl<'m> Object<'m> {
             let blame = |error| module.blame(symbol, error);
             let (home, size, kind) = match definition {
                 Definition::Function(code) => {
-                    let (align, size) = (declaration.align.unwrap_or(1).max(code.align as u64), code.bytes.len() as u64);
-                    let header = self.header(declaration, Role::Text, self.options.function_sections);
-                    let place = self.sections.append(header, align, &code.bytes, size).map_err(blame)?;
+                    let (align, size) = (
+                        declaration.align.unwrap_or(1).max(code.align as u64),
+                        code.bytes.len() as u64,
+                    );
+                    let header =
+                        self.header(declaration, Role::Text, self.options.function_sections);
+                    let place =
+                        self.sections.append(header, align, &code.bytes, size).map_err(blame)?;
                     self.mark_code(place);
                     (Home::At(place), size, elf::STT_FUNC)
                 }
-                Definition::Data(data) => (self.place_data(declaration, data).map_err(blame)?, data.size, elf::STT_OBJECT),
+                Definition::Data(data) => {
+                    (self.place_data(declaration, data).map_err(blame)?, data.size, elf::STT_OBJECT)
+                }
                 _ => continue,
             };
             self.settle(symbol, home, size, kind);
@@ -38,8 +51,10 @@ impl<'m> Object<'m> {
     }
 
     fn settle(&mut self, symbol: SymbolId, home: Home, size: u64, kind: elf::SymbolType) {
-        let (entry, declaration) = (&mut self.symbols.all[symbol.index()], &self.module.declarations[symbol.index()]);
-        (entry.home, entry.size, entry.is_needed) = (home, size, declaration.linkage != Linkage::Private);
+        let (entry, declaration) =
+            (&mut self.symbols.all[symbol.index()], &self.module.declarations[symbol.index()]);
+        (entry.home, entry.size, entry.is_needed) =
+            (home, size, declaration.linkage != Linkage::Private);
         entry.kind = if declaration.is_thread_local { elf::STT_TLS } else { kind };
     }
 
@@ -62,8 +77,14 @@ impl<'m> Object<'m> {
     }
 
     fn place_data(&mut self, declaration: &'m Declaration, data: &Data) -> Result<Home> {
-        let (align, role) = (declaration.align.unwrap_or(1), Role::of(declaration, data, self.options));
-        if data.bytes.len() as u64 > data.size || data.pointers.iter().any(|own| own.offset.saturating_add(own.bytes as u64) > data.size) {
+        let (align, role) =
+            (declaration.align.unwrap_or(1), Role::of(declaration, data, self.options));
+        if data.bytes.len() as u64 > data.size
+            || data
+                .pointers
+                .iter()
+                .any(|own| own.offset.saturating_add(own.bytes as u64) > data.size)
+        {
             return Err(misuse("its value is larger than its size"));
         }
         match (declaration.linkage, role) {
@@ -72,7 +93,14 @@ impl<'m> Object<'m> {
             // Things of no size still differ in their addresses, unless a section is made of them.
             _ => {
                 let size = data.size.max(u64::from(declaration.section.is_none()));
-                self.sections.append(self.header(declaration, role, self.options.data_sections), align, &data.bytes, size).map(Home::At)
+                self.sections
+                    .append(
+                        self.header(declaration, role, self.options.data_sections),
+                        align,
+                        &data.bytes,
+                        size,
+                    )
+                    .map(Home::At)
             }
         }
     }
@@ -82,12 +110,21 @@ impl<'m> Object<'m> {
         let (module, mut chain) = (self.module, vec![first]);
         while let Some(&symbol) = chain.last() {
             let fault = |problem: &str| module.blame(symbol, unsupported(format!("it {problem}")));
-            let definition = module.definitions[symbol.index()].as_ref().filter(|_| self.symbols.all[symbol.index()].home == Home::Elsewhere);
-            let Some(&(Definition::Alias(base, ..) | Definition::Chosen(base) | Definition::Block(base, _))) = definition else {
+            let definition = module.definitions[symbol.index()]
+                .as_ref()
+                .filter(|_| self.symbols.all[symbol.index()].home == Home::Elsewhere);
+            let Some(
+                &(Definition::Alias(base, ..)
+                | Definition::Chosen(base)
+                | Definition::Block(base, _)),
+            ) = definition
+            else {
                 chain.pop();
                 continue;
             };
-            let Some(Some(own)) = module.definitions.get(base.index()) else { return Err(fault("stands for something that the module does not define")) };
+            let Some(Some(own)) = module.definitions.get(base.index()) else {
+                return Err(fault("stands for something that the module does not define"));
+            };
             let Entry { home, size, kind, .. } = self.symbols.all[base.index()];
             let place = match home {
                 Home::At(place) => place,
@@ -98,7 +135,9 @@ impl<'m> Object<'m> {
                 _ => return Err(fault("stands for itself, or for a common variable")),
             };
             let (offset, size, kind) = match (definition, own) {
-                (Some(&Definition::Alias(_, offset, own)), _) => (offset, own.unwrap_or(size), kind),
+                (Some(&Definition::Alias(_, offset, own)), _) => {
+                    (offset, own.unwrap_or(size), kind)
+                }
                 (Some(Definition::Block(_, block)), Definition::Function(code)) => {
                     // A block that nothing reaches has some address in its function.
                     let found = code.labels.binary_search_by_key(block, |label| label.0);
@@ -107,7 +146,12 @@ impl<'m> Object<'m> {
                 (Some(Definition::Chosen(_)), _) => (0, size, elf::STT_GNU_IFUNC),
                 _ => return Err(fault("is a block of something that is no function")),
             };
-            self.settle(symbol, Home::At(Place { offset: place.offset.wrapping_add_signed(offset), ..place }), size, kind);
+            self.settle(
+                symbol,
+                Home::At(Place { offset: place.offset.wrapping_add_signed(offset), ..place }),
+                size,
+                kind,
+            );
         }
         Ok(())
     }

@@ -58,16 +58,42 @@ pub struct Sections<'m> {
 
 impl Role {
     pub fn of(declaration: &Declaration, data: &Data, options: &ObjectOptions) -> Role {
-        let is_zero = data.pointers.is_empty() && declaration.section.is_none() && data.bytes.iter().all(|&byte| byte == 0);
+        let is_zero = data.pointers.is_empty()
+            && declaration.section.is_none()
+            && data.bytes.iter().all(|&byte| byte == 0);
         let align = declaration.align.unwrap_or(1);
-        let is_mergeable = data.is_mergeable && declaration.section.is_none() && matches!(declaration.linkage, Linkage::Private | Linkage::Internal);
+        let is_mergeable = data.is_mergeable
+            && declaration.section.is_none()
+            && matches!(declaration.linkage, Linkage::Private | Linkage::Internal);
         match () {
-            _ if declaration.is_thread_local => if is_zero { Role::ThreadZeros } else { Role::ThreadData },
-            _ if !data.is_constant => if is_zero { Role::Zeros } else { Role::Data },
-            _ if data.pointers.iter().any(|own| own.minus.is_none()) && !options.is_absolute => Role::Relocated,
-            _ if !is_mergeable || !data.pointers.is_empty() || declaration.group.is_some() || declaration.is_retained => Role::ReadOnly,
+            _ if declaration.is_thread_local => {
+                if is_zero {
+                    Role::ThreadZeros
+                } else {
+                    Role::ThreadData
+                }
+            }
+            _ if !data.is_constant => {
+                if is_zero {
+                    Role::Zeros
+                } else {
+                    Role::Data
+                }
+            }
+            _ if data.pointers.iter().any(|own| own.minus.is_none()) && !options.is_absolute => {
+                Role::Relocated
+            }
+            _ if !is_mergeable
+                || !data.pointers.is_empty()
+                || declaration.group.is_some()
+                || declaration.is_retained =>
+            {
+                Role::ReadOnly
+            }
             _ if let Some(width) = string_width(data) => Role::Strings(width, align),
-            _ if matches!(data.size, 4 | 8 | 16 | 32) && align <= data.size => Role::Constants(data.size as u32),
+            _ if matches!(data.size, 4 | 8 | 16 | 32) && align <= data.size => {
+                Role::Constants(data.size as u32)
+            }
             _ => Role::ReadOnly,
         }
     }
@@ -77,7 +103,9 @@ impl Role {
         let (name, flags, entry_bytes) = match self {
             Role::Text => (".text".into(), elf::SHF_EXECINSTR, 0),
             Role::ReadOnly => (".rodata".into(), elf::SHF_ALLOC, 0),
-            Role::Strings(width, align) => (format!(".rodata.str{width}.{align}"), merged | elf::SHF_STRINGS, width),
+            Role::Strings(width, align) => {
+                (format!(".rodata.str{width}.{align}"), merged | elf::SHF_STRINGS, width)
+            }
             Role::Constants(size) => (format!(".rodata.cst{size}"), merged, size),
             Role::Relocated => (".data.rel.ro".into(), writable, 0),
             Role::Data => (".data".into(), writable, 0),
@@ -91,7 +119,9 @@ impl Role {
     /// The section of a symbol, or of something that must be dropped with it.
     pub fn header_for<'m>(self, declaration: &'m Declaration, is_apart: bool) -> Header<'m> {
         let mut header = Header { group: declaration.group.as_ref(), ..self.header() };
-        let is_apart = (is_apart && header.entry_bytes == 0) || header.group.is_some() || declaration.is_retained;
+        let is_apart = (is_apart && header.entry_bytes == 0)
+            || header.group.is_some()
+            || declaration.is_retained;
         if let Some(prefix) = &declaration.section_prefix {
             header.name.extend([b".", &prefix[..]].concat());
         }
@@ -118,8 +148,14 @@ impl<'m> Header<'m> {
     /// Linkers go by some names, so those decide the type.
     pub fn named(name: impl Into<Vec<u8>>, mut flags: SectionFlags) -> Header<'m> {
         let name = name.into();
-        let is = |start: &str| name.strip_prefix(start.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'.', ..]));
-        let lists = [(".init_array", elf::SHT_INIT_ARRAY), (".fini_array", elf::SHT_FINI_ARRAY), (".preinit_array", elf::SHT_PREINIT_ARRAY)];
+        let is = |start: &str| {
+            name.strip_prefix(start.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'.', ..]))
+        };
+        let lists = [
+            (".init_array", elf::SHT_INIT_ARRAY),
+            (".fini_array", elf::SHT_FINI_ARRAY),
+            (".preinit_array", elf::SHT_PREINIT_ARRAY),
+        ];
         let kind = match lists.iter().find(|list| is(list.0)) {
             Some(list) => list.1,
             None if is(".bss") || is(".sbss") || is(".tbss") => elf::SHT_NOBITS,
@@ -137,16 +173,33 @@ impl<'m> Header<'m> {
 
 impl<'m> Sections<'m> {
     /// Puts `size` bytes at the end of a section. Those beyond `bytes` are zero.
-    pub fn append(&mut self, header: Header<'m>, align: u64, bytes: &[u8], size: u64) -> Result<Place> {
+    pub fn append(
+        &mut self,
+        header: Header<'m>,
+        align: u64,
+        bytes: &[u8],
+        size: u64,
+    ) -> Result<Place> {
         let all = &mut self.all;
         let number = *self.numbers.entry(header).or_insert_with_key(|header| {
-            all.push(Section { header: header.clone(), align: 1, size: 0, bytes: Vec::new(), relocations: Vec::new() });
+            all.push(Section {
+                header: header.clone(),
+                align: 1,
+                size: 0,
+                bytes: Vec::new(),
+                relocations: Vec::new(),
+            });
             all.len() as u32 - 1
         });
         let section = &mut all[number as usize];
-        let (offset, has_bytes) = (section.size.next_multiple_of(align), section.header.kind != elf::SHT_NOBITS);
-        let fault = |problem: &str| unsupported(format!("the section `{}` {problem}", section.header.name.escape_ascii()));
-        let end = offset.checked_add(size).filter(|&end| end <= if has_bytes { MAX_BYTES } else { i64::MAX as u64 });
+        let (offset, has_bytes) =
+            (section.size.next_multiple_of(align), section.header.kind != elf::SHT_NOBITS);
+        let fault = |problem: &str| {
+            unsupported(format!("the section `{}` {problem}", section.header.name.escape_ascii()))
+        };
+        let end = offset
+            .checked_add(size)
+            .filter(|&end| end <= if has_bytes { MAX_BYTES } else { i64::MAX as u64 });
         let end = end.ok_or_else(|| fault("is too large"))?;
         if section.header.name.contains(&0) {
             return Err(fault("has a zero byte in its name"));

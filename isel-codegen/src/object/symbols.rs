@@ -37,13 +37,25 @@ pub struct Symbols<'m> {
 
 impl<'m> Entry<'m> {
     pub fn local(name: impl Into<Cow<'m, [u8]>>, home: Home, kind: SymbolType) -> Entry<'m> {
-        Entry { name: name.into(), home, size: 0, kind, binding: elf::STB_LOCAL, visibility: elf::STV_DEFAULT, is_needed: true }
+        Entry {
+            name: name.into(),
+            home,
+            size: 0,
+            kind,
+            binding: elf::STB_LOCAL,
+            visibility: elf::STV_DEFAULT,
+            is_needed: true,
+        }
     }
 
     fn of(declaration: &'m Declaration) -> Entry<'m> {
         let Declaration { name, linkage, .. } = declaration;
         Entry {
-            name: if *linkage == Linkage::Private { [b".L", &name[..]].concat().into() } else { name.into() },
+            name: if *linkage == Linkage::Private {
+                [b".L", &name[..]].concat().into()
+            } else {
+                name.into()
+            },
             home: Home::Elsewhere,
             size: 0,
             kind: if declaration.is_thread_local { elf::STT_TLS } else { elf::STT_NOTYPE },
@@ -64,7 +76,11 @@ impl<'m> Entry<'m> {
 
 impl<'m> Symbols<'m> {
     pub fn new(declarations: &'m [Declaration]) -> Symbols<'m> {
-        Symbols { all: declarations.iter().map(Entry::of).collect(), by_name: FxHashMap::default(), of_sections: Vec::new() }
+        Symbols {
+            all: declarations.iter().map(Entry::of).collect(),
+            by_name: FxHashMap::default(),
+            of_sections: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, entry: Entry<'m>) -> u32 {
@@ -76,7 +92,10 @@ impl<'m> Symbols<'m> {
     pub fn named(&mut self, name: &'m [u8]) -> u32 {
         let all = &mut self.all;
         *self.by_name.entry(name).or_insert_with(|| {
-            all.push(Entry { binding: elf::STB_GLOBAL, ..Entry::local(name, Home::Elsewhere, elf::STT_NOTYPE) });
+            all.push(Entry {
+                binding: elf::STB_GLOBAL,
+                ..Entry::local(name, Home::Elsewhere, elf::STT_NOTYPE)
+            });
             all.len() as u32 - 1
         })
     }
@@ -84,7 +103,11 @@ impl<'m> Symbols<'m> {
     pub fn of_section(&mut self, section: u32) -> u32 {
         self.of_sections.resize(self.of_sections.len().max(section as usize + 1), NONE);
         if self.of_sections[section as usize] == NONE {
-            self.of_sections[section as usize] = self.add(Entry::local(&[][..], Home::At(Place { section, offset: 0 }), elf::STT_SECTION));
+            self.of_sections[section as usize] = self.add(Entry::local(
+                &[][..],
+                Home::At(Place { section, offset: 0 }),
+                elf::STT_SECTION,
+            ));
         }
         self.of_sections[section as usize]
     }

@@ -1,10 +1,12 @@
 //! Clean-up on machine SSA. The passes only decide where each instruction goes and which registers
 //! are one; the function is then written once.
 
+mod order;
 mod pair;
 mod share;
 mod sink;
 
+use crate::allocate::agree;
 use crate::flow::Flow;
 use crate::isa::{Isa, Ruler};
 use crate::support::{Groups, NONE, reset};
@@ -75,9 +77,20 @@ pub struct Passes {
 
 impl Passes {
     /// The blocks and edges stay, so `flow` also holds for the result.
-    pub fn run(&mut self, function: &MachineFunction, flow: &Flow, isa: &'static Isa, ruler: &mut Ruler, returns_twice: bool) -> &MachineFunction {
+    pub fn run(
+        &mut self,
+        function: &MachineFunction,
+        flow: &Flow,
+        isa: &'static Isa,
+        ruler: &mut Ruler,
+        returns_twice: bool,
+    ) -> &MachineFunction {
         let (context, draft) = (Context { function, flow, isa }, &mut self.draft);
-        reset(&mut draft.seats, function.instruction_count(), Seat { block: NONE, rank: Rank::Own, freedom: Freedom::Fixed });
+        reset(
+            &mut draft.seats,
+            function.instruction_count(),
+            Seat { block: NONE, rank: Rank::Own, freedom: Freedom::Fixed },
+        );
         reset(&mut draft.homes, function.register_count(), NONE);
         draft.names.clear();
         draft.names.extend(0..function.register_count() as u32);
@@ -86,9 +99,15 @@ impl Passes {
         self.sharing.run(context, draft, ruler, !returns_twice);
         sink::run(context, draft, &mut self.uses, !returns_twice);
         self.order_instructions(context);
+        order::run(context, &self.draft, &mut self.order, &mut self.uses);
         pair::run(context, &self.draft, &mut self.order);
         let cleaned = self.cleaned.get_or_insert_with(|| function.clone());
-        cleaned.rearrange(function, |position| self.order.of(position), &self.draft.names, &self.draft.classes);
+        cleaned.rearrange(
+            function,
+            |position| self.order.of(position),
+            &self.draft.names,
+            &self.draft.classes,
+        );
         cleaned
     }
 
@@ -98,14 +117,22 @@ impl Passes {
         self.pairs.clear();
         let mut late = Vec::new();
         for block in 0..flow.blocks.len() as u32 {
-            let mut own = flow.source(function, block).instructions().map(|own| own.id().index() as u32).peekable();
+            let mut own = flow
+                .source(function, block)
+                .instructions()
+                .map(|own| own.id().index() as u32)
+                .peekable();
             while let Some(id) = own.next_if(|&id| seats[id as usize].rank == Rank::Phi) {
                 self.pairs.push((flow.position(block), id));
             }
             late.extend(own.filter(|&id| seats[id as usize].block != NONE));
         }
         for rank in [Rank::Sunk, Rank::Own, Rank::Hoisted, Rank::Terminator] {
-            self.pairs.extend(late.iter().filter(|&&id| seats[id as usize].rank == rank).map(|&id| (flow.position(seats[id as usize].block), id)));
+            self.pairs.extend(
+                late.iter()
+                    .filter(|&&id| seats[id as usize].rank == rank)
+                    .map(|&id| (flow.position(seats[id as usize].block), id)),
+            );
         }
         self.order.fill(flow.blocks.len(), &self.pairs);
     }
@@ -117,10 +144,34 @@ impl Draft {
         self.names[register.index()] as usize
     }
 
+    /// Lets `kept` take the place of `dropped`, if enough registers suit both.
+    fn merge(
+        &mut self,
+        function: &MachineFunction,
+        isa: &Isa,
+        dropped: usize,
+        kept: usize,
+    ) -> bool {
+        let [a, b] = [dropped, kept].map(|own| self.classes[own]);
+        let common = function
+            .target()
+            .common_subclass(a, b)
+            .filter(|_| agree(isa.registers.class(a).allowed, isa.registers.class(b).allowed));
+        common
+            .map(|class| (self.names[dropped], self.classes[kept]) = (kept as u32, class))
+            .is_some()
+    }
+
     /// The registers that an instruction reads, by their new names.
     #[inline]
     fn reads<'a>(&'a self, instruction: Instruction<'a>) -> impl Iterator<Item = usize> + 'a {
-        instruction.operands().iter().filter_map(|own| if let Operand::Use(register) | Operand::Part(register, _) = *own { Some(self.name(register)) } else { None })
+        instruction.operands().iter().filter_map(|own| {
+            if let Operand::Use(register) | Operand::Part(register, _) = *own {
+                Some(self.name(register))
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -139,17 +190,35 @@ impl Freedom {
             };
         };
         let access = instruction.memory_access().filter(|_| info.loads);
-        if info.has_effect || (info.loads && access.is_none_or(|access| access.volatile || access.ordering != Ordering::Plain)) {
+        if info.has_effect
+            || (info.loads
+                && access
+                    .is_none_or(|access| access.volatile || access.ordering != Ordering::Plain))
+        {
             return Freedom::Effect;
         }
-        let is_plain = matches!(info.kind, InstructionKind::Ordinary | InstructionKind::Move) && !matches!(info.writing, [Writing::Temporary | Writing::Discarded, ..]);
-        let ([Operand::Def(_), rest @ ..], true) = (operands, is_plain) else { return Freedom::Fixed };
+        let is_plain = matches!(info.kind, InstructionKind::Ordinary | InstructionKind::Move)
+            && !matches!(info.writing, [Writing::Temporary | Writing::Discarded, ..]);
+        let ([Operand::Def(_), rest @ ..], true) = (operands, is_plain) else {
+            return Freedom::Fixed;
+        };
         let own = rest.iter().map(|operand| match *operand {
-            Operand::Physical(register, Role::Clobber) if registers.is_flags(register) => Freedom::ClobbersFlags,
-            Operand::Physical(register, Role::Use) if registers.is_constant(register) => Freedom::Pure,
+            Operand::Physical(register, Role::Clobber) if registers.is_flags(register) => {
+                Freedom::ClobbersFlags
+            }
+            Operand::Physical(register, Role::Use) if registers.is_constant(register) => {
+                Freedom::Pure
+            }
             Operand::Physical(..) | Operand::Def(_) => Freedom::Fixed,
             _ => Freedom::Pure,
         });
-        own.fold(if access.is_some_and(|access| !access.invariant) { Freedom::Loads } else { Freedom::Pure }, Freedom::max)
+        own.fold(
+            if access.is_some_and(|access| !access.invariant) {
+                Freedom::Loads
+            } else {
+                Freedom::Pure
+            },
+            Freedom::max,
+        )
     }
 }

@@ -30,11 +30,15 @@ impl Access {
     }
 
     fn adjoins(self, other: Access) -> bool {
-        self.base == other.base && self.plain.step.index == other.plain.step.index && self.offset.abs_diff(other.offset) == self.plain.bytes as u64
+        self.base == other.base
+            && self.plain.step.index == other.plain.step.index
+            && self.offset.abs_diff(other.offset) == self.plain.bytes as u64
     }
 
     fn misses(self, other: Access) -> bool {
-        self.base == other.base && (self.offset + self.plain.bytes as i64 <= other.offset || other.offset + other.plain.bytes as i64 <= self.offset)
+        self.base == other.base
+            && (self.offset + self.plain.bytes as i64 <= other.offset
+                || other.offset + other.plain.bytes as i64 <= self.offset)
     }
 }
 
@@ -51,12 +55,19 @@ pub(super) fn run(context: Context, draft: &Draft, order: &mut Groups<u32>) {
             };
             let (mut partner, mut between) = (None, smallvec::SmallVec::<[Access; 4]>::new());
             for (distance, &id) in (1..).zip(later).take(WINDOW) {
-                let (other, freedom) = (Access::of(context, draft, instruction(id)), draft.seats[id as usize].freedom);
-                let touches_memory = freedom == Freedom::Effect || (!own.plain.is_load && context.isa.info(instruction(id).opcode()).is_some_and(|info| info.loads));
+                let (other, freedom) =
+                    (Access::of(context, draft, instruction(id)), draft.seats[id as usize].freedom);
+                let touches_memory = freedom == Freedom::Effect
+                    || (!own.plain.is_load
+                        && context
+                            .isa
+                            .info(instruction(id).opcode())
+                            .is_some_and(|info| info.loads));
                 match other {
                     Some(other) if own.adjoins(other) => {
                         let moved = if own.plain.is_load { other } else { own };
-                        partner = between.iter().all(|&passed| moved.misses(passed)).then_some(distance);
+                        partner =
+                            between.iter().all(|&passed| moved.misses(passed)).then_some(distance);
                         break;
                     }
                     Some(other) if touches_memory => between.push(other),

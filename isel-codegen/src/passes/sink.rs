@@ -14,7 +14,9 @@ pub(super) fn run(context: Context, draft: &mut Draft, uses: &mut Vec<u32>, may_
     let Context { function, flow, .. } = context;
     reset(uses, function.register_count(), NONE);
     for block in function.blocks() {
-        for phi in block.instructions().take_while(|own| draft.seats[own.id().index()].rank == Rank::Phi) {
+        for phi in
+            block.instructions().take_while(|own| draft.seats[own.id().index()].rank == Rank::Phi)
+        {
             for pair in phi.operands()[1..].chunks(2) {
                 if let [Operand::Use(input), Operand::Block(from)] = *pair {
                     note(context, draft, uses, draft.name(input), flow.place(from));
@@ -30,18 +32,30 @@ pub(super) fn run(context: Context, draft: &mut Draft, uses: &mut Vec<u32>, may_
                 continue;
             }
             is_memory_settled &= seat.freedom != Freedom::Effect || seat.rank == Rank::Terminator;
-            if let (&[Operand::Def(result), ..], true) = (instruction.operands(), seat.freedom <= Freedom::Loads) {
+            if let (&[Operand::Def(result), ..], true) =
+                (instruction.operands(), seat.freedom <= Freedom::Loads)
+            {
                 let used = uses[result.index()];
-                let may_load = || is_memory_settled && matches!(flow.incoming.of(used), &[edge] if flow.edges[edge as usize].from == block);
+                let may_load = || {
+                    is_memory_settled
+                        && matches!(flow.incoming.of(used), &[edge] if flow.edges[edge as usize].from == block)
+                };
                 if used == NONE {
                     seat.block = NONE;
-                } else if may_sink && used != seat.block && seat.rank == Rank::Own && (seat.freedom < Freedom::Loads || may_load()) && is_colder(context, used, block) {
-                    (seat.block, seat.rank) = (used, Rank::Sunk);
+                } else if may_sink
+                    && used != seat.block
+                    && seat.rank == Rank::Own
+                    && (seat.freedom < Freedom::Loads || may_load())
+                    && is_colder(context, used, block)
+                {
+                    (seat.block, seat.rank, draft.homes[result.index()]) = (used, Rank::Sunk, used);
                 }
                 draft.seats[instruction.id().index()] = seat;
             }
             if seat.block != NONE {
-                draft.reads(instruction).for_each(|own| note(context, draft, uses, own, seat.block));
+                draft
+                    .reads(instruction)
+                    .for_each(|own| note(context, draft, uses, own, seat.block));
             }
         }
     }
@@ -49,12 +63,20 @@ pub(super) fn run(context: Context, draft: &mut Draft, uses: &mut Vec<u32>, may_
 
 /// It must not lie in a loop of its own, however rarely that is taken to run.
 fn is_colder(Context { flow, .. }: Context, block: u32, home: u32) -> bool {
-    flow.frequency(block) < SUNK * flow.frequency(home) && flow.loops[flow.blocks[block as usize].in_loop as usize].blocks.contains(&home)
+    flow.frequency(block) < SUNK * flow.frequency(home)
+        && flow.loops[flow.blocks[block as usize].in_loop as usize].blocks.contains(&home)
 }
 
 #[inline]
-fn note(Context { flow, .. }: Context, draft: &Draft, uses: &mut [u32], register: usize, mut block: u32) {
-    let (home, mut other) = (draft.homes[register], if uses[register] == NONE { block } else { uses[register] });
+fn note(
+    Context { flow, .. }: Context,
+    draft: &Draft,
+    uses: &mut [u32],
+    register: usize,
+    mut block: u32,
+) {
+    let (home, mut other) =
+        (draft.homes[register], if uses[register] == NONE { block } else { uses[register] });
     for _ in 0..MAX_STEPS {
         if block == other || block.min(other) <= home {
             uses[register] = block.min(other);

@@ -190,8 +190,14 @@ impl Encoder {
             match patch.destination {
                 Destination::Label(label) if label >= first => {
                     let distance = self.labels[label as usize] as i64 - patch.offset as i64;
-                    let (info, place) = (&self.fixups[patch.fixup.0 as usize], patch.offset as usize);
-                    if !Encoder::fill(&mut self.code[place..], info, distance + patch.addend, self.is_big_endian) {
+                    let (info, place) =
+                        (&self.fixups[patch.fixup.0 as usize], patch.offset as usize);
+                    if !Encoder::fill(
+                        &mut self.code[place..],
+                        info,
+                        distance + patch.addend,
+                        self.is_big_endian,
+                    ) {
                         self.refuse(Encoder::MISFIT);
                     }
                 }

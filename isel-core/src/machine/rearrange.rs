@@ -12,7 +12,13 @@ impl MachineFunction {
     /// Becomes `source`, in which the block at each position has the instructions that `order`
     /// numbers, and each register that is read has its new name.
     #[doc(hidden)]
-    pub fn rearrange<'o>(&mut self, source: &MachineFunction, order: impl Fn(u32) -> &'o [u32], names: &[u32], classes: &[Class]) {
+    pub fn rearrange<'o>(
+        &mut self,
+        source: &MachineFunction,
+        order: impl Fn(u32) -> &'o [u32],
+        names: &[u32],
+        classes: &[Class],
+    ) {
         self.restart(source.subtarget(), &source.frame);
         self.classes.extend_from_slice(classes);
         self.accesses.extend_from_slice(&source.accesses);
@@ -26,7 +32,8 @@ impl MachineFunction {
         self.blocks.extend_from_slice(&source.blocks);
         for (position, block) in (0..).zip(&mut self.blocks) {
             let start = self.instructions.len() as u32;
-            self.instructions.extend(order(position).iter().map(|&id| source.instructions[id as usize].clone()));
+            self.instructions
+                .extend(order(position).iter().map(|&id| source.instructions[id as usize].clone()));
             block.instructions = start..self.instructions.len() as u32;
         }
     }

@@ -19,23 +19,48 @@ pub struct Wishes {
 }
 
 /// Calls `visit` with each key and value from `at` on, unless only `llc` acts on one.
-pub fn read<'m>(module: &'m Module, at: Offset, blamed: Offset, mut visit: impl FnMut(&str, &'m [u8])) -> Result<()> {
-    each_attribute(Lexer::new(module.text, at), module.text, &module.contents.groups, &mut |key, value| {
-        let key = String::from_utf8_lossy(key);
-        if is_left_to_llc(module.target(), Topic::Attributes, &key, &String::from_utf8_lossy(value)) || (key == "probe-stack" && value != b"inline-asm") {
-            return Err(refusal(blamed, format_args!("the attribute `{}`", shown(key.as_bytes()))));
-        }
-        visit(&key, value);
-        Ok(())
-    })
+pub fn read<'m>(
+    module: &'m Module,
+    at: Offset,
+    blamed: Offset,
+    mut visit: impl FnMut(&str, &'m [u8]),
+) -> Result<()> {
+    each_attribute(
+        Lexer::new(module.text, at),
+        module.text,
+        &module.contents.groups,
+        &mut |key, value| {
+            let key = String::from_utf8_lossy(key);
+            if is_left_to_llc(
+                module.target(),
+                Topic::Attributes,
+                &key,
+                &String::from_utf8_lossy(value),
+            ) || (key == "probe-stack" && value != b"inline-asm")
+            {
+                return Err(refusal(
+                    blamed,
+                    format_args!("the attribute `{}`", shown(key.as_bytes())),
+                ));
+            }
+            visit(&key, value);
+            Ok(())
+        },
+    )
 }
 
 impl Wishes {
-    pub fn of(module: &Module, at: Offset, blamed: Offset, attributes: &FunctionAttributes) -> Result<Wishes> {
+    pub fn of(
+        module: &Module,
+        at: Offset,
+        blamed: Offset,
+        attributes: &FunctionAttributes,
+    ) -> Result<Wishes> {
         if let Some(feature) = module.machine.feature_left_to_llc(attributes) {
             return Err(refusal(blamed, format_args!("the feature `{feature}`")));
         }
-        let (mut wishes, mut page) = (Wishes::default(), module.machine.flags.probe_size.unwrap_or(PAGE_BYTES));
+        let (mut wishes, mut page) =
+            (Wishes::default(), module.machine.flags.probe_size.unwrap_or(PAGE_BYTES));
         let options = &mut wishes.options;
         options.unwinds = !attributes.flags.contains(FunctionFlags::NO_UNWIND);
         options.has_landing_pad = !attributes.flags.contains(FunctionFlags::UNTRACKED);
@@ -45,19 +70,35 @@ impl Wishes {
             let number = || Lexer::new(value, 0).eat_digits(0);
             match (key, value) {
                 (_, b"false") => {}
-                ("frame-pointer", b"all") | ("no-frame-pointer-elim", _) => options.frame_pointer = FramePointer::Always,
-                ("frame-pointer", b"non-leaf" | b"non-leaf-no-reserve") | ("no-frame-pointer-elim-non-leaf", _) => options.frame_pointer = FramePointer::IfCalling,
+                ("frame-pointer", b"all") | ("no-frame-pointer-elim", _) => {
+                    options.frame_pointer = FramePointer::Always
+                }
+                ("frame-pointer", b"non-leaf" | b"non-leaf-no-reserve")
+                | ("no-frame-pointer-elim-non-leaf", _) => {
+                    options.frame_pointer = FramePointer::IfCalling
+                }
                 ("frame-pointer", b"reserved") => options.frame_pointer = FramePointer::Reserved,
-                ("alignstack", _) => options.realign = options.realign.max(number().and_then(|bytes| u32::try_from(bytes.checked_next_power_of_two()?).ok())),
-                ("stackrealign", _) => options.realign = options.realign.max(Some(Tables::of(module.target()).stack_align)),
-                ("stack-probe-size", _) => page = number().map_or(page, |bytes| bytes.try_into().unwrap_or(u32::MAX)),
+                ("alignstack", _) => {
+                    options.realign =
+                        options.realign.max(number().and_then(|bytes| {
+                            u32::try_from(bytes.checked_next_power_of_two()?).ok()
+                        }))
+                }
+                ("stackrealign", _) => {
+                    options.realign =
+                        options.realign.max(Some(Tables::of(module.target()).stack_align))
+                }
+                ("stack-probe-size", _) => {
+                    page = number().map_or(page, |bytes| bytes.try_into().unwrap_or(u32::MAX))
+                }
                 ("uwtable", _) => options.unwinds = true,
                 ("optsize" | "minsize", _) => options.is_small = true,
                 ("warn-stack-size", _) => wishes.frame_limit = number(),
                 _ => {}
             }
         })?;
-        wishes.options.probe = attributes.flags.contains(FunctionFlags::PROBES_STACK).then_some(page);
+        wishes.options.probe =
+            attributes.flags.contains(FunctionFlags::PROBES_STACK).then_some(page);
         Ok(wishes)
     }
 }

@@ -12,13 +12,21 @@ use crate::read::{FunctionAttributes, FunctionFlags, Linkage as Stated};
 use crate::select::Worker;
 use crate::{Error, Module, Phase, Stats};
 use attributes::Wishes;
-use isel_codegen::{Compiler, Declaration, Definition, Linkage, ObjectOptions, SymbolId, for_machine_code};
+use isel_codegen::{
+    Compiler, Declaration, Definition, Linkage, ObjectOptions, SymbolId, for_machine_code,
+};
 use isel_core::{Block, ErrorKind};
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
 
 /// The lists of metadata that ask for something in the object.
-const LISTS_LEFT_TO_LLC: [&str; 5] = ["llvm.commandline", "llvm.dependent-libraries", "llvm.embedded.objects", "llvm.linker.options", "llvm.pseudo_probe_desc"];
+const LISTS_LEFT_TO_LLC: [&str; 5] = [
+    "llvm.commandline",
+    "llvm.dependent-libraries",
+    "llvm.embedded.objects",
+    "llvm.linker.options",
+    "llvm.pseudo_probe_desc",
+];
 const DEBUG_UNITS: &str = "llvm.dbg.cu";
 
 /// What [`Module::compile`] makes.
@@ -58,37 +66,67 @@ impl<'m> Module<'m> {
     pub fn compile(&self) -> Result<Compiled, Error> {
         let (mut stats, locate) = (self.stats.clone(), |fault: Fault| fault.locate(self.text));
         if !self.target().has_encodings() {
-            return Err(Error::Options(format!("{} has no encodings; use `--via llc`", self.target().name())));
+            return Err(Error::Options(format!(
+                "{} has no encodings; use `--via llc`",
+                self.target().name()
+            )));
         }
-        let subtarget = self.machine.subtarget(&FunctionAttributes::default()).map_err(Error::Options)?;
+        let subtarget =
+            self.machine.subtarget(&FunctionAttributes::default()).map_err(Error::Options)?;
         let mut module = isel_codegen::Module::new(for_machine_code(subtarget));
         self.in_batches(
             &mut stats,
             |worker, buffers, batch| {
                 let mut definitions = Vec::new();
-                batch.iter().try_for_each(|own| worker.within(own, |worker| self.compile_function(worker, buffers, own, &mut definitions))).map(|()| definitions)
+                batch
+                    .iter()
+                    .try_for_each(|own| {
+                        worker.within(own, |worker| {
+                            self.compile_function(worker, buffers, own, &mut definitions)
+                        })
+                    })
+                    .map(|()| definitions)
             },
             |definitions, stats| {
-                let definitions = definitions.map_or_else(|| self.declare_all(&mut module, stats), Ok).map_err(locate)?;
-                definitions.into_iter().try_for_each(|(symbol, own)| module.define(symbol, own)).map_err(|error| locate(self.object_fault(&error)))
+                let definitions = definitions
+                    .map_or_else(|| self.declare_all(&mut module, stats), Ok)
+                    .map_err(locate)?;
+                definitions
+                    .into_iter()
+                    .try_for_each(|(symbol, own)| module.define(symbol, own))
+                    .map_err(|error| locate(self.object_fault(&error)))
             },
         )?;
         let mut options = ObjectOptions::default();
-        (options.function_sections, options.data_sections) = (self.options.function_sections, self.options.data_sections);
+        (options.function_sections, options.data_sections) =
+            (self.options.function_sections, self.options.data_sections);
         options.is_absolute = self.machine.flags.are_stated && !self.machine.is_pic();
-        options.source_name = self.contents.source_name.map(|at| self.string_at(at)).transpose().map_err(locate)?;
-        let object = stats.timed(Phase::Write, || module.object(&options)).map_err(|error| locate(self.object_fault(&error)))?;
+        options.source_name =
+            self.contents.source_name.map(|at| self.string_at(at)).transpose().map_err(locate)?;
+        let object = stats
+            .timed(Phase::Write, || module.object(&options))
+            .map_err(|error| locate(self.object_fault(&error)))?;
         stats.locate_warnings(self.text);
         Ok(Compiled { object, listing: module.listing(), stats })
     }
 
     /// Its location is the number of a symbol.
     fn object_fault(&self, error: &isel_core::Error) -> Fault {
-        back_half_fault(error, error.location().and_then(|symbol| self.details.get(symbol as usize)).map_or(0, |details| details.at))
+        back_half_fault(
+            error,
+            error
+                .location()
+                .and_then(|symbol| self.details.get(symbol as usize))
+                .map_or(0, |details| details.at),
+        )
     }
 
     /// Gives the definitions of all that is no function.
-    fn declare_all(&self, module: &mut isel_codegen::Module, stats: &mut Stats) -> Result<Vec<(SymbolId, Definition)>> {
+    fn declare_all(
+        &self,
+        module: &mut isel_codegen::Module,
+        stats: &mut Stats,
+    ) -> Result<Vec<(SymbolId, Definition)>> {
         let contents = &self.contents;
         if let Some((at, key)) = &self.machine.flags.left_to_llc {
             return Err(refusal(*at, format_args!("the module flag `{key}`")));
@@ -97,13 +135,20 @@ impl<'m> Module<'m> {
             if LISTS_LEFT_TO_LLC.contains(&&*name) {
                 return Err(refusal(at, format_args!("`!{name}`")));
             }
-            stats.unlocated.extend((name == DEBUG_UNITS).then(|| Fault::new(at, "debug information is left out")));
+            stats.unlocated.extend(
+                (name == DEBUG_UNITS).then(|| Fault::new(at, "debug information is left out")),
+            );
         }
-        let declarations = contents.symbols.iter().zip(&self.details).map(|(symbol, details)| self.declaration(symbol, details));
+        let declarations = contents
+            .symbols
+            .iter()
+            .zip(&self.details)
+            .map(|(symbol, details)| self.declaration(symbol, details));
         let mut declarations: Vec<Declaration> = declarations.collect::<Result<_>>()?;
         let variables = stats.timed(Phase::Write, || self.variables(&mut declarations))?;
         for index in 0..contents.block_addresses.len() {
-            declarations.push_mut(Declaration::new(format!("block{index}"))).linkage = Linkage::Private;
+            declarations.push_mut(Declaration::new(format!("block{index}"))).linkage =
+                Linkage::Private;
         }
         for (at, name) in self.names_in_assembly()? {
             match declarations.iter().find(|own| own.name == name) {
@@ -117,29 +162,56 @@ impl<'m> Module<'m> {
         Ok(variables.definitions)
     }
 
-    fn compile_function(&'m self, worker: &mut Worker<'m>, buffers: &mut Buffers<'m>, function: &'m Function, out: &mut Vec<(SymbolId, Definition)>) -> Result<()> {
-        let (symbol, details) = (SymbolId(function.symbol), &self.details[function.symbol as usize]);
+    fn compile_function(
+        &'m self,
+        worker: &mut Worker<'m>,
+        buffers: &mut Buffers<'m>,
+        function: &'m Function,
+        out: &mut Vec<(SymbolId, Definition)>,
+    ) -> Result<()> {
+        let (symbol, details) =
+            (SymbolId(function.symbol), &self.details[function.symbol as usize]);
         if details.linkage == Stated::AvailableExternally {
             return Ok(());
         }
         let text = &self.text[details.attributes as usize..function.attributes_end as usize];
         let Wishes { mut options, frame_limit } = match buffers.wishes.get(text) {
             Some(known) => known.clone(),
-            None => buffers.wishes.entry(text).or_insert(Wishes::of(self, details.attributes, function.at, &self.contents.prototype_of(function).attributes)?).clone(),
+            None => buffers
+                .wishes
+                .entry(text)
+                .or_insert(Wishes::of(
+                    self,
+                    details.attributes,
+                    function.at,
+                    &self.contents.prototype_of(function).attributes,
+                )?)
+                .clone(),
         };
         worker.adapt = for_machine_code;
         worker.select_then(function, |body, selected, stats| {
             options.returns_twice = body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
             let code = stats.timed(Phase::Compile, || buffers.compiler.compile(selected, &options));
-            let code = code.map_err(|error| back_half_fault(&error, core_fault(&error, function).at()))?;
+            let code =
+                code.map_err(|error| back_half_fault(&error, core_fault(&error, function).at()))?;
             if let Some(limit) = frame_limit.filter(|&limit| code.frame_bytes() > limit) {
-                let warning = Fault::new(function.at, format!("its frame has {} bytes, which is more than {limit}", code.frame_bytes()));
+                let warning = Fault::new(
+                    function.at,
+                    format!(
+                        "its frame has {} bytes, which is more than {limit}",
+                        code.frame_bytes()
+                    ),
+                );
                 stats.unlocated.push(warning.in_function(self.contents.name_of(function)));
             }
-            stats.machine_instructions += selected.blocks().map(|block| block.instructions().len()).sum::<usize>();
+            stats.machine_instructions +=
+                selected.blocks().map(|block| block.instructions().len()).sum::<usize>();
             out.push((symbol, Definition::Function(Box::new(code))));
             for (block, own) in (0..).zip(&body.blocks).filter(|own| own.1.address != NONE) {
-                out.push((SymbolId(self.contents.symbols.len() as u32 + own.address), Definition::Block(symbol, Block(block))));
+                out.push((
+                    SymbolId(self.contents.symbols.len() as u32 + own.address),
+                    Definition::Block(symbol, Block(block)),
+                ));
             }
             Ok(())
         })?

@@ -4,7 +4,9 @@ use super::{attributes, refusal};
 use crate::Module;
 use crate::error::{Fault, Offset, Result, shown};
 use crate::module::Symbol;
-use crate::read::{Details, FunctionFlags, Lexer, Linkage as Stated, Name, Visibility as Seen, unescape};
+use crate::read::{
+    Details, FunctionFlags, Lexer, Linkage as Stated, Name, Visibility as Seen, unescape,
+};
 use isel_codegen::{Declaration, Group, Linkage, Visibility};
 
 /// The one directive that C++'s library puts into every module that uses streams.
@@ -38,19 +40,32 @@ impl Module<'_> {
             Seen::Protected => Visibility::Protected,
         };
         own.is_thread_local = details.thread_model.is_some();
-        let is_defined = symbol.prototype.as_ref().map_or(!details.constants.is_empty(), |own| own.definition.is_some());
+        let is_defined = symbol
+            .prototype
+            .as_ref()
+            .map_or(!details.constants.is_empty(), |own| own.definition.is_some());
         if !is_defined || details.linkage == Stated::AvailableExternally {
             return Ok(own);
         } else if let Some(at) = details.left_to_llc {
             let mut word = Lexer::new(self.text, at);
-            let name = if word.peek() == b'!' { format!("!{}", word.name()?) } else { shown(word.word()) };
+            let name =
+                if word.peek() == b'!' { format!("!{}", word.name()?) } else { shown(word.word()) };
             return Err(refusal(details.at, format_args!("`{name}`")));
         }
         let flags = &self.machine.flags;
         own.align = details.align.map(u64::from);
         own.group = details.comdat.map(|at| self.group(symbol, at)).transpose()?;
-        own.binds_locally = details.is_local && flags.is_pic && !flags.is_pie && own.linkage == Linkage::Global && own.visibility == Visibility::Default && own.group.is_none();
-        own.section = details.section.map(|at| self.string_at(at)).transpose()?.filter(|name| !name.is_empty());
+        own.binds_locally = details.is_local
+            && flags.is_pic
+            && !flags.is_pie
+            && own.linkage == Linkage::Global
+            && own.visibility == Visibility::Default
+            && own.group.is_none();
+        own.section = details
+            .section
+            .map(|at| self.string_at(at))
+            .transpose()?
+            .filter(|name| !name.is_empty());
         own.section_prefix = match symbol.prototype.as_ref().map(|own| own.attributes.flags) {
             Some(flags) if flags.contains(FunctionFlags::HOT) => Some(b"hot".into()),
             Some(flags) if flags.contains(FunctionFlags::COLD) => Some(b"unlikely".into()),
@@ -62,7 +77,9 @@ impl Module<'_> {
     /// The section that `#pragma clang section` has chosen for a variable of this kind.
     pub(super) fn implied_section(&self, details: &Details, kind: &str) -> Result<Option<Vec<u8>>> {
         let mut section = None;
-        attributes::read(self, details.attributes, details.at, |key, value| section = (key == kind).then(|| unescape(value).into_owned()).or(section.take()))?;
+        attributes::read(self, details.attributes, details.at, |key, value| {
+            section = (key == kind).then(|| unescape(value).into_owned()).or(section.take())
+        })?;
         Ok(section)
     }
 
@@ -74,7 +91,12 @@ impl Module<'_> {
         match self.contents.comdats.get(&name).copied().unwrap_or_default() {
             b"any" => {}
             b"nodeduplicate" => group.is_deduplicated = false,
-            kind => return Err(Fault::new(at, format!("ELF has no comdat of the kind `{}`", shown(kind)))),
+            kind => {
+                return Err(Fault::new(
+                    at,
+                    format!("ELF has no comdat of the kind `{}`", shown(kind)),
+                ));
+            }
         }
         Ok(group)
     }
@@ -84,10 +106,17 @@ impl Module<'_> {
         let mut names = Vec::new();
         for &at in &self.contents.assembly {
             for line in self.string_at(at)?.split(|&byte| byte == b'\n') {
-                let words: Vec<_> = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+                let words: Vec<_> =
+                    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
                 match words[..] {
                     [] => {}
-                    [MAKES_GLOBAL, name] if name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') => names.push((at, name.to_vec())),
+                    [MAKES_GLOBAL, name]
+                        if name
+                            .iter()
+                            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') =>
+                    {
+                        names.push((at, name.to_vec()))
+                    }
                     _ => return Err(refusal(at, "assembly")),
                 }
             }

@@ -127,7 +127,11 @@ impl Module<'_> {
             align: details.align.map_or(layout.align, u64::from),
             is_constant: details.is_constant,
             bytes: initializer.bytes,
-            addresses: initializer.addresses.into_iter().map(|(offset, bytes, sum)| (offset, bytes, address(sum))).collect(),
+            addresses: initializer
+                .addresses
+                .into_iter()
+                .map(|(offset, bytes, sum)| (offset, bytes, address(sum)))
+                .collect(),
         })
     }
 }

@@ -167,7 +167,9 @@ impl Parser<'_> {
                 Ok(Some(self.intern(Constant::Float(bits))))
             }
             // Only an initializer can have such a type.
-            _ if matches!(self.types.shape(ty), Some(Shape::ForeignFloat(..))) => Ok(Some(self.intern(Constant::ForeignFloat(at)))),
+            _ if matches!(self.types.shape(ty), Some(Shape::ForeignFloat(..))) => {
+                Ok(Some(self.intern(Constant::ForeignFloat(at))))
+            }
             _ => Ok(None),
         }
     }

@@ -73,7 +73,9 @@ impl Details {
                 b"external" => self.linkage = Linkage::External,
                 b"extern_weak" => self.linkage = Linkage::ExternWeak,
                 b"available_externally" => self.linkage = Linkage::AvailableExternally,
-                b"linkonce" | b"linkonce_odr" | b"weak" | b"weak_odr" => self.linkage = Linkage::Replaceable,
+                b"linkonce" | b"linkonce_odr" | b"weak" | b"weak_odr" => {
+                    self.linkage = Linkage::Replaceable
+                }
                 b"common" => self.linkage = Linkage::Common,
                 b"appending" => self.linkage = Linkage::Appending,
                 b"dso_local" => self.is_local = true,
@@ -81,12 +83,17 @@ impl Details {
                 b"protected" => self.visibility = Visibility::Protected,
                 b"thread_local" => self.read_thread_model(&mut ahead)?,
                 b"unnamed_addr" => self.has_unnamed_address = true,
-                b"dso_preemptable" | b"default" | b"dllimport" | b"dllexport" | b"local_unnamed_addr" => {}
+                b"dso_preemptable"
+                | b"default"
+                | b"dllimport"
+                | b"dllexport"
+                | b"local_unnamed_addr" => {}
                 _ => break,
             }
             *lexer = ahead;
         }
-        self.is_local |= self.is_internal() || (self.visibility != Visibility::Default && self.linkage != Linkage::ExternWeak);
+        self.is_local |= self.is_internal()
+            || (self.visibility != Visibility::Default && self.linkage != Linkage::ExternWeak);
         Ok(())
     }
 

@@ -220,7 +220,12 @@ fn key_and_value<'a>(lexer: &mut Lexer<'a>) -> Result<(&'a [u8], &'a [u8])> {
 
 /// Reads attributes that are known to be well formed, and those of their groups. The value of a
 /// word is what stands in its parentheses.
-pub fn each_attribute<'a>(mut lexer: Lexer<'a>, text: &'a [u8], groups: &AttributeGroups, visit: &mut dyn FnMut(&'a [u8], &'a [u8]) -> Result<()>) -> Result<()> {
+pub fn each_attribute<'a>(
+    mut lexer: Lexer<'a>,
+    text: &'a [u8],
+    groups: &AttributeGroups,
+    visit: &mut dyn FnMut(&'a [u8], &'a [u8]) -> Result<()>,
+) -> Result<()> {
     let mut one = |lexer: &mut Lexer<'a>| {
         let (mut ahead, (key, value)) = (*lexer, key_and_value(lexer)?);
         let has_argument = !ahead.word().is_empty() && (ahead.eat(b'(') || ahead.eat(b'='));

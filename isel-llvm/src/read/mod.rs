@@ -22,7 +22,9 @@ mod vector;
 pub use attributes::{Parameter, Passing};
 pub use details::{Details, Linkage, Visibility};
 pub use function::Parser;
-pub use function_attributes::{AttributeGroups, FunctionAttributes, FunctionFlags, Stated, each_attribute};
+pub use function_attributes::{
+    AttributeGroups, FunctionAttributes, FunctionFlags, Stated, each_attribute,
+};
 pub use lexer::{Lexer, Name, is_word_byte, unescape};
 pub use module_flags::ModuleFlags;
 pub use resolve::scan;

@@ -56,7 +56,8 @@ impl ModuleFlags {
                 };
                 flags.features |=
                     judge(target, Topic::Flags, &key, &value).map_err(|objection| {
-                        let value = if value.is_empty() { String::new() } else { format!(" = {value}") };
+                        let value =
+                            if value.is_empty() { String::new() } else { format!(" = {value}") };
                         objection.fault(
                             node,
                             format_args!("the module flag `{key}`{value}"),

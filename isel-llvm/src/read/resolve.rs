@@ -1,7 +1,9 @@
 //! The second pass over a module: what needs all names, all types or the target.
 
 use super::top_level::TopLevel;
-use super::{Details, FunctionAttributes, FunctionFlags, Lexer, Linkage, ModuleFlags, Name, Parser};
+use super::{
+    Details, FunctionAttributes, FunctionFlags, Lexer, Linkage, ModuleFlags, Name, Parser,
+};
 use crate::error::{Fault, Offset, Result};
 use crate::intrinsic::Intrinsic;
 use crate::limits::MAX_INPUT;

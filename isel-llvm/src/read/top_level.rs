@@ -88,14 +88,14 @@ impl<'a> TopLevel<'a> {
                 self.contents.omissions.push(Omission::DataLayout(start.at()..self.lexer.at()));
             }
             b"source_filename" => {
- self.lexer.expect(b'=')?;
- self.contents.source_name = Some(self.lexer.at());
- self.lexer.string()?;
-}
+                self.lexer.expect(b'=')?;
+                self.contents.source_name = Some(self.lexer.at());
+                self.lexer.string()?;
+            }
             b"module" if self.lexer.eat_word("asm") => {
- self.contents.assembly.push(self.lexer.at());
- self.lexer.string()?;
-}
+                self.contents.assembly.push(self.lexer.at());
+                self.lexer.string()?;
+            }
             b"uselistorder" | b"uselistorder_bb" => {
                 skip_use_list_order(&mut self.lexer)?;
                 self.omit_from(start.at());
@@ -117,9 +117,9 @@ impl<'a> TopLevel<'a> {
         let start = self.lexer;
         match self.lexer.word() {
             kind @ (b"any" | b"exactmatch" | b"largest" | b"nodeduplicate" | b"samesize") => {
- self.contents.comdats.insert(name, kind);
- Ok(())
-}
+                self.contents.comdats.insert(name, kind);
+                Ok(())
+            }
             _ => Err(start.unexpected("a kind of comdat")),
         }
     }
@@ -155,7 +155,9 @@ impl<'a> TopLevel<'a> {
                 self.contents.short_tuples.insert(*number, node.at());
             }
             Name::Text(name) if **name == *b"llvm.module.flags" => self.flag_lists.push(node.at()),
-            Name::Text(_) if members.eat(b'!') && members.eat(b'{') && !members.eat(b'}') => self.contents.metadata_lists.push((at, name.clone())),
+            Name::Text(_) if members.eat(b'!') && members.eat(b'{') && !members.eat(b'}') => {
+                self.contents.metadata_lists.push((at, name.clone()))
+            }
             _ => {}
         }
         if let Name::Number(number) = name
@@ -174,7 +176,9 @@ impl<'a> TopLevel<'a> {
             b"section" => details.section = Some(ahead.at()),
             b"comdat" => details.comdat = Some(ahead.at()),
             b"partition" | b"prefix" | b"prologue" => details.left_to_llc = Some(self.lexer.at()),
-            b"code_model" if !ahead.rest().starts_with(b"\"small\"") => details.left_to_llc = Some(self.lexer.at()),
+            b"code_model" if !ahead.rest().starts_with(b"\"small\"") => {
+                details.left_to_llc = Some(self.lexer.at())
+            }
             _ => {}
         }
         match word {
@@ -201,7 +205,8 @@ impl<'a> TopLevel<'a> {
 
     /// Moves past `!kind !7`, if that comes next.
     fn attachment(&mut self, details: &mut Details) -> Result<bool> {
-        const LEFT_TO_LLC: [&[u8]; 5] = [b"associated", b"exclude", b"func_sanitize", b"kcfi_type", b"pcsections"];
+        const LEFT_TO_LLC: [&[u8]; 5] =
+            [b"associated", b"exclude", b"func_sanitize", b"kcfi_type", b"pcsections"];
         if self.lexer.peek() != b'!' {
             return Ok(false);
         }

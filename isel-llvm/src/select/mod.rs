@@ -27,7 +27,14 @@ impl<'m> Module<'m> {
             &mut stats,
             |worker, (), batch| {
                 let mut text = Vec::with_capacity(2 * threads::BATCH_BYTES);
-                batch.iter().try_for_each(|own| worker.within(own, |worker| write_selected(worker, own, &spellings, &mut text))).map(|()| text)
+                batch
+                    .iter()
+                    .try_for_each(|own| {
+                        worker.within(own, |worker| {
+                            write_selected(worker, own, &spellings, &mut text)
+                        })
+                    })
+                    .map(|()| text)
             },
             |text, stats| {
                 let first_document = || {
@@ -43,14 +50,25 @@ impl<'m> Module<'m> {
     }
 }
 
-fn write_selected<'m>(worker: &mut Worker<'m>, definition: &'m Definition, spellings: &Spellings, out: &mut Vec<u8>) -> Result<()> {
+fn write_selected<'m>(
+    worker: &mut Worker<'m>,
+    definition: &'m Definition,
+    spellings: &Spellings,
+    out: &mut Vec<u8>,
+) -> Result<()> {
     let module = worker.module;
     // MIR finds a function by a name in YAML.
-    let name = if let Name::Text(name) = module.contents.name_of(definition) { str::from_utf8(name).ok() } else { None };
-    let name = name.ok_or_else(|| Fault::unsupported(definition.at, "a function without a name in UTF-8"))?;
+    let name = if let Name::Text(name) = module.contents.name_of(definition) {
+        str::from_utf8(name).ok()
+    } else {
+        None
+    };
+    let name = name
+        .ok_or_else(|| Fault::unsupported(definition.at, "a function without a name in UTF-8"))?;
     worker.select_then(definition, |body, selected, stats| {
         check_expressible(module, definition, selected, spellings)?;
-        stats.machine_instructions += stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
+        stats.machine_instructions +=
+            stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
         Ok(())
     })?
 }

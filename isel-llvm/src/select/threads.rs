@@ -29,7 +29,10 @@ impl<'m> Module<'m> {
         let work = &work;
         let start = || {
             let (mut worker, mut state) = (Worker::new(self), State::default());
-            move |batch| work(&mut worker, &mut state, batch).map(|result| (result, std::mem::take(&mut worker.stats)))
+            move |batch| {
+                work(&mut worker, &mut state, batch)
+                    .map(|result| (result, std::mem::take(&mut worker.stats)))
+            }
         };
         let mut consume_all = |outcomes: &mut dyn Iterator<Item = Result<(T, Stats)>>| {
             consume(None, stats)?;
@@ -55,7 +58,8 @@ impl<'m> Module<'m> {
             for _ in 0..threads {
                 scope.spawn(|| {
                     let mut work = start();
-                    std::iter::from_fn(take).for_each(|(batch, sender)| _ = sender.send(work(batch)));
+                    std::iter::from_fn(take)
+                        .for_each(|(batch, sender)| _ = sender.send(work(batch)));
                 });
             }
             // Leaving the scope closes the queue, which stops the threads. If one of them

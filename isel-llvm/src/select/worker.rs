@@ -44,10 +44,16 @@ impl<'m> Worker<'m> {
     }
 
     /// Names the function in the error and in the warnings of `work`.
-    pub fn within(&mut self, definition: &Definition, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn within(
+        &mut self,
+        definition: &Definition,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let name = self.module.contents.name_of(definition);
         work(self).map_err(|fault| fault.in_function(name))?;
-        self.stats.unlocated.extend(self.buffers.warnings.drain(..).map(|warning| warning.in_function(name)));
+        self.stats
+            .unlocated
+            .extend(self.buffers.warnings.drain(..).map(|warning| warning.in_function(name)));
         Ok(())
     }
 

@@ -183,7 +183,8 @@ fn analyze<T>(
     let rules = lower::lower_rules(&mut machine, sets, diagnostics);
     let mut program = Program::new(&machine, rules, diagnostics);
     check::check(&mut program, &header.place(), &files, header.under_construction, diagnostics);
-    let native = Native::new(&program, sets, &header.place(), header.under_construction, diagnostics);
+    let native =
+        Native::new(&program, sets, &header.place(), header.under_construction, diagnostics);
     then(&program, &settings, native.as_ref(), files, diagnostics)
 }
 
@@ -193,23 +194,31 @@ fn compile_target(
 ) -> TokenStream {
     let sets = parse_sets(sets, diagnostics);
     let mut names = None;
-    let value = analyze(&header, &sets, diagnostics, |program, settings, native, files, diagnostics| {
-        names = header.names.as_ref().map(|name| generate::names::module(program.machine, native, name));
-        // The static exists even so, which keeps its users from having errors of their own.
-        if diagnostics.has_failed() {
-            return quote! {
-                ::isel_core::__private::Compiled::EMPTY.for_machine(::isel_core::__private::Tables::EMPTY)
-            };
-        }
-        let (aliases, paths) = ((0..).map(generate::set_alias), &header.sets);
-        let aliases = aliases.zip(paths).map(|(alias, path)| quote!(type #alias = #path;));
-        let shared = syntax::rust::define_hooks(
-            &generate::set_alias(paths.len()),
-            &sets[sets.len() - 1].hooks,
-        );
-        let target = generate::target(program, settings, native, &header.name, files, &sets);
-        quote!({ #(#aliases)* #shared #target })
-    });
+    let value = analyze(
+        &header,
+        &sets,
+        diagnostics,
+        |program, settings, native, files, diagnostics| {
+            names = header
+                .names
+                .as_ref()
+                .map(|name| generate::names::module(program.machine, native, name));
+            // The static exists even so, which keeps its users from having errors of their own.
+            if diagnostics.has_failed() {
+                return quote! {
+                    ::isel_core::__private::Compiled::EMPTY.for_machine(::isel_core::__private::Tables::EMPTY)
+                };
+            }
+            let (aliases, paths) = ((0..).map(generate::set_alias), &header.sets);
+            let aliases = aliases.zip(paths).map(|(alias, path)| quote!(type #alias = #path;));
+            let shared = syntax::rust::define_hooks(
+                &generate::set_alias(paths.len()),
+                &sets[sets.len() - 1].hooks,
+            );
+            let target = generate::target(program, settings, native, &header.name, files, &sets);
+            quote!({ #(#aliases)* #shared #target })
+        },
+    );
     let Header { attributes, visibility, ident, .. } = header;
     quote! {
         #(#attributes)*

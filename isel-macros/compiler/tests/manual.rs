@@ -59,7 +59,17 @@ fn the_examples_of_the_checks_give_their_errors() {
 
 #[test]
 fn the_code_of_the_tutorial_is_that_of_its_target() {
-    let files = ["main", "machine", "integers", "memory", "control", "floats", "formats", "frame", "../examples/first"];
+    let files = [
+        "main",
+        "machine",
+        "integers",
+        "memory",
+        "control",
+        "floats",
+        "formats",
+        "frame",
+        "../examples/first",
+    ];
     let read = |file| {
         let path = support::in_workspace(&format!("examples/riscv/src/{file}.rs"));
         std::fs::read_to_string(path).unwrap()
@@ -68,7 +78,8 @@ fn the_code_of_the_tutorial_is_that_of_its_target() {
     assert!(examples.len() > 10);
     for line in examples.iter().flat_map(|example| example.lines()) {
         // The first steps leave the encodings out.
-        let is_shown = |own: &str| own == line || own.split(" encodes ").next() == line.strip_suffix(';');
+        let is_shown =
+            |own: &str| own == line || own.split(" encodes ").next() == line.strip_suffix(';');
         assert!(sources.lines().any(is_shown), "the target lacks: {line}");
     }
 }

@@ -119,6 +119,9 @@ isel_macros::patterns! { arithmetic:
         rule long_product_sub: sub(c, [<Product SIGN>](a, b)) => [<SIGN MSUBLrrr>](a, b, c);
         inst [<SIGN MULHrr>](a: gpr64, b: gpr64) -> gpr64 = HIGH(a, b) encodes ThreeSources(1, Long.SIGN + 2, d, a, b, 31);
     }
+    fragment LowProduct(a, b) = mul(and(a, 0xffff_ffff), b) if b.fits_unsigned(32);
+    rule low_product: LowProduct(a, b): i64 => UMADDLrrr(a.sub_32, b.sub_32, xzr);
+    rule low_product_add: add(LowProduct(a, b), c): i64 => UMADDLrrr(a.sub_32, b.sub_32, c);
 }
 
 /// Puts a constant in a register, 16 bits at a time, but for the pieces that the first instruction gets right.
@@ -130,11 +133,20 @@ pub fn constant(out: &mut Encoder, width: u32, d: i64, value: i64) {
     let pieces = || (0..width as i64 / 16).map(|place| (place, value >> (16 * place) & 0xffff));
     let others = |background: i64| pieces().filter(move |piece| piece.1 != background);
     let background = if others(0xffff).count() < others(0).count() { 0xffff } else { 0 };
-    if others(background).count() > 1 && let Some(mask) = logical(Const::new(value, width)) {
+    if others(background).count() > 1
+        && let Some(mask) = logical(Const::new(value, width))
+    {
         return bits::LogicImmediate(out, sf, 2, d, 31, mask as i64);
     }
     let mut rest = others(background);
     let (place, first) = rest.next().unwrap_or((0, background));
-    arithmetic::MoveWide(out, sf, if background == 0 { ZEROED } else { INVERTED }, d, first ^ background, place);
+    arithmetic::MoveWide(
+        out,
+        sf,
+        if background == 0 { ZEROED } else { INVERTED },
+        d,
+        first ^ background,
+        place,
+    );
     rest.for_each(|(place, piece)| arithmetic::MoveWide(out, sf, KEEPING, d, piece, place));
 }

@@ -65,6 +65,10 @@ isel_macros::patterns! { conditions:
             rule select_changed_first: select(Condition(const cond, f), CHANGED(b), a) => [<INST R r>](a, b, { cond ^ 1 }, f);
         }
         rule select: select(Condition(cond, f), a, b) => [<CSEL R r>](a, b, cond, f);
+        rule saturated_difference: usub_sat(a, b): T => {
+            let (difference, f) = [<SUBS R rr>](a, b);
+            [<CSEL R r>](difference, ZR, { HS }, f)
+        };
     }
 
     rule set_if: Comparison(const cond, f) => CSINCWr(wzr, wzr, { cond ^ 1 }, f);

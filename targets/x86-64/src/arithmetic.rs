@@ -107,11 +107,18 @@ isel_macros::patterns! { arithmetic:
 
 /// `ADD` if the result is in the register of an operand, and else `LEA`.
 fn add(out: &mut Encoder, bits: i64, d: Operand, a: Part, b: Operand) {
-    let (index, displacement) = if b.register().is_some() { (*b, Part::number(0)) } else { (Part::ABSENT, *b) };
+    let (index, displacement) =
+        if b.register().is_some() { (*b, Part::number(0)) } else { (Part::ABSENT, *b) };
     match (d.value() == a.value(), index.register()) {
         (true, None) => with_constant(out, bits, 0, d, *b),
         (true, Some(_)) => integer(out, bits, 0x01, *b, d),
         (false, Some(_)) if d.value() == b.value() => integer(out, bits, 0x01, a, d),
-        _ => integer(out, bits.max(32), 0x8d, Part::number(d.value()), Operand(&address(a, index, displacement))),
+        _ => integer(
+            out,
+            bits.max(32),
+            0x8d,
+            Part::number(d.value()),
+            Operand(&address(a, index, displacement)),
+        ),
     }
 }

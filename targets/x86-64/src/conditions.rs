@@ -44,6 +44,12 @@ isel_macros::patterns! { conditions:
             let (negated, f) = [<NEG N r>](x);
             [<CMOV N rr>](negated, x, { SIGN }, f)
         };
+        #[zeroes(gr64)]
+        inst [<SUB N _compare>] as [<SUB N rr>](a: GPR, b: GPR) -> (tied a, eflags) means (sub(a, b), compare(a, b)) encodes Int(N, 0x29, b, a);
+        rule saturated_difference: usub_sat(a, b): T => {
+            let (difference, f) = [<SUB N _compare>](a, b);
+            [<CMOV N rr>](difference, const 0, { BELOW }, f)
+        };
         expand select_neighbour: select(truth, const a: T, const b) if a - b == 1 && truth.fits_unsigned(1) => add(zext(truth), b);
         expand select_mask: select(truth, -1, 0): T if truth.fits_unsigned(1) => neg(zext(truth));
     }

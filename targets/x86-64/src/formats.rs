@@ -81,7 +81,8 @@ impl Opcode {
 
 #[inline]
 fn is_among(part: Part, first: Register, last: Register) -> bool {
-    part.register().is_some_and(|register| (first.index()..=last.index()).contains(&register.index()))
+    part.register()
+        .is_some_and(|register| (first.index()..=last.index()).contains(&register.index()))
 }
 
 /// The bits R, X and B: the fourth of each register's number.
@@ -141,13 +142,19 @@ pub fn vector(out: &mut Encoder, opcode: i64, reg: Part, first: Part, rm: Operan
 pub fn vex(out: &mut Encoder, opcode: Opcode, reg: Part, first: Part, rm: Operand) {
     segment(out, rm);
     let is_long = [reg, first, *rm].into_iter().any(|part| is_among(part, YMM0, YMM15));
-    let prefix = [0, 0x66, 0xf3, 0xf2].iter().position(|&prefix| prefix == opcode.prefix).unwrap_or(0);
+    let prefix =
+        [0, 0x66, 0xf3, 0xf2].iter().position(|&prefix| prefix == opcode.prefix).unwrap_or(0);
     let last = (!first.value() as u8 & 15) << 3 | u8::from(is_long) << 2 | prefix as u8;
     match !extensions(reg, rm) << 5 {
         inverted if inverted & 0x60 == 0x60 && opcode.map == 1 && !opcode.is_wide => {
             out.bytes(&[0xc5, inverted & 0x80 | last, opcode.byte])
         }
-        inverted => out.bytes(&[0xc4, inverted | opcode.map, u8::from(opcode.is_wide) << 7 | last, opcode.byte]),
+        inverted => out.bytes(&[
+            0xc4,
+            inverted | opcode.map,
+            u8::from(opcode.is_wide) << 7 | last,
+            opcode.byte,
+        ]),
     }
     modrm(out, reg.value(), rm)
 }
@@ -175,7 +182,10 @@ fn modrm(out: &mut Encoder, reg: i64, rm: Operand) {
     };
     if is_indexed || number == STACK || base.register().is_none() {
         let index = if is_indexed { index.value() } else { STACK };
-        out.bytes(&[fields(mode, reg, STACK), fields(scale.value().trailing_zeros() as i64, index, number)]);
+        out.bytes(&[
+            fields(mode, reg, STACK),
+            fields(scale.value().trailing_zeros() as i64, index, number),
+        ]);
     } else {
         out.byte(fields(mode, reg, number));
     }
@@ -203,7 +213,9 @@ fn displaced(out: &mut Encoder, part: Part, is_relative: bool) {
 pub fn immediate(out: &mut Encoder, bits: i64, part: Part) {
     out.lengthen(bits.min(32) as usize / 8);
     match bits {
-        8 | 16 if !(-1 << (bits - 1)..1 << bits).contains(&part.value()) => out.refuse("its immediate is too wide"),
+        8 | 16 if !(-1 << (bits - 1)..1 << bits).contains(&part.value()) => {
+            out.refuse("its immediate is too wide")
+        }
         8 => out.byte(part.value() as u8),
         16 => out.integer::<2>(part.value()),
         32 => {

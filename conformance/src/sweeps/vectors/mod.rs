@@ -51,7 +51,10 @@ fn judge(runner: &Runner, backend: Backend, seed: u64, folder: &Path) -> Result<
     fs::write(folder.join(IR), module(machine, has_hvx, &mut random)? + &attributes)?;
 
     let expected = ".".repeat(FUNCTIONS) + "\n";
-    match runner.run_through(backend, &llc_flags, folder)?.map_err(|message| anyhow!("refused: {message}"))? {
+    match runner
+        .run_through(backend, &llc_flags, folder)?
+        .map_err(|message| anyhow!("refused: {message}"))?
+    {
         Ok(printed) if printed == expected => Ok(Verdict::Passed),
         Ok(printed) => bail!("wrong results with {llc_flags:?}, in each @f of: {printed}"),
         Err(complaint) => bail!("{complaint}"),

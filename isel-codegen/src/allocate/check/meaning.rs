@@ -46,7 +46,11 @@ impl Meaning {
                 own.write(input, register, &own.initial(input, register));
             }
             for instruction in flow.source(function, block).instructions() {
-                if is_generic(input, instruction) { own.generic(input, instruction) } else { own.computing(input, instruction) }
+                if is_generic(input, instruction) {
+                    own.generic(input, instruction)
+                } else {
+                    own.computing(input, instruction)
+                }
             }
         }
         own
@@ -55,27 +59,65 @@ impl Meaning {
     pub fn initial(&self, input: Input, register: Register) -> Pieces {
         let registers = &input.isa.registers;
         let stretches = registers.stretches(register).iter();
-        stretches.map(|own| Piece { at: own.start, value: self.first_initial + own.cell as u32, from: own.start_in_cell, bits: own.bits }).collect()
+        stretches
+            .map(|own| Piece {
+                at: own.start,
+                value: self.first_initial + own.cell as u32,
+                from: own.start_in_cell,
+                bits: own.bits,
+            })
+            .collect()
     }
 
     pub fn physical(&self, instruction: Instruction, position: usize) -> Pieces {
-        self.of_physical.get(&(instruction.id().index() as u32, position)).cloned().unwrap_or_default()
+        self.of_physical
+            .get(&(instruction.id().index() as u32, position))
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// A result includes the rest of its register, if its instruction zeroes that.
-    pub fn result(&self, input: Input, instruction: Instruction, register: VirtualRegister) -> Pieces {
-        let zeroed = input.isa.info(instruction.opcode()).and_then(|info| info.zeroes).filter(|_| instruction.operands()[0] == Operand::Def(register));
-        whole(register.index() as u32, input.function.target().class_bits(zeroed.unwrap_or(input.function.class(register))))
+    pub fn result(
+        &self,
+        input: Input,
+        instruction: Instruction,
+        register: VirtualRegister,
+    ) -> Pieces {
+        let zeroed = input
+            .isa
+            .info(instruction.opcode())
+            .and_then(|info| info.zeroes)
+            .filter(|_| instruction.operands()[0] == Operand::Def(register));
+        whole(
+            register.index() as u32,
+            input.function.target().class_bits(zeroed.unwrap_or(input.function.class(register))),
+        )
     }
 
     pub fn read(&self, input: Input, operand: Operand) -> Pieces {
         let (target, registers) = (input.function.target(), &input.isa.registers);
         match operand {
-            Operand::Use(register) => slice(&self.of_virtual[register.index()], 0..target.class_bits(input.function.class(register)), 0),
-            Operand::Part(register, subreg) => slice(&self.of_virtual[register.index()], target.subreg_bits(subreg), 0),
-            Operand::Physical(register, _) if registers.cells_of(register) & registers.reserved != 0 => self.initial(input, register),
+            Operand::Use(register) => slice(
+                &self.of_virtual[register.index()],
+                0..target.class_bits(input.function.class(register)),
+                0,
+            ),
+            Operand::Part(register, subreg) => {
+                slice(&self.of_virtual[register.index()], target.subreg_bits(subreg), 0)
+            }
+            Operand::Physical(register, _)
+                if registers.cells_of(register) & registers.reserved != 0 =>
+            {
+                self.initial(input, register)
+            }
             Operand::Physical(register, _) => {
-                let held = |own: &crate::registers::Stretch| slice(&self.cells[own.cell as usize], own.start_in_cell..own.start_in_cell + own.bits, own.start);
+                let held = |own: &crate::registers::Stretch| {
+                    slice(
+                        &self.cells[own.cell as usize],
+                        own.start_in_cell..own.start_in_cell + own.bits,
+                        own.start,
+                    )
+                };
                 registers.stretches(register).iter().flat_map(held).collect()
             }
             _ => Pieces::new(),
@@ -84,18 +126,25 @@ impl Meaning {
 
     fn write(&mut self, input: Input, register: Register, pieces: &[Piece]) {
         for own in input.isa.registers.stretches(register) {
-            self.cells[own.cell as usize] = slice(pieces, own.start..own.start + own.bits, own.start_in_cell);
+            self.cells[own.cell as usize] =
+                slice(pieces, own.start..own.start + own.bits, own.start_in_cell);
         }
     }
 
     fn computing(&mut self, input: Input, instruction: Instruction) {
-        let (id, operands) = (instruction.id().index() as u32, instruction.operands().iter().copied().enumerate());
-        for (position, operand) in operands.clone().filter(|own| matches!(own.1, Operand::Physical(_, Role::Use | Role::ImplicitUse))) {
+        let (id, operands) =
+            (instruction.id().index() as u32, instruction.operands().iter().copied().enumerate());
+        for (position, operand) in operands
+            .clone()
+            .filter(|own| matches!(own.1, Operand::Physical(_, Role::Use | Role::ImplicitUse)))
+        {
             self.of_physical.insert((id, position), self.read(input, operand));
         }
         for (position, operand) in operands {
             match operand {
-                Operand::Def(register) => self.of_virtual[register.index()] = self.result(input, instruction, register),
+                Operand::Def(register) => {
+                    self.of_virtual[register.index()] = self.result(input, instruction, register)
+                }
                 Operand::Physical(register, Role::Def | Role::ImplicitDef) => {
                     let pieces = whole(self.values, input.isa.registers.bits(register));
                     self.values += 1;
@@ -110,24 +159,40 @@ impl Meaning {
     fn generic(&mut self, input: Input, instruction: Instruction) {
         let (target, operands) = (input.function.target(), instruction.operands());
         let placed = |source: Operand, index: Operand| match index {
-            Operand::Subreg(subreg) => slice(&self.read(input, source), 0..target.subreg_bits(subreg).len() as u32, target.subreg_bits(subreg).start),
+            Operand::Subreg(subreg) => slice(
+                &self.read(input, source),
+                0..target.subreg_bits(subreg).len() as u32,
+                target.subreg_bits(subreg).start,
+            ),
             _ => Pieces::new(),
         };
         let pieces = match (instruction.opcode(), operands) {
             (Opcode::BARRIER, _) => {
-                let count = operands.iter().take_while(|own| matches!(own, Operand::Def(_))).count();
+                let count =
+                    operands.iter().take_while(|own| matches!(own, Operand::Def(_))).count();
                 for (&result, &source) in operands[..count].iter().zip(&operands[count + 1..]) {
                     self.define(input, result, self.read(input, source));
                 }
                 return;
             }
             (Opcode::PHI, &[Operand::Def(result), ..]) => self.result(input, instruction, result),
-            (Opcode::REG_SEQUENCE, _) => operands[1..].chunks(2).flat_map(|pair| placed(pair[0], pair[1])).collect(),
+            (Opcode::REG_SEQUENCE, _) => {
+                operands[1..].chunks(2).flat_map(|pair| placed(pair[0], pair[1])).collect()
+            }
             (Opcode::INSERT_SUBREG, &[_, old, part, index @ Operand::Subreg(subreg)]) => {
                 let (old, bits) = (self.read(input, old), target.subreg_bits(subreg));
-                [slice(&old, 0..bits.start, 0), placed(part, index), slice(&old, bits.end..u32::MAX, bits.end)].into_iter().flatten().collect()
+                [
+                    slice(&old, 0..bits.start, 0),
+                    placed(part, index),
+                    slice(&old, bits.end..u32::MAX, bits.end),
+                ]
+                .into_iter()
+                .flatten()
+                .collect()
             }
-            (Opcode::SUBREG_TO_REG, &[_, _, Operand::Use(part), _]) => self.of_virtual[part.index()].clone(),
+            (Opcode::SUBREG_TO_REG, &[_, _, Operand::Use(part), _]) => {
+                self.of_virtual[part.index()].clone()
+            }
             (_, &[_, Operand::Use(source)]) if matches!(operands[0], Operand::Def(own) if target.class_bits(input.function.class(own)) == target.class_bits(input.function.class(source))) => {
                 self.of_virtual[source.index()].clone()
             }

@@ -22,14 +22,35 @@ type Verdict = Result<(), String>;
 
 pub fn check(input: Input, allocation: &Allocation) -> Result<()> {
     let Input { function, flow, isa, .. } = input;
-    let operands = function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
-    let named = operands.fold(0, |cells, own| if let Operand::Physical(register, _) = *own { cells | isa.registers.cells_of(register) } else { cells });
-    let checker = Checker { input, allocation, meaning: Meaning::of(input), forbidden: isa.registers.reserved | (input.limits.reserved & !named) };
+    let operands =
+        function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
+    let named = operands.fold(0, |cells, own| {
+        if let Operand::Physical(register, _) = *own {
+            cells | isa.registers.cells_of(register)
+        } else {
+            cells
+        }
+    });
+    let checker = Checker {
+        input,
+        allocation,
+        meaning: Meaning::of(input),
+        forbidden: isa.registers.reserved | (input.limits.reserved & !named),
+    };
     let fault = |block: u32, problem: String| {
-        Error::new(ErrorKind::Malformed, format!("the allocation of block {} is wrong: {problem}", flow.source(function, block).id().index()))
+        Error::new(
+            ErrorKind::Malformed,
+            format!(
+                "the allocation of block {} is wrong: {problem}",
+                flow.source(function, block).id().index()
+            ),
+        )
     };
     let (mut states, mut start) = (vec![None; flow.blocks.len()], Facts::default());
-    let reserved = function.target().registers().filter(|&own| isa.registers.cells_of(own) & isa.registers.reserved != 0);
+    let reserved = function
+        .target()
+        .registers()
+        .filter(|&own| isa.registers.cells_of(own) & isa.registers.reserved != 0);
     for register in reserved.chain(function.live_ins().iter().copied()) {
         checker.scatter(&mut start, register, &checker.meaning.initial(input, register));
     }
@@ -38,19 +59,27 @@ pub fn check(input: Input, allocation: &Allocation) -> Result<()> {
     let mut pending = BTreeSet::from([0]);
     while let Some(block) = pending.pop_first() {
         let mut facts: Facts = states[block as usize].clone().unwrap_or_default();
-        checker.follow(allocation.of_block(block), &mut facts).map_err(|problem| fault(block, problem))?;
+        checker
+            .follow(allocation.of_block(block), &mut facts)
+            .map_err(|problem| fault(block, problem))?;
         for edge in flow.blocks[block as usize].edges.clone() {
             let (mut arriving, to) = (facts.clone(), flow.edges[edge as usize].to);
-            checker.follow(allocation.of_edge(edge), &mut arriving).map_err(|problem| fault(block, problem))?;
+            checker
+                .follow(allocation.of_edge(edge), &mut arriving)
+                .map_err(|problem| fault(block, problem))?;
             checker.enter(block, to, &mut arriving);
-            let merged = Some(states[to as usize].as_ref().map(|known| known.meet(&arriving)).unwrap_or(arriving));
+            let merged = Some(
+                states[to as usize].as_ref().map(|known| known.meet(&arriving)).unwrap_or(arriving),
+            );
             if merged != states[to as usize] {
                 states[to as usize] = merged;
                 pending.insert(to);
             }
         }
     }
-    (0..flow.blocks.len() as u32).try_for_each(|block| checker.has_all_instructions(block).map_err(|problem| fault(block, problem)))
+    (0..flow.blocks.len() as u32).try_for_each(|block| {
+        checker.has_all_instructions(block).map_err(|problem| fault(block, problem))
+    })
 }
 
 struct Checker<'a> {
@@ -82,30 +111,54 @@ impl Checker<'_> {
             _ => false,
         };
         let info = self.input.isa.info(instruction.opcode());
-        info.is_some_and(|info| !info.has_effect && info.results.len() == 1) && !instruction.operands().iter().any(varies)
+        info.is_some_and(|info| !info.has_effect && info.results.len() == 1)
+            && !instruction.operands().iter().any(varies)
     }
 
     fn has_all_instructions(&self, block: u32) -> Verdict {
         let Input { function, flow, limits, .. } = self.input;
-        let id_of = |step: &Step| if let Step::Instruction { id, .. } = *step { Some(id as usize) } else { None };
+        let id_of = |step: &Step| {
+            if let Step::Instruction { id, .. } = *step { Some(id as usize) } else { None }
+        };
         let mut done = self.allocation.of_block(block).iter().filter_map(id_of).peekable();
-        for instruction in flow.source(function, block).instructions().filter(|&own| !is_generic(self.input, own)) {
-            let is_optional = self.is_constant(instruction) || (instruction.kind() == InstructionKind::CallFrame && limits.has_fixed_frame);
+        for instruction in
+            flow.source(function, block).instructions().filter(|&own| !is_generic(self.input, own))
+        {
+            let is_optional = self.is_constant(instruction)
+                || (instruction.kind() == InstructionKind::CallFrame && limits.has_fixed_frame);
             if done.next_if_eq(&instruction.id().index()).is_none() && !is_optional {
                 return Err(format!("`{instruction}` is missing or out of order"));
             }
         }
-        let mut on_edges = flow.blocks[block as usize].edges.clone().flat_map(|edge| self.allocation.of_edge(edge)).filter_map(id_of);
-        done.next().or_else(|| on_edges.next()).map_or(Ok(()), |id| Err(format!("`{}` does not belong there", function.instruction_at(id))))
+        let mut on_edges = flow.blocks[block as usize]
+            .edges
+            .clone()
+            .flat_map(|edge| self.allocation.of_edge(edge))
+            .filter_map(id_of);
+        done.next().or_else(|| on_edges.next()).map_or(Ok(()), |id| {
+            Err(format!("`{}` does not belong there", function.instruction_at(id)))
+        })
     }
 
     fn enter(&self, from: u32, to: u32, facts: &mut Facts) {
         let Input { function, flow, .. } = self.input;
-        let (from, mut named, mut results) = (Operand::Block(flow.source(function, from).id()), Facts::default(), BTreeSet::new());
-        for phi in flow.source(function, to).instructions().take_while(|own| own.opcode() == Opcode::PHI) {
+        let (from, mut named, mut results) =
+            (Operand::Block(flow.source(function, from).id()), Facts::default(), BTreeSet::new());
+        for phi in
+            flow.source(function, to).instructions().take_while(|own| own.opcode() == Opcode::PHI)
+        {
             let [Operand::Def(result), ref inputs @ ..] = *phi.operands() else { continue };
-            let pieces = inputs.chunks(2).find(|pair| pair[1] == from).map(|pair| self.meaning.read(self.input, pair[0])).unwrap_or_default();
-            facts.renamed(result.index() as u32, function.target().class_bits(function.class(result)), &pieces, &mut named);
+            let pieces = inputs
+                .chunks(2)
+                .find(|pair| pair[1] == from)
+                .map(|pair| self.meaning.read(self.input, pair[0]))
+                .unwrap_or_default();
+            facts.renamed(
+                result.index() as u32,
+                function.target().class_bits(function.class(result)),
+                &pieces,
+                &mut named,
+            );
             results.insert(result.index() as u32);
         }
         facts.forget(|value| results.contains(&value));
@@ -114,13 +167,25 @@ impl Checker<'_> {
     }
 
     fn gather(&self, facts: &Facts, register: Register, bits: u32) -> Pieces {
-        let stretches = self.input.isa.registers.stretches(register).iter().filter(|own| own.start < bits);
-        stretches.flat_map(|own| slice(&facts.at(Place::Cell(own.cell)), own.start_in_cell..own.start_in_cell + own.bits.min(bits - own.start), own.start)).collect()
+        let stretches =
+            self.input.isa.registers.stretches(register).iter().filter(|own| own.start < bits);
+        stretches
+            .flat_map(|own| {
+                slice(
+                    &facts.at(Place::Cell(own.cell)),
+                    own.start_in_cell..own.start_in_cell + own.bits.min(bits - own.start),
+                    own.start,
+                )
+            })
+            .collect()
     }
 
     fn scatter(&self, facts: &mut Facts, register: Register, pieces: &[Piece]) {
         for own in self.input.isa.registers.stretches(register) {
-            facts.add(Place::Cell(own.cell), slice(pieces, own.start..own.start + own.bits, own.start_in_cell));
+            facts.add(
+                Place::Cell(own.cell),
+                slice(pieces, own.start..own.start + own.bits, own.start_in_cell),
+            );
         }
     }
 
@@ -130,7 +195,13 @@ impl Checker<'_> {
         if cells & !self.allocation.written != 0 {
             return Err(format!("`{}` is written, but would not be saved", self.name(register)));
         }
-        facts.clip(|place| if matches!(place, Place::Cell(cell) if cells >> cell & 1 != 0) { 0..0 } else { 0..u32::MAX });
+        facts.clip(|place| {
+            if matches!(place, Place::Cell(cell) if cells >> cell & 1 != 0) {
+                0..0
+            } else {
+                0..u32::MAX
+            }
+        });
         if cells != 0 {
             self.scatter(facts, register, pieces);
         }
@@ -141,7 +212,12 @@ impl Checker<'_> {
         steps.iter().try_for_each(|step| match *step {
             Step::Instruction { id, registers, is_swapped } => {
                 let instruction = self.input.function.instruction_at(id as usize);
-                let outcome = self.instruction(instruction, &self.allocation.registers[registers as usize..], is_swapped, facts);
+                let outcome = self.instruction(
+                    instruction,
+                    &self.allocation.registers[registers as usize..],
+                    is_swapped,
+                    facts,
+                );
                 outcome.map_err(|problem| format!("in `{instruction}`, {problem}"))
             }
             Step::Remake { id, to } => {
@@ -158,69 +234,137 @@ impl Checker<'_> {
                         let (place, end) = (Place::Cell(own.cell), own.start_in_cell + bits as u32);
                         let old = facts.at(place);
                         self.write(facts, to, &pieces)?;
-                        pieces = slice(&old, 0..own.start_in_cell, 0).into_iter().chain(slice(&old, end..u32::MAX, end)).collect();
+                        pieces = slice(&old, 0..own.start_in_cell, 0)
+                            .into_iter()
+                            .chain(slice(&old, end..u32::MAX, end))
+                            .collect();
                         facts.add(place, pieces);
                         Ok(())
                     }
                     _ => self.write(facts, to, &pieces),
                 }
             }
-            Step::Spill { slot, .. } | Step::Reload { slot, .. } if slot >= self.allocation.slots => Err(format!("there is no slot {slot}")),
+            Step::Spill { slot, .. } | Step::Reload { slot, .. }
+                if slot >= self.allocation.slots =>
+            {
+                Err(format!("there is no slot {slot}"))
+            }
             Step::Spill { slot, from, bits } => {
                 facts.clip(|place| if place == Place::Slot(slot) { 0..0 } else { 0..u32::MAX });
                 facts.add(Place::Slot(slot), self.gather(facts, from, bits as u32));
                 Ok(())
             }
-            Step::Reload { to, slot, bits } => self.write(facts, to, &slice(&facts.at(Place::Slot(slot)), 0..bits as u32, 0)),
+            Step::Reload { to, slot, bits } => {
+                self.write(facts, to, &slice(&facts.at(Place::Slot(slot)), 0..bits as u32, 0))
+            }
         })
     }
 
     fn expect(&self, facts: &Facts, register: Register, pieces: &[Piece]) -> Verdict {
         let mut stretches = self.input.isa.registers.stretches(register).iter();
-        let is_right = stretches.all(|own| slice(pieces, own.start..own.start + own.bits, own.start_in_cell).into_iter().all(|piece| facts.holds(Place::Cell(own.cell), piece)));
-        if is_right { Ok(()) } else { Err(format!("`{}` does not hold the operand", self.name(register))) }
+        let is_right = stretches.all(|own| {
+            slice(pieces, own.start..own.start + own.bits, own.start_in_cell)
+                .into_iter()
+                .all(|piece| facts.holds(Place::Cell(own.cell), piece))
+        });
+        if is_right {
+            Ok(())
+        } else {
+            Err(format!("`{}` does not hold the operand", self.name(register)))
+        }
     }
 
-    fn is_of_class(&self, instruction: Instruction, position: usize, register: Register) -> Verdict {
-        let (target, info) = (self.input.function.target(), self.input.isa.info(instruction.opcode()));
-        let mut explicit = info.into_iter().flat_map(|info| info.results.iter().chain(info.operands)).filter(|kind| kind.implicit().is_none());
-        let class = match explicit.nth(position).filter(|_| is_virtual(&instruction.operands()[position])) {
+    fn is_of_class(
+        &self,
+        instruction: Instruction,
+        position: usize,
+        register: Register,
+    ) -> Verdict {
+        let (target, info) =
+            (self.input.function.target(), self.input.isa.info(instruction.opcode()));
+        let mut explicit = info
+            .into_iter()
+            .flat_map(|info| info.results.iter().chain(info.operands))
+            .filter(|kind| kind.implicit().is_none());
+        let class = match explicit
+            .nth(position)
+            .filter(|_| is_virtual(&instruction.operands()[position]))
+        {
             Some(&(OperandInfo::Register(class) | OperandInfo::Base(class))) => Some(class),
             _ => None,
         };
         match class {
-            Some(class) if self.input.isa.registers.at(class, self.input.isa.registers.site(register)) != Some(register) => {
+            Some(class)
+                if self.input.isa.registers.at(class, self.input.isa.registers.site(register))
+                    != Some(register) =>
+            {
                 Err(format!("`{}` is not in `{}`", self.name(register), target.class_name(class)))
             }
             _ => Ok(()),
         }
     }
 
-    fn define(&self, instruction: Instruction, position: usize, register: Register, facts: &mut Facts) -> Verdict {
-        let (Operand::Def(value), registers) = (instruction.operands()[position], &self.input.isa.registers) else { return Ok(()) };
+    fn define(
+        &self,
+        instruction: Instruction,
+        position: usize,
+        register: Register,
+        facts: &mut Facts,
+    ) -> Verdict {
+        let (Operand::Def(value), registers) =
+            (instruction.operands()[position], &self.input.isa.registers)
+        else {
+            return Ok(());
+        };
         self.is_of_class(instruction, position, register)?;
         if self.cells(register) & self.forbidden != 0 && !registers.is_constant(register) {
             return Err(format!("`{}` is reserved", self.name(register)));
         }
         let pieces = self.meaning.result(self.input, instruction, value);
-        self.write(facts, registers.of_width(pieces[0].bits, registers.site(register)).filter(|_| pieces[0].bits > registers.bits(register)).unwrap_or(register), &pieces)
+        self.write(
+            facts,
+            registers
+                .of_width(pieces[0].bits, registers.site(register))
+                .filter(|_| pieces[0].bits > registers.bits(register))
+                .unwrap_or(register),
+            &pieces,
+        )
     }
 
-    fn instruction(&self, instruction: Instruction, assigned: &[Register], is_swapped: bool, facts: &mut Facts) -> Verdict {
+    fn instruction(
+        &self,
+        instruction: Instruction,
+        assigned: &[Register],
+        is_swapped: bool,
+        facts: &mut Facts,
+    ) -> Verdict {
         let (isa, mut assigned) = (self.input.isa, assigned.iter().copied());
         let mut operands = SmallVec::<[Operand; 12]>::from_slice(instruction.operands());
-        let register_of = |own: &Operand| if let Operand::Physical(register, _) = *own { Some(register) } else { is_virtual(own).then(|| assigned.next())? };
-        let registers: SmallVec<[Option<Register>; 12]> = operands.iter().map(register_of).collect();
+        let register_of = |own: &Operand| {
+            if let Operand::Physical(register, _) = *own {
+                Some(register)
+            } else {
+                is_virtual(own).then(|| assigned.next())?
+            }
+        };
+        let registers: SmallVec<[Option<Register>; 12]> =
+            operands.iter().map(register_of).collect();
         if is_swapped {
             let (a, b) = isa.traits(instruction.opcode()).commutes.ok_or("no operands commute")?;
             operands.swap(a as usize, b as usize);
         }
-        let named = || operands.iter().zip(&registers).enumerate().filter_map(|(position, (&operand, &register))| Some((position, operand, register?)));
+        let named = || {
+            operands.iter().zip(&registers).enumerate().filter_map(
+                |(position, (&operand, &register))| Some((position, operand, register?)),
+            )
+        };
         let mut read = 0;
         for (position, operand, register) in named() {
             let pieces = match operand {
                 Operand::Use(_) | Operand::Part(..) => self.meaning.read(self.input, operand),
-                Operand::Physical(_, Role::Use | Role::ImplicitUse) => self.meaning.physical(instruction, position),
+                Operand::Physical(_, Role::Use | Role::ImplicitUse) => {
+                    self.meaning.physical(instruction, position)
+                }
                 _ => continue,
             };
             self.is_of_class(instruction, position, register)?;
@@ -231,17 +375,25 @@ impl Checker<'_> {
         for &operand in &operands {
             match operand {
                 Operand::Preserved(convention) => self.call(convention, facts),
-                Operand::Physical(register, Role::Clobber) if instruction.kind() != InstructionKind::TailCall => self.write(facts, register, &[])?,
+                Operand::Physical(register, Role::Clobber)
+                    if instruction.kind() != InstructionKind::TailCall =>
+                {
+                    self.write(facts, register, &[])?
+                }
                 _ => {}
             }
         }
         for (position, operand, register) in named() {
             match operand {
                 Operand::Def(value) => {
-                    facts.forget(|other| other as usize == value.index() && !self.is_constant(instruction));
+                    facts.forget(|other| {
+                        other as usize == value.index() && !self.is_constant(instruction)
+                    });
                     self.define(instruction, position, register, facts)?
                 }
-                Operand::Physical(_, Role::Def | Role::ImplicitDef) if instruction.kind() != InstructionKind::TailCall => {
+                Operand::Physical(_, Role::Def | Role::ImplicitDef)
+                    if instruction.kind() != InstructionKind::TailCall =>
+                {
                     let pieces = self.meaning.physical(instruction, position);
                     facts.forget(|other| pieces.iter().any(|own| own.value == other));
                     self.write(facts, register, &pieces)?
@@ -253,18 +405,35 @@ impl Checker<'_> {
     }
 
     /// Ties, early clobbers, and that no two results share a register.
-    fn respects_writing(&self, instruction: Instruction, registers: &[Option<Register>], read: Cells) -> Verdict {
+    fn respects_writing(
+        &self,
+        instruction: Instruction,
+        registers: &[Option<Register>],
+        read: Cells,
+    ) -> Verdict {
         let (isa, mut written) = (self.input.isa, 0);
-        let Some(info) = isa.info(instruction.opcode()) else { return Err("it is no instruction of the target".into()) };
-        let keeps_flags = instruction.operands().iter().any(|own| matches!(own, Operand::Physical(_, Role::ImplicitDef)));
+        let Some(info) = isa.info(instruction.opcode()) else {
+            return Err("it is no instruction of the target".into());
+        };
+        let keeps_flags = instruction
+            .operands()
+            .iter()
+            .any(|own| matches!(own, Operand::Physical(_, Role::ImplicitDef)));
         let is_untied = isa.traits(instruction.opcode()).is_untied && !keeps_flags;
         for (writing, register) in Isa::writing(info).zip(registers.iter().flatten().copied()) {
-            let (cells, name) = (self.cells(register) & !isa.registers.reserved, self.name(register));
+            let (cells, name) =
+                (self.cells(register) & !isa.registers.reserved, self.name(register));
             match writing {
-                Writing::Tied(operand) if !is_untied && registers[operand as usize].map(|own| self.cells(own)) != Some(self.cells(register)) => {
+                Writing::Tied(operand)
+                    if !is_untied
+                        && registers[operand as usize].map(|own| self.cells(own))
+                            != Some(self.cells(register)) =>
+                {
                     return Err(format!("`{name}` is not the register that it is tied to"));
                 }
-                Writing::Early | Writing::Temporary if cells & read != 0 => return Err(format!("`{name}` is written before all operands are read")),
+                Writing::Early | Writing::Temporary if cells & read != 0 => {
+                    return Err(format!("`{name}` is written before all operands are read"));
+                }
                 _ if cells & written != 0 => return Err(format!("`{name}` is written twice")),
                 _ => written |= cells,
             }
@@ -274,7 +443,12 @@ impl Checker<'_> {
 
     fn call(&self, convention: Convention, facts: &mut Facts) {
         let (registers, mut kept) = (&self.input.isa.registers, [0; MAX_CELLS]);
-        for own in registers.target.preserved_set(convention).iter().flat_map(|&own| registers.stretches(own)) {
+        for own in registers
+            .target
+            .preserved_set(convention)
+            .iter()
+            .flat_map(|&own| registers.stretches(own))
+        {
             kept[own.cell as usize] = kept[own.cell as usize].max(own.start_in_cell + own.bits);
         }
         facts.clip(|place| match place {

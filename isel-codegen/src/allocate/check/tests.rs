@@ -12,10 +12,12 @@ use isel_llvm::{Module, Options};
 const X86: &Target = &isel_x86_64::X86_64;
 const AARCH64: &Target = &isel_aarch64::AARCH64;
 
-const DIFFERENCE: &str = "define i64 @f(i64 %a, i64 %b) {\n %c = sub i64 %a, %b\n %d = mul i64 %c, %a\n ret i64 %d\n}";
+const DIFFERENCE: &str =
+    "define i64 @f(i64 %a, i64 %b) {\n %c = sub i64 %a, %b\n %d = mul i64 %c, %a\n ret i64 %d\n}";
 const ACROSS_A_CALL: &str = "declare void @g()\ndefine i64 @f(i64 %a) {\n call void @g()\n %b = xor i64 %a, 5\n ret i64 %b\n}";
 const SPILLED: &str = "declare void @g()\ndefine double @f(double %a, double %b) {\n call void @g()\n %c = fsub double %a, %b\n ret double %c\n}";
-const VECTOR: &str = "declare void @g()\ndefine <4 x i32> @f(<4 x i32> %a) {\n call void @g()\n ret <4 x i32> %a\n}";
+const VECTOR: &str =
+    "declare void @g()\ndefine <4 x i32> @f(<4 x i32> %a) {\n call void @g()\n ret <4 x i32> %a\n}";
 const UPDATE: &str = "define i64 @f(ptr %p, i64 %a) {\n %b = atomicrmw nand ptr %p, i64 %a monotonic\n ret i64 %b\n}";
 const SWAPPING: &str = "define i64 @f(i64 %a, i64 %b, i64 %n) {
 entry:
@@ -48,10 +50,20 @@ impl Planter<'_> {
 
     /// The position of the first instruction whose name starts so, and that of its registers.
     fn instruction(&self, start: &str) -> (usize, usize) {
-        let found = self.allocation.steps.iter().enumerate().find_map(|(position, step)| match *step {
-            Step::Instruction { id, registers, .. } if self.input.function.instruction_at(id as usize).name().starts_with(start) => Some((position, registers as usize)),
-            _ => None,
-        });
+        let found =
+            self.allocation.steps.iter().enumerate().find_map(|(position, step)| match *step {
+                Step::Instruction { id, registers, .. }
+                    if self
+                        .input
+                        .function
+                        .instruction_at(id as usize)
+                        .name()
+                        .starts_with(start) =>
+                {
+                    Some((position, registers as usize))
+                }
+                _ => None,
+            });
         found.unwrap_or_else(|| panic!("no {start} in {:?}", self.allocation.steps))
     }
 
@@ -60,7 +72,8 @@ impl Planter<'_> {
     }
 
     fn rename(&mut self, old: Register, new: Register) {
-        let rename = |register: &mut Register| *register = if *register == old { new } else { *register };
+        let rename =
+            |register: &mut Register| *register = if *register == old { new } else { *register };
         self.allocation.registers.iter_mut().for_each(rename);
         for step in &mut self.allocation.steps {
             if let Step::Move { to, from, .. } = step {
@@ -72,7 +85,9 @@ impl Planter<'_> {
 
     /// Where the first move puts its value.
     fn kept_in(&mut self) -> Register {
-        let &mut Step::Move { to, .. } = self.step(|step| matches!(step, Step::Move { .. })) else { unreachable!() };
+        let &mut Step::Move { to, .. } = self.step(|step| matches!(step, Step::Move { .. })) else {
+            unreachable!()
+        };
         to
     }
 }
@@ -86,7 +101,12 @@ fn finds(target: &'static Target, ir: &str, complaint: &str, plant: impl Fn(&mut
         let (function, mut flow) = (selected.machine_function(), Flow::default());
         let isa = Isa::of(function.subtarget()).unwrap();
         flow.compute(function);
-        let input = Input { function, flow: &flow, isa, limits: Plan::of(function, isa, &Default::default()).unwrap().limits };
+        let input = Input {
+            function,
+            flow: &flow,
+            isa,
+            limits: Plan::of(function, isa, &Default::default()).unwrap().limits,
+        };
         let mut planter = Planter { input, allocation: Allocation::default() };
         Allocator::default().allocate(input, &mut planter.allocation).unwrap();
         check(input, &planter.allocation).unwrap();
@@ -142,9 +162,12 @@ fn a_value_in_a_register_that_a_call_overwrites() {
 #[test]
 fn a_vector_in_a_register_of_which_a_call_keeps_half() {
     finds(AARCH64, VECTOR, WRONG_VALUE, |own| {
-        let ([q0, q8], bits, is_partial) = (["q0", "q8"].map(|name| own.register(name)), 128, false);
-        *own.step(|step| matches!(step, Step::Spill { .. })) = Step::Move { to: q8, from: q0, bits, is_partial };
-        *own.step(|step| matches!(step, Step::Reload { .. })) = Step::Move { to: q0, from: q8, bits, is_partial };
+        let ([q0, q8], bits, is_partial) =
+            (["q0", "q8"].map(|name| own.register(name)), 128, false);
+        *own.step(|step| matches!(step, Step::Spill { .. })) =
+            Step::Move { to: q8, from: q0, bits, is_partial };
+        *own.step(|step| matches!(step, Step::Reload { .. })) =
+            Step::Move { to: q0, from: q8, bits, is_partial };
         own.allocation.written = !0;
     });
 }
@@ -222,7 +245,10 @@ fn a_computation_that_is_made_again_without_its_operands() {
     finds(AARCH64, DIFFERENCE, "cannot be done again", |own| {
         let (position, first) = own.instruction("SUB");
         let Step::Instruction { id, .. } = own.allocation.steps[position] else { unreachable!() };
-        assert!(matches!(own.input.function.instruction_at(id as usize).operands()[1], Operand::Use(_)));
+        assert!(matches!(
+            own.input.function.instruction_at(id as usize).operands()[1],
+            Operand::Use(_)
+        ));
         own.allocation.steps[position] = Step::Remake { id, to: own.allocation.registers[first] }
     });
 }

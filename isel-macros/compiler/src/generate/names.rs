@@ -29,9 +29,14 @@ pub fn module(machine: &Machine, native: Option<&Native>, name: &Ident) -> Token
         .map(|(index, own)| constant(&own.name.text, "Relocation", format!("Relocation({index})")));
     let fixups = (native.into_iter().flat_map(|native| native.fixups.texts()).enumerate())
         .map(|(index, name)| constant(name, "Fixup", format!("Fixup({index})")));
-    let [operations, registers, features, relocations, fixups] =
-        [operations.collect::<String>(), registers.collect(), features.collect(), relocations.collect(), fixups.collect()]
-            .map(|it| tokens(&it));
+    let [operations, registers, features, relocations, fixups] = [
+        operations.collect::<String>(),
+        registers.collect(),
+        features.collect(),
+        relocations.collect(),
+        fixups.collect(),
+    ]
+    .map(|it| tokens(&it));
     quote! {
         #[allow(unused)]
         pub(crate) mod #name {

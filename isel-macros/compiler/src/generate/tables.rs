@@ -112,10 +112,15 @@ fn physical(machine: &Machine) -> TokenStream {
             .map(move |(bits, part)| [whole, bits.start as usize, bits.end as usize, *part])
     });
     let has_numbers = registers().any(|(_, register)| register.number.is_some());
-    let numbers = registers().filter(|_| has_numbers).filter_map(|(index, _)| Some((index, machine.hardware_number(index)?)));
+    let numbers = registers()
+        .filter(|_| has_numbers)
+        .filter_map(|(index, _)| Some((index, machine.hardware_number(index)?)));
     let constants = registers().filter(|(_, register)| register.value.is_some()).map(|it| it.0);
     let constants = Vec::from_iter(constants);
-    let always = (Features::NONE, constants.iter().copied().chain(machine.stack.map(|stack| stack.0)).collect());
+    let always = (
+        Features::NONE,
+        constants.iter().copied().chain(machine.stack.map(|stack| stack.0)).collect(),
+    );
     let reserved = machine.reserved.iter().chain([&always]);
     let reserved =
         commas(reserved.map(|(features, registers)| format!("({features:?}, &{registers:?})")));

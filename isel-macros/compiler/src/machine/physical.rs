@@ -138,7 +138,8 @@ impl<'s> Machine<'s> {
     pub fn hardware_number(&self, register: usize) -> Option<u16> {
         let all = &self.registers.values;
         let of_whole = || {
-            let mut numbered = all.iter().enumerate().filter_map(|(whole, own)| Some((whole, own.number?)));
+            let mut numbered =
+                all.iter().enumerate().filter_map(|(whole, own)| Some((whole, own.number?)));
             numbered.find(|&(whole, _)| self.stands_for(whole, register)).map(|found| found.1)
         };
         let of_part = || all[register].parts.iter().find_map(|part| self.hardware_number(part.1));

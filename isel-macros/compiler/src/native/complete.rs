@@ -11,7 +11,8 @@ use isel_ops::instruction::InstructionKind;
 use isel_ops::native::Step;
 use isel_ops::{Features, Type};
 
-const REQUIRED_SETTINGS: [&str; 5] = ["elf_machine", "dwarf", "return_address", "frame_pointer", "scratch"];
+const REQUIRED_SETTINGS: [&str; 5] =
+    ["elf_machine", "dwarf", "return_address", "frame_pointer", "scratch"];
 
 /// No instruction may be part of its own sequence. `uses` has the members of each.
 pub fn ends(machine: &Machine, uses: &[Vec<usize>], index: usize) -> Outcome<()> {
@@ -21,23 +22,43 @@ pub fn ends(machine: &Machine, uses: &[Vec<usize>], index: usize) -> Outcome<()>
             let name = &machine.instructions[index].syntax.name;
             return fail(name.span, format!("the encoding of `{name}` contains itself"));
         }
-        let new: Vec<usize> = uses[member].iter().copied().filter(|own| !reached.contains(own)).collect();
+        let new: Vec<usize> =
+            uses[member].iter().copied().filter(|own| !reached.contains(own)).collect();
         reached.extend(new);
         next += 1;
     }
     Ok(())
 }
 
-pub fn check(program: &Program, native: &Native, sets: &[Set], target: &Name, under_construction: bool, diagnostics: &mut Diagnostics) {
+pub fn check(
+    program: &Program,
+    native: &Native,
+    sets: &[Set],
+    target: &Name,
+    under_construction: bool,
+    diagnostics: &mut Diagnostics,
+) {
     let machine = program.machine;
-    let settings = sources(sets).filter_map(|source| if let ItemKind::Native(own) = &source.item.kind { Some(own) } else { None });
+    let settings = sources(sets).filter_map(|source| {
+        if let ItemKind::Native(own) = &source.item.kind { Some(own) } else { None }
+    });
     let words: Vec<&str> = settings.flatten().map(|setting| setting.word.text.as_str()).collect();
-    let settings = REQUIRED_SETTINGS.iter().filter(|word| !words.contains(word)).map(|word| format!("`{word}` in `native`"));
-    let steps = Step::REQUIRED.iter().filter(|&&step| native.steps.iter().all(|own| own.step != step));
+    let settings = REQUIRED_SETTINGS
+        .iter()
+        .filter(|word| !words.contains(word))
+        .map(|word| format!("`{word}` in `native`"));
+    let steps =
+        Step::REQUIRED.iter().filter(|&&step| native.steps.iter().all(|own| own.step != step));
     let stack = machine.stack.is_none().then(|| "a `stack`".to_owned());
-    let lacking: Vec<String> = settings.chain(steps.map(|step| format!("the step `{}`", step.name()))).chain(stack).collect();
+    let lacking: Vec<String> = settings
+        .chain(steps.map(|step| format!("the step `{}`", step.name())))
+        .chain(stack)
+        .collect();
     if !lacking.is_empty() {
-        diagnostics.report(Problem::new(target.span, format!("a target with encodings needs {}", lacking.join(", and "))));
+        diagnostics.report(Problem::new(
+            target.span,
+            format!("a target with encodings needs {}", lacking.join(", and ")),
+        ));
     }
     let severity = if under_construction { Severity::Warning } else { Severity::Error };
     for problem in unencoded(program, native).chain(immovable(machine)) {
@@ -65,9 +86,17 @@ fn unencoded<'p>(program: &'p Program, native: &'p Native) -> impl Iterator<Item
 
 /// A class is served by the instructions of any class that has its registers, or those that they are the only part of.
 fn immovable<'m>(machine: &'m Machine) -> impl Iterator<Item = Problem> + 'm {
-    let purposes = [("moved", Purpose::Move, "x"), ("spilled", Purpose::Spill, "store(x, address)"), ("reloaded", Purpose::Reload, "load(address)")];
+    let purposes = [
+        ("moved", Purpose::Move, "x"),
+        ("spilled", Purpose::Spill, "store(x, address)"),
+        ("reloaded", Purpose::Reload, "load(address)"),
+    ];
     let found = purposes.map(|purpose| templates(machine, purpose.1));
-    let always = machine.reserved.iter().filter(|list| list.0 == Features::NONE).flat_map(|list| list.1.iter().copied());
+    let always = machine
+        .reserved
+        .iter()
+        .filter(|list| list.0 == Features::NONE)
+        .flat_map(|list| list.1.iter().copied());
     let reserved: Vec<usize> = always.chain(machine.stack.map(|stack| stack.0)).collect();
     machine.classes.values.iter().zip(&machine.classes.names).filter_map(move |(class, name)| {
         if class.tuple.is_some() || class.types == [Type::FLAGS] {

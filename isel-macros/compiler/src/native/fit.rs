@@ -16,7 +16,8 @@ pub struct Given {
 /// For each operand of each instruction.
 pub fn given_numbers(program: &Program) -> Vec<Vec<Given>> {
     let instructions = program.machine.instructions.iter();
-    let mut given: Vec<_> = instructions.map(|own| vec![Given::default(); own.operands.len()]).collect();
+    let mut given: Vec<_> =
+        instructions.map(|own| vec![Given::default(); own.operands.len()]).collect();
     for rule in program.rules.iter().map(|lowered| &lowered.rule) {
         let is_guarded = rule.guards.iter().any(|guard| matches!(guard, Guard::Rust(_)));
         for term in &rule.body.terms {
@@ -43,7 +44,12 @@ pub fn of_register(machine: &Machine, register: usize, room: Room) -> Option<Str
 }
 
 /// What a transform or a condition in Rust leaves is checked when it is encoded.
-pub fn of_immediate(machine: &Machine, field: usize, given: Option<&Given>, room: Room) -> Option<String> {
+pub fn of_immediate(
+    machine: &Machine,
+    field: usize,
+    given: Option<&Given>,
+    room: Room,
+) -> Option<String> {
     let (field, transforms) = &machine.fields[field];
     if !transforms.is_empty() || field.predicate.is_some() {
         return None;
@@ -53,8 +59,13 @@ pub fn of_immediate(machine: &Machine, field: usize, given: Option<&Given>, room
     let range = field.range.or(given.is_some_and(|given| given.is_free).then_some(any));
     let ends = range.into_iter().flat_map(|range @ Steps { first, last, step }| {
         let inward = [last - last.rem_euclid(step), first + (step - first.rem_euclid(step)) % step];
-        inward.into_iter().chain([inward[1].saturating_add(step)]).filter(move |&value| range.contains(value))
+        inward
+            .into_iter()
+            .chain([inward[1].saturating_add(step)])
+            .filter(move |&value| range.contains(value))
     });
     let mut values = ends.chain(given.into_iter().flat_map(|given| given.literals.iter().copied()));
-    values.find(|&value| !room.holds(value)).map(|value| format!("`{}`, which can be {value},", field.name))
+    values
+        .find(|&value| !room.holds(value))
+        .map(|value| format!("`{}`, which can be {value},", field.name))
 }

@@ -45,7 +45,8 @@ impl<'s> Native<'s> {
     ) -> Option<Native<'s>> {
         let machine = program.machine;
         if !sources(sets).any(|source| matches!(source.item.kind, ItemKind::Native(_))) {
-            let mut encodings = machine.instructions.iter().filter_map(|it| it.syntax.encoding.as_ref());
+            let mut encodings =
+                machine.instructions.iter().filter_map(|it| it.syntax.encoding.as_ref());
             let message = "a target with encodings needs a block `native { ... }`";
             diagnostics.take(encodings.next().map_or(Ok(()), |first| fail(first.1, message)));
             return None;
@@ -58,7 +59,9 @@ impl<'s> Native<'s> {
             arms: Vec::new(),
         };
         let mut take = |source: Source, outcome: Outcome<()>| {
-            diagnostics.take(outcome.map_err(|problem| problem.in_instance(source.item.instance.as_ref())));
+            diagnostics.take(
+                outcome.map_err(|problem| problem.in_instance(source.item.instance.as_ref())),
+            );
         };
         sources(sets).for_each(|source| take(source, native.declare(machine, source)));
 
@@ -83,10 +86,11 @@ impl<'s> Native<'s> {
         });
         let (mut arms, mut uses) = (Vec::new(), Vec::new());
         for encoded in instructions.chain(steps) {
-            let (code, used) = arm::generate(machine, &native, &encoded).unwrap_or_else(|problem| {
-                take(encoded.source, Err(problem));
-                (Some(String::new()), Vec::new())
-            });
+            let (code, used) =
+                arm::generate(machine, &native, &encoded).unwrap_or_else(|problem| {
+                    take(encoded.source, Err(problem));
+                    (Some(String::new()), Vec::new())
+                });
             arms.push(code);
             uses.push(used);
         }
@@ -105,13 +109,16 @@ impl<'s> Native<'s> {
         match &source.item.kind {
             ItemKind::Codes(codes) => {
                 let mut members = Namespace::new("code");
-                let declared = codes.members.iter().try_for_each(|(key, code)| members.declare(key, code.value as i64).map(drop));
+                let declared = codes
+                    .members
+                    .iter()
+                    .try_for_each(|(key, code)| members.declare(key, code.value as i64).map(drop));
                 self.codes.declare(&codes.name, members).and(declared)
             }
             ItemKind::Format(format) => match machine.callees.find(&format.name.text) {
-                Some(other) if matches!(machine.callees[other], Callee::Instruction(_)) => {
-                    Err(crate::machine::declared_twice(&format.name, machine.callees.names[other].span))
-                }
+                Some(other) if matches!(machine.callees[other], Callee::Instruction(_)) => Err(
+                    crate::machine::declared_twice(&format.name, machine.callees.names[other].span),
+                ),
                 _ => self.formats.declare(&format.name, (source.set, format)).map(drop),
             },
             ItemKind::Fixup(fixup) => {
@@ -124,18 +131,27 @@ impl<'s> Native<'s> {
                 self.fixups.declare(&fixup.name, (fixup, serves.clone().unwrap_or_default()))?;
                 bounded(fixup.elf, 0..=u32::MAX).and(serves).map(drop)
             }
-            ItemKind::Step(syntax) => declare_step(machine, source, syntax).map(|step| self.steps.push(step)),
+            ItemKind::Step(syntax) => {
+                declare_step(machine, source, syntax).map(|step| self.steps.push(step))
+            }
             _ => Ok(()),
         }
     }
 }
 
-fn declare_step<'s>(machine: &Machine, source: Source<'s>, syntax: &'s syntax::Instruction) -> Outcome<DeclaredStep<'s>> {
+fn declare_step<'s>(
+    machine: &Machine,
+    source: Source<'s>,
+    syntax: &'s syntax::Instruction,
+) -> Outcome<DeclaredStep<'s>> {
     let name = &syntax.name;
     let Some(&(_, step, shapes)) = Step::NAMED.iter().find(|named| named.0 == name.text) else {
         return Err(machine.broken.unknown("step", name, Step::NAMED.iter().map(|named| named.0)));
     };
-    let operands = syntax.operands.iter().map(|operand| machine.operand_kind(&operand.kind, operand.takes_slot));
+    let operands = syntax
+        .operands
+        .iter()
+        .map(|operand| machine.operand_kind(&operand.kind, operand.takes_slot));
     let operands: Vec<_> = operands.collect::<Outcome<_>>()?;
     let letter = |kind: &OperandKind| match kind {
         OperandKind::Register { takes_slot: false, .. } => 'r',
@@ -144,9 +160,13 @@ fn declare_step<'s>(machine: &Machine, source: Source<'s>, syntax: &'s syntax::I
     };
     if !shapes.contains(&operands.iter().map(letter).collect::<String>().as_str()) {
         let word = |letter| if letter == 'r' { "class" } else { "immediate" };
-        let spell = |shape: &&str| format!("({})", shape.chars().map(word).collect::<Vec<_>>().join(", "));
+        let spell =
+            |shape: &&str| format!("({})", shape.chars().map(word).collect::<Vec<_>>().join(", "));
         let wanted = shapes.iter().map(spell).collect::<Vec<_>>().join(" or ");
-        let message = format!("the step `{name}` takes {wanted}, and this has {}", counted(operands.len(), "operand"));
+        let message = format!(
+            "the step `{name}` takes {wanted}, and this has {}",
+            counted(operands.len(), "operand")
+        );
         return Err(Problem::new(name.span, message));
     }
     Ok(DeclaredStep { source, syntax, step, operands, features: machine.features_of(source.item)? })

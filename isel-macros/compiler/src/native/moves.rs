@@ -51,7 +51,11 @@ fn template(machine: &Machine, index: usize, purpose: Purpose) -> Option<Templat
     let mut fillings = Vec::from_iter(to.map(|_| "To".to_owned()));
     fill(machine, own, source, &address, &mut fillings)?;
     let has = |filling: &str| fillings.iter().any(|own| own == filling);
-    (purpose == Purpose::Move || (has("Base") && has("Offset"))).then_some(Template { instruction: index, classes, fillings })
+    (purpose == Purpose::Move || (has("Base") && has("Offset"))).then_some(Template {
+        instruction: index,
+        classes,
+        fillings,
+    })
 }
 
 /// If all that it does is one plain access to a whole register: what it stores, and the terms that its address adds.
@@ -59,16 +63,29 @@ fn access(own: &Instruction, purpose: Purpose) -> Option<(Option<usize>, Vec<usi
     let body = stated(own)?;
     let wanted = if purpose == Purpose::Spill { Op::STORE } else { Op::LOAD };
     let last = body.terms.iter().rposition(|term| term.kind.op().is_some())?;
-    let TermKind::Operation { op, operands, attributes } = &body.terms[last].kind else { return None };
+    let TermKind::Operation { op, operands, attributes } = &body.terms[last].kind else {
+        return None;
+    };
     let is_plain = attributes.codes == 0 || attributes.codes & 1 << Ordering::Plain as u32 != 0;
-    (*op == wanted && is_plain && !attributes.aligned && attributes.narrow == Narrow::Same && own.effects.len() == 1).then_some(())?;
+    (*op == wanted
+        && is_plain
+        && !attributes.aligned
+        && attributes.narrow == Narrow::Same
+        && own.effects.len() == 1)
+        .then_some(())?;
     (purpose == Purpose::Spill || body.results == [last]).then_some(())?;
     let address = addends(body, *operands.last()?);
     address.iter().all(|&term| term < own.operands.len()).then_some(())?;
     Some(((purpose == Purpose::Spill).then_some(operands[0]), address))
 }
 
-fn fill(machine: &Machine, own: &Instruction, source: Option<usize>, address: &[usize], fillings: &mut Vec<String>) -> Option<()> {
+fn fill(
+    machine: &Machine,
+    own: &Instruction,
+    source: Option<usize>,
+    address: &[usize],
+    fillings: &mut Vec<String>,
+) -> Option<()> {
     let slot = base_and_displacement(own).filter(|_| !address.is_empty());
     for (position, (kind, operand)) in own.operands.iter().zip(&own.syntax.operands).enumerate() {
         fillings.push(match (kind, operand.default.as_ref().map(|default| &default.kind)) {
@@ -76,12 +93,20 @@ fn fill(machine: &Machine, own: &Instruction, source: Option<usize>, address: &[
             _ if slot.is_some_and(|slot| slot.0 == position) => "Base".to_owned(),
             _ if slot.is_some_and(|slot| slot.1 == position) => "Offset".to_owned(),
             (&OperandKind::Compound(op), _) if address == [position] => {
-                fill(machine, &machine.instructions[machine.parts_of(op)?], None, address, fillings)?;
+                fill(
+                    machine,
+                    &machine.instructions[machine.parts_of(op)?],
+                    None,
+                    address,
+                    fillings,
+                )?;
                 continue;
             }
             (_, Some(ExprKind::Integer(number))) => format!("Number({number})"),
             (_, Some(ExprKind::Name(name))) if name.text == "noreg" => "Absent".to_owned(),
-            (_, Some(ExprKind::Name(name))) => format!("Register(Register({}))", machine.registers.find(&name.text)?),
+            (_, Some(ExprKind::Name(name))) => {
+                format!("Register(Register({}))", machine.registers.find(&name.text)?)
+            }
             _ => return None,
         });
     }

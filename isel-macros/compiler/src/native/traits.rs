@@ -20,7 +20,9 @@ pub fn stated<'i>(instruction: &'i Instruction) -> Option<&'i Body> {
 /// What a term is the sum of.
 pub fn addends(body: &Body, term: TermId) -> Vec<TermId> {
     match &body.terms[term].kind {
-        TermKind::Operation { op: Op::ADD, operands, .. } => operands.iter().flat_map(|&own| addends(body, own)).collect(),
+        TermKind::Operation { op: Op::ADD, operands, .. } => {
+            operands.iter().flat_map(|&own| addends(body, own)).collect()
+        }
         _ => vec![term],
     }
 }
@@ -28,7 +30,9 @@ pub fn addends(body: &Body, term: TermId) -> Vec<TermId> {
 /// The operand that can be a stack slot, and the immediate that the meaning adds to it.
 pub fn base_and_displacement(instruction: &Instruction) -> Option<(usize, usize)> {
     let (body, kinds) = (stated(instruction)?, &instruction.operands);
-    let base = kinds.iter().position(|kind| matches!(kind, OperandKind::Register { takes_slot: true, .. }))?;
+    let base = kinds
+        .iter()
+        .position(|kind| matches!(kind, OperandKind::Register { takes_slot: true, .. }))?;
     let sums = (0..body.terms.len()).map(|term| addends(body, term));
     let mut beside = sums.filter(|sum| sum.contains(&base)).flatten();
     Some((base, beside.find(|&term| matches!(kinds.get(term), Some(OperandKind::Immediate(_))))?))
@@ -37,18 +41,31 @@ pub fn base_and_displacement(instruction: &Instruction) -> Option<(usize, usize)
 pub fn displacement(machine: &Machine, instruction: &Instruction) -> Option<usize> {
     let in_compound = |(operand, kind): (usize, &OperandKind)| {
         let &OperandKind::Compound(op) = kind else { return None };
-        Some(position(machine, instruction, operand) + base_and_displacement(&machine.instructions[machine.parts_of(op)?])?.1)
+        Some(
+            position(machine, instruction, operand)
+                + base_and_displacement(&machine.instructions[machine.parts_of(op)?])?.1,
+        )
     };
-    let own = base_and_displacement(instruction).map(|(_, operand)| position(machine, instruction, operand));
+    let own = base_and_displacement(instruction)
+        .map(|(_, operand)| position(machine, instruction, operand));
     own.or_else(|| instruction.operands.iter().enumerate().find_map(in_compound))
 }
 
 /// What `#[inverse]` says: the position of an immediate, and the bits that negate it.
 pub fn flip(machine: &Machine, instruction: &Instruction) -> Outcome<Option<(usize, u8)>> {
-    let [name, bits] = instruction.source.item.arguments("inverse").collect::<Vec<_>>()[..] else { return Ok(None) };
-    let is_named = |(operand, kind): (&crate::syntax::Operand, &OperandKind)| operand.name.text == name.text && matches!(kind, OperandKind::Immediate(_));
-    match (instruction.syntax.operands.iter().zip(&instruction.operands).position(is_named), bits.text.parse()) {
-        (Some(operand), Ok(bits @ 1..)) => Ok(Some((position(machine, instruction, operand), bits))),
+    let [name, bits] = instruction.source.item.arguments("inverse").collect::<Vec<_>>()[..] else {
+        return Ok(None);
+    };
+    let is_named = |(operand, kind): (&crate::syntax::Operand, &OperandKind)| {
+        operand.name.text == name.text && matches!(kind, OperandKind::Immediate(_))
+    };
+    match (
+        instruction.syntax.operands.iter().zip(&instruction.operands).position(is_named),
+        bits.text.parse(),
+    ) {
+        (Some(operand), Ok(bits @ 1..)) => {
+            Ok(Some((position(machine, instruction, operand), bits)))
+        }
         (None, _) => fail(name.span, format!("`{name}` is no immediate of this instruction")),
         _ => fail(bits.span, "expected a number from 1 to 255"),
     }
@@ -56,7 +73,9 @@ pub fn flip(machine: &Machine, instruction: &Instruction) -> Outcome<Option<(usi
 
 /// A tied operand, and another that may take its place.
 pub fn commutes(machine: &Machine, instruction: &Instruction) -> Option<(usize, usize)> {
-    let (body, &Writing::Tied(tied)) = (stated(instruction)?, instruction.writing.first()?) else { return None };
+    let (body, &Writing::Tied(tied)) = (stated(instruction)?, instruction.writing.first()?) else {
+        return None;
+    };
     let (a, kinds) = (tied as usize, &instruction.operands);
     let flips = instruction.source.item.has("inverse");
     let is_symmetric = |&b: &usize| {
@@ -72,7 +91,10 @@ pub fn commutes(machine: &Machine, instruction: &Instruction) -> Option<(usize, 
             }
             _ => true,
         };
-        b != a && kinds[b] == kinds[a] && !body.results.iter().any(is_either) && body.terms.iter().all(|term| treats_alike(&term.kind))
+        b != a
+            && kinds[b] == kinds[a]
+            && !body.results.iter().any(is_either)
+            && body.terms.iter().all(|term| treats_alike(&term.kind))
     };
     let b = (0..kinds.len()).find(is_symmetric)?;
     Some((position(machine, instruction, a), position(machine, instruction, b)))
@@ -85,26 +107,47 @@ fn branch_on_compare(instruction: &Instruction) -> Option<(String, Cond)> {
         TermKind::Operation { op: Op::BRCOND, operands, .. } => Some(operands[0]),
         _ => None,
     })?;
-    let TermKind::Operation { op: Op::ICMP | Op::FCMP, operands, attributes } = &body.terms[compare].kind else { return None };
+    let TermKind::Operation { op: Op::ICMP | Op::FCMP, operands, attributes } =
+        &body.terms[compare].kind
+    else {
+        return None;
+    };
     let cond = Cond::ALL.iter().find(|&&cond| attributes.codes == 1 << cond as u32)?;
-    let others = body.terms.iter().enumerate().skip(instruction.operands.len()).filter(|own| own.0 != compare);
+    let others = body
+        .terms
+        .iter()
+        .enumerate()
+        .skip(instruction.operands.len())
+        .filter(|own| own.0 != compare);
     Some((format!("{operands:?} {:?}", others.map(|own| &own.1.kind).collect::<Vec<_>>()), *cond))
 }
 
 /// For each branch, the one that is taken when it is not.
 pub fn inverses(machine: &Machine) -> Vec<Option<usize>> {
     let all = &machine.instructions;
-    let branches: Vec<_> = all.iter().enumerate().filter_map(|(index, own)| Some((index, branch_on_compare(own)?))).collect();
+    let branches: Vec<_> = all
+        .iter()
+        .enumerate()
+        .filter_map(|(index, own)| Some((index, branch_on_compare(own)?)))
+        .collect();
     let mut inverses: Vec<_> = (0..all.len())
-        .map(|index| (all[index].source.item.has("inverse") && all[index].operands.contains(&OperandKind::Label)).then_some(index))
+        .map(|index| {
+            (all[index].source.item.has("inverse")
+                && all[index].operands.contains(&OperandKind::Label))
+            .then_some(index)
+        })
         .collect();
     for (index, (meaning, cond)) in &branches {
         let (own, wanted) = (&all[*index], (meaning.clone(), cond.inverse()));
         let is_opposite = |(other, found): &&(usize, (String, Cond))| {
             let other = &all[*other];
-            *found == wanted && other.operands == own.operands && own.features.contains(other.features) && other.syntax.encoding.is_some()
+            *found == wanted
+                && other.operands == own.operands
+                && own.features.contains(other.features)
+                && other.syntax.encoding.is_some()
         };
-        inverses[*index] = inverses[*index].or(branches.iter().find(is_opposite).map(|other| other.0));
+        inverses[*index] =
+            inverses[*index].or(branches.iter().find(is_opposite).map(|other| other.0));
     }
     inverses
 }

@@ -25,7 +25,8 @@ pub fn register_list(block: &mut Block, input: ParseStream) -> Outcome<TokenStre
 /// `[registers] from N`.
 pub fn numbered_registers(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     let list = register_list(block, input)?;
-    let first = if keyword(input, "from") { bounded(number(input)?, 0..=0x7fff)? as u16 } else { 0 };
+    let first =
+        if keyword(input, "from") { bounded(number(input)?, 0..=0x7fff)? as u16 } else { 0 };
     Ok(quote!((#list, #first)))
 }
 
@@ -38,7 +39,9 @@ pub fn return_address(block: &mut Block, input: ParseStream) -> Outcome<TokenStr
 /// `type [features]`.
 pub fn property(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     let (kind, names) = (word(block, input)?, in_brackets(input, name)?);
-    let bits = names.iter().map(|name| block.machine.feature_mask([name].into_iter()).map(spell::features));
+    let bits = names
+        .iter()
+        .map(|name| block.machine.feature_mask([name].into_iter()).map(spell::features));
     let bits = slice(bits.collect::<Outcome<Vec<_>>>()?);
     Ok(quote!((#kind, #bits)))
 }

@@ -88,7 +88,8 @@ fn field(input: ParseStream) -> syn::Result<Field> {
             let range;
             bracketed!(range in input);
             let start = bit_number(&range, 0..=63)?;
-            let end = optional::<Token![..], _>(&range, |it| bit_number(it, start as i128 + 1..=64))?;
+            let end =
+                optional::<Token![..], _>(&range, |it| bit_number(it, start as i128 + 1..=64))?;
             (Content::Slice(value, start), end.map_or(1, |end| end - start))
         } else {
             (Content::Slice(value, 0), stated_width()?.ok_or_else(needs_width)?)
@@ -134,7 +135,8 @@ impl Diagram {
 
     pub fn room(&self, value: &str, is_signed: bool) -> Room {
         let own = self.slices().filter(|slice| slice.1.text == value);
-        let bits = own.fold(0, |bits, (field, _, start)| bits | u64::MAX >> (64 - field.width) << start);
+        let bits =
+            own.fold(0, |bits, (field, _, start)| bits | u64::MAX >> (64 - field.width) << start);
         Room { bits, is_signed }
     }
 }

@@ -55,7 +55,11 @@ fn bit_format(format: &Format, diagram: &Diagram) -> String {
         let room = diagram.room(&name.text, *is_signed);
         parameters += &format!(", p{index}: i64");
         excess += &match is_signed {
-            true => format!(" | p{index} & {} | (p{index} >> {}).wrapping_add(1) >> 1", room.holes(), room.top() - 1),
+            true => format!(
+                " | p{index} & {} | (p{index} >> {}).wrapping_add(1) >> 1",
+                room.holes(),
+                room.top() - 1
+            ),
             false => format!(" | p{index} & {}", !room.bits as i64),
         };
     }
@@ -65,7 +69,11 @@ fn bit_format(format: &Format, diagram: &Diagram) -> String {
             Content::Slice(name, start) => {
                 let index = format.parameters.iter().position(|own| own.0.text == name.text);
                 let mask = u64::MAX >> (64 - field.width);
-                format!(" | (p{} as u64 >> {start} & {mask}) << {}", index.unwrap_or(0), field.position)
+                format!(
+                    " | (p{} as u64 >> {start} & {mask}) << {}",
+                    index.unwrap_or(0),
+                    field.position
+                )
             }
             Content::Kept => String::new(),
         };

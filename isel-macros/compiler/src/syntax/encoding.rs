@@ -110,12 +110,18 @@ pub(super) fn fixup(input: ParseStream) -> syn::Result<Fixup> {
     if input.parse::<Option<Token![,]>>()?.is_some() {
         is_listed = keyword(input, "listed");
         let (word, mut known) = (name(input)?, Formula::NAMED.into_iter());
-        formula = known.find(|named| named.0 == word.text).map(|named| named.1).ok_or_else(|| {
-            let hint = suggestion(&word.text, Formula::NAMED.map(|named| named.0));
-            syn::Error::new(word.span, format!("a fixup has no formula `{word}`{hint}"))
-        })?;
+        formula =
+            known.find(|named| named.0 == word.text).map(|named| named.1).ok_or_else(|| {
+                let hint = suggestion(&word.text, Formula::NAMED.map(|named| named.0));
+                syn::Error::new(word.span, format!("a fixup has no formula `{word}`{hint}"))
+            })?;
         let fields = Diagram::parse(input)?;
-        fields.fill([8, 16, 32, 64].into_iter().min_by_key(|word: &u32| word.abs_diff(fields.bits())).unwrap_or(32))?;
+        fields.fill(
+            [8, 16, 32, 64]
+                .into_iter()
+                .min_by_key(|word: &u32| word.abs_diff(fields.bits()))
+                .unwrap_or(32),
+        )?;
         let is_stray = |field: &&super::diagram::Field| match &field.content {
             Content::Slice(value, _) => value.text != "value" && value.text != "rounded",
             Content::Bits(_) => true,
@@ -123,7 +129,10 @@ pub(super) fn fixup(input: ParseStream) -> syn::Result<Fixup> {
         };
         let stray = fields.fields.iter().find(is_stray).map(|field| field.span);
         if let Some(span) = stray.or(fields.slices().next().is_none().then_some(fields.span)) {
-            return Err(syn::Error::new(span, "a fixup writes bits of `value` or `rounded`, and keeps the others with `_`"));
+            return Err(syn::Error::new(
+                span,
+                "a fixup writes bits of `value` or `rounded`, and keeps the others with `_`",
+            ));
         }
         diagram = Some(fields);
     }
@@ -133,16 +142,26 @@ pub(super) fn fixup(input: ParseStream) -> syn::Result<Fixup> {
 
 impl Parser {
     /// Rust in braces. Its function takes those of `names` that it mentions.
-    fn snippet(&mut self, input: ParseStream, names: &[Name], writes: bool) -> syn::Result<Snippet> {
+    fn snippet(
+        &mut self,
+        input: ParseStream,
+        names: &[Name],
+        writes: bool,
+    ) -> syn::Result<Snippet> {
         let body;
         let span = braced!(body in input).span.join();
         let (code, mut found): (TokenStream, _) = (body.parse()?, Vec::new());
         let out = writes.then(|| Name { text: OUT.to_owned(), span });
         let known: Vec<_> = names.iter().cloned().chain(out).map(|it| (it, View::Known)).collect();
         mentioned(&code, &known, &mut found);
-        let (out, parameters): (Vec<Ident>, _) = found.into_iter().map(|it| it.0).partition(|it| writes && it == OUT);
+        let (out, parameters): (Vec<Ident>, _) =
+            found.into_iter().map(|it| it.0).partition(|it| writes && it == OUT);
         let out = writes.then(|| out.into_iter().next().unwrap_or(Ident::new("_out", span)));
-        let snippet = Snippet { function: self.functions.len(), parameters: parameters.iter().map(Name::of).collect(), span };
+        let snippet = Snippet {
+            function: self.functions.len(),
+            parameters: parameters.iter().map(Name::of).collect(),
+            span,
+        };
         self.functions.push(Function { out, parameters, code, span });
         Ok(snippet)
     }
@@ -150,7 +169,8 @@ impl Parser {
     pub(super) fn format(&mut self, input: ParseStream) -> syn::Result<Format> {
         let own = name(input)?;
         let parameters = in_parentheses(input, |input| {
-            let is_signed = !input.peek2(Token![,]) && super::instruction::qualifier(input, "signed");
+            let is_signed =
+                !input.peek2(Token![,]) && super::instruction::qualifier(input, "signed");
             Ok((name(input)?, is_signed))
         })?;
         let names: Vec<Name> = parameters.iter().map(|parameter| parameter.0.clone()).collect();
@@ -163,8 +183,12 @@ impl Parser {
         } else {
             let diagram = Diagram::parse(input)?;
             diagram.fill(word.map_or(Ok(32), word_size)?)?;
-            if let Some(kept) = diagram.fields.iter().find(|it| matches!(it.content, Content::Kept)) {
-                return Err(syn::Error::new(kept.span, "this leaves a gap; a format gives every bit"));
+            if let Some(kept) = diagram.fields.iter().find(|it| matches!(it.content, Content::Kept))
+            {
+                return Err(syn::Error::new(
+                    kept.span,
+                    "this leaves a gap; a format gives every bit",
+                ));
             }
             let used = diagram.slices().map(|slice| slice.1.clone()).collect();
             (FormatBody::Bits(diagram), used)
@@ -172,7 +196,10 @@ impl Parser {
         let lacks = |list: &[Name], name: &&Name| list.iter().all(|other| other.text != name.text);
         if let Some(stray) = used.iter().find(|name| lacks(&names, name)) {
             let hint = suggestion(&stray.text, names.iter().map(|name| name.text.as_str()));
-            return Err(syn::Error::new(stray.span, format!("`{own}` has no parameter `{stray}`{hint}")));
+            return Err(syn::Error::new(
+                stray.span,
+                format!("`{own}` has no parameter `{stray}`{hint}"),
+            ));
         } else if let Some(unused) = names.iter().find(|name| lacks(&used, name)) {
             return Err(syn::Error::new(unused.span, format!("`{unused}` is not encoded")));
         }
@@ -180,7 +207,11 @@ impl Parser {
     }
 
     /// What follows `encodes`, if that comes next. `names` are those of the results and operands.
-    pub(super) fn encoding(&mut self, input: ParseStream, names: &[Name]) -> syn::Result<Option<(Encoding, Span)>> {
+    pub(super) fn encoding(
+        &mut self,
+        input: ParseStream,
+        names: &[Name],
+    ) -> syn::Result<Option<(Encoding, Span)>> {
         let span = input.span();
         if !keyword(input, "encodes") {
             return Ok(None);
@@ -218,7 +249,10 @@ impl Parser {
         if input.peek(token::Brace) {
             return self.snippet(input, names, true).map(Piece::Rust);
         }
-        Ok(Piece::Call(name(input)?, in_parentheses(input, |input| self.encoded_argument(input, names))?))
+        Ok(Piece::Call(
+            name(input)?,
+            in_parentheses(input, |input| self.encoded_argument(input, names))?,
+        ))
     }
 
     fn encoded_argument(&mut self, input: ParseStream, names: &[Name]) -> syn::Result<Argument> {

@@ -43,9 +43,19 @@ pub fn split_items(stream: TokenStream) -> Vec<RawItem> {
         let is_braces = |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
         let ends_at_braces = rest.peek().is_some_and(|first| {
             is_braces(first)
-                || ["for", "class", "codes", "convention", "device", "native", "platform", "runtime", "subregisters"]
-                    .iter()
-                    .any(|word| is_word(first, word))
+                || [
+                    "for",
+                    "class",
+                    "codes",
+                    "convention",
+                    "device",
+                    "native",
+                    "platform",
+                    "runtime",
+                    "subregisters",
+                ]
+                .iter()
+                .any(|word| is_word(first, word))
         });
         let mut tokens = Vec::new();
         for token in rest.by_ref() {

@@ -19,18 +19,27 @@ fn results<T>(
 /// Consumes `word` if a name follows it. A class may have that word as its name.
 pub(super) fn qualifier(input: ParseStream, word: &str) -> bool {
     let next = input.cursor().ident().and_then(|(_, rest)| rest.ident());
-    next.is_some_and(|(next, _)| next != "means" && next != "opaque" && next != "encodes") && keyword(input, word)
+    next.is_some_and(|(next, _)| next != "means" && next != "opaque" && next != "encodes")
+        && keyword(input, word)
 }
 
 /// `gpr`, `early gpr`, `tied a` or `temporary gpr`, perhaps after `_:` or a name and a colon.
 fn output(input: ParseStream) -> syn::Result<Output> {
     let is_hidden = optional::<Token![_], _>(input, |input| input.parse::<Token![:]>())?.is_some();
     let is_named = !is_hidden && input.peek2(Token![:]);
-    let own = is_named.then(|| Ok::<_, syn::Error>((name(input)?, input.parse::<Token![:]>()?).0)).transpose()?;
+    let own = is_named
+        .then(|| Ok::<_, syn::Error>((name(input)?, input.parse::<Token![:]>()?).0))
+        .transpose()?;
     let is_temporary = qualifier(input, "temporary");
     let is_early = is_temporary || qualifier(input, "early");
     let is_tied = !is_early && qualifier(input, "tied");
-    Ok(Output { name: own, kind: name(input)?, is_visible: !is_hidden && !is_temporary, is_tied, is_early })
+    Ok(Output {
+        name: own,
+        kind: name(input)?,
+        is_visible: !is_hidden && !is_temporary,
+        is_tied,
+        is_early,
+    })
 }
 
 impl Parser {
@@ -107,12 +116,24 @@ impl Parser {
     /// A piece of a frame is like an instruction that has only operands and an encoding.
     pub(super) fn step(&mut self, input: ParseStream) -> syn::Result<Instruction> {
         let (name, operands, meaning) = (name(input)?, self.operands(input)?, MeaningSyntax::None);
-        let declared = Instruction { name, opcode: None, operands, results: Vec::new(), meaning, encoding: None, is_compound: false };
+        let declared = Instruction {
+            name,
+            opcode: None,
+            operands,
+            results: Vec::new(),
+            meaning,
+            encoding: None,
+            is_compound: false,
+        };
         let step = self.with_encoding(input, declared)?;
         if step.encoding.is_some() { Ok(step) } else { Err(input.error("expected `encodes`")) }
     }
 
-    fn with_encoding(&mut self, input: ParseStream, declared: Instruction) -> syn::Result<Instruction> {
+    fn with_encoding(
+        &mut self,
+        input: ParseStream,
+        declared: Instruction,
+    ) -> syn::Result<Instruction> {
         if input.peek(Token![;]) {
             return Ok(declared);
         }
@@ -139,8 +160,13 @@ impl Parser {
             meaning: MeaningSyntax::Stated(value),
             is_compound: true,
         }));
-        let result =
-            Output { name: None, kind: compound.clone(), is_visible: true, is_tied: false, is_early: false };
+        let result = Output {
+            name: None,
+            kind: compound.clone(),
+            is_visible: true,
+            is_tied: false,
+            is_early: false,
+        };
         Ok(Instruction {
             name: compound,
             opcode: None,

@@ -78,8 +78,14 @@ const MAX_REGISTER_RANGE: u32 = 4096;
 
 /// Parses a set whose families are unrolled.
 pub fn parse_set(name: Name, tokens: TokenStream, diagnostics: &mut Diagnostics) -> Set {
-    let mut set =
-        Set { name, items: Vec::new(), hooks: Vec::new(), functions: Vec::new(), broken: Vec::new(), types: Vec::new() };
+    let mut set = Set {
+        name,
+        items: Vec::new(),
+        hooks: Vec::new(),
+        functions: Vec::new(),
+        broken: Vec::new(),
+        types: Vec::new(),
+    };
     let mut parser = Parser::default();
     parse_group(&mut parser, tokens, &[], &mut set, diagnostics);
     Set { hooks: parser.hooks, functions: parser.functions, types: parser.types, ..set }
@@ -178,9 +184,11 @@ fn parse_attributes(input: ParseStream) -> syn::Result<Vec<Attribute>> {
 
 fn check_arguments(Attribute { name, arguments }: &Attribute) -> syn::Result<()> {
     let example = match (name.text.as_str(), arguments.len()) {
-        ("commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand" | "untied" | "llc_only", 1..) => {
-            ""
-        }
+        (
+            "commutative" | "divergent" | "any_width" | "approximate" | "no_memory_operand"
+            | "untied" | "llc_only",
+            1..,
+        ) => "",
         ("wave" | "duty" | "written" | "flags", 0 | 2..) | ("uniform", 0) => "(name)",
         ("inverse", 0 | 1 | 3..) => "(immediate, 1)",
         ("priority" | "prefer", 0 | 2..) => "(1)",

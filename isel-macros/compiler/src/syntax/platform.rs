@@ -31,7 +31,8 @@ pub enum Stance {
 }
 
 pub fn platform(input: ParseStream) -> syn::Result<Platform> {
-    const SETTINGS: &[&str] = &["triple", "data_layout", "harmless", "needs_llc", "refuses", "enables"];
+    const SETTINGS: &[&str] =
+        &["triple", "data_layout", "harmless", "needs_llc", "refuses", "enables"];
     let mut own = Platform::default();
     each_setting(input, |setting, input| {
         let with_reason = |stance: fn(Name) -> Stance| {

@@ -1,0 +1,5 @@
+include!("../support/encoded_case.rs");
+
+patterns! { rules:
+    format Wide(op, d) -> u16 = [op: 12, d: 5];
+}

@@ -1,0 +1,5 @@
+include!("../support/encoded_case.rs");
+
+patterns! { rules:
+    inst ADD(a: gpr, b: gpr) -> gpr = add(a, b);
+}
