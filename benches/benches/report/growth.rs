@@ -2,7 +2,7 @@
 
 use crate::cost::Cost;
 use crate::page::{Table, count, megabytes, ratio, seconds};
-use crate::process::isel_select;
+use crate::process::isel;
 use crate::shapes::SHAPES;
 use anyhow::Result;
 use std::fs;
@@ -20,7 +20,7 @@ pub fn measure() -> Result<String> {
         let command = |size: usize| {
             let ir = folder.path().join(format!("{size}.ll"));
             fs::write(&ir, (shape.module)(size)?)?;
-            isel_select(1, &ir, &output)
+            isel("select", 1, &ir, &output)
         };
         let (small, large) = (command(shape.size / 10)?, command(shape.size)?);
         let costs = Cost::in_turns(ROUNDS, &[(&small, SMALL_RUNS), (&large, 1)], &output)?;

@@ -9,6 +9,7 @@ pub fn measure() -> Result<String> {
     let titles =
         ["program", "isel", "llc's selector", "isel against it", "all of llc", "isel against it"];
     let mut table = Table::new(&titles);
+    let mut native = Table::new(&["program", "isel compile", "llc -O2", "isel against it"]);
     let ratio = |ratio: f64| format!("{ratio:.3}×");
     for machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
         let programs = real::measured(machine)?;
@@ -27,7 +28,12 @@ pub fn measure() -> Result<String> {
                 (ratio(counts.ratio_to_llc_selector()), ratio(counts.ratio_to_llc()));
             let cells =
                 [count(counts.isel), count(counts.llc_selector), selector, count(counts.llc), llc];
-            table.row(&format!("{}, {name}", machine.name), &cells);
+            let name = format!("{}, {name}", machine.name);
+            table.row(&name, &cells);
+            if let Some(own) = counts.native {
+                let against = ratio(own as f64 / counts.llc as f64);
+                native.row(&name, &[count(own), count(counts.llc), against]);
+            }
         }
         if !all.is_empty() {
             let mean = |of: fn(&Counts) -> f64| {
@@ -38,5 +44,5 @@ pub fn measure() -> Result<String> {
             table.row(&format!("{}, geometric mean", machine.name), &cells);
         }
     }
-    Ok(table.to_string())
+    Ok(format!("{native}\n{table}"))
 }

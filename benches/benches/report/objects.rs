@@ -1,43 +1,47 @@
-//! From SQLite's IR to an object: `isel select` and the rest of llc, against llc alone.
+//! From SQLite's IR to an object: `isel compile`, `isel select` with the rest of llc, and llc alone.
 
 use crate::cost::Cost;
-use crate::page::{Table, ratio, seconds};
-use crate::process::isel_select;
+use crate::page::{Table, megabytes, ratio, seconds};
+use crate::process::isel;
 use anyhow::Result;
 use isel_conformance::tool::{LLC, run};
-use isel_conformance::{AARCH64, real};
+use isel_conformance::{AARCH64, Machine, X86_64, real};
 use std::path::Path;
 use std::process::Command;
 
 const ROUNDS: usize = 3;
+/// A short run is a noisy one, so `isel` runs this often in each round.
+const OWN_RUNS: usize = 5;
 
 pub fn measure() -> Result<String> {
-    let (ir, folder) = (real::sqlite_ir(&AARCH64)?, tempfile::tempdir()?);
+    Ok(format!("{}\n{}", measure_on(&AARCH64, "AArch64")?, measure_on(&X86_64, "x86-64")?))
+}
+
+fn measure_on(machine: &Machine, title: &str) -> Result<String> {
+    let (ir, folder) = (real::sqlite_ir(machine)?, tempfile::tempdir()?);
     let (mir, output) = (folder.path().join("selected.mir"), folder.path().join("output"));
-    run(&mut isel_select(1, &ir, &mir)?)?;
+    run(&mut isel("select", 1, &ir, &mir)?)?;
     let llc = |flag: &str, input: &Path| -> Result<Command> {
         let mut llc = LLC.command()?;
-        llc.args([flag, "-filetype=obj"]).arg(input).arg("-o").arg(&output);
+        llc.args([flag, "-filetype=obj", "-disable-verify"]);
+        llc.arg(input).arg("-o").arg(&output);
         Ok(llc)
     };
-    let commands = [
-        isel_select(1, &ir, &output)?,
-        llc(AARCH64.resume_flag, &mir)?,
-        llc("-O2", &ir)?,
-        llc("-O0", &ir)?,
+    let contenders = [
+        ("isel compile -j 1", isel("compile", 1, &ir, &output)?, OWN_RUNS),
+        ("isel select -j 1", isel("select", 1, &ir, &output)?, OWN_RUNS),
+        ("the rest of llc -O2, from that MIR", llc(machine.resume_flag, &mir)?, 1),
+        ("llc -O2", llc("-O2", &ir)?, 1),
+        ("llc -O0", llc("-O0", &ir)?, 1),
     ];
-    let costs = Cost::in_turns(ROUNDS, &commands.each_ref().map(|command| (command, 1)), &output)?;
-    let [select, rest, optimized, quick] = [0, 1, 2, 3].map(|index| costs[index].cpu);
+    let commands = contenders.each_ref().map(|(_, command, runs)| (command, *runs));
+    let costs = Cost::in_turns(ROUNDS, &commands, &output)?;
 
-    let mut table = Table::new(&["from IR to an object", "CPU time", "against llc -O2"]);
-    for (name, time) in [
-        ("isel select -j 1", select),
-        ("the rest of llc -O2, from that MIR", rest),
-        ("both", select + rest),
-        ("llc -O2 alone", optimized),
-        ("llc -O0 alone", quick),
-    ] {
-        table.row(name, &[seconds(time), ratio(time / optimized)]);
+    let title = format!("from IR to an object, for {title}");
+    let mut table = Table::new(&[&title, "CPU time", "against isel compile", "peak memory"]);
+    for ((name, ..), cost) in contenders.iter().zip(&costs) {
+        let cells = [seconds(cost.cpu), ratio(cost.cpu / costs[0].cpu), megabytes(cost.memory)];
+        table.row(name, &cells);
     }
     Ok(table.to_string())
 }

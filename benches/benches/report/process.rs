@@ -26,9 +26,9 @@ const GLOBAL: Baseline = (
 );
 const DAG: Baseline = ("SelectionDAG", "-O2 -start-before={} -stop-after={}");
 
-pub fn isel_select(threads: usize, ir: &Path, output: &Path) -> Result<Command> {
+pub fn isel(command: &str, threads: usize, ir: &Path, output: &Path) -> Result<Command> {
     let mut isel = Command::new(isel_binary()?);
-    isel.args(["select", "-j", &threads.to_string()]).arg(ir).arg("-o").arg(output);
+    isel.args([command, "-j", &threads.to_string()]).arg(ir).arg("-o").arg(output);
     Ok(isel)
 }
 
@@ -47,7 +47,7 @@ fn measure_on(
     let pass = machine.resume_flag.trim_start_matches("-start-after=");
     let (ir, folder) = (real::sqlite_ir(machine)?, tempfile::tempdir()?);
     let output = folder.path().join("out.mir");
-    let (one, two) = (isel_select(1, &ir, &output)?, isel_select(2, &ir, &output)?);
+    let (one, two) = (isel("select", 1, &ir, &output)?, isel("select", 2, &ir, &output)?);
     let mut baselines = Vec::new();
     for (_, flags) in selectors {
         let mut llc = LLC.command()?;

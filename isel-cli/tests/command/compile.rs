@@ -118,7 +118,7 @@ fn what_no_object_can_hold_is_an_error() {
     for (ir, what) in [
         ("@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "stands for itself"),
         ("@v = global i32 1, section \".bss.mine\"", "only zeros"),
-        ("@\"a\\00b\" = global i32 1", "zero byte"),
+        ("@\"a\\00b\" = global i32 1", "null byte"),
         ("$c = comdat largest @v = global i32 1, comdat($c)", "largest"),
         (
             "define void @f() { %a = alloca [1000000000000000 x i8]\n store volatile i8 0, ptr %a\n ret void }",

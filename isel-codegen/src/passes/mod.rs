@@ -12,7 +12,7 @@ use crate::isa::{Isa, Ruler};
 use crate::support::{Groups, NONE, reset};
 use isel_core::__private::{InstructionKind, Writing};
 use isel_core::machine::{Instruction, MachineFunction, Operand, Role, VirtualRegister};
-use isel_core::{Class, Opcode, Ordering};
+use isel_core::{Class, Opcode, Ordering, Symbol};
 
 /// How far an instruction may move. Each allows less than the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,9 +153,13 @@ impl Draft {
         kept: usize,
     ) -> bool {
         let [a, b] = [dropped, kept].map(|own| self.classes[own]);
-        let common = function
-            .target()
+        let target = function.target();
+        // Classes of different widths may have the same registers.
+        let common = target
             .common_subclass(a, b)
+            .filter(|&own| {
+                [a, b].iter().all(|&old| target.class_bits(old) == target.class_bits(own))
+            })
             .filter(|_| agree(isa.registers.class(a).allowed, isa.registers.class(b).allowed));
         common
             .map(|class| (self.names[dropped], self.classes[kept]) = (kept as u32, class))
@@ -210,6 +214,8 @@ impl Freedom {
                 Freedom::Pure
             }
             Operand::Physical(..) | Operand::Def(_) => Freedom::Fixed,
+            // It tells which block jumps through the table.
+            Operand::Symbol { symbol: Symbol::JumpTable(_), .. } => Freedom::Fixed,
             _ => Freedom::Pure,
         });
         own.fold(

@@ -13,6 +13,8 @@ fn aarch64_sets() -> Vec<TokenStream> {
     let directory = std::fs::read_dir(support::in_workspace("targets/aarch64/src")).unwrap();
     let mut paths: Vec<_> = directory.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.is_file());
+    // Scalar instructions use some of these.
+    paths.push(support::in_workspace("targets/aarch64/src/neon/formats.rs"));
     paths.sort();
     paths
         .iter()
@@ -79,7 +81,8 @@ fn mutate_at_random(set: TokenStream, random: &mut Rng) -> TokenStream {
 #[test]
 fn the_compiler_survives_and_points_into_its_input() {
     let original = aarch64_sets();
-    assert!(support::compile("", original.clone()).messages.is_empty());
+    let messages = support::compile("", original.clone()).messages;
+    assert!(messages.is_empty(), "{messages:?}");
     let files: HashSet<String> =
         original.iter().flat_map(|set| set.clone()).map(|token| token.span().file()).collect();
     let is_in_input =

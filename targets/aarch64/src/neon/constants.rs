@@ -3,7 +3,6 @@
 use crate::immediates::{byte_mask, shifted_byte};
 
 isel_macros::patterns! { constants: #[feature(neon)] {
-    format LaneImmediate(q, op, mode, d, imm) = [0b0, q: 1, op: 1, 0b0111100000, imm[5..8], mode: 4, 0b01, imm[0..5], d: 5];
     format ShiftedByte(q, op, is_half, d, imm, shift)
         = [0b0, q: 1, op: 1, 0b0111100000, imm[5..8], is_half: 1, shift[3..5], 0b001, imm[0..5], d: 5];
 

@@ -35,6 +35,7 @@ isel_macros::patterns! { formats:
         FABS = 0b0_10_01111, FNEG = 0b1_10_01111, FSQRT = 0b1_10_11111,
     }
 
+    format LaneImmediate(q, op, mode, d, imm) = [0b0, q: 1, op: 1, 0b0111100000, imm[5..8], mode: 4, 0b01, imm[0..5], d: 5];
     format ThreeSame(kind, d, n, m) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b1, m: 5, kind[0..5], 0b1, n: 5, d: 5];
     format ThreeDifferent(kind, d, n, m) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b1, m: 5, kind[0..4], 0b00, n: 5, d: 5];
     format TwoMisc(kind, d, n) = [0b0, kind[7..9], 0b01110, kind[5..7], 0b10000, kind[0..5], 0b10, n: 5, d: 5];

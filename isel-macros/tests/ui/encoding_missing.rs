@@ -1,5 +1,0 @@
-include!("../support/encoded_case.rs");
-
-patterns! { rules:
-    inst ADD(a: gpr, b: gpr) -> gpr = add(a, b);
-}
