@@ -110,6 +110,7 @@ impl Sharing {
         }
         if seat.freedom == Freedom::Pure
             && flow.blocks[seat.block as usize].in_loop != 0
+            && !isa.info(instruction.opcode()).is_some_and(|info| info.may_trap)
             && let Some(block) = outside(context, draft, instruction, seat.block)
         {
             (seat.block, seat.rank) = (block, Rank::Hoisted);

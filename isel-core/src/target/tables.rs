@@ -199,6 +199,8 @@ pub struct InstructionInfo {
     pub accesses_memory: bool,
     /// It does more than to read memory and give results.
     pub has_effect: bool,
+    /// It divides, or nothing says what it does to its operands.
+    pub may_trap: bool,
     pub is_float: bool,
     pub kind: InstructionKind,
     /// The class of which it zeroes the rest when it writes its first result.

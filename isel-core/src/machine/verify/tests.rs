@@ -27,6 +27,7 @@ const fn declare(
         implicit: &[],
         accesses_memory: false,
         has_effect: false,
+        may_trap: false,
         is_float: false,
         kind,
         writing: &[isel_ops::instruction::Writing::Late],

@@ -153,6 +153,13 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
             _ => (instruction.operands.iter().chain(&instruction.results))
                 .any(|kind| matches!(kind, OperandKind::Register { class, .. } if holds_floats(&machine.classes[*class].types))),
         };
+    let may_trap = match &instruction.meaning {
+        Meaning::Stated(body) => body.terms.iter().any(|term| {
+            matches!(term.kind, TermKind::Operation { op, .. }
+                if machine.shape(op).traits.effect == isel_ops::signature::Effect::Traps)
+        }),
+        _ => instruction.operands.iter().any(|kind| matches!(kind, OperandKind::Register { .. })),
+    };
     let only_reads = instruction.effects.iter().all(|effect| matches!(effect, Effect::Load(_)));
     // Without its memory operand, nothing tells a volatile load from another.
     let has_effect = !only_reads
@@ -167,6 +174,7 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
             implicit: &[{implicit}],
             accesses_memory: {has_memory_operand},
             has_effect: {has_effect},
+            may_trap: {may_trap},
             is_float: {is_float},
             kind: InstructionKind::{kind:?},
             writing: &[{writing}],
