@@ -5,6 +5,7 @@ use crate::page::{Table, count, megabytes, ratio, seconds};
 use crate::process::isel;
 use crate::shapes::SHAPES;
 use anyhow::Result;
+use isel_conformance::AARCH64;
 use std::fs;
 
 const ROUNDS: usize = 3;
@@ -15,12 +16,15 @@ pub fn measure() -> Result<String> {
     let titles =
         ["input", "time at a tenth", "time", "growth", "memory at a tenth", "memory", "growth"];
     let (mut table, folder) = (Table::new(&titles), tempfile::tempdir()?);
-    let output = folder.path().join("out.mir");
+    let output = folder.path().join("output");
     for shape in SHAPES {
         let command = |size: usize| {
             let ir = folder.path().join(format!("{size}.ll"));
-            fs::write(&ir, (shape.module)(size)?)?;
-            isel("select", 1, &ir, &output)
+            let module = (shape.module)(size)?;
+            // Without encodings, llc would be measured.
+            let command = if module.contains(AARCH64.triple) { "compile" } else { "select" };
+            fs::write(&ir, module)?;
+            isel(command, 1, &ir, &output)
         };
         let (small, large) = (command(shape.size / 10)?, command(shape.size)?);
         let costs = Cost::in_turns(ROUNDS, &[(&small, SMALL_RUNS), (&large, 1)], &output)?;

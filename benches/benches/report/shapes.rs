@@ -12,12 +12,13 @@ pub struct Shape {
     pub module: fn(usize) -> Result<String>,
 }
 
-pub const SHAPES: [Shape; 7] = [
+pub const SHAPES: [Shape; 8] = [
     Shape { name: "SQLite's functions, {} times", size: 10, module: copies },
     Shape { name: "a block of {} instructions", size: 1_000_000, module: long_block },
     Shape { name: "{} blocks", size: 100_000, module: many_blocks },
     Shape { name: "a switch of {} cases", size: 100_000, module: switch },
     Shape { name: "a shared DAG, {} deep", size: 1_000_000, module: shared_dag },
+    Shape { name: "{} values live at once", size: 100_000, module: live_values },
     Shape { name: "a call with {} arguments, on NVPTX", size: 40_000, module: many_arguments },
     Shape { name: "20 masks of {} lanes, to integers and back", size: 4_000, module: wide_masks },
 ];
@@ -104,6 +105,15 @@ fn shared_dag(depth: usize) -> Result<String> {
         writeln!(body, "  %v{n} = {op} i64 %v{}, %v{}", n - 1, n - 2)?;
     }
     Ok(function(&format!("{body}  ret i64 %v{depth}\n")))
+}
+
+fn live_values(count: usize) -> Result<String> {
+    let (mut loads, mut stores) = (String::new(), String::new());
+    for n in 0..count {
+        writeln!(loads, "  %l{n} = load volatile i64, ptr %p")?;
+        writeln!(stores, "  store volatile i64 %l{n}, ptr %p")?;
+    }
+    Ok(function(&format!("{loads}{stores}  ret i64 %v0\n")))
 }
 
 /// Each lane is one bit of an integer of many words. One mask takes too little time to measure.

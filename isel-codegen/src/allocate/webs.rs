@@ -11,6 +11,8 @@ use isel_core::Subreg;
 const REPEATED: f32 = 0.25;
 /// A move to or from the frame costs nothing more, unless the move could have been left out.
 const MOVED: f32 = 0.5;
+/// Coalescing may compare and shift this many segments for each move. The rarest moves then stay.
+const WORK: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum UseKind {
@@ -131,13 +133,21 @@ impl Webs {
             .zip(&body.nodes)
             .for_each(|(node, own)| add(flow.frequency(own.block), body.moves.of(node)));
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        candidates.drain(..).for_each(|(_, to, from)| self.join(input, to, from, false));
+        let mut budget = WORK * candidates.len();
+        for (_, to, from) in candidates.drain(..) {
+            let Some(left) = budget.checked_sub(self.join(input, to, from, false)) else { break };
+            budget = left;
+        }
         self.candidates = candidates;
     }
 
-    fn join(&mut self, input: Input, a: u32, b: u32, is_forced: bool) {
+    /// Gives the number of segments that it looked at.
+    fn join(&mut self, input: Input, a: u32, b: u32, is_forced: bool) -> usize {
         let (registers, [mut a, mut b]) =
             (&input.isa.registers, [a, b].map(|value| self.find(value) as usize));
+        if a == b {
+            return 0;
+        }
         if self.segments[a].len() < self.segments[b].len() {
             (a, b) = (b, a);
         }
@@ -150,18 +160,20 @@ impl Webs {
                 .get(others.partition_point(|other| other.end <= own.start))
                 .is_some_and(|other| other.start < own.end)
         };
-        if a == b
-            || !(is_forced
-                || (shares_sites
-                    && agree(long.allowed, short.allowed)
-                    && !self.segments[b].iter().any(meets)))
-        {
-            return;
+        let compared = self.segments[b].len();
+        let may_join = || {
+            shares_sites
+                && agree(long.allowed, short.allowed)
+                && !self.segments[b].iter().any(meets)
+        };
+        if !is_forced && !may_join() {
+            return compared;
         }
         let (added, all) = (std::mem::take(&mut self.segments[b]), &mut self.segments[a]);
         let first = added
             .first()
             .map_or(all.len(), |first| all.partition_point(|other| other.start < first.start));
+        let shifted = all.len() - first;
         let (later, mut added): (Segments, _) =
             (all.drain(first..).collect(), added.into_iter().peekable());
         for own in later {
@@ -176,6 +188,7 @@ impl Webs {
             ..long
         };
         self.leaders[b] = a as u32;
+        compared + shifted
     }
 
     #[inline]
