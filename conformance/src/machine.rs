@@ -262,7 +262,7 @@ pub struct Machine {
     pub host_is_one: fn() -> bool,
     /// That of the few programs that every machine runs by default.
     pub level: Level,
-    /// It runs all programs by default.
+    /// It runs all programs by default, on the native route.
     pub is_thorough: bool,
 }
 

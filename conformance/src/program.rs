@@ -134,11 +134,13 @@ impl Program {
     }
 
     /// Whether its test on this machine runs only with `--include-ignored`.
-    pub fn is_extra_on(&self, machine: &Machine) -> bool {
+    pub fn is_extra_on(&self, machine: &Machine, backend: Backend) -> bool {
         let is_chosen = self.level == machine.level
             && (self.selects.is_some()
                 || EVERYWHERE.iter().any(|start| self.name.starts_with(start)));
-        self.is_extra || !(machine.is_thorough || is_chosen)
+        // The native route tries the same selection.
+        let is_thorough = machine.is_thorough && backend != Backend::Isel;
+        self.is_extra || !(is_thorough || is_chosen)
     }
 }
 

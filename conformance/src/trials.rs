@@ -23,7 +23,7 @@ pub fn run(programs: Vec<Program>) -> Result<ExitCode> {
                     format!("{}{}/{}", backend.prefix(), machine.name, program.name),
                     list.clone(),
                 );
-                let is_extra = program.is_extra_on(machine);
+                let is_extra = program.is_extra_on(machine, backend);
                 let test = move || {
                     excuses::require(&list, &program.name, check(machine, &program, backend))
                 };

@@ -395,5 +395,6 @@ pub const X86_64: Rig = Rig {
         "Scale" => Some(1 << random.u32(0..4)),
         _ => None,
     },
-    left_to_programs: &["LISTED_ADDRESS", "segment_reg"],
+    // LLVM has no move between the x87's registers before it makes them a stack.
+    left_to_programs: &["LISTED_ADDRESS", "segment_reg", "MOV_Fp8080"],
 };

@@ -151,7 +151,9 @@ fn case(
             (OperandInfo::Immediate(_), ..) => number(immediates[position] as u128),
             _ if !is_mentioned(body, position) || fixed[position].is_some() => number(0),
             (.., Some(coding)) => {
-                let mut draws = std::iter::repeat_with(|| random.u128(0..1 << 12));
+                // A dividend's upper half is of use only if it is small.
+                let bits = if random.u32(0..4) == 0 { 2 } else { 12 };
+                let mut draws = std::iter::repeat_with(|| random.u128(0..1 << bits));
                 number(draws.find(|&flags| (coding.encode)(flags as u32).is_some()).unwrap_or(0))
             }
             (_, Some(twin), _) => twin.bits.clone(),
