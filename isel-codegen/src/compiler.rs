@@ -4,11 +4,12 @@ use crate::allocate::{Allocation, Allocator, Input, check};
 use crate::code::Code;
 use crate::emit::{Assembler, Decisions, emit};
 use crate::flow::Flow;
-use crate::frame::{Frame, Plan};
-use crate::isa::{Isa, Ruler};
+use crate::frame::{Frame, Plan, wrap};
+use crate::isa::Isa;
 use crate::layout::Layout;
-use crate::options::FunctionOptions;
-use crate::passes::Passes;
+use crate::options::{FunctionOptions, Pass};
+use crate::passes::{Context, Passes};
+use crate::schedule::Schedule;
 use crate::support::{Result, misuse};
 use isel_core::machine::MachineFunction;
 
@@ -17,7 +18,7 @@ use isel_core::machine::MachineFunction;
 pub struct Compiler {
     flow: Flow,
     passes: Passes,
-    ruler: Ruler,
+    schedule: Schedule,
     allocator: Allocator,
     allocation: Allocation,
     layout: Layout,
@@ -38,28 +39,48 @@ impl Compiler {
         function: &MachineFunction,
         options: &FunctionOptions,
     ) -> Result<Code> {
-        let isa = self.prepare(function)?;
+        self.compile_with(function, options, &mut Allocator::allocate)
+    }
+
+    /// The same, with what stands in for the allocator.
+    #[doc(hidden)]
+    pub fn compile_with(
+        &mut self,
+        function: &MachineFunction,
+        options: &FunctionOptions,
+        allocate: &mut dyn FnMut(&mut Allocator, Input, &mut Allocation) -> Result<()>,
+    ) -> Result<Code> {
+        let isa = self.prepare(function, options)?;
         let native = isa.native()?;
         if isa.subtarget.feature_set() != function.subtarget().feature_set() {
             return Err(misuse(
                 "the function was not selected for a subtarget from `for_machine_code`",
             ));
         }
-        let function =
-            self.passes.run(function, &self.flow, isa, &mut self.ruler, options.returns_twice);
-        if options.verify {
-            function.verify()?;
-        }
-        let mut plan = Plan::of(function, isa, options)?;
+        let (schedule, flow) = (&self.schedule, &self.flow);
+        let mut plan = Plan::of(function, schedule.all(flow), isa, options)?;
+        (plan.limits.framed, plan.limits.framed_cells) = wrap::propose(
+            Input { function, schedule, flow, isa, limits: &plan.limits },
+            &plan,
+            options,
+        )
+        .unwrap_or_default();
         loop {
-            let input = Input { function, flow: &self.flow, isa, limits: plan.limits };
-            self.allocator.allocate(input, &mut self.allocation)?;
+            let input = Input { function, schedule, flow, isa, limits: &plan.limits };
+            let outcome = allocate(&mut self.allocator, input, &mut self.allocation);
+            if plan.limits.framed != 0
+                && (outcome.is_err() || !wrap::holds(input, &self.allocation))
+            {
+                plan.limits.framed = 0;
+                continue;
+            }
+            outcome?;
             let allocation = &self.allocation;
             if options.verify {
                 check::check(input, allocation)?;
             }
             let frame = &Frame::of(input, &plan, allocation)?;
-            self.layout.compute(input, allocation);
+            self.layout.compute(input, allocation, options.runs(Pass::Place));
             self.assembler.take_if(|assembler| !assembler.is_for(isa));
             let assembler = self.assembler.get_or_insert_with(|| Assembler::new(isa, native));
             match emit(
@@ -80,23 +101,30 @@ impl Compiler {
         function: &MachineFunction,
         reserved: &[isel_core::Register],
     ) -> Result<()> {
-        let isa = self.prepare(function)?;
-        let function = self.passes.run(function, &self.flow, isa, &mut self.ruler, false);
-        function.verify()?;
-        let mut limits = Plan::of(function, isa, &FunctionOptions::default())?.limits;
+        let options = &FunctionOptions::default();
+        let (isa, schedule, flow) = (self.prepare(function, options)?, &self.schedule, &self.flow);
+        let mut limits = Plan::of(function, schedule.all(flow), isa, options)?.limits;
         limits.reserved |= isa.registers.cells_of_all(reserved);
-        let input = Input { function, flow: &self.flow, isa, limits };
+        let input = Input { function, schedule, flow, isa, limits: &limits };
         self.allocator.allocate(input, &mut self.allocation)?;
         check::check(input, &self.allocation)
     }
 
-    fn prepare(&mut self, function: &MachineFunction) -> Result<&'static Isa> {
+    /// Finds the flow and the schedule.
+    fn prepare(
+        &mut self,
+        function: &MachineFunction,
+        options: &FunctionOptions,
+    ) -> Result<&'static Isa> {
         let subtarget = function.subtarget();
         let is_same = |isa: &&Isa| {
             isa.subtarget.feature_set() == subtarget.feature_set()
                 && std::ptr::eq(isa.subtarget.target(), subtarget.target())
         };
         self.flow.compute(function);
-        Ok(self.isa.insert(self.isa.filter(is_same).map_or_else(|| Isa::of(subtarget), Ok)?))
+        let isa =
+            *self.isa.insert(self.isa.filter(is_same).map_or_else(|| Isa::of(subtarget), Ok)?);
+        self.passes.run(Context { function, flow: &self.flow, isa, options }, &mut self.schedule);
+        Ok(isa)
     }
 }

@@ -53,7 +53,6 @@ pub struct Flow {
     pub incoming: Groups<u32>,
     /// The place of each block, by its name.
     places: Vec<u32>,
-    cfg: Cfg,
     pairs: Vec<(u32, u32)>,
     members: Groups<u32>,
 }
@@ -65,11 +64,7 @@ impl Flow {
         (0..)
             .zip(function.blocks())
             .for_each(|(source, block)| self.places[block.id().index()] = source);
-        let sources = &self.places;
-        self.cfg.compute(names, |block, index| {
-            Some(function.block_at(sources[block.index()]).successors().get(index)?.block)
-        });
-        self.order_blocks(names);
+        self.order_blocks(function.cfg(), names);
         self.edges.clear();
         for (from, block) in (0..).zip(&mut self.blocks) {
             let start = self.edges.len() as u32;
@@ -89,8 +84,8 @@ impl Flow {
     }
 
     /// Reverse postorder, in which all of a loop takes the place of its header.
-    fn order_blocks(&mut self, names: usize) {
-        let (cfg, top) = (&self.cfg, names as u32);
+    fn order_blocks(&mut self, cfg: &Cfg, names: usize) {
+        let top = names as u32;
         self.pairs.clear();
         self.pairs.extend(
             cfg.postorder()
@@ -198,12 +193,6 @@ impl Flow {
     #[inline]
     pub fn place(&self, block: Block) -> u32 {
         self.places[block.index()]
-    }
-
-    /// Its place among the function's blocks.
-    #[inline]
-    pub fn position(&self, block: u32) -> u32 {
-        self.blocks[block as usize].source
     }
 
     #[inline]

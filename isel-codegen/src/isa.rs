@@ -1,10 +1,11 @@
 //! What a target's tables come to for one set of features.
 
+use crate::opcodes::{OpcodeFacts, RoleMarks};
 use crate::registers::{Registers, Site};
 use crate::support::{NONE, Result, unsupported};
 use isel_core::__private::{
     Compiled, Features, Filling, FrameStep, InstructionInfo, InstructionKind, Native, OperandInfo,
-    StepInfo, Tables, Template, Traits, Writing,
+    StepInfo, Tables, Template, Traits,
 };
 use isel_core::encode::{Encoder, Part};
 use isel_core::machine::{Instruction, Operand};
@@ -69,6 +70,8 @@ pub struct Isa {
     pub tables: &'static Tables,
     pub registers: Registers,
     pub native: Option<&'static Native>,
+    pub roles: RoleMarks,
+    opcodes: Vec<OpcodeFacts>,
     /// Each is sorted by width.
     moves: Vec<&'static Template>,
     spills: Vec<&'static Template>,
@@ -129,12 +132,15 @@ impl Isa {
                 .last()
                 .map(|bit| 1 << bit)
         };
+        let registers = Registers::new(subtarget)?;
         let mut isa = Isa {
+            roles: RoleMarks::new(&registers),
+            opcodes: OpcodeFacts::all(&registers, native),
             plain: Vec::new(),
             reach: usable(|native| native.spills).iter().filter_map(reach_of).min().unwrap_or(0),
             subtarget,
             tables,
-            registers: Registers::new(subtarget)?,
+            registers,
             native,
             moves: usable(|native| native.moves),
             spills: usable(|native| native.spills),
@@ -198,14 +204,17 @@ impl Isa {
 
     #[inline]
     pub fn info(&self, opcode: Opcode) -> Option<&'static InstructionInfo> {
-        opcode.instruction().map(|index| &self.tables.instructions[index])
+        self.facts(opcode).info
     }
 
     #[inline]
     pub fn traits(&self, opcode: Opcode) -> &'static Traits {
-        self.native
-            .zip(opcode.instruction())
-            .map_or(&Traits::NONE, |(native, index)| &native.traits[index])
+        self.facts(opcode).traits
+    }
+
+    #[inline]
+    pub fn facts(&self, opcode: Opcode) -> &OpcodeFacts {
+        &self.opcodes[opcode.index()]
     }
 
     #[inline]
@@ -252,21 +261,6 @@ impl Isa {
 
     pub fn pointer_bytes(&self) -> u32 {
         self.registers.target.pointer_type(0).map_or(8, |ty| ty.bytes())
-    }
-
-    /// How each explicit result is written. A tie counts the explicit results and operands.
-    #[inline]
-    pub fn writing(info: &InstructionInfo) -> impl Iterator<Item = Writing> {
-        let explicit =
-            |kinds: &[OperandInfo]| kinds.iter().filter(|kind| kind.implicit().is_none()).count();
-        let results =
-            info.results.iter().zip(info.writing).filter(|result| result.0.implicit().is_none());
-        results.map(move |(_, &writing)| match writing {
-            Writing::Tied(operand) => Writing::Tied(
-                (explicit(info.results) + explicit(&info.operands[..operand as usize])) as u16,
-            ),
-            other => other,
-        })
     }
 
     fn narrowest(

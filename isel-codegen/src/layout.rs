@@ -1,11 +1,13 @@
 //! The order of blocks in memory, and where the moves of each edge go.
 //!
-//! A *stop* is a block, or an edge whose moves fit in neither of its blocks. Stops are chained along
-//! the edges on which falling through saves the most, after Pettis and Hansen.
+//! A *stop* is a block, an edge whose moves fit in neither of its blocks, or an epilogue before a block
+//! without a frame. Stops are chained along the edges on which falling through saves the most, after
+//! Pettis and Hansen.
 
-use crate::allocate::{Allocation, Input, Step};
-use crate::support::{NONE, reset};
+use crate::allocate::{Allocation, Input};
+use crate::support::NONE;
 use isel_core::__private::InstructionKind;
+use rustc_hash::FxHashMap;
 
 /// Falling through spares a jump altogether, but a branch only that it is taken.
 const JUMP_WEIGHT: f32 = 3.0;
@@ -16,8 +18,11 @@ const ALIGNED_TRIPS: f32 = 8.0;
 
 #[derive(Clone, Copy)]
 pub struct Stop {
-    /// `NONE` for an edge's own.
+    /// `NONE` for an edge's own or an epilogue, which goes on to the stop `onward`.
     pub block: u32,
+    pub onward: u32,
+    /// The frame is there when it starts.
+    pub is_framed: bool,
     /// The edges whose moves come before the block, and before its jump.
     pub entering: u32,
     pub leaving: u32,
@@ -38,18 +43,19 @@ pub struct Stop {
 pub struct Layout {
     pub stops: Vec<Stop>,
     pub order: Vec<u32>,
-    /// The stop that each edge leads to, and the one that its moves lead to.
+    /// The stop that each edge leads to.
     pub targets: Vec<u32>,
-    pub onward: Vec<u32>,
     /// For each block, the stop that stands for it: a later one if it only jumps.
     forward: Vec<u32>,
     links: Vec<(f32, f32, u32, u32)>,
 }
 
 impl Stop {
-    fn new(own: u32, block: u32, near: u32, frequency: f32) -> Stop {
+    fn new(own: u32, block: u32, near: u32, frequency: f32, is_framed: bool) -> Stop {
         Stop {
             block,
+            onward: NONE,
+            is_framed,
             entering: NONE,
             leaving: NONE,
             frequency,
@@ -64,38 +70,55 @@ impl Stop {
 }
 
 impl Layout {
-    pub fn compute(&mut self, input: Input, allocation: &Allocation) {
+    pub fn compute(&mut self, input: Input, allocation: &Allocation, chains: bool) {
         self.place_moves(input, allocation);
         self.skip_empty_blocks(input, allocation);
-        self.chain(input, allocation);
+        if chains {
+            self.chain(input);
+        }
         self.order_chains(input);
     }
 
     fn place_moves(&mut self, input: Input, allocation: &Allocation) {
         let flow = input.flow;
         self.stops.clear();
-        self.stops.extend(
-            (0..)
-                .zip(&flow.blocks)
-                .map(|(block, own)| Stop::new(block, block, block, own.frequency)),
-        );
+        self.stops.extend((0..).zip(&flow.blocks).map(|(block, own)| {
+            Stop::new(
+                block,
+                block,
+                block,
+                own.frequency,
+                block != input.limits.framed && input.is_framed(block),
+            )
+        }));
         self.targets.clear();
+        let mut epilogues = FxHashMap::default();
         for (edge, own) in (0..).zip(&flow.edges) {
-            let mut target = own.to;
+            let (mut target, is_framed) = (own.to, input.is_framed(own.from));
+            if is_framed && !input.is_framed(own.to) {
+                target = *epilogues
+                    .entry(own.to)
+                    .or_insert_with(|| self.add_between(own.from, own.to, true));
+                self.stops[target as usize].frequency += flow.edge_frequency(edge);
+            }
             if allocation.of_edge(edge).is_empty() {
-            } else if only_jumps(input, allocation, own.from) {
+            } else if only_jumps(input, own.from) {
                 self.stops[own.from as usize].leaving = edge;
             } else if flow.incoming.of(own.to).len() == 1 && own.to != 0 {
                 self.stops[own.to as usize].entering = edge;
             } else {
-                target = self.stops.len() as u32;
-                self.stops.push(Stop {
-                    leaving: edge,
-                    ..Stop::new(target, NONE, own.from, flow.edge_frequency(edge))
-                });
+                target = self.add_between(own.from, target, is_framed);
+                (self.stops[target as usize].leaving, self.stops[target as usize].frequency) =
+                    (edge, flow.edge_frequency(edge));
             }
             self.targets.push(target);
         }
+    }
+
+    fn add_between(&mut self, near: u32, onward: u32, is_framed: bool) -> u32 {
+        let own = self.stops.len() as u32;
+        self.stops.push(Stop { onward, ..Stop::new(own, NONE, near, 0.0, is_framed) });
+        own
     }
 
     fn skip_empty_blocks(&mut self, input: Input, allocation: &Allocation) {
@@ -107,33 +130,36 @@ impl Layout {
             let is_empty = allocation.of_block(block).len() == 1
                 && stop.entering == NONE
                 && stop.leaving == NONE
-                && only_jumps(input, allocation, block);
+                && block != input.limits.framed
+                && only_jumps(input, block);
             let closes_cycle = || {
                 flow.incoming.of(block).iter().any(|&edge| flow.edges[edge as usize].from >= block)
             };
             if is_empty && !closes_cycle() && !flow.source(function, block).is_address_taken() {
-                self.forward[block as usize] = self.forward[flow.outgoing(block)[0].to as usize];
+                self.forward[block as usize] = self.forward
+                    [self.targets[flow.blocks[block as usize].edges.start as usize] as usize];
             }
         }
         self.targets.iter_mut().for_each(|target| *target = self.forward[*target as usize]);
-        reset(&mut self.onward, 0, 0);
-        self.onward.extend(flow.edges.iter().map(|edge| self.forward[edge.to as usize]));
+        self.stops[flow.blocks.len()..]
+            .iter_mut()
+            .for_each(|stop| stop.onward = self.forward[stop.onward as usize]);
     }
 
-    fn chain(&mut self, input: Input, allocation: &Allocation) {
+    fn chain(&mut self, input: Input) {
         let flow = input.flow;
         self.links.clear();
         for (from, stop) in
             (0..).zip(&self.stops).filter(|own| self.forward[own.0 as usize] == own.0)
         {
             if stop.block == NONE {
-                self.links.push((
-                    JUMP_WEIGHT * stop.frequency,
-                    stop.frequency,
-                    from,
-                    self.onward[stop.leaving as usize],
-                ));
-            } else if last_kind(input, allocation, from, 0) == Some(InstructionKind::Jump) {
+                self.links.push((JUMP_WEIGHT * stop.frequency, stop.frequency, from, stop.onward));
+            } else if input
+                .schedule
+                .terminators(from)
+                .last()
+                .is_some_and(|last| last.kind == InstructionKind::Jump)
+            {
                 let edges = flow.blocks[from as usize].edges.clone();
                 let weight = if edges.len() == 1 { JUMP_WEIGHT } else { 1.0 };
                 self.links.extend(edges.map(|edge| {
@@ -193,22 +219,7 @@ impl Layout {
     }
 }
 
-/// That of the instruction so many steps before a block's last.
 #[inline]
-fn last_kind(
-    input: Input,
-    allocation: &Allocation,
-    block: u32,
-    back: usize,
-) -> Option<InstructionKind> {
-    let &Step::Instruction { id, .. } = allocation.of_block(block).iter().nth_back(back)? else {
-        return None;
-    };
-    Some(input.function.instruction_at(id as usize).kind())
-}
-
-#[inline]
-fn only_jumps(input: Input, allocation: &Allocation, block: u32) -> bool {
-    last_kind(input, allocation, block, 0) == Some(InstructionKind::Jump)
-        && last_kind(input, allocation, block, 1) != Some(InstructionKind::Branch)
+fn only_jumps(input: Input, block: u32) -> bool {
+    matches!(input.schedule.terminators(block), [only] if only.kind == InstructionKind::Jump)
 }

@@ -47,11 +47,20 @@ mod frame;
 
 mod passes;
 
+#[allow(missing_docs, reason = "only `__private` shows it")]
 mod allocate;
+
+mod schedule;
 
 mod flow;
 mod isa;
+
+mod opcodes;
+
+#[allow(missing_docs, reason = "only `__private` shows it")]
+mod brief;
 mod options;
+#[allow(missing_docs, reason = "only `__private` shows it")]
 mod registers;
 mod support;
 
@@ -64,3 +73,12 @@ pub use module::{
 };
 pub use object::ObjectOptions;
 pub use options::{FramePointer, FunctionOptions};
+
+/// What the benchmarks need to put another allocator in the place of this one. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::allocate::{Allocation, Allocator, Input, Step};
+    pub use crate::brief::{Brief, Marks};
+    pub use crate::options::Pass;
+    pub use crate::registers::{Cells, each_cell};
+}

@@ -37,6 +37,33 @@ pub struct FunctionOptions {
     pub verify: bool,
     /// Keeps what [`Module::listing`](crate::Module::listing) shows.
     pub listing: bool,
+    /// For measuring what that one buys.
+    #[doc(hidden)]
+    pub skipped: Option<Pass>,
+}
+
+/// An improvement that the code is right without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Pass {
+    Share,
+    Hoist,
+    Extensions,
+    Sink,
+    Pressure,
+    Order,
+    Pair,
+    Compares,
+    Wrap,
+    Place,
+    Dispatch,
+}
+
+impl FunctionOptions {
+    #[inline]
+    pub(crate) fn runs(&self, pass: Pass) -> bool {
+        self.skipped != Some(pass)
+    }
 }
 
 impl Default for FunctionOptions {
@@ -51,6 +78,7 @@ impl Default for FunctionOptions {
             is_small: false,
             verify: false,
             listing: false,
+            skipped: None,
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct ClassFacts {
     pub allowed: Cells,
     /// Each of its registers is one cell.
     pub is_single: bool,
+    /// For the first class of a register file: how many of that file's registers may be allocated.
+    pub file_size: u32,
     at: Vec<Option<Register>>,
     /// For each convention, the cells in which a call leaves its values alone.
     preserved: Vec<Cells>,
@@ -105,6 +107,10 @@ impl Registers {
         }
         own.find_roles(subtarget, tables);
         own.classes = target.classes().map(|class| own.class_facts(tables, class)).collect();
+        for (class, info) in tables.classes.iter().enumerate().filter(|own| own.1.lanes == 1) {
+            let size = own.classes[class].order.len() as u32;
+            own.classes[info.file.index()].file_size = own.class(info.file).file_size.max(size);
+        }
         Ok(own)
     }
 
@@ -222,6 +228,7 @@ impl Registers {
             order: usable.iter().map(|&register| self.site(register)).collect(),
             allowed: usable.iter().fold(0, |cells, &register| cells | self.cells_of(register)),
             is_single: registers.iter().all(|&register| self.cells_of(register).is_power_of_two()),
+            file_size: 0,
             at,
             preserved: preserved.collect(),
         }

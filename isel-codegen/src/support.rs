@@ -42,25 +42,43 @@ impl<T> Default for Groups<T> {
 
 impl<T: Copy> Groups<T> {
     pub fn fill(&mut self, keys: usize, pairs: &[(u32, T)]) {
+        self.fill_with(keys, pairs, |pair| pair.0, |pair| pair.1)
+    }
+
+    /// What lies beyond the items of the last key is left from earlier.
+    #[inline]
+    pub fn fill_with<S>(
+        &mut self,
+        keys: usize,
+        sources: &[S],
+        key: impl Fn(&S) -> u32,
+        item: impl Fn(&S) -> T,
+    ) {
         reset(&mut self.starts, keys + 1, 0);
-        self.items.clear();
-        let Some(&(_, any)) = pairs.first() else { return };
-        pairs.iter().for_each(|pair| self.starts[pair.0 as usize] += 1);
-        let mut end = 0;
-        for start in &mut self.starts {
+        let Some(any) = sources.first() else { return };
+        self.items.resize(self.items.len().max(sources.len()), item(any));
+        let (starts, items, mut end) = (&mut self.starts[..], &mut self.items[..], 0);
+        sources.iter().for_each(|own| starts[key(own) as usize] += 1);
+        for start in &mut *starts {
             end += *start;
             *start = end;
         }
-        self.items.resize(pairs.len(), any);
-        for &(key, item) in pairs.iter().rev() {
-            self.starts[key as usize] -= 1;
-            self.items[self.starts[key as usize] as usize] = item;
+        for own in sources.iter().rev() {
+            let start = &mut starts[key(own) as usize];
+            *start -= 1;
+            items[*start as usize] = item(own);
         }
+    }
+
+    /// That of the keys from the first to the last.
+    #[inline]
+    pub fn ranges(&self, first: u32, last: u32) -> Range<u32> {
+        self.starts[first as usize]..self.starts[last as usize + 1]
     }
 
     #[inline]
     pub fn range(&self, key: u32) -> Range<u32> {
-        self.starts[key as usize]..self.starts[key as usize + 1]
+        self.ranges(key, key)
     }
 
     #[inline]

@@ -120,6 +120,7 @@ pub enum Symbol {
 }
 
 impl Symbol {
+    #[inline]
     pub(crate) fn pack(self) -> (u8, u32) {
         match self {
             Symbol::Global(id) => (0, id),
@@ -129,6 +130,7 @@ impl Symbol {
         }
     }
 
+    #[inline]
     pub(crate) fn unpack(kind: u8, id: u32) -> Symbol {
         match kind {
             0 => Symbol::Global(id),

@@ -55,6 +55,8 @@ pub(crate) struct Contents<'a> {
     pub groups: AttributeGroups<'a>,
     /// Each numbered node, with its weights if it gives those of a branch with two ways.
     pub metadata: FxHashMap<u32, Option<(u32, u32)>>,
+    /// All of those below this number are there, so they need no search.
+    pub first_missing_metadata: u32,
     /// Some variable has an absolute address.
     pub has_placed_variables: bool,
     /// Where each node starts whose first member is an `i32`.

@@ -48,6 +48,10 @@ impl Type {
     /// Condition flags. Only a target's own operations make and read them.
     pub const FLAGS: Type = Type(SPECIAL | 32);
 
+    /// The types by which a matcher's first jump goes, besides the operation.
+    #[doc(hidden)]
+    pub const ROOTS: [Type; 2] = [Type::I32, Type::I64];
+
     /// The integer type of `bits` bits, if that is from 1 to [`Type::MAX_INT_BITS`].
     pub const fn int(bits: u32) -> Option<Type> {
         if bits >= 1 && bits <= Self::MAX_INT_BITS { Some(Type(bits)) } else { None }

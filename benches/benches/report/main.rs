@@ -12,6 +12,7 @@ mod objects;
 mod page;
 mod process;
 mod shapes;
+mod turns;
 
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};

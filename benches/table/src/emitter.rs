@@ -29,7 +29,7 @@ pub fn emit<T: Table>(e: &mut Emitter, captures: &[NodeId], start: &[u16]) {
             NO_REGISTER => Operand::NoRegister,
             RELOCATE => {
                 let relocation = number(r);
-                e.relocated(value(r), relocation)
+                e.relocated(value(r), relocation as u8)
             }
             UNDEFINED => e.undefined(Class(number(r))),
             COPY_TO => e.copy_to(number(r), value(r)),
@@ -65,7 +65,7 @@ pub fn emit<T: Table>(e: &mut Emitter, captures: &[NodeId], start: &[u16]) {
                 continue;
             }
             PARTS => {
-                let parts = e.parts(capture(r));
+                let parts = e.parts::<8>(capture(r));
                 for &part in &parts[..r.byte() as usize] {
                     values.set(count, part);
                     count += 1;

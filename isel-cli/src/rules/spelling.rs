@@ -365,7 +365,7 @@ impl<'a> Spelling<'a> {
             TermKind::NoRegister => "noreg".to_owned(),
             TermKind::Scratch => "scratch".to_owned(),
             TermKind::Relocated { symbol, relocation } => {
-                let spelling = target.relocation_name(Relocation(*relocation as u16));
+                let spelling = target.relocation_name(Relocation(*relocation as u8));
                 format!("{spelling:?}({})", self.value(*symbol))
             }
             TermKind::Pooled(constant) => format!("pool({})", self.value(*constant)),

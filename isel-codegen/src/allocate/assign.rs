@@ -1,11 +1,12 @@
 //! Gives pieces their sites.
 
 use super::Input;
-use super::body::{Body, End};
+use super::body::Body;
 use super::liveness::Segment;
 use super::occupancy::Occupancy;
 use super::split::{Context, Extent, Piece, Pieces, UNSPILLABLE};
-use super::webs::{Use, Webs};
+use super::uses::{End, Use};
+use super::webs::Webs;
 use crate::registers::{Cells, MAX_CELLS, NO_SITE, Site, each_cell};
 use crate::support::{NONE, Result, reset, unsupported};
 use smallvec::SmallVec;
@@ -31,6 +32,8 @@ pub struct Assignment {
     /// Pieces that span blocks, the heaviest first. The others wait for them, and go in order.
     far: BinaryHeap<(u32, std::cmp::Reverse<u32>)>,
     near: VecDeque<u32>,
+    /// Pieces are listed as tenants only once another looks for some to evict.
+    unlisted: Vec<u32>,
 }
 
 struct Assigner<'a> {
@@ -39,6 +42,7 @@ struct Assigner<'a> {
     /// Where parameters arrive that have no site yet.
     awaited: Cells,
     budget: usize,
+    are_fixed_listed: bool,
 }
 
 impl Assignment {
@@ -47,6 +51,7 @@ impl Assignment {
         self.pieces.clear();
         self.far.clear();
         self.near.clear();
+        self.unlisted.clear();
         self.occupancy.clear(2 * body.nodes.len());
         reset(&mut self.sites, webs.all.len(), NO_SITE);
         reset(&mut self.wholes, webs.all.len(), NONE);
@@ -60,11 +65,7 @@ impl Assignment {
             | return_address.map_or(0, |own| registers.cells_of(own.register));
         self.used = body.written;
         for (points, cells) in &body.fixed {
-            let segment = Segment { start: points.start, end: points.end };
-            self.occupancy.take(segment, *cells);
-            each_cell(*cells)
-                .take_while(|&cell| cell < MAX_CELLS)
-                .for_each(|cell| self.occupancy.list(segment, NONE, cell as Site));
+            self.occupancy.take(Segment { start: points.start, end: points.end }, *cells);
         }
         for web in (0..webs.all.len() as u32).filter(|&web| !webs.segments[web as usize].is_empty())
         {
@@ -72,7 +73,14 @@ impl Assignment {
             self.pieces.add_whole(context, web);
         }
         let awaited = registers.cells_of_all(input.function.live_ins());
-        Assigner { context, own: self, awaited, budget: SEARCHES_PER_NODE * body.nodes.len() }.run()
+        Assigner {
+            context,
+            own: self,
+            awaited,
+            budget: SEARCHES_PER_NODE * body.nodes.len(),
+            are_fixed_listed: false,
+        }
+        .run()
     }
 }
 
@@ -85,13 +93,9 @@ impl Assigner<'_> {
             let piece = self.piece(index);
             if !registers.class(self.context.webs.all[piece.web as usize].class).is_single {
                 self.place_tuple(index);
-            } else if piece.site == NO_SITE
-                && piece.extent == Extent::Run
-                && self
-                    .context
-                    .uses(&piece.uses)
-                    .iter()
-                    .any(|own| matches!(own.other, Some(End::Physical(_))))
+            } else if (piece.site == NO_SITE)
+                & (piece.extent == Extent::Run)
+                & self.context.webs.tallies[piece.web as usize].is_pinned
             {
                 let free = self.free(piece) & self.cheap();
                 self.hinted(piece, free).into_iter().for_each(|site| self.take(index, site));
@@ -191,8 +195,7 @@ impl Assigner<'_> {
                 None => votes.push((site, own.frequency)),
             }
         }
-        let best =
-            votes.into_iter().reduce(|best, other| if other.1 > best.1 { other } else { best });
+        let best = votes.iter().reduce(|best, other| if other.1 > best.1 { other } else { best });
         best.map(|vote| vote.0).or(Some(self.own.sites[piece.web as usize])
             .filter(|&site| site != NO_SITE)
             .filter(is_free))
@@ -205,8 +208,8 @@ impl Assigner<'_> {
         let piece = &own.pieces.all[index as usize];
         for &segment in own.pieces.segments(piece) {
             own.occupancy.take(segment, cells);
-            own.occupancy.list(segment, index, site);
         }
+        own.unlisted.push(index);
         (own.sites[piece.web as usize], own.used) = (site, own.used | cells);
     }
 
@@ -302,13 +305,37 @@ impl Assigner<'_> {
         Ok(())
     }
 
+    fn list_tenants(&mut self) {
+        let Assignment { pieces, occupancy, unlisted, .. } = self.own;
+        if !std::mem::replace(&mut self.are_fixed_listed, true) {
+            for (points, cells) in &self.context.body.fixed {
+                let cells = each_cell(*cells).take_while(|&cell| cell < MAX_CELLS);
+                cells.for_each(|cell| {
+                    occupancy.list(
+                        Segment { start: points.start, end: points.end },
+                        NONE,
+                        cell as Site,
+                    )
+                });
+            }
+        }
+        for (index, piece) in unlisted.drain(..).map(|index| (index, &pieces.all[index as usize])) {
+            pieces
+                .segments(piece)
+                .iter()
+                .for_each(|&segment| occupancy.list(segment, index, piece.site));
+        }
+    }
+
     /// Clears the site whose heaviest tenant is lightest, if that is lighter than the piece.
     fn evict(&mut self, index: u32, contested: Cells, usable: Cells) -> Option<Site> {
+        let must = self.piece(index).weight >= UNSPILLABLE;
+        (must
+            || (contested != 0 && self.piece(index).evictions < MAX_EVICTIONS && self.budget > 0))
+            .then_some(())?;
+        self.list_tenants();
         let (registers, own) = (&self.context.input.isa.registers, &*self.own);
         let piece = &own.pieces.all[index as usize];
-        let must = piece.weight >= UNSPILLABLE;
-        (must || (contested != 0 && piece.evictions < MAX_EVICTIONS && self.budget > 0))
-            .then_some(())?;
         let (mut open, mut heaviest) =
             (if must { usable } else { usable & self.cheap() }, [f32::MIN; MAX_CELLS]);
         let mut victims = SmallVec::<[(u32, Cells); 32]>::new();

@@ -1,14 +1,18 @@
 //! The points at which each value is live.
+//!
+//! Values that outlive their blocks are followed in *bands* of 64, with a bit for each.
 
 use super::Input;
-use super::body::{Access, Body, End, Move};
+use super::body::Body;
 use super::values::{Origin, Values};
+use crate::flow::Flow;
 use crate::support::{Groups, NONE, reset};
 use smallvec::SmallVec;
 
 /// For each node, so many visits of blocks are spent on exact answers. The values that are left
 /// over count as live to the end of the function, which keeps the time linear.
 const VISITS_PER_NODE: usize = 96;
+const BAND: usize = u64::BITS as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment {
@@ -27,155 +31,194 @@ pub fn append(segments: &mut Segments, next: Segment) {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Home {
+    /// From the definition to the last use in that block.
+    segment: Segment,
+    block: u32,
+    /// Its place among the travellers, if it is one.
+    place: u32,
+}
+
+/// A use outside the block of the definition.
+#[derive(Clone, Copy)]
+struct Visit {
+    place: u32,
+    block: u32,
+    end: u32,
+}
+
+/// What a block has of one band.
+#[derive(Clone, Copy, Default)]
+struct Bits {
+    live_in: u64,
+    live_out: u64,
+    defined: u64,
+    /// Live at its start, which its predecessors do not know yet.
+    untold: u64,
+}
+
 #[derive(Default)]
 pub struct Liveness {
     /// Empty for a value that needs no place.
     pub segments: Vec<Segments>,
     /// Some values are taken to be live where they are not.
     pub is_rough: bool,
-    /// Each value from its definition to its last use in that block.
-    own: Vec<Segment>,
-    /// The ends of its uses in other blocks.
-    distant: Groups<u32>,
-    pairs: Vec<(u32, u32)>,
-    /// For each block: the last value that was found live in it, and up to where.
-    marks: Vec<(u32, u32)>,
+    homes: Vec<Home>,
+    /// The values that outlive their blocks.
+    travellers: Vec<u32>,
+    visits: Vec<Visit>,
+    by_band: Groups<Visit>,
+    bits: Vec<Bits>,
+    found: Vec<Vec<Segment>>,
 }
 
-/// Whether a move's source needs a place, unlike a constant that the move makes itself.
-#[inline]
-pub fn takes_room(values: &Values, from: End) -> Option<u32> {
-    match from {
-        End::Value(value) if values.all[value as usize].origin != Origin::Computed => None,
-        _ => from.value(),
-    }
+fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize % BAND)?;
+        bits &= bits - 1;
+        Some(bit)
+    })
 }
 
 impl Liveness {
-    pub fn compute(&mut self, input: Input, values: &Values, body: &Body) {
-        let (flow, count) = (input.flow, values.all.len());
-        reset(&mut self.own, count, Segment { start: NONE, end: 0 });
-        self.pairs.clear();
-        for (edge, own) in (0..).zip(&flow.edges) {
-            for to in body.phis.of(edge).iter().filter_map(|phi| phi.to.value()) {
-                self.define(to, body.points(own.to).start);
-            }
-        }
-        for block in 0..flow.blocks.len() as u32 {
-            self.scan(input, values, body, block);
-        }
-        self.distant.fill(count, &self.pairs);
-        reset(&mut self.marks, flow.blocks.len(), (NONE, 0));
+    pub fn compute(&mut self, Input { flow, .. }: Input, values: &Values, body: &Body) {
+        self.find_homes(values.all.len(), body);
         self.segments.clear();
-        self.is_rough = false;
-        let (mut budget, mut reached) = (VISITS_PER_NODE * body.nodes.len(), Vec::new());
-        for value in 0..count as u32 {
-            let (own, mut segments) = (self.own[value as usize], Segments::new());
-            let is_unused = own.end == own.start.wrapping_add(1)
-                && values.all[value as usize].origin != Origin::Computed;
-            if own.start == NONE || (is_unused && self.distant.of(value).is_empty()) {
-            } else if self.distant.of(value).is_empty() {
-                segments.push(own);
-            } else if budget == 0 {
-                segments.push(Segment { start: own.start, end: 2 * body.nodes.len() as u32 });
-                self.is_rough = true;
-            } else {
-                self.walk(input, body, value, &mut reached, &mut segments);
-                budget = budget.saturating_sub(reached.len());
-            }
-            self.segments.push(segments);
+        self.segments.extend(self.homes.iter().zip(&values.all).map(
+            |(&Home { segment, .. }, value)| {
+                let is_unused = (segment.end == segment.start.wrapping_add(1))
+                    & (value.origin != Origin::Computed);
+                Segments::from_buf_and_len(
+                    [segment; 2],
+                    usize::from((segment.start != NONE) & !is_unused),
+                )
+            },
+        ));
+        let bands = self.travellers.len().div_ceil(BAND);
+        self.by_band.fill_with(bands, &self.visits, |own| own.place / BAND as u32, |&own| own);
+        reset(&mut self.bits, flow.blocks.len(), Bits::default());
+        self.found.resize_with(BAND, Vec::new);
+        let mut budget = VISITS_PER_NODE * body.nodes.len();
+        let exact = (0..bands)
+            .take_while(|&band| self.follow(flow, body, band, &mut budget).is_some())
+            .count();
+        self.is_rough = exact < bands;
+        for &value in self.travellers.iter().skip(exact * BAND) {
+            let segment = Segment {
+                start: self.homes[value as usize].segment.start,
+                end: 2 * body.nodes.len() as u32,
+            };
+            self.segments[value as usize] = Segments::from_slice(&[segment]);
         }
     }
 
+    /// The block that defines a value, or `NONE`.
     #[inline]
-    fn define(&mut self, value: u32, point: u32) {
-        self.own[value as usize] = Segment { start: point, end: point + 1 };
+    pub fn home(&self, value: u32) -> u32 {
+        self.homes[value as usize].block
     }
 
-    #[inline]
-    fn reach(&mut self, value: u32, end: u32, block_start: u32) {
-        match &mut self.own[value as usize] {
-            own if own.start >= block_start => own.end = own.end.max(end),
-            _ => self.pairs.push((value, end)),
+    fn find_homes(&mut self, count: usize, body: &Body) {
+        reset(
+            &mut self.homes,
+            count,
+            Home { segment: Segment { start: NONE, end: 0 }, block: NONE, place: NONE },
+        );
+        self.travellers.clear();
+        self.visits.clear();
+        for own in &body.uses {
+            let (home, block, defines) =
+                (&mut self.homes[own.owner as usize], body.at(own.point).block, own.kind.defines());
+            (home.segment.start, home.block) = std::hint::select_unpredictable(
+                defines,
+                (own.point, block),
+                (home.segment.start, home.block),
+            );
+            if home.block >= block {
+                home.segment.end = home.segment.end.max(own.end());
+                continue;
+            } else if home.place == NONE {
+                home.place = self.travellers.len() as u32;
+                self.travellers.push(own.owner);
+            }
+            self.visits.push(Visit { place: home.place, block, end: own.end() });
         }
     }
 
-    fn scan(&mut self, input: Input, values: &Values, body: &Body, block: u32) {
-        let points = body.points(block);
-        for node in points.start / 2..points.end / 2 {
-            let (read, write) = (2 * node, 2 * node + 1);
-            for &Move { to, from, modifies } in body.moves.of(node) {
-                takes_room(values, from)
-                    .into_iter()
-                    .for_each(|from| self.reach(from, write, points.start));
-                match to.value() {
-                    Some(to) if modifies => self.reach(to, write + 1, points.start),
-                    Some(to) => self.define(to, write),
-                    None => {}
+    /// Goes up from each visit of a band to the definition, unless the budget runs out.
+    fn follow(&mut self, flow: &Flow, body: &Body, band: usize, budget: &mut usize) -> Option<()> {
+        let (members, bits) =
+            (self.travellers[band * BAND..].iter().take(BAND), &mut self.bits[..]);
+        let (mut first, mut last) = (NONE, 0);
+        for (bit, &value) in members.enumerate() {
+            bits[self.homes[value as usize].block as usize].defined |= 1 << bit;
+            first = first.min(self.homes[value as usize].block);
+        }
+        for own in self.by_band.of(band as u32) {
+            let (block, bit) = (&mut bits[own.block as usize], 1 << (own.place as usize % BAND));
+            (block.live_in, block.untold, last) =
+                (block.live_in | bit, block.untold | bit, last.max(own.block));
+        }
+        // An edge that leads back asks for another sweep, from its source on.
+        let mut again = last;
+        while again > first {
+            *budget = budget.checked_sub((again - first) as usize)?;
+            for block in (first + 1..=std::mem::take(&mut again)).rev() {
+                let untold = std::mem::take(&mut bits[block as usize].untold);
+                if untold == 0 {
+                    continue;
                 }
-            }
-            for &access in body.accesses_of(&body.nodes[node as usize]) {
-                match access {
-                    Access::Read(value) => self.reach(value, write, points.start),
-                    Access::Write(value) => self.define(value, write),
-                    Access::Early(value) => {
-                        self.own[value as usize] = Segment { start: read, end: write + 1 }
-                    }
-                    Access::Modify(value) => self.reach(value, write + 1, points.start),
-                    _ => {}
-                }
-            }
-        }
-        for edge in input.flow.blocks[block as usize].edges.clone() {
-            for from in body.phis.of(edge).iter().filter_map(|phi| takes_room(values, phi.from)) {
-                self.reach(from, points.end, points.start);
-            }
-        }
-    }
-
-    /// Goes up from each distant use to the definition. `reached` gets the blocks on the way.
-    fn walk(
-        &mut self,
-        input: Input,
-        body: &Body,
-        value: u32,
-        reached: &mut Vec<u32>,
-        segments: &mut Segments,
-    ) {
-        let (flow, mut own) = (input.flow, self.own[value as usize]);
-        let home = body.at(own.start).block;
-        reached.clear();
-        for &end in self.distant.of(value) {
-            let block = body.at(end - 1).block;
-            reached.extend((self.marks[block as usize].0 != value).then_some(block));
-            self.marks[block as usize] = (value, end);
-        }
-        let mut next = 0;
-        while let Some(&block) = reached.get(next) {
-            for from in flow.incoming.of(block).iter().map(|&edge| flow.edges[edge as usize].from) {
-                let end = body.points(from).end;
-                if from == home {
-                    own.end = end;
-                } else if std::mem::replace(&mut self.marks[from as usize], (value, end)).0 != value
+                for from in
+                    flow.incoming.of(block).iter().map(|&edge| flow.edges[edge as usize].from)
                 {
-                    reached.push(from);
+                    let own = &mut bits[from as usize];
+                    let passing = untold & !own.defined & !own.live_in;
+                    *own = Bits {
+                        live_in: own.live_in | passing,
+                        live_out: own.live_out | untold,
+                        untold: own.untold | passing,
+                        ..*own
+                    };
+                    again = again.max(if (passing != 0) & (from >= block) { from } else { 0 });
+                    last = last.max(from);
                 }
             }
-            next += 1;
         }
-        segments.push(own);
-        let mut add = |block: u32| {
-            append(
-                segments,
-                Segment { start: body.points(block).start, end: self.marks[block as usize].1 },
-            )
-        };
-        let last = reached.iter().copied().max().unwrap_or(home);
-        if (last - home) as usize <= 8 * reached.len() {
-            (home + 1..=last).filter(|&block| self.marks[block as usize].0 == value).for_each(add);
-        } else {
-            reached.sort_unstable();
-            reached.iter().for_each(|&block| add(block));
+        self.collect(body, band, first, last);
+        Some(())
+    }
+
+    /// Turns the bits of these blocks into segments, and clears them.
+    fn collect(&mut self, body: &Body, band: usize, first: u32, last: u32) {
+        let (members, mut visits) =
+            (&self.travellers[band * BAND..], self.by_band.of(band as u32).iter().peekable());
+        let (mut open, mut starts, mut ends) = (0, [0; BAND], [0; BAND]);
+        for block in first..=last {
+            let (Bits { live_in, live_out, defined, .. }, start) =
+                (std::mem::take(&mut self.bits[block as usize]), 2 * body.labels[block as usize]);
+            if (open ^ live_in) | (live_in ^ live_out) == 0 {
+                continue;
+            }
+            each_bit(open & !live_in)
+                .for_each(|bit| self.found[bit].push(Segment { start: starts[bit], end: start }));
+            each_bit(live_in & !open).for_each(|bit| starts[bit] = start);
+            while let Some(own) = visits.next_if(|own| own.block <= block) {
+                ends[own.place as usize % BAND] = own.end;
+            }
+            each_bit(live_in & !live_out).for_each(|bit| {
+                self.found[bit].push(Segment { start: starts[bit], end: ends[bit] })
+            });
+            each_bit(defined)
+                .for_each(|bit| starts[bit] = self.homes[members[bit] as usize].segment.start);
+            open = live_out;
+        }
+        each_bit(open).for_each(|bit| {
+            self.found[bit].push(Segment { start: starts[bit], end: body.points(last).end })
+        });
+        for (&value, found) in members.iter().zip(&mut self.found) {
+            self.segments[value as usize] = Segments::from_slice(found);
+            found.clear();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Register allocation.
 //!
-//! 1. `values` makes one *value* of all virtual registers that hold the same bits, and `body` turns
+//! 1. `values` makes one *value* of all virtual registers that hold the same bits, and `read` turns
 //!    ties, fixed registers, tuples and phis into moves between values.
 //! 2. `liveness` finds where each is live, and `webs` joins those that a move connects.
 //! 3. `assign` gives each web a site, the heaviest first. One that gets none lives in the frame, and
@@ -13,20 +13,24 @@ pub mod check;
 mod liveness;
 mod occupancy;
 mod parallel;
+mod read;
 mod rewrite;
 mod split;
 mod transitions;
+mod uses;
 mod values;
 mod webs;
 
 pub use values::agree;
 
+use crate::brief::Marks;
 use crate::flow::Flow;
 use crate::isa::Isa;
 use crate::registers::Cells;
+use crate::schedule::Schedule;
 use crate::support::{Result, span};
 use isel_core::Register;
-use isel_core::machine::MachineFunction;
+use isel_core::machine::{MachineFunction, Operand};
 use std::ops::Range;
 
 /// What an allocation must respect besides the function.
@@ -38,6 +42,10 @@ pub struct Limits {
     pub has_fixed_frame: bool,
     /// Some call may return a second time, as `setjmp` does.
     pub returns_twice: bool,
+    /// Only the blocks that this one dominates have a frame.
+    pub framed: u32,
+    /// What the others may not have.
+    pub framed_cells: Cells,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +56,7 @@ pub enum Step {
         id: u32,
         registers: u32,
         is_swapped: bool,
+        marks: Marks,
     },
     /// One that reads no register, done again.
     Remake {
@@ -101,9 +110,37 @@ impl Allocation {
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub function: &'a MachineFunction,
+    pub schedule: &'a Schedule,
     pub flow: &'a Flow,
     pub isa: &'static Isa,
-    pub limits: Limits,
+    pub limits: &'a Limits,
+}
+
+impl Input<'_> {
+    #[inline]
+    pub fn is_framed(self, block: u32) -> bool {
+        self.limits.framed == 0 || self.flow.dominates(self.limits.framed, block)
+    }
+
+    /// Visits the names that the chosen blocks read. A phi's input is read where it comes from.
+    pub fn for_each_read(self, is_chosen: impl Fn(u32) -> bool, mut visit: impl FnMut(u32)) {
+        let Input { function, schedule, flow, .. } = self;
+        for block in 0..flow.blocks.len() as u32 {
+            for phi in schedule.phis(block) {
+                let pairs = schedule
+                    .reads(phi)
+                    .iter()
+                    .zip(function.instruction_at(phi.id as usize).operands()[1..].chunks(2));
+                pairs.filter(|own| matches!(own.1[1], Operand::Block(from) if is_chosen(flow.place(from)))).for_each(|own| visit(*own.0));
+            }
+            if is_chosen(block) {
+                schedule.briefs.items[schedule.after_phis(block)]
+                    .iter()
+                    .flat_map(|own| schedule.reads(own))
+                    .for_each(|&name| visit(name));
+            }
+        }
+    }
 }
 
 /// It keeps its buffers from one function to the next.
@@ -111,6 +148,7 @@ pub struct Input<'a> {
 pub struct Allocator {
     values: values::Values,
     body: body::Body,
+    buffers: read::Buffers,
     liveness: liveness::Liveness,
     webs: webs::Webs,
     assignment: assign::Assignment,
@@ -120,9 +158,10 @@ pub struct Allocator {
 
 impl Allocator {
     pub fn allocate(&mut self, input: Input, allocation: &mut Allocation) -> Result<()> {
-        let Allocator { values, body, liveness, webs, assignment, places, shuffler } = self;
+        let Allocator { values, body, buffers, liveness, webs, assignment, places, shuffler } =
+            self;
         values.find(input)?;
-        body.build(input, values)?;
+        read::read(input, values, body, buffers)?;
         liveness.compute(input, values, body);
         webs.build(input, values, body, liveness);
         assignment.assign(input, body, webs)?;

@@ -50,6 +50,9 @@ impl Occupancy {
     pub fn within(&self, segment: Segment) -> Cells {
         let (mut start, mut end, mut taken) = (segment.start as usize, segment.end as usize, 0);
         let any = |entries: &[Cells]| entries.iter().fold(0, |all, own| all | own);
+        if end - start <= 1 << RADIX {
+            return any(&self.levels[0][start..end]);
+        }
         for level in &self.levels[..self.depth] {
             let (inner_start, inner_end) = (start.div_ceil(1 << RADIX), end >> RADIX);
             if inner_start >= inner_end || level.len() <= 1 << RADIX {

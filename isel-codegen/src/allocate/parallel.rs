@@ -1,5 +1,6 @@
 //! Puts moves that happen at once into an order.
 
+use super::values::Value;
 use super::{Allocation, Step};
 use crate::registers::{Cells, MAX_CELLS, Registers, Site, each_cell};
 use crate::support::{NONE, Result, unsupported};
@@ -33,8 +34,7 @@ pub struct Spare<'a> {
     pub reserved: Cells,
     /// Those that the function would have to save first.
     pub costly: Cells,
-    /// The classes of the function's values.
-    pub classes: &'a [Class],
+    pub values: &'a [Value],
 }
 
 #[derive(Default)]
@@ -46,6 +46,8 @@ pub struct Shuffler {
     /// Slots for values on their way, by their width. Those before `borrowed` are in use.
     spare_slots: Vec<(u32, u32)>,
     borrowed: usize,
+    /// Those of the function's values, once they are needed.
+    classes: Vec<Class>,
 }
 
 struct Run<'a> {
@@ -58,6 +60,7 @@ struct Run<'a> {
 impl Shuffler {
     pub fn restart(&mut self) {
         self.spare_slots.clear();
+        self.classes.clear();
         self.copies.clear();
     }
 
@@ -104,6 +107,9 @@ impl Shuffler {
         let outcome = match run.own.copies[..] {
             [] => return Ok(()),
             [only] => run.emit(only),
+            _ if run.is_in_order() => {
+                (0..run.own.copies.len()).try_for_each(|index| run.emit(run.own.copies[index]))
+            }
             _ => run.order(),
         };
         self.copies.clear();
@@ -128,6 +134,17 @@ impl Run<'_> {
 
     fn is_ready(&self, index: usize) -> bool {
         self.keys(self.own.copies[index].to).all(|key| self.own.readers[key] == 0)
+    }
+
+    /// Whether all go to registers that no later one reads.
+    fn is_in_order(&self) -> bool {
+        let mut written = 0;
+        self.own.copies.iter().all(|own| {
+            let is_intact = !matches!(own.from, Place::Register(from) if self.registers.cells_of(from) & written != 0);
+            let Place::Register(to) = own.to else { return false };
+            written |= self.registers.cells_of(to);
+            is_intact
+        })
     }
 
     fn order(&mut self) -> Result<()> {
@@ -319,10 +336,14 @@ impl Run<'_> {
     }
 
     /// Registers that have all that any value of the function can have in these cells.
-    fn covering(&self, mut cells: Cells) -> SmallVec<[(Register, Class); 2]> {
+    fn covering(&mut self, mut cells: Cells) -> SmallVec<[(Register, Class); 2]> {
+        if self.own.classes.is_empty() {
+            let is_used = |&class: &Class| self.spare.values.iter().any(|own| own.class == class);
+            self.own.classes.extend(self.registers.target.classes().filter(is_used));
+        }
         let (registers, mut found) = (self.registers, SmallVec::new());
         let all =
-            self.spare.classes.iter().flat_map(|&class| {
+            self.own.classes.iter().flat_map(|&class| {
                 registers.class(class).order.iter().map(move |&site| (class, site))
             });
         let merit = |&(class, site): &(Class, Site)| {

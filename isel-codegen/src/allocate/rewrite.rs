@@ -1,16 +1,20 @@
 //! Writes down the steps of an allocated function.
 
 use super::assign::Assignment;
-use super::body::{Access, Body, End, Move, NodeKind};
+use super::body::{Access, Body, Move};
 use super::parallel::{Copy, Place, Shuffler, Spare};
 use super::transitions::{Places, Transition};
+use super::uses::End;
 use super::values::Origin;
 use super::webs::Webs;
 use super::{Allocation, Input, Step};
+use crate::brief::Marks;
 use crate::registers::{NO_SITE, Site};
-use crate::support::{Result, unsupported};
-use isel_core::machine::Operand;
+use crate::support::{NONE, Result, unsupported};
 use isel_core::{Class, Register};
+
+/// Stands for the result of an instruction that is only done where that is needed.
+const REMADE: Register = Register(u16::MAX);
 
 pub struct Rewriter<'a> {
     pub input: Input<'a>,
@@ -34,47 +38,73 @@ impl Rewriter<'_> {
         out.written |=
             assigned.fold(0, |cells, piece| cells | self.input.isa.registers.cells(piece.site));
         self.shuffler.restart();
-        let mut is_used = vec![false; self.input.isa.tables.classes.len()];
-        self.webs.all.iter().for_each(|web| is_used[web.class.index()] = true);
-        let classes: Vec<Class> =
-            self.input.function.target().classes().filter(|class| is_used[class.index()]).collect();
-        for block in 0..flow.blocks.len() as u32 {
-            let (start, points) = (self.allocation.steps.len() as u32, body.points(block));
-            for node in points.start / 2 + 1..points.end / 2 {
-                self.places.in_gaps.of(node).iter().for_each(|own| self.add_transition(own));
-                self.flush([2 * node - 1, 2 * node], &classes)?;
-                if let NodeKind::Instructions { first, count, is_swapped } =
-                    body.nodes[node as usize].kind
-                {
-                    self.instructions(node, first..first + count as u32, is_swapped)?;
-                } else {
-                    body.moves
-                        .of(node)
-                        .iter()
-                        .try_for_each(|own| self.add_move(own, [2 * node, 2 * node + 1], false))?;
-                    self.flush([2 * node, 2 * node + 1], &classes)?;
+        self.choose_registers()?;
+        let Rewriter { input, webs, places, .. } = *self;
+        let (mut steps, mut gaps) = (&body.steps[..], &places.in_gaps[..]);
+        let mut moves =
+            body.moves.iter().filter(|own| !is_idle(input, webs, places, &own.1)).peekable();
+        for &end in &body.labels[1..] {
+            let start = self.allocation.steps.len() as u32;
+            loop {
+                let node = gaps
+                    .first()
+                    .map_or(NONE, |own| own.0)
+                    .min(moves.peek().map_or(NONE, |own| own.0))
+                    .min(end);
+                while let Some(&(_, step)) = steps.first().filter(|own| own.0 < node) {
+                    if !self.is_remade(step) {
+                        self.allocation.steps.push(step);
+                    }
+                    steps = &steps[1..];
                 }
+                if node == end {
+                    break;
+                }
+                while let Some((_, own)) = gaps.first().filter(|own| own.0 == node) {
+                    self.add_transition(own);
+                    gaps = &gaps[1..];
+                }
+                self.flush([2 * node - 1, 2 * node])?;
+                while let Some((_, own)) = moves.next_if(|own| own.0 == node) {
+                    self.add_move(own, [2 * node, 2 * node + 1], false)?;
+                }
+                self.flush([2 * node, 2 * node + 1])?;
             }
             self.allocation.blocks.push(start..self.allocation.steps.len() as u32);
         }
+        let mut transitions = self.places.on_edges.iter().peekable();
         for (edge, own) in (0..).zip(&flow.edges) {
             let (start, points) = (
                 self.allocation.steps.len() as u32,
                 [body.points(own.from).end - 1, body.points(own.to).start],
             );
-            body.phis.of(edge).iter().try_for_each(|phi| self.add_move(phi, points, true))?;
-            self.places.on_edges.of(edge).iter().for_each(|own| self.add_transition(own));
-            self.flush(points, &classes)?;
+            for phi in body.phis.of(edge) {
+                if !is_idle(input, webs, places, phi) {
+                    self.add_move(phi, points, true)?;
+                }
+            }
+            while let Some((_, own)) = transitions.next_if(|own| own.0 == edge) {
+                self.add_transition(own);
+            }
+            self.flush(points)?;
             self.allocation.edges.push(start..self.allocation.steps.len() as u32);
         }
         Ok(())
     }
 
     #[inline]
-    fn flush(&mut self, points: [u32; 2], classes: &[Class]) -> Result<()> {
-        if self.shuffler.copies.is_empty() {
-            return Ok(());
-        }
+    fn is_remade(&self, step: Step) -> bool {
+        let Step::Instruction { registers, marks, .. } = step else { return false };
+        marks.contains(Marks::REPEATABLE)
+            & (self.allocation.registers.get(registers as usize) == Some(&REMADE))
+    }
+
+    #[inline]
+    fn flush(&mut self, points: [u32; 2]) -> Result<()> {
+        if self.shuffler.copies.is_empty() { Ok(()) } else { self.shuffle(points) }
+    }
+
+    fn shuffle(&mut self, points: [u32; 2]) -> Result<()> {
         let busy =
             self.assignment.occupancy.at(points[0]) | self.assignment.occupancy.at(points[1]);
         let reserved = self.input.limits.reserved;
@@ -82,7 +112,7 @@ impl Rewriter<'_> {
             free: !(busy | reserved),
             reserved,
             costly: self.assignment.preserved,
-            classes,
+            values: &self.webs.all,
         };
         self.shuffler.flush(&self.input.isa.registers, spare, self.allocation)
     }
@@ -95,14 +125,7 @@ impl Rewriter<'_> {
             _ if site != NO_SITE => Place::Register(self.input.isa.registers.at(own.class, site)?),
             Origin::Computed => Place::Slot(self.places.slots[web as usize], own.class),
             Origin::Constant(register) => Place::Register(register),
-            Origin::Remade(id) => {
-                let Operand::Def(result) =
-                    self.input.function.instruction_at(id as usize).operands()[0]
-                else {
-                    return None;
-                };
-                Place::Remade(id, self.input.function.class(result))
-            }
+            Origin::Remade(id) => Place::Remade(id, self.input.schedule.classes[web as usize]),
             Origin::Undefined => return None,
         })
     }
@@ -197,62 +220,59 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn instructions(
-        &mut self,
-        node: u32,
-        ids: std::ops::Range<u32>,
-        is_swapped: bool,
-    ) -> Result<()> {
-        let Input { function, isa, .. } = self.input;
-        let mut accesses = self.body.accesses_of(&self.body.nodes[node as usize]).iter();
-        'instructions: for id in ids {
-            let first = self.allocation.registers.len();
-            for &operand in function.instruction_at(id as usize).operands() {
-                let class = match operand {
-                    Operand::Def(register) | Operand::Use(register) => function.class(register),
-                    Operand::Part(register, subreg) => function
-                        .target()
-                        .subreg_class(function.class(register), subreg)
-                        .unwrap_or(Class(0)),
-                    _ => continue,
-                };
-                let site = match accesses.next() {
-                    Some(&Access::Write(value)) => {
-                        self.places.site(self.webs.of(value), 2 * node + 1)
-                    }
-                    Some(
-                        &(Access::Read(value)
-                        | Access::Early(value)
-                        | Access::Modify(value)
-                        | Access::Again(value)),
-                    ) => self.places.site(self.webs.of(value), 2 * node),
-                    Some(&Access::Physical(register)) => isa.registers.site(register),
-                    _ => self.any_site(class, self.allocation.registers.get(first)),
-                };
-                if site == NO_SITE && matches!(operand, Operand::Def(_)) {
-                    // It is remade where it is needed.
-                    continue 'instructions;
-                }
-                // A copy for a tie may be in a register that the class of its source lacks.
-                let register = isa
-                    .registers
-                    .at(class, site)
-                    .or_else(|| isa.registers.of_width(isa.registers.class(class).bits, site));
-                self.allocation.registers.push(register.ok_or_else(|| {
-                    unsupported(format!(
-                        "an operand of `{}` has no register of its class",
-                        function.instruction_at(id as usize)
-                    ))
-                })?);
-            }
-            self.allocation.steps.push(Step::Instruction {
-                id,
-                registers: first as u32,
-                is_swapped,
+    /// Gives each virtual operand its register.
+    fn choose_registers(&mut self) -> Result<()> {
+        let (registers, mut steps) = (&self.input.isa.registers, &self.body.steps[..]);
+        for (position, &(access, class)) in (0..).zip(&self.body.accesses) {
+            let whole = access.value().and_then(|value| {
+                registers.at(class, self.places.sites[self.webs.of(value) as usize])
             });
+            let register = match whole {
+                Some(register) => register,
+                None => {
+                    while steps.get(1).is_some_and(|own| matches!(own.1, Step::Instruction { registers, .. } if registers <= position)) {
+                        steps = &steps[1..];
+                    }
+                    self.unusual_register(access, class, steps[0])?
+                }
+            };
+            self.allocation.registers.push(register);
         }
         Ok(())
+    }
+
+    fn unusual_register(
+        &self,
+        access: Access,
+        class: Class,
+        (node, step): (u32, Step),
+    ) -> Result<Register> {
+        let (registers, Step::Instruction { id, registers: first, .. }) =
+            (&self.input.isa.registers, step)
+        else {
+            unreachable!("a body has only instructions")
+        };
+        let is_result = matches!(access, Access::Write(_));
+        let site = match (access, access.value()) {
+            (_, Some(value)) => {
+                self.places.site(self.webs.of(value), 2 * node + u32::from(is_result))
+            }
+            (Access::Physical(register), _) => registers.site(register),
+            _ => self.any_site(class, self.allocation.registers.get(first as usize)),
+        };
+        if site == NO_SITE && is_result {
+            return Ok(REMADE);
+        }
+        // A copy for a tie may be in a register that the class of its source lacks.
+        let register = registers
+            .at(class, site)
+            .or_else(|| registers.of_width(registers.class(class).bits, site));
+        register.ok_or_else(|| {
+            unsupported(format!(
+                "an operand of `{}` has no register of its class",
+                self.input.function.instruction_at(id as usize)
+            ))
+        })
     }
 
     /// For an undefined operand. The result's own register makes it wait for nothing more.
@@ -265,4 +285,18 @@ impl Rewriter<'_> {
             .or(order.first().copied())
             .unwrap_or(NO_SITE)
     }
+}
+
+/// Whether both ends of a move are in the same register all their lives.
+#[inline]
+fn is_idle(input: Input, webs: &Webs, places: &Places, own: &Move) -> bool {
+    let site = |end| match end {
+        End::Value(value) if webs.all[value as usize].origin == Origin::Computed => {
+            places.sites[webs.of(value) as usize]
+        }
+        End::Physical(register) => input.isa.registers.site(register),
+        _ => NO_SITE,
+    };
+    let (to, from) = (site(own.to), site(own.from));
+    (to == from) & (to != NO_SITE)
 }

@@ -3,8 +3,9 @@
 use super::Input;
 use super::body::Body;
 use super::liveness::Segment;
+use super::uses::{Use, UseKind};
 use super::values::Origin;
-use super::webs::{Use, UseKind, Webs};
+use super::webs::Webs;
 use crate::registers::{NO_SITE, Site};
 use crate::support::{NONE, span};
 use smallvec::SmallVec;
@@ -77,8 +78,20 @@ impl Pieces {
         extent: Extent,
         price: f32,
     ) -> &mut Piece {
-        let length: u32 = self.segments[first..].iter().map(|own| own.end - own.start).sum();
         let gain = context.uses(&uses).iter().map(|own| own.cost).sum::<f32>() - price;
+        self.add_with_gain(web, first, uses, extent, gain)
+    }
+
+    #[inline]
+    fn add_with_gain(
+        &mut self,
+        web: u32,
+        first: usize,
+        uses: Range<u32>,
+        extent: Extent,
+        gain: f32,
+    ) -> &mut Piece {
+        let length: u32 = self.segments[first..].iter().map(|own| own.end - own.start).sum();
         // Length counts for little: else many short pieces would keep out a long one that is used far more often.
         let (segments, weight) = (
             first as u32..self.segments.len() as u32,
@@ -101,7 +114,10 @@ impl Pieces {
     pub fn add_whole(&mut self, context: Context, web: u32) {
         let (first, segments, body) =
             (self.segments.len(), &context.webs.segments[web as usize], context.body);
-        self.segments.extend_from_slice(segments);
+        match segments[..] {
+            [only] => self.segments.push(only),
+            _ => self.segments.extend_from_slice(segments),
+        }
         let is_local =
             body.at(segments[0].start).block == body.at(segments[segments.len() - 1].end - 1).block;
         let extent = if is_local {
@@ -109,7 +125,14 @@ impl Pieces {
         } else {
             Extent::Loop { index: 0, depth: 0, skips_calls: false }
         };
-        self.add(context, web, first, context.webs.uses.range(web), extent, 0.0).is_whole = true;
+        self.add_with_gain(
+            web,
+            first,
+            context.webs.uses.range(web),
+            extent,
+            context.webs.tallies[web as usize].cost,
+        )
+        .is_whole = true;
     }
 
     /// Adds the pieces that take the place of one.
@@ -222,7 +245,7 @@ impl Pieces {
         if !all.iter().any(|own| own.kind.needs_register()) {
             return;
         }
-        let end = all.iter().filter(|own| is_anchor(own)).map(end_of).max().unwrap_or(0);
+        let end = all.iter().filter(|own| is_anchor(own)).map(Use::end).max().unwrap_or(0);
         let first = self.segments.len();
         self.segments.extend(context.within(web, Segment { start: all[0].point, end }));
         let cannot_split = all.windows(2).all(|pair| !is_apart(&pair[0], &pair[1]));
@@ -247,18 +270,12 @@ impl Pieces {
     }
 }
 
-/// The point after the last one at which a use needs its register.
-#[inline]
-pub fn end_of(own: &Use) -> u32 {
-    own.point + if matches!(own.kind, UseKind::Early | UseKind::Modify) { 2 } else { 1 }
-}
-
 /// Whether two uses that follow each other can be in different pieces.
 fn is_apart(earlier: &Use, later: &Use) -> bool {
     let is_tie = earlier.kind == UseKind::MoveTo
         && later.kind == UseKind::Modify
         && later.point == earlier.point + 1;
-    later.kind.is_at_node() && end_of(earlier) <= later.point && !is_tie
+    later.kind.is_at_node() && earlier.end() <= later.point && !is_tie
 }
 
 /// A loop in which a web has uses.
@@ -352,7 +369,7 @@ impl<'a> Context<'a> {
                     .iter()
                     .rev()
                     .find(|own| own.kind.is_at_node())
-                    .map_or(0, end_of)
+                    .map_or(0, Use::end)
                     .max(inside.start + 2);
                 let end = uses[next..]
                     .iter()

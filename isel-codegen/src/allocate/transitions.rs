@@ -7,8 +7,9 @@ use super::assign::Assignment;
 use super::body::Body;
 use super::liveness::Segment;
 use super::split::Extent;
+use super::uses::UseKind;
 use super::values::Origin;
-use super::webs::{UseKind, Webs};
+use super::webs::Webs;
 use crate::registers::{NO_SITE, Site};
 use crate::support::{Groups, NONE, reset};
 use std::cmp::Reverse;
@@ -32,11 +33,11 @@ pub struct Transition {
 #[derive(Default)]
 pub struct Places {
     /// For each web that is whole.
-    sites: Vec<Site>,
+    pub sites: Vec<Site>,
     stays: Groups<Stay>,
-    /// By the node that they come before, and by edge.
-    pub in_gaps: Groups<Transition>,
-    pub on_edges: Groups<Transition>,
+    /// In the order of the nodes that they come before, and of their edges.
+    pub in_gaps: Vec<(u32, Transition)>,
+    pub on_edges: Vec<(u32, Transition)>,
     /// For each web, or `NONE`.
     pub slots: Vec<u32>,
     pub slot_count: u32,
@@ -45,8 +46,6 @@ pub struct Places {
     /// Whether a piece may hold what its slot does not.
     is_dirty: Vec<bool>,
     pairs: Vec<(u32, Stay)>,
-    gap_pairs: Vec<(u32, Transition)>,
-    edge_pairs: Vec<(u32, Transition)>,
 }
 
 /// A store that is needed unless the slot is up to date.
@@ -65,12 +64,17 @@ impl Places {
         reset(&mut self.stores_phis, webs.all.len(), false);
         reset(&mut self.is_dirty, pieces.all.len(), false);
         self.pairs.clear();
-        self.gap_pairs.clear();
-        self.edge_pairs.clear();
-        let mut spans_blocks = vec![false; webs.all.len()];
-        for (index, piece) in (0..).zip(&pieces.all).filter(|own| own.1.site != NO_SITE) {
+        self.in_gaps.clear();
+        self.on_edges.clear();
+        let mut split = Vec::new();
+        for (index, piece) in (0..).zip(&pieces.all) {
             if piece.is_whole {
                 self.sites[piece.web as usize] = piece.site;
+                if piece.site == NO_SITE {
+                    split.push(piece.web);
+                }
+                continue;
+            } else if piece.site == NO_SITE {
                 continue;
             }
             self.pairs.extend(
@@ -82,24 +86,25 @@ impl Places {
             self.is_dirty[index as usize] = webs.uses.items[crate::support::span(&piece.uses)]
                 .iter()
                 .any(|own| own.kind.writes());
-            spans_blocks[piece.web as usize] |= piece.extent != Extent::Run;
         }
-        self.pairs.sort_unstable_by_key(|pair| pair.1.segment.start);
         self.stays.fill(webs.all.len(), &self.pairs);
-        let is_split = |&web: &u32| {
-            self.sites[web as usize] == NO_SITE && !webs.segments[web as usize].is_empty()
-        };
-        let (split, mut stores): (Vec<u32>, _) =
-            ((0..webs.all.len() as u32).filter(is_split).collect(), Vec::new());
+        let mut stores = Vec::new();
         for &web in &split {
+            let stays = crate::support::span(&self.stays.range(web));
+            self.stays.items[stays].sort_unstable_by_key(|own| own.segment.start);
             self.within_blocks(input, body, webs, web, &mut stores);
-            if spans_blocks[web as usize] {
+            if self
+                .stays
+                .of(web)
+                .iter()
+                .any(|own| pieces.all[own.piece as usize].extent != Extent::Run)
+            {
                 self.across_edges(input, body, webs, web, &mut stores);
             }
             self.choose_stores(input, body, webs, web, &mut stores);
         }
-        self.in_gaps.fill(body.nodes.len(), &self.gap_pairs);
-        self.on_edges.fill(input.flow.edges.len(), &self.edge_pairs);
+        self.in_gaps.sort_by_key(|own| own.0);
+        self.on_edges.sort_by_key(|own| own.0);
         self.share_slots(input, webs, split);
     }
 
@@ -156,7 +161,7 @@ impl Places {
                 self.stays.items[index as usize];
             if start % 2 == 0 && !is_label(start) && is_live(start - 1) && !is_defined_at(start) {
                 let entry = self.enter(web, own, self.stay(web, start - 1));
-                self.gap_pairs.extend(entry.map(|entry| (start / 2, entry)));
+                self.in_gaps.extend(entry.map(|entry| (start / 2, entry)));
             }
             // A node that reads the last copy has the store before it.
             if !is_label(end)
@@ -209,7 +214,7 @@ impl Places {
                     match (to, from) {
                         (Some(to), _) => {
                             let entry = self.enter(web, to, from);
-                            self.edge_pairs.extend(entry.map(|entry| (edge, entry)))
+                            self.on_edges.extend(entry.map(|entry| (edge, entry)))
                         }
                         (None, Some(Stay { piece, site, .. })) => stores.push(Store {
                             piece,
@@ -280,7 +285,7 @@ impl Places {
             }
         }
         for Store { is_on_edge, at, from, .. } in stores.drain(..) {
-            let list = if is_on_edge { &mut self.edge_pairs } else { &mut self.gap_pairs };
+            let list = if is_on_edge { &mut self.on_edges } else { &mut self.in_gaps };
             list.push((at, Transition { web, to: NO_SITE, from }));
         }
     }

@@ -1,11 +1,13 @@
 //! Webs: values that share one place, since moves connect them and they are never live at once.
 
 use super::Input;
-use super::body::{Access, Body, End, Move};
-use super::liveness::{Liveness, Segments, append, takes_room};
+use super::body::{Body, Move};
+use super::liveness::{Liveness, Segment, Segments, append};
+use super::uses::{End, Use, UseKind};
 use super::values::{Origin, Value, Values, agree, wider};
-use crate::support::Groups;
-use isel_core::Subreg;
+use crate::support::{Groups, NONE, reset};
+use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 /// A use costs this much less if the one before it would have loaded the value already.
 const REPEATED: f32 = 0.25;
@@ -14,52 +16,26 @@ const MOVED: f32 = 0.5;
 /// Coalescing may compare and shift this many segments for each move. The rarest moves then stay.
 const WORK: usize = 512;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum UseKind {
-    Read,
-    Write,
-    Early,
-    Modify,
-    /// These two take the frame as well as a register.
-    MoveFrom,
-    MoveTo,
-    /// And these two happen on an edge.
-    EdgeFrom,
-    EdgeTo,
-    /// It only says what register would be good.
-    Wish,
-}
+/// What a use of each kind costs in the frame: for a load, for a store, and in any case.
+const PRICES: [[f32; 3]; UseKind::Wish as usize + 1] = {
+    let mut prices = [[0.0, 0.0, MOVED]; _];
+    prices[UseKind::Read as usize] = [1.0, 0.0, 0.0];
+    prices[UseKind::Write as usize] = [0.0, 1.0, 0.0];
+    prices[UseKind::Early as usize] = [0.0, 1.0, 0.0];
+    prices[UseKind::Modify as usize] = [1.0, 1.0, 0.0];
+    prices[UseKind::Wish as usize] = [0.0; 3];
+    prices
+};
 
-impl UseKind {
-    #[inline]
-    pub fn needs_register(self) -> bool {
-        matches!(self, UseKind::Read | UseKind::Write | UseKind::Early | UseKind::Modify)
-    }
-
-    #[inline]
-    pub fn writes(self) -> bool {
-        matches!(
-            self,
-            UseKind::Write | UseKind::Early | UseKind::Modify | UseKind::MoveTo | UseKind::EdgeTo
-        )
-    }
-
-    #[inline]
-    pub fn is_at_node(self) -> bool {
-        !matches!(self, UseKind::EdgeFrom | UseKind::EdgeTo | UseKind::Wish)
-    }
-}
-
+/// What the uses of a web come to.
 #[derive(Clone, Copy)]
-pub struct Use {
-    pub point: u32,
-    pub kind: UseKind,
-    pub frequency: f32,
-    /// What it costs if the web is in the frame.
+pub struct Tally {
     pub cost: f32,
-    /// For a move: its other end, and the part of the web that it concerns.
-    pub other: Option<End>,
-    pub part: Option<Subreg>,
+    /// Some move has a physical register at its other end.
+    pub is_pinned: bool,
+    /// Tells the stretch between labels and calls in which it last needed a register.
+    stretch: u32,
+    is_dirty: bool,
 }
 
 /// A web has the number of one of its values.
@@ -72,16 +48,30 @@ pub struct Webs {
     pub uses: Groups<Use>,
     /// A web may be in different places on the two sides of an edge.
     pub may_move_on_edges: bool,
-    pairs: Vec<(u32, Use)>,
-    candidates: Vec<(f32, u32, u32)>,
+    pub tallies: Vec<Tally>,
+    later: Vec<Segment>,
+    /// Each move's weight and number as one key, and its two values.
+    candidates: Vec<(u64, u32, u32)>,
 }
 
 impl Webs {
-    pub fn build(&mut self, input: Input, values: &Values, body: &Body, liveness: &mut Liveness) {
+    pub fn build(
+        &mut self,
+        input: Input,
+        values: &mut Values,
+        body: &mut Body,
+        liveness: &mut Liveness,
+    ) {
         std::mem::swap(&mut self.segments, &mut liveness.segments);
-        self.all.clone_from(&values.all);
+        std::mem::swap(&mut self.all, &mut values.all);
+        if input.limits.framed != 0 {
+            let bare = (0..).zip(&mut self.all).filter(|own| {
+                liveness.home(own.0) != NONE && !input.is_framed(liveness.home(own.0))
+            });
+            bare.for_each(|(_, value)| value.allowed &= !input.limits.framed_cells);
+        }
         self.leaders.clear();
-        self.leaders.extend(0..values.all.len() as u32);
+        self.leaders.extend(0..self.all.len() as u32);
         self.may_move_on_edges =
             !body.has_shared_entries && !liveness.is_rough && !input.limits.returns_twice;
         for &(a, b) in &body.forced {
@@ -94,7 +84,7 @@ impl Webs {
         for value in 0..self.leaders.len() as u32 {
             self.leaders[value as usize] = self.find(value);
         }
-        self.collect_uses(input, values, body);
+        self.collect_uses(body);
     }
 
     #[inline]
@@ -112,27 +102,29 @@ impl Webs {
 
     fn coalesce(&mut self, input: Input, body: &Body) {
         let (flow, mut candidates) = (input.flow, std::mem::take(&mut self.candidates));
-        let mut add = |frequency: f32, moves: &[Move]| {
-            for own in moves {
-                if let (End::Value(to), End::Value(from)) = (own.to, own.from)
-                    && self.all[from as usize].origin == Origin::Computed
-                {
-                    candidates.push((frequency, to, from));
-                }
+        let mut add = |frequency: f32, own: &Move| {
+            if let (End::Value(to), End::Value(from)) = (own.to, own.from)
+                && self.all[from as usize].origin == Origin::Computed
+            {
+                candidates.push((
+                    (frequency.to_bits() as u64) << 32 | !(candidates.len() as u32) as u64,
+                    to,
+                    from,
+                ));
             }
         };
-        for edge in 0..flow.edges.len() as u32 {
+        for (edge, own) in (0..).zip(&flow.edges).filter(|own| !body.phis.of(own.0).is_empty()) {
             // A move on an edge that has no block of its own yet also costs a jump.
-            let is_critical = flow.outgoing(flow.edges[edge as usize].from).len() > 1;
-            add(
-                flow.edge_frequency(edge) * if is_critical { 2.0 } else { 1.0 },
-                body.phis.of(edge),
-            );
+            let frequency = flow.edge_frequency(edge)
+                * if flow.outgoing(own.from).len() > 1 { 2.0 } else { 1.0 };
+            if input.is_framed(own.from) == input.is_framed(own.to) {
+                body.phis.of(edge).iter().for_each(|phi| add(frequency, phi));
+            }
         }
-        (0..)
-            .zip(&body.nodes)
-            .for_each(|(node, own)| add(flow.frequency(own.block), body.moves.of(node)));
-        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        body.moves
+            .iter()
+            .for_each(|(node, own)| add(flow.frequency(body.nodes[*node as usize].block), own));
+        candidates.sort_unstable_by_key(|own| Reverse(own.0));
         let mut budget = WORK * candidates.len();
         for (_, to, from) in candidates.drain(..) {
             let Some(left) = budget.checked_sub(self.join(input, to, from, false)) else { break };
@@ -154,7 +146,7 @@ impl Webs {
         let (long, short) = (self.all[a], self.all[b]);
         let shares_sites = long.class == short.class
             || (registers.class(long.class).is_single && registers.class(short.class).is_single);
-        let meets = |own: &super::liveness::Segment| {
+        let meets = |own: &Segment| {
             let others = &self.segments[a];
             others
                 .get(others.partition_point(|other| other.end <= own.start))
@@ -174,9 +166,11 @@ impl Webs {
             .first()
             .map_or(all.len(), |first| all.partition_point(|other| other.start < first.start));
         let shifted = all.len() - first;
-        let (later, mut added): (Segments, _) =
-            (all.drain(first..).collect(), added.into_iter().peekable());
-        for own in later {
+        let mut added = added.iter().copied().peekable();
+        self.later.clear();
+        self.later.extend_from_slice(&all[first..]);
+        all.truncate(first);
+        for &own in &self.later {
             std::iter::from_fn(|| added.next_if(|other| other.start < own.start))
                 .for_each(|other| append(all, other));
             append(all, own);
@@ -191,119 +185,42 @@ impl Webs {
         compared + shifted
     }
 
-    #[inline]
-    fn note(&mut self, value: u32, point: u32, kind: UseKind, frequency: f32) -> &mut Use {
-        let own = Use { point, kind, frequency, cost: frequency, other: None, part: None };
-        &mut self.pairs.push_mut((self.of(value), own)).1
-    }
-
-    /// One end of a move, unless the move is within one web.
-    #[inline]
-    fn note_end(
-        &mut self,
-        [own, other]: [End; 2],
-        point: u32,
-        kinds: [UseKind; 2],
-        frequency: f32,
-    ) {
-        let Some(value) = own.value() else { return };
-        if matches!((own, other), (End::Value(a), End::Value(b)) if self.of(a) == self.of(b)) {
-            return;
-        }
-        let noted =
-            self.note(value, point, kinds[usize::from(!matches!(own, End::Value(_)))], frequency);
-        (noted.other, noted.part) =
-            (Some(other), if let End::Part(_, subreg) = own { Some(subreg) } else { None });
-    }
-
-    fn collect_uses(&mut self, input: Input, values: &Values, body: &Body) {
-        use UseKind::*;
-        let (flow, mut wishes) = (input.flow, body.wishes.iter().peekable());
-        self.pairs.clear();
-        for block in 0..flow.blocks.len() as u32 {
-            let (points, frequency) = (body.points(block), flow.frequency(block));
-            for &edge in flow.incoming.of(block) {
-                body.phis.of(edge).iter().for_each(|phi| {
-                    self.note_end(
-                        [phi.to, phi.from],
-                        points.start,
-                        [EdgeTo; 2],
-                        flow.edge_frequency(edge),
-                    )
-                });
-            }
-            for node in points.start / 2..points.end / 2 {
-                let (read, write, moves) = (2 * node, 2 * node + 1, body.moves.of(node));
-                for own in moves.iter().filter(|own| takes_room(values, own.from).is_some()) {
-                    self.note_end([own.from, own.to], read, [MoveFrom, Read], frequency);
-                }
-                for own in moves {
-                    let (point, kind) = if own.modifies { (read, Modify) } else { (write, Write) };
-                    self.note_end([own.to, own.from], point, [MoveTo, kind], frequency);
-                }
-                // Results come first among the operands, but last in time.
-                for &access in body.accesses_of(&body.nodes[node as usize]).iter().rev() {
-                    match access {
-                        Access::Read(value) => _ = self.note(value, read, Read, frequency),
-                        Access::Write(value) => _ = self.note(value, write, Write, frequency),
-                        Access::Early(value) => _ = self.note(value, read, Early, frequency),
-                        Access::Modify(value) => _ = self.note(value, read, Modify, frequency),
-                        _ => {}
-                    }
-                }
-                while let Some(&(_, result, operand)) = wishes.next_if(|wish| {
-                    wish.0 <= node && body.nodes[node as usize].kind != super::body::NodeKind::Moves
-                }) {
-                    self.note_end(
-                        [End::Value(result), End::Value(operand)],
-                        write,
-                        [Wish; 2],
-                        frequency * REPEATED,
-                    );
-                }
-            }
-            for edge in flow.blocks[block as usize].edges.clone() {
-                for phi in
-                    body.phis.of(edge).iter().filter(|phi| takes_room(values, phi.from).is_some())
-                {
-                    self.note_end(
-                        [phi.from, phi.to],
-                        points.end - 1,
-                        [EdgeFrom; 2],
-                        flow.edge_frequency(edge),
-                    );
-                }
-            }
-        }
-        self.uses.fill(self.all.len(), &self.pairs);
-        (0..self.all.len() as u32).for_each(|web| self.price(body, web));
-    }
-
-    fn price(&mut self, body: &Body, web: u32) {
-        let (range, is_remade) =
-            (self.uses.range(web), self.all[web as usize].origin != Origin::Computed);
-        let (mut last, mut is_dirty) = (None, false);
-        for own in &mut self.uses.items[crate::support::span(&range)] {
-            let node = body.at(own.point);
-            let is_repeated = last == Some((node.block, node.calls));
-            let (load, store) = (
-                if is_repeated { REPEATED } else { 1.0 },
-                if is_repeated && is_dirty { REPEATED } else { 1.0 },
+    /// Prices the uses and sorts them by web. A move within one web is none.
+    fn collect_uses(&mut self, body: &mut Body) {
+        let none = self.all.len() as u32;
+        reset(
+            &mut self.tallies,
+            self.all.len(),
+            Tally { cost: 0.0, is_pinned: false, stretch: NONE, is_dirty: false },
+        );
+        for own in &mut body.uses {
+            let (web, kind) = (self.leaders[own.owner as usize], own.kind);
+            let other = if let Some(End::Value(other)) = own.other { other } else { own.owner };
+            let is_within = !kind.needs_register()
+                & matches!(own.other, Some(End::Value(_)))
+                & (self.leaders[other as usize] == web);
+            let (value, tally, node) = (
+                &self.all[web as usize],
+                &mut self.tallies[web as usize],
+                body.nodes[own.point as usize / 2],
             );
-            own.cost *= match own.kind {
-                UseKind::Wish => 0.0,
-                UseKind::Read => load * self.all[web as usize].reload_cost as f32,
-                UseKind::Write | UseKind::Early if is_remade => 0.0,
-                UseKind::Write | UseKind::Early => store,
-                UseKind::Modify => load + store,
-                _ => MOVED,
-            };
-            if own.kind.needs_register() && !(is_remade && own.kind.writes()) {
-                (last, is_dirty) = (
-                    Some((node.block, node.calls)),
-                    own.kind.writes() || (is_repeated && is_dirty),
-                );
-            }
+            let (is_repeated, is_remade) =
+                (tally.stretch == node.block + node.calls, value.origin != Origin::Computed);
+            let [loads, stores, moves] = PRICES[kind as usize];
+            let load = [1.0, REPEATED][usize::from(is_repeated)] * value.reload_cost as f32;
+            let store = [1.0, REPEATED, 0.0, 0.0]
+                [usize::from(is_repeated & tally.is_dirty) + 2 * usize::from(is_remade)];
+            own.cost = own.frequency
+                * (loads * load + stores * store + moves)
+                * [1.0, 0.0][usize::from(is_within)];
+            own.owner = select_unpredictable(is_within, none, web);
+            let is_held = kind.needs_register() & !(is_remade & kind.writes());
+            let held = (node.block + node.calls, kind.writes() | (is_repeated & tally.is_dirty));
+            (tally.stretch, tally.is_dirty) =
+                select_unpredictable(is_held, held, (tally.stretch, tally.is_dirty));
+            tally.cost += own.cost;
+            tally.is_pinned |= matches!(own.other, Some(End::Physical(_)));
         }
+        self.uses.fill_with(none as usize + 1, &body.uses, |own| own.owner, |&own| own);
     }
 }

@@ -1,36 +1,38 @@
 //! Encodes the steps of an allocation.
 
 use super::Emitter;
-use crate::allocate::Step;
+use crate::allocate::{Input, Step};
+use crate::brief::Marks;
 use crate::code::Line;
 use crate::frame::{Address, call_frame_bytes};
-use crate::isa::Isa;
 use crate::support::{Result, unsupported};
 use isel_core::__private::{Filling, FrameStep, InstructionKind, OperandInfo, Template};
 use isel_core::Register;
 use isel_core::encode::Part;
 use isel_core::machine::{Instruction, Operand};
-use smallvec::SmallVec;
-
-pub type Parts = SmallVec<[Part; 10]>;
 
 /// A narrower move would wait for what its register held before.
 const LEAST_MOVE_BITS: u32 = 32;
 
 impl Emitter<'_> {
+    #[inline]
     pub fn step(&mut self, step: Step) -> Result<()> {
         match step {
-            Step::Instruction { id, registers, is_swapped } => {
+            Step::Instruction { id, registers, is_swapped, marks } => {
                 let instruction = self.input.function.instruction_at(id as usize);
                 self.instruction(
                     instruction,
                     &self.allocation.registers[registers as usize..],
                     is_swapped,
+                    marks,
                 )
             }
-            Step::Remake { id, to } => {
-                self.instruction(self.input.function.instruction_at(id as usize), &[to], false)
-            }
+            Step::Remake { id, to } => self.instruction(
+                self.input.function.instruction_at(id as usize),
+                &[to],
+                false,
+                Marks::SLOT,
+            ),
             Step::Move { to, from, bits, is_partial } => {
                 self.copy(to, from, bits as u32, is_partial)
             }
@@ -43,22 +45,21 @@ impl Emitter<'_> {
         }
     }
 
-    /// Writes what has no other form, or says why that cannot be done.
+    /// Writes an instruction with the present operands, or says why that cannot be done.
     #[inline]
-    pub fn try_put(
+    fn try_put(
         &mut self,
         index: u16,
-        parts: &[Part],
         origin: impl FnOnce() -> &'static str,
     ) -> Option<&'static str> {
         let start = self.assembler.position();
-        let failure = self.assembler.encode(index, parts);
+        let failure = self.assembler.encode(index, &self.parts);
         if self.options.listing && failure.is_none() {
             self.lines.push((
                 start,
                 Line::Instruction {
                     name: self.input.isa.name(index),
-                    parts: parts.to_vec(),
+                    parts: self.parts.clone(),
                     origin: origin(),
                 },
             ));
@@ -68,74 +69,51 @@ impl Emitter<'_> {
 
     #[inline]
     pub fn put(&mut self, index: u16, parts: &[Part], origin: &'static str) -> Result<()> {
-        self.try_put(index, parts, || origin)
+        self.parts.clear();
+        self.parts.extend_from_slice(parts);
+        self.try_put(index, || origin)
             .map_or(Ok(()), |reason| Err(self.input.isa.unencodable(index, reason)))
     }
 
-    /// Gathers an instruction's explicit operands. Its stack slot, if it has one, stands for
-    /// `address`. Says whether the immediate that is added to that has room for the offset.
+    /// Makes an instruction's explicit operands the present ones. `base` stands for its stack slot.
     #[inline]
-    pub fn gather(
-        &self,
-        instruction: Instruction,
-        registers: &[Register],
-        is_swapped: bool,
-        address: Option<Address>,
-        parts: &mut Parts,
-    ) -> bool {
-        let (isa, mut registers) = (self.input.isa, registers.iter());
-        let (traits, mut offset) =
-            (isa.traits(instruction.opcode()), address.map_or(0, |address| address.offset));
-        for (position, &operand) in instruction.operands().iter().enumerate() {
-            parts.push(match operand {
-                Operand::Def(_) | Operand::Use(_) | Operand::Part(..) => {
-                    registers.next().map_or(Part::ABSENT, |&own| isa.part(own))
-                }
-                _ if operand.is_implicit() => break,
-                Operand::Physical(register, _) => isa.part(register),
-                Operand::Immediate(immediate) => {
-                    let (field, mut value) =
-                        (isa.tables.fields.get(immediate.field()), immediate.value());
-                    if offset != 0
-                        && traits.displacement == Some(position as u8)
-                        && field.is_some_and(|field| field.holds(value.wrapping_add(offset)))
-                    {
-                        value = value.wrapping_add(std::mem::take(&mut offset));
-                    } else if let Some((_, bits)) =
-                        traits.flip.filter(|flip| is_swapped && flip.0 as usize == position)
-                    {
-                        value ^= bits as i64;
+    pub fn gather(&mut self, instruction: Instruction, registers: &[Register], base: Part) {
+        let (Input { isa, flow, .. }, mut registers) = (self.input, registers.iter());
+        self.parts.clear();
+        self.parts.extend(
+            instruction.operands()[..isa.facts(instruction.opcode()).explicit].iter().map(
+                |operand| match *operand {
+                    Operand::Def(_) | Operand::Use(_) | Operand::Part(..) => {
+                        registers.next().map_or(Part::ABSENT, |&own| isa.part(own))
                     }
-                    Part::number(value)
-                }
-                Operand::Symbol { symbol, offset, relocation } => {
-                    Part::of_symbol(symbol, offset, relocation)
-                }
-                Operand::Slot(_) => address.map_or(Part::ABSENT, |address| isa.part(address.base)),
-                Operand::Block(block) => {
-                    Part::of_block(self.stops[self.input.flow.place(block) as usize])
-                }
-                _ => Part::ABSENT,
-            });
-        }
-        offset == 0
+                    Operand::Physical(register, _) => isa.part(register),
+                    Operand::Immediate(immediate) => Part::number(immediate.value()),
+                    Operand::Symbol { symbol, offset, relocation } => {
+                        Part::of_symbol(symbol, offset, relocation)
+                    }
+                    Operand::Slot(_) => base,
+                    Operand::Block(block) => Part::of_block(self.stops[flow.place(block) as usize]),
+                    _ => Part::ABSENT,
+                },
+            ),
+        );
     }
 
-    #[inline]
-    pub fn instruction(
-        &mut self,
-        instruction: Instruction,
-        registers: &[Register],
-        is_swapped: bool,
-    ) -> Result<()> {
-        let (isa, origin) = (self.input.isa, || instruction.rule().unwrap_or_default());
-        let index = instruction.opcode().instruction().unwrap_or_default() as u16;
-        let kind = isa.tables.instructions[index as usize].kind;
-        match kind {
-            InstructionKind::CallFrame => return self.call_frame(instruction),
-            InstructionKind::Call => self.release(instruction)?,
-            _ => {}
-        }
+    /// Adds to the immediate that is added to an instruction's stack slot, if that has room.
+    fn displace(&mut self, instruction: Instruction, offset: i64) -> Option<()> {
+        let position = self.input.isa.traits(instruction.opcode()).displacement? as usize;
+        let Operand::Immediate(immediate) = instruction.operands()[position] else { return None };
+        let sum = immediate.value().wrapping_add(offset);
+        self.input
+            .isa
+            .tables
+            .fields
+            .get(immediate.field())?
+            .holds(sum)
+            .then(|| self.parts[position] = Part::number(sum))
+    }
+
+    fn slot_of(&self, instruction: Instruction, index: u16) -> Result<Option<Address>> {
         let mut slots = instruction.operands().iter().filter_map(|own| {
             if let Operand::Slot(slot) = own {
                 Some(self.frame.objects[slot.index()])
@@ -143,22 +121,53 @@ impl Emitter<'_> {
                 None
             }
         });
-        let (mut address, mut parts) = (slots.next(), Parts::new());
-        if address.is_some() && slots.next().is_some() {
-            return Err(isa.unencodable(index, "it has two stack slots"));
+        let first = slots.next();
+        slots
+            .next()
+            .map_or(Ok(first), |_| Err(self.input.isa.unencodable(index, "it has two stack slots")))
+    }
+
+    pub fn instruction(
+        &mut self,
+        instruction: Instruction,
+        registers: &[Register],
+        is_swapped: bool,
+        marks: Marks,
+    ) -> Result<()> {
+        let (isa, facts) = (self.input.isa, self.input.isa.facts(instruction.opcode()));
+        let index = instruction.opcode().instruction().unwrap_or_default() as u16;
+        match facts.kind {
+            InstructionKind::CallFrame => return self.call_frame(instruction),
+            InstructionKind::Call if !self.releases.is_empty() => self.release(instruction)?,
+            _ => {}
         }
+        let mut address =
+            if marks.contains(Marks::SLOT) { self.slot_of(instruction, index)? } else { None };
         loop {
-            let fits = self.gather(instruction, registers, is_swapped, address, &mut parts);
-            let start = self.assembler.position();
-            let failure = if fits { self.try_put(index, &parts, origin) } else { Some("") };
-            match (failure, address) {
+            self.gather(
+                instruction,
+                registers,
+                address.map_or(Part::ABSENT, |own| isa.part(own.base)),
+            );
+            if let Some((position, bits)) = facts.traits.flip.filter(|_| is_swapped) {
+                self.parts[position as usize] =
+                    Part::number(self.parts[position as usize].value() ^ bits as i64);
+            }
+            let (far, start) = (address.filter(|own| own.offset != 0), self.assembler.position());
+            let fits = far.is_none_or(|own| self.displace(instruction, own.offset).is_some());
+            let failure = if fits {
+                self.try_put(index, || instruction.rule().unwrap_or_default())
+            } else {
+                Some("")
+            };
+            match (failure, far) {
                 (None, _) => {
                     break isa
                         .pairable(instruction)
                         .into_iter()
-                        .for_each(|plain| self.pair(plain, &parts, start));
+                        .for_each(|plain| self.pair(plain, start));
                 }
-                (_, Some(far)) if far.offset != 0 => address = Some(self.in_scratch(far)?),
+                (_, Some(far)) => address = Some(self.in_scratch(far)?),
                 (Some(reason), _) => {
                     return Err(isel_core::Error::at(
                         isel_core::ErrorKind::Unsupported,
@@ -167,9 +176,8 @@ impl Emitter<'_> {
                     ));
                 }
             }
-            parts.clear();
         }
-        if kind == InstructionKind::Call && self.options.returns_twice {
+        if facts.kind == InstructionKind::Call && self.options.returns_twice {
             self.plain_step(FrameStep::JumpPad)?;
         }
         Ok(())
@@ -209,13 +217,9 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn fill(
-        isa: &Isa,
-        template: &Template,
-        [to, from]: [Register; 2],
-        address: Address,
-        parts: &mut Parts,
-    ) -> bool {
+    fn fill(&mut self, template: &Template, [to, from]: [Register; 2], address: Address) -> bool {
+        let (isa, parts) = (self.input.isa, &mut self.parts);
+        parts.clear();
         let info = &isa.tables.instructions[template.instruction as usize];
         for (&filling, kind) in
             template.operands.iter().zip(info.results.iter().chain(info.operands))
@@ -254,9 +258,9 @@ impl Emitter<'_> {
             let [to, from] = [to, from].map(|own| isa.registers.target.register_name(own));
             return Err(unsupported(format!("no instruction copies `{from}` to `{to}`")));
         };
-        let mut parts = Parts::new();
-        Emitter::fill(isa, template, registers, Address { base: to, offset: 0 }, &mut parts);
-        self.put(template.instruction, &parts, "copy")
+        self.fill(template, registers, Address { base: to, offset: 0 });
+        self.try_put(template.instruction, || "copy")
+            .map_or(Ok(()), |reason| Err(isa.unencodable(template.instruction, reason)))
     }
 
     /// Stores a register in the frame, or loads it. A tuple may go member by member.
@@ -267,8 +271,7 @@ impl Emitter<'_> {
         address: Address,
         is_load: bool,
     ) -> Result<()> {
-        let (isa, origin, mut parts) =
-            (self.input.isa, if is_load { "reload" } else { "spill" }, Parts::new());
+        let (isa, origin) = (self.input.isa, if is_load { "reload" } else { "spill" });
         let Some((template, named)) = isa.transfer(register, bits, is_load) else {
             let mut members = isa
                 .registers
@@ -284,17 +287,17 @@ impl Emitter<'_> {
                 )
             });
         };
-        let fits = Emitter::fill(isa, template, [named; 2], address, &mut parts);
+        let fits = self.fill(template, [named; 2], address);
         let start = self.assembler.position();
         match if fits {
-            self.try_put(template.instruction, &parts, || origin)
+            self.try_put(template.instruction, || origin)
         } else {
             Some("it takes no offset of zero")
         } {
             None => {
                 isa.plain_access(template.instruction as usize)
                     .into_iter()
-                    .for_each(|plain| self.pair(plain, &parts, start));
+                    .for_each(|plain| self.pair(plain, start));
                 Ok(())
             }
             Some(reason) if address.offset == 0 => {

@@ -8,20 +8,22 @@ mod release;
 mod repeats;
 
 use crate::allocate::{Allocation, Input, Step};
+use crate::brief::Marks;
 use crate::code::{Code, Line};
 use crate::frame::{Frame, Plan};
 use crate::layout::{Layout, Stop};
-use crate::options::FunctionOptions;
+use crate::options::{FunctionOptions, Pass};
 use crate::support::{NONE, Result, unsupported};
 pub use assembler::Assembler;
 use assembler::Position;
 use gimli::write::CallFrameInstruction;
-use instructions::Parts;
 use isel_core::__private::{FrameStep, InstructionKind};
 use isel_core::encode::{Destination, Part};
 use isel_core::machine::{Instruction, Operand, Role};
 use isel_core::{Register, Symbol};
-use smallvec::SmallVec;
+
+/// A block that only dispatches is repeated in place of a jump to it, if it has no more steps.
+const MAX_REPEATED: usize = 6;
 
 /// All that is decided about a function.
 #[derive(Clone, Copy)]
@@ -47,6 +49,10 @@ struct Emitter<'a> {
     stops: Vec<u32>,
     /// For each step of the present block.
     are_flags_dead: Vec<bool>,
+    /// The operands of the instruction at hand.
+    parts: Vec<Part>,
+    /// What the unwinder has been told last.
+    is_framed: bool,
     last_access: Option<pairs::Written>,
     is_in_call: bool,
     lacks_scratch: bool,
@@ -82,6 +88,8 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         assembler,
         stops,
         are_flags_dead,
+        parts: Vec::with_capacity(16),
+        is_framed: false,
         last_access: None,
         is_in_call: false,
         lacks_scratch: false,
@@ -95,7 +103,9 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         settings.loop_align
     };
     let mut align = settings.function_align;
-    emitter.prologue()?;
+    if options.has_landing_pad {
+        emitter.plain_step(FrameStep::CallPad)?;
+    }
     for (index, &stop) in layout.order.iter().enumerate() {
         if layout.stops[stop as usize].is_aligned && loop_align > 1 {
             align = align.max(loop_align);
@@ -109,6 +119,9 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         emitter.assembler.bind(stop);
         emitter.last_access = None;
         emitter.list(Line::Label(stop));
+        if layout.stops[stop as usize].is_framed != emitter.is_framed {
+            emitter.assume_frame(!emitter.is_framed);
+        }
         if let Some(&Some(pad)) = entrances.pads.get(stop as usize) {
             emitter.plain_step(pad)?;
         }
@@ -226,52 +239,38 @@ impl<'a> Emitter<'a> {
     }
 
     fn find_dead_flags(&mut self, steps: &[Step]) {
-        let (Input { function, isa, .. }, mut are_dead) = (self.input, true);
+        let mut are_dead = true;
         self.are_flags_dead.clear();
-        for step in steps.iter().rev() {
-            self.are_flags_dead.push(are_dead);
-            let &Step::Instruction { id, .. } = step else { continue };
-            let implicit = function
-                .instruction_at(id as usize)
-                .operands()
-                .iter()
-                .rev()
-                .take_while(|own| own.is_implicit());
-            let roles = implicit.filter_map(|own| {
-                if let Operand::Physical(register, role) = *own {
-                    isa.registers.is_flags(register).then_some(role)
-                } else {
-                    None
-                }
-            });
-            are_dead = roles.map(|role| role != Role::ImplicitUse).min().unwrap_or(are_dead);
-        }
+        self.are_flags_dead.extend(steps.iter().rev().map(|step| {
+            let marks =
+                if let Step::Instruction { marks, .. } = *step { marks } else { Marks::empty() };
+            let before = !marks.contains(Marks::READS_FLAGS)
+                & (are_dead | marks.intersects(Marks::WRITES_FLAGS));
+            std::mem::replace(&mut are_dead, before)
+        }));
     }
 
     fn stop(&mut self, stop: &Stop, next: u32) -> Result<()> {
+        if stop.block == self.input.limits.framed {
+            self.prologue()?;
+        }
         self.edge(stop.entering)?;
         if stop.block == NONE {
-            self.edge(stop.leaving)?;
-            return self.jump(self.layout.onward[stop.leaving as usize], next);
+            if stop.leaving == NONE {
+                self.epilogue(true, |_| Ok(()))?
+            } else {
+                self.edge(stop.leaving)?
+            }
+            return self.jump(stop.onward, next);
         }
-        let (function, steps) = (self.input.function, self.allocation.of_block(stop.block));
-        let steps = &steps[usize::from(repeats::starts_with_known_flags(
-            self.input,
-            self.allocation,
-            stop.block,
-        ))..];
-        let terminator = |step: &Step| match *step {
-            Step::Instruction { id, registers, .. } => Some((
-                function.instruction_at(id as usize),
-                &self.allocation.registers[registers as usize..],
-            ))
-            .filter(|own| own.0.kind().is_terminator()),
-            _ => None,
-        };
-        let last_first: SmallVec<[_; 3]> = steps.iter().rev().map_while(terminator).collect();
+        let is_repeated = self.options.runs(Pass::Compares)
+            && repeats::starts_with_known_flags(self.input, self.allocation, stop.block);
+        let steps = &self.allocation.of_block(stop.block)[usize::from(is_repeated)..];
+        let (middle, terminators) =
+            steps.split_at(steps.len() - self.input.schedule.terminators(stop.block).len());
         self.enter(stop.block);
         self.find_dead_flags(steps);
-        for &step in &steps[..steps.len() - last_first.len()] {
+        for &step in middle {
             self.assembler.out.flags_are_dead = self.are_flags_dead.pop().unwrap_or_default();
             self.step(step)?;
         }
@@ -279,57 +278,57 @@ impl<'a> Emitter<'a> {
             return Err(unsupported("the stack area of a call spans blocks"));
         }
         self.edge(stop.leaving)?;
-        self.terminators(stop.block, &last_first, next)
+        self.terminators(stop.block, terminators, next)
     }
 
-    fn terminators(
-        &mut self,
-        block: u32,
-        mut last_first: &[(Instruction, &'a [Register])],
-        next: u32,
-    ) -> Result<()> {
-        let isa = self.input.isa;
-        while let Some(&(instruction, registers)) = last_first.split_off_last() {
-            let (mut index, mut parts) =
-                (instruction.opcode().instruction().unwrap_or_default() as u16, Parts::new());
-            match instruction.kind() {
+    fn terminators(&mut self, block: u32, mut steps: &[Step], next: u32) -> Result<()> {
+        let Input { function, isa, .. } = self.input;
+        while let Some(&Step::Instruction { id, registers, marks, .. }) = steps.split_off_first() {
+            let (instruction, registers) = (
+                function.instruction_at(id as usize),
+                &self.allocation.registers[registers as usize..],
+            );
+            let mut index = instruction.opcode().instruction().unwrap_or_default() as u16;
+            match isa.facts(instruction.opcode()).kind {
                 InstructionKind::Jump if index as u32 == isa.jump => {
                     self.jump(self.stop_of(instruction), next)?
                 }
                 InstructionKind::Branch | InstructionKind::Jump => {
-                    self.gather(instruction, registers, false, None, &mut parts);
+                    self.gather(instruction, registers, Part::ABSENT);
                     let (taken, mut otherwise) = (self.stop_of(instruction), NONE);
-                    if let [(jump, _)] = *last_first
+                    if let [Step::Instruction { id, .. }] = *steps
+                        && let jump = function.instruction_at(id as usize)
                         && jump.opcode().instruction() == Some(isa.jump as usize)
                     {
                         otherwise = self.stop_of(jump);
-                        let is_likelier =
-                            || self.probability(block, otherwise) > self.probability(block, taken);
                         if otherwise != next
-                            && (taken == next || is_likelier())
-                            && let Some(inverse) = isa.invert(index, &mut parts)
+                            && (taken == next
+                                || self.probability(block, otherwise)
+                                    > self.probability(block, taken))
+                            && let Some(inverse) = isa.invert(index, &mut self.parts)
                         {
-                            let label = parts.iter_mut().filter(|own| {
+                            let label = self.parts.iter_mut().filter(|own| {
                                 matches!(own.address(), Some((Destination::Block(_), _)))
                             });
                             label.for_each(|own| *own = Part::of_block(otherwise));
                             (index, otherwise) = (inverse, taken);
                         }
                     }
-                    self.branch(index, &parts, || instruction.rule().unwrap_or_default())?;
+                    self.branch(index, || instruction.rule().unwrap_or_default())?;
                     if otherwise != NONE {
                         return self.jump(otherwise, next);
                     }
                 }
                 InstructionKind::Return | InstructionKind::TailCall => {
-                    self.leave(instruction, registers, next == NONE)?
+                    self.leave(instruction, registers, next)?
                 }
-                _ => self.instruction(instruction, registers, false)?,
+                _ => self.instruction(instruction, registers, false, marks)?,
             }
         }
         Ok(())
     }
 
+    #[inline]
     fn stop_of(&self, branch: Instruction) -> u32 {
         let block = branch
             .operands()
@@ -349,35 +348,53 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline]
-    fn branch(
-        &mut self,
-        index: u16,
-        parts: &[Part],
-        origin: impl FnOnce() -> &'static str,
-    ) -> Result<()> {
+    fn branch(&mut self, index: u16, origin: impl FnOnce() -> &'static str) -> Result<()> {
         if self.options.listing {
             self.list(Line::Instruction {
                 name: self.input.isa.name(index),
-                parts: parts.to_vec(),
+                parts: self.parts.clone(),
                 origin: origin(),
             });
         }
-        self.assembler.branch(index, parts)
+        self.assembler.branch(index, &self.parts)
     }
 
+    #[inline]
     fn jump(&mut self, to: u32, next: u32) -> Result<()> {
+        if to == next { Ok(()) } else { self.go_to(to, next) }
+    }
+
+    fn go_to(&mut self, to: u32, next: u32) -> Result<()> {
         match self.input.isa.jump {
-            _ if to == next => Ok(()),
-            _ if let Some(exit) = self.bare_return(to) => self.leave(exit, &[], next == NONE),
+            _ if let Some(exit) = self.bare_return(to) => self.leave(exit, &[], next),
+            _ if self.only_dispatches(to) => self.stop(&self.layout.stops[to as usize], next),
             NONE => Err(unsupported("the target has no instruction that only jumps")),
-            jump => self.branch(jump as u16, &[Part::of_block(to)], || "layout"),
+            jump => {
+                self.parts.clear();
+                self.parts.push(Part::of_block(to));
+                self.branch(jump as u16, || "layout")
+            }
         }
     }
 
-    /// The return that is all of a stop, in a function without an epilogue.
+    /// Whether a stop is an interpreter's computed jump, which each of its handlers had better have for itself.
+    fn only_dispatches(&self, stop: u32) -> bool {
+        let Stop { block, entering, .. } = self.layout.stops[stop as usize];
+        block != NONE
+            && entering == NONE
+            && block != self.input.limits.framed
+            && self.allocation.of_block(block).len() <= MAX_REPEATED
+            && self.input.schedule.is_computed_jump(block)
+            && !self.options.is_small
+            && self.options.runs(Pass::Dispatch)
+    }
+
+    /// The return that is all of a stop, where it needs no epilogue.
     fn bare_return(&self, stop: u32) -> Option<Instruction<'a>> {
         let stop = Some(&self.layout.stops[stop as usize]).filter(|own| {
-            self.frame.depth == self.frame.entry_depth && own.block != NONE && own.entering == NONE
+            own.block != NONE
+                && own.entering == NONE
+                && (self.frame.depth == self.frame.entry_depth || !self.input.is_framed(own.block))
         })?;
         let &[Step::Instruction { id, .. }] = self.allocation.of_block(stop.block) else {
             return None;
@@ -391,12 +408,11 @@ impl<'a> Emitter<'a> {
         .then_some(only)
     }
 
-    fn leave(
-        &mut self,
-        instruction: Instruction,
-        assigned: &[Register],
-        is_last: bool,
-    ) -> Result<()> {
+    fn leave(&mut self, instruction: Instruction, assigned: &[Register], next: u32) -> Result<()> {
+        if !self.is_framed {
+            self.release(instruction)?;
+            return self.instruction(instruction, assigned, false, Marks::empty());
+        }
         let (registers, mut virtuals) = (&self.input.isa.registers, assigned.iter());
         let restored =
             self.frame.saves.all().fold(0, |cells, saved| cells | registers.cells_of(saved.0));
@@ -418,6 +434,7 @@ impl<'a> Emitter<'a> {
             ));
         }
         self.release(instruction)?;
-        self.epilogue(is_last, |this| this.instruction(instruction, assigned, false))
+        let is_last = self.layout.stops.get(next as usize).is_none_or(|own| !own.is_framed);
+        self.epilogue(is_last, |this| this.instruction(instruction, assigned, false, Marks::SLOT))
     }
 }

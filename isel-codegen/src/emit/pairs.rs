@@ -4,6 +4,7 @@ use super::Emitter;
 use super::assembler::Position;
 use crate::code::Line;
 use crate::isa::PlainAccess;
+use crate::options::Pass;
 use isel_core::encode::Part;
 
 /// An access that has just been written.
@@ -17,12 +18,12 @@ pub struct Written {
 }
 
 impl Emitter<'_> {
-    /// `start` is where an access has just been written with these operands.
+    /// `start` is where an access has just been written with the present operands.
     #[inline]
-    pub fn pair(&mut self, plain: PlainAccess, parts: &[Part], start: Position) {
+    pub fn pair(&mut self, plain: PlainAccess, start: Position) {
         let own = Written {
             plain,
-            parts: [plain.register, plain.base, plain.offset].map(|at| parts[at as usize]),
+            parts: [plain.register, plain.base, plain.offset].map(|at| self.parts[at as usize]),
             start,
             end: self.assembler.position(),
         };
@@ -31,7 +32,10 @@ impl Emitter<'_> {
                 && last.plain.step.index == plain.step.index
                 && last.parts[1] == own.parts[1]
         });
-        if own.parts[2].is_number() && !earlier.is_some_and(|earlier| self.fuse(earlier, own)) {
+        if own.parts[2].is_number()
+            && self.options.runs(Pass::Pair)
+            && !earlier.is_some_and(|earlier| self.fuse(earlier, own))
+        {
             self.last_access = Some(own);
         }
     }

@@ -129,13 +129,32 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    /// Tells the unwinder that the code from here on has the frame, or lacks it, unlike that before.
+    pub fn assume_frame(&mut self, is_framed: bool) {
+        let (frame, base) = (self.frame, self.plan.stack_pointer);
+        self.is_framed = is_framed;
+        let (register, depth) = match self.plan.frame_pointer {
+            _ if !is_framed => (base, frame.entry_depth as i32),
+            Some(pointer) => (pointer, frame.pointer_depth as i32),
+            None => (base, frame.depth as i32),
+        };
+        self.tell_of(register, |number| Rule::Cfa(number, depth));
+        for (register, depth) in frame.saves.all() {
+            self.tell_of(register, |number| {
+                if is_framed {
+                    Rule::Offset(number, -(depth as i32))
+                } else {
+                    Rule::Restore(number)
+                }
+            });
+        }
+    }
+
     pub fn prologue(&mut self) -> Result<()> {
         let (frame, base) = (self.frame, self.plan.stack_pointer);
         let mut stack = Stack { depth: frame.entry_depth, is_anchored: false };
         self.assembler.out.flags_are_dead = true;
-        if self.options.has_landing_pad {
-            self.plain_step(FrameStep::CallPad)?;
-        }
+        self.is_framed = true;
         if self.signs_return() && self.plain_step(FrameStep::SignReturn)? {
             self.tell(Rule::NegateRaState);
         }
@@ -210,7 +229,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// `leave` writes the return or the tail call. More code follows, unless it `is_last`.
+    /// `leave` writes the return or the tail call. More code with the frame follows, unless it `is_last`.
     pub fn epilogue(
         &mut self,
         is_last: bool,
@@ -259,6 +278,7 @@ impl Emitter<'_> {
             self.unwind.insert(told, (first, Rule::RememberState));
             self.tell(Rule::RestoreState);
         }
+        self.is_framed = !is_last;
         Ok(())
     }
 }

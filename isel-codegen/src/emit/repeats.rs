@@ -1,6 +1,7 @@
 //! Finds a compare whose flags are still there from the block before.
 
 use crate::allocate::{Allocation, Input, Step};
+use crate::brief::Marks;
 use isel_core::__private::InstructionKind;
 use isel_core::Register;
 use isel_core::machine::{Instruction, Operand, Role};
@@ -9,8 +10,13 @@ use isel_core::machine::{Instruction, Operand, Role};
 #[inline]
 pub fn starts_with_known_flags(input: Input, allocation: &Allocation, block: u32) -> bool {
     let Input { function, flow, isa, .. } = input;
+    let is_compare = |step: &Step| matches!(step, Step::Instruction { marks, .. } if marks.contains(Marks::DEFINES_FLAGS));
+    // A prologue may change the flags.
+    if !allocation.of_block(block).first().is_some_and(is_compare) || block == input.limits.framed {
+        return false;
+    }
     let found = |step: &Step| match *step {
-        Step::Instruction { id, registers, is_swapped: false } => Some((
+        Step::Instruction { id, registers, is_swapped: false, .. } => Some((
             function.instruction_at(id as usize),
             &allocation.registers[registers as usize..],
         )),

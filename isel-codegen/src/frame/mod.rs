@@ -9,6 +9,7 @@
 
 mod plan;
 mod saves;
+pub mod wrap;
 
 pub use plan::{Plan, call_frame_bytes};
 pub use saves::Saves;

@@ -1,6 +1,7 @@
 //! What must be settled about a frame before registers are allocated.
 
 use crate::allocate::Limits;
+use crate::brief::{Brief, Marks};
 use crate::isa::Isa;
 use crate::options::{FramePointer, FunctionOptions};
 use crate::registers::Cells;
@@ -48,11 +49,21 @@ pub fn call_frame_bytes(instruction: Instruction) -> u64 {
 }
 
 impl Plan {
-    pub fn of(function: &MachineFunction, isa: &Isa, options: &FunctionOptions) -> Result<Plan> {
+    pub fn of(
+        function: &MachineFunction,
+        briefs: &[Brief],
+        isa: &Isa,
+        options: &FunctionOptions,
+    ) -> Result<Plan> {
         let stack_pointer =
             isa.tables.stack_pointer.ok_or_else(|| unsupported("a frame needs a stack pointer"))?;
-        let limits =
-            Limits { reserved: 0, has_fixed_frame: true, returns_twice: options.returns_twice };
+        let limits = Limits {
+            reserved: 0,
+            has_fixed_frame: true,
+            returns_twice: options.returns_twice,
+            framed: 0,
+            framed_cells: 0,
+        };
         let mut plan = Plan {
             stack_pointer,
             is_dynamic: false,
@@ -68,10 +79,14 @@ impl Plan {
             conventions: SmallVec::new(),
             limits,
         };
-        function
-            .blocks()
-            .flat_map(|block| block.instructions())
-            .for_each(|own| plan.note(isa, own));
+        let is_telling = |own: &&Brief| {
+            own.marks.contains(Marks::STACK_POINTER)
+                | matches!(own.kind, InstructionKind::Call | InstructionKind::CallFrame)
+        };
+        briefs
+            .iter()
+            .filter(is_telling)
+            .for_each(|own| plan.note(isa, function.instruction_at(own.id as usize)));
         let mut most = plan.outgoing + function.register_count() as u64 * MAX_SPILL_BYTES;
         for object in function.stack_objects() {
             plan.is_dynamic |= object.placement == Placement::Dynamic;

@@ -1,9 +1,10 @@
 //! Brings accesses to neighbouring memory together, so that they can be encoded as one.
 
-use super::{Context, Draft, Freedom};
+use super::Context;
+use crate::brief::{Brief, Freedom};
 use crate::isa::PlainAccess;
-use crate::support::{Groups, span};
-use isel_core::machine::{Instruction, Operand};
+use crate::schedule::Schedule;
+use isel_core::machine::Operand;
 
 /// The second of a pair is looked for among so many instructions.
 const WINDOW: usize = 16;
@@ -18,10 +19,12 @@ struct Access {
 
 impl Access {
     #[inline]
-    fn of(Context { isa, .. }: Context, draft: &Draft, instruction: Instruction) -> Option<Access> {
+    fn of(Context { function, isa, .. }: Context, names: &[u32], brief: Brief) -> Option<Access> {
+        isa.plain_access(brief.opcode.instruction()?)?;
+        let instruction = function.instruction_at(brief.id as usize);
         let (plain, operands) = (isa.pairable(instruction)?, instruction.operands());
         let base = match operands[plain.base as usize] {
-            Operand::Use(register) => draft.name(register),
+            Operand::Use(register) => names[register.index()] as usize,
             Operand::Slot(slot) => !slot.index(),
             _ => return None,
         };
@@ -43,26 +46,20 @@ impl Access {
 }
 
 /// A later load comes up to the first, and an earlier store goes down to the second.
-pub(super) fn run(context: Context, draft: &Draft, order: &mut Groups<u32>) {
-    let instruction = |id: u32| context.function.instruction_at(id as usize);
-    for block in (0..context.flow.blocks.len() as u32).filter(|_| context.isa.has_pairs()) {
-        let range = span(&order.range(block));
-        let mut rest = &mut order.items[range];
+pub(super) fn run(context: Context, schedule: &mut Schedule) {
+    for block in 0..context.flow.blocks.len() as u32 {
+        let range = schedule.after_phis(block);
+        let (mut rest, names) = (&mut schedule.briefs.items[range], &schedule.names);
         while let [first, ref later @ ..] = *rest {
-            let Some(own) = Access::of(context, draft, instruction(first)) else {
+            let Some(own) = Access::of(context, names, first) else {
                 rest = &mut rest[1..];
                 continue;
             };
             let (mut partner, mut between) = (None, smallvec::SmallVec::<[Access; 4]>::new());
-            for (distance, &id) in (1..).zip(later).take(WINDOW) {
-                let (other, freedom) =
-                    (Access::of(context, draft, instruction(id)), draft.seats[id as usize].freedom);
-                let touches_memory = freedom == Freedom::Effect
-                    || (!own.plain.is_load
-                        && context
-                            .isa
-                            .info(instruction(id).opcode())
-                            .is_some_and(|info| info.loads));
+            for (distance, &brief) in (1..).zip(later).take(WINDOW) {
+                let other = Access::of(context, names, brief);
+                let touches_memory = brief.freedom == Freedom::Effect
+                    || (!own.plain.is_load && context.isa.facts(brief.opcode).loads);
                 match other {
                     Some(other) if own.adjoins(other) => {
                         let moved = if own.plain.is_load { other } else { own };

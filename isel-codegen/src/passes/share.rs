@@ -1,23 +1,29 @@
 //! Hoists what a loop does not change, and lets equal instructions share one result.
 
-use super::{Context, Draft, Freedom, Rank, Seat};
-use crate::isa::Ruler;
+use super::{Context, Seat, read};
+use crate::allocate::agree;
+use crate::brief::{Brief, Freedom, Marks};
+use crate::isa::{Isa, Ruler};
+use crate::options::Pass;
+use crate::schedule::{Rank, Schedule};
 use crate::support::{NONE, reset};
 use isel_core::__private::InstructionKind;
+use isel_core::Class;
 use isel_core::machine::{Instruction, Operand};
-use isel_core::{Class, Opcode};
-use rustc_hash::{FxHashMap, FxHasher};
-use std::hash::Hasher;
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
 
 /// An instruction leaves a loop if it then runs this much less often.
 const HOISTED: f32 = 0.6;
 /// It leaves no more loops than this.
 const MAX_LOOPS: usize = 8;
+/// The table of known instructions has no more entries, so that it stays in the cache.
+const MAX_KNOWN: usize = 1 << 15;
 
 #[derive(Default)]
 pub struct Sharing {
-    /// The last instruction of each hash.
-    known: FxHashMap<u64, u32>,
+    /// By the low bits of a hash: its high bits, and the seat of the last instruction that had them.
+    known: Vec<(u32, u32)>,
     /// For each register, whether it follows from constants alone.
     is_constant: Vec<bool>,
     /// For each register, the class whose other bits its instruction zeroes.
@@ -29,38 +35,43 @@ impl Sharing {
     pub(super) fn run(
         &mut self,
         context: Context,
-        draft: &mut Draft,
+        schedule: &mut Schedule,
+        seats: &mut Vec<Seat>,
         ruler: &mut Ruler,
-        may_change: bool,
     ) {
-        let Context { function, flow, isa } = context;
-        // Clearing takes as long as the largest function has made it.
-        if self.known.capacity() > 8 * function.instruction_count() {
-            self.known = FxHashMap::default();
-        }
-        self.known.clear();
+        let Context { function, flow, .. } = context;
+        reset(
+            &mut self.known,
+            (4 * function.register_count()).next_power_of_two().min(MAX_KNOWN),
+            (0, NONE),
+        );
         reset(&mut self.is_constant, function.register_count(), false);
         reset(&mut self.zeroed, function.register_count(), None);
+        seats.clear();
+        let (mut end, may_share, may_drop) =
+            (0, context.may(Pass::Share), context.options.runs(Pass::Extensions));
         for block in 0..flow.blocks.len() as u32 {
-            for instruction in flow.source(function, block).instructions() {
-                let rank = if instruction.opcode() == Opcode::PHI {
-                    Rank::Phi
-                } else if instruction.kind().is_terminator() {
-                    Rank::Terminator
-                } else {
-                    Rank::Own
+            let source = flow.source(function, block);
+            for (id, instruction) in source.instruction_numbers().zip(source.instructions()) {
+                let brief = read::brief(context, schedule, instruction, id, end);
+                let rank = match brief.kind {
+                    InstructionKind::Phi => Rank::Phi,
+                    _ if brief.marks.contains(Marks::TERMINATOR) => Rank::Terminator,
+                    _ => Rank::Own,
                 };
-                let mut seat = Seat { block, rank, freedom: Freedom::of(isa, instruction) };
-                if self.extends_again(context, draft, instruction) {
-                    seat.block = NONE;
-                } else if may_change && seat.freedom <= Freedom::ClobbersFlags {
-                    self.improve(context, draft, ruler, instruction, &mut seat);
+                let mut seat = Seat { block, rank, brief };
+                if brief.results > 0 {
+                    if may_drop && self.extends_again(context, schedule, &brief) {
+                        seat.block = NONE;
+                    } else if may_share && brief.freedom <= Freedom::ClobbersFlags {
+                        self.improve(context, schedule, (seats, ruler), instruction, &mut seat);
+                    }
+                    for at in brief.start..brief.start + brief.results as u32 {
+                        schedule.homes[schedule.registers[at as usize] as usize] = seat.block;
+                    }
                 }
-                for operand in instruction.operands() {
-                    let Operand::Def(register) = *operand else { break };
-                    draft.homes[register.index()] = seat.block;
-                }
-                draft.seats[instruction.id().index()] = seat;
+                seats.push(seat);
+                end = brief.end;
             }
         }
     }
@@ -69,96 +80,111 @@ impl Sharing {
     #[inline]
     fn extends_again(
         &mut self,
-        Context { function, isa, .. }: Context,
-        draft: &mut Draft,
-        instruction: Instruction,
+        Context { isa, .. }: Context,
+        schedule: &mut Schedule,
+        brief: &Brief,
     ) -> bool {
-        let (Some(info), Some(&Operand::Def(result))) = (
-            isa.info(instruction.opcode()).filter(|info| info.zeroes.is_some()),
-            instruction.operands().first(),
-        ) else {
+        let (zeroes, result) =
+            (isa.info(brief.opcode).and_then(|info| info.zeroes), schedule.result(brief));
+        self.zeroed[result as usize] = zeroes;
+        if (brief.kind != InstructionKind::Move)
+            | zeroes.is_none()
+            | brief.marks.contains(Marks::PART)
+        {
             return false;
-        };
-        self.zeroed[result.index()] = info.zeroes;
-        let is_whole =
-            || instruction.operands().iter().all(|own| !matches!(own, Operand::Part(..)));
-        let source = draft.reads(instruction).next().filter(|&source| {
-            info.kind == InstructionKind::Move && self.zeroed[source] == info.zeroes && is_whole()
-        });
-        source.is_some_and(|source| draft.merge(function, isa, result.index(), source))
+        }
+        let source = schedule
+            .reads(brief)
+            .first()
+            .copied()
+            .filter(|&own| self.zeroed[own as usize] == zeroes);
+        source.is_some_and(|source| merge(isa, schedule, result, source))
     }
 
     #[inline]
     fn improve(
         &mut self,
         context: Context,
-        draft: &mut Draft,
-        ruler: &mut Ruler,
+        schedule: &mut Schedule,
+        (seats, ruler): (&[Seat], &mut Ruler),
         instruction: Instruction,
         seat: &mut Seat,
     ) {
-        let (Context { function, flow, isa }, &[Operand::Def(result), ref operands @ ..]) =
-            (context, instruction.operands())
-        else {
-            return;
-        };
-        let is_constant = draft.reads(instruction).all(|own| self.is_constant[own]);
-        self.is_constant[result.index()] = is_constant;
+        let (Context { function, flow, isa, .. }, brief) = (context, seat.brief);
+        let (result, reads) = (schedule.result(&brief), schedule.reads(&brief));
+        let is_constant = reads.iter().fold(true, |all, &own| all & self.is_constant[own as usize]);
+        self.is_constant[result as usize] = is_constant;
         // A load is invariant only for the addresses that it really gets.
         if !is_constant && instruction.memory_access().is_some() {
             return;
         }
-        if seat.freedom == Freedom::Pure
+        if brief.freedom == Freedom::Pure
             && flow.blocks[seat.block as usize].in_loop != 0
-            && !isa.info(instruction.opcode()).is_some_and(|info| info.may_trap)
-            && let Some(block) = outside(context, draft, instruction, seat.block)
+            && !isa.info(brief.opcode).is_some_and(|info| info.may_trap)
+            && context.options.runs(Pass::Hoist)
+            && let Some(block) = outside(context, schedule, reads, seat.block)
         {
             (seat.block, seat.rank) = (block, Rank::Hoisted);
         }
-        let id = instruction.id().index() as u32;
-        let Some(earlier) = self.known.insert(hash(draft, instruction.opcode(), operands), id)
-        else {
-            return;
-        };
-        let (other, other_seat) =
-            (function.instruction_at(earlier as usize), draft.seats[earlier as usize]);
-        let &[Operand::Def(shared), ref others @ ..] = other.operands() else { return };
-        let is_same = |(a, b): (&Operand, &Operand)| match (*a, *b) {
-            (Operand::Use(a), Operand::Use(b)) => draft.name(a) == draft.name(b),
-            (Operand::Part(a, part), Operand::Part(b, other)) => {
-                draft.name(a) == draft.name(b) && part == other
-            }
-            _ => a == b,
-        };
-        let is_available = flow.dominates(other_seat.block, seat.block);
+        let hash = hash(instruction, reads);
+        let (place, high) = (hash as usize & (self.known.len() - 1), (hash >> 32) as u32);
+        let last = std::mem::replace(&mut self.known[place], (high, seats.len() as u32));
+        let Some(earlier) = seats.get(last.1 as usize).filter(|_| last.0 == high) else { return };
         // One instruction costs less than to keep its result for long.
-        let is_worth_it = other_seat.block == seat.block
-            || seat.rank == Rank::Hoisted
-            || draft.reads(instruction).next().is_some()
-            || instruction.opcode().instruction().is_none()
-            || ruler.count(isa, instruction) > 1;
-        let is_equal = other.opcode() == instruction.opcode()
-            && others.len() == operands.len()
-            && operands.iter().zip(others).all(is_same);
-        if is_equal
-            && is_available
-            && is_worth_it
-            && draft.merge(function, isa, result.index(), shared.index())
+        let mut is_worth_it = || {
+            earlier.block == seat.block
+                || seat.rank == Rank::Hoisted
+                || !reads.is_empty()
+                || brief.opcode.instruction().is_none()
+                || ruler.count(isa, instruction) > 1
+        };
+        if flow.dominates(earlier.block, seat.block)
+            && schedule.reads(&earlier.brief) == reads
+            && is_worth_it()
+            && is_alike(instruction, function.instruction_at(earlier.brief.id as usize))
+            && merge(isa, schedule, result, schedule.result(&earlier.brief))
         {
-            seat.block = NONE;
-            self.known.insert(hash(draft, instruction.opcode(), operands), earlier);
+            (seat.block, self.known[place]) = (NONE, last);
         }
     }
+}
+
+/// Whether two are the same but for their virtual registers.
+fn is_alike(a: Instruction, b: Instruction) -> bool {
+    let is_same = |(a, b): (&Operand, &Operand)| match (*a, *b) {
+        (Operand::Def(_), Operand::Def(_)) | (Operand::Use(_), Operand::Use(_)) => true,
+        (Operand::Part(_, part), Operand::Part(_, other)) => part == other,
+        _ => a == b,
+    };
+    a.opcode() == b.opcode()
+        && a.operands().len() == b.operands().len()
+        && a.operands().iter().zip(b.operands()).all(is_same)
+}
+
+/// Lets `kept` take the place of `dropped`, if enough registers suit both.
+fn merge(isa: &Isa, schedule: &mut Schedule, dropped: u32, kept: u32) -> bool {
+    let ([a, b], target) =
+        ([dropped, kept].map(|own| schedule.classes[own as usize]), isa.registers.target);
+    // Classes of different widths may have the same registers.
+    let common = target
+        .common_subclass(a, b)
+        .filter(|&own| [a, b].iter().all(|&old| target.class_bits(old) == target.class_bits(own)))
+        .filter(|_| agree(isa.registers.class(a).allowed, isa.registers.class(b).allowed));
+    common
+        .map(|class| {
+            (schedule.names[dropped as usize], schedule.classes[kept as usize]) = (kept, class)
+        })
+        .is_some()
 }
 
 /// The block before a loop in which an instruction runs least often, if it pays to go there.
 fn outside(
     Context { flow, .. }: Context,
-    draft: &Draft,
-    instruction: Instruction,
+    schedule: &Schedule,
+    reads: &[u32],
     block: u32,
 ) -> Option<u32> {
-    let last_home = draft.reads(instruction).map(|own| draft.homes[own]).max().unwrap_or(0);
+    let last_home = reads.iter().map(|&own| schedule.homes[own as usize]).max().unwrap_or(0);
     let loops = std::iter::successors(
         Some(&flow.loops[flow.blocks[block as usize].in_loop as usize]),
         |own| flow.loops.get(own.parent as usize),
@@ -174,19 +200,14 @@ fn outside(
 }
 
 #[inline]
-fn hash(draft: &Draft, opcode: Opcode, operands: &[Operand]) -> u64 {
-    let mut hasher = FxHasher::with_seed(opcode.index());
-    for operand in operands {
+fn hash(instruction: Instruction, reads: &[u32]) -> u64 {
+    let mut hasher = FxHasher::with_seed(instruction.opcode().index());
+    reads.iter().for_each(|&own| hasher.write_u32(own));
+    for operand in instruction.operands() {
         match *operand {
-            Operand::Use(register) | Operand::Part(register, _) => {
-                hasher.write_usize(draft.name(register))
-            }
             Operand::Immediate(number) => hasher.write_i64(number.value()),
-            Operand::Symbol { symbol, offset, .. } => {
-                std::hash::Hash::hash(&(symbol, offset), &mut hasher)
-            }
+            Operand::Symbol { symbol, offset, .. } => (symbol, offset).hash(&mut hasher),
             Operand::Slot(slot) => hasher.write_usize(!slot.index()),
-            Operand::Physical(register, _) => hasher.write_usize(register.index()),
             _ => {}
         }
     }

@@ -1,6 +1,10 @@
 //! Moves instructions down to the colder blocks that use them, and removes those that nothing uses.
 
-use super::{Context, Draft, Freedom, Rank};
+use super::{Context, Seat};
+use crate::brief::Freedom;
+use crate::flow::Flow;
+use crate::options::Pass;
+use crate::schedule::{Rank, Schedule};
 use crate::support::{NONE, reset};
 use isel_core::machine::Operand;
 
@@ -9,80 +13,85 @@ const SUNK: f32 = 0.95;
 /// Uses that lie further apart in the tree of dominators count as everywhere.
 const MAX_STEPS: usize = 24;
 
-/// `uses` gets, for each register, the last block that dominates all its uses.
-pub(super) fn run(context: Context, draft: &mut Draft, uses: &mut Vec<u32>, may_sink: bool) {
+/// Also counts the reads. `uses` gets, for each register, the last block that dominates them all.
+pub(super) fn run(
+    context: Context,
+    schedule: &mut Schedule,
+    seats: &mut [Seat],
+    uses: &mut Vec<u32>,
+) {
     let Context { function, flow, .. } = context;
+    let Schedule { registers, names, homes, read_counts, .. } = schedule;
     reset(uses, function.register_count(), NONE);
-    for block in function.blocks() {
-        for phi in
-            block.instructions().take_while(|own| draft.seats[own.id().index()].rank == Rank::Phi)
+    reset(read_counts, function.register_count(), 0);
+    for phi in seats.iter().filter(|seat| seat.rank == Rank::Phi).map(|seat| seat.brief) {
+        let pairs = function.instruction_at(phi.id as usize).operands()[1..].chunks(2);
+        for (input, pair) in
+            registers[phi.start as usize + 1..phi.end as usize].iter_mut().zip(pairs)
         {
-            for pair in phi.operands()[1..].chunks(2) {
-                if let [Operand::Use(input), Operand::Block(from)] = *pair {
-                    note(context, draft, uses, draft.name(input), flow.place(from));
-                }
+            // An input may have lost its name after the phi was read.
+            *input = names[*input as usize];
+            if let Operand::Block(from) = pair[1] {
+                read_counts[*input as usize] += 1;
+                note(flow, homes, uses, *input, flow.place(from));
             }
         }
     }
-    for block in (0..flow.blocks.len() as u32).rev() {
-        let mut is_memory_settled = true;
-        for instruction in flow.source(function, block).instructions().rev() {
-            let mut seat = draft.seats[instruction.id().index()];
-            if seat.block == NONE || seat.rank == Rank::Phi {
+    // The last block that was found to write memory.
+    let (mut unsettled, may_sink) = (NONE, context.may(Pass::Sink));
+    for seat in
+        seats.iter_mut().rev().filter(|seat| (seat.block != NONE) & (seat.rank != Rank::Phi))
+    {
+        let (block, brief) = (seat.block, seat.brief);
+        if brief.freedom <= Freedom::Loads {
+            let result = registers[brief.start as usize] as usize;
+            let used = uses[result];
+            let may_load = || {
+                unsettled != block
+                    && matches!(flow.incoming.of(used), &[edge] if flow.edges[edge as usize].from == block)
+            };
+            if used == NONE {
+                seat.block = NONE;
                 continue;
-            }
-            is_memory_settled &= seat.freedom != Freedom::Effect || seat.rank == Rank::Terminator;
-            if let (&[Operand::Def(result), ..], true) =
-                (instruction.operands(), seat.freedom <= Freedom::Loads)
+            } else if used != block
+                && seat.rank == Rank::Own
+                && may_sink
+                && (brief.freedom < Freedom::Loads || may_load())
+                && is_colder(flow, used, block)
             {
-                let used = uses[result.index()];
-                let may_load = || {
-                    is_memory_settled
-                        && matches!(flow.incoming.of(used), &[edge] if flow.edges[edge as usize].from == block)
-                };
-                if used == NONE {
-                    seat.block = NONE;
-                } else if may_sink
-                    && used != seat.block
-                    && seat.rank == Rank::Own
-                    && (seat.freedom < Freedom::Loads || may_load())
-                    && is_colder(context, used, block)
-                {
-                    (seat.block, seat.rank, draft.homes[result.index()]) = (used, Rank::Sunk, used);
-                }
-                draft.seats[instruction.id().index()] = seat;
+                (seat.block, seat.rank, homes[result]) = (used, Rank::Sunk, used);
             }
-            if seat.block != NONE {
-                draft
-                    .reads(instruction)
-                    .for_each(|own| note(context, draft, uses, own, seat.block));
-            }
+        }
+        unsettled = if (brief.freedom == Freedom::Effect) & (seat.rank != Rank::Terminator) {
+            block
+        } else {
+            unsettled
+        };
+        for &own in &registers[brief.start as usize + brief.results as usize..brief.end as usize] {
+            read_counts[own as usize] += 1;
+            note(flow, homes, uses, own, seat.block);
         }
     }
 }
 
 /// It must not lie in a loop of its own, however rarely that is taken to run.
-fn is_colder(Context { flow, .. }: Context, block: u32, home: u32) -> bool {
+fn is_colder(flow: &Flow, block: u32, home: u32) -> bool {
     flow.frequency(block) < SUNK * flow.frequency(home)
         && flow.loops[flow.blocks[block as usize].in_loop as usize].blocks.contains(&home)
 }
 
 #[inline]
-fn note(
-    Context { flow, .. }: Context,
-    draft: &Draft,
-    uses: &mut [u32],
-    register: usize,
-    mut block: u32,
-) {
-    let (home, mut other) =
-        (draft.homes[register], if uses[register] == NONE { block } else { uses[register] });
+fn note(flow: &Flow, homes: &[u32], uses: &mut [u32], register: u32, block: u32) {
+    let (home, known) = (homes[register as usize], &mut uses[register as usize]);
+    let (mut early, mut late) =
+        (block.min(*known), if *known == NONE { block } else { block.max(*known) });
     for _ in 0..MAX_STEPS {
-        if block == other || block.min(other) <= home {
-            uses[register] = block.min(other);
+        if (early == late) | (early <= home) {
+            *known = early;
             return;
         }
-        (block, other) = (block.min(other), flow.dominator(block.max(other)));
+        let above = flow.dominator(late);
+        (early, late) = (early.min(above), early.max(above));
     }
-    uses[register] = home;
+    *known = home;
 }

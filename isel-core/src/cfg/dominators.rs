@@ -17,7 +17,7 @@ struct Vertex {
     size: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Dominators {
     vertices: Vec<Vertex>,
     path: Vec<u32>,
@@ -51,11 +51,20 @@ impl Dominators {
             let parent = cfg.parent[w];
             let mut semi = parent;
             for &predecessor in cfg.predecessor_numbers(w) {
-                let best = self.best_above(predecessor);
-                semi = semi.min(self.vertices[best as usize].semi);
+                // One that is not processed yet is its own best.
+                semi = semi.min(if predecessor as usize <= w {
+                    predecessor
+                } else {
+                    let best = self.best_above(predecessor);
+                    self.vertices[best as usize].semi
+                });
             }
-            self.vertices[w].next_in_bucket =
-                std::mem::replace(&mut self.vertices[semi as usize].bucket, w as u32);
+            if semi == parent {
+                self.vertices[w].dominator = parent;
+            } else {
+                self.vertices[w].next_in_bucket =
+                    std::mem::replace(&mut self.vertices[semi as usize].bucket, w as u32);
+            }
             (self.vertices[w].semi, self.vertices[w].ancestor) = (semi, parent);
             let mut v = std::mem::replace(&mut self.vertices[parent as usize].bucket, NONE);
             while v != NONE {

@@ -2,7 +2,7 @@
 
 use super::{Cfg, NONE, reset};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Loops {
     /// The header of the innermost loop around a block, not counting a loop that it heads.
     pub enclosing: Vec<u32>,
@@ -44,6 +44,7 @@ impl Loops {
         block
     }
 
+    #[inline]
     pub fn leaves(&self, from: u32, to: u32) -> bool {
         let header =
             if self.is_header[from as usize] { from } else { self.enclosing[from as usize] };

@@ -9,7 +9,7 @@ pub use block::Block;
 const NONE: u32 = u32::MAX;
 
 /// Blocks are numbered in depth-first preorder here, and mapped at the boundary.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cfg {
     /// Each block's number, or `NONE` if it is unreachable.
     number: Vec<u32>,
@@ -130,18 +130,21 @@ impl Cfg {
     }
 
     /// The header of the innermost loop around a reachable block, which may be the block itself.
+    #[inline]
     pub fn loop_of(&self, block: Block) -> Option<Block> {
         let is_header = self.loops.is_header[self.number[block.index()] as usize];
         if is_header { Some(block) } else { self.loop_around(block) }
     }
 
     /// The same, not counting a loop that the block heads.
+    #[inline]
     pub fn loop_around(&self, block: Block) -> Option<Block> {
         let header = self.loops.enclosing[self.number[block.index()] as usize];
         self.order.get(header as usize).copied()
     }
 
     /// Whether an edge leaves the innermost loop around its source.
+    #[inline]
     pub fn leaves_loop(&self, from: Block, to: Block) -> bool {
         self.loops.leaves(self.number[from.index()], self.number[to.index()])
     }

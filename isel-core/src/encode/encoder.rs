@@ -94,7 +94,7 @@ impl Encoder {
     pub fn fix(&mut self, fixup: Fixup, part: Part, addend: i64) -> i64 {
         let Some((destination, offset)) = part.address() else { return part.value() };
         let serves = self.fixups[fixup.0 as usize].serves;
-        if part.relocation().is_some_and(|relocation| !serves.contains(&relocation.0)) {
+        if part.relocation().is_some_and(|relocation| !serves.contains(&relocation.0.into())) {
             self.refuse("its fixup does not serve the relocation of its symbol");
         }
         if self.short_forms > 0 && matches!(destination, Destination::Block(_)) {

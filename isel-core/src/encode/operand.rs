@@ -13,11 +13,17 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 enum Kind {
     Number,
     Register(Register),
     Absent,
-    Symbol { symbol: Symbol, offset: i32, relocation: Option<Relocation> },
+    /// A packed symbol. Its offset is the low half of the value, so that a part is two words.
+    Symbol {
+        relocation: Option<Relocation>,
+        code: u8,
+        id: u32,
+    },
     Block(u32),
     Label(u32),
 }
@@ -43,8 +49,9 @@ impl Part {
 
     #[doc(hidden)]
     #[inline]
-    pub const fn of_symbol(symbol: Symbol, offset: i32, relocation: Option<Relocation>) -> Part {
-        Part { value: Part::UNKNOWN, kind: Kind::Symbol { symbol, offset, relocation } }
+    pub fn of_symbol(symbol: Symbol, offset: i32, relocation: Option<Relocation>) -> Part {
+        let (value, (code, id)) = (Part::UNKNOWN | offset as u32 as i64, symbol.pack());
+        Part { value, kind: Kind::Symbol { relocation, code, id } }
     }
 
     #[doc(hidden)]
@@ -88,7 +95,9 @@ impl Part {
     #[inline]
     pub fn address(self) -> Option<(Destination, i64)> {
         Some(match self.kind {
-            Kind::Symbol { symbol, offset, .. } => (Destination::Symbol(symbol), offset as i64),
+            Kind::Symbol { code, id, .. } => {
+                (Destination::Symbol(Symbol::unpack(code, id)), self.value as i32 as i64)
+            }
             Kind::Block(block) => (Destination::Block(block), 0),
             Kind::Label(label) => (Destination::Label(label), 0),
             _ => return None,

@@ -96,8 +96,13 @@ impl GraphBuilder<'_> {
 
     /// Appends a node as it is.
     #[inline]
-    pub(crate) fn push(&mut self, mut node: Node) -> NodeId {
-        let signature = self.target.signature(node.op);
+    pub(crate) fn push(&mut self, node: Node) -> NodeId {
+        self.push_with(node, self.target.signature(node.op))
+    }
+
+    /// The same, for a caller that has its signature at hand.
+    #[inline(always)]
+    pub(crate) fn push_with(&mut self, mut node: Node, signature: &Signature) -> NodeId {
         if self.tracks_divergence && self.is_divergent(&node, signature) {
             node.flags |= Flags::DIVERGENT;
         }

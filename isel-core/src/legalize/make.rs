@@ -77,8 +77,10 @@ impl<A: Above> Legalizer<'_, A> {
             {
                 return pieces;
             }
-            let id = self.graph.push(node);
-            return self.expand_to_one(id).unwrap_or_else(|| self.graph.note_effect(id, signature));
+            let id = self.graph.push_with(node, signature);
+            return self
+                .expand_to_one(id, node.op)
+                .unwrap_or_else(|| self.graph.note_effect(id, signature));
         }
         if node.count > 0
             && let Some(simpler) = self.simplify(&mut node, signature)
@@ -92,8 +94,8 @@ impl<A: Above> Legalizer<'_, A> {
                 id
             }
             Lookup::Vacant(slot) => {
-                let id = self.graph.push(node);
-                self.expand_to_one(id).unwrap_or_else(|| {
+                let id = self.graph.push_with(node, signature);
+                self.expand_to_one(id, node.op).unwrap_or_else(|| {
                     self.graph.dag.sharing.insert(&self.graph.dag.nodes, slot, id);
                     id
                 })
@@ -102,28 +104,34 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     #[inline]
-    fn expand_to_one(&mut self, id: NodeId) -> Option<NodeId> {
-        if !self.rules.expandable[self.graph.dag.node(id).op.index()] {
+    fn expand_to_one(&mut self, id: NodeId, op: Op) -> Option<NodeId> {
+        if !self.rules.expandable[op.index()] {
             return None;
         }
         Some(self.expand(id)?.first().map_or(NodeId(0), |value| value.node))
     }
 
     /// Replaces the last node if an `expand` rule ranks first among those that match it.
+    #[inline]
     fn expand(&mut self, id: NodeId) -> Option<Results> {
-        let tables = self.rules;
         let mut captures = std::mem::take(&mut self.graph.dag.captures);
         captures.clear();
-        let rule = (tables.expand)(
+        let rule = (self.rules.expand)(
             &mut Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures),
             id,
         );
-        let values: SmallVec<[Value; 8]> =
-            captures.iter().map(|&capture| self.graph.value(capture)).collect();
         self.graph.dag.captures = captures;
+        let code =
+            self.rules.rules.get(rule).filter(|code| !matches!(code, RuleCode::Select { .. }))?;
+        self.replace(id, code)
+    }
 
+    #[inline(never)]
+    fn replace(&mut self, id: NodeId, code: &RuleCode) -> Option<Results> {
+        let values: SmallVec<[Value; 8]> =
+            self.graph.dag.captures.iter().map(|&capture| self.graph.value(capture)).collect();
         let root = *self.graph.dag.node(id);
-        let results = match tables.rules.get(rule)? {
+        let results = match code {
             RuleCode::Select { .. } => return None,
             RuleCode::Expand(expand) => self.run_expansion(*expand, root, &values),
             RuleCode::Unsupported(reason) => {

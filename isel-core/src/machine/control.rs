@@ -31,7 +31,7 @@ impl MachineFunction {
         MachineBlock { function: self, data: &self.blocks[position as usize] }
     }
 
-    pub(super) fn cfg(&self, positions: &[Option<u32>]) -> Cfg {
+    pub(super) fn find_cfg(&self, positions: &[Option<u32>]) -> Cfg {
         let mut cfg = Cfg::default();
         cfg.compute(positions.len(), |block, index| {
             Some(self.block_at(positions[block.index()]?).successors().get(index)?.block)
@@ -39,10 +39,20 @@ impl MachineFunction {
         cfg
     }
 
+    #[doc(hidden)]
+    pub fn cfg(&self) -> &Cfg {
+        self.cfg.get_or_init(|| self.find_cfg(&self.block_positions()).into())
+    }
+
+    pub(crate) fn forget_control_flow(&mut self) {
+        self.control_flow.take();
+        self.cfg.take();
+    }
+
     fn control_flow(&self) -> &ControlFlow {
         self.control_flow.get_or_init(|| {
             let positions = self.block_positions();
-            let cfg = self.cfg(&positions);
+            let cfg = self.cfg();
             let (mut starts, mut predecessors) = (vec![0], Vec::new());
             for block in (0..positions.len() as u32).map(Block) {
                 if cfg.is_reachable(block) {

@@ -148,7 +148,7 @@ impl MachineFunction {
             }
         }
         self.classes.extend(edits.classes);
-        self.control_flow.take();
+        self.forget_control_flow();
         Ok(())
     }
 

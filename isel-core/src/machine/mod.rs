@@ -24,12 +24,12 @@ pub use isel_ops::instruction::InstructionKind;
 pub use lanes::LaneMask;
 pub use operand::{Immediate, MemoryAccess, Operand, VirtualRegister};
 
-use crate::cfg::Block;
+use crate::cfg::{Block, Cfg};
 use crate::guard::hook::Argument;
 use crate::target::{Class, Convention, Opcode, Register, Subtarget, Target};
 use isel_ops::{Const, Features, Type};
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// What a matcher gives when nothing matches, and the rule of what the core adds itself.
 #[doc(hidden)]
@@ -93,6 +93,8 @@ pub struct MachineFunction {
     pub(crate) frame: Frame,
     /// Found when it is first asked for.
     control_flow: OnceLock<control::ControlFlow>,
+    /// Selection leaves its own here.
+    pub(crate) cfg: OnceLock<Arc<Cfg>>,
 }
 
 impl MachineFunction {
@@ -108,6 +110,7 @@ impl MachineFunction {
             classes: Vec::new(),
             frame: Frame::default(),
             control_flow: OnceLock::new(),
+            cfg: OnceLock::new(),
         }
     }
 
@@ -120,7 +123,7 @@ impl MachineFunction {
         self.successors.clear();
         self.classes.clear();
         self.frame.clone_from(frame);
-        self.control_flow.take();
+        self.forget_control_flow();
     }
 
     /// Empties the tables of switches that cannot be reached, so that none names a missing block.
@@ -160,6 +163,11 @@ impl MachineFunction {
     #[inline]
     pub fn instruction_at(&self, index: usize) -> Instruction<'_> {
         Instruction { function: self, data: &self.instructions[index] }
+    }
+
+    #[doc(hidden)]
+    pub fn operand_count(&self) -> usize {
+        self.operands.len()
     }
 
     /// The number of its virtual registers.
@@ -308,6 +316,13 @@ impl<'a> MachineBlock<'a> {
             .map(move |data| Instruction { function: self.function, data })
     }
 
+    /// The numbers of those.
+    #[doc(hidden)]
+    #[inline]
+    pub fn instruction_numbers(self) -> Range<u32> {
+        self.data.instructions.clone()
+    }
+
     /// The blocks that can follow it, each once.
     #[inline]
     pub fn successors(self) -> &'a [Successor] {
@@ -315,6 +330,7 @@ impl<'a> MachineBlock<'a> {
     }
 
     /// Whether something holds its address.
+    #[inline]
     pub fn is_address_taken(self) -> bool {
         self.data.address_taken
     }

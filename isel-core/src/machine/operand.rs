@@ -57,8 +57,10 @@ impl Immediate {
 }
 
 /// A result or an operand.
+// A tag of its own is quicker to read than one in a niche. The order of fields keeps it two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Operand {
     /// Defines a virtual register.
     Def(VirtualRegister),
@@ -74,12 +76,12 @@ pub enum Operand {
     Immediate(Immediate),
     /// An address that the linker fills in.
     Symbol {
+        /// The part of the address that is meant.
+        relocation: Option<Relocation>,
         /// What it is the address of.
         symbol: Symbol,
         /// Bytes added to that.
         offset: i32,
-        /// The part of the address that is meant.
-        relocation: Option<Relocation>,
     },
     /// The address of a stack object.
     Slot(StackSlot),
@@ -90,6 +92,8 @@ pub enum Operand {
     /// A call keeps the registers that this convention preserves, and may change all others.
     Preserved(Convention),
 }
+
+const _: () = assert!(size_of::<Operand>() == 16);
 
 impl Operand {
     /// Whether it stands among those that follow an instruction's results and explicit operands.

@@ -16,6 +16,8 @@ use isel_ops::{Const, Flags, Op, Type};
 /// The pattern compiler allows no more.
 pub(crate) const MAX_PARTS: usize = 8;
 
+const NO_ACCESS: u32 = u32::MAX;
+
 pub struct Emitter<'a> {
     pub(crate) dag: &'a Dag,
     pub(crate) subtarget: Subtarget,
@@ -135,12 +137,8 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn finish_instruction(&mut self, opcode: Opcode, start: usize, memory: Option<MemoryAccess>) {
+    fn finish_instruction(&mut self, opcode: Opcode, start: usize, access: u32) {
         let function = &mut *self.function;
-        let access = memory.map_or(u32::MAX, |access| {
-            function.accesses.push(access);
-            function.accesses.len() as u32 - 1
-        });
         let operands = start as u32..function.operands.len() as u32;
         function.instructions.push(InstructionData {
             opcode,
@@ -151,15 +149,15 @@ impl Emitter<'_> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn generic(&mut self, opcode: Opcode, operands: &[Operand]) {
         let start = self.function.operands.len();
         self.function.operands.extend_from_slice(operands);
-        self.finish_instruction(opcode, start, None);
+        self.finish_instruction(opcode, start, NO_ACCESS);
     }
 
     /// A generic instruction with one new result.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn generic_value(
         &mut self,
         opcode: Opcode,
@@ -169,7 +167,7 @@ impl Emitter<'_> {
         let (start, result) = (self.function.operands.len(), self.new_register(class));
         self.function.operands.push(Operand::Def(result));
         self.function.operands.extend_from_slice(operands);
-        self.finish_instruction(opcode, start, None);
+        self.finish_instruction(opcode, start, NO_ACCESS);
         Operand::Use(result)
     }
 
@@ -197,9 +195,9 @@ impl Emitter<'_> {
 
     /// The parts of an operand that has several. Like flags, they are selected anew for each user.
     #[inline]
-    pub fn parts(&mut self, id: NodeId) -> [Operand; MAX_PARTS] {
+    pub fn parts<const N: usize>(&mut self, id: NodeId) -> [Operand; N] {
         self.emit_node(id);
-        self.parts
+        std::array::from_fn(|part| self.parts[part])
     }
 
     /// The result of a rule for such an operand.
@@ -251,7 +249,7 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    pub fn relocated(&self, operand: Operand, relocation: u16) -> Operand {
+    pub fn relocated(&self, operand: Operand, relocation: u8) -> Operand {
         match operand {
             Operand::Symbol { symbol, offset, .. } => {
                 Operand::Symbol { symbol, offset, relocation: Some(Relocation(relocation)) }
@@ -315,34 +313,30 @@ impl Emitter<'_> {
                 classes.push(class);
             }
         }
-        for (position, (&kind, &operand)) in info.operands.iter().zip(operands).enumerate() {
+        // The caller has just written the operands field by field, so to copy one whole would stall.
+        for (position, (&kind, operand)) in info.operands.iter().zip(operands).enumerate() {
             match (kind, operand) {
                 (
                     OperandInfo::Register(class) | OperandInfo::Base(class),
-                    Operand::Use(register),
+                    &Operand::Use(register),
                 ) => {
                     let own = &mut classes[register.index()];
                     let Some(common) = self.subtarget.target.common_subclass(*own, class) else {
-                        // The copy must come first, so the instruction starts again.
                         all.truncate(start);
                         classes.truncate(outputs.0 as usize);
-                        let mut operands = operands.to_vec();
-                        for (kind, operand) in info.operands.iter().zip(&mut operands) {
-                            if let OperandInfo::Fixed(register, _) = *kind {
-                                *operand = self.physical(register.0);
-                            }
-                        }
-                        operands[position] = self.generic_value(Opcode::COPY, class, &[operand]);
+                        let operands = self.with_copy(info, operands, position, class);
                         return self.instruction(index, &operands, access, keeps_flags);
                     };
                     *own = common;
-                    all.push(operand);
+                    all.push(Operand::Use(register));
                 }
                 (OperandInfo::Immediate(field), Operand::Immediate(number)) => {
                     all.push(Operand::Immediate(number.in_field(self.subtarget.target, field)));
                 }
                 (OperandInfo::Flags(_) | OperandInfo::Fixed(..), _) => {}
-                _ => all.push(operand),
+                (_, &Operand::Block(block)) => all.push(Operand::Block(block)),
+                (_, Operand::NoRegister) => all.push(Operand::NoRegister),
+                _ => all.push(*operand),
             }
         }
         if info.has_implicit {
@@ -350,12 +344,29 @@ impl Emitter<'_> {
                 all.push(Operand::Physical(register, role))
             });
         }
-        let memory = if info.accesses_memory { self.memory_access(access, operands) } else { None };
-        // One instruction may load, and then store to the same place.
-        let memory = memory
-            .map(|it| MemoryAccess { reads: it.reads || (info.loads && access.is_some()), ..it });
+        let memory =
+            if info.accesses_memory { self.note_access(info, access, operands) } else { NO_ACCESS };
         self.finish_instruction(Opcode::of_instruction(index), start, memory);
         outputs
+    }
+
+    /// The operands for an instruction that starts again, after a copy of one of them to its class.
+    #[cold]
+    fn with_copy(
+        &mut self,
+        info: &InstructionInfo,
+        operands: &[Operand],
+        position: usize,
+        class: Class,
+    ) -> Vec<Operand> {
+        let mut changed = operands.to_vec();
+        for (kind, operand) in info.operands.iter().zip(&mut changed) {
+            if let OperandInfo::Fixed(register, _) = *kind {
+                *operand = self.physical(register.0);
+            }
+        }
+        changed[position] = self.generic_value(Opcode::COPY, class, &operands[position..=position]);
+        changed
     }
 
     #[inline(never)]
@@ -372,18 +383,33 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn memory_access(&self, access: Option<NodeId>, operands: &[Operand]) -> Option<MemoryAccess> {
+    fn note_access(
+        &mut self,
+        info: &InstructionInfo,
+        access: Option<NodeId>,
+        operands: &[Operand],
+    ) -> u32 {
+        let index = self.function.accesses.len() as u32;
+        if let Some(own) = access.map(|id| self.dag.node(id).memory_access()) {
+            // One instruction may load, and then store to the same place.
+            self.function.accesses.push(MemoryAccess { reads: own.reads || info.loads, ..own });
+        } else if let Some(own) = self.implied_access(operands) {
+            self.function.accesses.push(own);
+        } else {
+            return NO_ACCESS;
+        }
+        index
+    }
+
+    /// That of an instruction which stands for no access in the graph.
+    #[inline(never)]
+    fn implied_access(&self, operands: &[Operand]) -> Option<MemoryAccess> {
         let root = self.dag.node(self.root);
-        match access {
-            Some(id) => Some(self.dag.node(id).memory_access()),
+        match root.op {
             // What a rule loads to make a constant or an address never changes.
-            None if matches!(root.op, Op::CONST | Op::SYMBOL) => {
-                Some(MemoryAccess::invariant(root.ty.bytes()))
-            }
-            None if self.subtarget.target.tables.device.wave_size.is_some() => {
-                self.own_access(root)
-            }
-            None => operands.iter().find_map(|operand| match *operand {
+            Op::CONST | Op::SYMBOL => Some(MemoryAccess::invariant(root.ty.bytes())),
+            _ if self.subtarget.target.tables.device.wave_size.is_some() => self.own_access(root),
+            _ => operands.iter().find_map(|operand| match *operand {
                 Operand::Symbol { symbol: Symbol::Constant(index), .. } => {
                     let constant = self.function.frame.constants[index as usize];
                     Some(MemoryAccess::invariant(constant.ty.bytes()))

@@ -143,6 +143,19 @@ impl<'a> Matcher<'a> {
         &self.nodes[id.index()]
     }
 
+    /// Its place in a matcher's table of roots: three for each operation, by [`Type::ROOTS`].
+    #[inline]
+    pub fn root(&self, id: NodeId) -> usize {
+        let (&Node { op, ty, .. }, [first, second]) = (self.node(id), Type::ROOTS);
+        3 * op.index() + usize::from(ty == first) + 2 * usize::from(ty == second)
+    }
+
+    /// Whether a node's operation is one of a set, or has the same last bits as one.
+    #[inline]
+    pub fn may_be(&self, id: NodeId, operations: u64) -> bool {
+        operations >> (self.op(id).index() % 64) & 1 != 0
+    }
+
     /// A node's operation, and the operands that it has if they are at most three.
     #[inline]
     pub fn open(&self, id: NodeId) -> (Op, NodeId, NodeId, NodeId) {

@@ -79,6 +79,7 @@ impl Selector {
         // The sort is stable, so the parts of a block follow it in the order of their filling.
         function.blocks.sort_by_key(|block| dag.blocks[block.id.index()].origin);
         function.drop_unused_jump_tables(|block| self.cfg.is_reachable(block));
+        function.cfg = self.cfg.clone().into();
         Ok(function)
     }
 }
@@ -168,6 +169,10 @@ impl Scratch {
         successors: &mut Vec<Successor>,
     ) -> std::ops::Range<u32> {
         let (edges, start) = (dag.successors(block), successors.len() as u32);
+        if let [only] = edges {
+            successors.push(Successor { block: only.to, probability: Successor::CERTAIN });
+            return start..start + 1;
+        }
         let rarity = |to: Block| match () {
             _ if dag.blocks[block.index()].weighted => 1,
             _ if self.cold[to.index()] => COLD_ODDS,

@@ -11,6 +11,7 @@ use crate::graph::{Dag, NodeId};
 use crate::machine::{MachineFunction, NO_RULE};
 use crate::rules::{Matcher, Preparer, RuleCode, RuleTables, Usage, tuples};
 use crate::target::Subtarget;
+use std::sync::Arc;
 
 /// How deep the operations in rules' results may nest.
 const MAX_NESTING: u32 = 16;
@@ -18,7 +19,7 @@ const MAX_NESTING: u32 = 16;
 /// Turns a [`Dag`] into a [`MachineFunction`]. Reuse it for the next function.
 #[derive(Default)]
 pub struct Selector {
-    cfg: Cfg,
+    cfg: Arc<Cfg>,
     usage: Vec<Usage>,
     captures: Vec<NodeId>,
     pending: Vec<NodeId>,
@@ -44,7 +45,8 @@ impl Selector {
     pub fn analyze(&mut self, dag: &mut Dag) -> Result<(), Error> {
         let subtarget = finished(dag)?;
         dag.forget_selection();
-        self.cfg.compute(dag.blocks.len(), |block, index| {
+        self.function.iter_mut().for_each(MachineFunction::forget_control_flow);
+        Arc::make_mut(&mut self.cfg).compute(dag.blocks.len(), |block, index| {
             dag.successors(block).get(index).map(|edge| edge.to)
         });
         self.count_uses(dag, subtarget.target)

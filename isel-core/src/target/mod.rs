@@ -26,10 +26,10 @@ use std::sync::OnceLock;
 use tables::Tables;
 
 macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($number:ty);)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $name(#[doc(hidden)] pub u16);
+        pub struct $name(#[doc(hidden)] pub $number);
 
         impl $name {
             /// Its number, counted from zero among those of its target.
@@ -43,17 +43,17 @@ macro_rules! handles {
 
 handles! {
     /// A register class of a target.
-    Class;
+    Class(u16);
     /// A physical register of a target.
-    Register;
+    Register(u16);
     /// The least piece of a register file. Registers overlap if they share one.
-    RegisterUnit;
+    RegisterUnit(u16);
     /// A subregister index of a target: a range of bits.
-    Subreg;
+    Subreg(u16);
     /// A way to refer to part of a symbol's address, such as its page.
-    Relocation;
+    Relocation(u8);
     /// An instruction of a target, or one of the generic ones.
-    Opcode;
+    Opcode(u16);
 }
 
 impl Opcode {

@@ -13,8 +13,10 @@ use crate::select::Worker;
 use crate::{Error, Module, Phase, Stats};
 use attributes::Wishes;
 use isel_codegen::{
-    Compiler, Declaration, Definition, Linkage, ObjectOptions, SymbolId, for_machine_code,
+    Code, Compiler, Declaration, Definition, FunctionOptions, Linkage, ObjectOptions, SymbolId,
+    for_machine_code,
 };
+use isel_core::machine::MachineFunction;
 use isel_core::{Block, ErrorKind};
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
@@ -50,6 +52,10 @@ fn back_half_fault(error: &isel_core::Error, at: Offset) -> Fault {
     Fault::new(at, format!("{error}{advice}"))
 }
 
+type BackHalf<'a> = dyn Fn(&mut Compiler, &MachineFunction, &FunctionOptions) -> Result<Code, isel_core::Error>
+    + Sync
+    + 'a;
+
 /// What a thread keeps from one function to the next.
 #[derive(Default)]
 struct Buffers<'m> {
@@ -64,6 +70,12 @@ impl<'m> Module<'m> {
     ///
     /// The bytes are the same for any number of threads.
     pub fn compile(&self) -> Result<Compiled, Error> {
+        self.compile_with(&Compiler::compile)
+    }
+
+    /// The same, with what stands in for [`Compiler::compile`]. It is for benchmarks.
+    #[doc(hidden)]
+    pub fn compile_with(&self, back_half: &BackHalf) -> Result<Compiled, Error> {
         let (mut stats, locate) = (self.stats.clone(), |fault: Fault| fault.locate(self.text));
         if !self.target().has_encodings() {
             return Err(Error::Options(format!(
@@ -82,7 +94,12 @@ impl<'m> Module<'m> {
                     .iter()
                     .try_for_each(|own| {
                         worker.within(own, |worker| {
-                            self.compile_function(worker, buffers, own, &mut definitions)
+                            self.compile_function(
+                                worker,
+                                (buffers, back_half),
+                                own,
+                                &mut definitions,
+                            )
                         })
                     })
                     .map(|()| definitions)
@@ -165,7 +182,7 @@ impl<'m> Module<'m> {
     fn compile_function(
         &'m self,
         worker: &mut Worker<'m>,
-        buffers: &mut Buffers<'m>,
+        (buffers, back_half): (&mut Buffers<'m>, &BackHalf),
         function: &'m Function,
         out: &mut Vec<(SymbolId, Definition)>,
     ) -> Result<()> {
@@ -191,7 +208,8 @@ impl<'m> Module<'m> {
         worker.adapt = for_machine_code;
         worker.select_then(function, |body, selected, stats| {
             options.returns_twice = body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
-            let code = stats.timed(Phase::Compile, || buffers.compiler.compile(selected, &options));
+            let code = stats
+                .timed(Phase::Compile, || back_half(&mut buffers.compiler, selected, &options));
             let code =
                 code.map_err(|error| back_half_fault(&error, core_fault(&error, function).at()))?;
             if let Some(limit) = frame_limit.filter(|&limit| code.frame_bytes() > limit) {

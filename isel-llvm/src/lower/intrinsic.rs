@@ -6,7 +6,6 @@ use crate::error::{Fault, Result};
 use crate::intrinsic::Intrinsic;
 use crate::limits::MAX_INLINE_LENGTH;
 use crate::read::{Name, Parameter};
-use crate::types::Ty;
 use isel_core::{Access, Cond, Flags, Op, Ordering, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
@@ -216,6 +215,6 @@ impl Lowering<'_, '_> {
 }
 
 fn memory_of(pointer: &Parameter, volatile: bool) -> Memory {
-    let space = if let Ty::Pointer(space) = pointer.ty { space } else { 0 };
+    let space = pointer.ty.space().unwrap_or(0);
     Memory { align: pointer.align.unwrap_or(1), space, ordering: Ordering::Plain, volatile }
 }

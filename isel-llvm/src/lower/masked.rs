@@ -3,7 +3,6 @@
 use super::Lowering;
 use crate::body::{Call, Constant, Memory, Operand, Source, span};
 use crate::error::Result;
-use crate::types::Ty;
 use isel_core::{Ordering, Type, Value};
 
 impl Lowering<'_, '_> {
@@ -60,7 +59,7 @@ impl Lowering<'_, '_> {
 
     fn masked_memory(&self, call: &Call, position: usize, address: &Operand) -> Memory {
         let align = self.body.arguments[call.arguments.start as usize + position].align;
-        let space = if let Ty::Pointer(space) = self.types.lane(address.ty) { space } else { 0 };
+        let space = self.types.lane(address.ty).space().unwrap_or(0);
         Memory { align: align.unwrap_or(1), space, ordering: Ordering::Plain, volatile: false }
     }
 

@@ -89,7 +89,7 @@ pub fn check_copied_arguments(function: Function, convention: Convention) -> Res
         _ => false,
     };
     for instruction in &body.instructions {
-        let converts = instruction.ty == Ty::Pointer(space)
+        let converts = instruction.ty == Ty::pointer(space)
             && matches!(instruction.kind, Kind::Call(call) if body.calls[call as usize].intrinsic.is_some());
         if !converts
             && body.operands_of(instruction).iter().any(|operand| is_copied(operand.source))

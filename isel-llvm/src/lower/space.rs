@@ -42,7 +42,7 @@ impl Lowering<'_, '_> {
     /// A target has the casts for which it declares an intrinsic such as `addrspacecast.p0.p3`.
     #[cold]
     pub(super) fn space_cast(&mut self, pointer: Value, from: Ty, to: Ty) -> Result<Value> {
-        if let (Ty::Pointer(from), Ty::Pointer(to)) = (from, to)
+        if let (Some(from), Some(to)) = (from.space(), to.space())
             && let Some(op) =
                 self.module.target().intrinsic(&format!("addrspacecast.p{to}.p{from}"))
             && let [cast] = self.builder.target_op(op, &[pointer])[..]

@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
         let symbol = &self.contents.symbols[id as usize];
         self.body
             .operands
-            .push(Operand { ty: Ty::Pointer(symbol.space), source: Source::Global(id) });
+            .push(Operand { ty: Ty::pointer(symbol.space), source: Source::Global(id) });
         let prototype = symbol.prototype.as_deref();
         let name = if let Name::Text(name) = &symbol.name { &name[..] } else { &[] };
         Ok((prototype, prototype.and_then(|prototype| Some((prototype.intrinsic?, name)))))

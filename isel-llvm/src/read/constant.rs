@@ -33,8 +33,17 @@ impl Parser<'_> {
     }
 
     pub(super) fn push(&mut self, ty: Ty) -> Result<()> {
-        let source = self.operand(ty)?;
-        self.body.operands.push(Operand { ty, source });
+        let at = self.lexer.at();
+        if self.lexer.peek() == b'%'
+            && self.nesting == 0
+            && let Some(number) = self.lexer.eat_few_digits(1)
+        {
+            let source = Source::Local(self.mention(at, &Name::Number(number), ty)?);
+            self.body.operands.push(Operand { ty, source });
+        } else {
+            let source = self.operand(ty)?;
+            self.body.operands.push(Operand { ty, source });
+        }
         Ok(())
     }
 
@@ -42,10 +51,7 @@ impl Parser<'_> {
     pub(super) fn operand(&mut self, ty: Ty) -> Result<Source> {
         let at = self.lexer.at();
         match (self.lexer.peek(), ty) {
-            (b'%', _) if self.nesting == 0 => match self.lexer.eat_few_digits(1) {
-                Some(number) => self.mention(at, &Name::Number(number), ty).map(Source::Local),
-                None => self.other_local(at, ty),
-            },
+            (b'%', _) if self.nesting == 0 => self.local(at, ty),
             (first @ (b'0'..=b'9' | b'-'), Ty::Scalar(int)) if int.is_int() => {
                 let is_negative = first == b'-';
                 let Some(digits) = self.lexer.eat_digits(is_negative as usize) else {
@@ -63,7 +69,7 @@ impl Parser<'_> {
                 if symbol.prototype.as_ref().is_some_and(|p| p.intrinsic.is_some()) {
                     return Err(Fault::new(at, format!("`@{}` can only be called", symbol.name)));
                 }
-                self.require(at, Ty::Pointer(symbol.space), ty).map(|()| Source::Global(id))
+                self.require(at, Ty::pointer(symbol.space), ty).map(|()| Source::Global(id))
             }
             _ if self.nesting > MAX_NESTING => {
                 Err(Fault::new(at, format!("a constant is nested more than {MAX_NESTING} deep")))
@@ -79,7 +85,7 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn other_local(&mut self, at: Offset, ty: Ty) -> Result<Source> {
+    fn local(&mut self, at: Offset, ty: Ty) -> Result<Source> {
         let name = self.lexer.name()?;
         self.mention(at, &name, ty).map(Source::Local)
     }

@@ -192,6 +192,9 @@ impl<'a> Parser<'a> {
             return self.lexer.skip_metadata();
         }
         let (at, number) = (self.lexer.at(), self.lexer.number(1)?);
+        if number < self.contents.first_missing_metadata && !is_profile {
+            return Ok(());
+        }
         let undefined = || Fault::new(at, format!("the metadata `!{number}` is not defined"));
         let weights = self.contents.metadata.get(&number).ok_or_else(undefined)?;
         if is_profile {

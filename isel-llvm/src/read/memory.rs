@@ -116,14 +116,14 @@ impl Parser<'_> {
         if !has_count {
             self.body.operands.push(word(1));
         }
-        Ok((Kind::Alloca(Allocation::new(self.types.layout(at, ty)?, align)), Ty::Pointer(space)))
+        Ok((Kind::Alloca(Allocation::new(self.types.layout(at, ty)?, align)), Ty::pointer(space)))
     }
 
     /// Reads an address, and starts to describe the access to it.
     #[inline]
     fn push_address(&mut self, volatile: bool) -> Result<Memory> {
         let pointer = self.push_such(Ty::is_pointer, "a pointer")?;
-        let space = if let Ty::Pointer(space) = pointer { space } else { 0 };
+        let space = pointer.space().unwrap_or(0);
         Ok(Memory { align: 1, space, ordering: Ordering::Plain, volatile })
     }
 

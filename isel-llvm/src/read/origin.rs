@@ -38,7 +38,7 @@ pub fn separate_variables(target: &Target, body: &mut Body, parameters: usize) -
 
 fn move_accesses(body: &mut Body, parameters: usize, space: u16, through: u16) -> Result<()> {
     let is_variable = |operand: &Operand| {
-        operand.ty == Ty::Pointer(space) && matches!(operand.source, Source::Global(_))
+        operand.ty == Ty::pointer(space) && matches!(operand.source, Source::Global(_))
     };
     if !body.operands.iter().chain(&body.constant_operands).any(is_variable) {
         return Ok(());
@@ -53,7 +53,7 @@ fn move_accesses(body: &mut Body, parameters: usize, space: u16, through: u16) -
             _ => continue,
         };
         let pointers = body.operands_of(instruction).get(position);
-        let Some(pointer) = pointers.filter(|it| it.ty == Ty::Pointer(space)) else { continue };
+        let Some(pointer) = pointers.filter(|it| it.ty == Ty::pointer(space)) else { continue };
         match origin_of(body, &origins, pointer) {
             Origin::Variable => {}
             Origin::Open | Origin::Passed => continue,
@@ -71,7 +71,7 @@ fn move_accesses(body: &mut Body, parameters: usize, space: u16, through: u16) -
             | Kind::CompareExchange(memory) => memory.space = through,
             Kind::Call(call) => {
                 let first = body.calls[*call as usize].arguments.start as usize;
-                body.arguments[first + 1].ty = Ty::Pointer(through);
+                body.arguments[first + 1].ty = Ty::pointer(through);
             }
             _ => {}
         }

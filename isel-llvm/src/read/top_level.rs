@@ -160,6 +160,8 @@ impl<'a> TopLevel<'a> {
             }
             _ => {}
         }
+        self.contents.first_missing_metadata +=
+            u32::from(name == Name::Number(self.contents.first_missing_metadata));
         if let Name::Number(number) = name
             && self.contents.metadata.insert(number, branch_weights(node)).is_some()
         {
@@ -262,7 +264,7 @@ impl<'a> TopLevel<'a> {
         let has_type = self.lexer.peek_word() == b"ptr";
         let ty = if has_type { self.types.parse(&mut self.lexer)? } else { Ty::Pointer(0) };
         details.constants.push((ty, skip_constant(&mut self.lexer)?));
-        Ok(if let Ty::Pointer(space) = ty { space } else { 0 })
+        Ok(ty.space().unwrap_or(0))
     }
 
     fn function(&mut self, at: Offset, has_body: bool) -> Result<()> {

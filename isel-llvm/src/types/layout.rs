@@ -72,6 +72,7 @@ impl Types<'_> {
                 self.ask(at, ty, |own| own.scalar_align(scalar))?,
             ),
             Ty::Pointer(space) => {
+                let space = space as u16;
                 let (size, align) = self.ask(at, ty, |own| own.pointer(space))?;
                 Layout::scalar(size, align)
             }

@@ -19,7 +19,8 @@ use std::sync::Arc;
 pub enum Ty {
     Void,
     Scalar(Type),
-    Pointer(u16),
+    /// Its address space. As wide as the other fields, so that a type passes in registers.
+    Pointer(u32),
     Label,
     Metadata,
     Compound(u32),
@@ -27,6 +28,17 @@ pub enum Ty {
 
 impl Ty {
     pub const BOOL: Ty = Ty::Scalar(Type::I1);
+
+    #[inline]
+    pub fn pointer(space: u16) -> Ty {
+        Ty::Pointer(space.into())
+    }
+
+    /// The address space of a pointer.
+    #[inline]
+    pub fn space(self) -> Option<u16> {
+        if let Ty::Pointer(space) = self { Some(space as u16) } else { None }
+    }
 
     pub fn is_int(self) -> bool {
         matches!(self, Ty::Scalar(ty) if ty.is_int())

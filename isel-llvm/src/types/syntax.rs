@@ -26,7 +26,7 @@ impl<'a> Types<'a> {
     fn parse_within(&mut self, lexer: &mut Lexer<'a>, depth: u32) -> Result<Ty> {
         let at = lexer.at();
         if lexer.eat_word("ptr") {
-            return Ok(Ty::Pointer(address_space(lexer)?));
+            return Ok(Ty::pointer(address_space(lexer)?));
         }
         if lexer.peek() == b'i'
             && let Some(bits) = lexer.eat_digits(1)

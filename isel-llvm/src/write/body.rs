@@ -106,8 +106,11 @@ impl Speller<'_> {
     pub fn head(self, out: &mut impl Sink, instruction: Instruction, results: &[Operand]) {
         if !results.is_empty() {
             match *results {
+                [Operand::Physical(own, _)] if Some(own) != self.spellings.pinned => {
+                    put!(out, self.spellings.registers[own.index()][Role::Use as usize])
+                }
                 [Operand::Physical(own, _)] => {
-                    put!(out, "$", self.spellings.registers[own.0 as usize])
+                    put!(out, "$", self.function.target().register_name(own))
                 }
                 _ => self.operands(out, results),
             }
@@ -150,19 +153,7 @@ impl Speller<'_> {
                 put!(out, "%", register.index(), ".", target.subreg_name(part));
             }
             Operand::Physical(register, role) => {
-                match role {
-                    _ if Some(register) == spellings.pinned
-                        && !matches!(role, Role::Def | Role::ImplicitDef | Role::Clobber) =>
-                    {
-                        put!(out, if role == Role::Use { "undef $" } else { "implicit undef $" })
-                    }
-                    Role::Def => put!(out, "def $"),
-                    Role::ImplicitUse => put!(out, "implicit $"),
-                    Role::ImplicitDef => put!(out, "implicit-def $"),
-                    Role::Clobber => put!(out, "implicit-def dead $"),
-                    _ => put!(out, "$"),
-                }
-                put!(out, spellings.registers[register.0 as usize]);
+                put!(out, spellings.registers[register.index()][role as usize])
             }
             Operand::Immediate(immediate) => self.immediate(out, immediate),
             Operand::Symbol { symbol, offset, relocation } => {

@@ -8,8 +8,12 @@ use crate::error::Offset;
 use crate::module::{Definition, Omission, StackGuard};
 use crate::read::{FunctionFlags, Lexer, Name};
 use isel_core::__private::{Spelling, Tables};
+use isel_core::machine::Role;
 use isel_core::{Opcode, Register};
 use std::ops::Range;
+
+const ROLES: [Role; 5] =
+    [Role::Use, Role::Def, Role::ImplicitUse, Role::ImplicitDef, Role::Clobber];
 
 /// How MIR refers to what the module and its target declare.
 pub struct Spellings {
@@ -26,7 +30,8 @@ pub struct Spellings {
     /// Inline assembly cannot name some symbol.
     pub(super) has_awkward_names: bool,
     pub(super) classes: Vec<Word>,
-    pub(super) registers: Vec<Word>,
+    /// For each register, as an operand in each of the [`ROLES`].
+    pub(super) registers: Vec<[Word; ROLES.len()]>,
 }
 
 impl Spellings {
@@ -85,6 +90,21 @@ impl Spellings {
                 || form(opcode) != Spelling::Plain
                 || !ending(opcode).is_empty()
         };
+        let in_roles = |register: Register| {
+            ROLES.map(|role| {
+                let is_pinned = Some(register) == tables.llc.runtime.pinned;
+                let flags = match role {
+                    Role::Use if is_pinned => "undef ",
+                    Role::ImplicitUse if is_pinned => "implicit undef ",
+                    Role::Def => "def ",
+                    Role::ImplicitUse => "implicit ",
+                    Role::ImplicitDef => "implicit-def ",
+                    Role::Clobber => "implicit-def dead ",
+                    _ => "",
+                };
+                Word::new([flags, "$", target.register_name(register)].concat())
+            })
+        };
         Spellings {
             forms: opcodes.clone().map(form).collect(),
             endings: opcodes.clone().map(ending).collect(),
@@ -95,7 +115,7 @@ impl Spellings {
             blocks,
             opcodes: opcodes.map(|opcode| Word::new(target.opcode_name(opcode))).collect(),
             classes: tables.classes.iter().map(|class| Word::new(class.name)).collect(),
-            registers: tables.registers.iter().map(Word::new).collect(),
+            registers: target.registers().map(in_roles).collect(),
         }
     }
 }

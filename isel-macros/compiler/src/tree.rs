@@ -11,6 +11,7 @@ const MAX_OVERTAKEN: usize = 48;
 
 pub type Tree = Vec<Step>;
 
+#[derive(Clone)]
 pub enum Step {
     /// The arms' values are disjoint.
     Switch { key: Key, arms: Vec<(Vec<i64>, Tree)> },

@@ -7,7 +7,6 @@ mod meaning;
 mod tests;
 
 use super::{Allocation, Input, Step};
-use crate::isa::Isa;
 use crate::registers::{Cells, MAX_CELLS};
 use crate::support::Result;
 use facts::{Facts, Piece, Pieces, Place, slice};
@@ -20,7 +19,20 @@ use std::collections::BTreeSet;
 
 type Verdict = Result<(), String>;
 
+/// Writes out the function that the schedule stands for, verifies it, and checks its allocation.
 pub fn check(input: Input, allocation: &Allocation) -> Result<()> {
+    let ((function, numbers), mut allocation) =
+        (input.schedule.apply(input.function, input.flow), allocation.clone());
+    function.verify()?;
+    for step in &mut allocation.steps {
+        if let Step::Instruction { id, .. } | Step::Remake { id, .. } = step {
+            *id = numbers[*id as usize];
+        }
+    }
+    follow_all(Input { function: &function, ..input }, &allocation)
+}
+
+fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
     let Input { function, flow, isa, .. } = input;
     let operands =
         function.blocks().flat_map(|block| block.instructions()).flat_map(Instruction::operands);
@@ -210,7 +222,7 @@ impl Checker<'_> {
 
     fn follow(&self, steps: &[Step], facts: &mut Facts) -> Verdict {
         steps.iter().try_for_each(|step| match *step {
-            Step::Instruction { id, registers, is_swapped } => {
+            Step::Instruction { id, registers, is_swapped, .. } => {
                 let instruction = self.input.function.instruction_at(id as usize);
                 let outcome = self.instruction(
                     instruction,
@@ -412,15 +424,17 @@ impl Checker<'_> {
         read: Cells,
     ) -> Verdict {
         let (isa, mut written) = (self.input.isa, 0);
-        let Some(info) = isa.info(instruction.opcode()) else {
+        if isa.info(instruction.opcode()).is_none() {
             return Err("it is no instruction of the target".into());
-        };
+        }
         let keeps_flags = instruction
             .operands()
             .iter()
             .any(|own| matches!(own, Operand::Physical(_, Role::ImplicitDef)));
         let is_untied = isa.traits(instruction.opcode()).is_untied && !keeps_flags;
-        for (writing, register) in Isa::writing(info).zip(registers.iter().flatten().copied()) {
+        for (&writing, register) in
+            isa.facts(instruction.opcode()).writing.iter().zip(registers.iter().flatten().copied())
+        {
             let (cells, name) =
                 (self.cells(register) & !isa.registers.reserved, self.name(register));
             match writing {

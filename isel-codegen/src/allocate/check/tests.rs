@@ -5,6 +5,8 @@ use crate::allocate::{Allocation, Allocator, Input, Step};
 use crate::flow::Flow;
 use crate::frame::Plan;
 use crate::isa::Isa;
+use crate::passes::{Context, Passes};
+use crate::schedule::Schedule;
 use isel_core::machine::Operand;
 use isel_core::{Register, Target};
 use isel_llvm::{Module, Options};
@@ -101,12 +103,10 @@ fn finds(target: &'static Target, ir: &str, complaint: &str, plant: impl Fn(&mut
         let (function, mut flow) = (selected.machine_function(), Flow::default());
         let isa = Isa::of(function.subtarget()).unwrap();
         flow.compute(function);
-        let input = Input {
-            function,
-            flow: &flow,
-            isa,
-            limits: Plan::of(function, isa, &Default::default()).unwrap().limits,
-        };
+        let (options, mut schedule) = (&Default::default(), Schedule::default());
+        Passes::default().run(Context { function, flow: &flow, isa, options }, &mut schedule);
+        let limits = &Plan::of(function, schedule.all(&flow), isa, options).unwrap().limits;
+        let input = Input { function, schedule: &schedule, flow: &flow, isa, limits };
         let mut planter = Planter { input, allocation: Allocation::default() };
         Allocator::default().allocate(input, &mut planter.allocation).unwrap();
         check(input, &planter.allocation).unwrap();

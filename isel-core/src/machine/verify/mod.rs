@@ -53,7 +53,7 @@ impl MachineFunction {
         self.check_classes().map_err(|problem| Error::new(ErrorKind::Malformed, problem))?;
         let mut verifier = Verifier {
             function: self,
-            cfg: self.cfg(&positions),
+            cfg: self.find_cfg(&positions),
             blocks: positions.len(),
             definitions: vec![None; self.classes.len()],
             physical: PhysicalValues::new(self),

@@ -178,7 +178,8 @@ impl<'a> Emitter<'a> {
             body.terms[term].kind.op().and_then(|op| self.machine.parts_of(op))
         {
             let name = self.declare(term, false);
-            self.values += &format!("let {name} = e.parts({});", self.node(term));
+            let count = self.machine.instructions[parts].operands.len();
+            self.values += &format!("let {name} = e.parts::<{count}>({});", self.node(term));
             return self.spread(&name, parts);
         } else if is_value(self.rule, term) {
             return self.variable(term, takes_slot).unwrap_or_else(|| {

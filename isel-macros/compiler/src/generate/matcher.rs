@@ -1,16 +1,19 @@
 //! Turns a decision tree into nested `match` statements, cut into functions of bounded size.
 
 use super::captures::Captures;
-use super::conditions::conditions;
+use super::conditions::{Condition, conditions};
+use super::shortcuts::{
+    by_operation, by_type, common_features, rare_operations, with_constants_apart,
+};
 use super::tail::{self, Nodes};
 use crate::forms::{INLINE_OPERANDS, Key, Path, Property};
 use crate::program::Program;
 use crate::spell::{op_path, type_name};
 use crate::tree::{Step, Tree};
 use isel_ops::describe::Action;
-use isel_ops::{Cond, Op, Ordering, Type};
+use isel_ops::{Cond, Features, Op, Ordering, Type};
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The most tests and rules in one function. Compile time grows faster than a function's size.
 const BUDGET: usize = 160;
@@ -21,7 +24,8 @@ const UNIT: usize = 64;
 /// How often equal tails are written out before they share a function.
 const TAIL_COPIES: usize = 2;
 
-const ROOT_OP: Key = Key { path: 0, property: Property::Op };
+/// Rare steps that weigh more get a function of their own, which keeps that of the others small.
+const RARE_WEIGHT: usize = 12;
 
 enum Tail {
     /// It has been written out this many times.
@@ -76,6 +80,8 @@ pub struct Generator<'a> {
     /// The variable of each path: `n` for the root, `n0` for its first operand, `n0_1` for that
     /// one's second.
     nodes: Vec<String>,
+    /// Those that the code around the present step has tested.
+    features: Features,
     functions: Vec<String>,
     /// By the body of the function that would stand for them.
     tails: HashMap<String, Tail>,
@@ -102,11 +108,30 @@ pub fn generate(
         name,
         checks_folds,
         nodes,
+        features: Features::NONE,
         functions: Vec::new(),
         tails: HashMap::new(),
     };
-    let (body, functions) = (generator.sequence(tree).code, generator.functions.concat());
-    format!("fn {name}(m: &mut Matcher, n: NodeId) -> u32 {{ {body} NO_RULE }} {functions}")
+    let none = generator.define("_: NodeId,", "u32", "NO_RULE");
+    let mut roots =
+        vec![[(); 3].map(|()| none.clone()); Op::GENERIC + program.machine.operations.len()];
+    for (op, tree) in by_operation(tree) {
+        roots[op] = match by_type(&tree) {
+            Some(trees) => {
+                trees.map(|own| if own.is_empty() { none.clone() } else { generator.root(&own) })
+            }
+            None => {
+                let shared = generator.root(&tree);
+                [(); 3].map(|()| shared.clone())
+            }
+        };
+    }
+    let (roots, functions) = (roots.as_flattened(), generator.functions.concat());
+    format!(
+        "fn {name}(m: &mut Matcher, n: NodeId) -> u32 {{ static ROOTS: [MatchFn; {}] = [{}]; ROOTS[m.root(n)](m, n) }} {functions}",
+        roots.len(),
+        roots.join(",")
+    )
 }
 
 /// The expression with which a matcher answers.
@@ -132,8 +157,77 @@ fn method(property: Property) -> &'static str {
 }
 
 impl Generator<'_> {
+    /// The function that the first jump leads to.
+    fn root(&mut self, steps: &Tree) -> String {
+        let body = self.sequence(steps);
+        let (mut body, mut names) = (self.declare_pooled_operands(0, body), ["_"; INLINE_OPERANDS]);
+        for (position, name) in self.bind_operands(0, false, &mut body) {
+            names[position] = name;
+        }
+        let opening = if names == ["_"; INLINE_OPERANDS] {
+            String::new()
+        } else {
+            format!("let (_, {}) = m.open(n);", names.join(","))
+        };
+        self.define("n: NodeId,", "u32", &format!("{opening} {} NO_RULE", body.code))
+    }
+
+    /// Tests the features that all forms of some steps need, once and before anything else.
+    fn with_features(&mut self, steps: &[Step], write: impl FnOnce(&mut Self) -> Piece) -> Piece {
+        let (outer, common) = (self.features, common_features(self.program, steps));
+        if outer.contains(common) {
+            return write(self);
+        }
+        self.features = outer | common;
+        let body = write(self);
+        self.features = outer;
+        let tests: Vec<_> =
+            common.words().map(|(word, bits)| format!("m.has_features({word}, {bits})")).collect();
+        Piece {
+            code: format!("if {} {{ {} }}", tests.join(" && "), body.code),
+            weight: body.weight + 1,
+            ..body
+        }
+    }
+
     fn sequence(&mut self, steps: &Tree) -> Piece {
-        let mut pieces: Vec<Piece> = steps.iter().map(|step| self.step(step)).collect();
+        self.with_features(steps, |this| this.in_turn(&with_constants_apart(steps)))
+    }
+
+    fn in_turn(&mut self, steps: &[Step]) -> Piece {
+        let runs =
+            steps.chunk_by(|a, b| rare_operations(a).is_some() && rare_operations(b).is_some());
+        let pieces = runs
+            .map(|run| if let [only] = run { self.step(only) } else { self.rare_steps(run) })
+            .collect();
+        self.within_budget(pieces)
+    }
+
+    /// Switches on the operations of operands. One test passes them all if none has an arm to take.
+    fn rare_steps(&mut self, steps: &[Step]) -> Piece {
+        let mut masks = BTreeMap::<Path, u64>::new();
+        steps
+            .iter()
+            .filter_map(rare_operations)
+            .for_each(|(path, mask)| *masks.entry(path).or_default() |= mask);
+        let pieces = steps.iter().map(|step| self.step(step)).collect();
+        let mut body = self.within_budget(pieces);
+        if body.weight > RARE_WEIGHT {
+            body = self.outline(body);
+        }
+        let tests: Vec<_> = masks
+            .iter()
+            .map(|(&path, mask)| format!("m.may_be({}, {mask})", self.nodes[path]))
+            .collect();
+        body.free.extend(masks.keys());
+        Piece {
+            code: format!("if {} {{ {} }}", tests.join(" | "), body.code),
+            weight: body.weight + 1,
+            free: body.free,
+        }
+    }
+
+    fn within_budget(&mut self, mut pieces: Vec<Piece>) -> Piece {
         while pieces.len() > 1 && pieces.iter().map(|piece| piece.weight).sum::<usize>() > BUDGET {
             pieces = chunks(pieces, |piece| piece.weight)
                 .into_iter()
@@ -144,9 +238,11 @@ impl Generator<'_> {
     }
 
     fn step(&mut self, step: &Step) -> Piece {
-        self.shared_tail(step).unwrap_or_else(|| match step {
-            Step::Accept(form) => self.accept(*form),
-            Step::Switch { key, arms } => self.switch(*key, arms),
+        self.with_features(std::slice::from_ref(step), |this| {
+            this.shared_tail(step).unwrap_or_else(|| match step {
+                Step::Accept(form) => this.accept(*form),
+                Step::Switch { key, arms } => this.switch(*key, arms),
+            })
         })
     }
 
@@ -244,19 +340,17 @@ impl Generator<'_> {
             }
             bodies.push(body);
         }
-        // The first function only jumps, and so has no registers to save.
-        let budget = if key == ROOT_OP { 0 } else { BUDGET };
         let mut heaviest: Vec<usize> = (0..bodies.len()).collect();
         heaviest.sort_by_key(|&arm| std::cmp::Reverse(bodies[arm].weight));
         let mut total: usize = bodies.iter().map(|body| body.weight).sum();
         for arm in heaviest {
-            if total > budget && bodies[arm].weight > 1 {
+            if total > BUDGET && bodies[arm].weight > 1 {
                 total -= bodies[arm].weight - 1;
                 bodies[arm] = self.outline(std::mem::take(&mut bodies[arm]));
             }
         }
         let arms = arms.iter().map(|arm| &arm.0[..]).zip(bodies).collect();
-        let groups = if key == ROOT_OP { vec![arms] } else { chunks(arms, |arm| arm.1.weight) };
+        let groups = chunks(arms, |arm: &(&[i64], Piece)| arm.1.weight);
         let mut matches: Vec<Piece> =
             groups.into_iter().map(|group| self.match_statement(key, group)).collect();
         if matches.len() > 1 {
@@ -332,7 +426,8 @@ impl Generator<'_> {
         let is_kept = !self.checks_folds && rule.action == Action::Select;
         let terms = if is_kept { &[][..] } else { &self.captures[form.rule].terms };
         let captures = terms.iter().map(|&term| at(form.places[term].unwrap_or(0))).collect();
-        let conditions = conditions(self.program, index, self.checks_folds);
+        let mut conditions = conditions(self.program, index, self.checks_folds);
+        conditions.retain(|own| !matches!(own, Condition::Features(..)));
         (conditions.iter().map(|own| own.spell(self.program, index, at)).collect(), captures)
     }
 

@@ -12,6 +12,7 @@ pub mod names;
 mod native;
 mod platform;
 mod rules;
+mod shortcuts;
 mod tables;
 mod tail;
 mod terms;

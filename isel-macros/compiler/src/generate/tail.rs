@@ -26,7 +26,7 @@ pub fn of<'t>(program: &Program, mut step: &'t Step) -> Option<(Tests<'t>, usize
             &Step::Accept(form) => {
                 let all = program.forms[form].tests.iter();
                 let operations = all.filter(|test| opens_operation(test.key, &test.values)).count();
-                // The test of the root's operation is the jump with which matching starts.
+                // The tests of the root lie on the way of all its forms.
                 let is_below_root = tests.first().is_none_or(|test| test.0.path != 0);
                 return (operations >= SELDOM_REACHED && is_below_root).then_some((tests, form));
             }

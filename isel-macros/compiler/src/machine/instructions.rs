@@ -292,6 +292,9 @@ impl<'s> Machine<'s> {
                 self.fragments.push((source, syntax));
             }
             ItemKind::Relocation { name, spelling, .. } => {
+                if self.relocations.len() > u8::MAX as usize {
+                    return Err(Problem::new(name.span, "a target may have 256 relocations"));
+                }
                 declare(self, name, Callee::Relocation(self.relocations.len()))?;
                 self.relocations.push(Relocation {
                     name: name.clone(),
