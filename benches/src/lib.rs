@@ -3,6 +3,7 @@
 // ISLE's code names it.
 extern crate alloc;
 
+pub mod regalloc;
 mod replay;
 mod subject;
 

@@ -41,7 +41,7 @@ impl Backend {
     }
 
     /// Compiles a cached IR file. The steps through `isel` leave their files at `base`.
-    pub(crate) fn object(
+    pub fn object(
         self,
         machine: &Machine,
         linkage: Linkage,

@@ -18,7 +18,7 @@ use crate::program::{Oracle, Program, stem};
 use crate::tool::{run_within, spell};
 
 const NATIVE_LIMIT: Duration = Duration::from_secs(60);
-const EMULATOR_LIMIT: Duration = Duration::from_secs(60);
+pub(crate) const EMULATOR_LIMIT: Duration = Duration::from_secs(60);
 const DIFFERENCES_SHOWN: usize = 12;
 
 /// Builds and runs a program, which must exit with 0 and print what its oracle prints.
@@ -62,7 +62,7 @@ pub(crate) fn in_folder_named<T>(
     Ok(result)
 }
 
-pub(crate) fn build_and_compare(
+fn build_and_compare(
     machine: &Machine,
     program: &Program,
     backend: Backend,

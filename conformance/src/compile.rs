@@ -14,6 +14,10 @@ use crate::tool::{CLANG, require, run};
 /// Compiles one of a program's sources to LLVM IR, and returns the cached file.
 pub fn llvm_ir(machine: &Machine, program: &Program, source: &Source) -> Result<PathBuf> {
     let mut flags = machine_flags(machine, program.linkage)?;
+    // Clang finds the headers of C++ by itself, and they must come before those of C.
+    flags.retain(|flag| {
+        !source.is_cpp() || !(flag == "-nostdlibinc" || flag.starts_with("-isystem"))
+    });
     flags.push(format!("-{:?}", program.level));
     if program.is_scalar {
         // xxHash has its own vector code.

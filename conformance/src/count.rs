@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::backend::Backend;
 use crate::cache::cached;
 use crate::cargo::own;
-use crate::check::{build_and_compare, in_folder};
+use crate::check::{EMULATOR_LIMIT, in_folder, run_and_compare_on};
 use crate::compile::object;
+use crate::executable::{Compile, link, objects};
 use crate::machine::Machine;
 use crate::program::{Program, Source};
 use crate::tool::{CLANG, Tool, run};
@@ -20,8 +22,6 @@ const LLVM_SIZE: Tool = Tool::new("llvm-size-22", "llvm-22");
 #[derive(Clone, Copy, Debug)]
 pub struct Counts {
     pub isel: u64,
-    /// With no part of llc, where the machine allows that.
-    pub native: Option<u64>,
     pub llc_selector: u64,
     pub llc: u64,
     /// The part of the first that lies in memory functions and compilers' helpers.
@@ -34,10 +34,6 @@ impl Counts {
         Ok(Self {
             isel,
             runtime,
-            native: machine
-                .gnu_linker
-                .map(|_| guest_instructions(machine, program, Backend::Native))
-                .transpose()?,
             llc_selector: guest_instructions(machine, program, Backend::LlcSelector)?,
             llc: guest_instructions(machine, program, Backend::Llc)?,
         })
@@ -60,31 +56,79 @@ pub fn guest_instructions(machine: &Machine, program: &Program, backend: Backend
     Ok(count(machine, program, backend)?.0)
 }
 
-fn code_bytes(executable: &Path) -> Result<u64> {
-    let sections = run(LLVM_SIZE.command()?.arg("-A").arg(executable))?;
-    let sections = String::from_utf8(sections)?;
-    let code =
-        sections.lines().find_map(|line| line.strip_prefix("CODE")?.split_whitespace().next());
-    Ok(code.context("the program has no code section")?.parse()?)
+/// A program that is built to be measured.
+pub struct Specimen<'a> {
+    machine: &'a Machine,
+    program: &'a Program,
+    objects: Vec<PathBuf>,
+    pub executable: PathBuf,
+}
+
+impl<'a> Specimen<'a> {
+    pub fn build(
+        machine: &'a Machine,
+        program: &'a Program,
+        folder: &Path,
+        compile: &Compile,
+    ) -> Result<Specimen<'a>> {
+        let [objects, peers] = objects(machine, program, folder, compile)?;
+        let executable = link(machine, machine.linker, program, [&objects, &peers], folder)?;
+        Ok(Specimen { machine, program, objects, executable })
+    }
+
+    /// The size of the code in its own objects.
+    pub fn code_bytes(&self) -> Result<u64> {
+        section_bytes(&self.objects, ".text")
+    }
+
+    /// Those of the whole process, and the part of them in the runtime. Wrong output is an error.
+    pub fn guest_instructions(&self) -> Result<(u64, u64)> {
+        let (count, mut emulator) =
+            (self.executable.with_file_name("count"), self.machine.emulator()?);
+        // The C library's start-up reads the environment, so that would show in the count.
+        emulator.env_clear();
+        emulator.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        emulator.args([
+            "-U",
+            "PATH",
+            "-plugin",
+            &format!("{},out={}", plugin()?.display(), count.display()),
+        ]);
+        self.run(emulator)?;
+        let count = fs::read_to_string(count).context("qemu wrote no count")?;
+        let (all, runtime) = count.trim().split_once(' ').context("qemu wrote one count")?;
+        Ok((all.parse()?, runtime.parse()?))
+    }
+
+    fn run(&self, mut emulator: Command) -> Result<()> {
+        emulator.arg(&self.executable);
+        let folder = self.executable.parent().context("a program lies in no folder")?;
+        run_and_compare_on(Some(self.machine), self.program, emulator, EMULATOR_LIMIT, folder)
+    }
+}
+
+/// The size of the sections whose names start so.
+fn section_bytes(files: &[PathBuf], start: &str) -> Result<u64> {
+    let sections = String::from_utf8(run(LLVM_SIZE.command()?.arg("-A").args(files))?)?;
+    let sizes = sections
+        .lines()
+        .filter(|line| line.starts_with(start))
+        .filter_map(|line| line.split_whitespace().nth(1));
+    let bytes = sizes.map(str::parse::<u64>).sum::<Result<u64, _>>()?;
+    ensure!(bytes > 0, "the program has no section `{start}`");
+    Ok(bytes)
 }
 
 fn count(machine: &Machine, program: &Program, backend: Backend) -> Result<(u64, u64)> {
     in_folder(machine, program, backend, |folder| {
-        if !machine.is_emulated_by_qemu() {
-            build_and_compare(machine, program, backend, machine.emulator()?, folder)?;
-            return Ok((code_bytes(&folder.join("program"))?, 0));
+        let specimen = Specimen::build(machine, program, folder, &|ir, base| {
+            backend.object(machine, program.linkage, ir, base)
+        })?;
+        if machine.is_emulated_by_qemu() {
+            return specimen.guest_instructions();
         }
-        let count = folder.join("count");
-        let plugin = format!("{},out={}", plugin()?.display(), count.display());
-        let mut emulator = machine.emulator()?;
-        // The C library's start-up reads the environment, so that would show in the count.
-        emulator.env_clear();
-        emulator.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        emulator.args(["-U", "PATH", "-plugin", &plugin]);
-        build_and_compare(machine, program, backend, emulator, folder)?;
-        let count = fs::read_to_string(count).context("qemu wrote no count")?;
-        let (all, runtime) = count.trim().split_once(' ').context("qemu wrote one count")?;
-        Ok((all.parse()?, runtime.parse()?))
+        specimen.run(machine.emulator()?)?;
+        Ok((section_bytes(&[specimen.executable], "CODE")?, 0))
     })
 }
 

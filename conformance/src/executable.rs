@@ -20,45 +20,64 @@ pub(crate) fn build(
     backend: Backend,
     folder: &Path,
 ) -> Result<PathBuf> {
-    let linkage = program.linkage;
+    let [objects, peers] = objects(machine, program, folder, &|ir, base| {
+        backend.object(machine, program.linkage, ir, base)
+    })?;
+    if let (Backend::Native, Some(linker)) = (backend, machine.gnu_linker) {
+        fs::create_dir_all(folder.join(GNU_FOLDER))?;
+        link(machine, linker, program, [&objects, &peers], &folder.join(GNU_FOLDER))?;
+    }
+    link(machine, machine.linker, program, [&objects, &peers], folder)
+}
+
+/// Makes an object from a file of IR, and gives its path. It may leave files at the second path.
+pub type Compile<'a> = dyn Fn(&Path, &Path) -> Result<PathBuf> + 'a;
+
+/// Those that `compile` makes, and those of the peers.
+pub(crate) fn objects(
+    machine: &Machine,
+    program: &Program,
+    folder: &Path,
+    compile: &Compile,
+) -> Result<[Vec<PathBuf>; 2]> {
     let (mut objects, mut peers) = (Vec::new(), Vec::new());
     for source in &program.sources {
         if source.peer {
-            peers.push(peer_object(machine, linkage, source)?);
+            peers.push(peer_object(machine, program.linkage, source)?);
             continue;
         }
         let ir = llvm_ir(machine, program, source)?;
         // An IR file has the name of the C file that calls it.
         let suffix = if source.is_ir() { "-ir" } else { "" };
         let base = folder.join(stem(&source.path) + suffix);
-        objects.push(backend.object(machine, linkage, &ir, &base)?);
+        objects.push(compile(&ir, &base)?);
     }
     if let Some((archive, package)) = machine.helpers {
         require(archive, package)?;
     }
-
-    if let (Backend::Native, Some(linker)) = (backend, machine.gnu_linker) {
-        fs::create_dir_all(folder.join(GNU_FOLDER))?;
-        link(machine, linker, linkage, [&objects, &peers], &folder.join(GNU_FOLDER))?;
-    }
-    link(machine, machine.linker, linkage, [&objects, &peers], folder)
+    Ok([objects, peers])
 }
 
 /// Where a program is that GNU's linker has linked.
 pub(crate) const GNU_FOLDER: &str = "gnu";
 
-fn link(
+pub(crate) fn link(
     machine: &Machine,
     linker: Tool,
-    linkage: Linkage,
+    program: &Program,
     [objects, peers]: [&[PathBuf]; 2],
     folder: &Path,
 ) -> Result<PathBuf> {
+    let linkage = program.linkage;
     let [executable, library] = ["program", "libprogram.so"].map(|name| folder.join(name));
     let mut inputs = [peers, objects].concat();
     if linkage == Linkage::Shared {
         // Only here does the linker refuse a direct reference to a symbol that may be overridden.
-        run(driver(machine, linker, "-shared")?.args(objects).args(["-lm", "-o"]).arg(&library))?;
+        run(driver(machine, linker, "-shared")?
+            .args(objects)
+            .args(program.libraries())
+            .arg("-o")
+            .arg(&library))?;
         inputs = [peers, &[library]].concat();
     }
     let mut link = match linkage {
@@ -71,7 +90,7 @@ fn link(
     if linkage == Linkage::Freestanding {
         link.args(freestanding_arguments(machine)?)
     } else {
-        link.arg("-lm")
+        link.args(program.libraries())
     };
     run(link.arg("-o").arg(&executable)).map(|_| executable)
 }

@@ -28,7 +28,7 @@ pub(crate) fn output(program: &Program, limit: Duration) -> Result<Option<Vec<u8
     let printed = cached("native.stdout", (&objects, limit), |printed| {
         let binary = printed.with_file_name("program");
         let mut link = CLANG.command()?;
-        run(link.args(&objects).args(["-lm", "-o"]).arg(&binary))?;
+        run(link.args(&objects).args(program.libraries()).arg("-o").arg(&binary))?;
         match run_within(limit, &mut Command::new(&binary), printed) {
             Err(error) if error.is::<TimedOut>() => Ok(fs::remove_file(printed)?),
             result => result,

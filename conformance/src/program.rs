@@ -46,7 +46,7 @@ pub struct Program {
     pub selects: Option<Selection>,
 }
 
-/// A file of C or LLVM IR.
+/// A file of C, C++ or LLVM IR.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
@@ -119,6 +119,11 @@ impl Program {
         Self { name, is_scalar: false, ..self.clone() }.at_levels(&[Level::O2, Level::O3])
     }
 
+    /// What a hosted one is linked with.
+    pub(crate) fn libraries(&self) -> &'static [&'static str] {
+        if self.sources.iter().any(Source::is_cpp) { &["-lstdc++", "-lm"] } else { &["-lm"] }
+    }
+
     /// Whether the machine has the library and the features that this program is about.
     pub fn is_for(&self, machine: &Machine) -> bool {
         let has = |feature: &String| machine.feature_flag(feature).is_some();
@@ -168,6 +173,10 @@ impl Source {
     /// Searches a folder for headers that are named in quotes.
     pub fn including(self, folder: &Path) -> Self {
         self.with_flags([format!("-iquote{}", folder.display())])
+    }
+
+    pub(crate) fn is_cpp(&self) -> bool {
+        self.path.extension().is_some_and(|ending| ending == "cpp")
     }
 
     pub(crate) fn is_ir(&self) -> bool {

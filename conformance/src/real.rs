@@ -1,4 +1,4 @@
-//! SQLite, zlib and xxHash, each with a driver from `real/` that makes it work.
+//! Programs that others wrote, each with a driver from `real/` that makes it work.
 
 use std::path::{Path, PathBuf};
 
@@ -24,9 +24,18 @@ const ZLIB_FILES: &[&str] = &[
     "zutil.c",
 ];
 
+const LUA_FILES: &str = "lapi lauxlib lbaselib lcode lcorolib lctype ldebug ldo ldump lfunc lgc llex lmem lobject \
+    lopcodes lparser lstate lstring lstrlib ltable ltablib ltm lundump lvm lzio";
+
 /// Without vectors, as the benchmarks take them.
 pub fn all() -> Result<Vec<Program>> {
     Ok(vec![sqlite()?, zlib()?, xxhash()?])
+}
+
+/// An interpreter, a program that computes with floats, and one in C++, as `-O2` makes them.
+pub fn varied() -> Result<Vec<Program>> {
+    let with_vectors = |program| Program { is_scalar: false, ..program };
+    Ok([lua()?, stb()?, json()?].map(with_vectors).into())
 }
 
 /// The programs by which the code for a machine is judged.
@@ -82,6 +91,34 @@ pub fn xxhash() -> Result<Program> {
     require(folder.join("xxhash.h"), "libxxhash-dev")?;
     let library = Source::outside(own("real/xxhash.c")).including(folder);
     Ok(program("xxhash", vec![library], folder))
+}
+
+fn lua() -> Result<Program> {
+    let folder = fetch("lua-src")?.join("lua-5.4.9");
+    // Else the clock and addresses would change what it executes.
+    let steady = ["-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0"];
+    let source = |name| Source::outside(folder.join(format!("{name}.c"))).with_flags(steady);
+    Ok(program("lua", LUA_FILES.split_whitespace().map(source).collect(), &folder))
+}
+
+fn stb() -> Result<Program> {
+    let folder = Path::new("/usr/include/stb");
+    require(folder.join("stb_perlin.h"), "libstb-dev")?;
+    let mut program =
+        program("stb", vec![Source::outside(own("real/stb.c")).including(folder)], folder);
+    // It prints exact sums, which fused products would change.
+    program.sources.iter_mut().for_each(|own| own.flags.push("-ffp-contract=off".into()));
+    Ok(program)
+}
+
+fn json() -> Result<Program> {
+    require("/usr/include/nlohmann/json.hpp", "nlohmann-json3-dev")?;
+    let source = Source::own(own("real/json.cpp")).with_flags(["-fno-exceptions"]);
+    Ok(Program {
+        linkage: Linkage::Hosted,
+        oracle: Oracle::Portable,
+        ..Program::new("real/json", vec![source])
+    })
 }
 
 fn program(name: &str, mut sources: Vec<Source>, headers: &Path) -> Program {

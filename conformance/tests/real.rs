@@ -1,4 +1,4 @@
-//! SQLite, zlib and xxHash print what their native builds print.
+//! SQLite, zlib, xxHash and others print what their native builds print.
 
 use std::process::ExitCode;
 
@@ -34,5 +34,7 @@ fn main() -> anyhow::Result<ExitCode> {
     for program in programs.iter_mut().filter(|program| program.name.contains("sqlite")) {
         program.is_extra = program.is_scalar || program.level == Level::O3;
     }
+    let varied = real::varied()?.into_iter().flat_map(|own| own.at_levels(&[Level::O0, Level::O2]));
+    programs.extend(varied.map(|own| Program { is_extra: true, ..own }).flat_map(on_both));
     trials::run(programs)
 }

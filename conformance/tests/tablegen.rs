@@ -179,7 +179,7 @@ fn declared(target: &Target, index: usize) -> Option<Instruction> {
         }
     }
     let mut is_explicit = matches!(form, Some(Spelling::RegisterFirst | Spelling::RegisterLast));
-    info.for_each_implicit(true, |register, role| {
+    info.unnamed[1].iter().for_each(|&(register, role)| {
         let list =
             if role == Role::ImplicitUse { &mut declared.reads } else { &mut declared.writes };
         if !std::mem::take(&mut is_explicit) {

@@ -2,6 +2,7 @@
 
 use isel_core::__private::InstructionKind;
 use isel_core::Opcode;
+use isel_core::machine::{Instruction, Operand};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,4 +63,13 @@ pub struct Brief {
     pub marks: Marks,
     pub kind: InstructionKind,
     pub freedom: Freedom,
+}
+
+/// The size that an instruction of the kind `CallFrame` states.
+#[inline]
+pub fn call_frame_bytes(instruction: Instruction) -> u64 {
+    let size = |operand: &Operand| {
+        if let Operand::Immediate(own) = operand { Some(own.value() as u64) } else { None }
+    };
+    instruction.operands().iter().find_map(size).unwrap_or(0)
 }

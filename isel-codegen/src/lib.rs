@@ -80,5 +80,5 @@ pub mod __private {
     pub use crate::allocate::{Allocation, Allocator, Input, Step};
     pub use crate::brief::{Brief, Marks};
     pub use crate::options::Pass;
-    pub use crate::registers::{Cells, each_cell};
+    pub use crate::registers::{Cells, call_bit, each_cell};
 }

@@ -89,7 +89,7 @@ impl OpcodeFacts {
             Marks::REPEATABLE,
             is_plain
                 && !info.has_effect
-                && !info.has_implicit
+                && info.unnamed[0].is_empty()
                 && matches!(info.results, [OperandInfo::Register(_)]),
         );
         let freedom = match info.writing {

@@ -1,15 +1,19 @@
 //! Runs the comparisons, and writes their tables and charts into `docs/performance.md`.
 //! Arguments choose parts by name.
 
+mod allocators;
 mod build_cost;
 mod chart;
+mod code;
 mod cost;
 mod generated_rules;
 mod growth;
 mod guest;
 mod matching;
+mod native;
 mod objects;
 mod page;
+mod passes;
 mod process;
 mod shapes;
 mod turns;
@@ -21,10 +25,13 @@ use std::time::Instant;
 /// Measures, and gives Markdown.
 type Part = fn() -> Result<String>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 9] = [
     ("matching", matching::measure),
     ("process", process::measure),
     ("objects", objects::measure),
+    ("code", code::measure),
+    ("passes", passes::measure),
+    ("allocators", allocators::measure),
     ("growth", growth::measure),
     ("build", build_cost::measure),
     ("guest", guest::measure),

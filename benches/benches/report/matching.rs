@@ -21,18 +21,24 @@ pub fn measure() -> Result<String> {
         let calls = replay.calls();
         let replay_all = |round| {
             let mut times = [Duration::ZERO; 3];
-            order::<3>(round).into_iter().for_each(|index| times[index] = replay.time(subject.matchers()[index]));
+            order::<3>(round)
+                .into_iter()
+                .for_each(|index| times[index] = replay.time(subject.matchers()[index]));
             times
         };
         let alone = Rounds((0..REPLAYS).map(replay_all).collect());
         let [walks, wholes] = select(&subject, &corpus)?;
-        let nanoseconds = |rounds: &Rounds<3>| [0, 1, 2].map(|index| 1e9 * rounds.seconds(index) / calls as f64);
+        let nanoseconds =
+            |rounds: &Rounds<3>| [0, 1, 2].map(|index| 1e9 * rounds.seconds(index) / calls as f64);
         let spelled = |time: f64| format!("{time:.1} ns");
         for (what, rounds) in
             [("matching alone", &alone), ("with the walk", &walks), ("with emission", &wholes)]
         {
             let [own, bytes, isle] = nanoseconds(rounds).map(spelled);
-            table.row(&format!("{name}, {what}"), &[own, bytes, rounds.ratio(1), isle, rounds.ratio(2)]);
+            table.row(
+                &format!("{name}, {what}"),
+                &[own, bytes, rounds.ratio(1), isle, rounds.ratio(2)],
+            );
         }
         bars.extend(MATCHERS.into_iter().zip(nanoseconds(&alone)).map(|(matcher, value)| Bar {
             label: format!("{name}, {matcher}"),

@@ -29,18 +29,32 @@ fn measure_on(machine: &Machine, title: &str) -> Result<String> {
     };
     let contenders = [
         ("isel compile -j 1", isel("compile", 1, &ir, &output)?, OWN_RUNS),
+        ("isel compile -j 2", isel("compile", 2, &ir, &output)?, OWN_RUNS),
         ("isel select -j 1", isel("select", 1, &ir, &output)?, OWN_RUNS),
         ("the rest of llc -O2, from that MIR", llc(machine.resume_flag, &mir)?, 1),
         ("llc -O2", llc("-O2", &ir)?, 1),
-        ("llc -O0", llc("-O0", &ir)?, 1),
+        ("llc -O0", llc("-O0", &ir)?, 2),
     ];
     let commands = contenders.each_ref().map(|(_, command, runs)| (command, *runs));
     let costs = Cost::in_turns(ROUNDS, &commands, &output)?;
 
     let title = format!("from IR to an object, for {title}");
-    let mut table = Table::new(&[&title, "CPU time", "against isel compile", "peak memory"]);
+    let mut table = Table::new(&[
+        &title,
+        "CPU time",
+        "against the first",
+        "elapsed time",
+        "against the first",
+        "peak memory",
+    ]);
     for ((name, ..), cost) in contenders.iter().zip(&costs) {
-        let cells = [seconds(cost.cpu), ratio(cost.cpu / costs[0].cpu), megabytes(cost.memory)];
+        let cells = [
+            seconds(cost.cpu),
+            ratio(cost.cpu / costs[0].cpu),
+            seconds(cost.elapsed),
+            ratio(cost.elapsed / costs[0].elapsed),
+            megabytes(cost.memory),
+        ];
         table.row(name, &cells);
     }
     Ok(table.to_string())

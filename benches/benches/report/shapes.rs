@@ -1,7 +1,7 @@
 //! Modules of any size, each in a shape that could make some algorithm quadratic or worse.
 
 use anyhow::Result;
-use isel_conformance::{AARCH64, real};
+use isel_conformance::{Machine, real};
 use std::fmt::Write;
 use std::fs;
 
@@ -9,7 +9,7 @@ pub struct Shape {
     /// With `{}` for its size.
     pub name: &'static str,
     pub size: usize,
-    pub module: fn(usize) -> Result<String>,
+    pub module: fn(&Machine, usize) -> Result<String>,
 }
 
 pub const SHAPES: [Shape; 8] = [
@@ -18,18 +18,21 @@ pub const SHAPES: [Shape; 8] = [
     Shape { name: "{} blocks", size: 100_000, module: many_blocks },
     Shape { name: "a switch of {} cases", size: 100_000, module: switch },
     Shape { name: "a shared DAG, {} deep", size: 1_000_000, module: shared_dag },
+    Shape { name: "{} values live at once", size: 10_000, module: live_values },
     Shape { name: "{} values live at once", size: 100_000, module: live_values },
-    Shape { name: "a call with {} arguments, on NVPTX", size: 40_000, module: many_arguments },
     Shape { name: "20 masks of {} lanes, to integers and back", size: 4_000, module: wide_masks },
 ];
 
-fn function(body: &str) -> String {
-    let triple = AARCH64.triple;
+pub const FOR_NVPTX: Shape =
+    Shape { name: "a call with {} arguments", size: 40_000, module: many_arguments };
+
+fn function(machine: &Machine, body: &str) -> String {
+    let triple = machine.triple;
     format!("target triple = \"{triple}\"\ndefine i64 @f(ptr %p, i64 %v0) {{\nentry:\n{body}}}\n")
 }
 
-fn copies(times: usize) -> Result<String> {
-    let original = fs::read_to_string(real::sqlite_ir(&AARCH64)?)?;
+fn copies(machine: &Machine, times: usize) -> Result<String> {
+    let original = fs::read_to_string(real::sqlite_ir(machine)?)?;
     let mut module = original.clone();
     for copy in 1..times {
         for definition in original.split("\ndefine ").skip(1) {
@@ -45,7 +48,7 @@ fn copies(times: usize) -> Result<String> {
 }
 
 /// Loads, arithmetic and stores, with many different constants and addresses.
-fn long_block(instructions: usize) -> Result<String> {
+fn long_block(machine: &Machine, instructions: usize) -> Result<String> {
     let (mut body, rounds) = (String::new(), instructions / 5);
     for n in 0..rounds {
         writeln!(body, "  %a{n} = getelementptr i64, ptr %p, i64 {n}")?;
@@ -54,12 +57,12 @@ fn long_block(instructions: usize) -> Result<String> {
         writeln!(body, "  %v{} = add i64 %m{n}, %v{n}", n + 1)?;
         writeln!(body, "  store i64 %v{}, ptr %a{n}", n + 1)?;
     }
-    Ok(function(&format!("{body}  ret i64 %v{rounds}\n")))
+    Ok(function(machine, &format!("{body}  ret i64 %v{rounds}\n")))
 }
 
 /// A chain of loops with a diamond in each. All use the parameters, so dominance is asked about
 /// across the whole depth of the chain.
-fn many_blocks(blocks: usize) -> Result<String> {
+fn many_blocks(machine: &Machine, blocks: usize) -> Result<String> {
     let (mut body, loops) = ("  br label %head0\n".to_owned(), blocks / 4);
     for n in 0..loops {
         let (before, next) =
@@ -83,11 +86,11 @@ tail{n}:
 "
         )?;
     }
-    Ok(function(&format!("{body}head{loops}:\n  ret i64 %v{loops}\n")))
+    Ok(function(machine, &format!("{body}head{loops}:\n  ret i64 %v{loops}\n")))
 }
 
 /// Dense runs of cases with gaps between them. Each case has a block, and all meet in one phi.
-fn switch(cases: usize) -> Result<String> {
+fn switch(machine: &Machine, cases: usize) -> Result<String> {
     let (mut list, mut blocks, mut inputs) = (String::new(), String::new(), String::new());
     for n in 0..cases {
         writeln!(list, "    i64 {}, label %case{n}", n + n / 16 * 1000)?;
@@ -95,29 +98,29 @@ fn switch(cases: usize) -> Result<String> {
         write!(inputs, ", [ %x{n}, %case{n} ]")?;
     }
     let end = format!("end:\n  %x = phi i64 [ 0, %entry ]{inputs}\n  ret i64 %x\n");
-    Ok(function(&format!("  switch i64 %v0, label %end [\n{list}  ]\n{blocks}{end}")))
+    Ok(function(machine, &format!("  switch i64 %v0, label %end [\n{list}  ]\n{blocks}{end}")))
 }
 
 /// Each node uses the two before it, so as a tree it would have exponential size.
-fn shared_dag(depth: usize) -> Result<String> {
+fn shared_dag(machine: &Machine, depth: usize) -> Result<String> {
     let mut body = "  %v1 = load i64, ptr %p\n".to_owned();
     for (n, op) in (2..=depth).zip(["add", "xor", "mul", "sub", "or"].iter().cycle()) {
         writeln!(body, "  %v{n} = {op} i64 %v{}, %v{}", n - 1, n - 2)?;
     }
-    Ok(function(&format!("{body}  ret i64 %v{depth}\n")))
+    Ok(function(machine, &format!("{body}  ret i64 %v{depth}\n")))
 }
 
-fn live_values(count: usize) -> Result<String> {
+fn live_values(machine: &Machine, count: usize) -> Result<String> {
     let (mut loads, mut stores) = (String::new(), String::new());
     for n in 0..count {
         writeln!(loads, "  %l{n} = load volatile i64, ptr %p")?;
         writeln!(stores, "  store volatile i64 %l{n}, ptr %p")?;
     }
-    Ok(function(&format!("{loads}{stores}  ret i64 %v0\n")))
+    Ok(function(machine, &format!("{loads}{stores}  ret i64 %v0\n")))
 }
 
 /// Each lane is one bit of an integer of many words. One mask takes too little time to measure.
-fn wide_masks(lanes: usize) -> Result<String> {
+fn wide_masks(machine: &Machine, lanes: usize) -> Result<String> {
     let (mut body, vector, mask) =
         (String::new(), format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
     for n in 0..20 {
@@ -134,11 +137,11 @@ fn wide_masks(lanes: usize) -> Result<String> {
             n + 2
         )?;
     }
-    Ok(function(&format!("{body}  ret i64 %v0\n")))
+    Ok(function(machine, &format!("{body}  ret i64 %v0\n")))
 }
 
 /// A function that passes all its parameters on. NVPTX declares each one by name.
-fn many_arguments(count: usize) -> Result<String> {
+fn many_arguments(_: &Machine, count: usize) -> Result<String> {
     let list = (0..count).map(|n| format!("i32 %a{n}")).collect::<Vec<_>>().join(", ");
     Ok(format!(
         "target triple = \"nvptx64-nvidia-cuda\"

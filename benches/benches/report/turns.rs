@@ -19,7 +19,8 @@ impl<const N: usize> Rounds<N> {
 
     /// A contender's time over isel's in the same round: the median, and the quartiles.
     pub fn ratio(&self, contender: usize) -> String {
-        let mut ratios: Vec<_> = self.0.iter().map(|round| round[contender].div_duration_f64(round[0])).collect();
+        let mut ratios: Vec<_> =
+            self.0.iter().map(|round| round[contender].div_duration_f64(round[0])).collect();
         ratios.sort_by(f64::total_cmp);
         let [low, middle, high] = [1, 2, 3].map(|quarter| ratios[ratios.len() * quarter / 4]);
         format!("{middle:.2}× ({low:.2} to {high:.2})")

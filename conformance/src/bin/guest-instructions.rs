@@ -16,18 +16,15 @@ fn main() -> Result<()> {
     );
 
     println!(
-        "| machine | program | isel | in the runtime | llc's selector | ratio | llc -O2 | ratio | isel compile | ratio |"
+        "| machine | program | isel | in the runtime | llc's selector | ratio | llc -O2 | ratio |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for machine in MACHINES.iter().filter(|machine| is_wanted(machine.name, &machines)) {
         for program in real::measured(machine)?.iter().filter(|own| is_wanted(&own.name, &programs))
         {
             let counts = Counts::measure(machine, program)?;
-            let native = counts
-                .native
-                .map_or("|".into(), |own| format!("{own} | {:.3}", own as f64 / counts.llc as f64));
             println!(
-                "| {} | {} | {} | {:.1}% | {} | {:.3} | {} | {:.3} | {native} |",
+                "| {} | {} | {} | {:.1}% | {} | {:.3} | {} | {:.3} |",
                 machine.name,
                 program.name,
                 counts.isel,

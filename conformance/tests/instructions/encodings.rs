@@ -278,7 +278,7 @@ fn case(
         parts.swap(results, results + 1);
         bytes.extend(encode(&parts));
     }
-    info.for_each_implicit(false, |register, role| {
+    info.unnamed[0].iter().for_each(|&(register, role)| {
         words.push(format!(
             "implicit{} ${}",
             if role == Role::ImplicitUse {

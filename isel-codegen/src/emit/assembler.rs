@@ -3,7 +3,7 @@
 use crate::code::{Reference, Referent};
 use crate::isa::Isa;
 use crate::support::{NONE, Result, reset, span, unsupported};
-use isel_core::__private::{Formula, FrameStep, Native};
+use isel_core::__private::{FixupInfo, Formula, FrameStep, Native};
 use isel_core::encode::{Destination, Encoder, Part, Patch};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -46,11 +46,20 @@ pub struct Assembler {
     labels: Vec<Position>,
     /// The size of all gaps before each one, and then of all.
     shifts: Vec<u32>,
+    /// For each fixup, a distance below which all fit.
+    reach: Vec<u64>,
 }
 
 impl Assembler {
     pub fn new(isa: &'static Isa, native: &'static Native) -> Assembler {
         let [out, branches] = [(); 2].map(|()| Encoder::new(isa.subtarget, native));
+        let reach = |info: &FixupInfo| {
+            (0..62)
+                .rev()
+                .map(|bit| 1 << bit)
+                .find(|&own| info.place(own as i64).is_some())
+                .unwrap_or(0)
+        };
         Assembler {
             isa,
             native,
@@ -60,6 +69,7 @@ impl Assembler {
             parts: Vec::new(),
             labels: Vec::new(),
             shifts: Vec::new(),
+            reach: native.fixups.iter().map(reach).collect(),
         }
     }
 
@@ -210,7 +220,8 @@ impl Assembler {
             let distance =
                 self.distance(patch, gap.at + self.shifts[index] + patch.offset - gap.bytes.start);
             distance.is_none_or(|distance| {
-                self.native.fixups[patch.fixup.0 as usize].place(distance).is_some()
+                distance.unsigned_abs() < self.reach[patch.fixup.0 as usize]
+                    || self.native.fixups[patch.fixup.0 as usize].place(distance).is_some()
             })
         })
     }

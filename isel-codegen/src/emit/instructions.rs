@@ -2,9 +2,9 @@
 
 use super::Emitter;
 use crate::allocate::{Input, Step};
-use crate::brief::Marks;
+use crate::brief::{Marks, call_frame_bytes};
 use crate::code::Line;
-use crate::frame::{Address, call_frame_bytes};
+use crate::frame::Address;
 use crate::support::{Result, unsupported};
 use isel_core::__private::{Filling, FrameStep, InstructionKind, OperandInfo, Template};
 use isel_core::Register;

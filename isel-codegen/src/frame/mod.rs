@@ -11,7 +11,7 @@ mod plan;
 mod saves;
 pub mod wrap;
 
-pub use plan::{Plan, call_frame_bytes};
+pub use plan::Plan;
 pub use saves::Saves;
 
 use crate::allocate::{Allocation, Input, Step};

@@ -1,7 +1,7 @@
 //! What must be settled about a frame before registers are allocated.
 
 use crate::allocate::Limits;
-use crate::brief::{Brief, Marks};
+use crate::brief::{Brief, Marks, call_frame_bytes};
 use crate::isa::Isa;
 use crate::options::{FramePointer, FunctionOptions};
 use crate::registers::Cells;
@@ -38,14 +38,6 @@ pub struct Plan {
     pub is_scratch_reserved: bool,
     pub conventions: SmallVec<[Convention; 2]>,
     pub limits: Limits,
-}
-
-/// The size that an instruction of the kind `CallFrame` states.
-pub fn call_frame_bytes(instruction: Instruction) -> u64 {
-    let size = |operand: &Operand| {
-        if let Operand::Immediate(own) = operand { Some(own.value() as u64) } else { None }
-    };
-    instruction.operands().iter().find_map(size).unwrap_or(0)
 }
 
 impl Plan {

@@ -3,7 +3,6 @@
 use super::Context;
 use crate::brief::{Brief, Freedom, Marks};
 use crate::schedule::Schedule;
-use isel_core::__private::InstructionKind;
 use isel_core::machine::{Instruction, Operand};
 use isel_core::{Ordering, Symbol};
 
@@ -18,11 +17,8 @@ pub(super) fn brief(
 ) -> Brief {
     let (opcode, facts) = (instruction.opcode(), isa.facts(instruction.opcode()));
     let (mut marks, mut end, mut results) = (facts.marks, start as usize, 0);
-    // Only its size matters, and it is as many as a tenth of all.
-    let operands =
-        if facts.kind == InstructionKind::CallFrame { &[] } else { instruction.operands() };
     let (registers, names) = (&mut schedule.registers[..], &schedule.names[..]);
-    for operand in operands {
+    for operand in instruction.operands() {
         match *operand {
             Operand::Def(register) | Operand::Use(register) | Operand::Part(register, _) => {
                 registers[end] = names[register.index()];

@@ -2,7 +2,7 @@
 
 use super::{Context, Seat, read};
 use crate::allocate::agree;
-use crate::brief::{Brief, Freedom, Marks};
+use crate::brief::{Brief, Freedom, Marks, call_frame_bytes};
 use crate::isa::{Isa, Ruler};
 use crate::options::Pass;
 use crate::schedule::{Rank, Schedule};
@@ -53,6 +53,9 @@ impl Sharing {
         for block in 0..flow.blocks.len() as u32 {
             let source = flow.source(function, block);
             for (id, instruction) in source.instruction_numbers().zip(source.instructions()) {
+                if is_empty_call_frame(instruction) {
+                    continue;
+                }
                 let brief = read::brief(context, schedule, instruction, id, end);
                 let rank = match brief.kind {
                     InstructionKind::Phi => Rank::Phi,
@@ -147,6 +150,11 @@ impl Sharing {
             (seat.block, self.known[place]) = (NONE, last);
         }
     }
+}
+
+#[inline]
+fn is_empty_call_frame(instruction: Instruction) -> bool {
+    instruction.kind() == InstructionKind::CallFrame && call_frame_bytes(instruction) == 0
 }
 
 /// Whether two are the same but for their virtual registers.

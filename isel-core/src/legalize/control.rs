@@ -2,7 +2,7 @@
 
 use super::{Above, Legalizer};
 use crate::cfg::Block;
-use crate::graph::{Edge, Extra, Node, NodeId, Value};
+use crate::graph::{Edge, Node, NodeId, Value};
 use isel_ops::{Cond, Op, Type};
 use smallvec::{SmallVec, smallvec};
 
@@ -37,16 +37,24 @@ impl<A: Above> Legalizer<'_, A> {
         if !self.graph.expect(value, phi.ty, "an input of the phi") {
             return;
         }
+        if self.legality.is_plain(phi.ty) {
+            return self.feed_register(phi.node, value);
+        }
         let is_split = self.graph.dag.node(phi.node).op == Op::PARTS;
         let inputs = self.registers_of(value, if is_split { Op::ANYEXT } else { Op::ZEXT });
         for (phi, input) in self.parts(phi).into_iter().zip(inputs) {
-            if self.graph.dag.node(phi.node).op != Op::PHI {
-                return self.graph.fail("only a phi can be fed");
-            }
-            let mut node = self.graph.draft(Op::PHI_INPUT, Type::VOID, &[input], Extra::default());
-            node.operands[2] = self.graph.dag.node(phi.node).operands[0];
-            self.graph.dag.nodes[phi.node.index()].operands[0] = self.graph.push(node);
+            self.feed_register(phi.node, input);
         }
+    }
+
+    #[inline]
+    fn feed_register(&mut self, phi: NodeId, input: Value) {
+        if self.graph.dag.node(phi).op != Op::PHI {
+            return self.graph.fail("only a phi can be fed");
+        }
+        let operands = [input.node, NodeId(0), self.graph.dag.node(phi).operands[0]];
+        let node = Node { count: 1, operands, ..Node::leaf(Op::PHI_INPUT, Type::VOID, 0) };
+        self.graph.dag.nodes[phi.index()].operands[0] = self.graph.push(node);
     }
 
     pub fn jump(&mut self, to: Block) {

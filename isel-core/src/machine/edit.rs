@@ -171,9 +171,11 @@ impl MachineFunction {
             let is_given = given.iter().any(|operand| is_late(&operand))
                 && self.has_declared_implicit(opcode, given);
             if !is_given {
-                info.for_each_implicit(true, |register, role| {
-                    self.operands.push(Operand::Physical(register, role))
-                });
+                self.operands.extend(
+                    info.unnamed[1]
+                        .iter()
+                        .map(|&(register, role)| Operand::Physical(register, role)),
+                );
             }
         }
         self.operands.extend(given.iter().filter(is_late));
@@ -193,7 +195,7 @@ impl MachineFunction {
             operands.iter().filter(|operand| operand.is_implicit() && operand.physical().is_some());
         let mut agrees = true;
         self.target.instruction_info(opcode).inspect(|info| {
-            info.for_each_implicit(true, |register, role| {
+            info.unnamed[1].iter().for_each(|&(register, role)| {
                 let unread = (role == Role::ImplicitDef).then_some(Role::Clobber);
                 agrees &= matches!(given.next(), Some(&Operand::Physical(named, how)) if named == register && (how == role || Some(how) == unread));
             })

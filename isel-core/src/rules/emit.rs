@@ -339,11 +339,11 @@ impl Emitter<'_> {
                 _ => all.push(*operand),
             }
         }
-        if info.has_implicit {
-            info.for_each_implicit(keeps_flags, |register, role| {
-                all.push(Operand::Physical(register, role))
-            });
-        }
+        all.extend(
+            info.unnamed[usize::from(keeps_flags)]
+                .iter()
+                .map(|&(register, role)| Operand::Physical(register, role)),
+        );
         let memory =
             if info.accesses_memory { self.note_access(info, access, operands) } else { NO_ACCESS };
         self.finish_instruction(Opcode::of_instruction(index), start, memory);

@@ -196,6 +196,8 @@ pub struct InstructionInfo {
     /// An operand of several parts is listed as those.
     pub operands: &'static [OperandInfo],
     pub implicit: &'static [(Register, Role)],
+    /// All its implicit operands, in the order in which a function has them: if nothing reads the flags that it sets, and if something does.
+    pub unnamed: [&'static [(Register, Role)]; 2],
     pub accesses_memory: bool,
     /// It does more than to read memory and give results.
     pub has_effect: bool,
@@ -210,34 +212,8 @@ pub struct InstructionInfo {
     /// It loads, whatever else it does.
     pub loads: bool,
     pub has_fixed_operands: bool,
-    /// [`InstructionInfo::for_each_implicit`] visits something.
-    pub has_implicit: bool,
     /// It only describes the parts of an operand, and stands in no function.
     pub is_compound: bool,
-}
-
-impl InstructionInfo {
-    /// Its implicit operands, in the order in which a function has them. `keeps_flags` says that
-    /// something reads the flags that it sets.
-    #[inline]
-    pub fn for_each_implicit(&self, keeps_flags: bool, mut visit: impl FnMut(Register, Role)) {
-        for (index, &result) in self.results.iter().enumerate() {
-            let (register, is_read) = match result {
-                OperandInfo::Flags(register) => (register, keeps_flags),
-                OperandInfo::Fixed(register, _) => {
-                    (register, matches!(self.writing[index], Writing::Late | Writing::Early))
-                }
-                _ => continue,
-            };
-            visit(register, if is_read { Role::ImplicitDef } else { Role::Clobber });
-        }
-        for register in self.operands.iter().filter_map(|operand| operand.implicit()) {
-            visit(register, Role::ImplicitUse);
-        }
-        for &(register, role) in self.implicit {
-            visit(register, role);
-        }
-    }
 }
 
 pub struct OperationInfo {

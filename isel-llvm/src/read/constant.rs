@@ -32,6 +32,7 @@ impl Parser<'_> {
         if test(ty) { self.push(ty).map(|()| ty) } else { Err(self.types.misfit(at, ty, wanted)) }
     }
 
+    #[inline(never)]
     pub(super) fn push(&mut self, ty: Ty) -> Result<()> {
         let at = self.lexer.at();
         if self.lexer.peek() == b'%'
@@ -40,10 +41,16 @@ impl Parser<'_> {
         {
             let source = Source::Local(self.mention(at, &Name::Number(number), ty)?);
             self.body.operands.push(Operand { ty, source });
-        } else {
-            let source = self.operand(ty)?;
-            self.body.operands.push(Operand { ty, source });
+            return Ok(());
         }
+        self.push_any(ty)
+    }
+
+    /// Apart from the commonest case, so that that has few registers to save.
+    #[inline(never)]
+    fn push_any(&mut self, ty: Ty) -> Result<()> {
+        let source = self.operand(ty)?;
+        self.body.operands.push(Operand { ty, source });
         Ok(())
     }
 

@@ -102,8 +102,13 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self) -> Result<()> {
-        let (at, label) = (self.lexer.at(), self.lexer.label()?);
-        let id = self.define(at, label.as_ref(), Ty::Label)?;
+        let at = self.lexer.at();
+        let id = if let Some(number) = self.lexer.eat_numbered_label() {
+            self.define_number(at, number, Ty::Label)?
+        } else {
+            let label = self.lexer.label()?;
+            self.define(at, label.as_ref(), Ty::Label)?
+        };
         self.body.locals[id as usize].block = self.body.blocks.len() as u32;
         let start = self.body.instructions.len() as u32;
         let mut block = BasicBlock { start, after_phis: start, end: start, address: NONE };
@@ -137,7 +142,9 @@ impl<'a> Parser<'a> {
                     if number.is_none() {
                         name = Some(self.lexer.name()?);
                     }
-                    self.lexer.expect(b'=')?;
+                    if !self.lexer.eat_spelled("= ") {
+                        self.lexer.expect(b'=')?;
+                    }
                 }
                 b'#' if self.lexer.rest().starts_with(b"#dbg_") => {
                     self.lexer.skip_token()?;
@@ -168,8 +175,19 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves past a comma, and says whether more than metadata follows it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_more(&mut self) -> Result<bool> {
+        if self.lexer.peek() == b',' { self.after_comma() } else { Ok(false) }
+    }
+
+    fn after_comma(&mut self) -> Result<bool> {
+        let mut ahead = self.lexer;
+        if ahead.eat_spelled(", !tbaa ")
+            && ahead.peek() == b'!'
+            && ahead.eat_few_digits(1).is_some_and(|own| own < self.contents.first_missing_metadata)
+        {
+            self.lexer = ahead;
+        }
         while self.lexer.eat(b',') {
             if self.lexer.peek() != b'!' {
                 return Ok(true);
@@ -228,12 +246,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define_number(&mut self, at: Offset, number: u32, ty: Ty) -> Result<LocalId> {
         let next = std::mem::replace(&mut self.next_number, number.saturating_add(1));
         if number < next {
-            let message = format!("`%{number}` is out of order: the next number is {next}");
-            return Err(Fault::new(at, message));
+            return Err(out_of_order(at, number, next));
         }
         self.define_once(at, &Name::Number(number), ty)
     }
@@ -246,6 +263,11 @@ impl<'a> Parser<'a> {
         }
         Ok(id)
     }
+}
+
+#[cold]
+fn out_of_order(at: Offset, number: u32, next: u32) -> Fault {
+    Fault::new(at, format!("`%{number}` is out of order: the next number is {next}"))
 }
 
 #[cold]

@@ -281,15 +281,22 @@ impl Parser<'_> {
         self.push(Ty::Label)
     }
 
+    /// The same, after a comma.
+    #[inline]
+    fn push_next_label(&mut self) -> Result<()> {
+        if self.lexer.eat_spelled(", label ") {
+            return self.push(Ty::Label);
+        }
+        self.lexer.expect(b',').and_then(|()| self.push_label())
+    }
+
     fn branch(&mut self) -> Parsed {
         if self.lexer.eat_word("label") {
             return self.push(Ty::Label).map(|()| (Kind::Jump, Ty::Void));
         }
         self.push_expected(Ty::BOOL)?;
-        for _ in 0..2 {
-            self.lexer.expect(b',')?;
-            self.push_label()?;
-        }
+        self.push_next_label()?;
+        self.push_next_label()?;
         self.weights = None;
         if self.has_more()? {
             return Err(self.lexer.unexpected("metadata"));
@@ -299,8 +306,7 @@ impl Parser<'_> {
 
     fn switch(&mut self) -> Parsed {
         let ty = self.push_such(Ty::is_int, "an integer type")?;
-        self.lexer.expect(b',')?;
-        self.push_label()?;
+        self.push_next_label()?;
         self.lexer.expect(b'[')?;
         while !self.lexer.eat(b']') {
             let at = self.lexer.at();
@@ -311,8 +317,7 @@ impl Parser<'_> {
                     if matches!(self.body.constants[id as usize], Constant::WideInt(_)) => {}
                 _ => return Err(Fault::new(at, "a case must be an integer literal")),
             }
-            self.lexer.expect(b',')?;
-            self.push_label()?;
+            self.push_next_label()?;
         }
         Ok((Kind::Switch, Ty::Void))
     }

@@ -39,6 +39,11 @@ pub fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[byte as usize]
 }
 
+#[inline(always)]
+fn starts_token(byte: u8) -> bool {
+    byte > b' ' && byte != b';'
+}
+
 /// Resolves `\\` and `\XX`. Any other backslash stands for itself.
 pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     if !raw.contains(&b'\\') {
@@ -138,7 +143,6 @@ impl<'a> Lexer<'a> {
     /// Moves past `length` bytes, and on to the next token.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let starts_token = |byte: u8| byte > b' ' && byte != b';';
         self.position += length;
         let Some(&[first, second, third, fourth]) = self.window(self.position) else {
             return self.skip_gap();
@@ -227,6 +231,17 @@ impl<'a> Lexer<'a> {
             && !is_word_byte(self.byte(end));
         if found {
             self.advance(word.len());
+        }
+        found
+    }
+
+    /// Moves past several tokens at once, if they are spelled just so and another follows at once.
+    /// It is a short cut for what clang writes, so a caller must also read them one by one.
+    #[inline(always)]
+    pub fn eat_spelled(&mut self, spelling: &str) -> bool {
+        let found = matches!(self.piece(self.position, spelling.len() + 1), Some([own @ .., next]) if own == spelling.as_bytes() && starts_token(*next));
+        if found {
+            self.position += spelling.len();
         }
         found
     }
@@ -370,6 +385,17 @@ impl<'a> Lexer<'a> {
             Cow::Borrowed(word)
         };
         if text.is_empty() { Err(Fault::new(at, "expected a name")) } else { Ok(Name::Text(text)) }
+    }
+
+    /// A short cut for the commonest of labels.
+    #[inline(always)]
+    pub fn eat_numbered_label(&mut self) -> Option<u32> {
+        let window = self.window(self.position)?;
+        let (number, length) =
+            short_number(window).filter(|&(_, length)| window[length] == b':')?;
+        self.position += length + 1;
+        self.skip_gap();
+        Some(number as u32)
     }
 
     /// The label that begins a block, if one comes next.

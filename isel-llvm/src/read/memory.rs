@@ -24,6 +24,9 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn address_flags(&mut self) -> Result<Wrapping> {
         let (lexer, mut wrapping) = (&mut self.lexer, Wrapping::Possible);
+        if lexer.eat_spelled("inbounds nuw ") {
+            wrapping = Wrapping::NotUnsigned;
+        }
         loop {
             if lexer.eat_word("inbounds") || lexer.eat_word("nusw") {
                 wrapping = wrapping.max(Wrapping::NotSigned);
@@ -120,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// Reads an address, and starts to describe the access to it.
-    #[inline]
+    #[inline(always)]
     fn push_address(&mut self, volatile: bool) -> Result<Memory> {
         let pointer = self.push_such(Ty::is_pointer, "a pointer")?;
         let space = pointer.space().unwrap_or(0);
@@ -128,13 +131,15 @@ impl Parser<'_> {
     }
 
     /// Reads what follows the operands of an access to a value of type `ty`.
-    #[inline]
+    #[inline(always)]
     fn finish_access(&mut self, at: Offset, ty: Ty, memory: Memory) -> Result<Memory> {
         let is_atomic = memory.ordering != Ordering::Plain;
         if !ty.is_value() || (is_atomic && matches!(ty, Ty::Compound(_))) {
             return Err(self.types.misfit(at, ty, "a type that this access can have"));
         }
-        let align = if self.has_more()? {
+        let align = if self.lexer.eat_spelled(", align ") {
+            alignment(&mut self.lexer)?
+        } else if self.has_more()? {
             self.lexer.expect_word("align")?;
             alignment(&mut self.lexer)?
         } else {
@@ -169,7 +174,7 @@ impl Parser<'_> {
     }
 
     /// Reads what follows the type or value of a load or store.
-    #[inline]
+    #[inline(always)]
     fn plain_access(&mut self, at: Offset, ty: Ty, atomic: bool, volatile: bool) -> Result<Memory> {
         self.lexer.expect(b',')?;
         let mut memory = self.push_address(volatile)?;

@@ -12,6 +12,23 @@ pub fn address_space(lexer: &mut Lexer) -> Result<u16> {
     if lexer.eat_word("addrspace") { lexer.parenthesized_number() } else { Ok(0) }
 }
 
+/// Reads a plain pointer or an integer of a usual width, which nearly all types are.
+#[inline(never)]
+fn common_type(lexer: &mut Lexer) -> Option<Ty> {
+    let (ty, length) = match lexer.rest().first_chunk()? {
+        [b'p', b't', b'r', b' ', b'%' | b'n' | b'@'] | [b'p', b't', b'r', b',', _] => {
+            (Ty::Pointer(0), 3)
+        }
+        [b'i', b'3', b'2', b' ' | b',', _] => (Ty::Scalar(Type::I32), 3),
+        [b'i', b'6', b'4', b' ' | b',', _] => (Ty::Scalar(Type::I64), 3),
+        [b'i', b'8', b' ' | b',', ..] => (Ty::Scalar(Type::I8), 2),
+        [b'i', b'1', b' ', ..] => (Ty::BOOL, 2),
+        _ => return None,
+    };
+    lexer.advance(length);
+    Some(ty)
+}
+
 pub(super) fn too_deep(at: Offset) -> Fault {
     Fault::new(at, format!("a type holds itself, or is nested more than {MAX_NESTING} deep"))
 }
@@ -19,10 +36,10 @@ pub(super) fn too_deep(at: Offset) -> Fault {
 impl<'a> Types<'a> {
     #[inline]
     pub fn parse(&mut self, lexer: &mut Lexer<'a>) -> Result<Ty> {
-        self.parse_within(lexer, 0)
+        common_type(lexer).map_or_else(|| self.parse_within(lexer, 0), Ok)
     }
 
-    #[inline]
+    #[inline(never)]
     fn parse_within(&mut self, lexer: &mut Lexer<'a>, depth: u32) -> Result<Ty> {
         let at = lexer.at();
         if lexer.eat_word("ptr") {

@@ -35,7 +35,7 @@ const fn declare(
         flags: None,
         loads: false,
         has_fixed_operands: false,
-        has_implicit: true,
+        unnamed: [&[]; 2],
         is_compound: false,
     }
 }

@@ -45,6 +45,35 @@ fn operand(kind: &OperandKind) -> String {
     }
 }
 
+fn spell_roles(registers: &[(usize, Role)]) -> String {
+    commas(
+        registers.iter().map(|(register, role)| format!("(Register({register}), Role::{role:?})")),
+    )
+}
+
+/// The implicit operands of an instruction with so many results, in the order in which a function has them.
+fn unnamed(instruction: &Instruction, results: usize, keeps_flags: bool) -> Vec<(usize, Role)> {
+    let written = instruction.results[..results].iter().zip(&instruction.writing).filter_map(
+        |(kind, writing)| {
+            let (register, is_read) = match *kind {
+                OperandKind::Flags(register) => (register, keeps_flags),
+                OperandKind::Fixed { register, .. } => {
+                    (register, matches!(writing, Writing::Late | Writing::Early))
+                }
+                _ => return None,
+            };
+            Some((register, if is_read { Role::ImplicitDef } else { Role::Clobber }))
+        },
+    );
+    let read = instruction.operands.iter().filter_map(|kind| match *kind {
+        OperandKind::Flags(register) | OperandKind::Fixed { register, .. } => {
+            Some((register, Role::ImplicitUse))
+        }
+        _ => None,
+    });
+    written.chain(read).chain(instruction.implicit.iter().copied()).collect()
+}
+
 /// The operand that is all that an instruction gives or does.
 pub fn moved_operand(machine: &Machine, instruction: &Instruction) -> Option<usize> {
     let (Meaning::Stated(body), [OperandKind::Register { class: to, .. }]) =
@@ -130,19 +159,13 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
     }));
     let has_fixed_operands =
         instruction.operands.iter().any(|kind| matches!(kind, OperandKind::Fixed { .. }));
-    let is_implicit =
-        |kind: &OperandKind| matches!(kind, OperandKind::Fixed { .. } | OperandKind::Flags(_));
-    let has_implicit = !instruction.implicit.is_empty()
-        || instruction.operands.iter().chain(&instruction.results).any(is_implicit);
+    let unnamed = [false, true]
+        .map(|keeps_flags| spell_roles(&unnamed(instruction, count, keeps_flags)))
+        .join("], &[");
     let loads = instruction.effects.iter().any(|effect| matches!(effect, Effect::Load(_)));
     let zeroes = option_text(instruction.zeroes.map(|class| format!("Class({class})")));
     let flags = option_text(instruction.flags.map(|op| format!("Op::from_index({})", op.index())));
-    let implicit = commas(
-        instruction
-            .implicit
-            .iter()
-            .map(|(register, role)| format!("(Register({register}), Role::{role:?})")),
-    );
+    let implicit = spell_roles(&instruction.implicit);
     let accesses_memory = instruction.effects.iter().any(|&effect| effects::size(effect).is_some());
     let has_memory_operand = accesses_memory && !instruction.source.item.has("no_memory_operand");
     let is_float = |ty: &Type| ty.lane().is_float();
@@ -182,7 +205,7 @@ fn nameless(machine: &Machine, instruction: &Instruction, kind: InstructionKind)
             flags: {flags},
             loads: {loads},
             has_fixed_operands: {has_fixed_operands},
-            has_implicit: {has_implicit},
+            unnamed: [&[{unnamed}]],
             is_compound: {is_compound},
         }}"
     )
