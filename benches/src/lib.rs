@@ -3,7 +3,6 @@
 // ISLE's code names it.
 extern crate alloc;
 
-pub mod regalloc;
 mod replay;
 mod subject;
 

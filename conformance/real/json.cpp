@@ -64,7 +64,7 @@ int main() {
     std::vector<uint8_t> packed = json::to_cbor(document);
     print("cbor", packed);
     json sorted = json::from_cbor(packed);
-    std::stable_sort(sorted.begin(), sorted.end());
+    std::sort(sorted.begin(), sorted.end());
     print("sorted", sorted.dump());
 
     std::map<std::string, int> kinds;

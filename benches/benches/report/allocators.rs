@@ -2,9 +2,9 @@
 
 use crate::native::{Native, geometric_mean, name, programs, side_by_side};
 use crate::page::{Table, count, ratio, seconds};
+use crate::regalloc::Translation;
 use crate::turns::{Rounds, order};
 use anyhow::Result;
-use isel_benches::regalloc::Translation;
 use isel_codegen::__private::{Allocation, Allocator, Input, Pass, Step};
 use isel_codegen::{Code, Compiler, FunctionOptions};
 use isel_conformance::{Program, real};
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 const CONTENDERS: [(&str, Option<Algorithm>); 3] =
     [("isel", None), ("Ion", Some(Algorithm::Ion)), ("Fastalloc", Some(Algorithm::Fastalloc))];
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 6;
 
 pub fn measure() -> Result<String> {
     let mut times = Table::new(&[

@@ -15,6 +15,7 @@ mod objects;
 mod page;
 mod passes;
 mod process;
+mod regalloc;
 mod shapes;
 mod turns;
 

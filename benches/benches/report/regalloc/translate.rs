@@ -330,7 +330,7 @@ impl Translator<'_> {
             .zip(facts.info?.writing)
             .any(|own| own.0.implicit().is_some() && is_early(own.1));
         (!has_early_register).then_some(())?;
-        if brief.kind.is_terminator() {
+        if brief.kind == InstructionKind::TailCall {
             own.clobbers = regalloc2::PRegSet::empty();
         }
         let is_tied = !facts.traits.is_untied || brief.marks.contains(Marks::KEEPS_IMPLICIT);
