@@ -48,7 +48,6 @@ pub struct FunctionOptions {
 pub enum Pass {
     Share,
     Hoist,
-    Extensions,
     Sink,
     Pressure,
     Order,

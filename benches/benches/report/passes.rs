@@ -11,10 +11,9 @@ use isel_conformance::real;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-const PASSES: [(Pass, &str); 11] = [
+const PASSES: [(Pass, &str); 10] = [
     (Pass::Share, "sharing and hoisting"),
     (Pass::Hoist, "hoisting alone"),
-    (Pass::Extensions, "redundant extensions"),
     (Pass::Sink, "sinking"),
     (Pass::Pressure, "ordering by pressure"),
     (Pass::Order, "ordering of loop variables"),

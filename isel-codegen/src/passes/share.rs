@@ -2,13 +2,12 @@
 
 use super::{Context, Seat, read};
 use crate::allocate::agree;
-use crate::brief::{Brief, Freedom, Marks, call_frame_bytes};
+use crate::brief::{Freedom, Marks, call_frame_bytes};
 use crate::isa::{Isa, Ruler};
 use crate::options::Pass;
 use crate::schedule::{Rank, Schedule};
 use crate::support::{NONE, reset};
 use isel_core::__private::InstructionKind;
-use isel_core::Class;
 use isel_core::machine::{Instruction, Operand};
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
@@ -26,8 +25,6 @@ pub struct Sharing {
     known: Vec<(u32, u32)>,
     /// For each register, whether it follows from constants alone.
     is_constant: Vec<bool>,
-    /// For each register, the class whose other bits its instruction zeroes.
-    zeroed: Vec<Option<Class>>,
 }
 
 impl Sharing {
@@ -46,10 +43,8 @@ impl Sharing {
             (0, NONE),
         );
         reset(&mut self.is_constant, function.register_count(), false);
-        reset(&mut self.zeroed, function.register_count(), None);
         seats.clear();
-        let (mut end, may_share, may_drop) =
-            (0, context.may(Pass::Share), context.options.runs(Pass::Extensions));
+        let (mut end, may_share) = (0, context.may(Pass::Share));
         for block in 0..flow.blocks.len() as u32 {
             let source = flow.source(function, block);
             for (id, instruction) in source.instruction_numbers().zip(source.instructions()) {
@@ -64,9 +59,7 @@ impl Sharing {
                 };
                 let mut seat = Seat { block, rank, brief };
                 if brief.results > 0 {
-                    if may_drop && self.extends_again(context, schedule, &brief) {
-                        seat.block = NONE;
-                    } else if may_share && brief.freedom <= Freedom::ClobbersFlags {
+                    if may_share && brief.freedom <= Freedom::ClobbersFlags {
                         self.improve(context, schedule, (seats, ruler), instruction, &mut seat);
                     }
                     for at in brief.start..brief.start + brief.results as u32 {
@@ -77,31 +70,6 @@ impl Sharing {
                 end = brief.end;
             }
         }
-    }
-
-    /// Whether it is a move that only zeroes what is zero already. Its source then takes its place.
-    #[inline]
-    fn extends_again(
-        &mut self,
-        Context { isa, .. }: Context,
-        schedule: &mut Schedule,
-        brief: &Brief,
-    ) -> bool {
-        let (zeroes, result) =
-            (isa.info(brief.opcode).and_then(|info| info.zeroes), schedule.result(brief));
-        self.zeroed[result as usize] = zeroes;
-        if (brief.kind != InstructionKind::Move)
-            | zeroes.is_none()
-            | brief.marks.contains(Marks::PART)
-        {
-            return false;
-        }
-        let source = schedule
-            .reads(brief)
-            .first()
-            .copied()
-            .filter(|&own| self.zeroed[own as usize] == zeroes);
-        source.is_some_and(|source| merge(isa, schedule, result, source))
     }
 
     #[inline]
