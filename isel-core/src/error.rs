@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Misuse,
     /// A machine function fails [`verify`](crate::machine::MachineFunction::verify).
     Malformed,
+    /// The operating system has refused something, such as memory for a JIT.
+    System,
 }
 
 impl Error {

@@ -62,6 +62,7 @@ pub use builder::Builder;
 pub use calls::{Assigner, Form, PassedValue, ValueKind};
 pub use cfg::Block;
 pub use error::{Error, ErrorKind};
+pub use graph::variables::Variable;
 pub use graph::{Access, Dag, Value};
 pub use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
 pub use legalize::Case;

@@ -12,9 +12,10 @@ impl Builder<'_> {
         self.calls.legalizer.graph.create_block()
     }
 
-    /// Starts to fill `block`. The block before it must have its terminator.
+    /// Goes on at the end of `block`. The present block may be left without its terminator, and
+    /// completed later.
     pub fn switch_to(&mut self, block: Block) {
-        self.calls.legalizer.graph.switch_to(block)
+        self.calls.legalizer.visit(block)
     }
 
     /// Says that the current block rarely runs.
@@ -41,7 +42,7 @@ impl Builder<'_> {
 
     /// Ends the block with a jump.
     pub fn jump(&mut self, to: Block) {
-        self.calls.legalizer.jump(to)
+        self.exiting().jump(to)
     }
 
     /// Ends the block with a branch on an `i1`. `weights` says how often each way is taken;
@@ -53,17 +54,17 @@ impl Builder<'_> {
         otherwise: Block,
         weights: Option<(u32, u32)>,
     ) {
-        self.calls.legalizer.branch(condition, then, otherwise, weights)
+        self.exiting().branch(condition, then, otherwise, weights)
     }
 
     /// Branches to `then` if the `i1` holds, and otherwise goes on in the current block.
     pub fn branch_if(&mut self, condition: Value, then: Block) {
-        self.calls.legalizer.branch_if(condition, then)
+        self.exiting().branch_if(condition, then)
     }
 
     /// Ends the block with a jump to `address`, which is that of one of `targets`.
     pub fn jump_indirect(&mut self, address: Value, targets: &[Block]) {
-        self.calls.legalizer.jump_indirect(address, targets)
+        self.exiting().jump_indirect(address, targets)
     }
 
     /// Ends a block whose end is never reached.
@@ -84,7 +85,7 @@ impl Builder<'_> {
     /// Ends the block with a jump to the case that equals `value`, an integer of up to 64 bits.
     /// Without a `default`, one of the cases must equal it.
     pub fn switch(&mut self, value: Value, cases: &[Case], default: Option<Block>) {
-        self.calls.legalizer.switch(value, cases, default)
+        self.exiting().switch(value, cases, default)
     }
 
     /// Ends the block with an operation for which [`Target::is_branch`](crate::Target::is_branch)
@@ -96,6 +97,6 @@ impl Builder<'_> {
         taken: Block,
         next: Block,
     ) -> Vec<Value> {
-        self.calls.legalizer.branch_by(op, operands, taken, next)
+        self.exiting().branch_by(op, operands, taken, next)
     }
 }

@@ -24,7 +24,7 @@ impl Builder<'_> {
     }
 
     /// Replaces a value in memory by `update` of it, in a loop around a compare-exchange, and
-    /// gives the old value.
+    /// gives the old value. `update` must not assign a variable.
     pub fn atomic_update(
         &mut self,
         ty: Type,
@@ -33,7 +33,10 @@ impl Builder<'_> {
         update: impl FnOnce(&mut Self, Value) -> Value,
     ) -> Value {
         let update = |legalizer: &mut _, old| update(Builder::around(legalizer), old);
-        self.calls.legalizer.atomic_update(ty, address, access, update)
+        let outer = std::mem::replace(&mut self.exiting().graph.dag.variables.is_in_update, true);
+        let old = self.calls.legalizer.atomic_update(ty, address, access, update);
+        self.calls.legalizer.graph.dag.variables.is_in_update = outer;
+        old
     }
 
     /// Loads the lanes that a vector of `i1` chooses, and takes the others from `others`. `address`

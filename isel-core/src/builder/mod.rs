@@ -8,6 +8,7 @@ mod memory;
 pub mod shared;
 pub(crate) mod trial;
 mod values;
+mod variables;
 
 pub use compiled::{BuildHook, Compiled, ExpandFn};
 pub use expansion::{Expansion, constant_of};
@@ -24,7 +25,8 @@ use ref_cast::{RefCastCustom, ref_cast_custom};
 
 /// Builds one function into a [`Dag`].
 ///
-/// Fill each block once, and a value's block before those that use it; reverse postorder does.
+/// Blocks may be filled in any order. A value may be used wherever its block dominates, and a
+/// [variable](Builder::variable) anywhere.
 /// Any integer, float or vector type will do: those that the target lacks are legalized on the way.
 ///
 /// No method fails on its own. The first mistake or unsupported operation is kept, later calls
@@ -104,6 +106,13 @@ impl<'dag> Builder<'dag> {
         &mut self.calls.legalizer
     }
 
+    /// The legalizer, for a branch.
+    #[inline]
+    fn exiting(&mut self) -> &mut Legalizer<'dag, Entry> {
+        self.calls.legalizer.exit();
+        &mut self.calls.legalizer
+    }
+
     /// Sets the number, such as a line, that errors about the following operations carry.
     #[inline]
     pub fn set_location(&mut self, location: u32) {
@@ -141,9 +150,13 @@ impl<'dag> Builder<'dag> {
     /// Completes the function, or reports the first thing that went wrong.
     pub fn finish(mut self) -> Result<(), Error> {
         self.calls.finish();
-        let Legalizer { graph, legality, rules, halves, keeps_values, .. } = self.calls.legalizer;
+        let Legalizer { mut graph, legality, rules, halves, keeps_values, .. } =
+            self.calls.legalizer;
         let (subtarget, as_read, tracks_divergence) =
             (legality.subtarget, graph.as_read, graph.tracks_divergence);
+        if keeps_values && graph.is_unresolved() {
+            graph.fail("values cannot be kept if variables cross blocks, or a block is left open");
+        }
         let dag = graph.finish()?;
         if !as_read && !keeps_values {
             if let Some(halves) = halves {

@@ -1,5 +1,6 @@
 //! Starting and ending blocks.
 
+use super::variables::Visit;
 use super::{BlockInfo, Edge, GraphBuilder, Node, NodeId, Value};
 use crate::cfg::Block;
 use isel_ops::{Op, Type};
@@ -12,6 +13,7 @@ impl GraphBuilder<'_> {
             edges: 0..0,
             origin: block,
             last_phi: NodeId::NONE,
+            rest: None,
             started: false,
             weighted: false,
             cold: false,
@@ -28,16 +30,49 @@ impl GraphBuilder<'_> {
         part
     }
 
-    pub fn switch_to(&mut self, block: Block) {
-        if self.current.is_some() {
-            self.fail("a block has no terminator");
+    /// Whether a block is of this function; an error if not.
+    #[inline]
+    pub(crate) fn owns(&mut self, block: Block) -> bool {
+        let is_own = block.index() < self.dag.blocks.len();
+        if !is_own {
+            self.fail(format!("block {} is of another function", block.0));
         }
+        is_own
+    }
+
+    /// Whether it is the user's present block, and still open.
+    #[inline]
+    pub(crate) fn is_visiting(&self, block: Block) -> bool {
+        self.current.is_some()
+            && self.dag.variables.visits.last().is_some_and(|own| own.block == block)
+    }
+
+    /// Starts one of the user's blocks, or goes on where it was left.
+    pub(crate) fn visit(&mut self, block: Block) {
+        if !self.owns(block) {
+            return;
+        }
+        let part = self.dag.blocks[block.index()].rest.take().unwrap_or(block);
+        if self.dag.blocks[part.index()].started {
+            self.fail(format!("block {} has its terminator, so nothing can be added", block.0));
+        }
+        self.dag.variables.visits.push(Visit { block, first_part: self.dag.filled.len() as u32 });
+        self.switch_to(part);
+    }
+
+    /// Says that the user's present block goes on in `rest`, at the next visit.
+    pub(crate) fn leave_until(&mut self, rest: Block) {
+        if let Some(visit) = self.dag.variables.visits.last() {
+            self.dag.blocks[visit.block.index()].rest = Some(rest);
+        }
+        self.dag.variables.has_left_a_block = true;
+    }
+
+    /// Starts a block or a part, after the last one has ended.
+    pub fn switch_to(&mut self, block: Block) {
         let start = self.dag.nodes.len() as u32;
         let info = &mut self.dag.blocks[block.index()];
-        info.nodes = start..start;
-        if std::mem::replace(&mut info.started, true) {
-            self.fail(format!("block {} is filled twice", block.0));
-        }
+        (info.nodes, info.started) = (start..start, true);
         self.dag.filled.push(block);
         self.dag.sharing.clear();
         self.current = Some(block);
@@ -52,7 +87,9 @@ impl GraphBuilder<'_> {
     }
 
     pub fn mark_address_taken(&mut self, block: Block) {
-        self.dag.blocks[block.index()].address_taken = true;
+        if self.owns(block) {
+            self.dag.blocks[block.index()].address_taken = true;
+        }
     }
 
     pub(crate) fn label(&mut self, block: Block) -> Value {

@@ -38,7 +38,7 @@ impl<'dag> GraphBuilder<'dag> {
             error: None,
         };
         let entry = graph.create_block();
-        graph.switch_to(entry);
+        graph.visit(entry);
         graph
     }
 
@@ -49,18 +49,25 @@ impl<'dag> GraphBuilder<'dag> {
 
     /// Gives the graph back, unless its blocks are not whole or something else has gone wrong.
     pub fn finish(mut self) -> Result<&'dag mut Dag, Error> {
-        if self.current.is_some() {
-            self.fail("the last block has no terminator");
-        }
-        if let Some(edge) =
-            self.dag.edges.iter().find(|edge| !self.dag.blocks[edge.to.index()].started)
-        {
-            self.fail(format!("block {} is branched to but never filled", edge.to.0));
+        self.require_whole_blocks();
+        if self.is_unresolved() && !self.has_failed() {
+            self.resolve_variables();
         }
         if self.target.tables.device.is_structured && !self.has_failed() {
             self.require_structure();
         }
         self.error.map_or(Ok(self.dag), Err)
+    }
+
+    fn require_whole_blocks(&mut self) {
+        let Dag { blocks, edges, variables, .. } = &*self.dag;
+        let left = variables.visits.iter().find(|own| blocks[own.block.index()].rest.is_some());
+        let is_filled = |block: Block| blocks.get(block.index()).is_some_and(|own| own.started);
+        if let Some(open) = left.or(self.current.and(variables.visits.last())) {
+            self.fail(format!("block {} has no terminator", open.block.0));
+        } else if let Some(edge) = edges.iter().find(|edge| !is_filled(edge.to)) {
+            self.fail(format!("block {} is branched to but never filled", edge.to.0));
+        }
     }
 
     fn require_structure(&mut self) {

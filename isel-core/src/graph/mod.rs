@@ -12,6 +12,7 @@ mod known;
 pub(crate) mod share;
 pub(crate) mod structure;
 mod value;
+pub(crate) mod variables;
 
 pub use access::Access;
 pub(crate) use builder::{GraphBuilder, has_effect};
@@ -165,6 +166,8 @@ pub(crate) struct Facts {
 }
 
 pub(crate) const ANYWHERE: Block = Block(u32::MAX);
+pub(crate) const NOT_DOMINATED: &str =
+    "a value is used where its definition does not dominate the use";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
@@ -180,6 +183,8 @@ pub(crate) struct BlockInfo {
     pub origin: Block,
     /// The head of the list of its phis.
     pub last_phi: NodeId,
+    /// The part in which it goes on, while the user has left it without a terminator.
+    pub rest: Option<Block>,
     pub started: bool,
     /// The weights of its edges were given, not guessed.
     pub weighted: bool,
@@ -219,6 +224,7 @@ pub struct Dag {
     pub(crate) frame: Frame,
     pub(crate) sharing: SharingTable,
     pub(crate) captures: Vec<NodeId>,
+    pub(crate) variables: variables::Variables,
 }
 
 impl Dag {
@@ -239,6 +245,7 @@ impl Dag {
         self.transfers.clear();
         self.transfer_registers.clear();
         self.frame.clear();
+        self.variables.clear();
     }
 
     pub(crate) fn forget_selection(&mut self) {

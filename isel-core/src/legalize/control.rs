@@ -1,6 +1,6 @@
 //! Blocks, phis and branches.
 
-use super::{Above, Legalizer};
+use super::{Above, Legalizer, Words};
 use crate::cfg::Block;
 use crate::graph::{Edge, Node, NodeId, Value};
 use isel_ops::{Cond, Op, Type};
@@ -14,23 +14,42 @@ type Weights = (u32, u32);
 
 impl<A: Above> Legalizer<'_, A> {
     pub fn phi(&mut self, block: Block, ty: Type) -> Value {
+        if !self.graph.owns(block) {
+            return self.graph.fail_with(ty, "");
+        }
+        let registers = self.phi_registers(block, ty, 0);
+        for own in &registers {
+            let last = &mut self.graph.dag.blocks[block.index()].last_phi;
+            self.graph.dag.nodes[own.node.index()].operands[2] = std::mem::replace(last, own.node);
+        }
+        self.join(ty, &registers)
+    }
+
+    /// A phi for each register of a type. They are not yet in their block's list.
+    #[inline]
+    pub(super) fn phi_registers(&mut self, block: Block, ty: Type, payload: u64) -> Words {
         let (register, count) = self.register_shape(ty);
         let open = self.graph.current.replace(block);
-        let mut registers: SmallVec<[Value; 4]> = SmallVec::new();
+        let mut registers = Words::new();
         for _ in 0..count {
-            let operands =
-                [NodeId::NONE, NodeId::NONE, self.graph.dag.blocks[block.index()].last_phi];
-            let node = self.graph.push(Node { operands, ..Node::leaf(Op::PHI, register, 0) });
-            self.graph.dag.blocks[block.index()].last_phi = node;
+            let phi =
+                Node { operands: [NodeId::NONE; 3], ..Node::leaf(Op::PHI, register, payload) };
+            let node = self.graph.push(phi);
             // Narrow inputs are mostly loads, compares and constants, so this rarely costs.
             if register.is_int() && !ty.is_vector() {
                 self.graph.assume_extended(node, ty.bits(), Op::ZEXT);
             }
             registers.push(Value { node, ty: register });
         }
-        let phi = self.assemble(ty, &mut registers.into_iter());
         self.graph.current = open;
-        phi
+        registers
+    }
+
+    /// The registers of a value, as phis take them.
+    #[inline]
+    pub(super) fn phi_inputs(&mut self, value: Value) -> Words {
+        let is_split = self.register_shape(value.ty).1 > 1;
+        self.registers_of(value, if is_split { Op::ANYEXT } else { Op::ZEXT })
     }
 
     pub fn feed(&mut self, phi: Value, value: Value) {
@@ -40,8 +59,7 @@ impl<A: Above> Legalizer<'_, A> {
         if self.legality.is_plain(phi.ty) {
             return self.feed_register(phi.node, value);
         }
-        let is_split = self.graph.dag.node(phi.node).op == Op::PARTS;
-        let inputs = self.registers_of(value, if is_split { Op::ANYEXT } else { Op::ZEXT });
+        let inputs = self.phi_inputs(value);
         for (phi, input) in self.parts(phi).into_iter().zip(inputs) {
             self.feed_register(phi.node, input);
         }
@@ -49,7 +67,7 @@ impl<A: Above> Legalizer<'_, A> {
 
     #[inline]
     fn feed_register(&mut self, phi: NodeId, input: Value) {
-        if self.graph.dag.node(phi).op != Op::PHI {
+        if self.graph.dag.node(phi).op != Op::PHI || self.graph.dag.node(phi).is_placeholder() {
             return self.graph.fail("only a phi can be fed");
         }
         let operands = [input.node, NodeId(0), self.graph.dag.node(phi).operands[0]];

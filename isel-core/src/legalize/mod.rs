@@ -15,6 +15,7 @@ mod memory;
 mod scalar;
 mod simplify;
 mod switch;
+mod variables;
 mod vector;
 mod wave;
 

@@ -3,7 +3,7 @@
 use super::Selector;
 use crate::cfg::reset;
 use crate::error::{Error, ErrorKind};
-use crate::graph::{ANYWHERE, Dag, NodeId, has_effect};
+use crate::graph::{ANYWHERE, Dag, NOT_DOMINATED, NodeId, has_effect};
 use crate::rules::Usage;
 use crate::target::Target;
 use isel_ops::Op;
@@ -49,11 +49,7 @@ impl Selector {
                 && facts.block != ANYWHERE
                 && !self.cfg.dominates(home, facts.block)
             {
-                return Err(Error::at(
-                    ErrorKind::Misuse,
-                    facts.location,
-                    "a value is used where its definition does not dominate the use",
-                ));
+                return Err(Error::at(ErrorKind::Misuse, facts.location, NOT_DOMINATED));
             }
             let usage = &mut self.usage[operand.index()];
             usage.uses += 1;

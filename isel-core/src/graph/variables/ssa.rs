@@ -1,0 +1,160 @@
+//! Finds what each placeholder stands for, and makes the phis that this needs and no others.
+//!
+//! The work for a slot follows its assignments and reads, and not the blocks that it lives through.
+
+use super::frontiers::Frontiers;
+use super::{Mention, Variables};
+use crate::cfg::{Block, Cfg, reset};
+use crate::error::{Error, ErrorKind};
+use crate::graph::{Dag, Facts, Node, NodeId};
+
+/// An input that a phi needs at an exit.
+#[derive(Clone, Copy)]
+pub(super) struct Input {
+    pub exit: u32,
+    pub phi: NodeId,
+    pub value: NodeId,
+}
+
+#[derive(Clone, Copy)]
+enum Definition {
+    Write(NodeId),
+    Join(Block),
+}
+
+/// The positions that a definition dominates. A block's start has twice its number in the
+/// dominator tree, and its end the next.
+#[derive(Clone, Copy)]
+struct Scope {
+    start: u32,
+    end: u32,
+    definition: Definition,
+}
+
+#[derive(Default)]
+pub(super) struct Ssa {
+    frontiers: Frontiers,
+    /// For each block: the last slot whose values meet there, and its phi once it has one.
+    joins: Vec<(u32, NodeId)>,
+    pending: Vec<Block>,
+    scopes: Vec<Scope>,
+    open: Vec<Scope>,
+    /// From each of these positions on, this definition holds.
+    bounds: Vec<(u32, Option<Definition>)>,
+    /// For each exit, the last phi that got an input there.
+    fed: Vec<NodeId>,
+    inputs: Vec<Input>,
+}
+
+impl Ssa {
+    pub fn resolve(
+        &mut self,
+        dag: &mut Dag,
+        cfg: &Cfg,
+        variables: &mut Variables,
+    ) -> Result<&mut [Input], Error> {
+        self.frontiers.compute(cfg, dag.blocks.len());
+        reset(&mut self.joins, dag.blocks.len(), (u32::MAX, NodeId::NONE));
+        reset(&mut self.fed, variables.exits.len(), NodeId::NONE);
+        self.pending.clear();
+        self.inputs.clear();
+        for mentions in [&mut variables.reads, &mut variables.writes] {
+            mentions.retain(|own| cfg.is_reachable(own.block));
+            mentions.sort_by_key(|own| own.slot);
+        }
+        let mut writes = &variables.writes[..];
+        for reads in variables.reads.chunk_by(|a, b| a.slot == b.slot) {
+            let slot = reads[0].slot;
+            writes = &writes[writes.iter().take_while(|own| own.slot < slot).count()..];
+            let count = writes.iter().take_while(|own| own.slot == slot).count();
+            self.find_scopes(cfg, &writes[..count]);
+            self.find_bounds();
+            for read in reads {
+                if self.resolve_read(dag, cfg, variables, read).is_none() {
+                    let number = variables.states.partition_point(|own| own.first_slot <= slot) - 1;
+                    let message = format!("variable {number} may be read before it is assigned");
+                    let location = dag.facts[read.node.index()].location;
+                    return Err(Error::at(ErrorKind::Misuse, location, message));
+                }
+            }
+        }
+        Ok(&mut self.inputs)
+    }
+
+    fn find_scopes(&mut self, cfg: &Cfg, writes: &[Mention]) {
+        let scope = |block: Block, within: u32, definition: Definition| {
+            let dominated = cfg.dominated(block);
+            Scope { start: 2 * dominated.start + within, end: 2 * dominated.end, definition }
+        };
+        self.scopes.clear();
+        for write in writes {
+            self.scopes.push(scope(write.block, 1, Definition::Write(write.node)));
+            self.pending.push(write.block);
+            while let Some(block) = self.pending.pop() {
+                for join in self.frontiers.of(block) {
+                    if self.joins[join.index()].0 != write.slot {
+                        self.joins[join.index()] = (write.slot, NodeId::NONE);
+                        self.scopes.push(scope(join, 0, Definition::Join(join)));
+                        self.pending.push(join);
+                    }
+                }
+            }
+        }
+        self.scopes.sort_by_key(|scope| scope.start);
+    }
+
+    fn find_bounds(&mut self) {
+        reset(&mut self.bounds, 1, (0, None));
+        for next in self.scopes.iter().map(Some).chain([None]) {
+            while let Some(ended) =
+                self.open.pop_if(|own| next.is_none_or(|it| own.end <= it.start))
+            {
+                self.bounds.push((ended.end, self.open.last().map(|outer| outer.definition)));
+            }
+            self.open.extend(next);
+            self.bounds.extend(next.map(|own| (own.start, Some(own.definition))));
+        }
+    }
+
+    /// Gives nothing if some path to the read has no assignment.
+    fn resolve_read(
+        &mut self,
+        dag: &mut Dag,
+        cfg: &Cfg,
+        variables: &Variables,
+        read: &Mention,
+    ) -> Option<()> {
+        let value = self.value_at(dag, 2 * cfg.dominated(read.block).start, read)?;
+        dag.nodes[read.node.index()].operands[0] = value;
+        while let Some(join) = self.pending.pop() {
+            let phi = self.joins[join.index()].1;
+            for from in cfg.predecessors(join) {
+                let end = dag.blocks[from.index()].nodes.end;
+                let exit = variables.exits.partition_point(|own| own.before.0 < end) - 1;
+                if std::mem::replace(&mut self.fed[exit], phi) != phi {
+                    let position = 2 * cfg.dominated(variables.exits[exit].block).start + 1;
+                    let value = self.value_at(dag, position, read)?;
+                    self.inputs.push(Input { exit: exit as u32, phi, value });
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// A new phi is like the placeholder of `read`, and waits for its inputs in `pending`.
+    fn value_at(&mut self, dag: &mut Dag, position: u32, read: &Mention) -> Option<NodeId> {
+        let block = match self.bounds[self.bounds.partition_point(|own| own.0 <= position) - 1].1? {
+            Definition::Write(value) => return Some(value),
+            Definition::Join(block) => block,
+        };
+        let phi = &mut self.joins[block.index()].1;
+        if *phi == NodeId::NONE {
+            let operands = [NodeId::NONE, NodeId::NONE, dag.blocks[block.index()].last_phi];
+            let node = Node { operands, payload: 0, ..*dag.node(read.node) };
+            *phi = dag.push(node, Facts { block, ..dag.facts[read.node.index()] });
+            dag.blocks[block.index()].last_phi = *phi;
+            self.pending.push(block);
+        }
+        Some(*phi)
+    }
+}
