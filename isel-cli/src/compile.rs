@@ -1,5 +1,6 @@
 //! `isel compile`.
 
+use crate::input::Input;
 use crate::job::Job;
 use crate::llc::Llc;
 use crate::output::Output;
@@ -26,6 +27,9 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Compile {
+    #[command(flatten)]
+    input: Input,
+
     #[command(flatten)]
     job: Job,
 
@@ -61,7 +65,8 @@ enum Route {
 
 impl Compile {
     pub fn run(&self, targets: &[&'static Target]) -> Result<()> {
-        let (start, input, mut options) = (Instant::now(), &self.job.input, self.job.options());
+        let (start, input, mut options) =
+            (Instant::now(), &self.input, self.job.options(&self.input));
         (options.function_sections, options.data_sections, options.listing) =
             (self.function_sections, self.data_sections, self.listing);
         let path = self.output.clone().unwrap_or_else(|| input.beside("o"));
@@ -93,12 +98,12 @@ impl Compile {
         spinner.finish_and_clear();
         output.write_all(&object).context("cannot write the output")?;
         output.commit()?;
-        self.job.report(&stats, start)?;
+        self.job.report(&self.input, &stats, start)?;
         Ok(io::stdout().write_all(listing.as_bytes())?)
     }
 
     fn through_llc(&self, module: &Module, options: &Options) -> Result<(Vec<u8>, Stats)> {
-        let (input, name) = (&self.job.input, module.target().name());
+        let (input, name) = (&self.input, module.target().name());
         ensure!(
             !self.listing,
             "there is no listing of code that llc finishes; `isel select` shows what it is given"

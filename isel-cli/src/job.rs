@@ -1,4 +1,4 @@
-//! What `select` and `compile` have in common.
+//! What `select`, `compile` and `jit` have in common.
 
 use crate::input::Input;
 use clap::Args;
@@ -10,9 +10,6 @@ use std::time::Instant;
 
 #[derive(Args)]
 pub struct Job {
-    #[command(flatten)]
-    pub input: Input,
-
     /// How many functions to work on at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -27,8 +24,8 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn options(&self) -> Options {
-        let mut options = self.input.options();
+    pub fn options(&self, input: &Input) -> Options {
+        let mut options = input.options();
         options.threads = self.jobs.or_else(|| thread::available_parallelism().ok());
         options.verify = self.verify;
         options.pressure = self.stats;
@@ -36,10 +33,10 @@ impl Job {
     }
 
     /// Prints the warnings, and the figures if they are asked for.
-    pub fn report(&self, stats: &Stats, start: Instant) -> io::Result<()> {
+    pub fn report(&self, input: &Input, stats: &Stats, start: Instant) -> io::Result<()> {
         let mut out = io::stderr().lock();
         for warning in &stats.warnings {
-            writeln!(out, "warning: {}:{warning}", self.input.name())?;
+            writeln!(out, "warning: {}:{warning}", input.name())?;
         }
         if !self.stats {
             return Ok(());

@@ -13,6 +13,8 @@ mod dag;
 mod divergence;
 mod explain;
 mod input;
+#[cfg(feature = "jit")]
+mod jit;
 mod job;
 mod kernel;
 mod llc;
@@ -69,6 +71,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Compile(compile::Compile),
+    #[cfg(feature = "jit")]
+    Jit(jit::Jit),
     Select(select::Select),
     Prepare(prepare::Prepare),
     Run(run::Run),
@@ -85,6 +89,8 @@ enum Command {
 pub fn run(targets: &[&'static Target]) -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Compile(compile) => compile.run(targets).map(|()| ExitCode::SUCCESS),
+        #[cfg(feature = "jit")]
+        Command::Jit(jit) => jit.run().map(|never| match never {}),
         Command::Select(select) => select.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Prepare(prepare) => prepare.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Run(run) => run.run(targets),

@@ -1,5 +1,6 @@
 //! `isel select`.
 
+use crate::input::Input;
 use crate::job::Job;
 use crate::output::Output;
 use crate::progress;
@@ -24,6 +25,9 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Select {
     #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
     job: Job,
 
     /// Where the MIR goes [default: standard output]
@@ -33,14 +37,15 @@ pub struct Select {
 
 impl Select {
     pub fn run(&self, targets: &[&'static Target]) -> Result<()> {
-        let (start, input) = (Instant::now(), &self.job.input);
+        let (start, input) = (Instant::now(), &self.input);
         let (text, explain) = (input.read()?, |error| input.explain(error));
-        let module = Module::scan(&text, targets, &self.job.options()).map_err(explain)?;
+        let module =
+            Module::scan(&text, targets, &self.job.options(&self.input)).map_err(explain)?;
         let mut output = Output::open(self.output.as_deref())?;
         let spinner = progress::spinner("selecting: {bytes} of Machine IR");
         let stats = module.select(&mut spinner.wrap_write(&mut output)).map_err(explain)?;
         spinner.finish_and_clear();
         output.commit()?;
-        Ok(self.job.report(&stats, start)?)
+        Ok(self.job.report(&self.input, &stats, start)?)
     }
 }

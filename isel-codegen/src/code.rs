@@ -47,6 +47,11 @@ pub enum Line {
 }
 
 impl Code {
+    /// What it is compiled for.
+    pub fn subtarget(&self) -> Subtarget {
+        self.subtarget
+    }
+
     /// Its bytes. The fields that hold addresses of other things are still zero.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

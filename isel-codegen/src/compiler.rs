@@ -5,17 +5,20 @@ use crate::code::Code;
 use crate::emit::{Assembler, Decisions, emit};
 use crate::flow::Flow;
 use crate::frame::{Frame, Plan, wrap};
-use crate::isa::Isa;
+use crate::isa::{Isa, for_machine_code};
 use crate::layout::Layout;
 use crate::options::{FunctionOptions, Pass};
 use crate::passes::{Context, Passes};
 use crate::schedule::Schedule;
 use crate::support::{Result, misuse};
 use isel_core::machine::MachineFunction;
+use isel_core::{Builder, Dag, Selector, Signature, Subtarget};
 
-/// Compiles selected functions. Keep one for each thread: it reuses its buffers.
+/// Compiles functions. Keep one for each thread: it reuses its buffers.
 #[derive(Default)]
 pub struct Compiler {
+    /// For the functions that it builds itself.
+    front: Option<Box<(Dag, Selector)>>,
     flow: Flow,
     passes: Passes,
     schedule: Schedule,
@@ -30,6 +33,24 @@ impl Compiler {
     /// One that has no buffers yet.
     pub fn new() -> Compiler {
         Compiler::default()
+    }
+
+    /// Starts a function, for [`Compiler::compile_built`].
+    pub fn builder(&mut self, subtarget: Subtarget, signature: &Signature) -> Builder<'_> {
+        Builder::new(
+            &mut self.front.get_or_insert_default().0,
+            for_machine_code(subtarget),
+            signature,
+        )
+    }
+
+    /// Selects and compiles the function that its last builder has [finished](Builder::finish).
+    pub fn compile_built(&mut self, options: &FunctionOptions) -> Result<Code> {
+        let mut front = self.front.take().unwrap_or_default();
+        let (dag, selector) = &mut *front;
+        let code = selector.select(dag).and_then(|function| self.compile(function, options));
+        self.front = Some(front);
+        code
     }
 
     /// Allocates a function's registers, makes its frame, and encodes it. It must have been selected

@@ -4,22 +4,20 @@
 //! the target declares, and calls that target's encodings. A [`Module`] collects the results.
 //!
 //! ```
-//! use isel_codegen::{Compiler, Declaration, Definition, Module, for_machine_code};
-//! use isel_core::{Builder, Dag, Error, Op, Selector, Signature, Subtarget, Target, Type};
+//! use isel_codegen::{Compiler, Module};
+//! use isel_core::{Error, Op, Signature, Subtarget, Target, Type};
 //!
 //! fn object_with_sum(target: &'static Target) -> Result<Vec<u8>, Error> {
-//!     let subtarget = for_machine_code(Subtarget::new(target));
-//!     let (mut dag, signature) = (Dag::new(), Signature::new(&[Type::I32; 2], &[Type::I32]));
-//!     let mut builder = Builder::new(&mut dag, subtarget, &signature);
+//!     let (mut module, mut compiler) = (Module::new(Subtarget::new(target)), Compiler::new());
+//!     let signature = Signature::new(&[Type::I32; 2], &[Type::I32]);
+//!     let mut builder = compiler.builder(module.subtarget(), &signature);
 //!     let operands = [builder.parameters()[0], builder.parameters()[1]];
 //!     let sum = builder.op(Op::ADD, &operands);
 //!     builder.ret(&[sum]);
 //!     builder.finish()?;
-//!     let code = Compiler::new().compile(Selector::new().select(&mut dag)?, &Default::default())?;
 //!
-//!     let mut module = Module::new(subtarget);
-//!     let symbol = module.declare(Declaration::new("sum"));
-//!     module.define(symbol, Definition::Function(Box::new(code)))?;
+//!     let symbol = module.symbol("sum");
+//!     module.define(symbol, compiler.compile_built(&Default::default())?)?;
 //!     module.object(&Default::default())
 //! }
 //! ```
@@ -74,11 +72,13 @@ pub use module::{
 pub use object::ObjectOptions;
 pub use options::{FramePointer, FunctionOptions};
 
-/// What the benchmarks need to put another allocator in the place of this one. It may change in any release.
+/// What the JIT needs, and the benchmarks to put another allocator in the place of this one. It may
+/// change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::allocate::{Allocation, Allocator, Input, Step};
     pub use crate::brief::{Brief, Marks};
+    pub use crate::object::image::{Defined, Image, Stub};
     pub use crate::options::Pass;
     pub use crate::registers::{Cells, call_bit, each_cell};
 }

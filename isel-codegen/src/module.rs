@@ -1,8 +1,10 @@
 //! Functions and data that refer to each other by number, and to the outside by name.
 
 use crate::code::Code;
+use crate::isa::for_machine_code;
 use crate::support::{Result, misuse};
 use isel_core::{Block, Error, Global, Subtarget};
+use rustc_hash::FxHashMap;
 
 /// Who sees a symbol, and what becomes of several definitions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -152,6 +154,18 @@ pub enum Definition {
     Block(SymbolId, Block),
 }
 
+impl From<Code> for Definition {
+    fn from(code: Code) -> Definition {
+        Definition::Function(Box::new(code))
+    }
+}
+
+impl From<Data> for Definition {
+    fn from(data: Data) -> Definition {
+        Definition::Data(data)
+    }
+}
+
 /// A function that runs before `main`, or after it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -179,6 +193,8 @@ pub struct Module {
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) definitions: Vec<Option<Definition>>,
     pub(crate) constructors: Vec<Constructor>,
+    /// It is brought up to date when a name is looked for, and has seen this many declarations.
+    by_name: (FxHashMap<Vec<u8>, SymbolId>, usize),
 }
 
 impl SymbolId {
@@ -196,11 +212,31 @@ impl Module {
     /// An empty one. The features of the subtarget are those that hold for all of it.
     pub fn new(subtarget: Subtarget) -> Module {
         Module {
-            subtarget,
+            subtarget: for_machine_code(subtarget),
             declarations: Vec::new(),
             definitions: Vec::new(),
             constructors: Vec::new(),
+            by_name: Default::default(),
         }
+    }
+
+    /// What it is for.
+    pub fn subtarget(&self) -> Subtarget {
+        self.subtarget
+    }
+
+    /// The symbol of this name, which is declared as a global one if there is none yet.
+    /// Those that are [private](Linkage::Private) have no name.
+    pub fn symbol(&mut self, name: impl AsRef<[u8]>) -> SymbolId {
+        let (known, seen) = &mut self.by_name;
+        for (index, own) in (*seen as u32..).zip(&self.declarations[*seen..]) {
+            if own.linkage != Linkage::Private {
+                known.insert(own.name.clone(), SymbolId(index));
+            }
+        }
+        *seen = self.declarations.len();
+        let found = known.get(name.as_ref()).copied();
+        found.unwrap_or_else(|| self.declare(Declaration::new(name.as_ref())))
     }
 
     /// Adds a symbol. Unless it gets a definition, another module must have one.
@@ -211,7 +247,8 @@ impl Module {
     }
 
     /// Says what a symbol is.
-    pub fn define(&mut self, symbol: SymbolId, definition: Definition) -> Result<()> {
+    pub fn define(&mut self, symbol: SymbolId, definition: impl Into<Definition>) -> Result<()> {
+        let definition = definition.into();
         match (self.definitions.get(symbol.index()), &definition) {
             (None, _) => Err(misuse("the symbol is not of this module")),
             (Some(Some(_)), _) => Err(misuse(format!("`{}` is defined twice", self.name(symbol)))),
@@ -233,7 +270,8 @@ impl Module {
     }
 
     /// For messages.
-    pub(crate) fn name(&self, symbol: SymbolId) -> String {
+    #[doc(hidden)]
+    pub fn name(&self, symbol: SymbolId) -> String {
         self.declarations
             .get(symbol.index())
             .map_or_else(|| format!("#{}", symbol.0), |own| own.name.escape_ascii().to_string())
@@ -242,6 +280,14 @@ impl Module {
     /// Puts a symbol's name before an error, and makes its number the location.
     pub(crate) fn blame(&self, symbol: SymbolId, error: Error) -> Error {
         Error::at(error.kind(), symbol.0, format!("`{}`: {error}", self.name(symbol)))
+    }
+
+    #[doc(hidden)]
+    pub fn functions(&self) -> impl Iterator<Item = (SymbolId, &Code)> {
+        self.defined().filter_map(|(symbol, _, definition)| match definition {
+            Definition::Function(code) => Some((symbol, &**code)),
+            _ => None,
+        })
     }
 
     pub(crate) fn defined(&self) -> impl Iterator<Item = (SymbolId, &Declaration, &Definition)> {

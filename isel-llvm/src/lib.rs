@@ -44,7 +44,7 @@ mod types;
 mod write;
 
 #[cfg(feature = "compile")]
-pub use compile::Compiled;
+pub use compile::{Compiled, compile_for_jit};
 pub use divergence::Uniformity;
 pub use error::{Diagnostic, Error};
 pub use module::Module;

@@ -3,7 +3,7 @@
 use crate::error::Offset;
 use crate::intrinsic::Intrinsic;
 use crate::options::Machine;
-use crate::read::{AttributeGroups, Details, FunctionAttributes, Name, Parameter, Parser};
+use crate::read::{AttributeGroups, Details, FunctionAttributes, Linkage, Name, Parameter, Parser};
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
@@ -32,8 +32,18 @@ impl<'a> Module<'a> {
         targets: &[&'static Target],
         options: &Options,
     ) -> Result<Module<'a>, Error> {
+        Module::scan_for(text, targets, options, false)
+    }
+
+    pub(crate) fn scan_for(
+        text: &'a [u8],
+        targets: &[&'static Target],
+        options: &Options,
+        is_jit: bool,
+    ) -> Result<Module<'a>, Error> {
         let mut stats = Stats::default();
-        let module = stats.timed(Phase::Scan, || crate::read::scan(text, targets, options))?;
+        let module =
+            stats.timed(Phase::Scan, || crate::read::scan(text, targets, options, is_jit))?;
         Ok(Module { stats, ..module })
     }
 
@@ -123,6 +133,15 @@ pub(crate) struct Symbol<'a> {
     pub prototype: Option<Box<Prototype<'a>>>,
 }
 
+impl Symbol<'_> {
+    /// Whether the module's object has its code or its value.
+    pub fn is_defined(&self, details: &Details) -> bool {
+        let has_body = self.prototype.as_ref().map(|own| own.definition.is_some());
+        has_body.unwrap_or(!details.constants.is_empty())
+            && details.linkage != Linkage::AvailableExternally
+    }
+}
+
 pub(crate) struct Prototype<'a> {
     pub convention: &'a [u8],
     pub result: Parameter,
@@ -168,6 +187,12 @@ pub(crate) enum Omission {
 impl Module<'_> {
     pub(crate) fn parser(&self) -> Parser<'_> {
         Parser::new(self.text, &self.contents, self.types.clone(), self.target())
+    }
+
+    /// Whether a symbol is a thread-local variable that only a call can find.
+    #[inline]
+    pub(crate) fn is_emulated(&self, symbol: u32) -> bool {
+        self.machine.is_jit && self.details[symbol as usize].thread_model.is_some()
     }
 
     /// The code that must wrap a function for `llc`, if any.

@@ -46,6 +46,8 @@ pub(crate) struct Machine {
     /// The IR was made for another target, so its data layout, CPUs and features do not apply.
     pub is_retargeted: bool,
     pub flags: ModuleFlags,
+    /// The code goes anywhere in a process that runs already, with no help from its loader.
+    pub is_jit: bool,
     cpu: Option<String>,
     /// Each has its sign.
     features: Vec<String>,
@@ -57,13 +59,14 @@ impl Machine {
         triple: Option<(Offset, &[u8])>,
         targets: &[&'static Target],
         options: &Options,
+        is_jit: bool,
     ) -> Result<Machine, Error> {
         let (at, triple) = triple.map_or((0, String::new()), |(at, triple)| (at, shown(triple)));
         let (architecture, system) = triple.split_at(triple.find('-').unwrap_or(triple.len()));
         let serves = |target: &Target| target.architectures().contains(&architecture);
         let found = targets.iter().copied().find(|target| match &options.target {
             Some(name) => target.name() == name,
-            None => serves(target),
+            None => serves(target) || (is_jit && triple.is_empty()),
         });
         let Some(target) = found else {
             let known = targets.iter().map(|target| target.name()).collect::<Vec<_>>().join(", ");
@@ -71,6 +74,11 @@ impl Machine {
             let in_input = |problem: &str| Fault::new(at, listing(problem)).locate(text);
             return Err(match &options.target {
                 Some(name) => Error::Options(listing(&format!("there is no target `{name}`"))),
+                None if is_jit => {
+                    let problem =
+                        format!("the module is for `{triple}`, and this machine is {known}");
+                    Fault::new(at, problem).locate(text)
+                }
                 None if triple.is_empty() => in_input("the module has no target triple"),
                 None => in_input(&format!("no target serves the triple `{triple}`")),
             });
@@ -98,6 +106,7 @@ impl Machine {
             triple: Triple::new(spelled, target)
                 .map_err(|problem| Fault::new(at, problem).locate(text))?,
             flags: ModuleFlags::default(),
+            is_jit,
             cpu: options.cpu.clone(),
             features: (switches(options.features.as_deref().unwrap_or_default()))
                 .map(|(name, on)| format!("{}{name}", sign(on)))

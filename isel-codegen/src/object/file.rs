@@ -223,7 +223,7 @@ impl<'m> Object<'m> {
                 sh_name: out.section_name_offset(Some(reserved.name)),
                 sh_type: section.header.kind,
                 sh_flags: section.header.flags | grouped,
-                sh_addr: 0,
+                sh_addr: section.address,
                 sh_offset: reserved.offset,
                 sh_size: section.size,
                 sh_link: 0,

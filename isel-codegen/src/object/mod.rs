@@ -1,13 +1,15 @@
-//! Relocatable ELF files.
+//! Relocatable ELF files, and the same linked in memory.
 
 mod file;
+#[allow(missing_docs, reason = "only `__private` shows it")]
+pub mod image;
 mod place;
 mod relocate;
 mod sections;
 mod symbols;
 
 use crate::isa::Isa;
-use crate::module::{Definition, Module};
+use crate::module::Module;
 use crate::support::Result;
 use crate::unwind::{DISTANCE_BYTES, Table};
 use isel_core::__private::Native;
@@ -16,6 +18,8 @@ use relocate::Goal;
 use rustc_hash::FxHashMap;
 use sections::{Header, Place, Sections};
 use symbols::{Home, Symbols};
+
+const UNWIND_SECTION: &[u8] = b".eh_frame";
 
 /// How a [`Module`] becomes an object file.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +33,15 @@ pub struct ObjectOptions {
     pub is_absolute: bool,
     /// The name of the file that it comes from.
     pub source_name: Option<Vec<u8>>,
+}
+
+impl ObjectOptions {
+    const DEFAULT: ObjectOptions = ObjectOptions {
+        function_sections: false,
+        data_sections: false,
+        is_absolute: false,
+        source_name: None,
+    };
 }
 
 struct Object<'m> {
@@ -47,42 +60,35 @@ impl Module {
     ///
     /// The location of an error is the number of the symbol that it concerns.
     pub fn object(&self, options: &ObjectOptions) -> Result<Vec<u8>> {
-        let isa = Isa::of(self.subtarget)?;
-        let (sections, pooled) = Default::default();
-        let symbols = Symbols::new(&self.declarations);
-        let mut object = Object {
-            module: self,
-            options,
-            native: isa.native()?,
-            pointer_bytes: isa.pointer_bytes(),
-            sections,
-            symbols,
-            pooled,
-        };
-        object.place_definitions()?;
-        object.relocate_definitions()?;
-        object.add_unwind_table(isa)?;
+        let mut object = Object::of(self, options)?;
         object.add_notes()?;
         object.write()
     }
 }
 
-impl Object<'_> {
+impl<'m> Object<'m> {
+    fn of(module: &'m Module, options: &'m ObjectOptions) -> Result<Object<'m>> {
+        let isa = Isa::of(module.subtarget)?;
+        let (sections, pooled) = Default::default();
+        let (native, pointer_bytes) = (isa.native()?, isa.pointer_bytes());
+        let symbols = Symbols::new(&module.declarations);
+        let mut object =
+            Object { module, options, native, pointer_bytes, sections, symbols, pooled };
+        object.place_definitions()?;
+        object.relocate_definitions()?;
+        object.add_unwind_table(isa)?;
+        Ok(object)
+    }
+
     fn add_unwind_table(&mut self, isa: &Isa) -> Result<()> {
-        let functions = self.module.defined().filter_map(|own| {
-            if let Definition::Function(code) = own.2 {
-                Some((own.0.index(), &**code))
-            } else {
-                None
-            }
-        });
+        let functions = self.module.functions().map(|(symbol, code)| (symbol.index(), code));
         let table = Table::of(isa, functions)?;
         if table.starts.is_empty() {
             return Ok(());
         }
         let (bytes, info) = (table.bytes(), self.datum(DISTANCE_BYTES, true)?);
         let start = self.sections.append(
-            Header::named(".eh_frame", elf::SHF_ALLOC),
+            Header::named(UNWIND_SECTION, elf::SHF_ALLOC),
             self.pointer_bytes as u64,
             bytes,
             bytes.len() as u64,
@@ -109,13 +115,7 @@ impl Object<'_> {
         };
         self.sections.append(stack, 1, &[], 0)?;
         let Some((property, meanings)) = self.native.settings.property else { return Ok(()) };
-        let functions = self.module.defined().filter_map(|own| {
-            if let Definition::Function(code) = own.2 {
-                Some(code.subtarget.feature_set())
-            } else {
-                None
-            }
-        });
+        let functions = self.module.functions().map(|own| own.1.subtarget.feature_set());
         let common =
             functions.fold(self.module.subtarget.feature_set(), |common, own| common & own);
         let bits = (0..)

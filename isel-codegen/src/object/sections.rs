@@ -45,6 +45,8 @@ pub struct Section<'m> {
     pub header: Header<'m>,
     pub align: u64,
     pub size: u64,
+    /// Zero, unless it is in memory.
+    pub address: u64,
     pub bytes: Vec<u8>,
     /// Each names its symbol by the number that [`Symbols`](super::symbols::Symbols) gave.
     pub relocations: Vec<object::write::elf::Rel>,
@@ -186,6 +188,7 @@ impl<'m> Sections<'m> {
                 header: header.clone(),
                 align: 1,
                 size: 0,
+                address: 0,
                 bytes: Vec::new(),
                 relocations: Vec::new(),
             });

@@ -42,7 +42,7 @@ impl Module<'_> {
                             .map(|own| own.0 as usize);
                         kept.filter(|&own| {
                             self.details.get(own).is_some_and(|own| own.linkage != Linkage::Common)
-                                && self.is_defined(own)
+                                && self.contents.symbols[own].is_defined(&self.details[own])
                         })
                         .for_each(|own| declarations[own].is_retained = true);
                     }
@@ -71,14 +71,10 @@ impl Module<'_> {
                 )),
             }
         }
+        if self.machine.is_jit {
+            self.emulate_thread_locals(declarations, &mut found.definitions)?;
+        }
         Ok(found)
-    }
-
-    fn is_defined(&self, symbol: usize) -> bool {
-        let has_body =
-            self.contents.symbols[symbol].prototype.as_ref().map(|own| own.definition.is_some());
-        has_body.unwrap_or(!self.details[symbol].constants.is_empty())
-            && self.details[symbol].linkage != Linkage::AvailableExternally
     }
 
     fn sum(&self, parser: &mut Parser, at: Offset, value: &Operand) -> Result<Sum> {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod data;
+mod jit;
 mod symbols;
 
 use crate::body::NONE;
@@ -18,6 +19,7 @@ use isel_codegen::{
 };
 use isel_core::machine::MachineFunction;
 use isel_core::{Block, ErrorKind};
+pub use jit::compile_for_jit;
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
 
@@ -76,6 +78,21 @@ impl<'m> Module<'m> {
     /// The same, with what stands in for [`Compiler::compile`]. It is for benchmarks.
     #[doc(hidden)]
     pub fn compile_with(&self, back_half: &BackHalf) -> Result<Compiled, Error> {
+        let (module, mut stats) = self.machine_code(back_half)?;
+        let locate = |fault: Fault| fault.locate(self.text);
+        let mut options = ObjectOptions::default();
+        (options.function_sections, options.data_sections) =
+            (self.options.function_sections, self.options.data_sections);
+        options.is_absolute = self.machine.flags.are_stated && !self.machine.is_pic();
+        options.source_name =
+            self.contents.source_name.map(|at| self.string_at(at)).transpose().map_err(locate)?;
+        let object = stats
+            .timed(Phase::Write, || module.object(&options))
+            .map_err(|error| locate(self.object_fault(&error)))?;
+        Ok(Compiled { object, listing: module.listing(), stats })
+    }
+
+    fn machine_code(&self, back_half: &BackHalf) -> Result<(isel_codegen::Module, Stats), Error> {
         let (mut stats, locate) = (self.stats.clone(), |fault: Fault| fault.locate(self.text));
         if !self.target().has_encodings() {
             return Err(Error::Options(format!(
@@ -85,7 +102,7 @@ impl<'m> Module<'m> {
         }
         let subtarget =
             self.machine.subtarget(&FunctionAttributes::default()).map_err(Error::Options)?;
-        let mut module = isel_codegen::Module::new(for_machine_code(subtarget));
+        let mut module = isel_codegen::Module::new(subtarget);
         self.in_batches(
             &mut stats,
             |worker, buffers, batch| {
@@ -114,17 +131,8 @@ impl<'m> Module<'m> {
                     .map_err(|error| locate(self.object_fault(&error)))
             },
         )?;
-        let mut options = ObjectOptions::default();
-        (options.function_sections, options.data_sections) =
-            (self.options.function_sections, self.options.data_sections);
-        options.is_absolute = self.machine.flags.are_stated && !self.machine.is_pic();
-        options.source_name =
-            self.contents.source_name.map(|at| self.string_at(at)).transpose().map_err(locate)?;
-        let object = stats
-            .timed(Phase::Write, || module.object(&options))
-            .map_err(|error| locate(self.object_fault(&error)))?;
         stats.locate_warnings(self.text);
-        Ok(Compiled { object, listing: module.listing(), stats })
+        Ok((module, stats))
     }
 
     /// Its location is the number of a symbol.
@@ -224,7 +232,7 @@ impl<'m> Module<'m> {
             }
             stats.machine_instructions +=
                 selected.blocks().map(|block| block.instructions().len()).sum::<usize>();
-            out.push((symbol, Definition::Function(Box::new(code))));
+            out.push((symbol, code.into()));
             for (block, own) in (0..).zip(&body.blocks).filter(|own| own.1.address != NONE) {
                 out.push((
                     SymbolId(self.contents.symbols.len() as u32 + own.address),

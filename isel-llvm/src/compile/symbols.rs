@@ -40,11 +40,7 @@ impl Module<'_> {
             Seen::Protected => Visibility::Protected,
         };
         own.is_thread_local = details.thread_model.is_some();
-        let is_defined = symbol
-            .prototype
-            .as_ref()
-            .map_or(!details.constants.is_empty(), |own| own.definition.is_some());
-        if !is_defined || details.linkage == Stated::AvailableExternally {
+        if !symbol.is_defined(details) {
             return Ok(own);
         } else if let Some(at) = details.left_to_llc {
             let mut word = Lexer::new(self.text, at);

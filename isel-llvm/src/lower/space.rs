@@ -3,9 +3,24 @@
 use super::Lowering;
 use crate::error::{Fault, Result};
 use crate::types::Ty;
-use isel_core::{Type, Value};
+use isel_core::{Signature, Type, Value};
 
 impl Lowering<'_, '_> {
+    /// This thread's copy of a variable whose symbol is only a record of it.
+    #[cold]
+    pub(super) fn emulated_address(&mut self, id: u32) -> Result<Value> {
+        let symbol = &self.module.contents.symbols[id as usize];
+        if !symbol.is_defined(&self.module.details[id as usize]) {
+            let what =
+                format!("in a JIT, the thread-local variable `@{}` of a library", symbol.name);
+            return Err(Fault::unsupported(self.at, what));
+        }
+        let (record, pointer) = (self.builder.global(symbol.global), self.builder.pointer_type());
+        let finder = self.builder.library_function("__emutls_get_address");
+        let found = self.builder.call(&Signature::new(&[pointer], &[pointer]), finder, &[record]);
+        Ok(found.first().copied().unwrap_or(record))
+    }
+
     #[cold]
     pub(super) fn global_in_space(&mut self, id: u32, ty: Type) -> Result<Value> {
         let (target, symbol) = (self.module.target(), &self.module.contents.symbols[id as usize]);

@@ -24,6 +24,7 @@ pub fn scan<'a>(
     text: &'a [u8],
     targets: &[&'static Target],
     options: &Options,
+    is_jit: bool,
 ) -> Result<Module<'a>, Error> {
     let locate = |fault: Fault| fault.locate(text);
     if BITCODE_MAGIC.iter().any(|magic| text.starts_with(magic)) {
@@ -43,7 +44,7 @@ pub fn scan<'a>(
         return Err(locate(Fault::new(0, "the input must be smaller than 4 GiB")));
     }
     let mut top = TopLevel::read(text).map_err(locate)?;
-    let mut machine = Machine::choose(text, top.triple, targets, options)?;
+    let mut machine = Machine::choose(text, top.triple, targets, options, is_jit)?;
     machine.flags = ModuleFlags::read(
         text,
         &top.flag_lists,
@@ -52,6 +53,9 @@ pub fn scan<'a>(
         machine.is_retargeted,
     )
     .map_err(locate)?;
+    if is_jit {
+        (machine.flags.is_pic, machine.flags.is_pie) = (true, true);
+    }
     resolve(text, &mut top, &machine).map_err(locate)?;
     let TopLevel { types, contents, details, .. } = top;
     let (options, stats) = (options.clone(), Stats::default());
@@ -75,13 +79,18 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
                 format!("a destructor on {}", target.name()),
             ));
         }
-        if details.is_local || (details.is_local_dynamic && is_shared_library) {
+        let is_local = match machine.is_jit {
+            true => symbol.is_defined(details),
+            false => details.is_local || (details.is_local_dynamic && is_shared_library),
+        };
+        if is_local {
             symbol.global = symbol.global.local();
         }
         if details.linkage == Linkage::ExternWeak {
             symbol.global = symbol.global.weak();
         }
-        if let Some(model) = thread_model(details, is_shared_library) {
+        let is_emulated = machine.is_jit && details.thread_model.is_some();
+        if let Some(model) = thread_model(details, is_shared_library).filter(|_| !is_emulated) {
             if machine.triple.emulates_tls {
                 let what =
                     format!("emulating thread-local variables, as `{}` does,", machine.triple.text);
@@ -89,7 +98,7 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             }
             symbol.global = symbol.global.thread_local(model);
         }
-        if let Some(ty) = details.ty {
+        if let Some(ty) = details.ty.filter(|_| !is_emulated) {
             let layout = top.types.any_layout(details.at, ty)?;
             // Only what this module defines is sure to be aligned as its type is.
             let implied = if details.constants.is_empty() { 1 } else { layout.align };

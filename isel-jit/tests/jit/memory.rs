@@ -1,0 +1,71 @@
+//! The rights and the places of a module's parts.
+
+use crate::support::{define, function, load, mappings, plus};
+use isel_jit::{Data, Declaration, Jit, Linkage, Pointer};
+use std::sync::mpsc::channel;
+
+#[test]
+fn nothing_is_both_writable_and_executable() {
+    let jit = Jit::new().unwrap();
+    let mut module = jit.module();
+    let code = define(&mut module, "code", |b, x| plus(b, x, 1));
+    let [constant, table, variable] =
+        ["constant", "table", "variable"].map(|own| module.symbol(own));
+    let (mut bytes, mut pointer) = (Data::new([1]), Data::new([0; 8]));
+    module.define(variable, bytes.clone()).unwrap();
+    pointer.pointers.push(Pointer::new(0, 8, code));
+    (bytes.is_constant, pointer.is_constant) = (true, true);
+    module.define(constant, bytes).unwrap();
+    module.define(table, pointer).unwrap();
+    let (loaded, mappings) = (load(&jit, &module), mappings());
+    let rights = [code, constant, table, variable].map(|symbol| {
+        let address = loaded.address(symbol).unwrap() as usize;
+        &mappings.iter().find(|own| own.0.contains(&address)).unwrap().1[..3]
+    });
+    assert_eq!(rights, ["r-x", "r--", "r--", "rw-"]);
+    assert!(!mappings.iter().any(|own| own.1.starts_with("rwx")));
+}
+
+#[test]
+fn variables_are_zeroed_and_aligned_beyond_a_page() {
+    let jit = Jit::new().unwrap();
+    let mut module = jit.module();
+    let all = [
+        (Linkage::Global, 1 << 20, 3 << 20),
+        (Linkage::Common, 64, 5),
+        (Linkage::Common, 1 << 17, 1),
+    ];
+    let symbols = all.map(|(linkage, align, size)| {
+        let (mut declaration, mut data) = (Declaration::new(format!("at{align}")), Data::default());
+        (declaration.linkage, declaration.align, data.size) = (linkage, Some(align), size);
+        let symbol = module.declare(declaration);
+        module.define(symbol, data).map(|()| symbol).unwrap()
+    });
+    let loaded = load(&jit, &module);
+    for (symbol, (_, align, size)) in symbols.into_iter().zip(all) {
+        let address = loaded.address(symbol).unwrap();
+        // SAFETY: the variable has this size.
+        let bytes = unsafe { std::slice::from_raw_parts_mut(address, size as usize) };
+        assert!((address as u64).is_multiple_of(align) && bytes.iter().all(|&byte| byte == 0));
+        bytes.fill(1);
+    }
+}
+
+/// A new `Jit` mostly gets the page that the last one has just freed.
+#[test]
+fn another_thread_runs_new_code_where_old_code_was() {
+    let ((to_runner, functions), (to_main, results)) =
+        (channel::<crate::support::Unary>(), channel());
+    std::thread::spawn(move || functions.iter().try_for_each(|own| to_main.send(own(0))));
+    let mut places = std::collections::HashSet::new();
+    for number in 1..=500 {
+        let jit = Jit::new().unwrap();
+        let mut module = jit.module();
+        let symbol = define(&mut module, "add", |b, x| plus(b, x, number));
+        let loaded = load(&jit, &module);
+        places.insert(loaded.address(symbol).unwrap());
+        to_runner.send(function(&loaded, symbol)).unwrap();
+        assert_eq!([results.recv().unwrap(), function(&loaded, symbol)(0)], [number; 2]);
+    }
+    assert!(places.len() < 500, "no address was used twice");
+}
