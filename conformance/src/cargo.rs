@@ -68,7 +68,7 @@ fn metadata(manifest: &str, option: &str) -> Result<Value> {
     Ok(serde_json::from_slice(&json)?)
 }
 
-fn cargo(action: &str, manifest: &str) -> Command {
+pub(crate) fn cargo(action: &str, manifest: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     // A relative CARGO_TARGET_DIR means the workspace's root, but tests start in this crate.
     command.current_dir(own(".."));
@@ -76,6 +76,6 @@ fn cargo(action: &str, manifest: &str) -> Command {
     command
 }
 
-fn share(path: &Result<PathBuf>) -> Result<&Path> {
+pub(crate) fn share(path: &Result<PathBuf>) -> Result<&Path> {
     path.as_deref().map_err(|error| anyhow!("{error:#}"))
 }

@@ -9,6 +9,7 @@ mod cost;
 mod generated_rules;
 mod growth;
 mod guest;
+mod jit;
 mod matching;
 mod native;
 mod objects;
@@ -26,13 +27,15 @@ use std::time::Instant;
 /// Measures, and gives Markdown.
 type Part = fn() -> Result<String>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 11] = [
     ("matching", matching::measure),
     ("process", process::measure),
     ("objects", objects::measure),
     ("code", code::measure),
     ("passes", passes::measure),
     ("allocators", allocators::measure),
+    ("jit", jit::measure),
+    ("libraries", jit::measure_cost),
     ("growth", growth::measure),
     ("build", build_cost::measure),
     ("guest", guest::measure),

@@ -64,30 +64,6 @@ fn the_listing_has_bytes_registers_and_rules() {
 }
 
 #[test]
-fn what_a_loop_does_not_change_leaves_it_unless_it_may_trap() {
-    let is_hoisted = |operation: &str, opcode: &str| {
-        let ir = format!(
-            "define void @f(ptr %p, i32 %a, i32 %b) {{
-               br label %loop
-             loop:
-               %x = load volatile i32, ptr %p
-               %is_done = icmp eq i32 %x, %b
-               br i1 %is_done, label %done, label %body
-             body:
-               %y = {operation} i32 %a, %b
-               store volatile i32 %y, ptr %p
-               br label %loop
-             done:
-               ret void
-             }}"
-        );
-        let listing = printed(compile(&["--listing", "-o", "/dev/null"], &ir));
-        listing.find(opcode).unwrap() < listing.find("\n.L").unwrap()
-    };
-    assert!(is_hoisted("xor", "EORW") && !is_hoisted("udiv", "UDIVW"));
-}
-
-#[test]
 fn the_object_lies_beside_its_input_and_never_replaces_it() {
     let folder = tempfile::tempdir().unwrap();
     for (name, is_written) in [("sum.ll", true), ("other.o", false)] {

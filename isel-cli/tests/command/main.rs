@@ -8,12 +8,20 @@ mod explain;
 mod forms;
 mod functions;
 mod help;
+#[cfg(all(
+    feature = "jit",
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+mod jit;
 #[cfg(feature = "r600")]
 mod kernel;
 #[cfg(target_os = "linux")]
 mod limits;
 mod options;
 mod output;
+#[cfg(unix)]
+mod passes;
 mod platform;
 #[cfg(all(unix, feature = "r600"))]
 mod prepare;

@@ -4,6 +4,7 @@
 mod allocation;
 mod generate;
 mod odd;
+mod variables;
 mod vectors;
 
 use fastrand::Rng;

@@ -52,3 +52,12 @@ fn a_class_must_be_moved_spilled_and_reloaded() {
     }
     assert!(!is_reported(&without(""), "`fpr` cannot be"));
 }
+
+#[test]
+fn a_target_has_no_more_relocations_than_an_operand_can_name() {
+    let declare = |count| {
+        String::from_iter((0..count).map(|own| format!("relocation r{own}(a) = \"r{own}\";")))
+    };
+    let message = "a target may have 256 relocations";
+    assert!(is_reported(&declare(257), message) && !is_reported(&declare(200), message));
+}

@@ -1,5 +1,5 @@
-//! Writes a graph anew: phis first, then the reachable blocks in reverse postorder, each with its
-//! parts together and with the inputs that its exits give. No placeholder is left.
+//! Writes a graph anew: the reachable blocks in reverse postorder, each with its phis, its parts and
+//! the inputs that its exits give. No placeholder is left.
 
 use super::Variables;
 use super::ssa::Input;
@@ -34,15 +34,14 @@ pub(super) fn reorder(
     dag: &mut Dag,
     cfg: &Cfg,
     variables: &Variables,
-    inputs: &mut [Input],
+    inputs: &[Input],
     old: &mut Buffers,
 ) -> Result<(), Error> {
     old.take_from(dag);
+    old.unlink_inputs(dag);
     old.order_visits(cfg, variables, dag.blocks.len());
-    inputs.sort_by_key(|input| input.exit);
     let mut writer = Writer { old, dag };
     writer.place(NodeId(0));
-    writer.copy_phis();
     for visit in 0..writer.old.visits.len() {
         for position in writer.old.visits[visit].1.clone() {
             let part = writer.old.filled[position];
@@ -52,7 +51,7 @@ pub(super) fn reorder(
         }
     }
     for (_, info) in (0..).zip(&mut dag.blocks).filter(|own| !cfg.is_reachable(Block(own.0))) {
-        (info.nodes, info.edges) = (0..0, 0..0);
+        (info.nodes, info.edges, info.last_phi) = (0..0, 0..0, NodeId::NONE);
     }
     dag.blocks[Block::ENTRY.index()].nodes.start = 0;
     Ok(())
@@ -71,6 +70,21 @@ impl Buffers {
         reset(&mut self.places, self.nodes.len(), NodeId::NONE);
     }
 
+    /// Each old input then names its phi in the place of its link.
+    fn unlink_inputs(&mut self, dag: &Dag) {
+        for block in &dag.blocks {
+            let mut phi = block.last_phi;
+            while let Some(&Node { operands: [mut input, _, next], .. }) =
+                self.nodes.get(phi.index())
+            {
+                while let Some(own) = self.nodes.get_mut(input.index()) {
+                    input = replace(&mut own.operands[2], phi);
+                }
+                phi = next;
+            }
+        }
+    }
+
     fn order_visits(&mut self, cfg: &Cfg, variables: &Variables, blocks: usize) {
         reset(&mut self.ranks, blocks, None);
         (0..).zip(cfg.postorder()).for_each(|(rank, own)| self.ranks[own.index()] = Some(rank));
@@ -85,22 +99,24 @@ impl Buffers {
 }
 
 impl Writer<'_> {
-    /// Each old input of a phi then names that phi in the place of its link.
-    fn copy_phis(&mut self) {
-        for block in 0..self.dag.blocks.len() {
-            let mut next = replace(&mut self.dag.blocks[block].last_phi, NodeId::NONE);
-            while let Some(&node) = self.old.nodes.get(next.index()) {
-                let operands = [NodeId::NONE, NodeId::NONE, self.dag.blocks[block].last_phi];
-                let facts = Facts { chain: NodeId::NONE, ..self.old.facts[next.index()] };
-                let phi = self.dag.push(Node { operands, ..node }, facts);
-                (self.old.places[next.index()], self.dag.blocks[block].last_phi) = (phi, phi);
-                let mut input = node.operands[0];
-                while let Some(own) = self.old.nodes.get_mut(input.index()) {
-                    input = replace(&mut own.operands[2], phi);
-                }
-                next = node.operands[2];
-            }
+    fn link_phis(&mut self, block: Block) {
+        let (mut next, mut last) = (self.dag.blocks[block.index()].last_phi, NodeId::NONE);
+        while next != NodeId::NONE {
+            let phi = self.phi(next);
+            self.dag.nodes[phi.index()].operands[2] = replace(&mut last, phi);
+            next = self.old.nodes[next.index()].operands[2];
         }
+        self.dag.blocks[block.index()].last_phi = last;
+    }
+
+    /// A phi is copied when it is first needed, since it must come before its inputs.
+    fn phi(&mut self, old: NodeId) -> NodeId {
+        if self.link(old) == NodeId::NONE {
+            let node = Node { operands: [NodeId::NONE; 3], ..self.old.nodes[old.index()] };
+            let facts = Facts { chain: NodeId::NONE, ..self.old.facts[old.index()] };
+            self.old.places[old.index()] = self.dag.push(node, facts);
+        }
+        self.link(old)
     }
 
     fn copy_part(
@@ -110,6 +126,7 @@ impl Writer<'_> {
         inputs: &[Input],
     ) -> Result<(), Error> {
         let (nodes, start) = (self.dag.blocks[part.index()].nodes.clone(), self.dag.nodes.len());
+        self.link_phis(part);
         let exit_of = |input: &Input| &variables.exits[input.exit as usize];
         let first = inputs.partition_point(|own| exit_of(own).before.0 < nodes.start);
         let mut inputs = inputs[first..].iter().peekable();
@@ -120,7 +137,7 @@ impl Writer<'_> {
                 let value = self.place(input.value).ok_or_else(|| stray(exit.location))?;
                 let (chain, location) = (self.link(exit.chain), exit.location);
                 let facts = Facts { zeros: 0, signs: 1, chain, block: part, location };
-                self.feed(self.link(input.phi), value, facts);
+                self.feed(input.phi, value, facts);
             }
             let copied = match self.old.nodes[id.index()] {
                 node if node.is_placeholder() => self.stand_for(id, node.operands[0]),
@@ -187,12 +204,12 @@ impl Writer<'_> {
         Some(place)
     }
 
-    fn feed(&mut self, phi: NodeId, value: NodeId, facts: Facts) -> NodeId {
-        let operands = [value, NodeId(0), self.dag.node(phi).operands[0]];
+    fn feed(&mut self, old_phi: NodeId, value: NodeId, facts: Facts) -> NodeId {
+        let (phi, input) = (self.phi(old_phi), NodeId(self.dag.nodes.len() as u32));
+        let operands =
+            [value, NodeId(0), replace(&mut self.dag.nodes[phi.index()].operands[0], input)];
         let flags = self.dag.node(value).flags & Flags::DIVERGENT;
         let node = Node { count: 1, operands, flags, ..Node::leaf(Op::PHI_INPUT, Type::VOID, 0) };
-        let input = self.dag.push(node, facts);
-        self.dag.nodes[phi.index()].operands[0] = input;
-        input
+        self.dag.push(node, facts)
     }
 }

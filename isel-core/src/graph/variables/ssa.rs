@@ -3,7 +3,7 @@
 //! The work for a slot follows its assignments and reads, and not the blocks that it lives through.
 
 use super::frontiers::Frontiers;
-use super::{Mention, Variables};
+use super::{Exit, Mention, Variables};
 use crate::cfg::{Block, Cfg, reset};
 use crate::error::{Error, ErrorKind};
 use crate::graph::{Dag, Facts, Node, NodeId};
@@ -41,26 +41,35 @@ pub(super) struct Ssa {
     open: Vec<Scope>,
     /// From each of these positions on, this definition holds.
     bounds: Vec<(u32, Option<Definition>)>,
+    /// For each block, the last exit before its end.
+    exits: Vec<u32>,
     /// For each exit, the last phi that got an input there.
     fed: Vec<NodeId>,
     inputs: Vec<Input>,
+    starts: Vec<u32>,
+    spare_mentions: Vec<Mention>,
+    spare_inputs: Vec<Input>,
 }
 
 impl Ssa {
+    /// Gives the inputs in the order of their exits.
     pub fn resolve(
         &mut self,
         dag: &mut Dag,
         cfg: &Cfg,
         variables: &mut Variables,
-    ) -> Result<&mut [Input], Error> {
+    ) -> Result<&[Input], Error> {
         self.frontiers.compute(cfg, dag.blocks.len());
         reset(&mut self.joins, dag.blocks.len(), (u32::MAX, NodeId::NONE));
         reset(&mut self.fed, variables.exits.len(), NodeId::NONE);
+        self.find_exits(dag, &variables.exits);
         self.pending.clear();
         self.inputs.clear();
         for mentions in [&mut variables.reads, &mut variables.writes] {
             mentions.retain(|own| cfg.is_reachable(own.block));
-            mentions.sort_by_key(|own| own.slot);
+            sort(mentions, (&mut self.starts, &mut self.spare_mentions), variables.slots, |own| {
+                own.slot
+            });
         }
         let mut writes = &variables.writes[..];
         for reads in variables.reads.chunk_by(|a, b| a.slot == b.slot) {
@@ -78,7 +87,19 @@ impl Ssa {
                 }
             }
         }
-        Ok(&mut self.inputs)
+        let exits = variables.exits.len() as u32;
+        sort(&mut self.inputs, (&mut self.starts, &mut self.spare_inputs), exits, |own| own.exit);
+        Ok(&self.inputs)
+    }
+
+    fn find_exits(&mut self, dag: &Dag, exits: &[Exit]) {
+        reset(&mut self.exits, dag.blocks.len(), 0);
+        let mut last = 0;
+        for block in &dag.filled {
+            let end = NodeId(dag.blocks[block.index()].nodes.end);
+            last += exits.iter().skip(last + 1).take_while(|own| own.before < end).count();
+            self.exits[block.index()] = last as u32;
+        }
     }
 
     fn find_scopes(&mut self, cfg: &Cfg, writes: &[Mention]) {
@@ -100,7 +121,7 @@ impl Ssa {
                 }
             }
         }
-        self.scopes.sort_by_key(|scope| scope.start);
+        self.scopes.sort_unstable_by_key(|scope| scope.start);
     }
 
     fn find_bounds(&mut self) {
@@ -129,8 +150,7 @@ impl Ssa {
         while let Some(join) = self.pending.pop() {
             let phi = self.joins[join.index()].1;
             for from in cfg.predecessors(join) {
-                let end = dag.blocks[from.index()].nodes.end;
-                let exit = variables.exits.partition_point(|own| own.before.0 < end) - 1;
+                let exit = self.exits[from.index()] as usize;
                 if std::mem::replace(&mut self.fed[exit], phi) != phi {
                     let position = 2 * cfg.dominated(variables.exits[exit].block).start + 1;
                     let value = self.value_at(dag, position, read)?;
@@ -156,5 +176,23 @@ impl Ssa {
             self.pending.push(block);
         }
         Some(*phi)
+    }
+}
+
+/// A stable sort by counting, for keys below `keys`.
+fn sort<T: Copy>(
+    items: &mut Vec<T>,
+    (starts, spare): (&mut Vec<u32>, &mut Vec<T>),
+    keys: u32,
+    key: impl Fn(&T) -> u32,
+) {
+    reset(starts, keys as usize + 1, 0);
+    items.iter().for_each(|item| starts[key(item) as usize + 1] += 1);
+    (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+    spare.clone_from(items);
+    for item in spare {
+        let place = &mut starts[key(item) as usize];
+        items[*place as usize] = *item;
+        *place += 1;
     }
 }
