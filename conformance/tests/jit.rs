@@ -20,8 +20,9 @@ fn main() -> Result<ExitCode> {
     let mut trials = vec![
         trial("tools/both_unwinders_find_each_frame", both_unwinders_find_each_frame),
         trial("tools/gdb_knows_names_and_frames", gdb_knows_names_and_frames),
-        trial("library/aarch64", || library_on_aarch64("jit")),
-        trial("library/aarch64-freeing", || library_on_aarch64("freeing")).with_ignored_flag(true),
+        trial("library/aarch64", || library_on_aarch64(&["--test=jit"])),
+        trial("library/aarch64-freeing", || library_on_aarch64(&["--test=freeing", "--release"]))
+            .with_ignored_flag(true),
         trial("library/git_dependency", the_example_builds_on_a_git_dependency)
             .with_ignored_flag(true),
     ];
@@ -89,9 +90,8 @@ fn gdb_knows_names_and_frames() -> Result<()> {
     Ok(())
 }
 
-fn library_on_aarch64(tests: &str) -> Result<()> {
-    let output =
-        jit::for_aarch64("test")?.args(["--package=isel-jit", "--test", tests]).output()?;
+fn library_on_aarch64(tests: &[&str]) -> Result<()> {
+    let output = jit::for_aarch64("test")?.arg("--package=isel-jit").args(tests).output()?;
     let [text, errors] = [&output.stdout, &output.stderr].map(|own| String::from_utf8_lossy(own));
     ensure!(output.status.success() && text.contains(" ... ok"), "{text}{errors}");
     Ok(())

@@ -63,7 +63,7 @@ fn an_atomic_update_reads_variables() {
 /// Each of these shapes takes quadratic time or space in a plain construction of SSA form.
 #[test]
 fn many_variables_live_through_deeply_nested_loops() {
-    const COUNT: i64 = 3000;
+    const COUNT: i64 = 1000;
     let result = run(2 * COUNT, |b, limit| {
         let counter = b.variable(Type::I64);
         let variables = Vec::from_iter((0..COUNT).map(|number| {

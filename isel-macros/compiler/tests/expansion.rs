@@ -12,7 +12,7 @@ fn patterns_become_nested_matches() {
         syn::parse2(support::compile("#[under_construction]", sets).code).unwrap();
     let Expr::Block(body) = *definition.expr else { panic!("the target has errors") };
     // The tables and the shared expansions are long, and much the same in every target.
-    let is_shown = |name: String| name.starts_with("select") || name.starts_with("emit_");
+    let is_shown = |name: String| name.starts_with("select_") || name.starts_with("emit_");
     let shown = |statement| match statement {
         Stmt::Item(Item::Fn(function)) if is_shown(function.sig.ident.to_string()) => {
             Some(Item::Fn(function))

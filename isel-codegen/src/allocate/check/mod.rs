@@ -68,8 +68,11 @@ fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
     }
     start.normalize();
     states[0] = Some(start);
-    let mut pending = BTreeSet::from([0]);
-    while let Some(block) = pending.pop_first() {
+    let (mut pending, mut last) = (BTreeSet::from([0]), 0);
+    // In whole rounds, or each outer loop would start those inside it afresh.
+    while let Some(&block) = pending.range(last + 1..).next().or(pending.first()) {
+        pending.remove(&block);
+        last = block;
         let mut facts: Facts = states[block as usize].clone().unwrap_or_default();
         checker
             .follow(allocation.of_block(block), &mut facts)
