@@ -110,7 +110,13 @@ fn size_of_a_type() {
 #[test]
 fn alignment() {
     assert_limit(1 << 31, &[1 << 32, 1 << 63], "up to 2147483648", |align| {
-        function(format!("store i8 0, ptr %p, align {align}"))
+        function(format!("%s = alloca i8, align {align}"))
+    });
+    // LLVM gives a null pointer this much.
+    assert_limit(1 << 32, &[1 << 33], "up to 4294967296", |align| {
+        function(format!(
+            "store i8 0, ptr null, align {align} call void %q(ptr align {align} null)"
+        ))
     });
 }
 

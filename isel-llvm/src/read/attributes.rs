@@ -127,7 +127,7 @@ impl Parameter {
                 b"preallocated" => {
                     self.passing |= ahead.skip_group().map(|_| Passing::PREALLOCATED)?;
                 }
-                b"align" => self.align = Some(alignment(&mut ahead)?),
+                b"align" => self.align = Some(promised_alignment(&mut ahead)?),
                 b"alignstack" => self.stack_align = Some(alignment(&mut ahead)?),
                 b"sret" => {
                     (self.passing, self.sret) = (
@@ -146,14 +146,24 @@ impl Parameter {
 /// The number after `align` or `alignstack`.
 #[inline]
 pub fn alignment(lexer: &mut Lexer) -> Result<u32> {
+    alignment_up_to(MAX_ALIGN, lexer).map(|bytes| bytes as u32)
+}
+
+/// The same, where less is true as well. LLVM gives a null pointer the greatest that it has.
+#[inline]
+pub fn promised_alignment(lexer: &mut Lexer) -> Result<u32> {
+    alignment_up_to(1 << 32, lexer).map(|bytes| bytes.min(MAX_ALIGN) as u32)
+}
+
+#[inline]
+fn alignment_up_to(most: u64, lexer: &mut Lexer) -> Result<u64> {
     let at = lexer.at();
     let bytes: u64 =
         if lexer.peek() == b'(' { lexer.parenthesized_number()? } else { lexer.number(0)? };
-    if !bytes.is_power_of_two() || bytes > MAX_ALIGN {
-        let message = format!("an alignment must be a power of two up to {MAX_ALIGN}");
-        return Err(Fault::new(at, message));
+    if !bytes.is_power_of_two() || bytes > most {
+        return Err(Fault::new(at, format!("an alignment must be a power of two up to {most}")));
     }
-    Ok(bytes as u32)
+    Ok(bytes)
 }
 
 /// The name of the calling convention that comes next; empty if none does.

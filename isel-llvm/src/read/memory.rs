@@ -1,7 +1,7 @@
 //! Instructions that make addresses or access memory.
 
 use super::Parser;
-use super::attributes::alignment;
+use super::attributes::{alignment, promised_alignment};
 use super::instruction::Parsed;
 use crate::body::{Allocation, Kind, Memory, Operand, Source, Update};
 use crate::error::{Fault, Offset, Result};
@@ -138,10 +138,10 @@ impl Parser<'_> {
             return Err(self.types.misfit(at, ty, "a type that this access can have"));
         }
         let align = if self.lexer.eat_spelled(", align ") {
-            alignment(&mut self.lexer)?
+            promised_alignment(&mut self.lexer)?
         } else if self.has_more()? {
             self.lexer.expect_word("align")?;
-            alignment(&mut self.lexer)?
+            promised_alignment(&mut self.lexer)?
         } else {
             let layout = self.types.layout(at, ty)?;
             (if is_atomic { layout.size.next_power_of_two() } else { layout.align }) as u32
