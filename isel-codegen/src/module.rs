@@ -69,7 +69,7 @@ pub struct Declaration {
     pub binds_locally: bool,
     /// The linker keeps it, or looks for it, although nothing uses it.
     pub is_retained: bool,
-    /// The least alignment of its address.
+    /// The least alignment of its address. By default, data has that of its size, up to 16 bytes.
     pub align: Option<u64>,
     /// The section that it must be in.
     pub section: Option<Vec<u8>>,
@@ -80,6 +80,10 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    pub(crate) fn align_of(&self, data: &Data) -> u64 {
+        self.align.unwrap_or(data.size.min(16).next_power_of_two())
+    }
+
     /// A global symbol of this name.
     pub fn new(name: impl Into<Vec<u8>>) -> Declaration {
         Declaration { name: name.into(), ..Declaration::default() }
@@ -193,8 +197,9 @@ pub struct Module {
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) definitions: Vec<Option<Definition>>,
     pub(crate) constructors: Vec<Constructor>,
-    /// It is brought up to date when a name is looked for, and has seen this many declarations.
-    by_name: (FxHashMap<Vec<u8>, SymbolId>, usize),
+    /// The first `indexed` symbols, and whether each is only assumed to be a global one.
+    by_name: FxHashMap<Vec<u8>, (SymbolId, bool)>,
+    indexed: usize,
 }
 
 impl SymbolId {
@@ -216,7 +221,8 @@ impl Module {
             declarations: Vec::new(),
             definitions: Vec::new(),
             constructors: Vec::new(),
-            by_name: Default::default(),
+            by_name: FxHashMap::default(),
+            indexed: 0,
         }
     }
 
@@ -225,22 +231,33 @@ impl Module {
         self.subtarget
     }
 
-    /// The symbol of this name, which is declared as a global one if there is none yet.
-    /// Those that are [private](Linkage::Private) have no name.
+    /// The symbol of this name. A new one is global, unless [`Module::declare`] says otherwise
+    /// later. Those that are [private](Linkage::Private) have no name.
     pub fn symbol(&mut self, name: impl AsRef<[u8]>) -> SymbolId {
-        let (known, seen) = &mut self.by_name;
-        for (index, own) in (*seen as u32..).zip(&self.declarations[*seen..]) {
+        let (name, seen) = (name.as_ref(), self.indexed);
+        for (index, own) in (seen as u32..).zip(&self.declarations[seen..]) {
             if own.linkage != Linkage::Private {
-                known.insert(own.name.clone(), SymbolId(index));
+                self.by_name.insert(own.name.clone(), (SymbolId(index), false));
             }
         }
-        *seen = self.declarations.len();
-        let found = known.get(name.as_ref()).copied();
-        found.unwrap_or_else(|| self.declare(Declaration::new(name.as_ref())))
+        let symbol = self.by_name.get(name).map(|own| own.0).unwrap_or_else(|| {
+            let symbol = self.declare(Declaration::new(name));
+            self.by_name.insert(name.to_vec(), (symbol, true));
+            symbol
+        });
+        self.indexed = self.declarations.len();
+        symbol
     }
 
-    /// Adds a symbol. Unless it gets a definition, another module must have one.
+    /// Adds a symbol, or says more of one that [`Module::symbol`] has made. Unless it gets a
+    /// definition, another module must have one.
     pub fn declare(&mut self, declaration: Declaration) -> SymbolId {
+        if let Some((symbol, is_assumed @ true)) = self.by_name.get_mut(&declaration.name)
+            && declaration.linkage != Linkage::Private
+        {
+            (self.declarations[symbol.index()], *is_assumed) = (declaration, false);
+            return *symbol;
+        }
         self.declarations.push(declaration);
         self.definitions.push(None);
         SymbolId(self.declarations.len() as u32 - 1)

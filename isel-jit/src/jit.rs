@@ -97,7 +97,11 @@ impl Jit {
         let mut pages =
             supply.unwrap_or_else(PoisonError::into_inner).take(end, image.align as usize)?;
         let (memory, mut needs) = (pages.bytes(), Vec::new());
-        image.link(memory, |name| self.find(name, &mut needs))?;
+        let (start, mut handle) = (memory.as_ptr() as u64, None);
+        image.link(memory, |name| match name {
+            b"__dso_handle" => Some(*handle.insert(start)),
+            _ => self.find(name, &mut needs),
+        })?;
         let [constructors, destructors] = [false, true].map(|own| listed(&image, own, memory));
         let (symbols, table) = (image.defined().collect(), image.unwind_table());
         if self.options.perf {
@@ -110,6 +114,7 @@ impl Jit {
             _frames: table.map(|table| unsafe { Frames::register(table) }),
             _announcement: object.map(Announcement::new),
             destructors: Vec::new(),
+            handle,
             needs,
         };
         Ok(Linked { mapped, symbols, constructors, destructors })

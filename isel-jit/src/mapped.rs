@@ -1,6 +1,6 @@
 //! A module's memory, with all that must end before it is freed.
 
-use crate::system::{Announcement, Frames, Pages};
+use crate::system::{self, Announcement, Frames, Pages};
 use std::sync::Arc;
 
 pub type Hook = unsafe extern "C-unwind" fn();
@@ -9,6 +9,8 @@ pub type Hook = unsafe extern "C-unwind" fn();
 pub struct Mapped {
     /// Those that are still to run, the first one last.
     pub destructors: Vec<Hook>,
+    /// Its `__dso_handle`, if it has asked for one and the destructors under that are still to run.
+    pub handle: Option<u64>,
     pub _announcement: Option<Announcement>,
     pub _frames: Option<Frames>,
     pub _pages: Pages,
@@ -22,6 +24,10 @@ impl Mapped {
         while let Some(destructor) = self.destructors.pop() {
             // SAFETY: the caller of `Jit::load` has vouched for it, and all it uses is mapped.
             unsafe { destructor() };
+        }
+        if let Some(handle) = self.handle.take() {
+            // SAFETY: the same.
+            unsafe { system::finalize(handle) };
         }
     }
 }

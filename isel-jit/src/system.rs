@@ -22,11 +22,19 @@ pub fn find(_: &[u8]) -> Option<u64> {
 
 #[allow(unsafe_code)]
 pub unsafe fn become_program(
+    _: *mut std::ffi::c_char,
     _: &[CString],
     _: extern "C" fn(),
 ) -> Result<[(&'static str, *const u8); 0], Error> {
     Err(refusal())
 }
+
+pub fn has_variable(_: &[u8]) -> bool {
+    false
+}
+
+#[allow(unsafe_code)]
+pub unsafe fn finalize(_: u64) {}
 
 pub use std::process::exit;
 pub use std::ptr::null_mut as environment;

@@ -4,7 +4,7 @@ mod function;
 mod tokens;
 
 use function::{Callee, Function, header};
-use isel_jit::{Compiler, FunctionOptions, Jit, Module, Type};
+use isel_jit::{Compiler, Declaration, FunctionOptions, Jit, Linkage, Module, Signature, Type};
 use std::collections::HashMap;
 use std::process::ExitCode;
 use tokens::{Result, Tokens};
@@ -16,15 +16,20 @@ fn compile(text: &str, module: &mut Module) -> Result<()> {
         tokens.expect("fn")?;
         let name = tokens.name()?;
         let (parameters, signature) = header(&mut tokens)?;
-        if callees.insert(name, Callee { symbol: module.symbol(name), signature }).is_some() {
+        let (has_body, mut declaration) = (!tokens.eat(";"), Declaration::new(name));
+        if has_body && name != "main" {
+            declaration.linkage = Linkage::Private;
+        }
+        if callees.insert(name, Callee { symbol: module.declare(declaration), signature }).is_some()
+        {
             return tokens.fail(format!("`{name}` is declared twice"));
-        } else if !tokens.eat(";") {
+        } else if has_body {
             bodies.push((name, parameters, tokens.clone()));
             tokens.skip_block()?;
         }
     }
-    let expected = isel_jit::Signature::new(&[], &[Type::I64]);
-    if callees.get("main").is_none_or(|main| main.signature != expected) {
+    let main = bodies.iter().find(|own| own.0 == "main").map(|own| &callees[own.0].signature);
+    if main != Some(&Signature::new(&[], &[Type::I64])) {
         return Err("the program needs `fn main() -> int`".into());
     }
     let mut compiler = Compiler::new();

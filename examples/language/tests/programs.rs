@@ -70,6 +70,7 @@ fn its_object_does_the_same() {
 #[test]
 fn functions_recur_and_main_gives_the_status() {
     let program = "fn main() -> int { print(-7.5 % 2.0); return fib(10) + -9 / 2 % 3; }
+                   fn fmod(a: float) -> float { return a; }
                    fn fib(n: int) -> int { if n < 2 { return n; } return fib(n - 1) + fib(n - 2); }";
     let output = run("status", program);
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(54), &b"-1.5\n"[..]));

@@ -122,9 +122,20 @@ fn nothing_runs_after_an_error() {
         (
             &[],
             format!("@v = external thread_local global i8 {}", main("load i8, ptr @v")),
-            "`@v` of a library",
+            "nothing defines `v`",
         ),
         (&[], format!("@f = ifunc void (), ptr @a {}", main("")), "cannot map an ifunc"),
+        (&[], format!("@optind = global i32 0 {}", main("")), "replace its libraries' `optind`"),
+        (
+            &[],
+            format!("define void @free(ptr) {{ ret void }} {}", main("")),
+            "replace its libraries' `free`",
+        ),
+        (
+            &[],
+            format!("@old = global ptr @a, section \".ctors\" {}", main("")),
+            "does not run `.ctors`",
+        ),
         (&["--target", "sparc"], main(""), "no other target"),
         (&["--library", "libnone.so"], main(""), "libnone.so"),
     ] {
@@ -137,4 +148,54 @@ fn a_closed_pipe_ends_the_program_as_it_would_in_c() {
     let mut child = command().args(["jit", PRIMES, "2000000000"]).spawn().unwrap();
     drop(child.stdout.take());
     assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(13));
+}
+
+#[test]
+fn a_section_has_its_bounds() {
+    let ir = "@index = global i32 1, section \"set\"
+        @y1 = global [5 x i32] zeroinitializer, section \"set\"
+        @__start_set = extern_weak global i8
+        @__stop_set = external global i8
+        define i32 @main() {
+          ret i32 sub (i32 ptrtoint (ptr @__stop_set to i32), i32 ptrtoint (ptr @__start_set to i32))
+        }";
+    assert_eq!(jit(&[], ir, &[]).status.code(), Some(24));
+}
+
+#[test]
+fn the_main_thread_may_end_alone_and_keeps_its_variables_for_destructors() {
+    let ir = "@letter = thread_local global i32 120
+        declare i32 @putchar(i32)
+        declare i32 @pthread_key_create(ptr, ptr)
+        declare i32 @pthread_setspecific(i32, ptr)
+        declare void @pthread_exit(ptr)
+        define void @last(ptr) {
+          %letter = load i32, ptr @letter
+          call i32 @putchar(i32 %letter)
+          ret void
+        }
+        define i32 @main() {
+          store i32 121, ptr @letter
+          %place = alloca i32
+          call i32 @pthread_key_create(ptr %place, ptr @last)
+          %key = load i32, ptr %place
+          call i32 @pthread_setspecific(i32 %key, ptr %place)
+          call void @pthread_exit(ptr null)
+          unreachable
+        }";
+    assert_eq!(printed(jit(&[], ir, &[])), "y");
+}
+
+#[cfg(target_env = "gnu")]
+#[test]
+fn a_thread_local_variable_may_be_a_library_s() {
+    let ir = "@errno = external thread_local global i32
+        declare i32 @close(i32)
+        define i32 @main() {
+          call i32 @close(i32 -1)
+          %number = load i32, ptr @errno
+          ret i32 %number
+        }";
+    const BAD_FILE: i32 = 9;
+    assert_eq!(jit(&[], ir, &[]).status.code(), Some(BAD_FILE));
 }

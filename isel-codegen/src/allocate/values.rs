@@ -163,12 +163,11 @@ impl Values {
         };
         match (brief.opcode, &function.instruction_at(brief.id as usize).operands()[1..]) {
             (Opcode::IMPLICIT_DEF, _) => self.all[result as usize].origin = Origin::Undefined,
-            (Opcode::COPY, &[Operand::Physical(register, _)]) => {
+            (Opcode::COPY, &[Operand::Physical(register, _)])
                 if (limits.has_fixed_frame && brief.marks.contains(Marks::STACK_POINTER))
-                    || isa.registers.is_constant(register)
-                {
-                    self.all[result as usize].origin = Origin::Constant(register);
-                }
+                    || isa.registers.is_constant(register) =>
+            {
+                self.all[result as usize].origin = Origin::Constant(register);
             }
             (Opcode::FREEZE | Opcode::BARRIER | Opcode::REG_SEQUENCE, _) => {}
             (_, &[source @ (Operand::Use(register) | Operand::Part(register, _))]) => {

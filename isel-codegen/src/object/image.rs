@@ -41,6 +41,7 @@ pub struct Defined<'m> {
     pub addresses: Range<u64>,
     pub is_code: bool,
     pub is_exported: bool,
+    pub is_weak: bool,
 }
 
 pub struct Image<'m> {
@@ -101,7 +102,11 @@ impl<'m> Image<'m> {
                 module.blame(SymbolId(index), unsupported(format!("a JIT cannot map {what}")))
             );
         }
-        Ok(())
+        let mut names = self.object.sections.all.iter().map(|own| &own.header.name);
+        match names.find(|name| name.starts_with(b".ctors") || name.starts_with(b".dtors")) {
+            Some(name) => Err(unsupported(format!("a JIT does not run `{}`", name.escape_ascii()))),
+            None => Ok(()),
+        }
     }
 
     fn fixup(&self, relocation: &Rel) -> &'static FixupInfo {
@@ -166,11 +171,12 @@ impl<'m> Image<'m> {
         let (base, mut missing) = (memory.as_ptr() as u64, Vec::new());
         self.base = base;
         self.starts.iter_mut().for_each(|start| *start += base);
-        for (entry, address) in self.object.symbols.all.iter().zip(&mut self.addresses) {
-            *address = match entry.home {
+        for (index, entry) in self.object.symbols.all.iter().enumerate() {
+            self.addresses[index] = match entry.home {
                 Home::At(place) => self.starts[place.section as usize].wrapping_add(place.offset),
-                Home::Common(_) => base + *address,
+                Home::Common(_) => base + self.addresses[index],
                 Home::Elsewhere if !entry.is_needed => 0,
+                Home::Elsewhere if let Some(bound) = self.section_bound(&entry.name)? => bound,
                 Home::Elsewhere => find(&entry.name).unwrap_or_else(|| {
                     missing.extend((entry.binding != elf::STB_WEAK).then_some(entry));
                     0
@@ -194,6 +200,27 @@ impl<'m> Image<'m> {
             }
         }
         Ok(())
+    }
+
+    /// A linker defines `__start_NAME` and `__stop_NAME` for each section.
+    fn section_bound(&self, symbol: &[u8]) -> Result<Option<u64>> {
+        let first = symbol.strip_prefix(b"__start_");
+        let Some(name) = first.or(symbol.strip_prefix(b"__stop_")) else { return Ok(None) };
+        let mut named = self
+            .object
+            .sections
+            .all
+            .iter()
+            .zip(&self.starts)
+            .filter(|own| own.0.header.name == name);
+        match (named.next(), named.next()) {
+            (Some((section, start)), None) => Ok(Some(start + first.map_or(section.size, |_| 0))),
+            (None, _) => Ok(None),
+            _ => Err(unsupported(format!(
+                "the section `{}` has members of several kinds",
+                name.escape_ascii()
+            ))),
+        }
     }
 
     fn relocate(&self, section: &mut [u8], relocation: &Rel) -> Result<()> {
@@ -237,6 +264,7 @@ impl<'m> Image<'m> {
                 name: &declaration.name,
                 addresses: start..start.wrapping_add(entry.size),
                 is_code: entry.kind == elf::STT_FUNC,
+                is_weak: entry.binding == elf::STB_WEAK,
                 is_exported: entry.binding != elf::STB_LOCAL && entry.visibility != elf::STV_HIDDEN,
             }
         })

@@ -77,8 +77,7 @@ impl<'m> Object<'m> {
     }
 
     fn place_data(&mut self, declaration: &'m Declaration, data: &Data) -> Result<Home> {
-        let (align, role) =
-            (declaration.align.unwrap_or(1), Role::of(declaration, data, self.options));
+        let (align, role) = (declaration.align_of(data), Role::of(declaration, data, self.options));
         if data.bytes.len() as u64 > data.size
             || data
                 .pointers

@@ -63,7 +63,7 @@ impl Role {
         let is_zero = data.pointers.is_empty()
             && declaration.section.is_none()
             && data.bytes.iter().all(|&byte| byte == 0);
-        let align = declaration.align.unwrap_or(1);
+        let align = declaration.align_of(data);
         let is_mergeable = data.is_mergeable
             && declaration.section.is_none()
             && matches!(declaration.linkage, Linkage::Private | Linkage::Internal);

@@ -116,10 +116,10 @@ impl<A: Above> Legalizer<'_, A> {
     pub fn slot_address(&mut self, slot: StackSlot) -> Value {
         let space = self.target().stack_space();
         let ty = self.target().pointer_type(space).unwrap_or(self.legality.pointer);
-        if let Some(Placement::Fixed { address }) =
-            self.graph.dag.frame.objects.get(slot.index()).map(|object| object.placement)
-        {
-            return self.int(ty, address as i64);
+        match self.graph.dag.frame.objects.get(slot.index()).map(|object| object.placement) {
+            Some(Placement::Fixed { address }) => return self.int(ty, address as i64),
+            None => return self.graph.fail_with(ty, "the stack slot is of another function"),
+            Some(_) => {}
         }
         let start = Value { node: self.make(Node::leaf(Op::SLOT, ty, slot.0 as u64)), ty };
         let Ok(index) = self.realigned.binary_search_by_key(&slot.0, |own| own.0.0) else {

@@ -6,10 +6,11 @@ mod gdb;
 mod machine;
 mod pages;
 mod process;
+mod thread_locals;
 mod unwind;
 
 pub use gdb::Announcement;
 pub use machine::{FEATURES_FOR_IR, host};
 pub use pages::{Pages, Supply, page_bytes};
-pub use process::{become_program, environment, exit, find};
+pub use process::{become_program, environment, exit, finalize, find, has_variable};
 pub use unwind::Frames;

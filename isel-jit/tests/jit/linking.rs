@@ -219,3 +219,39 @@ fn what_needs_a_loader_is_refused() {
     module.define(symbol, huge).unwrap();
     assert!(refusal(&jit, &module).to_string().contains("smaller than 2 GiB"));
 }
+
+#[test]
+fn what_cpp_registers_for_the_exit_runs_when_the_module_is_dropped() {
+    extern "C" fn end(flag: &std::cell::Cell<bool>) {
+        flag.set(true);
+    }
+    let (jit, has_ended) = (Jit::new().unwrap(), std::cell::Cell::new(false));
+    jit.provide("end", end as _);
+    let mut module = jit.module();
+    let names = ["__cxa_atexit", "end", "__dso_handle"].map(|name| module.symbol(name));
+    let symbol = define(&mut module, "register", |b, flag| {
+        let [callee, end, handle] = names.map(|own| b.global(own.global()));
+        b.call(&isel_jit::Signature::new(&[Type::I64; 3], &[]), callee, &[end, flag, handle]);
+        flag
+    });
+    let loaded = load(&jit, &module);
+    function(&loaded, symbol)(&raw const has_ended as i64);
+    assert!(!has_ended.get());
+    drop(loaded);
+    assert!(has_ended.get());
+}
+
+#[test]
+fn data_is_aligned_by_its_size_or_by_a_later_declaration() {
+    let jit = Jit::new().unwrap();
+    let mut module = jit.module();
+    let symbols = [("odd", 3), ("pair", 16), ("late", 1)].map(|(name, size)| {
+        let symbol = module.symbol(name);
+        module.define(symbol, Data::new(vec![1; size])).map(|()| symbol).unwrap()
+    });
+    assert_eq!(declared(&mut module, "late", |own| own.align = Some(256)), symbols[2]);
+    let loaded = load(&jit, &module);
+    assert_eq!(symbols.map(|own| loaded.address(own).unwrap() as usize % 4096), [0, 16, 256]);
+    declared(&mut module, "late", |_| {});
+    assert_eq!(refusal(&jit, &module).to_string(), "`late`: it is declared twice");
+}

@@ -71,9 +71,6 @@ impl Module<'_> {
                 )),
             }
         }
-        if self.machine.is_jit {
-            self.emulate_thread_locals(declarations, &mut found.definitions)?;
-        }
         Ok(found)
     }
 

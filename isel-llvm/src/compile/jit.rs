@@ -1,7 +1,8 @@
 //! From a module to code and data that a JIT can map.
 //!
 //! No loader gives such a module thread-local storage, so that is emulated as GCC does it: a
-//! variable's symbol is a record, for which `__emutls_get_address` gives this thread's copy.
+//! variable's symbol is a record, for which `__emutls_get_address` gives this thread's copy. The
+//! symbol of a library's variable is its name, for which `dlsym` does.
 
 use crate::error::{Fault, Result};
 use crate::{Error, Module, Options, Stats};
@@ -25,10 +26,10 @@ pub fn compile_for_jit(
 impl Module<'_> {
     pub(super) fn emulate_thread_locals(
         &self,
-        declarations: &mut [Declaration],
-        definitions: &mut [(SymbolId, Definition)],
+        declarations: &mut Vec<Declaration>,
+        definitions: &mut Vec<(SymbolId, Definition)>,
     ) -> Result<()> {
-        for (symbol, definition) in definitions {
+        for (symbol, definition) in definitions.iter_mut() {
             let declaration = &mut declarations[symbol.0 as usize];
             if !std::mem::take(&mut declaration.is_thread_local) {
                 continue;
@@ -42,6 +43,17 @@ impl Module<'_> {
                     let what = "in a JIT, an alias within a thread-local variable";
                     return Err(Fault::unsupported(self.details[symbol.0 as usize].at, what));
                 }
+            }
+        }
+        for index in 0..declarations.len() {
+            let own = &mut declarations[index];
+            if std::mem::take(&mut own.is_thread_local) {
+                // The JIT still looks for the name before anything runs.
+                let mut sought = own.clone();
+                (sought.is_retained, own.linkage) = (true, Linkage::Private);
+                let name = Data::new([&own.name[..], &[0]].concat());
+                definitions.push((SymbolId(index as u32), name.into()));
+                declarations.push(sought);
             }
         }
         Ok(())

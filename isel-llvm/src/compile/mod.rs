@@ -170,10 +170,13 @@ impl<'m> Module<'m> {
             .zip(&self.details)
             .map(|(symbol, details)| self.declaration(symbol, details));
         let mut declarations: Vec<Declaration> = declarations.collect::<Result<_>>()?;
-        let variables = stats.timed(Phase::Write, || self.variables(&mut declarations))?;
+        let mut variables = stats.timed(Phase::Write, || self.variables(&mut declarations))?;
         for index in 0..contents.block_addresses.len() {
             declarations.push_mut(Declaration::new(format!("block{index}"))).linkage =
                 Linkage::Private;
+        }
+        if self.machine.is_jit {
+            self.emulate_thread_locals(&mut declarations, &mut variables.definitions)?;
         }
         for (at, name) in self.names_in_assembly()? {
             match declarations.iter().find(|own| own.name == name) {

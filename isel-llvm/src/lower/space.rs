@@ -8,17 +8,16 @@ use isel_core::{Signature, Type, Value};
 impl Lowering<'_, '_> {
     /// This thread's copy of a variable whose symbol is only a record of it.
     #[cold]
-    pub(super) fn emulated_address(&mut self, id: u32) -> Result<Value> {
+    pub(super) fn emulated_address(&mut self, id: u32) -> Value {
         let symbol = &self.module.contents.symbols[id as usize];
-        if !symbol.is_defined(&self.module.details[id as usize]) {
-            let what =
-                format!("in a JIT, the thread-local variable `@{}` of a library", symbol.name);
-            return Err(Fault::unsupported(self.at, what));
-        }
         let (record, pointer) = (self.builder.global(symbol.global), self.builder.pointer_type());
-        let finder = self.builder.library_function("__emutls_get_address");
-        let found = self.builder.call(&Signature::new(&[pointer], &[pointer]), finder, &[record]);
-        Ok(found.first().copied().unwrap_or(record))
+        let (finder, arguments) = match symbol.is_defined(&self.module.details[id as usize]) {
+            true => ("__emutls_get_address", &[record][..]),
+            false => ("dlsym", &[self.builder.int(pointer, 0), record][..]),
+        };
+        let signature = Signature::new(&[pointer; 2][..arguments.len()], &[pointer]);
+        let finder = self.builder.library_function(finder);
+        self.builder.call(&signature, finder, arguments).first().copied().unwrap_or(record)
     }
 
     #[cold]

@@ -63,7 +63,7 @@ impl Lowering<'_, '_> {
             Source::BlockAddress(_) if operand.ty != Ty::Pointer(0) => {
                 return Err(Fault::unsupported(self.at, "a global outside address space 0"));
             }
-            Source::Global(id) if self.module.is_emulated(id) => self.emulated_address(id)?,
+            Source::Global(id) if self.module.is_emulated(id) => self.emulated_address(id),
             Source::Global(id) => self.builder.global(contents.symbols[id as usize].global),
             Source::BlockAddress(index) => {
                 self.builder.global(Global::new(contents.symbols.len() as u32 + index).block())

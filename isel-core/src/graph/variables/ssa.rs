@@ -7,6 +7,7 @@ use super::{Exit, Mention, Variables};
 use crate::cfg::{Block, Cfg, reset};
 use crate::error::{Error, ErrorKind};
 use crate::graph::{Dag, Facts, Node, NodeId};
+use std::ops::Range;
 
 /// An input that a phi needs at an exit.
 #[derive(Clone, Copy)]
@@ -76,7 +77,7 @@ impl Ssa {
             let slot = reads[0].slot;
             writes = &writes[writes.iter().take_while(|own| own.slot < slot).count()..];
             let count = writes.iter().take_while(|own| own.slot == slot).count();
-            self.find_scopes(cfg, &writes[..count]);
+            self.find_scopes(cfg, &writes[..count], region(cfg, reads, &writes[..count]));
             self.find_bounds();
             for read in reads {
                 if self.resolve_read(dag, cfg, variables, read).is_none() {
@@ -102,7 +103,8 @@ impl Ssa {
         }
     }
 
-    fn find_scopes(&mut self, cfg: &Cfg, writes: &[Mention]) {
+    /// A phi outside `region` would have a path without an assignment, so no right read needs it.
+    fn find_scopes(&mut self, cfg: &Cfg, writes: &[Mention], region: Range<u32>) {
         let scope = |block: Block, within: u32, definition: Definition| {
             let dominated = cfg.dominated(block);
             Scope { start: 2 * dominated.start + within, end: 2 * dominated.end, definition }
@@ -113,7 +115,9 @@ impl Ssa {
             self.pending.push(write.block);
             while let Some(block) = self.pending.pop() {
                 for join in self.frontiers.of(block) {
-                    if self.joins[join.index()].0 != write.slot {
+                    if self.joins[join.index()].0 != write.slot
+                        && region.contains(&cfg.dominated(join).start)
+                    {
                         self.joins[join.index()] = (write.slot, NodeId::NONE);
                         self.scopes.push(scope(join, 0, Definition::Join(join)));
                         self.pending.push(join);
@@ -177,6 +181,18 @@ impl Ssa {
         }
         Some(*phi)
     }
+}
+
+/// The numbers of the blocks below the last one that dominates all mentions of a slot.
+fn region(cfg: &Cfg, reads: &[Mention], writes: &[Mention]) -> Range<u32> {
+    let (number, blocks) =
+        (|own: &Block| cfg.dominated(*own).start, reads.iter().chain(writes).map(|own| own.block));
+    let last = blocks.clone().map(|own| number(&own)).max().unwrap_or(0);
+    let mut top = blocks.min_by_key(number).unwrap_or(Block::ENTRY);
+    while !cfg.dominated(top).contains(&last) {
+        top = cfg.dominator(top);
+    }
+    cfg.dominated(top).start + 1..cfg.dominated(top).end
 }
 
 /// A stable sort by counting, for keys below `keys`.
