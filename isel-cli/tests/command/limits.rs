@@ -172,7 +172,8 @@ fn code_for_a_mask_as_an_integer_grows_with_its_lanes() {
             };
             printed(output).lines().count()
         };
-        let (few, many) = (lines(256), lines(1024));
+        let lanes = if target.has_encodings() { 1024 } else { 256 };
+        let (few, many) = (lines(lanes), lines(4 * lanes));
         assert!(many < 5 * few, "{}: {few} lines become {many}", target.name());
     }
 }

@@ -47,10 +47,24 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// A mask as an integer with a bit for each lane, if `sign_bits` serves.
     pub(super) fn mask_by_signs(&mut self, mask: Value) -> Option<Value> {
-        let (mut wide, to) = (self.mask_lanes(mask)?, Type::int(mask.ty.lanes())?);
+        let (wide, to) = (self.mask_lanes(mask)?, Type::int(mask.ty.lanes())?);
         let bytes = self.legality.packed_type(vector_of(Type::I8, 1))?;
         (!self.target().is_big_endian() && self.serves_from(Op::SIGN_BITS, Type::I32, bytes, 1))
             .then_some(())?;
+        let (word, lanes) = (self.legality.word, to.bits());
+        if lanes <= 2 * word.bits() {
+            return self.signs_of_lanes(to, wide);
+        }
+        // Word by word, or each register's bits would be shifted through the whole integer.
+        let words = (0..lanes).step_by(word.bits() as usize).map(|start| {
+            let own = self.subvector(wide, start, word.bits().min(lanes - start));
+            self.signs_of_lanes(word, own)
+        });
+        let words: Words = words.collect::<Option<_>>()?;
+        Some(self.join(to, &words))
+    }
+
+    fn signs_of_lanes(&mut self, to: Type, mut wide: Value) -> Option<Value> {
         // Narrowing is cheaper than joining the bits of several registers.
         while wide.ty.lane() != Type::I8 {
             if let [part] = self.parts(wide)[..]
