@@ -1,41 +1,42 @@
-// Prints how many of its own frames the unwinder finds, and gives a debugger a place to stop.
+// Prints which of its own frames the unwinder finds, and gives a debugger a place to stop.
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unwind.h>
 
 int main(void);
 
 int levels = 3;
 
-struct tally {
-    int own, others;
-};
+static int descents, reached_main;
 
-__attribute__((noinline)) static int descend(int left, struct tally *tally);
+__attribute__((noinline)) static int descend(int left);
 
-static _Unwind_Reason_Code count(struct _Unwind_Context *context, void *argument) {
-    struct tally *tally = argument;
+static _Unwind_Reason_Code count(struct _Unwind_Context *context, void *unused) {
     _Unwind_Ptr start = _Unwind_GetRegionStart(context);
-    if (start == (_Unwind_Ptr)descend || start == (_Unwind_Ptr)main)
-        tally->own++;
-    else
-        tally->others++;
+    descents += start == (_Unwind_Ptr)descend;
+    reached_main |= start == (_Unwind_Ptr)main;
     return _URC_NO_REASON;
 }
 
-__attribute__((noinline)) void innermost(struct tally *tally) { _Unwind_Backtrace(count, tally); }
+__attribute__((noinline)) void innermost(void) {
+    volatile int reason = _Unwind_Backtrace(count, NULL);
+}
 
-static int descend(int left, struct tally *tally) {
+static int descend(int left) {
     volatile int kept = left;
     if (left)
-        descend(left - 1, tally);
+        descend(left - 1);
     else
-        innermost(tally);
+        innermost();
     return kept;
 }
 
+static int compare(const void *a, const void *b) { return descend(levels) - levels; }
+
 int main(void) {
-    struct tally tally = {0, 0};
-    descend(levels, &tally);
-    printf("%d frames of its own, %s\n", tally.own, tally.others > 2 ? "and the host's" : "alone");
+    // This puts the C library's frames between the program's own.
+    char pair[2] = {0};
+    qsort(pair, 2, 1, compare);
+    printf("%d descents, %s\n", descents, reached_main ? "and main" : "alone");
 }

@@ -71,7 +71,7 @@ fn both_unwinders_find_each_frame() -> Result<()> {
     for library in ["", LLVM_UNWINDER] {
         let text =
             printed(jit::command(HOST)?.arg(frames(folder.path())?).env("LD_PRELOAD", library))?;
-        ensure!(text == "5 frames of its own, and the host's\n", "with `{library}`: {text}");
+        ensure!(text == "4 descents, and main\n", "with `{library}`: {text}");
     }
     Ok(())
 }
