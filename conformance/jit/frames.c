@@ -12,7 +12,7 @@ static int descents, reached_main;
 
 __attribute__((noinline)) static int descend(int left);
 
-static _Unwind_Reason_Code count(struct _Unwind_Context *context, void *unused) {
+static _Unwind_Reason_Code count(struct _Unwind_Context *context, [[maybe_unused]] void *nothing) {
     _Unwind_Ptr start = _Unwind_GetRegionStart(context);
     descents += start == (_Unwind_Ptr)descend;
     reached_main |= start == (_Unwind_Ptr)main;
@@ -20,7 +20,7 @@ static _Unwind_Reason_Code count(struct _Unwind_Context *context, void *unused) 
 }
 
 __attribute__((noinline)) void innermost(void) {
-    volatile int reason = _Unwind_Backtrace(count, NULL);
+    [[maybe_unused]] volatile int reason = _Unwind_Backtrace(count, NULL);
 }
 
 static int descend(int left) {
@@ -32,7 +32,7 @@ static int descend(int left) {
     return kept;
 }
 
-static int compare(const void *a, const void *b) { return descend(levels) - levels; }
+static int compare([[maybe_unused]] const void *a, [[maybe_unused]] const void *b) { return descend(levels) - levels; }
 
 int main(void) {
     // This puts the C library's frames between the program's own.
