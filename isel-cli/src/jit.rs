@@ -56,6 +56,7 @@ impl Jit {
             "this machine is {}, so the JIT has no other target",
             host.name()
         );
+        options.strips_debug_info = !self.gdb;
         options.features =
             Some(format!("{},{}", features_for_ir(), options.features.unwrap_or_default()));
         let (module, stats) = isel_llvm::compile_for_jit(&input.read()?, host, &options)

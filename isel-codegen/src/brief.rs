@@ -29,10 +29,16 @@ bitflags::bitflags! {
         const CONSTRAINED = 1 << 12;
         /// It may be made again wherever its result is needed, if it reads no register.
         const REPEATABLE = 1 << 13;
+        /// It is a call with a landing pad, or follows that in its block.
+        const MAY_BE_SKIPPED = 1 << 14;
+        /// It has left its block.
+        const MOVED = 1 << 15;
     }
 }
 
 impl Marks {
+    /// Nothing from before may move past it.
+    pub const ENDS: Marks = Marks::TERMINATOR.union(Marks::MAY_BE_SKIPPED);
     pub const WRITES_FLAGS: Marks = Marks::DEFINES_FLAGS.union(Marks::CLOBBERS_FLAGS);
 }
 

@@ -7,10 +7,10 @@ use crate::flow::Flow;
 use crate::frame::{Frame, Plan, wrap};
 use crate::isa::{Isa, for_machine_code};
 use crate::layout::Layout;
-use crate::options::{FunctionOptions, Pass};
+use crate::options::FunctionOptions;
 use crate::passes::{Context, Passes};
 use crate::schedule::Schedule;
-use crate::support::{Result, misuse};
+use crate::support::{Result, misuse, unsupported};
 use isel_core::machine::MachineFunction;
 use isel_core::{Builder, Dag, Selector, Signature, Subtarget};
 
@@ -101,7 +101,7 @@ impl Compiler {
                 check::check(input, allocation)?;
             }
             let frame = &Frame::of(input, &plan, allocation)?;
-            self.layout.compute(input, allocation, options.runs(Pass::Place));
+            self.layout.compute(input, allocation, options);
             self.assembler.take_if(|assembler| !assembler.is_for(isa));
             let assembler = self.assembler.get_or_insert_with(|| Assembler::new(isa, native));
             match emit(
@@ -137,6 +137,9 @@ impl Compiler {
         function: &MachineFunction,
         options: &FunctionOptions,
     ) -> Result<&'static Isa> {
+        if !function.assemblies().is_empty() {
+            return Err(unsupported("there is no assembler for inline assembly"));
+        }
         let subtarget = function.subtarget();
         let is_same = |isa: &&Isa| {
             isa.subtarget.feature_set() == subtarget.feature_set()

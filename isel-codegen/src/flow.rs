@@ -14,7 +14,7 @@ const FREQUENCIES: Range<f32> = 1e-6..1e12;
 #[derive(Clone)]
 pub struct FlowBlock {
     /// Its place among the function's blocks.
-    source: u32,
+    pub source: u32,
     pub edges: Range<u32>,
     /// The innermost loop around it.
     pub in_loop: u32,
@@ -30,6 +30,8 @@ pub struct Edge {
     pub from: u32,
     pub to: u32,
     pub probability: f32,
+    /// It leaves from a call, for a landing pad.
+    pub unwinds: bool,
 }
 
 #[derive(Clone)]
@@ -68,12 +70,13 @@ impl Flow {
         self.edges.clear();
         for (from, block) in (0..).zip(&mut self.blocks) {
             let start = self.edges.len() as u32;
-            self.edges.extend(function.block_at(block.source).successors().iter().map(|edge| {
-                Edge {
-                    from,
-                    to: self.places[edge.block.index()],
-                    probability: edge.probability as f32 / Successor::CERTAIN as f32,
-                }
+            let source = function.block_at(block.source);
+            let pad = source.unwind_edge().map(|own| own.1);
+            self.edges.extend(source.successors().iter().map(|edge| Edge {
+                from,
+                to: self.places[edge.block.index()],
+                probability: edge.probability as f32 / Successor::CERTAIN as f32,
+                unwinds: pad == Some(edge.block),
             }));
             block.edges = start..self.edges.len() as u32;
         }

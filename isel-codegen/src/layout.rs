@@ -5,6 +5,7 @@
 //! Pettis and Hansen.
 
 use crate::allocate::{Allocation, Input};
+use crate::options::{FunctionOptions, Pass};
 use crate::support::NONE;
 use isel_core::__private::InstructionKind;
 use rustc_hash::FxHashMap;
@@ -70,10 +71,15 @@ impl Stop {
 }
 
 impl Layout {
-    pub fn compute(&mut self, input: Input, allocation: &Allocation, chains: bool) {
+    pub fn compute(&mut self, input: Input, allocation: &Allocation, options: &FunctionOptions) {
         self.place_moves(input, allocation);
+        self.forward.clear();
+        self.forward.extend(0..self.stops.len() as u32);
+        if options.keeps_order {
+            return self.order_as_built(input);
+        }
         self.skip_empty_blocks(input, allocation);
-        if chains {
+        if options.runs(Pass::Place) {
             self.chain(input);
         }
         self.order_chains(input);
@@ -102,7 +108,7 @@ impl Layout {
                 self.stops[target as usize].frequency += flow.edge_frequency(edge);
             }
             if allocation.of_edge(edge).is_empty() {
-            } else if only_jumps(input, own.from) {
+            } else if only_jumps(input, own.from) && !own.unwinds {
                 self.stops[own.from as usize].leaving = edge;
             } else if flow.incoming.of(own.to).len() == 1 && own.to != 0 {
                 self.stops[own.to as usize].entering = edge;
@@ -123,8 +129,6 @@ impl Layout {
 
     fn skip_empty_blocks(&mut self, input: Input, allocation: &Allocation) {
         let Input { function, flow, .. } = input;
-        self.forward.clear();
-        self.forward.extend(0..self.stops.len() as u32);
         for block in (1..flow.blocks.len() as u32).rev() {
             let stop = &self.stops[block as usize];
             let is_empty = allocation.of_block(block).len() == 1
@@ -161,7 +165,8 @@ impl Layout {
                 .is_some_and(|last| last.kind == InstructionKind::Jump)
             {
                 let edges = flow.blocks[from as usize].edges.clone();
-                let weight = if edges.len() == 1 { JUMP_WEIGHT } else { 1.0 };
+                let edges = edges.filter(|&edge| !flow.edges[edge as usize].unwinds);
+                let weight = if edges.clone().count() == 1 { JUMP_WEIGHT } else { 1.0 };
                 self.links.extend(edges.map(|edge| {
                     (
                         weight * flow.edge_frequency(edge),
@@ -185,6 +190,12 @@ impl Layout {
                 self.stops[first.other_end as usize].other_end = last.other_end;
             }
         }
+    }
+
+    fn order_as_built(&mut self, Input { flow, .. }: Input) {
+        self.order.clear();
+        self.order.extend(0..self.stops.len() as u32);
+        self.order.sort_by_key(|&own| flow.blocks[self.stops[own as usize].near as usize].source);
     }
 
     fn order_chains(&mut self, input: Input) {

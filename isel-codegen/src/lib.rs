@@ -35,8 +35,10 @@ mod compiler;
 
 mod emit;
 
+mod handlers;
 mod unwind;
 
+#[allow(missing_docs, reason = "only `__private` shows some of it")]
 mod code;
 
 mod layout;
@@ -78,7 +80,9 @@ pub use options::{FramePointer, FunctionOptions};
 pub mod __private {
     pub use crate::allocate::{Allocation, Allocator, Input, Step};
     pub use crate::brief::{Brief, Marks};
+    pub use crate::code::{FramePlace, Holding, Stay, Stretch, Trace};
+    pub use crate::module::{DebugGoal, DebugReference, DebugSection};
     pub use crate::object::image::{Defined, Image, Stub};
-    pub use crate::options::Pass;
+    pub use crate::options::{Origin, Pass};
     pub use crate::registers::{Cells, call_bit, each_cell};
 }

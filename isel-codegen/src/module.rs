@@ -77,6 +77,10 @@ pub struct Declaration {
     pub section_prefix: Option<Vec<u8>>,
     /// The group that it is in.
     pub group: Option<Group>,
+    /// A linker drops its section together with that of this symbol.
+    pub associated: Option<SymbolId>,
+    /// The bytes that lie just before a function.
+    pub prefix: Vec<u8>,
 }
 
 impl Declaration {
@@ -191,12 +195,38 @@ impl Constructor {
     }
 }
 
+/// A section that only a debugger reads.
+#[doc(hidden)]
+pub struct DebugSection {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+    pub references: Vec<DebugReference>,
+}
+
+#[doc(hidden)]
+pub struct DebugReference {
+    pub offset: u64,
+    pub bytes: u8,
+    pub goal: DebugGoal,
+    pub addend: i64,
+}
+
+#[doc(hidden)]
+pub enum DebugGoal {
+    Address(SymbolId),
+    /// Where a variable lies in each thread's block.
+    ThreadOffset(SymbolId),
+    Section(&'static str),
+}
+
 /// Functions and data, declared by name and defined in any order.
 pub struct Module {
     pub(crate) subtarget: Subtarget,
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) definitions: Vec<Option<Definition>>,
     pub(crate) constructors: Vec<Constructor>,
+    #[doc(hidden)]
+    pub debug_sections: Vec<DebugSection>,
     /// The first `indexed` symbols, and whether each is only assumed to be a global one.
     by_name: FxHashMap<Vec<u8>, (SymbolId, bool)>,
     indexed: usize,
@@ -221,6 +251,7 @@ impl Module {
             declarations: Vec::new(),
             definitions: Vec::new(),
             constructors: Vec::new(),
+            debug_sections: Vec::new(),
             by_name: FxHashMap::default(),
             indexed: 0,
         }

@@ -44,7 +44,7 @@ impl OpcodeFacts {
 
     fn generic(opcode: Opcode, kind: InstructionKind) -> OpcodeFacts {
         let freedom = match opcode {
-            Opcode::BARRIER => Freedom::Effect,
+            Opcode::BARRIER | Opcode::ASSEMBLY => Freedom::Effect,
             Opcode::PHI | Opcode::FREEZE => Freedom::Fixed,
             _ => Freedom::Pure,
         };

@@ -1,5 +1,8 @@
 //! What a function asks of the back half, besides its instructions.
 
+use isel_core::Register;
+use isel_core::machine::VirtualRegister;
+
 /// When a function links its frame into the chain of frame pointers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,6 +36,14 @@ pub struct FunctionOptions {
     pub has_landing_pad: bool,
     /// No space is spent on alignment that only makes it faster.
     pub is_small: bool,
+    /// Its instructions and blocks stay in the order in which they were built, as suits a debugger.
+    pub keeps_order: bool,
+    /// Its code comes with a [`Trace`](crate::__private::Trace).
+    #[doc(hidden)]
+    pub is_traced: bool,
+    /// The addresses that the trace follows.
+    #[doc(hidden)]
+    pub followed: Vec<Origin>,
     /// Runs the checker of register allocation.
     pub verify: bool,
     /// Keeps what [`Module::listing`](crate::Module::listing) shows.
@@ -40,6 +51,15 @@ pub struct FunctionOptions {
     /// For measuring what that one buys.
     #[doc(hidden)]
     pub skipped: Option<Pass>,
+}
+
+/// Where an address comes from.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Origin {
+    Argument(Register),
+    Result(VirtualRegister),
+    Unknown,
 }
 
 /// An improvement that the code is right without.
@@ -56,12 +76,13 @@ pub enum Pass {
     Wrap,
     Place,
     Dispatch,
+    Returns,
 }
 
 impl FunctionOptions {
     #[inline]
     pub(crate) fn runs(&self, pass: Pass) -> bool {
-        self.skipped != Some(pass)
+        self.skipped != Some(pass) && !self.keeps_order
     }
 }
 
@@ -75,6 +96,9 @@ impl Default for FunctionOptions {
             unwinds: true,
             has_landing_pad: true,
             is_small: false,
+            keeps_order: false,
+            is_traced: false,
+            followed: Vec::new(),
             verify: false,
             listing: false,
             skipped: None,

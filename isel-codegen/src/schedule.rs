@@ -14,6 +14,8 @@ pub enum Rank {
     Sunk,
     Own,
     Hoisted,
+    /// From a call with a landing pad on.
+    Unwinding,
     Terminator,
 }
 
@@ -65,7 +67,7 @@ impl Schedule {
     /// Those between the phis and the terminators.
     #[inline]
     pub fn middle(&self, block: u32) -> &[Brief] {
-        self.between(block, Rank::Sunk, Rank::Hoisted)
+        self.between(block, Rank::Sunk, Rank::Unwinding)
     }
 
     #[inline]

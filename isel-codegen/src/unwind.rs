@@ -11,28 +11,42 @@ use gimli::{DwEhPe, Encoding, Format, RunTimeEndian};
 
 /// The size of the field that holds the distance to a function.
 pub const DISTANCE_BYTES: u32 = 4;
+pub const DISTANCE: DwEhPe = DwEhPe(gimli::DW_EH_PE_pcrel.0 | gimli::DW_EH_PE_sdata4.0);
 
 pub struct Table {
     bytes: EndianVec<RunTimeEndian>,
-    /// Where the distance to each function goes, and that function's number.
-    pub starts: Vec<(usize, usize)>,
+    /// Where each distance goes, and the number of what it is the distance to.
+    pub distances: Vec<(usize, usize)>,
+}
+
+/// A function, with the numbers of the places that its entry names.
+pub struct Function<'c> {
+    pub code: &'c Code,
+    pub start: usize,
+    /// A word with the address of its personality routine, and that routine's table.
+    pub handlers: Option<[usize; 2]>,
 }
 
 impl Table {
-    pub fn of<'c>(isa: &Isa, functions: impl Iterator<Item = (usize, &'c Code)>) -> Result<Table> {
+    pub fn of(isa: &Isa, functions: &[Function]) -> Result<Table> {
         let endian = if isa.tables.big_endian { RunTimeEndian::Big } else { RunTimeEndian::Little };
         let (mut frames, mut section) = (
             FrameTable::default(),
-            EhFrame(Table { bytes: EndianVec::new(endian), starts: Vec::new() }),
+            EhFrame(Table { bytes: EndianVec::new(endian), distances: Vec::new() }),
         );
-        let common = frames.add_cie(at_entry(isa)?);
-        for (symbol, code) in functions {
-            let Some(rules) = &code.unwind else { continue };
-            let mut entry = FrameDescriptionEntry::new(
-                Address::Symbol { symbol, addend: 0 },
-                code.bytes.len() as u32,
-            );
-            rules.iter().cloned().for_each(|(offset, rule)| entry.add_instruction(offset, rule));
+        let (plain, address) = (at_entry(isa)?, |symbol| Address::Symbol { symbol, addend: 0 });
+        let usual = frames.add_cie(plain.clone());
+        for &Function { code, start, handlers } in functions {
+            let (mut entry, mut common) =
+                (FrameDescriptionEntry::new(address(start), code.bytes.len() as u32), usual);
+            if let Some([personality, table]) = handlers {
+                let mut own = plain.clone();
+                own.personality = Some((gimli::DW_EH_PE_indirect | DISTANCE, address(personality)));
+                (own.lsda_encoding, entry.lsda) = (Some(DISTANCE), Some(address(table)));
+                common = frames.add_cie(own);
+            }
+            let rules = code.unwind.iter().flatten().cloned();
+            rules.for_each(|(offset, rule)| entry.add_instruction(offset, rule));
             frames.add_fde(common, entry);
         }
         frames
@@ -59,7 +73,7 @@ fn at_entry(isa: &Isa) -> Result<CommonInformationEntry> {
         -4,
         column,
     );
-    entry.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    entry.fde_address_encoding = DISTANCE;
     let pushed = if return_address.is_some_and(|own| own.is_pushed) { word as i32 } else { 0 };
     entry.add_instruction(CallFrameInstruction::Cfa(stack_pointer, pushed));
     if pushed > 0 {
@@ -91,7 +105,7 @@ impl Writer for Table {
         let Address::Symbol { symbol, .. } = address else {
             return Err(gimli::write::Error::InvalidAddress);
         };
-        self.starts.push((self.len(), symbol));
+        self.distances.push((self.len(), symbol));
         self.write(&[0; DISTANCE_BYTES as usize])
     }
 }

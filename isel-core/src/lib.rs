@@ -67,6 +67,7 @@ pub use graph::{Access, Dag, Value};
 pub use isel_ops::{Cond, Const, Flags, Op, Ordering, Type};
 pub use legalize::Case;
 pub use machine::StackSlot;
+pub use machine::exceptions::Clause;
 pub use select::Selector;
 pub use symbol::{Global, Symbol, ThreadModel};
 pub use target::{

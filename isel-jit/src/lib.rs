@@ -59,8 +59,8 @@ pub use isel_codegen::{
     Linkage, Module, ObjectOptions, Pointer, SymbolId, Visibility,
 };
 pub use isel_core::{
-    Access, Block, Builder, Case, Cond, Error, ErrorKind, Flags, Global, Op, Ordering, Parameter,
-    Signature, StackSlot, Subtarget, Type, Value, Variable,
+    Access, Block, Builder, Case, Clause, Cond, Error, ErrorKind, Flags, Global, Op, Ordering,
+    Parameter, Signature, StackSlot, Subtarget, Type, Value, Variable,
 };
 pub use jit::{Jit, JitOptions};
 pub use loaded::Loaded;

@@ -34,6 +34,10 @@ pub struct Body<'a> {
     pub callee_flags: FunctionFlags,
     /// In the order of the text.
     pub lifetimes: Vec<Lifetime>,
+    pub assemblies: Vec<InlineAssembly>,
+    /// Where each instruction with a `!dbg` starts, and where that names its node.
+    pub locations: Vec<(Offset, Offset)>,
+    pub variables: Vec<VariableRecord>,
 }
 
 impl Body<'_> {
@@ -47,6 +51,9 @@ impl Body<'_> {
         self.calls.clear();
         self.arguments.clear();
         self.lifetimes.clear();
+        self.assemblies.clear();
+        self.locations.clear();
+        self.variables.clear();
         self.callee_flags = FunctionFlags::empty();
     }
 
@@ -66,6 +73,14 @@ impl Body<'_> {
     pub fn code(&self, block: u32) -> &[Instruction] {
         let block = &self.blocks[block as usize];
         &self.instructions[block.after_phis as usize..block.end as usize]
+    }
+
+    /// Where the instruction that starts at `at` names its location in the source, if it does.
+    pub fn location_of(&self, at: Offset) -> Option<Offset> {
+        self.locations
+            .binary_search_by_key(&at, |own| own.0)
+            .ok()
+            .map(|index| self.locations[index].1)
     }
 
     /// The block that a label names, or [`NONE`].
@@ -93,6 +108,25 @@ pub struct Lifetime {
     pub block: u32,
     pub object: LocalId,
     pub starts: bool,
+}
+
+/// Its first two fields say where its strings are.
+pub struct InlineAssembly {
+    pub template: Offset,
+    pub constraints: Offset,
+    /// Its first entry in [`Body::arguments`].
+    pub arguments: u32,
+    /// The bits that MIR has for the words before its template.
+    pub properties: u32,
+}
+
+/// What a debugger is told of a variable. The offsets are where nodes are named.
+pub struct VariableRecord {
+    /// Where it lies for all its life, if that is known.
+    pub address: Option<LocalId>,
+    pub variable: Offset,
+    pub expression: Offset,
+    pub location: Option<Offset>,
 }
 
 /// A value or a label.
@@ -152,14 +186,22 @@ pub enum Kind {
     SignalFence,
     /// An index into [`Body::calls`]. The first operand is the callee.
     Call(u32),
-    /// Empty inline assembly: where its constraints are, and its first entry in [`Body::arguments`].
-    Assembly(Offset, u32),
+    /// An index into [`Body::assemblies`].
+    Assembly(u32),
+    LandingPad {
+        cleans_up: bool,
+    },
+    /// The labels of the call before it, unless that was a hint: for its return, and for unwinding.
+    Invoke {
+        has_call: bool,
+    },
+    /// The labels of the assembly before it: for its end, and those that it may jump to.
+    AssemblyBranch,
     Jump,
     Branch(Option<(u32, u32)>),
     Switch,
     JumpIndirect,
     Return,
-    /// With `panic=abort`, rustc leaves it in blocks that nothing reaches.
     Resume,
     Unreachable,
 }
@@ -167,7 +209,17 @@ pub enum Kind {
 impl Kind {
     pub fn is_terminator(self) -> bool {
         use Kind::*;
-        matches!(self, Jump | Branch(_) | Switch | JumpIndirect | Return | Resume | Unreachable)
+        matches!(
+            self,
+            Jump | Branch(_)
+                | Switch
+                | JumpIndirect
+                | Return
+                | Resume
+                | Unreachable
+                | Invoke { .. }
+                | AssemblyBranch
+        )
     }
 }
 
@@ -271,4 +323,9 @@ pub fn static_count(count: &Operand, in_entry: bool) -> Option<u64> {
         }
         _ => None,
     }
+}
+
+/// Whether a constraint of inline assembly only says that flags may change.
+pub fn is_flag_clobber(constraint: &[u8]) -> bool {
+    matches!(constraint, b"~{cc}" | b"~{nzcv}" | b"~{flags}" | b"~{fpsr}" | b"~{dirflag}")
 }

@@ -46,4 +46,16 @@ impl Module<'_> {
         ];
         Some(own.iter().map(|&flag| flag.to_owned()).chain(flags.into_iter().flatten()).collect())
     }
+
+    /// Whether `llc` can also write assembly. With an exception index, a function that has landing
+    /// pads starts twice, which only llc's own assembler takes.
+    #[doc(hidden)]
+    pub fn can_be_assembly(&self) -> bool {
+        !Tables::of(self.target()).llc.runtime.has_exception_index
+            || self
+                .contents
+                .definitions
+                .iter()
+                .all(|own| self.details[own.symbol as usize].personality.is_none())
+    }
 }

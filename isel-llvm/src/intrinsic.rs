@@ -52,9 +52,24 @@ pub enum Intrinsic {
     VaCopy,
     Trap,
     DebugTrap,
+    Frame(FrameQuery),
+    /// The selector that stands for a type of exceptions.
+    Selector,
+    /// An operation on floats that heeds their environment. Its name says which.
+    Constrained,
     /// One of the target's own.
     Target(Op),
     Unsupported,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameQuery {
+    FrameAddress,
+    ReturnAddress,
+    ReturnSlot,
+    DynamicAreaOffset,
+    /// Reads or writes a register that it names.
+    Register,
 }
 
 const MATH: &[&str] = &[
@@ -152,6 +167,13 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "va_copy" => VaCopy,
         "trap" | "ubsantrap" => Trap,
         "debugtrap" => DebugTrap,
+        "frameaddress" => Frame(FrameQuery::FrameAddress),
+        "returnaddress" => Frame(FrameQuery::ReturnAddress),
+        "addressofreturnaddress" => Frame(FrameQuery::ReturnSlot),
+        "get.dynamic.area.offset" => Frame(FrameQuery::DynamicAreaOffset),
+        "read_register" | "write_register" => Frame(FrameQuery::Register),
+        "eh.typeid.for" => Selector,
+        _ if stem.starts_with("experimental.constrained.") => Constrained,
         _ => match MATH.iter().find(|&&name| name == stem) {
             Some(name) => Math(name),
             None => Arithmetic(arithmetic(stem)?),

@@ -58,7 +58,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
     harmless(Attributes, "it is honoured after selection", &[
         "alignstack", "bss-section", "data-section", "frame-pointer", "no-frame-pointer-elim",
         "no-frame-pointer-elim-non-leaf", "no-realign-stack", "no-stack-arg-probe", "noredzone",
-        "relro-section", "rodata-section", "stack-probe-size", "stackrealign", "uwtable",
+        "relro-section", "rodata-section", "stackrealign", "uwtable",
         "warn-stack-size",
     ]),
     harmless(Attributes, "it is off", &[
@@ -74,16 +74,13 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "jumptable", "realign-stack", "relocation-model", "ssp-buffer-size",
         "ssp-buffers-size", "unused",
     ]),
-    refused(Attributes, "its calls would have to be added", &[
-        "instrument-function-*",
-    ]),
     refused(Attributes, "the stack would have to be laid out otherwise", &[
         "safestack", "sanitize_memtag", "shadowcallstack", "split-stack",
     ]),
     refused(Attributes, "the coroutine has not been split", &[
         "presplitcoroutine",
     ]),
-    refused(Attributes, "floats are taken to round to the nearest, and to raise no exceptions", &[
+    harmless(Attributes, "it shows in the intrinsics that the function calls", &[
         "strictfp",
     ]),
     refused(Attributes, "floats are computed and passed in their own registers", &[
@@ -106,7 +103,7 @@ const FOR_ALL_TARGETS: &[Entry] = &[
         "SemanticInterposition", "direct-access-external-data", "frame-pointer", "uwtable",
     ]),
     harmless(Flags, "it concerns debug information, or what happens after selection", &[
-        "CodeView", "DWARF64", "Debug Info Version", "Dwarf Version",
+        "CodeView", "DWARF64", "Debug Info Version",
         "debug-info-assignment-tracking", "min_enum_size", "SDK Version",
     ]),
     left_to_llc(Flags, &[

@@ -22,9 +22,12 @@
 mod body;
 #[cfg(feature = "compile")]
 mod compile;
+#[cfg(feature = "compile")]
+mod debug;
 mod divergence;
 mod error;
 mod finishing;
+mod homes;
 #[cfg(any(feature = "compile", feature = "run"))]
 mod initializer;
 mod intrinsic;

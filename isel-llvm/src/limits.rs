@@ -16,3 +16,7 @@ pub const MAX_ALIGN: u64 = 1 << 31;
 pub const MAX_INLINE_LENGTH: u64 = 1 << 16;
 /// The longest input, in bytes: places in it are 32-bit offsets.
 pub const MAX_INPUT: usize = u32::MAX as usize - 1;
+/// How many calls up a frame or a return address may be asked for.
+pub const MAX_FRAME_DEPTH: i64 = 1 << 10;
+/// How deep the entries of debug information may nest.
+pub const MAX_DEBUG_DEPTH: u32 = 1 << 10;

@@ -3,7 +3,10 @@
 use crate::error::Offset;
 use crate::intrinsic::Intrinsic;
 use crate::options::Machine;
-use crate::read::{AttributeGroups, Details, FunctionAttributes, Linkage, Name, Parameter, Parser};
+use crate::read::{
+    AttributeGroups, Details, FunctionAttributes, Linkage, Metadata, Name, NodeTable, Parameter,
+    Parser,
+};
 use crate::stats::Stats;
 use crate::types::Types;
 use crate::{Error, Options, Phase};
@@ -63,14 +66,11 @@ pub(crate) struct Contents<'a> {
     /// Sorted. Their numbers in the core follow those of the symbols.
     pub block_addresses: Vec<BlockAddress<'a>>,
     pub groups: AttributeGroups<'a>,
-    /// Each numbered node, with its weights if it gives those of a branch with two ways.
-    pub metadata: FxHashMap<u32, Option<(u32, u32)>>,
-    /// All of those below this number are there, so they need no search.
-    pub first_missing_metadata: u32,
+    pub metadata: NodeTable,
+    /// Each `!dbg` of a variable: its symbol, and where it names its node.
+    pub described_variables: Vec<(u32, Offset)>,
     /// Some variable has an absolute address.
     pub has_placed_variables: bool,
-    /// Where each node starts whose first member is an `i32`.
-    pub short_tuples: FxHashMap<u32, Offset>,
     /// What the MIR's own module leaves out or replaces, in order.
     pub omissions: Vec<Omission>,
     /// A string attribute that holds for no function.
@@ -187,6 +187,10 @@ pub(crate) enum Omission {
 impl Module<'_> {
     pub(crate) fn parser(&self) -> Parser<'_> {
         Parser::new(self.text, &self.contents, self.types.clone(), self.target())
+    }
+
+    pub(crate) fn metadata(&self) -> Metadata<'_> {
+        Metadata { text: self.text, table: &self.contents.metadata }
     }
 
     /// Whether a symbol is a thread-local variable that only a call can find.

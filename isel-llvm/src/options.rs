@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::error::{Fault, Offset, shown};
 use crate::known::{Objection, is_left_to_llc, judge};
-use crate::read::{FunctionAttributes, ModuleFlags};
+use crate::read::{FunctionAttributes, FunctionFlags, ModuleFlags};
 use crate::triple::{self, Triple};
 use isel_core::__private::{Tables, Topic};
 use isel_core::{Subtarget, Target};
@@ -32,6 +32,8 @@ pub struct Options {
     pub data_sections: bool,
     /// An object comes with a listing of its instructions.
     pub listing: bool,
+    /// Machine code comes without the debug information that the IR has.
+    pub strips_debug_info: bool,
 }
 
 /// A target with a feature of this name has it in position-independent modules.
@@ -153,6 +155,13 @@ impl Machine {
         let stated = stated(attributes.features).filter(|features| !features.is_empty());
         let features: Vec<&str> = stated.iter().chain(&self.features).map(String::as_str).collect();
         (cpu.unwrap_or_else(default_cpu), features.join(","))
+    }
+
+    /// The steps in which a function touches its stack, if it must.
+    pub fn probed_page(&self, attributes: &FunctionAttributes) -> Option<u32> {
+        const USUAL_PAGE: u32 = 4096;
+        let page = attributes.probe_size.or(self.flags.probe_size).unwrap_or(USUAL_PAGE);
+        attributes.flags.contains(FunctionFlags::PROBES_STACK).then_some(page)
     }
 
     pub fn is_pic(&self) -> bool {

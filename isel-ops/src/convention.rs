@@ -83,6 +83,12 @@ pub enum Duty {
     LaneAddress,
     /// The operation `(callee) -> ptr` marks the address for a call that needs no landing pad.
     UntrackedCallee,
+    /// The operation `(callee) -> ptr` marks the address for a call that may return twice.
+    TwiceReturningCallee,
+    /// The operation `() -> ptr` gives the return address, at the start of a function.
+    ReturnAddress,
+    /// The operation `(return address) -> ptr` takes off what is no part of the address.
+    PlainAddress,
     /// The instruction `(position) -> class` gives a parameter that passes by position.
     Parameter,
     /// The instruction follows a call by position, and defines its result.
@@ -100,6 +106,9 @@ impl Duty {
         ("dynamic_area", Duty::DynamicArea),
         ("load_pair", Duty::LoadPair),
         ("untracked_callee", Duty::UntrackedCallee),
+        ("twice_returning_callee", Duty::TwiceReturningCallee),
+        ("return_address", Duty::ReturnAddress),
+        ("plain_address", Duty::PlainAddress),
         ("masked_load", Duty::MaskedLoad),
         ("masked_store", Duty::MaskedStore),
         ("parameter", Duty::Parameter),

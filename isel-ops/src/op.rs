@@ -465,6 +465,8 @@ operations! {
     FREEZE "freeze" internal(Effect::Reads);
     #[doc(hidden)]
     BARRIER "barrier" internal(Effect::Writes);
+    #[doc(hidden)]
+    ASSEMBLY "assembly" internal(Effect::Writes);
     // These occur only in a function that is built as it is read.
     #[doc(hidden)]
     PARAMETER "parameter" internal(Effect::Reads);

@@ -96,6 +96,14 @@ macro_rules! runtime_settings {
             /// A call must have the type with which its callee is declared.
             checks_call_types: bool = false, "checks_call_types" once on;
             runs_destructors: bool = true, "no_destructors" once off;
+            /// Where a landing pad gets the exception and its selector.
+            exception_registers: &'static [Register] = &[], "exception_registers" once register_pair;
+            /// It holds the address of a frame that has a frame pointer.
+            frame_register: Option<Register> = None, "frame_register" some register;
+            /// That address is where the caller's is saved, and after it the return address.
+            has_frame_records: bool = false, "frame_records" once on;
+            /// It holds the return address when a function starts.
+            return_register: Option<Register> = None, "return_register" some register;
             /// Each duty, with the index of an instruction or of one of the target's operations.
             duties: &'static [(Duty, u16)] = &[];
         } }
@@ -112,6 +120,22 @@ macro_rules! runtime_spelling {
             pinned: Option<Register> = None, "pinned" some register;
             /// What makes llc go on from selected code.
             llc_flags: &'static [&'static str] = &[], "llc_flags" once texts;
+            /// Tables for exceptions are those of the embedded ABI, in `.ARM.extab`.
+            has_exception_index: bool = false, "exception_index" once on;
+            /// What the letters of inline assembly's constraints stand for.
+            constraints: &'static [Letters] = &[], "constraint" each letters;
+            /// Its other names of registers. Those of several are followed by a number.
+            register_names: &'static [(&'static str, &'static [Register])] = &[], "register_name" each named_registers;
+            /// How the names start of those that hold no values, and so may be clobbered freely.
+            idle_registers: &'static [&'static str] = &[], "idle_registers" once texts;
+            /// The pairs of general registers that an operand of two words may take.
+            assembly_pairs: &'static [Register] = &[], "assembly_pairs" once register_list;
+            /// A modifier of such an operand that `llc` knows only by a class's number, and one that means the same.
+            pair_modifiers: &'static [&'static [&'static str]] = &[], "pair_modifier" each texts;
+            /// Sets the register `@0` to the condition `@1`.
+            flag_output: Option<Snippet> = None, "flag_output" some snippet;
+            /// Sets the register `@0` to the number `@1` and jumps to `@2`.
+            assembly_exit: Option<Snippet> = None, "assembly_exit" some snippet;
         } }
     };
 }
@@ -169,6 +193,8 @@ macro_rules! native_settings {
             elf_flags: u32 = 0, "elf_flags" once word;
             /// Registers, with the number that DWARF has for the first.
             dwarf: &'static [(&'static [Register], u16)] = &[], "dwarf" each numbered_registers;
+            /// The ELF relocation for the offset of a thread-local variable, which a debugger asks for.
+            dwarf_thread_offset: Option<u32> = None, "dwarf_thread_offset" some word;
             return_address: Option<ReturnAddress> = None, "return_address" some return_address;
             frame_pointer: Option<Register> = None, "frame_pointer" some register;
             /// How far the frame pointer lies above its own saved value.

@@ -77,6 +77,12 @@ const fn gpu(
     Suite { is_gpu: true, ..cpu(name, folder, triple, model, resume_flag, &[]) }
 }
 
+const DEAD_ASSEMBLY: [(&str, &str); 3] = [
+    ("ARM", "2009-08-15-RegScavenger-EarlyClobber.ll"),
+    ("X86", "2007-03-18-LiveIntervalAssert.ll"),
+    ("X86", "2009-09-23-LiveVariablesBug.ll"),
+];
+
 impl Suite {
     /// No file may show a fault. Those of the sample that do not pass are an exact list.
     pub fn run(&self, backend: Backend, extent: Extent) -> Result<()> {
@@ -86,6 +92,11 @@ impl Suite {
         let (names, _) = chosen(files, extent, SAMPLE);
         let title = format!("codegen/{}{}", backend.prefix(), self.name);
         let mut outcomes = sweep(&title, &names, |name, folder| {
+            if backend != Backend::Native && DEAD_ASSEMBLY.contains(&(self.folder, name)) {
+                return Ok(Verdict::Void(
+                    "its assembly is invalid, and only llc's passes on IR remove it",
+                ));
+            }
             self.judge(backend, &read(&root.join(name))?, folder)
         })?;
         outcomes.retain(|name, _| listed.contains(name));

@@ -103,7 +103,8 @@ fn what_only_llc_can_do_is_refused_with_its_line_and_leaves_no_file() {
         ),
         ("define void @f() \"probe-stack\"=\"__probe\" { ret void }", "probe-stack"),
         ("define void @f() prefix i32 1 { ret void }", "prefix"),
-        ("@v = global i32 1, !associated !0\n!0 = !{ptr @v}", "!associated"),
+        ("@v = global i32 1, !associated !0 !0 = !{ptr null}", "!associated"),
+        ("define void @f() { call void asm \"nop\", \"\"() ret void }", "needs an assembler"),
         ("!llvm.linker.options = !{!0}\n!0 = !{!\"-lm\"}", "!llvm.linker.options"),
         ("@v = global i8 ptrtoint (ptr @v to i8)", "no fixup for an address in 1 bytes"),
     ] {
@@ -136,14 +137,33 @@ fn initializers_of_unusual_types_have_their_bits() {
 }
 
 #[test]
-fn a_large_frame_and_debug_information_get_warnings() {
-    let ir = "define void @f() \"warn-stack-size\"=\"100\" { %a = alloca [200 x i8]\n store volatile i8 0, ptr %a\n ret void }\n!llvm.dbg.cu = !{!0}\n!0 = !{}";
+fn a_large_frame_gets_a_warning() {
+    let ir = "define void @f() \"warn-stack-size\"=\"100\" { %a = alloca [200 x i8]\n store volatile i8 0, ptr %a\n ret void }";
     let output = compile(&[], ir);
     assert!(output.status.success());
     assert_has(
         &String::from_utf8_lossy(&output.stderr),
-        &[":2: in function `f`: its frame has 208 bytes", ":5: debug information is left out"],
+        &[":2: in function `f`: its frame has 208 bytes"],
     );
+}
+
+#[test]
+fn malformed_debug_information_is_located() {
+    const IR: &str = "define void @f() !dbg !2 { ret void, !dbg !3 } !llvm.dbg.cu = !{!0} \
+        !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug) \
+        !1 = !DIFile(filename: \"f.c\", directory: \"\") !2 = distinct !DISubprogram(name: \"f\", unit: !0) \
+        !3 = !DILocation(line: 7, scope: !4) !4 = distinct !DILexicalBlock(scope: !2, file: !1)";
+    assert!(has(&object(&[], IR), b".debug_line"));
+    for (right, wrong, message) in [
+        ("scope: !2", "scope: !4", "lies in itself"),
+        ("scope: !4", "scope: !1", "DILexicalBlock"),
+        ("scope: !4", "scope: !9", "`!9` is not defined"),
+        ("file: !1, emission", "emission", "`file`"),
+        ("line: 7", "line: -7", "number"),
+        ("DW_LANG_C11", "DW_LANG_Next", "`DW_LANG_Next`"),
+    ] {
+        assert_has(&complaint(compile(&[], &IR.replace(right, wrong))), &["<stdin>:2: ", message]);
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 use super::Step;
 use super::uses::{End, Use};
+use crate::flow::Edge;
 use crate::registers::Cells;
 use crate::support::Groups;
 use isel_core::{Class, Register};
@@ -98,6 +99,13 @@ impl Body {
     #[inline]
     pub fn points(&self, block: u32) -> Range<u32> {
         2 * self.labels[block as usize]..2 * self.labels[block as usize + 1]
+    }
+
+    /// The last point before an edge. That of an exception is where its call has written.
+    #[inline]
+    pub fn departure(&self, edge: &Edge) -> u32 {
+        let last = self.points(edge.from).end - 1;
+        if edge.unwinds { 2 * self.calls[self.at(last).calls as usize - 1] + 1 } else { last }
     }
 
     #[inline]

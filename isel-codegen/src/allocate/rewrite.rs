@@ -76,7 +76,7 @@ impl Rewriter<'_> {
         for (edge, own) in (0..).zip(&flow.edges) {
             let (start, points) = (
                 self.allocation.steps.len() as u32,
-                [body.points(own.from).end - 1, body.points(own.to).start],
+                [body.departure(own), body.points(own.to).start],
             );
             for phi in body.phis.of(edge) {
                 if !is_idle(input, webs, places, phi) {

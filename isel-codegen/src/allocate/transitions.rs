@@ -205,7 +205,7 @@ impl Places {
             for block in first..=body.at(segment.end - 1).block {
                 let to = self.stay(web, body.points(block).start);
                 for &edge in flow.incoming.of(block) {
-                    let from = self.stay(web, body.points(flow.edges[edge as usize].from).end - 1);
+                    let from = self.stay(web, body.departure(&flow.edges[edge as usize]));
                     if from.map(|own| own.piece) == to.map(|own| own.piece)
                         || (has_phis && is_replaced(edge))
                     {

@@ -14,7 +14,7 @@ const LONGEST_BRANCH: u32 = 32;
 const MAX_BYTES: u64 = i32::MAX as u64;
 
 /// A place in the code, while the sizes of the gaps before it are open.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Position {
     fixed: u32,
     gaps: u32,

@@ -141,6 +141,7 @@ impl Emitter<'_> {
             InstructionKind::Call if !self.releases.is_empty() => self.release(instruction)?,
             _ => {}
         }
+        let before = self.assembler.position();
         let mut address =
             if marks.contains(Marks::SLOT) { self.slot_of(instruction, index)? } else { None };
         loop {
@@ -177,8 +178,13 @@ impl Emitter<'_> {
                 }
             }
         }
-        if facts.kind == InstructionKind::Call && self.options.returns_twice {
-            self.plain_step(FrameStep::JumpPad)?;
+        if facts.kind == InstructionKind::Call {
+            if marks.contains(Marks::MAY_BE_SKIPPED) {
+                self.note_call_site(before);
+            }
+            if self.options.returns_twice {
+                self.plain_step(FrameStep::JumpPad)?;
+            }
         }
         Ok(())
     }
@@ -200,6 +206,11 @@ impl Emitter<'_> {
             self.plan.stack_pointer,
         );
         self.is_in_call = !self.is_in_call;
+        if self.input.function.exceptions().is_some() {
+            // The unwinder takes the arguments off the stack.
+            let pushed = if self.is_in_call { bytes as u32 } else { 0 };
+            self.tell(gimli::write::CallFrameInstruction::ArgsSize(pushed));
+        }
         if bytes != 0 && self.is_in_call && self.plan.realigns {
             self.align_stack()?;
         }

@@ -1,11 +1,13 @@
 //! Writes the machine code of an allocated function.
 
 mod assembler;
+mod followed;
 mod instructions;
 mod pairs;
 mod prologue;
 mod release;
 mod repeats;
+mod tables;
 
 use crate::allocate::{Allocation, Input, Step};
 use crate::brief::Marks;
@@ -36,6 +38,12 @@ pub struct Decisions<'a> {
     pub layout: &'a Layout,
 }
 
+impl Decisions<'_> {
+    fn unwinds(self) -> bool {
+        self.options.unwinds || self.options.is_traced || self.input.function.exceptions().is_some()
+    }
+}
+
 struct Emitter<'a> {
     input: Input<'a>,
     options: &'a FunctionOptions,
@@ -51,6 +59,7 @@ struct Emitter<'a> {
     are_flags_dead: Vec<bool>,
     /// The operands of the instruction at hand.
     parts: Vec<Part>,
+    unwinds: bool,
     /// What the unwinder has been told last.
     is_framed: bool,
     last_access: Option<pairs::Written>,
@@ -58,6 +67,10 @@ struct Emitter<'a> {
     lacks_scratch: bool,
     unwind: Vec<(Position, CallFrameInstruction)>,
     lines: Vec<(Position, Line)>,
+    /// The edge on which the present block's last call unwinds.
+    unwind_edge: u32,
+    sites: Vec<tables::Site>,
+    tracer: tables::Tracer,
 }
 
 /// The stops that are reached by their addresses.
@@ -89,12 +102,16 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         stops,
         are_flags_dead,
         parts: Vec::with_capacity(16),
+        unwinds: decisions.unwinds(),
         is_framed: false,
         last_access: None,
         is_in_call: false,
         lacks_scratch: false,
         unwind,
         lines,
+        unwind_edge: NONE,
+        sites: Vec::new(),
+        tracer: tables::Tracer::new(decisions),
     };
     let entrances = emitter.entrances();
     let loop_align = if options.is_small || input.isa.steps(FrameStep::Fill).next().is_none() {
@@ -122,6 +139,7 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
         if layout.stops[stop as usize].is_framed != emitter.is_framed {
             emitter.assume_frame(!emitter.is_framed);
         }
+        emitter.trace_entry(true);
         if let Some(&Some(pad)) = entrances.pads.get(stop as usize) {
             emitter.plain_step(pad)?;
         }
@@ -130,8 +148,12 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
             layout.order.get(index + 1).copied().unwrap_or(NONE),
         )?;
     }
-    let Emitter { lacks_scratch: false, unwind, lines, .. } = emitter else { return Ok(None) };
-    let (bytes, references) = assembler.finish()?;
+    if emitter.lacks_scratch {
+        return Ok(None);
+    }
+    let (bytes, references) = emitter.assembler.finish()?;
+    let (handlers, trace) = (emitter.handlers(), emitter.trace());
+    let Emitter { unwind, lines, .. } = emitter;
     let mut labels: Vec<_> = entrances
         .labels
         .iter()
@@ -151,7 +173,9 @@ pub fn emit(decisions: Decisions, assembler: &mut Assembler) -> Result<Option<Co
             .map(|stops| stops.into_iter().map(|stop| assembler.label(stop)).collect())
             .collect(),
         labels,
-        unwind: options.unwinds.then(|| {
+        handlers,
+        trace,
+        unwind: decisions.unwinds().then(|| {
             unwind.into_iter().map(|(position, rule)| (assembler.offset(position), rule)).collect()
         }),
         lines: lines
@@ -173,8 +197,9 @@ impl<'a> Emitter<'a> {
     #[inline]
     fn enter(&mut self, block: u32) {
         for edge in self.input.flow.blocks[block as usize].edges.clone() {
-            self.stops[self.input.flow.edges[edge as usize].to as usize] =
-                self.layout.targets[edge as usize];
+            let own = &self.input.flow.edges[edge as usize];
+            self.stops[own.to as usize] = self.layout.targets[edge as usize];
+            self.unwind_edge = if own.unwinds { edge } else { self.unwind_edge };
         }
     }
 
@@ -189,7 +214,10 @@ impl<'a> Emitter<'a> {
                 .collect(),
             ..Entrances::default()
         };
-        if found.labels.is_empty() && function.jump_tables().is_empty() {
+        if found.labels.is_empty()
+            && function.jump_tables().is_empty()
+            && function.exceptions().is_none()
+        {
             return found;
         }
         (found.tables, found.pads) =
@@ -229,6 +257,9 @@ impl<'a> Emitter<'a> {
             .flatten()
             .for_each(|&stop| found.pads[stop as usize] = Some(FrameStep::TablePad));
         found.labels.iter().for_each(|own| found.pads[own.1 as usize] = Some(FrameStep::JumpPad));
+        for (_, &stop) in flow.edges.iter().zip(&self.layout.targets).filter(|own| own.0.unwinds) {
+            found.pads[stop as usize] = Some(FrameStep::JumpPad);
+        }
         found
     }
 
@@ -253,6 +284,7 @@ impl<'a> Emitter<'a> {
     fn stop(&mut self, stop: &Stop, next: u32) -> Result<()> {
         if stop.block == self.input.limits.framed {
             self.prologue()?;
+            self.trace_entry(stop.block == 0);
         }
         self.edge(stop.entering)?;
         if stop.block == NONE {
@@ -270,15 +302,27 @@ impl<'a> Emitter<'a> {
             steps.split_at(steps.len() - self.input.schedule.terminators(stop.block).len());
         self.enter(stop.block);
         self.find_dead_flags(steps);
+        self.follow_from(stop.block);
         for &step in middle {
             self.assembler.out.flags_are_dead = self.are_flags_dead.pop().unwrap_or_default();
-            self.step(step)?;
+            if self.options.is_traced { self.traced_step(step)? } else { self.step(step)? }
         }
         if self.is_in_call {
             return Err(unsupported("the stack area of a call spans blocks"));
         }
+        // Moves and epilogues are not followed.
+        if stop.leaving != NONE || self.input.flow.outgoing(stop.block).is_empty() {
+            self.follow_from(NONE);
+        }
         self.edge(stop.leaving)?;
-        self.terminators(stop.block, terminators, next)
+        // A debugger can stop at a line that only jumps.
+        let stays = self.options.keeps_order && steps.len() == 1;
+        self.terminators(stop.block, terminators, if stays { NONE } else { next })?;
+        if let Some(&first) = terminators.first().filter(|_| self.options.is_traced) {
+            self.trace_step(first);
+            self.follow_from(NONE);
+        }
+        Ok(())
     }
 
     fn terminators(&mut self, block: u32, mut steps: &[Step], next: u32) -> Result<()> {
@@ -391,6 +435,7 @@ impl<'a> Emitter<'a> {
 
     /// The return that is all of a stop, where it needs no epilogue.
     fn bare_return(&self, stop: u32) -> Option<Instruction<'a>> {
+        self.options.runs(Pass::Returns).then_some(())?;
         let stop = Some(&self.layout.stops[stop as usize]).filter(|own| {
             own.block != NONE
                 && own.entering == NONE

@@ -57,6 +57,7 @@ impl Emitter<'_> {
         {
             return false;
         }
+        self.trace_fusion(second.start);
         if self.options.listing {
             self.lines.truncate(self.lines.len() - 2);
             self.lines.push((

@@ -63,9 +63,9 @@ impl Emitter<'_> {
         self.frame_step(FrameStep::Align, &[self.scratch()?], Some((0, -(self.plan.align as i64))))
     }
 
-    fn tell(&mut self, rule: Rule) {
+    pub fn tell(&mut self, rule: Rule) {
         self.last_access = None;
-        if self.options.unwinds {
+        if self.unwinds {
             self.unwind.push((self.assembler.position(), rule));
         }
     }

@@ -147,6 +147,7 @@ impl Plan {
         let survives =
             |register| self.conventions.iter().all(|&own| target.preserves(own, register));
         let is_asked = options.frame_pointer == FramePointer::Always
+            || function.takes_frame_address()
             || (options.frame_pointer == FramePointer::IfCalling && self.is_calling);
         if is_asked || self.is_adrift {
             let usable = settings

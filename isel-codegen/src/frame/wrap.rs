@@ -22,6 +22,8 @@ pub fn propose(input: Input, plan: &Plan, options: &FunctionOptions) -> Option<(
     let is_plain = !plan.is_adrift
         && !options.returns_twice
         && !options.is_small
+        && function.exceptions().is_none()
+        && !function.takes_frame_address()
         && options.frame_pointer != FramePointer::Always
         && isa.steps(FrameStep::SignReturn).next().is_none()
         && !function.blocks().any(|block| block.is_address_taken());

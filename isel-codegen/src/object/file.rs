@@ -216,7 +216,8 @@ impl<'m> Object<'m> {
                 members.len(),
             );
         }
-        for (section, reserved) in sections.iter().zip(&reserved) {
+        let all = &reserved;
+        for (section, reserved) in sections.iter().zip(all) {
             let grouped =
                 if section.header.group.is_some() { elf::SHF_GROUP } else { elf::SectionFlags(0) };
             let header = SectionHeader {
@@ -226,7 +227,12 @@ impl<'m> Object<'m> {
                 sh_addr: section.address,
                 sh_offset: reserved.offset,
                 sh_size: section.size,
-                sh_link: 0,
+                sh_link: match section.header.associated.and_then(|own| symbols.get(own.index())) {
+                    Some(&Entry { home: Home::At(place), .. }) => {
+                        all[place.section as usize].index.0
+                    }
+                    _ => 0,
+                },
                 sh_info: 0,
                 sh_addralign: section.align,
                 sh_entsize: section.header.entry_bytes as u64,

@@ -117,7 +117,9 @@ impl<'m> Image<'m> {
     /// Gives their number.
     fn number_stubs(&mut self) -> u64 {
         let mut count = 0;
-        for relocation in self.object.sections.all.iter().flat_map(|own| &own.relocations) {
+        let mapped =
+            self.object.sections.all.iter().filter(|own| own.header.flags.contains(elf::SHF_ALLOC));
+        for relocation in mapped.flat_map(|own| &own.relocations) {
             let (info, symbol) = (self.fixup(relocation), relocation.r_sym as usize);
             let may_be_far = self.object.symbols.all[symbol].home == Home::Elsewhere
                 && self.stub.calls.contains(&info.elf);
@@ -170,7 +172,9 @@ impl<'m> Image<'m> {
     ) -> Result<()> {
         let (base, mut missing) = (memory.as_ptr() as u64, Vec::new());
         self.base = base;
-        self.starts.iter_mut().for_each(|start| *start += base);
+        for (start, section) in self.starts.iter_mut().zip(&self.object.sections.all) {
+            *start += if section.header.flags.contains(elf::SHF_ALLOC) { base } else { 0 };
+        }
         for (index, entry) in self.object.symbols.all.iter().enumerate() {
             self.addresses[index] = match entry.home {
                 Home::At(place) => self.starts[place.section as usize].wrapping_add(place.offset),
@@ -295,9 +299,14 @@ impl<'m> Image<'m> {
 
     /// An object that tells a debugger where the symbols and the unwind table are.
     pub fn into_object(mut self, memory: &[u8]) -> Result<Vec<u8>> {
-        for (section, &start) in self.object.sections.all.iter_mut().zip(&self.starts) {
-            section.relocations.clear();
-            if section.header.flags.contains(elf::SHF_ALLOC) {
+        for index in 0..self.object.sections.all.len() {
+            let (section, start) = (&mut self.object.sections.all[index], self.starts[index]);
+            let relocations = std::mem::take(&mut section.relocations);
+            if !section.header.flags.contains(elf::SHF_ALLOC) {
+                let mut bytes = std::mem::take(&mut section.bytes);
+                relocations.iter().try_for_each(|own| self.relocate(&mut bytes, own))?;
+                self.object.sections.all[index].bytes = bytes;
+            } else {
                 let linked = &memory[(start - self.base) as usize..];
                 let length = section.bytes.len();
                 section.bytes.copy_from_slice(&linked[..length]);

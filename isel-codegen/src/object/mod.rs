@@ -1,5 +1,6 @@
 //! Relocatable ELF files, and the same linked in memory.
 
+mod debug;
 mod file;
 #[allow(missing_docs, reason = "only `__private` shows it")]
 pub mod image;
@@ -7,17 +8,16 @@ mod place;
 mod relocate;
 mod sections;
 mod symbols;
+mod unwinding;
 
 use crate::isa::Isa;
 use crate::module::Module;
 use crate::support::Result;
-use crate::unwind::{DISTANCE_BYTES, Table};
 use isel_core::__private::Native;
 use object::elf;
-use relocate::Goal;
 use rustc_hash::FxHashMap;
 use sections::{Header, Place, Sections};
-use symbols::{Home, Symbols};
+use symbols::Symbols;
 
 const UNWIND_SECTION: &[u8] = b".eh_frame";
 
@@ -76,34 +76,9 @@ impl<'m> Object<'m> {
             Object { module, options, native, pointer_bytes, sections, symbols, pooled };
         object.place_definitions()?;
         object.relocate_definitions()?;
+        object.add_debug_sections()?;
         object.add_unwind_table(isa)?;
         Ok(object)
-    }
-
-    fn add_unwind_table(&mut self, isa: &Isa) -> Result<()> {
-        let functions = self.module.functions().map(|(symbol, code)| (symbol.index(), code));
-        let table = Table::of(isa, functions)?;
-        if table.starts.is_empty() {
-            return Ok(());
-        }
-        let (bytes, info) = (table.bytes(), self.datum(DISTANCE_BYTES, true)?);
-        let start = self.sections.append(
-            Header::named(UNWIND_SECTION, elf::SHF_ALLOC),
-            self.pointer_bytes as u64,
-            bytes,
-            bytes.len() as u64,
-        )?;
-        for &(offset, symbol) in &table.starts {
-            if let Home::At(function) = self.symbols.all[symbol].home {
-                self.refer(
-                    Place { offset: start.offset + offset as u64, ..start },
-                    info,
-                    Goal::Place(function),
-                    0,
-                );
-            }
-        }
-        Ok(())
     }
 
     /// The stack need not be executable, and all functions have some kinds of protection.

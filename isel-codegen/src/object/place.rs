@@ -6,6 +6,7 @@ use super::symbols::{Entry, Home};
 use crate::module::{Data, Declaration, Definition, Linkage, SymbolId};
 use crate::support::{Result, misuse, unsupported};
 use object::elf;
+use std::borrow::Cow;
 
 impl<'m> Object<'m> {
     pub fn place_definitions(&mut self) -> Result<()> {
@@ -35,9 +36,15 @@ impl<'m> Object<'m> {
                     );
                     let header =
                         self.header(declaration, Role::Text, self.options.function_sections);
-                    let place =
-                        self.sections.append(header, align, &code.bytes, size).map_err(blame)?;
-                    self.mark_code(place);
+                    let bytes = match &declaration.prefix[..] {
+                        [] => Cow::Borrowed(&code.bytes[..]),
+                        prefix => [prefix, &code.bytes].concat().into(),
+                    };
+                    let length = bytes.len() as u64;
+                    let first =
+                        self.sections.append(header, align, &bytes, length).map_err(blame)?;
+                    self.mark_code(first);
+                    let place = Place { offset: first.offset + length - size, ..first };
                     (Home::At(place), size, elf::STT_FUNC)
                 }
                 Definition::Data(data) => {
@@ -62,6 +69,10 @@ impl<'m> Object<'m> {
         let mut header = role.header_for(declaration, is_apart);
         if let Some(name) = &declaration.section {
             header = Header { group: header.group, ..Header::named(name.clone(), header.flags) };
+        }
+        if declaration.associated.is_some() {
+            (header.associated, header.flags) =
+                (declaration.associated, header.flags | elf::SHF_LINK_ORDER);
         }
         if declaration.is_retained {
             header.flags |= elf::SHF_GNU_RETAIN;

@@ -38,7 +38,7 @@ impl<'m> Object<'m> {
         constructors.into_iter().try_for_each(|own| self.add_constructor(own))
     }
 
-    fn declared(&self, symbol: SymbolId) -> Result<u32> {
+    pub fn declared(&self, symbol: SymbolId) -> Result<u32> {
         match self.module.declarations.get(symbol.index()).zip(self.symbols.all.get(symbol.index()))
         {
             Some((_, entry))
@@ -130,7 +130,7 @@ impl<'m> Object<'m> {
         })
     }
 
-    fn point(
+    pub fn point(
         &mut self,
         at: Place,
         &Pointer { bytes, symbol, addend, minus, .. }: &Pointer,

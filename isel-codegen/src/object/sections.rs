@@ -1,7 +1,7 @@
 //! The sections of an object file, and which one each thing belongs in.
 
 use super::ObjectOptions;
-use crate::module::{Data, Declaration, Group, Linkage};
+use crate::module::{Data, Declaration, Group, Linkage, SymbolId};
 use crate::support::{Result, unsupported};
 use object::elf::{self, SectionFlags, SectionType};
 use rustc_hash::FxHashMap;
@@ -29,6 +29,8 @@ pub enum Role {
     Zeros,
     ThreadData,
     ThreadZeros,
+    /// The tables of personality routines.
+    Handlers,
 }
 
 /// What tells sections apart.
@@ -39,6 +41,8 @@ pub struct Header<'m> {
     pub flags: SectionFlags,
     pub entry_bytes: u32,
     pub group: Option<&'m Group>,
+    /// The symbol with whose section it goes.
+    pub associated: Option<SymbolId>,
 }
 
 pub struct Section<'m> {
@@ -110,6 +114,7 @@ impl Role {
             }
             Role::Constants(size) => (format!(".rodata.cst{size}"), merged, size),
             Role::Relocated => (".data.rel.ro".into(), writable, 0),
+            Role::Handlers => (".gcc_except_table".into(), elf::SHF_ALLOC, 0),
             Role::Data => (".data".into(), writable, 0),
             Role::Zeros => (".bss".into(), writable, 0),
             Role::ThreadData => (".tdata".into(), writable | elf::SHF_TLS, 0),
@@ -169,7 +174,7 @@ impl<'m> Header<'m> {
         } else if is(".llvmbc") || is(".llvmcmd") {
             flags = elf::SHF_EXCLUDE;
         }
-        Header { name, kind, flags, entry_bytes: 0, group: None }
+        Header { name, kind, flags, entry_bytes: 0, group: None, associated: None }
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn run(Context { flow, .. }: Context, schedule: &mut Schedule, feeds:
 fn delay(schedule: &Schedule, own: &Brief, later: &[Brief], present: u32) -> Option<usize> {
     let next = schedule.result(own);
     let passable = later.iter().take(WINDOW).take_while(|own| {
-        !schedule.reads(own).contains(&next) && !own.marks.contains(Marks::TERMINATOR)
+        !schedule.reads(own).contains(&next) && !own.marks.intersects(Marks::ENDS)
     });
     let distance =
         1 + passable.enumerate().filter(|own| schedule.reads(own.1).contains(&present)).last()?.0;

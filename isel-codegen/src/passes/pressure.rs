@@ -115,7 +115,7 @@ impl Relief {
                 if unit.iter().any(|own| own.freedom == Freedom::Effect) {
                     self.stack.extend(self.loads.drain(..).rev());
                 }
-                if unit.iter().any(|own| own.marks.contains(Marks::TERMINATOR)) {
+                if unit.iter().any(|own| own.marks.intersects(Marks::ENDS)) {
                     self.stack
                         .extend(briefs[..start].iter().flat_map(|own| schedule.results(own)).rev());
                 }

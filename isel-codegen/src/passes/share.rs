@@ -47,14 +47,20 @@ impl Sharing {
         let (mut end, may_share) = (0, context.may(Pass::Share));
         for block in 0..flow.blocks.len() as u32 {
             let source = flow.source(function, block);
+            let unwinding = source.unwind_edge().map_or(NONE, |own| own.0.id().index() as u32);
             for (id, instruction) in source.instruction_numbers().zip(source.instructions()) {
                 if is_empty_call_frame(instruction) {
                     continue;
                 }
-                let brief = read::brief(context, schedule, instruction, id, end);
+                let mut brief = read::brief(context, schedule, instruction, id, end);
                 let rank = match brief.kind {
                     InstructionKind::Phi => Rank::Phi,
                     _ if brief.marks.contains(Marks::TERMINATOR) => Rank::Terminator,
+                    _ if id >= unwinding => {
+                        brief.marks |= Marks::MAY_BE_SKIPPED;
+                        brief.freedom = brief.freedom.max(Freedom::Fixed);
+                        Rank::Unwinding
+                    }
                     _ => Rank::Own,
                 };
                 let mut seat = Seat { block, rank, brief };
@@ -96,6 +102,7 @@ impl Sharing {
             && let Some(block) = outside(context, schedule, reads, seat.block)
         {
             (seat.block, seat.rank) = (block, Rank::Hoisted);
+            seat.brief.marks |= Marks::MOVED;
         }
         let hash = hash(instruction, reads);
         let (place, high) = (hash as usize & (self.known.len() - 1), (hash >> 32) as u32);

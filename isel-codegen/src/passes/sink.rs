@@ -1,7 +1,7 @@
 //! Moves instructions down to the colder blocks that use them, and removes those that nothing uses.
 
 use super::{Context, Seat};
-use crate::brief::Freedom;
+use crate::brief::{Freedom, Marks};
 use crate::flow::Flow;
 use crate::options::Pass;
 use crate::schedule::{Rank, Schedule};
@@ -60,6 +60,7 @@ pub(super) fn run(
                 && is_colder(flow, used, block)
             {
                 (seat.block, seat.rank, homes[result]) = (used, Rank::Sunk, used);
+                seat.brief.marks |= Marks::MOVED;
             }
         }
         unsettled = if (brief.freedom == Freedom::Effect) & (seat.rank != Rank::Terminator) {

@@ -47,6 +47,27 @@ impl Builder<'_> {
         self.calls.has_feature(name)
     }
 
+    #[doc(hidden)]
+    pub fn frame_address(&mut self, depth: u32) -> Value {
+        self.calls.frame_address(depth)
+    }
+
+    #[doc(hidden)]
+    pub fn return_slot(&mut self) -> Value {
+        self.calls.return_slot(0)
+    }
+
+    /// The signature must say that the function reads it.
+    #[doc(hidden)]
+    pub fn return_address(&mut self, depth: u32) -> Value {
+        self.calls.return_address(depth)
+    }
+
+    #[doc(hidden)]
+    pub fn dynamic_area_offset(&mut self) -> Value {
+        self.calls.dynamic_area_offset()
+    }
+
     /// Initializes the `va_list` at `list`, in a variadic function.
     pub fn va_start(&mut self, list: Value) {
         self.calls.va_start(list)

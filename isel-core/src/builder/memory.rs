@@ -2,7 +2,9 @@
 
 use super::Builder;
 use crate::graph::{Access, Value};
-use crate::machine::StackSlot;
+use crate::machine::{Assembly, StackSlot};
+use crate::target::Register;
+use isel_ops::convention::Duty;
 use isel_ops::{Op, Ordering, Type};
 
 impl Builder<'_> {
@@ -122,6 +124,36 @@ impl Builder<'_> {
     /// Frees what was allocated since `saved` was the stack pointer.
     pub fn set_stack_pointer(&mut self, saved: Value) {
         self.calls.legalizer.set_stack_pointer(saved)
+    }
+
+    /// Each input and each output has a type that one register holds.
+    #[doc(hidden)]
+    pub fn assembly(
+        &mut self,
+        assembly: Assembly,
+        inputs: &[Value],
+        outputs: &[Type],
+    ) -> Vec<Value> {
+        self.calls.legalizer.assembly(assembly, inputs, outputs)
+    }
+
+    /// The stack object that an address lies in, if that is known, and how far into it.
+    #[doc(hidden)]
+    pub fn slot_of(&self, address: Value) -> Option<(StackSlot, u64)> {
+        self.calls.legalizer.slot_of(address)
+    }
+
+    /// The physical register that a value is read from.
+    #[doc(hidden)]
+    pub fn register_of(&self, value: Value) -> Option<Register> {
+        let node = self.calls.legalizer.graph.dag.node(value.node);
+        (node.op == Op::GET_REGISTER && node.code == 0).then_some(Register(node.payload as u16))
+    }
+
+    /// Whether [`Builder::allocate`] gives the new stack pointer itself.
+    #[doc(hidden)]
+    pub fn allocates_at_stack_pointer(&self) -> bool {
+        self.calls.legalizer.target().tables.runtime.operation(Duty::DynamicArea).is_none()
     }
 
     /// A point that no later pass may look through, as an empty `asm` statement is. It gives the

@@ -3,6 +3,7 @@
 mod calls;
 mod compiled;
 mod control;
+mod exceptions;
 mod expansion;
 mod memory;
 pub mod shared;
@@ -78,6 +79,9 @@ impl<'dag> Builder<'dag> {
     pub fn new(dag: &'dag mut Dag, subtarget: Subtarget, signature: &Signature) -> Builder<'dag> {
         let Compiled { tables, hooks, .. } = Compiled::of(subtarget.target);
         let mut calls = CallLowering::new(dag, subtarget, tables, hooks, signature);
+        if signature.reads_return_address {
+            calls.receive_return_address();
+        }
         calls.receive_signature(signature);
         Builder { calls }
     }
@@ -122,6 +126,12 @@ impl<'dag> Builder<'dag> {
     /// Makes every following switch use compares and branches only.
     pub fn forbid_jump_tables(&mut self) {
         self.calls.legalizer.jump_tables = false;
+    }
+
+    /// Makes every following [`Builder::allocate`] touch the stack at steps of `page` bytes, so that
+    /// it cannot pass over the guard area.
+    pub fn probe_allocations(&mut self, page: u32) {
+        self.calls.legalizer.probed_page = Some(page);
     }
 
     /// Makes every following copy of memory use integer registers only.

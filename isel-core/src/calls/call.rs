@@ -5,6 +5,7 @@ use super::assign::{Assignment, Passage, Step};
 use super::form::Values;
 use super::places::Place;
 use super::results::result_layout;
+use crate::cfg::Block;
 use crate::graph::{Access, Extra, Node, Transfer, Value};
 use crate::machine::Placement;
 use crate::rules::Position;
@@ -39,6 +40,17 @@ impl CallLowering<'_> {
         callee: Value,
         arguments: &[Value],
     ) -> Vec<Value> {
+        self.call_unwinding(signature, callee, arguments, None)
+    }
+
+    /// `pad` is where it leads if it unwinds.
+    pub(super) fn call_unwinding(
+        &mut self,
+        signature: &Signature,
+        callee: Value,
+        arguments: &[Value],
+        pad: Option<Block>,
+    ) -> Vec<Value> {
         let results = match self.check_call(signature, callee, arguments) {
             None => None,
             Some(_) if self.legalizer.graph.as_read => {
@@ -48,7 +60,9 @@ impl CallLowering<'_> {
                 let declared = self.legalizer.expanding.take();
                 let results = self
                     .lowered(|lowering, calls| lowering.call(calls, signature, callee, arguments))
-                    .or_else(|| self.call_by(convention, info, signature, callee, arguments));
+                    .or_else(|| {
+                        self.call_by((convention, info), signature, callee, arguments, pad)
+                    });
                 self.legalizer.graph.dag.frame.has_calls = true;
                 self.legalizer.expanding = declared;
                 results
@@ -65,11 +79,11 @@ impl CallLowering<'_> {
 
     fn call_by(
         &mut self,
-        convention: Convention,
-        info: &'static ConventionInfo,
+        (convention, info): (Convention, &'static ConventionInfo),
         signature: &Signature,
         callee: Value,
         arguments: &[Value],
+        pad: Option<Block>,
     ) -> Option<Vec<Value>> {
         if signature.forwards_unnamed {
             self.legalizer.graph.fail("only a tail call can forward unnamed arguments");
@@ -109,10 +123,17 @@ impl CallLowering<'_> {
             }
             None => self.transfer(Op::CALL, &[callee], convention, &outgoing, returned),
         }
+        pad.inspect(|_| self.let_unwind());
         self.legalizer.effect(Op::CALL_END, &[size]);
+        let pieces = if result_area.is_none() {
+            self.result_pieces(&assignment.results)
+        } else {
+            Values::new()
+        };
+        pad.inspect(|&pad| self.branch_on_unwinding(pad, &pieces));
 
         let results = match result_area {
-            None => self.receive_results(&assignment.results),
+            None => self.results_of_pieces(&assignment.results, pieces),
             Some(area) => self.load_results(&signature.results, area),
         };
         if let Some(saved) = unaligned {

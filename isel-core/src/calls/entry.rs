@@ -25,6 +25,8 @@ pub(crate) struct Entry {
     pub(super) marked_address: Option<Value>,
     /// Where the function gives that back.
     pub(super) returned_address: Option<Register>,
+    /// Where it returns to, if it asks, and that is not in its frame.
+    pub(super) return_address: Option<Value>,
     /// Several pieces may arrive in one word, which is read once.
     pub(super) last_word: Option<(Register, Value)>,
     /// Copies from the stack into the frame, which may be calls and so wait for all registers.

@@ -64,8 +64,9 @@ impl CallLowering<'_> {
         places.map(|(result, (at, access))| self.legalizer.load(result.ty, at, access)).collect()
     }
 
-    pub(super) fn receive_results(&mut self, results: &Passage) -> Vec<Value> {
-        // All registers are read before any is taken apart, which might overwrite another.
+    /// All registers are read before any is taken apart, which might overwrite another.
+    #[inline]
+    pub(super) fn result_pieces(&mut self, results: &Passage) -> Values {
         let mut pieces = Values::new();
         for (step, places) in results.held() {
             for &place in places {
@@ -79,6 +80,15 @@ impl CallLowering<'_> {
                 pieces.push(piece);
             }
         }
+        pieces
+    }
+
+    #[inline]
+    pub(super) fn results_of_pieces(
+        &mut self,
+        results: &Passage,
+        mut pieces: Values,
+    ) -> Vec<Value> {
         let mut rest = &mut pieces[..];
         let mut held = Vec::with_capacity(results.steps.len());
         for (step, places) in results.held() {

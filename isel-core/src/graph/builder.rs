@@ -50,6 +50,7 @@ impl<'dag> GraphBuilder<'dag> {
     /// Gives the graph back, unless its blocks are not whole or something else has gone wrong.
     pub fn finish(mut self) -> Result<&'dag mut Dag, Error> {
         self.require_whole_blocks();
+        self.require_landing_pads();
         if self.is_unresolved() && !self.has_failed() {
             self.resolve_variables();
         }
@@ -67,6 +68,21 @@ impl<'dag> GraphBuilder<'dag> {
             self.fail(format!("block {} has no terminator", open.block.0));
         } else if let Some(edge) = edges.iter().find(|edge| !is_filled(edge.to)) {
             self.fail(format!("block {} is branched to but never filled", edge.to.0));
+        }
+    }
+
+    /// The edges that unwind are just those into landing pads.
+    #[inline]
+    fn require_landing_pads(&mut self) {
+        let Some(exceptions) = &self.dag.frame.exceptions else { return };
+        let (pads, unwinding) = (&exceptions.pads, &exceptions.unwind_edges);
+        let entering = self.dag.edges.iter().filter(|edge| pads.contains_key(&edge.to));
+        if let Some(block) = unwinding.iter().find(|block| !pads.contains_key(block)) {
+            self.fail(format!("a call unwinds to block {}, which is no landing pad", block.0));
+        } else if entering.count() != unwinding.len() {
+            self.fail("only a call that unwinds may lead to a landing pad");
+        } else if exceptions.personality.is_none() && !pads.is_empty() {
+            self.fail("a function with a landing pad needs a personality routine");
         }
     }
 

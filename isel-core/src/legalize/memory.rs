@@ -2,11 +2,11 @@
 
 use super::{Above, Layout, Legalizer};
 use crate::graph::{Access, Extra, Node, Value};
-use crate::machine::{Placement, StackObject, StackSlot};
+use crate::machine::{Assembly, Placement, StackObject, StackSlot};
 use crate::target::Register;
 use isel_ops::convention::Duty;
 use isel_ops::signature::Attributes;
-use isel_ops::{Op, Ordering, Type};
+use isel_ops::{Cond, Op, Ordering, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {
@@ -153,7 +153,7 @@ impl<A: Above> Legalizer<'_, A> {
         let Some(area) = area else {
             let bottom = self.op(Op::SUB, &[top, size]);
             let address = self.op_constant(Op::AND, bottom, mask);
-            self.set_stack_pointer(address);
+            self.lower_stack(top, address);
             return address;
         };
         // The area starts at an unknown distance from the stack pointer, so it is aligned within.
@@ -161,11 +161,35 @@ impl<A: Above> Legalizer<'_, A> {
         let padded = self.offset(size, slack);
         let bottom = self.op(Op::SUB, &[top, padded]);
         let bottom = self.op_constant(Op::AND, bottom, stack_align.wrapping_neg() as i64);
-        self.set_stack_pointer(bottom);
+        self.lower_stack(top, bottom);
         let anchor = self.scratch_area(1).0;
         let start = self.apply(area, size.ty, &[anchor], Extra::default());
         let beyond = self.offset(start, slack);
         if slack == 0 { start } else { self.op_constant(Op::AND, beyond, mask) }
+    }
+
+    /// Moves the stack pointer down, a page at a time if it must.
+    fn lower_stack(&mut self, top: Value, bottom: Value) {
+        let Some(page) = self.probed_page else { return self.set_stack_pointer(bottom) };
+        let align = self.target().tables.stack_align;
+        let page = self.int(top.ty, ((page / align).max(1) * align) as i64);
+        self.repeat(&[top], |this, state| {
+            let left = this.op(Op::SUB, &[state[0], bottom]);
+            let step = this.op(Op::UMIN, &[left, page]);
+            let next = this.op(Op::SUB, &[state[0], step]);
+            this.set_stack_pointer(next);
+            this.load(top.ty, next, Access::aligned(top.ty.bytes() as u64).volatile());
+            (vec![next], this.compare(Cond::Ne, next, bottom))
+        });
+    }
+
+    pub fn slot_of(&self, address: Value) -> Option<(StackSlot, u64)> {
+        let (mut node, mut offset) = (self.graph.dag.node(address.node), 0);
+        if matches!(node.op, Op::ADD) {
+            offset = self.graph.constant(node.operands[1])?.unsigned();
+            node = self.graph.dag.node(node.operands[0]);
+        }
+        (node.op == Op::SLOT).then_some((StackSlot(node.payload as u32), offset))
     }
 
     pub fn stack_pointer(&mut self) -> Value {
@@ -259,6 +283,27 @@ impl<A: Above> Legalizer<'_, A> {
         let extra = Extra { code: clobbers_memory as u8, ..Extra::payload(results as u64) };
         let mut results = self.apply_many(Op::BARRIER, &types, &registers, extra).into_iter();
         tied.iter().map(|value| self.assemble(value.ty, &mut results)).collect()
+    }
+
+    pub fn assembly(
+        &mut self,
+        assembly: Assembly,
+        inputs: &[Value],
+        outputs: &[Type],
+    ) -> Vec<Value> {
+        let mut types = inputs.iter().map(|value| value.ty).chain(outputs.iter().copied());
+        if self.graph.as_read {
+            self.graph.unsupported("inline assembly cannot be evaluated");
+        } else if let Some(ty) = types.find(|&ty| !self.legality.is_legal(ty)) {
+            self.graph.unsupported(format!("with these features, no register holds {ty}"));
+        }
+        if self.graph.has_failed() {
+            return outputs.iter().map(|&ty| self.graph.refuse(ty, "")).collect();
+        }
+        let all = &mut self.graph.dag.frame.assemblies;
+        all.push(assembly);
+        let extra = Extra::payload(all.len() as u64 - 1);
+        self.apply_many(Op::ASSEMBLY, outputs, inputs, extra).into_vec()
     }
 
     /// Gives a stack object the next free ones among the registers from `first` up to `end`.

@@ -69,6 +69,8 @@ pub(crate) struct Legalizer<'dag, A> {
     realigned: Vec<(StackSlot, u64)>,
     /// Where stack objects lie in registers, they start after this many, in which values pass.
     pub passed_registers: usize,
+    /// Dynamic objects touch the stack at steps of this size.
+    pub probed_page: Option<u32>,
     pub jump_tables: bool,
     pub copies_in_floats: bool,
     /// No rewrite may replace a value once the function is complete.
@@ -95,6 +97,7 @@ impl<'dag, A: Above> Legalizer<'dag, A> {
             scratch: None,
             realigned: Vec::new(),
             passed_registers: 0,
+            probed_page: None,
             jump_tables: true,
             copies_in_floats: true,
             keeps_values: false,

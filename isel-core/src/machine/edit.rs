@@ -324,7 +324,9 @@ impl MachineFunction {
             {
                 true => Error::new(
                     ErrorKind::Unsupported,
-                    format!("the edge {edge} is that of a computed jump, so it cannot be split"),
+                    format!(
+                        "the edge {edge} is that of a computed jump or of an exception, so it cannot be split"
+                    ),
                 ),
                 false => misuse(format!("there is no edge {edge}")),
             },

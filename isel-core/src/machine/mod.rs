@@ -1,10 +1,12 @@
 //! Selected functions: machine instructions in SSA form, over virtual registers.
 
+mod assembly;
 pub(crate) mod cleanup;
 mod constraints;
 mod control;
 mod display;
 mod edit;
+pub(crate) mod exceptions;
 mod flow;
 mod frame;
 mod lanes;
@@ -14,8 +16,13 @@ mod rearrange;
 mod verify;
 
 pub use crate::target::Role;
+#[doc(hidden)]
+pub use assembly::{Assembly, AssemblyOperand, AssemblyPlace};
 pub use constraints::{Constraint, Location, RegisterUse};
 pub use edit::Edits;
+pub(crate) use exceptions::Clause;
+#[doc(hidden)]
+pub use exceptions::{Action, Exceptions};
 pub(crate) use frame::Frame;
 #[doc(hidden)]
 pub use frame::{KernelFrame, Positions};
@@ -255,6 +262,16 @@ impl MachineFunction {
     /// Whether it makes calls, other than tail calls.
     pub fn has_calls(&self) -> bool {
         self.frame.has_calls
+    }
+
+    /// Whether it reads the address of its frame, and so needs a frame pointer.
+    pub fn takes_frame_address(&self) -> bool {
+        self.frame.is_address_taken
+    }
+
+    #[doc(hidden)]
+    pub fn assemblies(&self) -> &[Assembly] {
+        &self.frame.assemblies
     }
 
     /// Whether it makes tail calls.

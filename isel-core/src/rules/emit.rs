@@ -89,6 +89,7 @@ impl Emitter<'_> {
                 }
             }
             Op::BARRIER => self.emit_barrier(node),
+            Op::ASSEMBLY => self.emit_assembly(node),
             _ => {
                 let Usage { rule, captures, .. } = self.usage[id.index()];
                 let rules = self.rules;

@@ -62,7 +62,7 @@ impl Emitter<'_> {
         for position in (self.block_start..all.len()).rev().take(MAX_DISTANCE + 1) {
             let opcode = all[position].opcode;
             let Some(info) = self.subtarget.target.instruction_info(opcode) else {
-                if opcode == Opcode::BARRIER || opcode == Opcode::FREEZE {
+                if matches!(opcode, Opcode::BARRIER | Opcode::FREEZE | Opcode::ASSEMBLY) {
                     return None;
                 }
                 continue;

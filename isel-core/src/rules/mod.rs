@@ -1,5 +1,6 @@
 //! What a target's compiled rules call: the questions of a matcher, and the steps of a result.
 
+mod assembly;
 mod emit;
 mod flags;
 mod folds;

@@ -1,7 +1,8 @@
 //! What only `llc` needs. Nothing that builds or selects a function reads it.
 
-use super::Register;
+use super::{Class, Register};
 use crate::settings::define;
+use isel_ops::Type;
 use isel_ops::spelling::Spelling;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,25 @@ pub struct Llc {
 
 isel_ops::convention_spelling!(define);
 isel_ops::runtime_spelling!(define);
+
+/// Constraints of inline assembly that mean the same.
+pub struct Letters {
+    pub names: &'static [&'static str],
+    /// Each type that they take, with its class.
+    pub classes: &'static [(Type, Class)],
+    /// If there are any, the operand overlaps one of these.
+    pub among: &'static [Register],
+    /// It is memory, and these follow its address in MIR.
+    pub memory: Option<&'static [&'static str]>,
+}
+
+/// Assembly that is added to a template, and writes a register of its own.
+#[derive(Clone, Copy)]
+pub struct Snippet {
+    pub ty: Type,
+    pub class: Class,
+    pub text: &'static str,
+}
 
 pub struct TableSpelling {
     pub kind: &'static str,

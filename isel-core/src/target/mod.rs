@@ -75,8 +75,10 @@ impl Opcode {
     pub const BARRIER: Opcode = Opcode(6);
     /// `result = FREEZE source`: a copy, in which each undefined bit has one value for all uses.
     pub const FREEZE: Opcode = Opcode(7);
+    /// `outputs = ASSEMBLY number, inputs`: inline assembly, which only `llc` can finish.
+    pub const ASSEMBLY: Opcode = Opcode(8);
 
-    const GENERIC_NAMES: [&str; 8] = [
+    const GENERIC_NAMES: [&str; 9] = [
         "COPY",
         "PHI",
         "IMPLICIT_DEF",
@@ -85,6 +87,7 @@ impl Opcode {
         "SUBREG_TO_REG",
         "BARRIER",
         "FREEZE",
+        "ASSEMBLY",
     ];
     const GENERIC: usize = Self::GENERIC_NAMES.len();
 

@@ -1,6 +1,6 @@
 //! What a target's run-time library and its linker need besides instructions.
 
-use super::{Convention, Target};
+use super::{Convention, Register, Target};
 use crate::settings::define;
 use isel_ops::convention::Duty;
 use isel_ops::{Features, Op, Type, library};

@@ -32,6 +32,9 @@ pub struct Signature {
     /// The function is variadic, but has no `va_start`.
     #[doc(hidden)]
     pub ignores_unnamed: bool,
+    /// The function asks for the address that it returns to.
+    #[doc(hidden)]
+    pub reads_return_address: bool,
     /// For a kernel, the size of its arguments, if not that of the parameters one after another.
     pub buffer_bytes: Option<u32>,
     #[doc(hidden)]

@@ -1,7 +1,9 @@
 //! Each mistake with variables and blocks gets an error that says what it was.
 
 use crate::support::unary;
-use isel_jit::{Access, Block, Builder, Compiler, Cond, ErrorKind, Jit, Ordering, Type, Value};
+use isel_jit::{
+    Access, Block, Builder, Clause, Compiler, Cond, ErrorKind, Jit, Ordering, Type, Value,
+};
 
 #[track_caller]
 fn refuses(message: &str, build: impl FnOnce(&mut Builder, Value)) -> Option<u32> {
@@ -95,5 +97,42 @@ fn mistakes_with_blocks() {
         b.switch_to(Block::ENTRY);
         b.assign(own, value);
         b.jump(later);
+    });
+}
+
+#[test]
+fn mistakes_with_landing_pads() {
+    let routine = Jit::new().unwrap().module().symbol("routine").global();
+    let calling = |b: &mut Builder, x: Value| {
+        let pad = b.create_block();
+        let result = b.invoke(&unary(), x, &[x], pad)[0];
+        b.ret(&[result]);
+        b.switch_to(pad);
+        result
+    };
+    refuses("a function with a landing pad needs a personality routine", |b, x| {
+        calling(b, x);
+        let (exception, _) = b.landing_pad(&[Clause::Cleanup]);
+        b.resume(exception);
+    });
+    refuses("a call unwinds to block 1, which is no landing pad", |b, x| {
+        b.set_personality(routine);
+        calling(b, x);
+        b.ret(&[x]);
+    });
+    refuses("a value is used where its definition does not dominate the use", |b, x| {
+        b.set_personality(routine);
+        let result = calling(b, x);
+        b.landing_pad(&[Clause::Catch(None)]);
+        b.ret(&[result]);
+    });
+    refuses("only a call that unwinds may lead to a landing pad", |b, x| {
+        b.set_personality(routine);
+        let pad = b.create_block();
+        b.invoke(&unary(), x, &[x], pad);
+        b.jump(pad);
+        b.switch_to(pad);
+        b.landing_pad(&[Clause::Catch(None)]);
+        b.ret(&[x]);
     });
 }

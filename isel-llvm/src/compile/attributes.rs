@@ -8,9 +8,6 @@ use crate::read::{FunctionAttributes, FunctionFlags, Lexer, each_attribute};
 use isel_codegen::{FramePointer, FunctionOptions};
 use isel_core::__private::{Tables, Topic};
 
-/// The size of a stack's guard area, unless the IR says otherwise.
-const PAGE_BYTES: u32 = 4096;
-
 #[derive(Clone, Default)]
 pub struct Wishes {
     pub options: FunctionOptions,
@@ -59,8 +56,7 @@ impl Wishes {
         if let Some(feature) = module.machine.feature_left_to_llc(attributes) {
             return Err(refusal(blamed, format_args!("the feature `{feature}`")));
         }
-        let (mut wishes, mut page) =
-            (Wishes::default(), module.machine.flags.probe_size.unwrap_or(PAGE_BYTES));
+        let mut wishes = Wishes::default();
         let options = &mut wishes.options;
         options.unwinds = !attributes.flags.contains(FunctionFlags::NO_UNWIND);
         options.has_landing_pad = !attributes.flags.contains(FunctionFlags::UNTRACKED);
@@ -88,17 +84,14 @@ impl Wishes {
                     options.realign =
                         options.realign.max(Some(Tables::of(module.target()).stack_align))
                 }
-                ("stack-probe-size", _) => {
-                    page = number().map_or(page, |bytes| bytes.try_into().unwrap_or(u32::MAX))
-                }
+                ("optnone", _) => options.keeps_order = true,
                 ("uwtable", _) => options.unwinds = true,
                 ("optsize" | "minsize", _) => options.is_small = true,
                 ("warn-stack-size", _) => wishes.frame_limit = number(),
                 _ => {}
             }
         })?;
-        wishes.options.probe =
-            attributes.flags.contains(FunctionFlags::PROBES_STACK).then_some(page);
+        wishes.options.probe = module.machine.probed_page(attributes);
         Ok(wishes)
     }
 }

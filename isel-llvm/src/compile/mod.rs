@@ -11,14 +11,14 @@ use crate::lower::core_fault;
 use crate::module::Definition as Function;
 use crate::read::{FunctionAttributes, FunctionFlags, Linkage as Stated};
 use crate::select::Worker;
-use crate::{Error, Module, Phase, Stats};
+use crate::{Error, Module, Phase, Stats, debug};
 use attributes::Wishes;
 use isel_codegen::{
     Code, Compiler, Declaration, Definition, FunctionOptions, Linkage, ObjectOptions, SymbolId,
     for_machine_code,
 };
 use isel_core::machine::MachineFunction;
-use isel_core::{Block, ErrorKind};
+use isel_core::{Block, ErrorKind, Opcode};
 pub use jit::compile_for_jit;
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
@@ -31,7 +31,6 @@ const LISTS_LEFT_TO_LLC: [&str; 5] = [
     "llvm.linker.options",
     "llvm.pseudo_probe_desc",
 ];
-const DEBUG_UNITS: &str = "llvm.dbg.cu";
 
 /// What [`Module::compile`] makes.
 #[non_exhaustive]
@@ -45,7 +44,7 @@ pub struct Compiled {
 }
 
 /// The error for what only `llc` can do.
-fn refusal(at: Offset, what: impl Display) -> Fault {
+pub(crate) fn refusal(at: Offset, what: impl Display) -> Fault {
     Fault::new(at, format!("{what} is not supported without llc; use `--via llc`"))
 }
 
@@ -57,6 +56,9 @@ fn back_half_fault(error: &isel_core::Error, at: Offset) -> Fault {
 type BackHalf<'a> = dyn Fn(&mut Compiler, &MachineFunction, &FunctionOptions) -> Result<Code, isel_core::Error>
     + Sync
     + 'a;
+
+/// What some functions come to.
+type Batch = (Vec<(SymbolId, Definition)>, Vec<debug::Function>);
 
 /// What a thread keeps from one function to the next.
 #[derive(Default)]
@@ -102,11 +104,11 @@ impl<'m> Module<'m> {
         }
         let subtarget =
             self.machine.subtarget(&FunctionAttributes::default()).map_err(Error::Options)?;
-        let mut module = isel_codegen::Module::new(subtarget);
+        let (mut module, mut described) = (isel_codegen::Module::new(subtarget), Vec::new());
         self.in_batches(
             &mut stats,
             |worker, buffers, batch| {
-                let mut definitions = Vec::new();
+                let mut definitions = Batch::default();
                 batch
                     .iter()
                     .try_for_each(|own| {
@@ -122,15 +124,21 @@ impl<'m> Module<'m> {
                     .map(|()| definitions)
             },
             |definitions, stats| {
-                let definitions = definitions
-                    .map_or_else(|| self.declare_all(&mut module, stats), Ok)
-                    .map_err(locate)?;
+                let (definitions, functions) = match definitions {
+                    Some(batch) => batch,
+                    None => (self.declare_all(&mut module, stats).map_err(locate)?, Vec::new()),
+                };
+                described.extend(functions);
                 definitions
                     .into_iter()
                     .try_for_each(|(symbol, own)| module.define(symbol, own))
                     .map_err(|error| locate(self.object_fault(&error)))
             },
         )?;
+        if !self.options.strips_debug_info {
+            module.debug_sections =
+                stats.timed(Phase::Write, || debug::sections(self, &described)).map_err(locate)?;
+        }
         stats.locate_warnings(self.text);
         Ok((module, stats))
     }
@@ -160,9 +168,6 @@ impl<'m> Module<'m> {
             if LISTS_LEFT_TO_LLC.contains(&&*name) {
                 return Err(refusal(at, format_args!("`!{name}`")));
             }
-            stats.unlocated.extend(
-                (name == DEBUG_UNITS).then(|| Fault::new(at, "debug information is left out")),
-            );
         }
         let declarations = contents
             .symbols
@@ -195,7 +200,7 @@ impl<'m> Module<'m> {
         worker: &mut Worker<'m>,
         (buffers, back_half): (&mut Buffers<'m>, &BackHalf),
         function: &'m Function,
-        out: &mut Vec<(SymbolId, Definition)>,
+        (out, described_functions): &mut Batch,
     ) -> Result<()> {
         let (symbol, details) =
             (SymbolId(function.symbol), &self.details[function.symbol as usize]);
@@ -217,11 +222,28 @@ impl<'m> Module<'m> {
                 .clone(),
         };
         worker.adapt = for_machine_code;
-        worker.select_then(function, |body, selected, stats| {
+        worker.select_then(function, |notes, selected, stats| {
+            let body = notes.body;
+            if let Some(own) = selected
+                .blocks()
+                .filter(|_| !selected.assemblies().is_empty())
+                .flat_map(|block| block.instructions())
+                .find(|own| own.opcode() == Opcode::ASSEMBLY)
+            {
+                return Err(Fault::new(
+                    own.location(),
+                    "inline assembly needs an assembler, which only llc has; use `--via llc`",
+                ));
+            }
+            let subprogram = details.subprogram.filter(|_| !self.options.strips_debug_info);
+            if subprogram.is_some() {
+                (options.is_traced, options.followed) =
+                    (true, debug::followed(selected, notes.homes));
+            }
             options.returns_twice = body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
             let code = stats
                 .timed(Phase::Compile, || back_half(&mut buffers.compiler, selected, &options));
-            let code =
+            let mut code =
                 code.map_err(|error| back_half_fault(&error, core_fault(&error, function).at()))?;
             if let Some(limit) = frame_limit.filter(|&limit| code.frame_bytes() > limit) {
                 let warning = Fault::new(
@@ -235,6 +257,12 @@ impl<'m> Module<'m> {
             }
             stats.machine_instructions +=
                 selected.blocks().map(|block| block.instructions().len()).sum::<usize>();
+            if let Some((subprogram, trace)) = subprogram.zip(code.take_trace()) {
+                let length = code.bytes().len() as u32;
+                let described = stats
+                    .timed(Phase::Write, || debug::Function::of(notes, subprogram, length, &trace));
+                described_functions.push(described?);
+            }
             out.push((symbol, code.into()));
             for (block, own) in (0..).zip(&body.blocks).filter(|own| own.1.address != NONE) {
                 out.push((

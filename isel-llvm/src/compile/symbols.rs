@@ -7,7 +7,7 @@ use crate::module::Symbol;
 use crate::read::{
     Details, FunctionFlags, Lexer, Linkage as Stated, Name, Visibility as Seen, unescape,
 };
-use isel_codegen::{Declaration, Group, Linkage, Visibility};
+use isel_codegen::{Declaration, Group, Linkage, SymbolId, Visibility};
 
 /// The one directive that C++'s library puts into every module that uses streams.
 const MAKES_GLOBAL: &[u8] = b".globl";
@@ -49,6 +49,8 @@ impl Module<'_> {
             return Err(refusal(details.at, format_args!("`{name}`")));
         }
         let flags = &self.machine.flags;
+        own.associated = details.associated.map(|at| self.associated(at)).transpose()?;
+        own.prefix = details.signature.map_or(Ok(Vec::new()), |at| self.signature(at))?;
         own.align = details.align.map(u64::from);
         own.group = details.comdat.map(|at| self.group(symbol, at)).transpose()?;
         own.binds_locally = details.is_local
@@ -68,6 +70,37 @@ impl Module<'_> {
             _ => None,
         };
         Ok(own)
+    }
+
+    /// What follows the type in each member of the list that is named at `at`.
+    fn listed_values(&self, at: Offset) -> Result<Vec<Lexer<'_>>> {
+        let metadata = self.metadata();
+        let members = metadata.members(metadata.referent(at)?.unwrap_or(at))?;
+        let mut values = Vec::from_iter(members.into_iter().map(|at| metadata.lexer(at)));
+        values.iter_mut().for_each(|lexer| _ = lexer.word());
+        Ok(values)
+    }
+
+    fn associated(&self, at: Offset) -> Result<SymbolId> {
+        let name = self.listed_values(at)?.first_mut().and_then(|own| own.name_with(b'@').ok());
+        let id = name.and_then(|name| self.contents.symbol_ids.get(&name));
+        id.map(|&id| SymbolId(id)).ok_or_else(|| refusal(at, "`!associated` without a global"))
+    }
+
+    /// The words by which a sanitizer knows a function's type.
+    fn signature(&self, at: Offset) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for mut lexer in self.listed_values(at)? {
+            let word = shown(lexer.word())
+                .parse::<i64>()
+                .map_err(|_| lexer.fault("expected a number"))? as u32;
+            bytes.extend(if self.target().is_big_endian() {
+                word.to_be_bytes()
+            } else {
+                word.to_le_bytes()
+            });
+        }
+        Ok(bytes)
     }
 
     /// The section that `#pragma clang section` has chosen for a variable of this kind.

@@ -9,7 +9,7 @@ use crate::read::Name;
 use crate::read::{FunctionFlags, Parameter, Passing, Stated};
 use crate::types::{self, Types};
 use isel_core::__private::{Duty, Tables};
-use isel_core::{Op, Signature, Target, Type, Value};
+use isel_core::{Block, Op, Signature, Target, Type, Value};
 
 /// A target may have a convention of this name, for calls that preserve fewer registers.
 const RETURNS_TWICE: &str = "returns_twice";
@@ -190,7 +190,12 @@ fn mark_passing(
             types::Shape::Array(..) => isel_core::Parameter::starts_array,
             _ => isel_core::Parameter::starts_struct,
         };
-        let align = parameter.stack_align.unwrap_or(types.layout(at, parameter.ty)?.align as u32);
+        // `ppc_fp128` passes as its halves do.
+        let natural = match types.double_double.is_some() && first.ty() == Type::F64 {
+            true => 8,
+            false => types.layout(at, parameter.ty)?.align as u32,
+        };
+        let align = parameter.stack_align.unwrap_or(natural);
         *first = starts(*first, 1 + rest.len() as u32, align);
     }
     Ok(())
@@ -201,7 +206,13 @@ fn are_alike(a: Type, b: Type) -> bool {
 }
 
 impl<'f> Lowering<'f, '_> {
-    pub(super) fn call(&mut self, call: &Call, operands: &[Operand]) -> Result<Values> {
+    /// `pad` is where it leads if it unwinds.
+    pub(super) fn call(
+        &mut self,
+        call: &Call,
+        operands: &[Operand],
+        pad: Option<Block>,
+    ) -> Result<Values> {
         if call.flags.intersects(FunctionFlags::RARELY_CALLED) {
             if call.flags.contains(FunctionFlags::NO_RETURN)
                 && !call.flags.contains(FunctionFlags::NO_UNWIND)
@@ -220,7 +231,11 @@ impl<'f> Lowering<'f, '_> {
             (None, _) => {
                 let callee = self.prepare_call(call, operands)?;
                 self.report_forbidden_call(&operands[0])?;
-                self.builder.call(&self.buffers.signature, callee, &self.buffers.arguments).into()
+                let Buffers { signature, arguments, .. } = &self.buffers;
+                match pad {
+                    Some(pad) => self.builder.invoke(signature, callee, arguments, pad).into(),
+                    None => self.builder.call(signature, callee, arguments).into(),
+                }
             }
         };
         // MIR has no such flag, but llc merges the ends of blocks only up to inline assembly.
@@ -265,15 +280,15 @@ impl<'f> Lowering<'f, '_> {
         let (flags, required) =
             (self.prototype.attributes.flags, call.tail == Tail::Required || is_promised);
         let is_discouraged = flags.contains(FunctionFlags::NO_TAIL_CALLS)
+            || flags.contains(FunctionFlags::INSTRUMENTED)
             || call.flags.contains(FunctionFlags::NO_MERGE)
             || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
         // What wraps a variadic function must run again after it.
-        let definition =
-            self.prototype.definition.map(|it| &self.module.contents.definitions[it as usize]);
-        let is_wrapped = definition.is_some_and(|it| self.module.variadic_prologue(it).is_some());
+        let is_wrapped = self.module.variadic_prologue(self.definition).is_some();
         if (is_discouraged && !required) || call.intrinsic.is_some() || is_wrapped {
             return Ok(false);
         }
+        self.instrument(super::control::AT_EXIT)?;
         self.check_protector()?;
         if call.flags.intersects(FunctionFlags::RARELY_CALLED) {
             self.builder.mark_cold();
@@ -336,11 +351,22 @@ impl<'f> Lowering<'f, '_> {
             self.buffers.arguments.extend_from_slice(&values);
         }
         let callee = self.scalar(&operands[0])?;
-        if call.flags.contains(FunctionFlags::UNTRACKED)
-            && !matches!(operands[0].source, Source::Global(_))
-            && let Some(op) =
-                Tables::of(self.module.target()).runtime.operation(Duty::UntrackedCallee)
-        {
+        let duty = match call.flags {
+            flags
+                if flags.contains(FunctionFlags::UNTRACKED)
+                    && !matches!(operands[0].source, Source::Global(_)) =>
+            {
+                Duty::UntrackedCallee
+            }
+            flags
+                if flags.contains(FunctionFlags::RETURNS_TWICE)
+                    && self.prototype.attributes.flags.contains(FunctionFlags::BRANCH_TARGETS) =>
+            {
+                Duty::TwiceReturningCallee
+            }
+            _ => return Ok(callee),
+        };
+        if let Some(op) = Tables::of(self.module.target()).runtime.operation(duty) {
             return Ok(self.builder.target_op(op, &[callee]).pop().unwrap_or(callee));
         }
         Ok(callee)

@@ -7,6 +7,9 @@ use crate::read::FunctionFlags;
 use crate::types::Ty;
 use isel_core::{Block, Case, Cond};
 
+const AT_ENTRY: &str = "instrument-function-entry";
+pub const AT_EXIT: &str = "instrument-function-exit";
+
 #[derive(Default)]
 pub struct Flow {
     blocks: Vec<BlockState>,
@@ -51,6 +54,7 @@ impl Lowering<'_, '_> {
         if self.prototype.attributes.flags.intersects(FunctionFlags::ANY_SSP) {
             self.start_protector()?;
         }
+        self.instrument(AT_ENTRY)?;
         for block in 0..self.body.blocks.len() as u32 {
             let flow = &mut self.buffers.flow;
             flow.cursor = block;
@@ -112,6 +116,12 @@ impl Lowering<'_, '_> {
             self.builder.switch_to(self.buffers.flow.blocks[block as usize].id);
         }
         let Some((terminator, code)) = self.body.code(block).split_last() else { return Ok(()) };
+        let (code, joined) = match (terminator.kind, code) {
+            (Kind::Invoke { has_call: true } | Kind::AssemblyBranch, [code @ .., last]) => {
+                (code, Some(last))
+            }
+            _ => (code, None),
+        };
         for (index, instruction) in code.iter().enumerate() {
             self.locate(instruction);
             if let Some(op) = self.branch_operation(instruction) {
@@ -120,7 +130,7 @@ impl Lowering<'_, '_> {
                 && let call = &self.body.calls[call as usize]
                 && call.tail != Tail::Forbidden
             {
-                let is_last = index + 1 == code.len();
+                let is_last = index + 1 == code.len() && joined.is_none();
                 if is_last
                     && self.only_returns(block, terminator, instruction)
                     && self.tail_call(call, self.body.operands_of(instruction))?
@@ -135,9 +145,47 @@ impl Lowering<'_, '_> {
                 return Ok(());
             }
         }
+        if joined.is_some() || matches!(terminator.kind, Kind::Invoke { .. }) {
+            return self.call_and_branch(block, joined, terminator);
+        }
         self.feed_successors(block, terminator)?;
         self.locate(terminator);
         self.terminator(terminator)
+    }
+
+    /// `invoke` or `callbr`.
+    fn call_and_branch(
+        &mut self,
+        block: u32,
+        call: Option<&Instruction>,
+        terminator: &Instruction,
+    ) -> Result<()> {
+        let (body, labels) = (self.body, self.body.operands_of(terminator));
+        self.locate(terminator);
+        match call.map(|call| (call, call.kind)) {
+            Some((assembly, Kind::Assembly(index))) => {
+                let mut values = self.assembly(&body.assemblies[index as usize], assembly)?;
+                let taken = values.drain(self.leaf_types(assembly.ty)?.len()..).next();
+                self.bind(assembly.result, assembly.ty, &values);
+                if let Some(taken) = taken {
+                    self.feed_successors(block, terminator)?;
+                    self.locate(terminator);
+                    let cases = Vec::from_iter(
+                        (1..).zip(&labels[1..]).map(|own| Case::new(own.0, self.block(own.1))),
+                    );
+                    self.builder.switch(taken, &cases, Some(self.block(&labels[0])));
+                    return Ok(());
+                }
+            }
+            Some((call, Kind::Call(index))) => {
+                self.invoke(block, &body.calls[index as usize], call, labels)?
+            }
+            _ => {}
+        }
+        self.feed(block, &labels[..1], labels.get(1), terminator)?;
+        self.locate(terminator);
+        self.builder.jump(self.block(&labels[0]));
+        Ok(())
     }
 
     /// Whether the function does nothing after `call` but return its result, or no value.
@@ -163,11 +211,26 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn feed_successors(&mut self, block: u32, terminator: &Instruction) -> Result<()> {
-        let body = self.body;
-        let labels = body.operands_of(terminator).iter().filter(|operand| operand.ty == Ty::Label);
+        self.feed(block, self.body.operands_of(terminator), None, terminator)
+    }
+
+    /// Feeds the blocks that are among the operands. `other` is a successor that is fed apart from them.
+    #[inline]
+    pub(super) fn feed(
+        &mut self,
+        block: u32,
+        operands: &[Operand],
+        other: Option<&Operand>,
+        terminator: &Instruction,
+    ) -> Result<()> {
+        let (body, other) = (self.body, other.map_or(NONE, |label| self.body.block_of(label)));
+        let labels = operands.iter().filter(|operand| operand.ty == Ty::Label);
         let successors = labels.map(|label| body.block_of(label));
         let mut unfed = 0;
         for successor in successors.clone() {
+            if successor == other {
+                return Err(Fault::new(terminator.at, "a call cannot return to its landing pad"));
+            }
             let state = &mut self.buffers.flow.blocks[successor as usize];
             if std::mem::replace(&mut state.predecessor, block) != block {
                 unfed += body.phis(successor).len();
@@ -176,6 +239,10 @@ impl Lowering<'_, '_> {
         }
         let mut next = self.buffers.flow.blocks[block as usize].first_input;
         while let Some(&input) = self.buffers.flow.inputs.get(next as usize) {
+            next = input.next;
+            if input.block == other {
+                continue;
+            }
             let phi = &body.instructions[input.instruction as usize];
             self.locate(phi);
             if self.buffers.flow.blocks[input.block as usize].predecessor != block {
@@ -191,7 +258,7 @@ impl Lowering<'_, '_> {
                 let (phi, value) = (self.scalar(&own)?, self.scalar(value)?);
                 self.builder.feed(phi, value);
             }
-            (next, unfed) = (input.next, unfed - 1);
+            unfed -= 1;
         }
         if unfed > 0 {
             let is_unfed = |phi: &&Instruction| {
@@ -246,13 +313,12 @@ impl Lowering<'_, '_> {
                 self.builder.jump_indirect(address, &targets);
             }
             (Kind::Return, value) => {
+                self.instrument(AT_EXIT)?;
                 self.check_protector()?;
                 let values = value.first().map(|value| self.values(value)).transpose()?;
                 self.builder.ret(values.as_deref().unwrap_or_default());
             }
-            (Kind::Resume, _) => {
-                return Err(Fault::unsupported(self.at, "exception handling with `resume`"));
-            }
+            (Kind::Resume, [pair]) => self.resume(pair)?,
             _ => self.builder.unreachable(),
         }
         Ok(())

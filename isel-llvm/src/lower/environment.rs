@@ -90,8 +90,8 @@ fn attached_numbers<const N: usize>(
 ) -> Result<Option<[u32; N]>> {
     lexer.skip_token()?;
     let node = (lexer.peek() == b'!').then(|| lexer.number(1)).transpose()?;
-    let at = node.and_then(|node: u32| module.contents.short_tuples.get(&node));
-    Ok(at.and_then(|&at| numbers(module.text, at)))
+    let at = node.and_then(|node: u32| module.contents.metadata.get(node));
+    Ok(at.and_then(|at| numbers(module.text, at)))
 }
 
 /// `!{i32 x, i32 y, i32 z}`.

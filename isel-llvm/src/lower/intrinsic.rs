@@ -7,7 +7,7 @@ use crate::intrinsic::Intrinsic;
 use crate::limits::MAX_INLINE_LENGTH;
 use crate::read::{Name, Parameter};
 use isel_core::{Access, Cond, Flags, Op, Ordering, Type, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 impl Lowering<'_, '_> {
     pub(super) fn intrinsic(
@@ -20,9 +20,7 @@ impl Lowering<'_, '_> {
         if intrinsic == Intrinsic::Unsupported {
             return Err(Fault::unsupported(self.at, format_args!("the intrinsic `{name}`")));
         }
-        let leaves = self.types.leaves(self.at, call.result.ty)?;
-        let types: SmallVec<[Type; 2]> =
-            leaves.iter().map(|leaf| self.scalar_type(leaf.ty)).collect::<Result<_>>()?;
+        let types = self.leaf_types(call.result.ty)?;
         let results = match (intrinsic, operands) {
             (Intrinsic::Hint, _) => {
                 Some(types.iter().map(|&ty| self.builder.undefined(ty)).collect())
@@ -35,6 +33,9 @@ impl Lowering<'_, '_> {
                 self.masked_store(call, vector, address, mask)?;
                 Some(Values::new())
             }
+            (Intrinsic::Frame(query), _) => self.frame_query(query, operands, &types)?,
+            (Intrinsic::Selector, [ty]) => Some(smallvec![self.selector(ty)?]),
+            (Intrinsic::Constrained, _) => self.constrained(&name.to_string(), operands, &types)?,
             (Intrinsic::Truth(holds), _) => {
                 Some(smallvec![self.builder.int(Type::I1, holds as i64)])
             }

@@ -1,19 +1,24 @@
 //! From a parsed function to a DAG, through the core's builder.
 
 mod assembly;
+mod barrier;
 mod call;
 mod control;
+mod double_double;
 mod environment;
+mod exceptions;
 mod exposure;
+mod frames;
+mod instrument;
 mod intrinsic;
 mod lifetimes;
 mod masked;
 mod math;
 mod memory;
-mod protection;
 mod protector;
 mod records;
 mod space;
+mod strict;
 mod value;
 mod vector;
 mod wave;
@@ -22,10 +27,11 @@ mod wrapping;
 use crate::Module;
 use crate::body::{Body, Instruction, Kind, NONE};
 use crate::error::{Fault, Offset, Result};
+use crate::homes::Home;
 use crate::module::{Definition, Prototype};
 use crate::read::FunctionFlags;
 use crate::types::{Ty, Types};
-use isel_core::{Builder, Dag, Signature, Subtarget, Value};
+use isel_core::{Builder, Dag, Signature, Subtarget, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 /// The scalars of one value.
@@ -52,6 +58,8 @@ pub struct Buffers {
     is_read: Vec<bool>,
     sharing: lifetimes::Sharing,
     pub warnings: Vec<Fault>,
+    /// For each of the body's variables.
+    pub homes: Vec<Option<Home>>,
     /// The bindings must stay valid once the function is finished.
     pub keeps_values: bool,
 }
@@ -86,6 +94,8 @@ pub struct Function<'f> {
 struct Lowering<'f, 't> {
     builder: Builder<'f>,
     module: &'f Module<'f>,
+    definition: &'f Definition<'f>,
+    subtarget: Subtarget,
     prototype: &'f Prototype<'f>,
     body: &'f Body<'f>,
     types: &'f mut Types<'t>,
@@ -105,7 +115,9 @@ pub fn lower(
 ) -> Result<()> {
     let Function { module, definition, prototype, body, subtarget, .. } = function;
     let at = definition.at;
-    protection::check(function)?;
+    if let Some(attribute) = prototype.attributes.refused {
+        return Err(attribute.refusal(at, module.text, module.target()));
+    }
     buffers.warnings.clear();
     buffers.sharing.clear();
     // As read, each object stays apart, so that the evaluator can check the sharing.
@@ -125,12 +137,17 @@ pub fn lower(
         own.function = module.contents.name_of(definition).to_string();
         records::check_copied_arguments(function, buffers.signature.convention)?;
     }
+    buffers.signature.reads_return_address =
+        body.callee_flags.contains(FunctionFlags::READS_RETURN_ADDRESS)
+            || prototype.attributes.flags.contains(FunctionFlags::INSTRUMENTED);
     let start = if function.as_read { Builder::as_read } else { Builder::new };
     let builder = start(dag, subtarget, &buffers.signature);
     buffers.signature.environment = None;
     let mut lowering = Lowering {
         builder,
         module,
+        definition,
+        subtarget,
         prototype,
         body,
         types,
@@ -148,10 +165,14 @@ pub fn lower(
     if prototype.attributes.flags.contains(FunctionFlags::NO_IMPLICIT_FLOAT) {
         lowering.builder.forbid_copies_in_floats();
     }
+    if let Some(page) = module.machine.probed_page(&prototype.attributes) {
+        lowering.builder.probe_allocations(page);
+    }
     let outcome = lowering.bind_parameters().and_then(|()| lowering.blocks());
     // What follows a failure of the builder may only be its consequence.
     if !lowering.builder.has_failed() {
         outcome?;
+        lowering.find_homes();
     }
     lowering.builder.finish().map_err(|error| core_fault(&error, definition))
 }
@@ -175,6 +196,35 @@ impl Lowering<'_, '_> {
             self.bind(id as u32, parameter.ty, own);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn find_homes(&mut self) {
+        let (body, builder, Buffers { homes, bindings, .. }) =
+            (self.body, &self.builder, &mut *self.buffers);
+        let home = |local: u32| {
+            let Binding::Scalar(address) = bindings[local as usize] else { return None };
+            let is_parameter = (local as usize) < self.prototype.parameters.len();
+            let allocated = || {
+                let first = body
+                    .instructions
+                    .partition_point(|own| own.at < body.locals[local as usize].first_mention);
+                let own = body.instructions.get(first).filter(|own| own.result == local)?;
+                (matches!(own.kind, Kind::Alloca(_)) && builder.allocates_at_stack_pointer())
+                    .then_some(Home::Allocated(own.at))
+            };
+            (builder.slot_of(address).map(|(slot, offset)| Home::Slot(slot, offset)))
+                .or_else(|| {
+                    builder.register_of(address).filter(|_| is_parameter).map(Home::Argument)
+                })
+                .or_else(allocated)
+        };
+        homes.clear();
+        homes.extend(body.variables.iter().map(|record| home(record.address?)));
+    }
+
+    fn leaf_types(&mut self, ty: Ty) -> Result<SmallVec<[Type; 2]>> {
+        self.types.leaves(self.at, ty)?.iter().map(|leaf| self.scalar_type(leaf.ty)).collect()
     }
 
     #[inline]
@@ -203,6 +253,12 @@ impl Lowering<'_, '_> {
     #[inline]
     fn instruction(&mut self, instruction: &Instruction, in_entry: bool) -> Result<()> {
         let (ty, operands) = (instruction.ty, self.body.operands_of(instruction));
+        if self.types.double_double.is_some()
+            && let Some(values) = self.double_double(instruction)?
+        {
+            self.bind(instruction.result, ty, &values);
+            return Ok(());
+        }
         let value = match instruction.kind {
             Kind::Load(memory) if !matches!(ty, Ty::Compound(_)) => {
                 let (ty, address) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);
@@ -248,10 +304,11 @@ impl Lowering<'_, '_> {
     fn instruction_with_leaves(&mut self, instruction: &Instruction) -> Result<Values> {
         let (ty, operands) = (instruction.ty, self.body.operands_of(instruction));
         Ok(match instruction.kind {
-            Kind::Call(call) => self.call(&self.body.calls[call as usize], operands)?,
-            Kind::Assembly(constraints, first) => {
-                self.assembly(constraints, ty, operands, &self.body.arguments[first as usize..])?
+            Kind::Call(call) => self.call(&self.body.calls[call as usize], operands, None)?,
+            Kind::Assembly(index) => {
+                self.assembly(&self.body.assemblies[index as usize], instruction)?
             }
+            Kind::LandingPad { cleans_up } => self.landing_pad(instruction, cleans_up)?,
             Kind::Load(memory) => self.load_aggregate(ty, &operands[0], memory)?,
             Kind::CompareExchange(memory) => {
                 let access = self.update_access(instruction, memory);

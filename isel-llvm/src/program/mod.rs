@@ -23,8 +23,8 @@ impl Module<'_> {
     pub fn selected_program(&self) -> Result<Program, Error> {
         let mut worker = Worker::new(self);
         let program = self.program(|definition, blocks| {
-            worker.select_then(definition, |body, selected, _| {
-                note_blocks(body, blocks);
+            worker.select_then(definition, |notes, selected, _| {
+                note_blocks(notes.body, blocks);
                 Definition::Selected(Box::new(selected.clone()))
             })
         });

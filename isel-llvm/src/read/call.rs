@@ -3,10 +3,10 @@
 use super::attributes::convention;
 use super::instruction::Parsed;
 use super::lexer::Name;
-use super::{FunctionAttributes, Parameter, Parser};
-use crate::body::{Call, Kind, Lifetime, Operand, Source, Tail};
-use crate::error::{Fault, Offset, Result, shown};
-use crate::intrinsic::Intrinsic;
+use super::{FunctionAttributes, FunctionFlags, Parameter, Parser};
+use crate::body::{Call, InlineAssembly, Kind, Lifetime, Operand, Source, Tail, is_flag_clobber};
+use crate::error::{Fault, Result, shown};
+use crate::intrinsic::{FrameQuery, Intrinsic};
 use crate::module::Prototype;
 use crate::types::Ty;
 use smallvec::SmallVec;
@@ -25,11 +25,18 @@ impl<'a> Parser<'a> {
         let convention = convention(&mut self.lexer)?;
         let mut result = Parameter::parse_result(&mut self.lexer, &mut self.types)?;
         let stated = if self.lexer.peek() == b'(' { Some(self.parameter_types()?) } else { None };
-        let (constraints, (prototype, named_intrinsic)) = match self.lexer.eat_word("asm") {
+        let (assembly, (prototype, named_intrinsic)) = match self.lexer.eat_word("asm") {
             true => self.assembly()?,
             false => (None, self.callee()?),
         };
         let first = self.body.arguments.len();
+        if let Some((Intrinsic::Hint, name @ (b"llvm.dbg.declare" | b"llvm.dbg.value"))) =
+            named_intrinsic
+        {
+            let start = self.lexer;
+            self.variable_record(name.ends_with(b"declare"), false)?;
+            self.lexer = start;
+        }
         let forwards_unnamed = self.arguments()?;
         let FunctionAttributes { mut flags, trap_function, refused_in_calls, .. } =
             FunctionAttributes::parse(&mut self.lexer, Some((&self.contents.groups, self.target)))?;
@@ -54,8 +61,9 @@ impl<'a> Parser<'a> {
         if forwards_unnamed && (tail != Tail::Required || named.is_none()) {
             return Err(Fault::new(at, "only a variadic `musttail` call can pass on `...`"));
         }
-        if let Some(constraints) = constraints {
-            return Ok((Kind::Assembly(constraints, first as u32), result.ty));
+        if let Some(assembly) = assembly {
+            self.body.assemblies.push(assembly);
+            return Ok((Kind::Assembly(self.body.assemblies.len() as u32 - 1), result.ty));
         }
         // C may call a function through another type. Its parameters then say nothing.
         let fitting = prototype.filter(|prototype| {
@@ -80,6 +88,10 @@ impl<'a> Parser<'a> {
             return Ok((Kind::Hint, Ty::Void));
         }
         flags |= prototype.map(|prototype| prototype.attributes.flags).unwrap_or_default();
+        flags.set(
+            FunctionFlags::READS_RETURN_ADDRESS,
+            intrinsic == Some(Intrinsic::Frame(FrameQuery::ReturnAddress)),
+        );
         self.body.callee_flags |= flags;
         let arguments = first as u32..self.body.arguments.len() as u32;
         self.body.calls.push(Call {
@@ -112,24 +124,29 @@ impl<'a> Parser<'a> {
         Ok((types, is_variadic))
     }
 
-    /// Reads what follows `asm`. For an empty template it says where the constraints are. Another
-    /// must have none, and be one of the target's intrinsics, such as `asm exit;`.
-    fn assembly(&mut self) -> Result<(Option<Offset>, Callee<'a>)> {
-        let lexer = &mut self.lexer;
-        for option in ["sideeffect", "alignstack", "inteldialect", "unwind"] {
-            lexer.eat_word(option);
+    /// Reads what follows `asm`. A template without operands may be one of the target's intrinsics,
+    /// such as `asm exit;`.
+    fn assembly(&mut self) -> Result<(Option<InlineAssembly>, Callee<'a>)> {
+        let (lexer, mut properties) = (&mut self.lexer, 0);
+        for (bit, option) in ["sideeffect", "alignstack", "inteldialect"].into_iter().enumerate() {
+            properties |= u32::from(lexer.eat_word(option)) << bit;
         }
-        let (at, template) = (lexer.at(), lexer.string()?.trim_ascii());
+        let unwinds = lexer.eat_word("unwind");
+        let (template, text) = (lexer.at(), lexer.string()?.trim_ascii());
+        if unwinds && !text.is_empty() {
+            return Err(Fault::unsupported(template, "inline assembly that unwinds"));
+        }
         lexer.expect(b',')?;
-        let (constraints, is_unconstrained) = (lexer.at(), lexer.string()?.is_empty());
-        if template.is_empty() {
-            return Ok((Some(constraints), (None, None)));
+        let (constraints, listed) = (lexer.at(), lexer.string()?);
+        let mut listed = listed.split(|&byte| byte == b',').filter(|own| !own.is_empty());
+        let op = (!text.is_empty() && listed.all(is_flag_clobber))
+            .then(|| self.target.intrinsic(&format!("asm {}", shown(text))));
+        if let Some(op) = op.flatten() {
+            self.body.operands.push(Operand { ty: Ty::Pointer(0), source: Source::Undefined });
+            return Ok((None, (None, Some((Intrinsic::Target(op), text)))));
         }
-        let op =
-            self.target.intrinsic(&format!("asm {}", shown(template))).filter(|_| is_unconstrained);
-        let op = op.ok_or_else(|| Fault::unsupported(at, "inline assembly with a template"))?;
-        self.body.operands.push(Operand { ty: Ty::Pointer(0), source: Source::Undefined });
-        Ok((None, (None, Some((Intrinsic::Target(op), template)))))
+        let arguments = self.body.arguments.len() as u32;
+        Ok((Some(InlineAssembly { template, constraints, arguments, properties }), (None, None)))
     }
 
     fn callee(&mut self) -> Result<Callee<'a>> {
@@ -176,14 +193,16 @@ impl<'a> Parser<'a> {
         self.lexer.expect(b')').map(|()| false)
     }
 
+    /// Its number is where it stands.
     fn metadata_argument(&mut self) -> Result<()> {
+        let source = Source::Int(self.lexer.at().into());
         if self.lexer.peek() == b'!' {
             self.lexer.skip_metadata()?;
         } else {
             let ty = self.types.parse(&mut self.lexer)?;
             self.operand(ty)?;
         }
-        self.body.operands.push(Operand { ty: Ty::Metadata, source: Source::Undefined });
+        self.body.operands.push(Operand { ty: Ty::Metadata, source });
         Ok(())
     }
 }

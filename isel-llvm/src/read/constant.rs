@@ -179,6 +179,22 @@ impl Parser<'_> {
                 })?;
                 Ok(Some(self.intern(Constant::Float(bits))))
             }
+            _ if Some(ty) == self.types.double_double => {
+                let digits = literal
+                    .strip_prefix(b"0xM")
+                    .filter(|own| own.len() == 32)
+                    .and_then(|own| str::from_utf8(own).ok());
+                let Some(bits) = digits.and_then(|own| u128::from_str_radix(own, 16).ok()) else {
+                    return Ok(None);
+                };
+                let first = self.body.operands.len();
+                for half in [bits >> 64, bits as u64 as u128] {
+                    let source = self.intern(Constant::Float(half));
+                    self.body.operands.push(Operand { ty: Ty::Scalar(Type::F64), source });
+                }
+                let halves = self.take_operands(first);
+                Ok(Some(self.intern(Constant::Aggregate(halves))))
+            }
             // Only an initializer can have such a type.
             _ if matches!(self.types.shape(ty), Some(Shape::ForeignFloat(..))) => {
                 Ok(Some(self.intern(Constant::ForeignFloat(at))))

@@ -58,6 +58,12 @@ pub struct Details {
     /// Where the words `section` and `comdat` end.
     pub section: Option<Offset>,
     pub comdat: Option<Offset>,
+    /// Where the routine is named.
+    pub personality: Option<Offset>,
+    /// Where its `!dbg`, `!associated` and `!func_sanitize` name their nodes.
+    pub subprogram: Option<Offset>,
+    pub associated: Option<Offset>,
+    pub signature: Option<Offset>,
     /// Where a property or an attachment starts on which only `llc` acts.
     pub left_to_llc: Option<Offset>,
 }

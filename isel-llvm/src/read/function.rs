@@ -1,7 +1,7 @@
 //! The body of a function: its blocks, and the names of its values.
 
 use super::names::Names;
-use super::top_level::skip_use_list_order;
+use super::top_level::{branch_weights, skip_use_list_order};
 use super::{Lexer, Name};
 use crate::body::{BasicBlock, Body, Instruction, Kind, Local, LocalId, NONE, Operand};
 use crate::error::{Fault, Offset, Result, shown};
@@ -25,6 +25,10 @@ pub struct Parser<'a> {
     pub(super) nesting: u32,
     /// What `!prof` last said.
     pub(super) weights: Option<(u32, u32)>,
+    /// Where the instruction at hand starts.
+    pub(super) instruction_start: Offset,
+    /// The terminator that is part of the call at hand.
+    pub(super) ending: Option<Instruction>,
 }
 
 impl<'a> Parser<'a> {
@@ -46,11 +50,14 @@ impl<'a> Parser<'a> {
             result_type: Ty::Void,
             nesting: 0,
             weights: None,
+            instruction_start: 0,
+            ending: None,
         }
     }
 
     fn restart(&mut self, at: Offset) {
         (self.lexer, self.nesting) = (Lexer::new(self.text, at), 0);
+        self.ending = None;
         self.body.clear();
     }
 
@@ -133,7 +140,11 @@ impl<'a> Parser<'a> {
     #[inline]
     fn next_instruction(&mut self) -> Result<Option<Instruction>> {
         loop {
+            if self.ending.is_some() {
+                return Ok(self.ending.take());
+            }
             let at = self.lexer.at();
+            self.instruction_start = at;
             // A number stays apart from other names, since it fits in a register.
             let (mut number, mut name) = (None, None);
             match self.lexer.peek() {
@@ -147,8 +158,7 @@ impl<'a> Parser<'a> {
                     }
                 }
                 b'#' if self.lexer.rest().starts_with(b"#dbg_") => {
-                    self.lexer.skip_token()?;
-                    self.lexer.skip_group()?;
+                    self.debug_record()?;
                     continue;
                 }
                 b'}' => return Ok(None),
@@ -168,7 +178,8 @@ impl<'a> Parser<'a> {
                 _ => self.define(at, name.as_ref(), ty)?,
             };
             if !matches!(kind, Kind::Hint) {
-                let operands = start..self.body.operands.len() as u32;
+                let end = self.ending.as_ref().map(|labels| labels.operands.start);
+                let operands = start..end.unwrap_or(self.body.operands.len() as u32);
                 return Ok(Some(Instruction { at, result, ty, operands, kind }));
             }
         }
@@ -184,7 +195,7 @@ impl<'a> Parser<'a> {
         let mut ahead = self.lexer;
         if ahead.eat_spelled(", !tbaa ")
             && ahead.peek() == b'!'
-            && ahead.eat_few_digits(1).is_some_and(|own| own < self.contents.first_missing_metadata)
+            && ahead.eat_few_digits(1).is_some_and(|own| self.contents.metadata.get(own).is_some())
         {
             self.lexer = ahead;
         }
@@ -205,18 +216,15 @@ impl<'a> Parser<'a> {
         if matches!(kind, b"pcsections" | b"callee_type") {
             return Err(Fault::unsupported(at, format_args!("the metadata `!{}`", shown(kind))));
         }
-        let is_profile = kind == b"prof";
+        if kind == b"dbg" {
+            self.note_location();
+        }
         if self.lexer.peek() != b'!' || !self.lexer.peek_second().is_ascii_digit() {
             return self.lexer.skip_metadata();
         }
-        let (at, number) = (self.lexer.at(), self.lexer.number(1)?);
-        if number < self.contents.first_missing_metadata && !is_profile {
-            return Ok(());
-        }
-        let undefined = || Fault::new(at, format!("the metadata `!{number}` is not defined"));
-        let weights = self.contents.metadata.get(&number).ok_or_else(undefined)?;
-        if is_profile {
-            self.weights = *weights;
+        let node = self.contents.metadata.follow(&mut self.lexer)?;
+        if kind == b"prof" {
+            self.weights = branch_weights(Lexer::new(self.text, node));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 bitflags! {
     #[derive(Clone, Copy, Default)]
-    pub struct FunctionFlags: u16 {
+    pub struct FunctionFlags: u32 {
         const COLD = 1;
         const RETURNS_TWICE = 1 << 1;
         const NO_TAIL_CALLS = 1 << 2;
@@ -30,6 +30,9 @@ bitflags! {
         const NO_IMPLICIT_FLOAT = 1 << 13;
         const NON_LAZY_BIND = 1 << 14;
         const UNTRACKED = 1 << 15;
+        const INSTRUMENTED = 1 << 16;
+        /// No attribute says so, but an intrinsic.
+        const READS_RETURN_ADDRESS = 1 << 17;
     }
 }
 
@@ -44,6 +47,7 @@ pub struct FunctionAttributes<'a> {
     pub enabled: Features,
     /// The size from which `ssp` guards an array.
     pub guarded_size: Option<u64>,
+    pub probe_size: Option<u32>,
     /// What a trap calls in place of the instruction.
     pub trap_function: Option<Stated>,
     /// Calling it is an error, or deserves a warning.
@@ -139,6 +143,7 @@ impl<'a> FunctionAttributes<'a> {
         self.cpu = later.cpu.or(self.cpu);
         self.features = later.features.or(self.features);
         self.guarded_size = later.guarded_size.or(self.guarded_size);
+        self.probe_size = later.probe_size.or(self.probe_size);
         self.trap_function = later.trap_function.or(self.trap_function);
         self.dont_call_error = later.dont_call_error.or(self.dont_call_error);
         self.dont_call_warning = later.dont_call_warning.or(self.dont_call_warning);
@@ -172,6 +177,11 @@ impl<'a> FunctionAttributes<'a> {
             b"stack-protector-buffer-size" => {
                 self.guarded_size = Lexer::new(value, 0).eat_digits(0)
             }
+            b"stack-probe-size" => {
+                self.probe_size = Lexer::new(value, 0)
+                    .eat_digits(0)
+                    .map(|bytes| bytes.try_into().unwrap_or(u32::MAX))
+            }
             b"trap-func-name" => self.trap_function = Some(stated).filter(|_| !value.is_empty()),
             b"dontcall-error" => self.dont_call_error = Some(stated),
             b"dontcall-warn" => self.dont_call_warning = Some(stated),
@@ -187,6 +197,10 @@ fn flag_named(key: &[u8]) -> Option<FunctionFlags> {
         b"cold" => FunctionFlags::COLD,
         b"disable-tail-calls" => FunctionFlags::NO_TAIL_CALLS,
         b"hot" => FunctionFlags::HOT,
+        b"instrument-function-entry"
+        | b"instrument-function-entry-inlined"
+        | b"instrument-function-exit"
+        | b"instrument-function-exit-inlined" => FunctionFlags::INSTRUMENTED,
         b"no-jump-tables" => FunctionFlags::NO_JUMP_TABLES,
         b"nocf_check" => FunctionFlags::UNTRACKED,
         b"noimplicitfloat" => FunctionFlags::NO_IMPLICIT_FLOAT,

@@ -57,13 +57,17 @@ impl Parser<'_> {
             _ if let Some(op) = binary_op(opcode) => self.binary(op),
             _ if let Some(cast) = Cast::named(opcode) => self.cast(cast),
             b"resume" => self.push_typed().map(|_| (Kind::Resume, Ty::Void)),
-            b"invoke" | b"landingpad" | b"catchswitch" | b"catchret" | b"catchpad"
-            | b"cleanuppad" | b"cleanupret" => Err(unsupported("exception handling with")),
+            b"invoke" | b"callbr" => {
+                self.call_and_branch(self.instruction_start, opcode == b"invoke")
+            }
+            b"landingpad" => self.landing_pad(),
+            b"catchswitch" | b"catchret" | b"catchpad" | b"cleanuppad" | b"cleanupret" => {
+                Err(unsupported("exception handling with"))
+            }
             b"extractelement" => self.lane_access(false),
             b"insertelement" => self.lane_access(true),
             b"shufflevector" => self.shuffle(),
             b"va_arg" => self.next_unnamed(),
-            b"callbr" => Err(unsupported("the instruction")),
             b"addrspacecast" => self.space_cast(),
             _ if self.lexer.peek() == b':' => {
                 Err(start.fault("the block before this has no terminator"))
@@ -207,6 +211,11 @@ impl Parser<'_> {
                 Kind::Convert(Op::BITCAST)
             }
             (Cast::Convert(op), Ty::Scalar(_), Ty::Scalar(_)) if from != to => Kind::Convert(op),
+            (Cast::Convert(op), other, own) | (Cast::Convert(op), own, other)
+                if Some(own) == self.types.double_double && matches!(other, Ty::Scalar(_)) =>
+            {
+                Kind::Convert(op)
+            }
             (Cast::FromPointer, Ty::Pointer(_), int) | (Cast::ToPointer, int, Ty::Pointer(_))
                 if int.is_int() && is_alike =>
             {
@@ -276,7 +285,7 @@ impl Parser<'_> {
         }
     }
 
-    fn push_label(&mut self) -> Result<()> {
+    pub(super) fn push_label(&mut self) -> Result<()> {
         self.lexer.expect_word("label")?;
         self.push(Ty::Label)
     }
@@ -325,14 +334,18 @@ impl Parser<'_> {
     fn indirect_branch(&mut self) -> Parsed {
         self.push_such(Ty::is_pointer, "a pointer")?;
         self.lexer.expect(b',')?;
+        self.push_labels().map(|()| (Kind::JumpIndirect, Ty::Void))
+    }
+
+    /// A list in brackets.
+    pub(super) fn push_labels(&mut self) -> Result<()> {
         self.lexer.expect(b'[')?;
         let mut has_more = self.lexer.peek() != b']';
         while has_more {
             self.push_label()?;
             has_more = self.lexer.eat(b',');
         }
-        self.lexer.expect(b']')?;
-        Ok((Kind::JumpIndirect, Ty::Void))
+        self.lexer.expect(b']')
     }
 
     fn ret(&mut self) -> Parsed {

@@ -1,11 +1,10 @@
 //! The flags of a module: the nodes that `!llvm.module.flags` lists.
 
-use super::{FunctionFlags, Lexer};
+use super::{FunctionFlags, Lexer, NodeTable};
 use crate::error::{Fault, Offset, Result, shown};
 use crate::known::{is_left_to_llc, judge, judge_honoured};
 use isel_core::__private::{Features, Topic};
 use isel_core::Target;
-use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct ModuleFlags {
@@ -22,16 +21,19 @@ pub struct ModuleFlags {
     /// The features that they turn on.
     pub features: Features,
     pub probe_size: Option<u32>,
+    pub dwarf_version: Option<u16>,
+    /// A flag that asks for debug information in a form that only `llc` writes.
+    pub other_debug_form: Option<String>,
     /// One on which only `llc` acts.
     pub left_to_llc: Option<(Offset, String)>,
 }
 
 impl ModuleFlags {
-    /// `lists` are where the flags are listed, and `nodes` where those start that may be flags.
+    /// `lists` are where the flags are listed.
     pub fn read(
         text: &[u8],
         lists: &[Offset],
-        nodes: &FxHashMap<u32, Offset>,
+        nodes: &NodeTable,
         target: &Target,
         is_retargeted: bool,
     ) -> Result<ModuleFlags> {
@@ -42,7 +44,7 @@ impl ModuleFlags {
             list.expect(b'{')?;
             while !list.eat(b'}') {
                 let (at, number) = (list.at(), list.number::<u32>(1)?);
-                let node = nodes.get(&number).map(|&node| Lexer::new(text, node));
+                let node = nodes.get(number).map(|node| Lexer::new(text, node));
                 let Some((node, (key, value))) =
                     node.and_then(|node| Some((node.at(), flag(node)?)))
                 else {
@@ -88,6 +90,8 @@ impl ModuleFlags {
                 self.of_functions.set(FunctionFlags::BRANCH_TARGETS, is_on)
             }
             "probe-stack" => self.of_functions |= FunctionFlags::PROBES_STACK,
+            "Dwarf Version" => self.dwarf_version = value.parse().ok(),
+            "DWARF64" | "CodeView" if is_on => self.other_debug_form = Some(key.to_owned()),
             "stack-probe-size" => self.probe_size = value.parse().ok(),
             // As with llc, only a target that says so goes without its procedure linkage table.
             "RtLibUseGOT" => {}

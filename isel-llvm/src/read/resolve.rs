@@ -48,7 +48,7 @@ pub fn scan<'a>(
     machine.flags = ModuleFlags::read(
         text,
         &top.flag_lists,
-        &top.contents.short_tuples,
+        &top.contents.metadata,
         machine.target,
         machine.is_retargeted,
     )

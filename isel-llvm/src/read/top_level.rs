@@ -149,21 +149,14 @@ impl<'a> TopLevel<'a> {
         }
         let mut members = node;
         match &name {
-            Name::Number(number)
-                if members.eat(b'!') && members.eat(b'{') && members.eat_word("i32") =>
-            {
-                self.contents.short_tuples.insert(*number, node.at());
-            }
             Name::Text(name) if **name == *b"llvm.module.flags" => self.flag_lists.push(node.at()),
             Name::Text(_) if members.eat(b'!') && members.eat(b'{') && !members.eat(b'}') => {
-                self.contents.metadata_lists.push((at, name.clone()))
+                self.contents.metadata_lists.push((node.at(), name.clone()))
             }
             _ => {}
         }
-        self.contents.first_missing_metadata +=
-            u32::from(name == Name::Number(self.contents.first_missing_metadata));
         if let Name::Number(number) = name
-            && self.contents.metadata.insert(number, branch_weights(node)).is_some()
+            && !self.contents.metadata.define(number, node.at())
         {
             return Err(Fault::new(at, format!("the metadata `!{number}` is defined twice")));
         }
@@ -197,6 +190,8 @@ impl<'a> TopLevel<'a> {
             b"prefix" | b"prologue" | b"personality" => {
                 details.has_prologue |= word == b"prologue";
                 let ty = self.types.parse(&mut ahead)?;
+                details.personality =
+                    (word == b"personality").then(|| ahead.at()).or(details.personality);
                 details.constants.push((ty, skip_constant(&mut ahead)?));
             }
             _ => return Ok(false),
@@ -207,14 +202,20 @@ impl<'a> TopLevel<'a> {
 
     /// Moves past `!kind !7`, if that comes next.
     fn attachment(&mut self, details: &mut Details) -> Result<bool> {
-        const LEFT_TO_LLC: [&[u8]; 5] =
-            [b"associated", b"exclude", b"func_sanitize", b"kcfi_type", b"pcsections"];
         if self.lexer.peek() != b'!' {
             return Ok(false);
         }
         let at = self.lexer.at();
-        if matches!(self.lexer.name()?, Name::Text(kind) if LEFT_TO_LLC.contains(&&*kind)) {
-            details.left_to_llc = Some(at);
+        let (kind, node) = (self.lexer.name()?, self.lexer.at());
+        match if let Name::Text(kind) = &kind { &kind[..] } else { &[] } {
+            b"dbg" if details.ty.is_some() => {
+                self.contents.described_variables.push((self.details.len() as u32, node))
+            }
+            b"dbg" => details.subprogram = Some(node),
+            b"associated" => details.associated = Some(node),
+            b"func_sanitize" => details.signature = Some(node),
+            b"exclude" | b"kcfi_type" | b"pcsections" => details.left_to_llc = Some(at),
+            _ => {}
         }
         self.lexer.skip_metadata()?;
         Ok(true)
@@ -426,7 +427,7 @@ fn single_address(mut node: Lexer) -> Option<u32> {
     metadata_number(&mut node).filter(|&next| next == address.wrapping_add(1)).map(|_| address)
 }
 
-fn branch_weights(mut node: Lexer) -> Option<(u32, u32)> {
+pub fn branch_weights(mut node: Lexer) -> Option<(u32, u32)> {
     (node.eat(b'!') && node.eat(b'{')).then_some(())?;
     metadata_string(&mut node).filter(|kind| kind == b"branch_weights")?;
     // `!"expected"` may say where the weights came from.

@@ -65,10 +65,10 @@ fn write_selected<'m>(
     };
     let name = name
         .ok_or_else(|| Fault::unsupported(definition.at, "a function without a name in UTF-8"))?;
-    worker.select_then(definition, |body, selected, stats| {
+    worker.select_then(definition, |notes, selected, stats| {
         check_expressible(module, definition, selected, spellings)?;
         stats.machine_instructions +=
-            stats.timed(Phase::Write, || write_function(name, body, selected, spellings, out));
+            stats.timed(Phase::Write, || write_function(name, notes, selected, spellings, out));
         Ok(())
     })?
 }

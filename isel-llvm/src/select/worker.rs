@@ -1,10 +1,10 @@
 //! One thread's way through a function, from its text to its machine instructions.
 
-use crate::body::Body;
 use crate::error::{Fault, Offset, Result};
 use crate::lower::{self, Function, core_fault};
 use crate::module::Definition;
 use crate::read::{FunctionAttributes, FunctionFlags, Parser};
+use crate::write::Annotations;
 use crate::{Module, Phase, Stats};
 use isel_core::__private::Features;
 use isel_core::machine::MachineFunction;
@@ -89,7 +89,7 @@ impl<'m> Worker<'m> {
     pub fn select_then<T>(
         &mut self,
         definition: &'m Definition,
-        finish: impl FnOnce(&Body, &MachineFunction, &mut Stats) -> T,
+        finish: impl FnOnce(Annotations, &MachineFunction, &mut Stats) -> T,
     ) -> Result<T> {
         let prototype = self.module.contents.prototype_of(definition);
         let subtarget = (self.adapt)(self.subtarget(definition.at, &prototype.attributes)?);
@@ -129,6 +129,10 @@ impl<'m> Worker<'m> {
         }
         stats.ir_instructions += body.instructions.len();
         stats.functions += 1;
-        Ok(finish(body, selected, stats))
+        Ok(finish(
+            Annotations { module, symbol: definition.symbol, body, homes: &buffers.homes },
+            selected,
+            stats,
+        ))
     }
 }

@@ -103,6 +103,10 @@ impl Types<'_> {
         }
         let ty = Ty::Compound(index as u32);
         let layout = match self.compounds[index].shape.clone() {
+            _ if Some(ty) == self.double_double => Layout {
+                leaves: 2,
+                ..Layout::scalar(16, self.ask(at, ty, |own| own.float_align(128))?)
+            },
             Shape::Array(element, count) => {
                 let inner = self.layout_within(at, element, depth + 1)?;
                 Layout {

@@ -91,6 +91,8 @@ pub struct Types<'a> {
     compounds: Vec<Compound<'a>>,
     literals: FxHashMap<Shape, u32>,
     named: FxHashMap<Name<'a>, u32>,
+    /// `ppc_fp128`, once it is named. It is an array of two doubles, but for its alignment.
+    pub double_double: Option<Ty>,
     /// All named types are known.
     is_closed: bool,
 }
@@ -108,6 +110,12 @@ impl<'a> Types<'a> {
         let index = self.push(None, shape.clone());
         self.literals.insert(shape, index);
         Ty::Compound(index)
+    }
+
+    fn double_double(&mut self) -> Ty {
+        let shape = Shape::Array(Ty::Scalar(Type::F64), 2);
+        let ty = self.double_double.unwrap_or_else(|| Ty::Compound(self.push(None, shape)));
+        *self.double_double.insert(ty)
     }
 
     pub fn shape(&self, ty: Ty) -> Option<&Shape> {
@@ -154,6 +162,7 @@ impl<'a> Types<'a> {
     /// A type as IR writes it, for messages.
     pub fn spell(&self, ty: Ty) -> String {
         let compound = match ty {
+            _ if Some(ty) == self.double_double => return "ppc_fp128".into(),
             Ty::Void => return "void".into(),
             Ty::Label => return "label".into(),
             Ty::Metadata => return "metadata".into(),

@@ -77,7 +77,7 @@ impl<'a> Types<'a> {
                 b"x86_fp80" => return Ok(Ty::Scalar(Type::F80)),
                 b"fp128" => return Ok(Ty::Scalar(Type::F128)),
                 b"bfloat" => Shape::ForeignFloat("bfloat", 16),
-                b"ppc_fp128" => Shape::ForeignFloat("ppc_fp128", 128),
+                b"ppc_fp128" => return Ok(self.double_double()),
                 b"token" => Shape::Foreign("token"),
                 b"x86_amx" => Shape::Foreign("x86_amx"),
                 b"target" => lexer.skip_group().map(|_| Shape::Foreign("target(...)"))?,

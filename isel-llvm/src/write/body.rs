@@ -1,8 +1,8 @@
 //! Blocks, instructions and operands.
 
-use super::Spellings;
 use super::function::{has_tables_in_place, is_fixed};
 use super::text::{Hex, Page, Sink, put};
+use super::{Annotations, Spellings};
 use crate::body::Body;
 use crate::read::Name;
 use isel_core::machine::{
@@ -22,10 +22,15 @@ pub struct BodyWriter<'w> {
 impl BodyWriter<'_> {
     /// Gives the number of instructions.
     #[inline(never)]
-    pub fn blocks(self, body: &Body) -> usize {
+    pub fn blocks(self, notes: Annotations) -> usize {
         let maybe_undefined = &OnceCell::new();
         let speller =
             Speller { function: self.function, spellings: self.spellings, maybe_undefined };
+        let body = notes.body;
+        if !body.locations.is_empty() || self.function.exceptions().is_some() {
+            speller.annotated_blocks(self.out, notes);
+            return self.function.instruction_count();
+        }
         let (mut bytes, mut count) = ([0; Page::SIZE], 0);
         let mut page = Page::new(&mut bytes, self.out);
         for block in self.function.blocks() {
@@ -51,10 +56,12 @@ pub(super) struct Speller<'w> {
 
 impl Speller<'_> {
     #[inline(always)]
-    fn header(self, out: &mut impl Sink, block: MachineBlock, body: &Body) {
+    pub fn header(self, out: &mut impl Sink, block: MachineBlock, body: &Body) {
         let index = block.id().index();
         put!(out, "  bb.", index);
-        if block.is_address_taken() {
+        if block.is_landing_pad() {
+            put!(out, " (landing-pad)");
+        } else if block.is_address_taken() {
             let ir_block = &self.spellings.blocks[body.blocks[index].address as usize];
             put!(out, " (ir-block-address-taken ", &ir_block[..], ")");
         }
@@ -71,20 +78,20 @@ impl Speller<'_> {
                 put!(out, " %bb.", successor.block.index(), "(0x", probability, ")");
             }
         }
-        if block.id() == Block::ENTRY {
-            for (position, &register) in self.function.live_ins().iter().enumerate() {
-                put!(out, if position == 0 { "\n    liveins: $" } else { ", $" });
-                put!(out, self.function.target().register_name(register));
-            }
-            if self.spellings.pinned.is_some_and(|register| self.function.mentions(register)) {
-                put!(out, "\n    INLINEASM &\"\", 0");
-            }
+        for (position, &register) in block.live_ins().iter().enumerate() {
+            put!(out, if position == 0 { "\n    liveins: $" } else { ", $" });
+            put!(out, self.function.target().register_name(register));
+        }
+        if block.id() == Block::ENTRY
+            && self.spellings.pinned.is_some_and(|register| self.function.mentions(register))
+        {
+            put!(out, "\n    INLINEASM &\"\", 0");
         }
         put!(out, "\n");
     }
 
     #[inline(always)]
-    fn instruction(self, out: &mut impl Sink, instruction: Instruction) {
+    pub fn instruction(self, out: &mut impl Sink, instruction: Instruction) {
         let is_result =
             |operand: &&_| matches!(operand, Operand::Def(_) | Operand::Physical(_, Role::Def));
         let all = instruction.operands();

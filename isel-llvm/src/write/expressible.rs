@@ -5,7 +5,7 @@ use crate::Module;
 use crate::error::{Fault, Result};
 use crate::module::Definition;
 use crate::read::Name;
-use isel_core::__private::Spelling;
+use isel_core::__private::{Spelling, Tables};
 use isel_core::Symbol;
 use isel_core::machine::{MachineFunction, Operand};
 
@@ -29,15 +29,34 @@ pub fn check_expressible(
     if definition.has_prologue && module.variadic_prologue(definition).is_some() {
         let what = format!("a variadic function with a `prologue` on {}", module.target().name());
         return Err(Fault::unsupported(definition.at, what));
+    } else if Tables::of(module.target()).llc.runtime.has_exception_index
+        && function.exceptions().is_some()
+        && function
+            .assemblies()
+            .iter()
+            .any(|own| memchr::memmem::find(&own.template, b".previous").is_some())
+    {
+        // The table of its calls is found so.
+        return Err(Fault::unsupported(
+            definition.at,
+            "assembly with `.previous` in a function with landing pads",
+        ));
     } else if !spellings.has_awkward_names {
         return Ok(());
     }
     let instructions = function.blocks().flat_map(|block| block.instructions());
     let templates = instructions
         .filter(|own| matches!(spellings.forms[own.opcode().0 as usize], Spelling::Assembly(_)));
-    for operand in templates.flat_map(|instruction| instruction.operands()) {
-        if let Operand::Symbol { symbol: Symbol::Global(id), .. } = *operand
-            && let Some(symbol) = module.contents.symbols.get(id as usize)
+    let named =
+        templates.flat_map(|instruction| instruction.operands()).filter_map(|own| match *own {
+            Operand::Symbol { symbol: Symbol::Global(id), .. } => Some(id),
+            _ => None,
+        });
+    let in_tables = function.exceptions().into_iter().flat_map(|own| {
+        own.types.all.iter().chain([&own.personality]).flatten().copied().chain([definition.symbol])
+    });
+    for id in named.chain(in_tables) {
+        if let Some(symbol) = module.contents.symbols.get(id as usize)
             && !survives_assembly(&symbol.name)
         {
             let (name, target) = (&symbol.name, module.target().name());

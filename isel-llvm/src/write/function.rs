@@ -1,13 +1,14 @@
 //! The document of one function: its properties, frame, constants and jump tables.
 
-use super::Spellings;
 use super::body::BodyWriter;
 use super::text::{Quoted, put};
-use crate::body::Body;
+use super::{Annotations, Spellings};
 use crate::read::FunctionFlags;
 use isel_core::__private::{TableEntry, Tables};
-use isel_core::Type;
-use isel_core::machine::{MachineFunction, Placement, Positions, StackObject};
+use isel_core::machine::{
+    InstructionKind, MachineFunction, Operand, Placement, Positions, StackObject,
+};
+use isel_core::{Register, Type};
 
 /// llc takes a function without an alignment to need none. No target's instructions need more.
 const FUNCTION_ALIGN: u32 = 4;
@@ -15,7 +16,7 @@ const FUNCTION_ALIGN: u32 = 4;
 /// Gives the number of instructions.
 pub fn write_function(
     name: &str,
-    body: &Body,
+    notes: Annotations,
     function: &MachineFunction,
     spellings: &Spellings,
     out: &mut Vec<u8>,
@@ -23,7 +24,7 @@ pub fn write_function(
     put!(out, "---\nname: ", Quoted(name), "\nalignment: ", FUNCTION_ALIGN, "\n");
     // Left to itself, llc concludes from a function without phis that its own passes make none.
     put!(out, "tracksRegLiveness: true\nnoPhis: false\n");
-    if body.callee_flags.contains(FunctionFlags::RETURNS_TWICE) {
+    if notes.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE) {
         put!(out, "exposesReturnsTwice: true\n");
     }
     write_list(out, "liveins", function.live_ins(), |out, &register| {
@@ -31,10 +32,14 @@ pub fn write_function(
     });
     put!(out, "frameInfo: { hasCalls: ", truth(function.has_calls()));
     put!(out, ", hasTailCall: ", truth(function.has_tail_calls()));
+    if function.takes_frame_address() {
+        put!(out, ", isFrameAddressTaken: true");
+    }
     if let Some(guard) = function.guard_slot() {
         put!(out, ", stackProtector: '%stack.", guard.index(), "'");
     }
     put!(out, " }\n");
+    write_saved_registers(out, function);
     put!(out, function.launch().map_or("", |launch| &launch.mir));
     if let Some(Positions { parameters, result }) = function.positions() {
         // The frame's code has virtual registers here, even in a function that had none.
@@ -52,7 +57,7 @@ pub fn write_function(
             "] }\n"
         );
     }
-    write_stack(out, function);
+    write_stack(out, function, notes);
     write_list(out, "constants", function.constants().iter().enumerate(), |out, (id, constant)| {
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
@@ -65,9 +70,32 @@ pub fn write_function(
     });
     write_jump_tables(out, function);
     put!(out, "body: |\n");
-    let count = BodyWriter { function, spellings, out }.blocks(body);
+    let count = BodyWriter { function, spellings, out }.blocks(notes);
     put!(out, "...\n");
     count
+}
+
+/// A convention that preserves nearly all does not preserve the registers of its results.
+fn write_saved_registers(out: &mut Vec<u8>, function: &MachineFunction) {
+    let (target, convention) = (function.target(), function.convention());
+    if convention == Default::default() || target.device().wave_size.is_some() {
+        return;
+    }
+    let mut ends = function.blocks().filter_map(|block| block.instructions().next_back());
+    let results = ends
+        .find(|own| own.kind() == InstructionKind::Return)
+        .map_or(&[][..], |own| own.operands());
+    let is_kept = |kept: &&Register| {
+        !results.iter().any(|own| matches!(*own, Operand::Physical(result, _) if target.registers_overlap(result, **kept)))
+    };
+    let preserved = target.preserved_set(convention);
+    if !preserved.iter().all(|own| is_kept(&own)) {
+        let names = preserved
+            .iter()
+            .filter(is_kept)
+            .map(|&own| format!("'${}'", target.register_name(own)));
+        put!(out, "calleeSavedRegisters: [", &*Vec::from_iter(names).join(", "), "]\n");
+    }
 }
 
 fn truth(holds: bool) -> &'static str {
@@ -106,7 +134,8 @@ fn argument_bias(function: &MachineFunction) -> i32 {
 }
 
 /// Both lists keep the core's numbers, so each has gaps.
-fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
+fn write_stack(out: &mut Vec<u8>, function: &MachineFunction, notes: Annotations) {
+    let variables = notes.slot_fields();
     let (objects, argument_bias) = (function.stack_objects(), argument_bias(function));
     for (key, fixed) in [("fixedStack", true), ("stack", false)] {
         let listed = objects.iter().enumerate().filter(|own| is_fixed(own.1) == fixed);
@@ -120,6 +149,7 @@ fn write_stack(out: &mut Vec<u8>, function: &MachineFunction) {
                 }
                 _ => put!(out, ", size: ", object.size),
             }
+            put!(out, variables.get(&id).map_or("", String::as_str));
         });
     }
 }

@@ -86,7 +86,7 @@ impl Spellings {
             tables.llc.endings.iter().find(has_it).map_or("", |own| own.0)
         };
         let is_unusual = |opcode| {
-            matches!(opcode, Opcode::BARRIER | Opcode::FREEZE)
+            matches!(opcode, Opcode::BARRIER | Opcode::FREEZE | Opcode::ASSEMBLY)
                 || form(opcode) != Spelling::Plain
                 || !ending(opcode).is_empty()
         };

@@ -8,7 +8,7 @@ use isel_core::Opcode;
 use isel_core::machine::{Instruction, Operand, Role};
 
 /// The numbers by which LLVM's `INLINEASM` describes itself and each operand.
-mod inline_asm {
+pub(super) mod inline_asm {
     pub const HAS_SIDE_EFFECTS: u32 = 1;
     pub const LOADS_AND_STORES: u32 = 8 | 16;
     pub const IS_CONVERGENT: u32 = 32;
@@ -20,6 +20,11 @@ mod inline_asm {
 
     pub fn tied_use(result: usize) -> u32 {
         1 << 31 | (result as u32) << 16 | REGISTER_USE
+    }
+
+    /// An address of so many operands, for the constraint `m`.
+    pub fn memory(operands: usize) -> u32 {
+        4 << 16 | (operands as u32) << 3 | 6
     }
 
     /// The template and the properties come first, and a number precedes each register.
@@ -47,6 +52,9 @@ impl Speller<'_> {
                     results,
                     &operands[1..],
                 );
+            }
+            _ if instruction.opcode() == Opcode::ASSEMBLY => {
+                return self.inline_assembly(out, results, operands);
             }
             _ if instruction.opcode() == Opcode::FREEZE => {
                 return self.freeze(out, results, operands);

@@ -153,7 +153,7 @@ fn the_reference_is_that_of_the_source() {
 
 #[test]
 fn the_manual_has_each_setting() {
-    let manual = ["conventions", "devices", "divergence", "encodings"]
+    let manual = ["conventions", "devices", "divergence", "encodings", "everyday"]
         .map(|page| read(&format!("docs/{page}.md")))
         .concat();
     let is_missing =

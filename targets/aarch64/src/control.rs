@@ -83,6 +83,9 @@ isel_macros::patterns! { control:
         #[clobbers(lr)] #[writes(sp)] {
             inst BL(callee: Int64) means call(callee) encodes Branch(1, call26(callee));
             inst BLR(callee: gpr64) = call(callee) encodes ToRegister(1, callee, 0);
+            // The second return is a jump, and needs a landing pad.
+            #[feature(guarded_jumps)] #[priority(1)]
+            inst BLR_BTI(callee: gpr64common) = call(returning_twice(callee)) encodes [BLR(callee), Hint(36)];
         }
         inst TCRETURNdi(callee: Int64, _adjustment: Int32 = 0) means tail_call(callee) encodes Branch(0, jump26(callee));
         // A landing pad for calls takes jumps only from x16 and x17, and an epilogue that signs may use x16.
@@ -98,6 +101,14 @@ isel_macros::patterns! { control:
     }
     rule call_symbol: call(symbol callee) if !callee.is_eager() => BL(callee);
     rule tail_call_symbol: tail_call(symbol callee) if !callee.is_eager() => TCRETURNdi(callee);
+    #[duty(twice_returning_callee)]
+    op returning_twice(callee: ptr) -> ptr means callee;
+    rule returning_twice: returning_twice(callee) => callee;
+
+    #[duty(plain_address)]
+    op without_signature(address: ptr) -> ptr;
+    inst XPACLRI(address: lr) -> lr = without_signature(address) encodes Hint(7);
+
     inst RET_ReallyLR() = ret() encodes ToRegister(2, lr, 0);
 
     inst BRK(reason: Int32 = 1) = trap() encodes Break(reason);

@@ -17,6 +17,7 @@
 
 mod addresses;
 mod arithmetic;
+mod assembly;
 mod atomics;
 mod bits;
 mod conditions;
@@ -29,6 +30,7 @@ mod machine;
 mod memory;
 mod neon;
 mod platform;
+mod rounding;
 
 isel_macros::target! {
     /// AArch64.
@@ -37,6 +39,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         frame::frame,
         arithmetic::arithmetic,
         bits::bits,
@@ -46,6 +49,7 @@ isel_macros::target! {
         memory::memory,
         atomics::atomics,
         control::control,
+        rounding::rounding,
         neon::formats::formats,
         neon::constants::constants,
         neon::lanes::lanes,

@@ -10,6 +10,10 @@ isel_macros::patterns! { machine:
     runtime {
         strict_alignment [strict_align];
         llc_flags ["-start-after=aarch64-isel"];
+        exception_registers [x0, x1];
+        frame_register fp;
+        frame_records;
+        return_register lr;
     }
 
     subreg sub_32 = 0..32;

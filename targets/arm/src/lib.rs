@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "arm");
 //! ```
 
+mod assembly;
 mod atomics;
 mod conditions;
 mod control;
@@ -18,6 +19,7 @@ mod machine;
 mod memory;
 mod neon;
 mod platform;
+mod rounding;
 
 isel_macros::target! {
     /// ARM.
@@ -25,12 +27,14 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         integers::integers,
         conditions::conditions,
         floats::floats,
         memory::memory,
         atomics::atomics,
         control::control,
+        rounding::rounding,
         coprocessors::coprocessors,
         neon::neon,
         interleaving::interleaving,

@@ -11,6 +11,11 @@ isel_macros::patterns! { machine:
 
     runtime {
         llc_flags ["-start-after=arm-isel"];
+        exception_registers [r0, r1];
+        exception_index;
+        frame_register r11;
+        frame_records;
+        return_register lr;
         triple_end "eabihf";
         needs [vfp3];
         excludes [thumb];

@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "hexagon");
 //! ```
 
+mod assembly;
 mod control;
 mod convention;
 mod floats;
@@ -23,6 +24,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         integers::integers,
         pairs::pairs,
         predicates::predicates,

@@ -11,6 +11,9 @@ isel_macros::patterns! { machine:
 
     runtime {
         llc_flags ["-start-after=hexagon-isel", "-hexagon-small-data-threshold=0"];
+        frame_register r30;
+        frame_records;
+        return_register r31;
         triple_end "elf";
         needs [v67];
         fixed_alignment;

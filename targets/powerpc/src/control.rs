@@ -51,6 +51,11 @@ isel_macros::patterns! { control:
     #[reads(lr8, rm)]
     inst BLR8() = ret();
 
+    #[duty(return_address)] #[effect(other)]
+    op return_address() -> ptr;
+    #[reads(lr8)]
+    inst MFLR8() -> g8rc = return_address();
+
     #[duty(dynamic_area)] #[effect(other)]
     op dynamic_area(anchor: ptr) -> ptr;
     #[effect(other)] #[reads(x1)] #[clobbers(x1)]

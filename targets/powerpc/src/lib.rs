@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "powerpc");
 //! ```
 
+mod assembly;
 mod conditions;
 mod control;
 mod convention;
@@ -15,6 +16,7 @@ mod machine;
 mod memory;
 mod platform;
 mod rotations;
+mod rounding;
 mod vectors;
 
 isel_macros::target! {
@@ -23,12 +25,14 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         integers::integers,
         rotations::rotations,
         conditions::conditions,
         floats::floats,
         memory::memory,
         control::control,
+        rounding::rounding,
         vectors::vectors,
     }
 }

@@ -7,6 +7,8 @@ isel_macros::patterns! { machine:
 
     runtime {
         llc_flags ["-start-after=ppc-isel"];
+        exception_registers [x3, x4];
+        frame_register x1;
         needs [vectors];
         excludes [pc_relative];
         back_chain;

@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "sparc");
 //! ```
 
+mod assembly;
 mod conditions;
 mod control;
 mod convention;
@@ -22,6 +23,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         integers::integers,
         conditions::conditions,
         floats::floats,

@@ -10,6 +10,8 @@ isel_macros::patterns! { machine:
 
     runtime {
         llc_flags ["-start-after=sparc-isel"];
+        frame_register i6;
+        return_register i7;
         excludes [soft_float, soft_products];
         fixed_alignment;
         symbol_step 0;

@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "systemz");
 //! ```
 
+mod assembly;
 mod conditions;
 mod control;
 mod convention;
@@ -15,6 +16,7 @@ mod memory;
 mod pairs;
 mod platform;
 mod quads;
+mod rounding;
 mod vectors;
 
 isel_macros::target! {
@@ -23,6 +25,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         integers::integers,
         pairs::pairs,
         conditions::conditions,
@@ -30,6 +33,7 @@ isel_macros::target! {
         memory::memory,
         quads::quads,
         control::control,
+        rounding::rounding,
         vectors::vectors,
     }
 }

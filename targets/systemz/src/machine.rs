@@ -8,6 +8,9 @@ isel_macros::patterns! { machine:
 
     runtime {
         llc_flags ["-start-after=systemz-isel"];
+        exception_registers [r6d, r7d];
+        frame_register r15d;
+        return_register r14d;
         needs [vector, z13];
         fixed_alignment;
         symbol_step 2;

@@ -12,6 +12,7 @@ isel_macros::patterns! { platform:
     }
 
     platform {
+        refuses attributes ["instrument-function-entry-inlined=mcount"], "that is called before the prologue here";
         triple "s390x-unknown-linux-gnu";
         data_layout "E-m:e-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16-n32:64";
 

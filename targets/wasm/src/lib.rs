@@ -5,6 +5,7 @@
 //! assert_eq!(subtarget.target().name(), "wasm");
 //! ```
 
+mod assembly;
 mod control;
 mod convention;
 mod machine;
@@ -19,6 +20,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         numbers::numbers,
         memory::memory,
         control::control,

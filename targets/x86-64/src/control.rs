@@ -64,6 +64,10 @@ isel_macros::patterns! { control:
 
     inst TRAP() = trap() encodes Bytes(0x0f_0b);
     inst INT3() = debug_trap() encodes Bytes(0xcc);
+    // That is how most programs spell it.
+    #[intrinsic("asm int3")] #[effect(other)]
+    op breakpoint() means debug_trap();
+    rule breakpoint: breakpoint() => INT3();
     // A handler reads the kind of the check from the instruction.
     #[intrinsic("llvm.ubsantrap")] #[effect(other)]
     op sanitizer_trap(check: const i32) means trap();

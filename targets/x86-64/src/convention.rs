@@ -77,9 +77,9 @@ pub(crate) fn assign_tail(call: &mut Assigner) {
 }
 
 pub(crate) fn assign_preserving(call: &mut Assigner) {
-    let signature = call.signature();
-    if !signature.results.is_empty() || signature.variadic.is_some() {
-        return call.refuse("with `preserve_mostcc` or `preserve_allcc`, a function can have no result and no `...`");
+    if call.signature().variadic.is_some() {
+        return call
+            .refuse("with `preserve_mostcc` or `preserve_allcc`, a function can have no `...`");
     }
     assign(call);
 }

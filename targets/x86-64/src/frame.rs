@@ -8,6 +8,7 @@ isel_macros::patterns! { frame:
     native {
         elf_machine 62;
         dwarf [rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8..=r15, rip, xmm0..=xmm15];
+        dwarf_thread_offset 17;
         return_address pushed rip;
         frame_pointer rbp;
         scratch [r11, r10];

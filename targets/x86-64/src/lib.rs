@@ -17,6 +17,7 @@
 
 mod addresses;
 mod arithmetic;
+mod assembly;
 mod atomics;
 mod bits;
 mod conditions;
@@ -33,6 +34,7 @@ mod moves;
 mod platform;
 mod products;
 mod quads;
+mod rounding;
 mod shifts;
 mod system;
 mod threads;
@@ -46,6 +48,7 @@ isel_macros::target! {
         machine::machine,
         convention::conventions,
         platform::platform,
+        assembly::assembly,
         formats::formats,
         frame::frame,
         addresses::addresses,
@@ -59,6 +62,7 @@ isel_macros::target! {
         conditions::conditions,
         atomics::atomics,
         control::control,
+        rounding::rounding,
         system::system,
         floats::floats,
         conversions::conversions,

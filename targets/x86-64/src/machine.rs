@@ -14,6 +14,9 @@ isel_macros::patterns! { machine:
     runtime {
         needs [sse2];
         llc_flags ["-start-after=x86-isel"];
+        exception_registers [rax, rdx];
+        frame_register rbp;
+        frame_records;
     }
 
     subreg sub_8bit = 0..8;

@@ -13,6 +13,8 @@ pub struct Meaning {
     of_virtual: Vec<Pieces>,
     /// By instruction and operand.
     of_physical: FxHashMap<(u32, usize), Pieces>,
+    /// What each landing pad gets.
+    pub arrivals: FxHashMap<u32, Vec<(Register, Pieces)>>,
     /// The values that physical registers have at the start.
     first_initial: u32,
     values: u32,
@@ -36,14 +38,20 @@ impl Meaning {
         let mut own = Meaning {
             of_virtual: vec![Pieces::new(); function.register_count()],
             of_physical: FxHashMap::default(),
+            arrivals: FxHashMap::default(),
             first_initial,
             values: first_initial + isa.tables.registers.len() as u32,
             cells: vec![Pieces::new(); MAX_CELLS],
         };
         for block in 0..flow.blocks.len() as u32 {
             own.cells.iter_mut().for_each(Pieces::clear);
-            for &register in function.live_ins().iter().filter(|_| block == 0) {
-                own.write(input, register, &own.initial(input, register));
+            for &register in flow.source(function, block).live_ins() {
+                if block == 0 {
+                    own.write(input, register, &own.initial(input, register));
+                } else {
+                    let pieces = own.fresh(input, register);
+                    own.arrivals.entry(block).or_default().push((register, pieces));
+                }
             }
             for instruction in flow.source(function, block).instructions() {
                 if is_generic(input, instruction) {
@@ -131,6 +139,14 @@ impl Meaning {
         }
     }
 
+    /// Puts a new value into a register.
+    fn fresh(&mut self, input: Input, register: Register) -> Pieces {
+        let pieces = whole(self.values, input.isa.registers.bits(register));
+        self.values += 1;
+        self.write(input, register, &pieces);
+        pieces
+    }
+
     fn computing(&mut self, input: Input, instruction: Instruction) {
         let (id, operands) =
             (instruction.id().index() as u32, instruction.operands().iter().copied().enumerate());
@@ -146,9 +162,7 @@ impl Meaning {
                     self.of_virtual[register.index()] = self.result(input, instruction, register)
                 }
                 Operand::Physical(register, Role::Def | Role::ImplicitDef) => {
-                    let pieces = whole(self.values, input.isa.registers.bits(register));
-                    self.values += 1;
-                    self.write(input, register, &pieces);
+                    let pieces = self.fresh(input, register);
                     self.of_physical.insert((id, position), pieces);
                 }
                 _ => {}

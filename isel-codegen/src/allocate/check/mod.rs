@@ -7,6 +7,7 @@ mod meaning;
 mod tests;
 
 use super::{Allocation, Input, Step};
+use crate::flow::Edge;
 use crate::registers::{Cells, MAX_CELLS};
 use crate::support::Result;
 use facts::{Facts, Piece, Pieces, Place, slice};
@@ -74,11 +75,21 @@ fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
         pending.remove(&block);
         last = block;
         let mut facts: Facts = states[block as usize].clone().unwrap_or_default();
-        checker
-            .follow(allocation.of_block(block), &mut facts)
-            .map_err(|problem| fault(block, problem))?;
+        let (steps, mut at_call) = (allocation.of_block(block), None);
+        let call = flow.source(function, block).unwind_edge().and_then(|(call, _)| {
+            let is_it = |step: &Step| matches!(*step, Step::Instruction { id, .. } if id as usize == call.id().index());
+            steps.iter().position(is_it)
+        });
+        let (before, after) = steps.split_at(call.map_or(0, |position| position + 1));
+        checker.follow(before, &mut facts).map_err(|problem| fault(block, problem))?;
+        call.inspect(|_| at_call = Some(facts.clone()));
+        checker.follow(after, &mut facts).map_err(|problem| fault(block, problem))?;
         for edge in flow.blocks[block as usize].edges.clone() {
-            let (mut arriving, to) = (facts.clone(), flow.edges[edge as usize].to);
+            let Edge { to, unwinds, .. } = flow.edges[edge as usize];
+            let mut arriving = at_call.take_if(|_| unwinds).unwrap_or_else(|| facts.clone());
+            if unwinds {
+                checker.land(to, &mut arriving);
+            }
             checker
                 .follow(allocation.of_edge(edge), &mut arriving)
                 .map_err(|problem| fault(block, problem))?;
@@ -181,6 +192,14 @@ impl Checker<'_> {
         facts.normalize();
     }
 
+    /// The unwinder writes an exception into its registers.
+    fn land(&self, pad: u32, facts: &mut Facts) {
+        for (register, pieces) in &self.meaning.arrivals[&pad] {
+            facts.forget(|other| pieces.iter().any(|own| own.value == other));
+            self.overwrite(facts, *register, pieces);
+        }
+    }
+
     fn gather(&self, facts: &Facts, register: Register, bits: u32) -> Pieces {
         let stretches =
             self.input.isa.registers.stretches(register).iter().filter(|own| own.start < bits);
@@ -210,6 +229,12 @@ impl Checker<'_> {
         if cells & !self.allocation.written != 0 {
             return Err(format!("`{}` is written, but would not be saved", self.name(register)));
         }
+        self.overwrite(facts, register, pieces);
+        Ok(())
+    }
+
+    fn overwrite(&self, facts: &mut Facts, register: Register, pieces: &[Piece]) {
+        let cells = self.cells(register) & !self.input.isa.registers.reserved;
         facts.clip(|place| {
             if matches!(place, Place::Cell(cell) if cells >> cell & 1 != 0) {
                 0..0
@@ -220,7 +245,6 @@ impl Checker<'_> {
         if cells != 0 {
             self.scatter(facts, register, pieces);
         }
-        Ok(())
     }
 
     fn follow(&self, steps: &[Step], facts: &mut Facts) -> Verdict {

@@ -11,6 +11,7 @@ use super::values::{Origin, Values};
 use crate::brief::Marks;
 use crate::registers::{Cells, MAX_CELLS, each_cell};
 use crate::support::{NONE, Result};
+use isel_core::__private::InstructionKind;
 use isel_core::Register;
 use isel_core::machine::VirtualRegister;
 use smallvec::SmallVec;
@@ -95,7 +96,14 @@ impl Reader<'_> {
                 .for_each(|&edge| self.note_phis(edge, 2 * label, UseKind::EdgeTo));
             self.add_own(|this| &mut this.entered);
         }
+        if function.exceptions().is_some() && flow.source(function, block).is_landing_pad() {
+            let arriving = flow.source(function, block).live_ins();
+            self.offer(isa.registers.cells_of_all(arriving), 2 * label);
+        }
         for brief in schedule.middle(block) {
+            if brief.marks.contains(Marks::MAY_BE_SKIPPED) && brief.kind == InstructionKind::Call {
+                self.add_own(|this| &mut this.early);
+            }
             if brief.marks.contains(Marks::GENERIC) {
                 self.generic(brief)?
             } else {

@@ -42,7 +42,8 @@ pub(super) fn run(editor: &mut Editor) {
 fn has_effect(function: &MachineFunction, instruction: &InstructionData) -> bool {
     let Some(index) = instruction.opcode.instruction() else {
         let first = function.operands_of(instruction).first();
-        return instruction.opcode == Opcode::BARRIER || !matches!(first, Some(Operand::Def(_)));
+        return matches!(instruction.opcode, Opcode::BARRIER | Opcode::ASSEMBLY)
+            || !matches!(first, Some(Operand::Def(_)));
     };
     let info = &function.target.tables.instructions[index];
     let access = function.accesses.get(instruction.access as usize);
@@ -83,8 +84,8 @@ impl<'e> Demand<'e> {
         let position = self.editor.position_of(register);
         let opcode = self.editor.at(position).0;
         // What a move demands grows with what is demanded of it.
-        let is_move =
-            opcode.instruction().is_none() && !matches!(opcode, Opcode::BARRIER | Opcode::FREEZE);
+        let is_move = opcode.instruction().is_none()
+            && !matches!(opcode, Opcode::BARRIER | Opcode::FREEZE | Opcode::ASSEMBLY);
         if self.is_needed[position] && is_move {
             self.pending.push(position);
         }

@@ -113,11 +113,7 @@ impl Verifier<'_> {
 
     fn check_block(&mut self, block: MachineBlock) -> Check {
         let (mut in_phis, mut in_terminators) = (true, false);
-        self.physical.start_block(if block.id() == Block::ENTRY {
-            self.function.live_ins()
-        } else {
-            &[]
-        });
+        self.physical.start_block(block.live_ins());
         let mut successors: Vec<Block> = block.successors().iter().map(|edge| edge.block).collect();
         successors.sort_unstable();
         for (position, instruction) in block.instructions().enumerate() {

@@ -30,7 +30,8 @@ impl Verifier<'_> {
         use Operand::{Def, Part, Subreg, Use};
         let target = self.function.target;
         match (instruction.opcode(), instruction.operands()) {
-            (Opcode::PHI | Opcode::BARRIER, _) | (Opcode::IMPLICIT_DEF, [Def(_)]) => Ok(()),
+            (Opcode::PHI | Opcode::BARRIER | Opcode::ASSEMBLY, _)
+            | (Opcode::IMPLICIT_DEF, [Def(_)]) => Ok(()),
             (Opcode::COPY | Opcode::FREEZE, &[Def(to), Use(from)]) => {
                 require(self.bits(to) == self.bits(from), "it copies between sizes")
             }

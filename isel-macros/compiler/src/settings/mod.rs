@@ -2,6 +2,7 @@
 //!
 //! The settings themselves are listed in `isel-ops`. Here is a reader for each kind of value.
 
+mod assembly;
 mod convention;
 mod device;
 mod native;
@@ -11,6 +12,7 @@ mod values;
 use crate::diagnostics::{Diagnostics, Outcome, Problem, fail, is_unplaced};
 use crate::machine::{Machine, Source, sources};
 use crate::syntax::{ItemKind, Set, Setting, unknown_setting};
+use assembly::*;
 use convention::*;
 use device::*;
 use isel_ops::convention::Switches;

@@ -1,11 +1,11 @@
 //! The readers of what only `runtime` has.
 
 use super::Block;
-use crate::diagnostics::Outcome;
+use crate::diagnostics::{Outcome, fail};
 use crate::machine::bounded;
 use crate::spell::{debug_name, int, slice};
 use crate::syntax::expression::{keyword, number};
-use crate::syntax::item::{after, name};
+use crate::syntax::item::{after, name, registers};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Token;
@@ -33,4 +33,12 @@ pub fn library_function(block: &mut Block, input: ParseStream) -> Outcome<TokenS
 
 pub fn step(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     Ok(bounded(number(input)?, 0..=4096)?.into_token_stream())
+}
+
+pub fn register_pair(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    let (span, names) = (input.span(), registers(input)?);
+    if names.len() != 2 {
+        return fail(span, "expected two registers");
+    }
+    Ok(slice(block.registers(&names)?))
 }

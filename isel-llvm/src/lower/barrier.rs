@@ -1,14 +1,21 @@
 //! Inline assembly with an empty template: a barrier whose outputs are its tied inputs.
 
 use super::{Lowering, Values};
-use crate::body::Operand;
-use crate::error::{Fault, Offset, Result, shown};
+use crate::body::{Operand, is_flag_clobber};
+use crate::error::{Fault, Result};
 use crate::read::{Lexer, Parameter};
 use crate::types::Ty;
 use isel_core::{Access, Op, Type, Value};
 
-/// An instruction that does nothing changes no flags, whatever it says.
-const FLAG_CLOBBERS: [&[u8]; 5] = [b"{cc}", b"{nzcv}", b"{flags}", b"{fpsr}", b"{dirflag}"];
+/// Whether a barrier serves for these constraints. To do nothing changes no flags, whatever they say.
+pub fn is_plain(constraints: &[u8]) -> bool {
+    let is_plain = |own: &[u8]| is_clobber(own) || !(own.contains(&b'{') || own.starts_with(b"!"));
+    constraints.split(|&byte| byte == b',').all(is_plain)
+}
+
+fn is_clobber(constraint: &[u8]) -> bool {
+    constraint == b"~{memory}" || is_flag_clobber(constraint)
+}
 
 enum Destination {
     Result(Type),
@@ -29,14 +36,13 @@ struct Constraints {
 }
 
 impl Lowering<'_, '_> {
-    pub(super) fn assembly(
+    pub(super) fn barrier(
         &mut self,
-        at: Offset,
+        text: &[u8],
         ty: Ty,
         operands: &[Operand],
         parameters: &[Parameter],
     ) -> Result<Values> {
-        let text = Lexer::new(self.module.text, at).string()?;
         let Constraints { outputs, inputs, touches_memory } =
             self.constraints(text, ty, operands, parameters)?;
         let mut tied = Vec::new();
@@ -100,14 +106,9 @@ impl Lowering<'_, '_> {
         for constraint in text.split(|&byte| byte == b',').filter(|_| !text.is_empty()) {
             found.touches_memory |= constraint.contains(&b'*');
             let destination = match constraint {
-                b"~{memory}" => {
-                    found.touches_memory = true;
+                _ if is_clobber(constraint) => {
+                    found.touches_memory |= !is_flag_clobber(constraint);
                     continue;
-                }
-                [b'~', register @ ..] if FLAG_CLOBBERS.contains(&register) => continue,
-                _ if constraint.contains(&b'{') || constraint.starts_with(b"!") => {
-                    let what = format!("the inline assembly constraint `{}`", shown(constraint));
-                    return Err(Fault::unsupported(at, what));
                 }
                 [b'=', b'*', ..] => {
                     let (address, parameter) = arguments.next().ok_or_else(misfit)?;
