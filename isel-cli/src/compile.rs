@@ -4,12 +4,11 @@ use crate::input::Input;
 use crate::job::Job;
 use crate::llc::Llc;
 use crate::output::Output;
-use crate::prepare::prepared;
 use crate::progress;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use isel_core::Target;
-use isel_llvm::{Module, Options, Stats};
+use isel_llvm::Module;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -91,35 +90,21 @@ impl Compile {
                 let compiled = module.compile().map_err(|error| input.explain(error))?;
                 (compiled.object, compiled.listing, compiled.stats)
             }
-            _ => self
-                .through_llc(&module, &options)
-                .map(|(object, stats)| (object, String::new(), stats))?,
+            _ => {
+                ensure!(
+                    !self.listing,
+                    "there is no listing of code that llc finishes; `isel select` shows what it is given"
+                );
+                let explain = |error| input.explain(error);
+                let (object, stats) =
+                    self.llc.finish(&module, &options, &[], &input.name(), &explain)?;
+                (object, String::new(), stats)
+            }
         };
         spinner.finish_and_clear();
         output.write_all(&object).context("cannot write the output")?;
         output.commit()?;
         self.job.report(&self.input, &stats, start)?;
         Ok(io::stdout().write_all(listing.as_bytes())?)
-    }
-
-    fn through_llc(&self, module: &Module, options: &Options) -> Result<(Vec<u8>, Stats)> {
-        let (input, name) = (&self.input, module.target().name());
-        ensure!(
-            !self.listing,
-            "there is no listing of code that llc finishes; `isel select` shows what it is given"
-        );
-        let prepared = prepared(module, &self.llc, input)?;
-        let rescanned = prepared
-            .as_ref()
-            .map(|text| Module::scan(text, &[module.target()], options))
-            .transpose();
-        let rescanned = rescanned.map_err(|error| input.explain(error))?;
-        let (module, mut mir) = (rescanned.as_ref().unwrap_or(module), Vec::new());
-        let mut flags = module
-            .llc_flags()
-            .with_context(|| format!("{name} has no `llc_flags`, so llc cannot finish its code"))?;
-        flags.push("-x=mir".into());
-        let stats = module.select(&mut mir).map_err(|error| input.explain(error))?;
-        Ok((self.llc.run(&flags, &mir, "finish", &input.name())?, stats))
     }
 }

@@ -101,7 +101,7 @@ impl Text {
     }
 
     #[allow(unsafe_code)]
-    fn of_file(file: File) -> io::Result<Text> {
+    pub fn of_file(file: File) -> io::Result<Text> {
         let length = file.metadata()?.len();
         if length < Text::LEAST_MAPPED {
             return Text::copied(file);

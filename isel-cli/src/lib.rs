@@ -11,8 +11,12 @@ mod compile;
 mod coverage;
 mod dag;
 mod divergence;
+#[cfg(unix)]
+mod driver;
 mod explain;
 mod input;
+#[cfg(unix)]
+mod interrupt;
 #[cfg(feature = "jit")]
 mod jit;
 mod job;
@@ -71,6 +75,14 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Compile(compile::Compile),
+    /// Compile and link C, with clang's command line
+    #[cfg(unix)]
+    #[command(after_help = driver::C_EXAMPLES)]
+    Cc(driver::Usage),
+    /// Compile and link C++, with clang++'s command line
+    #[cfg(unix)]
+    #[command(name = "c++", after_help = driver::CXX_EXAMPLES)]
+    Cxx(driver::Usage),
     #[cfg(feature = "jit")]
     Jit(jit::Jit),
     Select(select::Select),
@@ -87,7 +99,13 @@ enum Command {
 
 /// Does what the process's arguments say, for these targets.
 pub fn run(targets: &[&'static Target]) -> ExitCode {
+    #[cfg(unix)]
+    if let Some(driver) = driver::Driver::of_process() {
+        return driver.run(targets);
+    }
     let outcome = match Arguments::parse().command {
+        #[cfg(unix)]
+        Command::Cc(_) | Command::Cxx(_) => Err(anyhow::anyhow!("`cc` or `c++` must come first")),
         Command::Compile(compile) => compile.run(targets).map(|()| ExitCode::SUCCESS),
         #[cfg(feature = "jit")]
         Command::Jit(jit) => jit.run().map(|never| match never {}),

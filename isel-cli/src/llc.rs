@@ -1,20 +1,54 @@
 //! Runs LLVM's `llc`.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
+use isel_llvm::__private::Preparation;
+use isel_llvm::{Error, Module, Options, Stats};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{self, Command, Stdio};
 use std::thread;
 
+pub const USUAL: &str = "llc-22";
+
 #[derive(Args)]
 pub struct Llc {
     /// LLVM 22's llc
-    #[arg(long = "llc", value_name = "PROGRAM", default_value = "llc-22")]
+    #[arg(long = "llc", value_name = "PROGRAM", default_value = USUAL)]
     pub program: PathBuf,
 }
 
 impl Llc {
+    /// The module that llc's passes leave, unless its target takes IR as it is.
+    pub fn prepare(&self, module: &Module, name: &str) -> Result<Option<Vec<u8>>> {
+        let Some(preparation) = Preparation::of(module) else { return Ok(None) };
+        let Some(flags) = &preparation.flags else { return Ok(Some(preparation.input)) };
+        let printed = self.run(flags, &preparation.input, "prepare", name)?;
+        Preparation::module_in(&printed)
+            .map(Some)
+            .with_context(|| format!("`{}` printed no module", self.program.display()))
+    }
+
+    /// Selects the module, and gives what llc makes of that, with `more` flags.
+    pub fn finish(
+        &self,
+        module: &Module,
+        options: &Options,
+        more: &[String],
+        name: &str,
+        explain: &dyn Fn(Error) -> anyhow::Error,
+    ) -> Result<(Vec<u8>, Stats)> {
+        let (target, prepared) = (module.target(), self.prepare(module, name)?);
+        let rescanned = prepared.as_ref().map(|text| Module::scan(text, &[target], options));
+        let rescanned = rescanned.transpose().map_err(explain)?;
+        let (module, mut mir) = (rescanned.as_ref().unwrap_or(module), Vec::new());
+        let own = module.llc_flags().with_context(|| {
+            format!("{} has no `llc_flags`, so llc cannot finish its code", target.name())
+        })?;
+        let stats = module.select(&mut mir).map_err(explain)?;
+        Ok((self.run(&[&own, more, &["-x=mir".into()]].concat(), &mir, "finish", name)?, stats))
+    }
+
     /// Gives what it makes of the file `name`. Its warnings go to standard error.
     pub fn run(&self, flags: &[String], input: &[u8], task: &str, name: &str) -> Result<Vec<u8>> {
         let llc = self.program.display();

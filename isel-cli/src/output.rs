@@ -53,24 +53,11 @@ fn replacement(path: &Path, existing: Option<fs::Metadata>) -> io::Result<NamedT
     let file =
         tempfile::Builder::new().prefix(".isel-").make_in(folder, |at| fs::File::create_new(at))?;
     #[cfg(unix)]
-    remove_if_interrupted(file.path().into())?;
+    crate::interrupt::remove_if_interrupted(file.path())?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
     Ok(file)
-}
-
-#[cfg(unix)]
-fn remove_if_interrupted(path: PathBuf) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-    std::thread::spawn(move || {
-        for signal in signals.forever() {
-            _ = fs::remove_file(&path);
-            _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    });
-    Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {

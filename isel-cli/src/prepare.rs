@@ -6,7 +6,6 @@ use crate::output::Output;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use isel_core::Target;
-use isel_llvm::__private::Preparation;
 use isel_llvm::Module;
 use std::io::Write;
 use std::path::PathBuf;
@@ -36,7 +35,7 @@ impl Prepare {
         let text = self.input.read()?;
         let module = Module::scan(&text, targets, &self.input.options())
             .map_err(|error| self.input.explain(error))?;
-        let Some(prepared) = prepared(&module, &self.llc, &self.input)? else {
+        let Some(prepared) = self.llc.prepare(&module, &self.input.name())? else {
             let (name, device) = (module.target().name(), module.target().device());
             match device.prepare {
                 Some(command) => bail!("IR for {name} is prepared with `{command}`"),
@@ -47,14 +46,4 @@ impl Prepare {
         output.write_all(&prepared).context("cannot write the output")?;
         output.commit()
     }
-}
-
-/// The module that llc's passes leave, unless its target takes IR as it is.
-pub fn prepared(module: &Module, llc: &Llc, input: &Input) -> Result<Option<Vec<u8>>> {
-    let Some(preparation) = Preparation::of(module) else { return Ok(None) };
-    let Some(flags) = &preparation.flags else { return Ok(Some(preparation.input)) };
-    let printed = llc.run(flags, &preparation.input, "prepare", &input.name())?;
-    Preparation::module_in(&printed)
-        .map(Some)
-        .with_context(|| format!("`{}` printed no module", llc.program.display()))
 }
