@@ -39,11 +39,18 @@ pub(crate) fn llvm_descriptions() -> Result<PathBuf> {
 
 /// GCC 12's `gcc.c-torture/execute`.
 pub(crate) fn gcc_torture_tests() -> Result<PathBuf> {
+    part_of_gcc("gcc-torture", "gcc/testsuite/gcc.c-torture/execute")
+}
+
+/// All of zlib, with its build files and tests.
+pub fn zlib_project() -> Result<PathBuf> {
+    part_of_gcc("zlib-project", "zlib")
+}
+
+fn part_of_gcc(name: &str, part: &str) -> Result<PathBuf> {
     const ARCHIVE: &str = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
     require(ARCHIVE, "gcc-12-source")?;
-    cached("gcc-torture", ARCHIVE, |folder| {
-        unpack(Path::new(ARCHIVE), "gcc/testsuite/gcc.c-torture/execute", &[""], folder)
-    })
+    cached(name, ARCHIVE, |folder| unpack(Path::new(ARCHIVE), part, &[""], folder))
 }
 
 /// Unpacks one folder of an archive that has everything under one top folder, or those of its

@@ -137,6 +137,6 @@ pub fn driver(machine: &Machine, linker: Tool, kind: &str) -> Result<Command> {
 
 pub(crate) fn hosted_linker(machine: &Machine, kind: &str) -> Result<Command> {
     let mut link = driver(machine, LLD, kind)?;
-    link.arg("-lm");
+    link.args(["-lstdc++", "-lm"]);
     Ok(link)
 }

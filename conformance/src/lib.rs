@@ -39,6 +39,7 @@ pub use cargo::{fetch, isel_binary};
 pub use check::check;
 pub use compile::llvm_ir;
 pub use count::{Counts, Specimen, guest_instructions};
+pub use debian::zlib_project;
 pub use executable::{Compile, driver, run_object};
 pub use machine::*;
 pub use program::{Level, Linkage, Oracle, Program, Source};

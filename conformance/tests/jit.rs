@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
+use isel_conformance::steps::Job;
 use isel_conformance::tool::{Tool, run};
 use isel_conformance::trials::trial;
-use isel_conformance::{AARCH64, Level, Linkage, Machine, Program, Source, X86_64};
+use isel_conformance::{AARCH64, Level, Linkage, Machine, Oracle, Program, Source, X86_64};
 use isel_conformance::{csmith, hazards, isel_binary, jit, real, topics};
 use libtest_mimic::Arguments;
 
@@ -20,6 +21,7 @@ fn main() -> Result<ExitCode> {
     let mut trials = vec![
         trial("tools/both_unwinders_find_each_frame", both_unwinders_find_each_frame),
         trial("tools/gdb_knows_names_and_frames", gdb_knows_names_and_frames),
+        trial("tools/gdb_knows_lines_and_variables", gdb_knows_lines_and_variables),
         trial("library/aarch64", || library_on_aarch64(&["--test=jit"])),
         trial("library/aarch64-freeing", || library_on_aarch64(&["--test=freeing", "--release"]))
             .with_ignored_flag(true),
@@ -29,7 +31,8 @@ fn main() -> Result<ExitCode> {
     let is_alone =
         |own: &Program| own.sources.iter().all(|source| !source.peer) && own.features.is_empty();
     let sqlite = real::sqlite()?.vectorized().swap_remove(0);
-    let usual = [hazards::all()?, csmith::first(csmith::count(3)?)?, vec![sqlite]].concat();
+    let usual =
+        [hazards::all()?, csmith::first(csmith::count(3)?)?, vec![sqlite, exceptions()]].concat();
     let others =
         [real::all()?, real::varied()?, topics::all()?.into_iter().filter(is_alone).collect()]
             .concat();
@@ -53,6 +56,22 @@ fn main() -> Result<ExitCode> {
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn exceptions() -> Program {
+    let source = |name| {
+        Source::own(in_repository("conformance/everyday").join(name)).with_flags([
+            "-std=c++14",
+            "-Wno-vla-cxx-extension",
+            "-Wno-deprecated",
+        ])
+    };
+    let sources = ["exceptions.cpp", "exceptions_peer.cpp"].map(source);
+    Program {
+        linkage: Linkage::Pie,
+        oracle: Oracle::Portable,
+        ..Program::new("exceptions", sources.into())
+    }
 }
 
 fn printed(command: &mut Command) -> Result<String> {
@@ -87,6 +106,21 @@ fn gdb_knows_names_and_frames() -> Result<()> {
     let text = printed(gdb.arg(frames(folder.path())?))?;
     let callers = text.matches(" in descend ()").count();
     ensure!(callers == 4 && text.contains(" in main ()") && text.ends_with("= 3\n"), "{text}");
+    Ok(())
+}
+
+fn gdb_knows_lines_and_variables() -> Result<()> {
+    let (job, mut gdb) = (Job::new(HOST.name)?, GDB.command()?);
+    job.take(&in_repository("conformance/faults/everyday/debug-lines.c"), "-O0 -g")?;
+    gdb.args([
+        "-ex=set breakpoint pending on",
+        "-ex=break debug-lines.c:5",
+        "-ex=run",
+        "-ex=print y",
+    ]);
+    gdb.args(["-batch", "-nx", "--args"]).arg(isel_binary()?).args(["jit", "--gdb"]);
+    let text = printed(gdb.arg(job.file("case.ll")))?;
+    ensure!(text.contains("twice (x=20)") && text.ends_with("= 41\n"), "{text}");
     Ok(())
 }
 

@@ -1,0 +1,1 @@
+long take(long *p) { long x; __asm__("mov %1, %0" : "=r"(x) : "p"(p)); return x; }

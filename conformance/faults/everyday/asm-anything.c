@@ -1,0 +1,2 @@
+void callee(void);
+void go(void) { __asm__ volatile("bl %0" : : "X"(callee) : "lr"); }

@@ -1,0 +1,2 @@
+extern char table[];
+void go(void) { __asm__ volatile("call %P0" : : "m"(table[0])); }
