@@ -65,7 +65,12 @@ pub fn measure() -> Result<String> {
         let without_target = |text: &str| {
             text.replace("\nisel_macros::target!", "\n#[cfg(false)] isel_macros::target!")
         };
-        let appendix = format!("pub mod table {{ use super::*; {} {} }}", export.scope, table.code);
+        // The target's own Rust still names it.
+        let appendix = format!(
+            "pub static {}: isel_core::Target = isel_core::__private::Compiled::EMPTY.for_machine(isel_core::__private::Tables::EMPTY);
+            {} pub mod table {{ use super::*; {} {} }}",
+            export.ident, export.names, export.scope, table.code
+        );
         package.fill(|src| sources.copy_to(src, without_target, &appendix))?;
         let (release, code) = (package.cost(RELEASE)?, kilobytes(package.code_bytes()?));
         let (time, memory) = (seconds(release.elapsed), megabytes(release.memory));

@@ -32,9 +32,13 @@ fn pattern(random: &mut Rng, operations: usize) -> String {
     let left = random.usize(..operations);
     let mut operands = [pattern(random, left), pattern(random, operations - 1 - left)];
     if COMMUTATIVE.contains(op) {
-        operands.sort();
+        operands.sort_by_key(|own| without_numbers(own));
     }
     format!("{op}({})", operands.join(", "))
+}
+
+fn without_numbers(pattern: &str) -> String {
+    pattern.replace(|c: char| c.is_ascii_digit(), "?")
 }
 
 /// Names each `marker` in a pattern, and gives the names.
@@ -55,7 +59,8 @@ pub fn write(rules: usize, src: &Path) -> Result<()> {
     while seen.len() < rules {
         let (ty, operations) = (TYPES[random.usize(..2)], [2, 2, 3, 3, 3, 4][random.usize(..6)]);
         let mut pattern = pattern(&mut random, operations);
-        if !seen.insert((ty, pattern.clone())) {
+        // A rule for any constant would take all that one for a certain constant does.
+        if !seen.insert((ty, without_numbers(&pattern))) {
             continue;
         }
         let values = name_each(&mut pattern, '_', "", "x");

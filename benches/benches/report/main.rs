@@ -6,6 +6,7 @@ mod build_cost;
 mod chart;
 mod code;
 mod cost;
+mod everyday;
 mod generated_rules;
 mod growth;
 mod guest;
@@ -27,10 +28,11 @@ use std::time::Instant;
 /// Measures, and gives Markdown.
 type Part = fn() -> Result<String>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 12] = [
     ("matching", matching::measure),
     ("process", process::measure),
     ("objects", objects::measure),
+    ("everyday", everyday::measure),
     ("code", code::measure),
     ("passes", passes::measure),
     ("allocators", allocators::measure),

@@ -8,6 +8,7 @@ use super::{constants, kept_rules, set_alias};
 use crate::diagnostics::Diagnostics;
 use crate::input::{Header, SetInput};
 use crate::machine::Machine;
+use crate::native::Native;
 use crate::program::Program;
 use crate::syntax::family;
 use isel_ops::Op;
@@ -27,6 +28,8 @@ pub struct Export {
     pub ident: String,
     /// The items that the code of predicates and transforms needs, in the module of `target!`.
     pub scope: String,
+    /// The module that `#[names]` asks for, if any.
+    pub names: String,
     /// The hop to each path after the root.
     pub hops: Vec<Hop>,
     pub tree: Tree,
@@ -93,16 +96,21 @@ pub fn export(
         inputs.push(SetInput { items: join(family::unroll(set.items, &mut diagnostics)), ..set });
     }
     let sets = crate::parse_sets(inputs, &mut diagnostics);
-    crate::analyze(&header, &sets, &mut diagnostics, |program, _, _, _, diagnostics| {
+    crate::analyze(&header, &sets, &mut diagnostics, |program, _, native, _, diagnostics| {
         let messages = || diagnostics.problems.iter().map(|problem| &*problem.message);
         match diagnostics.has_failed() {
             true => Err(messages().collect::<Vec<_>>().join("\n")),
-            false => Ok(of_program(program, &header, &sets[sets.len() - 1])),
+            false => Ok(of_program(program, native, &header, &sets[sets.len() - 1])),
         }
     })
 }
 
-fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -> Export {
+fn of_program(
+    program: &Program,
+    native: Option<&Native>,
+    header: &Header,
+    shared: &crate::syntax::Set,
+) -> Export {
     let selects =
         |rank: usize| !program.dead[rank] && program.rules[rank].rule.action == Action::Select;
     let kept = kept_rules(program);
@@ -136,6 +144,11 @@ fn of_program(program: &Program, header: &Header, shared: &crate::syntax::Set) -
     Export {
         ident: header.ident.to_string(),
         scope: scope.to_string(),
+        names: header
+            .names
+            .iter()
+            .map(|name| super::names::module(program.machine, native, name).to_string())
+            .collect(),
         hops: program.paths.hops().to_vec(),
         tree: program.selection_tree(),
         forms: forms.collect(),
