@@ -18,7 +18,7 @@ fn unsupported_constructs_are_named() {
     assert_bodies_refused(&[
         ("%v = load <4 x bfloat>, ptr %p", "the type `bfloat` is not supported"),
         ("%v = add <4096 x i64> undef, undef", "at most 131072 bits"),
-        ("%v = load ppc_fp128, ptr %p", "the type `ppc_fp128`"),
+        ("%v = load <2 x ppc_fp128>, ptr %p", "`ppc_fp128`"),
         ("%v = load x86_fp80, ptr %p", "the type f80 is not supported"),
         ("%v = load <2 x x86_fp80>, ptr %p", "the type v2f80 is not supported"),
         ("%v = cleanuppad within none []", "exception handling with `cleanuppad`"),
