@@ -23,9 +23,7 @@ fn sanitizers_find_faults_and_their_lines() -> Result<()> {
     let project = Project::new(&[("faults.c", FAULTS)])?;
     for level in ["-O0", "-O2"] {
         project.run(&format!("isel cc --no-fallback -g {level} -fsanitize=address,undefined -fno-sanitize-recover faults.c"))?;
-        let run = |kind| {
-            project.attempt(&format!("ASAN_OPTIONS=detect_leaks=0 setarch -R ./a.out {kind}"))
-        };
+        let run = |kind| project.attempt(&format!("ASAN_OPTIONS=detect_leaks=0 ./a.out {kind}"));
         assert_eq!(run("n")?, (Some(0), String::new()));
         for (kind, cause, place) in [
             ("0", ": stack-buffer-overflow", "faults.c:3"),
