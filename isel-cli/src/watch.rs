@@ -11,6 +11,7 @@ use std::cell::RefCell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
+    Combine,
     Build,
     Select,
 }
@@ -18,6 +19,11 @@ pub enum Phase {
 pub trait Watcher: Any {
     /// A matcher has given its last word on a node. `rule` is `None` if nothing matches.
     fn decided(&mut self, phase: Phase, matcher: &Matcher, node: NodeId, rule: Option<usize>);
+
+    /// Whether it is also told of the nodes that no combine takes.
+    fn wants_missed_combines(&self) -> bool {
+        false
+    }
 
     /// A shared expansion takes an integer that has no class, without any matching.
     fn legalized(&mut self, rule: usize, ty: Type, location: u32);
@@ -44,7 +50,7 @@ impl Watched {
             let watched = Compiled {
                 hooks,
                 native,
-                tables: RuleTables { select, expand, any_width, ..tables },
+                tables: RuleTables { select, expand, combine, any_width, ..tables },
                 expansions: [expansions, &[legalize]].concat().leak(),
             };
             Box::leak(Box::new(watched.in_place_of(target)))
@@ -94,6 +100,18 @@ fn expand(matcher: &mut Matcher, node: NodeId) -> u32 {
         let is_kept = matches!(tables.rules.get(answer), None | Some(RuleCode::Select { .. }));
         if !matcher.is_trial() && !is_kept {
             watcher.decided(Phase::Build, matcher, node, Some(answer as usize));
+        }
+        answer
+    })
+}
+
+fn combine(matcher: &mut Matcher, node: NodeId) -> u32 {
+    with(|target, watcher| {
+        let tables = &Compiled::of(target).tables;
+        let answer = (tables.combine)(matcher, node);
+        if tables.rules.get(answer).is_some() || watcher.wants_missed_combines() {
+            let rule = tables.rules.get(answer).map(|_| answer as usize);
+            watcher.decided(Phase::Combine, matcher, node, rule);
         }
         answer
     })

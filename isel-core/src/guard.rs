@@ -19,6 +19,7 @@ pub struct Known {
     pub(crate) zeros: Const,
     pub(crate) signs: u32,
     pub(crate) divergent: bool,
+    pub(crate) near: bool,
 }
 
 impl Known {
@@ -44,6 +45,13 @@ impl Known {
     #[inline]
     pub fn is_divergent(self) -> bool {
         self.divergent
+    }
+
+    /// Whether it is computed in the block of the pattern's root. A combine that looks through a
+    /// value from elsewhere keeps that value's operands alive for longer.
+    #[inline]
+    pub fn is_near(self) -> bool {
+        self.near
     }
 }
 
@@ -138,7 +146,7 @@ pub(crate) mod hook {
     impl Argument {
         /// What a hook sees of a value with these known zeros and this many sign bits.
         pub fn of_value(zeros: Const, signs: u32, divergent: bool) -> Argument {
-            Argument::Known(Known { zeros, signs, divergent })
+            Argument::Known(Known { zeros, signs, divergent, near: true })
         }
 
         /// What a hook sees of an address in a global.

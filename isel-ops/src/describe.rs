@@ -3,6 +3,7 @@
 //! The pattern compiler works on these, and stores them beside the matcher that it generates.
 //! Listing, testing, proving and explaining rules read them; selection never does.
 
+use crate::formula::Formula;
 use crate::signature::{Relation, Slot};
 use crate::{Features, Flags, Op, Type};
 use serde::{Deserialize, Serialize};
@@ -100,6 +101,15 @@ pub struct Matching {
     pub swaps: Vec<Vec<TermId>>,
     /// The terms that are not free to fold.
     pub folds: Vec<(TermId, Fold)>,
+    pub novelties: Vec<Novelty>,
+}
+
+/// An operation that a combine brings in. The combine does not apply within an expansion of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Novelty {
+    pub term: TermId,
+    /// If the target must take it by itself: the types at which it does, with the features for that.
+    pub takers: Option<Vec<(Type, Features)>>,
 }
 
 /// What the core must confirm before a node is folded. Each implies those before it.
@@ -129,6 +139,7 @@ pub enum Origin {
 pub enum Action {
     Select,
     Expand,
+    Combine,
     Unsupported(String),
 }
 
@@ -154,6 +165,7 @@ pub struct HookSource {
     pub code: String,
     /// Its name for each argument of a [`Call`].
     pub parameters: Vec<String>,
+    pub formula: Formula,
 }
 
 /// A call of a guard, a transform or an expansion in Rust.

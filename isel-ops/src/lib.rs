@@ -22,6 +22,7 @@ mod types;
 pub mod convention;
 #[doc(hidden)]
 pub mod describe;
+pub mod formula;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
@@ -54,3 +55,6 @@ pub use types::Type;
 /// The fragments and expansions that every target gets, in the pattern language.
 #[doc(hidden)]
 pub const SHARED_PATTERNS: &str = include_str!("shared.isel");
+
+/// The combines that every target gets, in the pattern language.
+pub const SHARED_COMBINES: &str = include_str!("combines.isel");

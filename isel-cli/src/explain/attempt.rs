@@ -5,7 +5,8 @@ use crate::rules::{self, signature};
 use crate::watch::Phase;
 use isel_core::__private::{Argument, Attributes, Inspector, Matcher, NodeId, Slot, Tables};
 use isel_core::{Const, Flags, Op, Type};
-use isel_ops::describe::{
+use isel_ops::Features;
+use isel_ops::describe::{Novelty, 
     Call, Fold, Guard, HookId, Matching, Narrow, Part, Rule, TermAttributes, TermId, TermKind, View,
 };
 use std::panic::{self, AssertUnwindSafe};
@@ -261,6 +262,23 @@ impl Attempt<'_> {
         for (index, guard) in rule.guards.iter().enumerate() {
             self.check_guard(Part::Guard(index), guard)?;
         }
+        matching.novelties.iter().try_for_each(|novelty| self.check_novelty(novelty))
+    }
+
+    fn check_novelty(&mut self, Novelty { term, takers }: &Novelty) -> Outcome {
+        let (m, body, target) = (self.m, &self.rule.body, self.question.names.target);
+        let op = body.terms[*term].kind.op().unwrap_or(Op::CONST);
+        let is_alike = |&own: &TermId| body.terms[own].matched && body.terms[own].ty == body.terms[*term].ty;
+        let ty = (0..body.terms.len()).find(is_alike).map_or(body.types_of(*term)[0], |own| m.ty(self.node(own)));
+        let name = rules::signature(target, op).name;
+        let takes = |taker: &(Type, Features)| taker.0 == ty && m.features().contains(taker.1);
+        let is_taken = takers.as_ref().is_none_or(|takers| takers.iter().any(takes));
+        self.check(is_taken, Test::Feature, Part::Name, |_| {
+            format!("no rule of the target's own takes `{name}` of {ty}")
+        })?;
+        self.check(!m.is_expanding(op, ty), Test::Rank, Part::Name, |_| {
+            format!("it would bring back the `{name}` that is being expanded")
+        })?;
         Ok(())
     }
 

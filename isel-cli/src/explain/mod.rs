@@ -133,7 +133,7 @@ impl Explain {
                 heading(out, at)?;
                 writeln!(
                     out,
-                    "  no rule was asked: it is unused, simplified away, equal to an earlier value, or a phi"
+                    "  no rule was asked: it is unused, a constant, equal to an earlier value, or a phi"
                 )?;
             }
             has_shown |= value.is_some() || !decisions.is_empty();

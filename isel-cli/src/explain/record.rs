@@ -45,9 +45,11 @@ impl Watcher for Recorder {
         let (dag, index) = (matcher.inspector(), Inspector::index(root));
         let all = &self.names.target.description().rules;
         let question = Question { names: &self.names, phase, matcher, root, wants_reasons: false };
-        let candidates = self.focus.candidates.get(&matcher.op(root)).map_or(&[][..], |own| own);
+        let is_in_phase = |rule: &usize| (all[*rule].action == Action::Combine) == (phase == Phase::Combine);
+        let candidates = self.focus.candidates.get(&matcher.op(root)).into_iter().flatten();
+        let candidates: Vec<usize> = candidates.copied().filter(is_in_phase).collect();
         let found = (candidates.iter())
-            .filter(|&&rule| phase == Phase::Build || all[rule].action == Action::Select)
+            .filter(|&&rule| phase != Phase::Select || all[rule].action == Action::Select)
             .find_map(|&rule| Some((rule, question.attempt(rule).ok()?)));
         let (winner, location) = (found.as_ref().map(|found| found.0), dag.location(index));
         let node = match (self.names.tree(dag, index, 2), matcher.ty(root)) {
@@ -65,12 +67,15 @@ impl Watcher for Recorder {
                         && node.map(|node| dag.location(Inspector::index(node))) == self.value
                 })
             });
-        let shown = self.focus.rules.as_deref().unwrap_or(candidates);
+        let shown = self.focus.rules.as_deref().unwrap_or(&candidates);
         let is_relevant =
             self.focus.rules.is_none() || shown.iter().any(|rule| candidates.contains(rule));
-        if !(is_own || covers_value) || !(is_relevant || self.value.is_some()) {
+        let is_unasked = phase == Phase::Combine && winner.is_none() && !is_relevant;
+        if is_unasked || !(is_own || covers_value) || !(is_relevant || self.value.is_some()) {
             return;
         }
+        // Most combines fail on most nodes, so only those that are asked about are shown.
+        let shown = if phase == Phase::Combine && self.focus.rules.is_none() { &[] } else { shown };
         let question = Question { wants_reasons: true, ..question };
         let miss = |&rule: &usize| {
             let lost =
@@ -80,8 +85,12 @@ impl Watcher for Recorder {
         let mut misses: Vec<_> =
             shown.iter().filter(|&&rule| Some(rule) != winner).map(miss).collect();
         misses.sort_by_key(|miss| miss.1.test);
-        let remark = (matcher.is_at_any_price() && winner.is_some())
-            .then_some("no rule matched at first, so folds were allowed at any cost");
+        let remark = match winner {
+            None if phase == Phase::Combine => Some("no combine matches"),
+            None => Some("no rule matches, which is an error unless subregisters make the node"),
+            Some(_) => (matcher.is_at_any_price())
+                .then_some("no rule matched at first, so folds were allowed at any cost"),
+        };
         self.decisions.push(Decision {
             location,
             node,
@@ -91,6 +100,11 @@ impl Watcher for Recorder {
             covers_value,
             is_relevant,
         });
+    }
+
+    fn wants_missed_combines(&self) -> bool {
+        let all = &self.names.target.description().rules;
+        self.focus.rules.iter().flatten().any(|&rule| all[rule].action == Action::Combine)
     }
 
     fn legalized(&mut self, rule: usize, ty: Type, location: u32) {
@@ -114,13 +128,15 @@ impl Watcher for Recorder {
 /// Why a rule that matches was not used.
 fn defeat(all: &[Rule], loser: usize, winner: Option<usize>) -> String {
     let Some(winner) = winner.filter(|&winner| winner < loser).map(|winner| &all[winner]) else {
-        return "it matches now, but expansions run only while the builder makes a node".to_owned();
+        return "it matches now, but expansions and combines run only while the builder makes a node".to_owned();
     };
     let size = |rule: &Rule| {
         rule.body.terms.iter().filter(|it| it.matched && rules::op_of(&it.kind).is_some()).count()
     };
     let loser = &all[loser];
-    let reason = if winner.priority != loser.priority {
+    let reason = if winner.action == Action::Combine && loser.action != Action::Combine {
+        "is a combine, and those come first".to_owned()
+    } else if winner.priority != loser.priority {
         format!("has priority {}, against {}", winner.priority, loser.priority)
     } else if size(winner) != size(loser) {
         format!("covers {} nodes, against {}", size(winner), size(loser))

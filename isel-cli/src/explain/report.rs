@@ -23,28 +23,19 @@ pub fn decision(
     let all = &target.description().rules;
     let user = if decision.covers_value { ", whose match takes in the value" } else { "" };
     writeln!(out, "  node {}{user}", decision.node)?;
-    match decision.winner.map(|winner| &all[winner]) {
-        Some(rule) => {
-            let verb = match rule.action {
-                Action::Select => "selected",
-                Action::Expand => "expanded",
-                Action::Unsupported(_) => "refused",
-            };
-            writeln!(
-                out,
-                "    {verb} by {} at {}",
-                rules::name(rule),
-                rules::place(target, rule.place)
-            )?;
-            writeln!(out, "      {}", rules::spell(target, rule).text)?;
-        }
-        None => writeln!(
-            out,
-            "    no rule matches, which is an error unless subregisters make the node"
-        )?,
+    let winner = decision.winner.map(|winner| &all[winner]);
+    if let Some(rule) = winner {
+        let verb = match rule.action {
+            Action::Select => "selected",
+            Action::Expand => "expanded",
+            Action::Combine => "combined",
+            Action::Unsupported(_) => "refused",
+        };
+        writeln!(out, "    {verb} by {} at {}", rules::name(rule), rules::place(target, rule.place))?;
+        writeln!(out, "      {}", rules::spell(target, rule).text)?;
     }
     if let Some(remark) = decision.remark {
-        writeln!(out, "      {remark}")?;
+        writeln!(out, "    {}{remark}", if winner.is_some() { "  " } else { "" })?;
     }
     let mut other_types: Vec<String> = Vec::new();
     let mut shown = HashSet::new();

@@ -75,6 +75,7 @@ pub fn spell(target: &Target, rule: &Rule) -> Spelled {
     let (word, result) = match &rule.action {
         Action::Select => ("rule", spelling.result()),
         Action::Expand => ("expand", spelling.result()),
+        Action::Combine => ("combine", spelling.result()),
         Action::Unsupported(reason) => ("unsupported", format!("{reason:?}")),
     };
     out.text += &format!("{word} ");
@@ -175,7 +176,7 @@ impl<'a> Spelling<'a> {
 
     /// The Rust of a guard or transform, with the names that its arguments have here.
     fn code(&self, call: &Call) -> String {
-        let HookSource { code, parameters } = self.source(call);
+        let HookSource { code, parameters, .. } = self.source(call);
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let (code, mut text) = (tidy(code), String::new());
         for piece in code.split_inclusive(|c| !is_word(c)) {

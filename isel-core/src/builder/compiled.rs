@@ -29,6 +29,7 @@ impl Compiled {
         tables: RuleTables {
             select: |_, _| NO_RULE,
             expand: |_, _| NO_RULE,
+            combine: |_, _| NO_RULE,
             expandable: &[],
             rules: Rules { codes: &[], code_of: &[], opcodes: &[], first_opcode: &[] },
             any_width: &[],

@@ -70,7 +70,10 @@ pub fn try_expansion(
         Some(&RuleCode::Expand(expand)) if is_chosen => expand,
         _ => return Trial::Elsewhere,
     };
-    if legalizer.simplify(&mut { root }, target.signature(root.op)).is_some() {
+    if legalizer.find_combine(id).is_some()
+        || legalizer.fold_leaves(&mut { root }, target.signature(root.op)).is_some()
+        || legalizer.halves.is_some_and(|halves| legalizer.narrow_by_halves(&root, halves).is_some())
+    {
         return Trial::Elsewhere;
     }
     let captures: Vec<_> = captures.iter().map(|&capture| legalizer.graph.value(capture)).collect();

@@ -224,6 +224,8 @@ pub struct Dag {
     pub(crate) frame: Frame,
     pub(crate) sharing: SharingTable,
     pub(crate) captures: Vec<NodeId>,
+    /// The operations that the builder is expanding, with their types.
+    pub(crate) expansions: Vec<(Op, Type)>,
     pub(crate) variables: variables::Variables,
 }
 
@@ -235,6 +237,7 @@ impl Dag {
 
     pub(crate) fn clear(&mut self) {
         self.subtarget = None;
+        self.expansions.clear();
         self.is_as_read = false;
         self.nodes.clear();
         self.facts.clear();
@@ -291,6 +294,13 @@ impl Dag {
         self.nodes.push(node);
         self.facts.push(facts);
         id
+    }
+
+    /// Removes the last node, which nothing uses.
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Node {
+        self.facts.pop();
+        self.nodes.pop().expect("a node was pushed")
     }
 
     #[inline]

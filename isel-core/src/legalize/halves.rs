@@ -48,7 +48,7 @@ impl<A: Above> Legalizer<'_, A> {
             return None;
         }
         // An expansion may widen an operation on purpose, and must not get it back.
-        let is_expanding = self.depth > 0;
+        let is_expanding = !self.graph.dag.expansions.is_empty();
         let mut pairs = Pairs { builder: self, whole, half, bits: half.bits() };
         let [a, b, _] = node.operands;
         match node.op {
@@ -74,6 +74,7 @@ impl<A: Above> Pairs<'_, '_, A> {
     fn low(&mut self, x: NodeId) -> NodeId {
         match self.constant_half(x, 0) {
             Some(constant) => self.number(constant.signed()),
+            None if self.builder.graph.dag.node(x).ty == self.half => x,
             None => self.narrow(Op::TRUNC, [x]),
         }
     }
@@ -115,7 +116,7 @@ impl<A: Above> Pairs<'_, '_, A> {
                 .builder
                 .constant_node(self.whole, high.signed() << self.bits | low.unsigned() as i64),
             // Patterns look for `zext`. Within an expansion, it may be the very thing to replace.
-            (_, Some(high)) if high == 0 && self.builder.depth == 0 => {
+            (_, Some(high)) if high == 0 && self.builder.graph.dag.expansions.is_empty() => {
                 self.builder.rebuild(Op::ZEXT, self.whole, [low])
             }
             _ => self.builder.rebuild(Op::BUILD_PAIR, self.whole, [low, high]),

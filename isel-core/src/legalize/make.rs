@@ -1,4 +1,4 @@
-//! The path of every node into the graph: simplify, share, and expand what no rule takes.
+//! The path of every node into the graph: fold, share, combine, and expand what no rule takes.
 
 use super::{Above, Legalizer};
 use crate::graph::share::Lookup;
@@ -8,7 +8,7 @@ use isel_ops::signature::Effect;
 use isel_ops::{Flags, Op, Ordering, Type};
 use smallvec::{SmallVec, smallvec};
 
-/// Guarded expansions can form a cycle that only some inputs enter.
+/// Guarded expansions and combines can form a cycle that only some inputs enter.
 const MAX_EXPANSION_DEPTH: u32 = 48;
 
 impl<A: Above> Legalizer<'_, A> {
@@ -83,7 +83,7 @@ impl<A: Above> Legalizer<'_, A> {
                 .unwrap_or_else(|| self.graph.note_effect(id, signature));
         }
         if node.count > 0
-            && let Some(simpler) = self.simplify(&mut node, signature)
+            && let Some(simpler) = self.fold_leaves(&mut node, signature)
         {
             return simpler;
         }
@@ -94,7 +94,18 @@ impl<A: Above> Legalizer<'_, A> {
                 id
             }
             Lookup::Vacant(slot) => {
-                let id = self.graph.push_with(node, signature);
+                let mut id = self.graph.push_with(node, signature);
+                if node.count > 0 {
+                    if let Some(code) = self.find_combine(id) {
+                        return self.run_combine(id, code);
+                    } else if let Some(halves) = self.halves {
+                        self.graph.dag.pop();
+                        if let Some(narrow) = self.narrow_by_halves(&node, halves) {
+                            return narrow;
+                        }
+                        id = self.graph.push_with(node, signature);
+                    }
+                }
                 self.expand_to_one(id, node.op).unwrap_or_else(|| {
                     self.graph.dag.sharing.insert(&self.graph.dag.nodes, slot, id);
                     id
@@ -132,7 +143,7 @@ impl<A: Above> Legalizer<'_, A> {
             self.graph.dag.captures.iter().map(|&capture| self.graph.value(capture)).collect();
         let root = *self.graph.dag.node(id);
         let results = match code {
-            RuleCode::Select { .. } => return None,
+            RuleCode::Select { .. } | RuleCode::Captured => return None,
             RuleCode::Expand(expand) => self.run_expansion(*expand, root, &values),
             RuleCode::Unsupported(reason) => {
                 let form = self.graph.dag.describe(self.target(), id);
@@ -172,9 +183,23 @@ impl<A: Above> Legalizer<'_, A> {
         root: Node,
         captures: &[Value],
     ) -> Results {
+        self.graph.dag.expansions.push((root.op, root.ty));
+        let results = self.build_result("expansions", expansion, root, captures);
+        self.graph.dag.expansions.pop();
+        results
+    }
+
+    /// `kind` is what an error calls such rules.
+    pub(super) fn build_result(
+        &mut self,
+        kind: &str,
+        expansion: u32,
+        root: Node,
+        captures: &[Value],
+    ) -> Results {
         let name = self.target().signature(root.op).name;
         if self.depth == MAX_EXPANSION_DEPTH {
-            self.graph.fail(format!("the expansions of `{name}` do not end"));
+            self.graph.fail(format!("the {kind} of `{name}` do not end"));
         }
         if self.graph.has_failed() {
             return smallvec![Value { node: NodeId(0), ty: root.ty }];

@@ -1,19 +1,20 @@
 //! Turns operations on any types into nodes that a target's rules take.
 //!
-//! Each node is simplified, shared and expanded as it is made; see [`make`]. Types without a register
+//! Each node is shared, combined and expanded as it is made; see [`make`]. Types without a register
 //! class go through [`scalar`] and [`vector`].
 
 mod arithmetic;
 mod atomic;
 mod bulk;
+mod combine;
 mod control;
+mod fold;
 mod freeze;
 mod halves;
 mod legality;
 mod make;
 mod memory;
 mod scalar;
-mod simplify;
 mod switch;
 mod variables;
 mod vector;
@@ -59,7 +60,7 @@ pub(crate) struct Legalizer<'dag, A> {
     pub rules: &'static RuleTables,
     /// Set if the widest integer is a pair of registers.
     pub halves: Option<Halves>,
-    /// How many expansions are under way.
+    /// How many expansions and combines are under way.
     depth: u32,
     /// While an expansion in Rust runs: the node that it replaces, and what it may make.
     pub expanding: Option<(Node, &'static [Op])>,

@@ -284,7 +284,13 @@ impl<'a> Matcher<'a> {
 
     #[inline]
     pub fn known_argument(&self, id: NodeId) -> Argument {
-        self.dag.known_argument(id)
+        Argument::Known(Known { near: id >= self.floor, ..self.dag.known_argument(id).known() })
+    }
+
+    /// Whether the builder is replacing such an operation, so that no combine may bring it back.
+    #[inline]
+    pub fn is_expanding(&self, op: Op, ty: Type) -> bool {
+        self.dag.expansions.contains(&(op, ty))
     }
 }
 
@@ -303,6 +309,7 @@ impl Dag {
             zeros,
             signs: facts.signs as u32,
             divergent: node.flags.contains(Flags::DIVERGENT),
+            near: true,
         })
     }
 }

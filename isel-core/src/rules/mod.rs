@@ -21,11 +21,12 @@ use isel_ops::Op;
 
 pub type MatchFn = fn(&mut Matcher, NodeId) -> u32;
 
-/// The two matchers, and what their answers stand for.
+/// The three matchers, and what their answers stand for.
 #[derive(Clone, Copy)]
 pub struct RuleTables {
     pub select: MatchFn,
     pub expand: MatchFn,
+    pub combine: MatchFn,
     /// For each operation, whether `expand` has any rule for it.
     pub expandable: &'static [bool],
     pub rules: Rules,
@@ -67,6 +68,8 @@ pub enum RuleCode {
     },
     /// The number of its function among the target's expansions.
     Expand(u32),
+    /// A combine whose result is the one value that it captures.
+    Captured,
     Unsupported(&'static str),
 }
 

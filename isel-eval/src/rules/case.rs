@@ -109,7 +109,7 @@ impl Subject {
     fn assignments(self) -> Vec<Vec<Type>> {
         let body = &self.rule.body;
         let mut all: Vec<Vec<Type>> = body.assignments().collect();
-        if matches!(self.rule.origin, Origin::Shared | Origin::AnyWidth) {
+        if matches!(self.rule.origin, Origin::Shared | Origin::AnyWidth) && self.rule.action == Action::Expand {
             all.retain(|types| !is_on_one_bit(self.rule, types) || self.meets_one_bit());
         }
         if self.rule.origin == Origin::AnyWidth
@@ -137,6 +137,7 @@ impl Subject {
             let is_same = matches!(&terms[rule.root].kind, TermKind::Operation { op: own, operands, attributes }
                 if *own == op && operands.iter().all(is_any) && attributes.flags == Flags::NONE);
             is_same
+                && rule.action != Action::Combine
                 && rule.guards.is_empty()
                 && rule.features.is_empty()
                 && rule.body.assignments().any(|types| is_on_one_bit(rule, &types))

@@ -4,6 +4,7 @@ use super::built;
 use super::case::{Case, Subject};
 use super::ledger::{Ledger, Source, Unknown};
 use super::logic::Logic;
+use super::symbolic::Symbolic;
 use super::trace::Trace;
 use crate::interpreter::{Interpreter, Stop, Values};
 use isel_core::__private::{Argument, Attributes, OperandInfo, Step};
@@ -25,6 +26,8 @@ pub struct Instance {
     built: Option<(Vec<Step>, usize)>,
     /// The terms of the pattern and of the result that may round once or twice.
     fusable: [Vec<TermId>; 2],
+    /// The guards that read terms without facts are assumed, as far as they can be read.
+    pub reads_guards: bool,
 }
 
 pub struct Outcome<B> {
@@ -51,7 +54,7 @@ impl Instance {
                 || contracted_product(subject, term).is_some()
         };
         let fusable = [true, false].map(|side| subject.terms(side).filter(is_fusable).collect());
-        Ok(Some(Instance { subject, case, built, fusable }))
+        Ok(Some(Instance { subject, case, built, fusable, reads_guards: false }))
     }
 
     /// However the result rounds, the pattern must allow it.
@@ -129,7 +132,7 @@ struct Evaluation<'a, D: Domain> {
     values: Vec<Values<D::Bits>>,
 }
 
-impl<D: Domain> Evaluation<'_, D> {
+impl<'t, D: Domain> Evaluation<'t, D> {
     fn run(
         instance: &Instance,
         domain: &mut D,
@@ -157,8 +160,16 @@ impl<D: Domain> Evaluation<'_, D> {
                 _ => this.term(term, fused.contains(&term))?,
             };
         }
+        if instance.reads_guards {
+            this.symbolic().assume_guards()?;
+        }
         this.compare_results();
         Ok(this.trace.finish(this.domain))
+    }
+
+    fn symbolic(&mut self) -> Symbolic<'_, 't, D> {
+        let Evaluation { subject, case, domain, trace, values } = self;
+        Symbolic { subject: *subject, case, domain, trace, values }
     }
 
     fn interpreter(&self) -> Interpreter<'static> {
@@ -354,8 +365,9 @@ impl<D: Domain> Evaluation<'_, D> {
             TermKind::Library => {
                 return Err(Stop::Opaque("it calls the run-time library".to_owned()));
             }
-            TermKind::Literal(_) | TermKind::Transform(_) | TermKind::Build { .. } => {
-                unreachable!("a case fixes all that the Rust code of its result reads")
+            TermKind::Transform(ref call) => Value::defined(self.symbolic().transform(term, call)?),
+            TermKind::Literal(_) | TermKind::Build { .. } => {
+                unreachable!("literals are numbers, and an instance holds what Rust has built")
             }
         };
         Ok(smallvec![value])

@@ -1,6 +1,6 @@
 //! Finds the constants, symbols and known bits that a rule's guards accept.
 //!
-//! A guard is a black box. Where its inputs are few, all are tried. Otherwise the search draws
+//! Here a guard is a black box. Where its inputs are few, all are tried. Otherwise the search draws
 //! likely numbers, changes those that were accepted, and walks from them to where acceptance ends.
 
 use super::case::{Case, Subject};
@@ -65,6 +65,38 @@ impl Search {
         };
         let axes = subject.fixed_terms(level).into_iter().map(axis).collect();
         Search { subject, case: shape.clone(), axes }
+    }
+
+    /// Leaves all terms without a fact but the constants that have at most `most` values together.
+    pub fn only_narrow(mut self, mut most: u64) -> Search {
+        self.axes.retain(|axis| {
+            let size = axis.range.filter(|_| axis.listed.is_empty()).map(|it| steps_in(it).saturating_add(1));
+            size.filter(|&size| size <= most).map(|size| most /= size).is_some()
+        });
+        self
+    }
+
+    /// The constants that it searches, if it searches nothing else.
+    pub fn constants(&self) -> Option<Vec<TermId>> {
+        self.axes.iter().map(|axis| axis.listed.is_empty().then_some(axis.term)).collect()
+    }
+
+    /// Fixes the constants at these values, and lets guards know all about the other inputs.
+    pub fn around(mut self, value_of: impl Fn(TermId, Type) -> i64) -> Search {
+        for axis in &mut self.axes {
+            let value = Const::new(value_of(axis.term, axis.ty), axis.ty.bits());
+            let (first, last) = match axis.listed.first() {
+                None => (value.signed(), value.signed()),
+                Some(Argument::Known(_)) => {
+                    let signs = value.leading_zeros().max((!value).leading_zeros());
+                    axis.listed.push(Argument::of_value(!value, signs, false));
+                    (0, axis.listed.len() as i64 - 1)
+                }
+                Some(_) => continue,
+            };
+            axis.range = Some(Steps { first, last, step: 1 });
+        }
+        self
     }
 
     fn sizes(&self, limit: usize) -> Option<Vec<usize>> {

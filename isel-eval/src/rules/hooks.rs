@@ -3,7 +3,7 @@
 use super::case::{Case, Subject};
 use crate::interpreter::Stop;
 use isel_core::__private::Argument;
-use isel_ops::describe::{Binding, Call, Guard, HookId, Steps, TermId, TermKind, View};
+use isel_ops::describe::{Action, Binding, Call, Guard, HookId, Steps, TermId, TermKind, View};
 use isel_ops::{Cond, Const, Op};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -60,7 +60,9 @@ impl Subject {
     /// The values that the builder allows a constant of the pattern, if not all.
     pub fn promised(self, case: &Case, constant: TermId) -> Option<Steps> {
         let top = self.type_of(case, constant).bits() as i64 - 1;
-        self.terms(true).find_map(|user| {
+        // Combines are what makes it so.
+        let is_canonical = |&user: &TermId| user != self.rule.root || self.rule.action != Action::Combine;
+        self.terms(true).filter(is_canonical).find_map(|user| {
             let TermKind::Operation { op, operands, .. } = self.kind(user) else { return None };
             let (first, last) = match (*op, operands.iter().rposition(|&own| own == constant)?) {
                 (Op::SHL | Op::SRL | Op::SRA | Op::ROTL | Op::ROTR, 1) => (1, top),
@@ -120,7 +122,12 @@ impl Subject {
         }
     }
 
-    fn call(self, case: &Case, call: &Call) -> Result<Option<i64>, Stop> {
+    /// `None` if it reads a term without a fact.
+    pub fn call(self, case: &Case, call: &Call) -> Result<Option<i64>, Stop> {
+        self.arguments(case, call)?.map(|arguments| self.run(call.hook, &arguments)).transpose()
+    }
+
+    pub fn arguments(self, case: &Case, call: &Call) -> Result<Option<Vec<Argument>>, Stop> {
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for &(view, term) in &call.arguments {
             let (ty, choice) = (self.type_of(case, term), &case.choices[term]);
@@ -134,7 +141,7 @@ impl Subject {
             let Some(argument) = argument else { return Ok(None) };
             arguments.push(argument);
         }
-        self.run(call.hook, &arguments).map(Some)
+        Ok(Some(arguments))
     }
 
     fn run(self, hook: HookId, arguments: &[Argument]) -> Result<i64, Stop> {

@@ -13,6 +13,10 @@ pub enum Unknown {
     Contents(usize),
     /// Where the nth piece of memory lies, if the result brings it along.
     Address(usize),
+    /// Which bits of a term the builder knows to be zero, if they are.
+    Facts(TermId),
+    /// At a call of Rust, the nth condition that cannot be read.
+    Unread(usize, usize),
 }
 
 /// Gives the bits of an unknown: the same ones each time that it is asked.

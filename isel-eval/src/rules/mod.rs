@@ -2,7 +2,8 @@
 //!
 //! A rule has cases (`case`): its types, conditions and so on, and the constants that its Rust code
 //! reads (`hooks`, `facts`). One evaluation of a case (`evaluate`, `trace`) serves both the test,
-//! which gives it numbers, and the prover, which gives it unknowns.
+//! which gives it numbers, and the prover, which gives it unknowns. For the prover, constants can be
+//! unknown too, if the Rust can be read (`reading`, `symbolic`).
 
 mod built;
 pub(crate) mod case;
@@ -13,7 +14,9 @@ pub(crate) mod hooks;
 pub(crate) mod ledger;
 pub(crate) mod logic;
 mod memory;
+mod reading;
 mod report;
+pub(crate) mod symbolic;
 pub(crate) mod test;
 mod trace;
 pub(crate) mod values;

@@ -2,7 +2,7 @@
 
 use super::case::Subject;
 use crate::interpreter::Stop;
-use isel_ops::describe::Origin;
+use isel_ops::describe::{Action, Origin};
 use std::fmt;
 
 /// What is known of a rule after it was checked.
@@ -56,12 +56,14 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RuleKind {
-    /// A `rule` or an `expand` of the target.
+    /// A `rule`, an `expand` or a `combine` of the target.
     Written,
     /// It only restates the meaning of an instruction.
     Restated,
     /// An expansion that every target gets.
     Shared,
+    /// A combine that every target gets.
+    Combine,
 }
 
 /// The verdict on one alternative of one instance of a rule.
@@ -92,6 +94,7 @@ impl Finding {
             kind: match rule.origin {
                 Origin::Written | Origin::Approximate => RuleKind::Written,
                 Origin::Meaning => RuleKind::Restated,
+                Origin::Shared if rule.action == Action::Combine => RuleKind::Combine,
                 Origin::Shared | Origin::AnyWidth => RuleKind::Shared,
             },
             has_floats: types.iter().any(|types| types.iter().all(|ty| ty.lane().is_float())),
@@ -124,9 +127,9 @@ pub struct Report {
 
 impl Report {
     /// It leaves out the shared expansions that the builder never chooses: on each CPU, one of the
-    /// target's own rules takes their input.
+    /// target's own rules takes their input. Likewise the shared combines that none of its types suits.
     pub(crate) fn new(mut findings: Vec<Finding>) -> Report {
-        findings.retain(|it| it.kind != RuleKind::Shared || it.verdict != Verdict::Unexercised);
+        findings.retain(|it| !matches!(it.kind, RuleKind::Shared | RuleKind::Combine) || it.verdict != Verdict::Unexercised);
         Report { findings }
     }
 

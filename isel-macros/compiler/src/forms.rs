@@ -127,6 +127,7 @@ pub fn op_of(kind: &TermKind) -> Option<Op> {
         | TermKind::Input { binding: Binding::Const, .. } => Some(Op::CONST),
         TermKind::Input { binding: Binding::Symbol, .. } => Some(Op::SYMBOL),
         TermKind::Input { binding: Binding::Slot, .. } => Some(Op::SLOT),
+        TermKind::Undefined => Some(Op::UNDEF),
         _ => None,
     }
 }

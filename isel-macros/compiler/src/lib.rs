@@ -21,6 +21,7 @@ mod input;
 mod lower;
 mod machine;
 mod native;
+mod novelty;
 mod program;
 mod settings;
 mod spell;
@@ -47,6 +48,8 @@ use syntax::{Name, Set, family};
 
 /// The name of the shared set's file in descriptions.
 const SHARED_FILE: &str = "isel-ops/src/shared.isel";
+/// That of its combines, which follows the files of the sets.
+const COMBINES_FILE: &str = "isel-ops/src/combines.isel";
 
 fn or_error<T>(input: syn::Result<T>, then: impl FnOnce(T) -> TokenStream) -> TokenStream {
     input.map_or_else(syn::Error::into_compile_error, then)
@@ -145,7 +148,7 @@ fn parse_sets(inputs: Vec<SetInput>, diagnostics: &mut Diagnostics) -> Vec<Set> 
     if reported.has_failed() || sets.iter().any(|set| !set.broken.is_empty()) {
         diagnostics.report(diagnostics::Problem::silent());
     }
-    let shared = unplaced(isel_ops::SHARED_PATTERNS.parse().unwrap_or_default());
+    let shared = unplaced([isel_ops::SHARED_PATTERNS, isel_ops::SHARED_COMBINES].concat().parse().unwrap_or_default());
     let shared = family::unroll(shared, diagnostics);
     sets.push(syntax::parse_set(
         Name { text: "shared".to_owned(), span: Span::call_site() },

@@ -1,6 +1,7 @@
 //! Checks on the rules as a whole: their order and their coverage.
 
 pub mod coverage;
+mod cycles;
 mod near;
 mod overlap;
 pub mod probe;
@@ -34,7 +35,8 @@ pub fn check_order(program: &mut Program, files: &[String], diagnostics: &mut Di
     let unguarded = program.tree(|form| !program.rule_of(form).is_guarded());
     let has_only_ranges =
         |form| shadow::ranges(program.machine, &program.rule_of(form).rule).all(|it| it.is_some());
-    program.dead = shadow::find_dead(program, &program.tree(has_only_ranges), diagnostics);
+    program.dead = shadow::find_dead(program, &program.tree_of(has_only_ranges), diagnostics);
+    cycles::check(program, diagnostics);
     overlap::check(program, &unguarded, files, diagnostics);
     unguarded
 }

@@ -104,10 +104,17 @@ fn fits(program: &Program, probe: &Probe, form: &Form, other: usize) -> bool {
 
 /// The earlier rules that together take all inputs of a form, if there are such.
 fn coverers(program: &Program, decidable: &Tree, form: &Form) -> Option<Vec<usize>> {
-    let mut rules = Vec::new();
+    let (mut rules, lowered) = (Vec::new(), &program.rules[form.rule]);
+    let is_combine = lowered.rule.action == Action::Combine;
+    // Nothing is gained by leaving out a shared combine, unless it has no input.
+    if is_combine && lowered.is_shared() {
+        return lowered.rule.body.assignments().next().is_none().then_some(rules);
+    }
     for (count, probe) in general_inputs(program, form).enumerate() {
         let covers = |other: usize| {
             program.forms[other].rule < form.rule
+                && program.combines(other) == is_combine
+                && program.novelties[program.forms[other].rule].iter().all(|it| it.takers.is_none())
                 && probe.allows_folds(program, other)
                 && fits(program, &probe, form, other)
         };

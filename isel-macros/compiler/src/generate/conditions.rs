@@ -3,7 +3,9 @@
 use super::terms::{Reader, hook_text};
 use crate::forms::{Fold, Path};
 use crate::program::Program;
-use isel_ops::Flags;
+use crate::spell::{op_path, type_name};
+use isel_ops::describe::Novelty;
+use isel_ops::{Features, Flags, Op, Type};
 use isel_ops::describe::{Call, Guard, HookId, Steps, TermId};
 use std::iter::successors;
 
@@ -21,6 +23,7 @@ pub enum Condition<'p> {
     InRange(TermId, u32, Steps),
     /// The same, for an immediate's condition in Rust.
     Encodable(TermId, u32, HookId),
+    Novel(&'p Novelty),
 }
 
 /// A form's conditions, the cheapest first.
@@ -53,6 +56,7 @@ pub fn conditions<'p>(program: &'p Program, index: usize, folds: bool) -> Vec<Co
             }
         }
     }
+    all.extend(program.novelties[form.rule].iter().map(Condition::Novel));
     all
 }
 
@@ -75,6 +79,20 @@ impl Condition<'_> {
             Condition::Fold(path, Fold::Sole) => format!("m.is_sole({})", at(path)),
             Condition::Fold(path, Fold::Unshared) => format!("m.is_unshared({})", at(path)),
             Condition::Fold(path, Fold::Moved) => format!("m.can_move({}, {})", at(path), at(0)),
+            Condition::Novel(Novelty { term, takers }) => {
+                let op = reader.rule.body.terms[*term].kind.op().unwrap_or(Op::CONST);
+                let (op, ty) = (op_path(program.machine, op), reader.ty(*term));
+                let arm = |&(ty, features): &(Type, Features)| {
+                    let words = features.words();
+                    let tests = words.map(|(word, bits)| format!("m.has_features({word}, {bits}) &&"));
+                    format!("{} => {} true,", type_name(ty), tests.collect::<String>())
+                };
+                let is_taken = takers.as_ref().map_or(String::new(), |takers| {
+                    let arms: String = takers.iter().map(arm).collect();
+                    format!("(match {ty} {{ {arms} _ => false }}) &&")
+                });
+                format!("{is_taken} !m.is_expanding({op}, {ty})")
+            }
             Condition::Guard(call) => format!("{} != 0", reader.call(call)),
             Condition::InRange(term, bits, Steps { first, last, step }) => {
                 format!("in_steps({}, {bits}, {first}, {last}, {step})", reader.number(term))

@@ -51,12 +51,15 @@ pub fn target(
         matcher::generate(program, &program.selection_tree(), "select", true, &captures, &kept);
     let expand =
         matcher::generate(program, &program.expansion_tree(), "expand", false, &captures, &kept);
+    let combine =
+        matcher::generate(program, &program.combine_tree(), "combine", false, &captures, &kept);
     let generated = rules::generate(program, &kept, &captures);
-    let functions = tokens(&(select + &expand + &generated.functions));
+    let functions = tokens(&(select + &expand + &combine + &generated.functions));
     let (rules, expansions) = (tokens(&generated.fields), tokens(&generated.expansions));
 
     let live_expansions = program.forms.iter().filter(|form| {
-        !program.dead[form.rule] && program.rules[form.rule].rule.action != Action::Select
+        let action = &program.rules[form.rule].rule.action;
+        !program.dead[form.rule] && !matches!(action, Action::Select | Action::Combine)
     });
     let expanded: HashSet<Op> = live_expansions.map(|form| form.root_op()).collect();
     let expandable = (0..Op::GENERIC + machine.operations.len())
@@ -74,7 +77,7 @@ pub fn target(
         #constants
         #functions
         static COMPILED: Compiled = Compiled {
-            tables: RuleTables { select, expand, expandable: &[#(#expandable),*], #rules },
+            tables: RuleTables { select, expand, combine, expandable: &[#(#expandable),*], #rules },
             expansions: &[#expansions],
             hooks: CallHooks { conventions: &[#(#convention_hooks),*], device: #device_hooks },
             native: #native,
@@ -153,11 +156,13 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
         let mut rule = lowered.rule.clone();
         if lowered.is_shared() {
             // Tokens that a macro makes from text have no lines of their own.
-            let start = format!("expand {}:", lowered.name);
-            rule.place.line = isel_ops::SHARED_PATTERNS
-                .lines()
-                .position(|line| line.contains(&start))
-                .map_or(0, |index| index + 1);
+            let (word, text, set) = match rule.action {
+                Action::Combine => ("combine", isel_ops::SHARED_COMBINES, sets.len()),
+                _ => ("expand", isel_ops::SHARED_PATTERNS, rule.place.set),
+            };
+            let start = format!("{word} {}:", lowered.name);
+            let before = text.find(&start).map_or("", |at| &text[..at]);
+            rule.place = Place { set, line: before.bytes().filter(|&it| it == b'\n').count() + 1 };
         }
         rule
     };
@@ -165,6 +170,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
     for form in program.forms.iter().filter(|form| !program.dead[form.rule]) {
         let own = &mut matching[kept.partition_point(|&rank| rank < form.rule)];
         if own.swaps.is_empty() {
+            own.novelties = program.novelties[form.rule].clone();
             let term_at = |path| form.places.iter().position(|&place| place == Some(path));
             own.folds
                 .extend(form.folds.iter().filter_map(|&(at, fold)| Some((term_at(at)?, fold))));
@@ -182,6 +188,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
     let source = |hook: &Hook| describe::HookSource {
         code: hook.code.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
         parameters: hook.parameters.iter().map(|parameter| parameter.0.to_string()).collect(),
+        formula: crate::syntax::formula::of(&hook.code),
     };
     let declared = |name: &Name, set, meaning: &Meaning| describe::Declared {
         name: name.text.clone(),
@@ -190,7 +197,7 @@ fn describe(program: &Program, kept: &[usize], files: Vec<String>, sets: &[Set])
     };
     Description {
         big_endian: machine.big_endian,
-        files,
+        files: [files, vec![crate::COMBINES_FILE.to_owned()]].concat(),
         hooks: sets.iter().map(|set| set.hooks.iter().map(source).collect()).collect(),
         rules: kept.iter().map(rule).collect(),
         matching,

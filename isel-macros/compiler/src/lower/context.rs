@@ -56,6 +56,8 @@ const MAX_TERMS: usize = 2048;
 pub struct Lowering<'a> {
     pub machine: &'a Machine<'a>,
     pub mode: Mode,
+    /// The rule is a combine, which sees nodes before they are canonical.
+    pub combines: bool,
     pub terms: Vec<Term>,
     pub spans: Vec<Span>,
     pub spots: Vec<(Part, usize, Span)>,
@@ -74,6 +76,7 @@ impl<'a> Lowering<'a> {
         Lowering {
             machine,
             mode,
+            combines: false,
             terms: Vec::new(),
             spans: Vec::new(),
             spots: Vec::new(),
@@ -311,6 +314,9 @@ impl<'a> Lowering<'a> {
     /// Settles all types, and checks what depends on them.
     pub fn finish(&mut self, results: Vec<TermId>) -> Outcome<Body> {
         self.settle_memory_types()?;
+        if self.combines && self.scopes[0].set == self.machine.shared_set {
+            self.suit_literals()?;
+        }
         self.types.propagate()?;
         self.types.prefer_scalars()?;
         let mut roots: Vec<Var> = Vec::new();
@@ -333,6 +339,17 @@ impl<'a> Lowering<'a> {
             types: roots.iter().map(|&var| self.types.types(var)).collect(),
             results,
         })
+    }
+
+    /// A shared combine applies to the types that hold its literals.
+    fn suit_literals(&mut self) -> Outcome<()> {
+        for (term, written) in self.literals.clone() {
+            let (Some(var), &ExprKind::Integer(value)) = (self.terms[term].ty, written) else { continue };
+            let is_open = self.types.types(var).len() > 1;
+            let holds = |ty: Type| !ty.is_vector() && (!is_open || ty.bits() > 1 || value <= 0);
+            self.types.restrict(var, self.spans[term], holds, String::new)?;
+        }
+        Ok(())
     }
 
     /// `load<i32>` of an `i32` is a plain load; of other types, an extending one.

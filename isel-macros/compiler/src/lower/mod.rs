@@ -23,6 +23,7 @@ use context::{Lowering, Mode};
 use isel_ops::describe::{
     Action, Binding, Body, Guard, Origin, Part, Place, Rule, TermId, TermKind,
 };
+use isel_ops::signature::Effect;
 use isel_ops::{Features, Op, Type};
 use machine_terms::Sort;
 use proc_macro2::Span;
@@ -226,6 +227,7 @@ fn alternatives(job: &Job) -> Outcome<Vec<Lowered>> {
             Mode::Expand
         };
         let mut lowering = Lowering::new(job.machine, mode, job.source.set, &mut choices);
+        lowering.combines = matches!(job.rule.result, RuleResult::Combine(_));
         let outcome = lower_rule(&mut lowering, job);
         let explain = |problem| {
             let context = choices
@@ -360,6 +362,18 @@ impl<'a> Lowering<'a> {
             }
             RuleResult::Expand(expr) => {
                 return Ok((Action::Expand, self.replacement(root, &wanted, expr)?));
+            }
+            RuleResult::Combine(expr) => {
+                let is_pure = |op| self.machine.shape(op).traits.effect <= Effect::Traps;
+                let results = self.replacement(root, &wanted, expr)?;
+                let mut ops = self.terms.iter().filter_map(|term| term.kind.op());
+                if wanted.len() != 1 || root_op.is_none() || !ops.all(is_pure) {
+                    return fail(
+                        span,
+                        "a combine replaces one value of operations without effects; write `expand`",
+                    );
+                }
+                return Ok((Action::Combine, results));
             }
             RuleResult::Library if root_op.is_some_and(isel_ops::library::covers) => {
                 TermKind::Library

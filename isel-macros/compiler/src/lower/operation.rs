@@ -86,7 +86,7 @@ impl<'a> Lowering<'a> {
         };
         let shape = self.machine.shape(op);
         // The core has its own ways with vectors that no rule takes.
-        let takes_vectors = self.scopes[0].set != self.machine.shared_set;
+        let takes_vectors = self.combines || self.scopes[0].set != self.machine.shared_set;
         let arguments = positional(name, arguments, shape.operands.len())?;
         let (attributes, cond_name) = self.attributes(op, name, written, scope, matched)?;
         let mut variables = Vec::new();

@@ -29,6 +29,11 @@ impl<'a> Lowering<'a> {
                 self.spot(Part::Term(term), expr.span, scope);
                 self.mark(term, Binding::Const, expr.span).map(|()| term)
             }
+            ExprKind::Name(name) if self.combines && name.text == "undef" => {
+                let term = self.push_typed(TermKind::Undefined, true, expr.span)?;
+                self.spot(Part::Term(term), expr.span, scope);
+                Ok(term)
+            }
             ExprKind::Name(name) => self.named_input(name, scope),
             ExprKind::Marked(binding, inner) => {
                 let term = self.pattern(inner, scope)?;
@@ -217,7 +222,7 @@ impl<'a> Lowering<'a> {
             operands.first().is_some_and(is_constant),
             operands.get(1).is_some_and(is_constant),
         ) {
-            (Op::SUB, _, true) => "the builder turns `sub(x, c)` into `add(x, -c)`, so match that",
+            (Op::SUB, _, true) if !self.combines => "the builder turns `sub(x, c)` into `add(x, -c)`, so match that",
             (Op::ICMP | Op::FCMP, true, false) => {
                 "the builder puts the constant of a compare on the right"
             }

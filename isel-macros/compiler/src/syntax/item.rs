@@ -71,6 +71,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("fragment", &[]),
     ("rule", &["feature", "priority", "prefer", "approximate"]),
     ("expand", &["feature", "priority", "prefer", "any_width", "approximate"]),
+    ("combine", &["feature", "priority", "prefer"]),
     ("unsupported", &["feature", "priority", "prefer"]),
 ];
 
@@ -568,6 +569,7 @@ impl Parser {
         input.parse::<Token![=>]>()?;
         let result = match word {
             "rule" => RuleResult::Select(self.result(input)?),
+            "combine" => RuleResult::Combine(self.result(input)?),
             "unsupported" => RuleResult::Unsupported(input.parse::<syn::LitStr>()?.value()),
             _ if keyword(input, "library") => RuleResult::Library,
             _ if keyword(input, "build") => self.build(input)?,

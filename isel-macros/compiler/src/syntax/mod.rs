@@ -5,6 +5,7 @@ pub mod encoders;
 pub mod encoding;
 pub mod expression;
 pub mod family;
+pub mod formula;
 mod instruction;
 pub mod item;
 pub mod platform;
@@ -255,6 +256,7 @@ pub struct Rule {
 pub enum RuleResult {
     Select(Expr),
     Expand(Expr),
+    Combine(Expr),
     Library,
     Build { call: Rust, emits: Vec<Name> },
     Unsupported(String),
