@@ -307,8 +307,6 @@ pub enum Source {
 pub enum Constant {
     WideInt(Vec<u64>),
     Float(u128),
-    /// One of a format that the core lacks, and where it starts.
-    ForeignFloat(Offset),
     /// `c"..."`, and where its quote is.
     Text(Offset),
     Aggregate(Range<u32>),

@@ -43,7 +43,7 @@ impl<'i, 't> Initializer<'i, 't> {
         match ty {
             Ty::Scalar(ty) => Ok(ty.bits()),
             Ty::Pointer(_) => Ok(8 * self.types.layout(self.at, ty)?.size as u32),
-            _ if let Some(&Shape::ForeignFloat(_, bits)) = self.types.shape(ty) => Ok(bits),
+            _ if self.types.shape(ty) == Some(&Shape::BFloat) => Ok(16),
             _ => Err(self.types.misfit(self.at, ty, "a scalar type")),
         }
     }
@@ -65,19 +65,6 @@ impl<'i, 't> Initializer<'i, 't> {
             }
             Some(&Constant::Text(at)) => {
                 self.write(&unescape(Lexer::new(self.module.text, at).string()?), offset)
-            }
-            Some(&Constant::ForeignFloat(at)) => {
-                let digits = Lexer::new(self.module.text, at)
-                    .literal()
-                    .strip_prefix(b"0xR")
-                    .and_then(|own| str::from_utf8(own).ok());
-                let bits = digits.and_then(|own| u16::from_str_radix(own, 16).ok());
-                self.number(
-                    operand.ty,
-                    &[bits.ok_or_else(|| self.unsupported("this form of a float"))? as u64],
-                    false,
-                    offset,
-                )
             }
             Some(Constant::Aggregate(lanes))
                 if let Some(&Shape::Vector(Ty::Scalar(lane), _)) = self.types.shape(operand.ty)

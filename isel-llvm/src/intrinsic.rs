@@ -44,6 +44,17 @@ pub enum Intrinsic {
     LoadRelative,
     MaskedLoad,
     MaskedStore,
+    /// Like those, but only the chosen lanes take room in memory.
+    ExpandingLoad,
+    CompressingStore,
+    Rearrange(Rearrangement),
+    FixedPoint(FixedPoint),
+    /// Between a float and the bits of a half.
+    FromHalfBits,
+    ToHalfBits,
+    Canonical,
+    /// Gives its argument, which no rule may look into.
+    Fence,
     Prefetch,
     ClearCache,
     StackSave,
@@ -72,6 +83,26 @@ pub enum FrameQuery {
     Register,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rearrangement {
+    Reverse,
+    Splice,
+    Part,
+    WithPart,
+    Interleave,
+    Deinterleave,
+    Steps,
+    ActiveLanes,
+    Compress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FixedPoint {
+    pub divides: bool,
+    pub signed: bool,
+    pub saturates: bool,
+}
+
 const MATH: &[&str] = &[
     "acos", "asin", "atan", "atan2", "cosh", "exp10", "frexp", "ldexp", "llrint", "llround",
     "lrint", "lround", "modf", "sinh", "tan", "tanh",
@@ -85,14 +116,23 @@ impl Intrinsic {
         while let Some((front, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
             stem = front;
         }
-        let own = target.intrinsic(name).or_else(|| target.intrinsic(stem)).map(Intrinsic::Target);
+        let own = target.intrinsic(name).or_else(|| match name.contains("bf16") {
+            // It is held as a `half`, which is right only for what moves it to or from memory.
+            true => target.intrinsic(&name.replace("bf16", "f16")).filter(|_| stem.contains(".ld") || stem.contains(".st")),
+            false => {
+                // Each type that is left out leaves the operation more general.
+                let ends = name.rmatch_indices('.').map(|dot| dot.0);
+                ends.take_while(|&end| end >= stem.len()).find_map(|end| target.intrinsic(&name[..end]))
+            }
+        });
+        let own = own.map(Intrinsic::Target);
         Some(own.or_else(|| generic(stem.strip_prefix("llvm.")?)).unwrap_or(Intrinsic::Unsupported))
     }
 }
 
 /// Whether part of a name is a type of an overloaded intrinsic, such as `i32`, `p0` or `v4f32`.
 fn is_type(part: &str) -> bool {
-    matches!(part.as_bytes(), [b'i' | b'f' | b'p' | b'v', b'0'..=b'9', ..])
+    matches!(part.as_bytes(), [b'i' | b'f' | b'p' | b'v', b'0'..=b'9', ..] | b"bf16")
 }
 
 fn generic(stem: &str) -> Option<Intrinsic> {
@@ -159,6 +199,25 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "load.relative" => LoadRelative,
         "masked.load" | "masked.gather" => MaskedLoad,
         "masked.store" | "masked.scatter" => MaskedStore,
+        "masked.expandload" => ExpandingLoad,
+        "masked.compressstore" => CompressingStore,
+        "vector.reverse" => Rearrange(Rearrangement::Reverse),
+        "vector.splice" => Rearrange(Rearrangement::Splice),
+        "vector.extract" => Rearrange(Rearrangement::Part),
+        "vector.insert" => Rearrange(Rearrangement::WithPart),
+        "stepvector" => Rearrange(Rearrangement::Steps),
+        "get.active.lane.mask" => Rearrange(Rearrangement::ActiveLanes),
+        "experimental.vector.compress" => Rearrange(Rearrangement::Compress),
+        _ if stem.starts_with("vector.interleave") => Rearrange(Rearrangement::Interleave),
+        _ if stem.starts_with("vector.deinterleave") => Rearrange(Rearrangement::Deinterleave),
+        _ if let Some((name @ ("smul" | "umul" | "sdiv" | "udiv"), rest @ ("" | ".sat"))) = stem.split_once(".fix") => {
+            let (divides, signed) = (name.ends_with("div"), name.starts_with('s'));
+            FixedPoint(self::FixedPoint { divides, signed, saturates: !rest.is_empty() })
+        }
+        "convert.from.fp16" => FromHalfBits,
+        "convert.to.fp16" => ToHalfBits,
+        "canonicalize" => Canonical,
+        "arithmetic.fence" => Fence,
         "prefetch" => Prefetch,
         "clear_cache" => ClearCache,
         "stacksave" => StackSave,
@@ -205,6 +264,7 @@ fn arithmetic(stem: &str) -> Option<Op> {
         "fshl" => Op::FSHL,
         "fshr" => Op::FSHR,
         "ctpop" => Op::CTPOP,
+        "clmul" => Op::CLMUL,
         "bswap" => Op::BSWAP,
         "bitreverse" => Op::BITREVERSE,
         "sadd.sat" => Op::SADD_SAT,

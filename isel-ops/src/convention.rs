@@ -77,6 +77,12 @@ pub enum Duty {
     /// The operation `(address, mask) -> vector` loads the lanes where the mask has all ones, and
     /// gives zeros for the others.
     MaskedLoad,
+    /// The operation `(to, from, length, const alignment)` copies bytes that do not overlap, or onto themselves.
+    CopyBlock,
+    /// The same, only for an argument that is passed in memory.
+    CopyArgument,
+    /// The operation `(to, byte: i32, length, const alignment)` fills memory.
+    FillBlock,
     /// The operation `(address, mask, vector)` stores those lanes.
     MaskedStore,
     /// The operation `(stack pointer) -> ptr` gives one work item's address in the stack of a wave.
@@ -109,6 +115,9 @@ impl Duty {
         ("twice_returning_callee", Duty::TwiceReturningCallee),
         ("return_address", Duty::ReturnAddress),
         ("plain_address", Duty::PlainAddress),
+        ("copy_block", Duty::CopyBlock),
+        ("copy_argument", Duty::CopyArgument),
+        ("fill_block", Duty::FillBlock),
         ("masked_load", Duty::MaskedLoad),
         ("masked_store", Duty::MaskedStore),
         ("parameter", Duty::Parameter),

@@ -162,6 +162,8 @@ operations! {
     BSWAP "bswap" INT_UNARY;
     /// Reverses the bits.
     BITREVERSE "bitreverse" INT_UNARY;
+    /// The low half of a product without carries.
+    CLMUL "clmul" PRODUCT;
     /// Signed saturating addition.
     SADD_SAT "sadd_sat" INT_SYMMETRIC;
     /// Unsigned saturating addition.

@@ -85,7 +85,8 @@ pub struct Demands {
 impl Demands {
     pub fn of(step: &Step) -> Demands {
         let (mut demands, mut words) = (Demands::default(), step.words());
-        let mut has_only_descriptors = false;
+        // Where thread-local variables have no other dialect, clang names it by default.
+        let has_only_descriptors = step.value_of("-triple").is_some_and(|own| own.starts_with("aarch64"));
         while let Some(word) = words.next() {
             let has_value = FOR_CLANG.iter().any(|own| own.strip_suffix(' ') == Some(word));
             let flag = if has_value {
@@ -93,8 +94,6 @@ impl Demands {
             } else {
                 word.into()
             };
-            // Where thread-local variables have no other dialect, clang names it by default.
-            has_only_descriptors |= word.starts_with("aarch64-");
             if USUAL.contains(&&*flag) || (has_only_descriptors && word == "-enable-tlsdesc") {
                 continue;
             } else if let Some((own, other)) = FOR_LLC.iter().find(|own| flag.starts_with(own.0)) {

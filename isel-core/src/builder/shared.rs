@@ -175,3 +175,13 @@ pub fn fenced_store(builder: &mut Builder, value: Value, address: Value) -> Valu
     let builder = builder.legalizer();
     between_fences(builder, &[value, address])
 }
+
+pub fn carryless_product(b: &mut Builder, x: Value, y: Value) -> Value {
+    let (b, last) = (b.legalizer(), x.ty.bits() as i64 - 1);
+    (0..=last).fold(b.int(x.ty, 0), |sum, bit| {
+        let sign = b.op_constant(Op::SHL, y, last - bit);
+        let factors = [b.op_constant(Op::SHL, x, bit), b.op_constant(Op::SRA, sign, last)];
+        let term = b.op(Op::AND, &factors);
+        b.op(Op::XOR, &[sum, term])
+    })
+}

@@ -3,6 +3,7 @@
 use super::{Above, Legalizer, int_type};
 use crate::graph::{Access, Value};
 use crate::target::Signature;
+use isel_ops::convention::Duty;
 use isel_ops::{Flags, Op, Type};
 use smallvec::SmallVec;
 
@@ -12,6 +13,8 @@ const MAX_FILL_PIECES: usize = 16;
 const MAX_COPIED_ARGUMENT: u64 = 1 << 16;
 /// The most bytes that are copied or filled in straight-line code where there is no library.
 const MAX_UNROLLED: u64 = 4096;
+
+const BYTES: Type = Type::I8.vector(16).unwrap();
 
 type Pieces = SmallVec<[(u64, Type); MAX_FILL_PIECES]>;
 
@@ -26,12 +29,11 @@ impl<A: Above> Legalizer<'_, A> {
         if !self.target().tables.device.has_library {
             return self.copy_unrolled(to, from, length, may_overlap);
         }
-        let widest = if self.copies_in_floats && self.legality.is_legal(Type::F128) {
-            Type::F128
-        } else {
-            self.legality.word
-        };
+        let widest = self.widest_piece(&[Type::F128, BYTES]);
         let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
+        if !may_overlap && !volatile && self.block_operation(Duty::CopyBlock, to, from, length) {
+            return;
+        }
         let Some(pieces) =
             self.pieces(length, widest, MAX_COPY_PIECES, to.1.align.min(from.1.align), volatile)
         else {
@@ -40,6 +42,27 @@ impl<A: Above> Legalizer<'_, A> {
         };
         // Loads in pairs let a later pass merge them; all at once makes overlap harmless.
         self.copy_pieces(to, from, &pieces, if may_overlap { MAX_COPY_PIECES } else { 2 });
+    }
+
+    /// The first of these types that has a class, if copies may use it, or else a word.
+    fn widest_piece(&self, types: &[Type]) -> Type {
+        let wide = types.iter().find(|&&ty| self.copies_in_floats && self.legality.is_legal(ty));
+        wide.copied().unwrap_or(self.legality.word)
+    }
+
+    /// Builds the target's operation with this duty, if it has one that takes these operands.
+    fn block_operation(&mut self, duty: Duty, to: (Value, Access), from: (Value, Access), length: Value) -> bool {
+        let Some(index) = self.target().tables.runtime.with_duty(duty).next() else { return false };
+        let (op, pointer) = (Op::from_index(Op::GENERIC + index as usize), self.legality.pointer);
+        if self.graph.as_read || self.graph.has_failed() || to.1.space != 0 || from.1.space != 0 {
+            return false;
+        }
+        let align = self.int(pointer, to.1.align.min(from.1.align).min(1 << 16) as i64);
+        let operands = [to.0, from.0, self.resize(Op::ZEXT, pointer, length), align];
+        !self.refuses(op, Type::VOID, &operands) && {
+            self.target_op(op, &operands);
+            true
+        }
     }
 
     fn copy_pieces(
@@ -70,7 +93,10 @@ impl<A: Above> Legalizer<'_, A> {
         from: (Value, Access),
         size: u64,
     ) {
-        if size > MAX_COPIED_ARGUMENT {
+        let length = self.int(self.legality.pointer, size as i64);
+        if [Duty::CopyArgument, Duty::CopyBlock].into_iter().any(|duty| self.block_operation(duty, to, from, length)) {
+            return;
+        } else if size > MAX_COPIED_ARGUMENT {
             return self.graph.unsupported(format!(
                 "an argument that is copied may have {MAX_COPIED_ARGUMENT} bytes, not {size}"
             ));
@@ -92,10 +118,18 @@ impl<A: Above> Legalizer<'_, A> {
             return;
         }
         let word = self.legality.word;
+        if self.target().tables.runtime.with_duty(Duty::FillBlock).next().is_some() && !to.1.flags.contains(Flags::VOLATILE) {
+            let byte = self.convert(Op::ZEXT, Type::I32, byte);
+            if self.block_operation(Duty::FillBlock, to, (byte, to.1), length) {
+                return;
+            }
+        }
+        let is_long = self.constant_of(length).is_some_and(|it| it.unsigned() >= 2 * BYTES.bytes() as u64);
+        let widest = if is_long { self.widest_piece(&[BYTES]) } else { word };
         let pieces = match self.target().tables.device.has_library {
             true => self.pieces(
                 length,
-                word,
+                widest,
                 MAX_FILL_PIECES,
                 to.1.align,
                 to.1.flags.contains(Flags::VOLATILE),
@@ -106,11 +140,11 @@ impl<A: Above> Legalizer<'_, A> {
             let byte = self.convert(Op::ZEXT, Type::I32, byte);
             return self.memory_function("memset", [to.1; 2], to.0, byte, length);
         };
-        let Some(&(_, widest)) = pieces.first() else { return };
-        let byte = self.convert(Op::ZEXT, widest, byte);
-        let filled = self.op_constant(Op::MUL, byte, 0x0101_0101_0101_0101);
+        let widest = pieces.iter().map(|piece| piece.1).find(|ty| ty.is_int()).unwrap_or(Type::I8);
+        let wide = self.convert(Op::ZEXT, widest, byte);
+        let filled = self.op_constant(Op::MUL, wide, 0x0101_0101_0101_0101);
         for (offset, ty) in pieces {
-            let value = self.convert(Op::TRUNC, ty, filled);
+            let value = if ty == BYTES { self.splat(ty.lanes(), byte) } else { self.convert(Op::TRUNC, ty, filled) };
             let address = self.offset(to.0, offset);
             self.store(value, address, to.1.at(offset));
         }

@@ -6,7 +6,7 @@ use crate::machine::{Assembly, Placement, StackObject, StackSlot};
 use crate::target::Register;
 use isel_ops::convention::Duty;
 use isel_ops::signature::Attributes;
-use isel_ops::{Cond, Op, Ordering, Type};
+use isel_ops::{Flags, Cond, Op, Ordering, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {
@@ -15,6 +15,8 @@ impl<A: Above> Legalizer<'_, A> {
         }
         if access.ordering != Ordering::Plain {
             return self.atomic_load(ty, address, access);
+        } else if let Some(stored) = self.stored_at(ty, address, access) {
+            return stored;
         }
         self.apply(Op::LOAD, ty, &[address], access.extra(ty))
     }
@@ -25,6 +27,8 @@ impl<A: Above> Legalizer<'_, A> {
         }
         if access.ordering != Ordering::Plain {
             return self.atomic_store(value, address, access);
+        } else if self.is_undefined(value) && !access.flags.contains(Flags::VOLATILE) {
+            return;
         }
         self.apply(Op::STORE, Type::VOID, &[value, address], access.extra(value.ty));
     }

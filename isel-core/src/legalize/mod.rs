@@ -9,6 +9,7 @@ mod bulk;
 mod combine;
 mod control;
 mod fold;
+mod forward;
 mod freeze;
 mod halves;
 mod legality;

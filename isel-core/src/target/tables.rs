@@ -219,6 +219,8 @@ pub struct InstructionInfo {
 pub struct OperationInfo {
     pub signature: Signature,
     pub intrinsic: Option<&'static str>,
+    /// The numbers of the features without which the builder refuses it.
+    pub needs: &'static [u16],
     pub kernel: Option<KernelRole>,
     pub wave: Option<isel_ops::wave::WaveRole>,
     /// A bit for each operand that must be the same in all work items.

@@ -191,7 +191,7 @@ fn mark_passing(
             _ => isel_core::Parameter::starts_struct,
         };
         // `ppc_fp128` passes as its halves do.
-        let natural = match types.double_double.is_some() && first.ty() == Type::F64 {
+        let natural = match types.starts_with_double_double(parameter.ty) {
             true => 8,
             false => types.layout(at, parameter.ty)?.align as u32,
         };

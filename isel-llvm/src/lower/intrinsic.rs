@@ -22,6 +22,11 @@ impl Lowering<'_, '_> {
         }
         let types = self.leaf_types(call.result.ty)?;
         let results = match (intrinsic, operands) {
+            _ if self.types.bfloat.is_some()
+                && let Some(results) = self.bfloat_intrinsic(intrinsic, call, operands)? =>
+            {
+                results
+            }
             (Intrinsic::Hint, _) => {
                 Some(types.iter().map(|&ty| self.builder.undefined(ty)).collect())
             }
@@ -41,36 +46,39 @@ impl Lowering<'_, '_> {
             }
             _ => {
                 let arguments = self.scalars(operands)?;
-                let parameters = &self.body.arguments[span(&call.arguments)];
-                match (intrinsic, &types[..]) {
-                    (Intrinsic::Target(op), _) => {
-                        Some(self.builder.target_op_giving(op, &arguments, &types).into())
-                    }
-                    (Intrinsic::Math(stem), _) => {
-                        self.each_lane(&arguments, &types, |this, arguments, types| {
-                            this.math_function(stem, arguments, types)
-                        })
-                    }
-                    (Intrinsic::FloatClass | Intrinsic::IntegerPower, [_]) => {
-                        self.each_lane(&arguments, &types, |this, arguments, types| {
-                            Some(smallvec![
-                                this.function(intrinsic, types[0], call.math, arguments, operands)?
-                            ])
-                        })
-                    }
-                    (_, []) => {
-                        self.effect(intrinsic, &arguments, parameters)?.map(|()| smallvec![])
-                    }
-                    (_, &[ty]) => {
-                        let value = self.function(intrinsic, ty, call.math, &arguments, operands);
-                        value.map(|value| smallvec![value])
-                    }
-                    _ => self.pair(intrinsic, &arguments),
-                }
+                self.computed(intrinsic, call, operands, &arguments, &types)?
             }
         };
         let fits = |results: &Values| results.iter().map(|value| value.ty()).eq(types.clone());
         results.filter(fits).ok_or_else(|| self.fault(format!("malformed call of `{name}`")))
+    }
+
+    /// An intrinsic on the values of its operands, unless they do not fit it.
+    pub(super) fn computed(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+        operands: &[Operand],
+        arguments: &[Value],
+        types: &[Type],
+    ) -> Result<Option<Values>> {
+        let parameters = &self.body.arguments[span(&call.arguments)];
+        Ok(match (intrinsic, types) {
+            (Intrinsic::Target(op), _) => Some(self.builder.target_op_giving(op, arguments, types).into()),
+            (Intrinsic::Rearrange(how), _) => self.rearrange(how, arguments, types),
+            (Intrinsic::ExpandingLoad | Intrinsic::CompressingStore, _) => self.packed_access(call, operands, arguments),
+            (Intrinsic::Math(stem), _) => {
+                self.each_lane(arguments, types, |this, arguments, types| this.math_function(stem, arguments, types))
+            }
+            (Intrinsic::FloatClass | Intrinsic::IntegerPower, [_]) => {
+                self.each_lane(arguments, types, |this, arguments, types| {
+                    Some(smallvec![this.function(intrinsic, types[0], call.math, arguments, operands)?])
+                })
+            }
+            (_, []) => self.effect(intrinsic, arguments, parameters)?.map(|()| smallvec![]),
+            (_, &[ty]) => self.function(intrinsic, ty, call.math, arguments, operands).map(|value| smallvec![value]),
+            _ => self.pair(intrinsic, arguments),
+        })
     }
 
     fn literal(&self, value: Value) -> Option<u64> {
@@ -128,6 +136,20 @@ impl Lowering<'_, '_> {
                 let distance = self.builder.resize(Op::SEXT, table.ty(), distance);
                 self.builder.op(Op::ADD, &[table, distance])
             }
+            (Intrinsic::FixedPoint(kind), &[a, b, scale]) => self.fixed_point(kind, [a, b], self.literal(scale)?)?,
+            (Intrinsic::FromHalfBits, &[bits]) => {
+                let half = self.builder.convert(Op::BITCAST, Type::F16, bits);
+                self.builder.convert(Op::FPEXT, ty, half)
+            }
+            (Intrinsic::ToHalfBits, &[value]) => {
+                let half = self.builder.convert(Op::FPTRUNC, Type::F16, value);
+                self.builder.convert(Op::BITCAST, ty, half)
+            }
+            (Intrinsic::Canonical, &[value]) if ty.lane().is_float() => {
+                let one = self.builder.float(ty, ty.lane().with_exponent(ty.lane().exponent_bias()));
+                self.builder.op(Op::FMUL, &[value, one])
+            }
+            (Intrinsic::Fence, &[value]) => self.builder.freeze(value),
             (Intrinsic::StackSave, []) => self.builder.stack_pointer(),
             _ => return None,
         })

@@ -1,6 +1,6 @@
 //! Masked loads and stores, gathers and scatters.
 
-use super::Lowering;
+use super::{Lowering, Values};
 use crate::body::{Call, Constant, Memory, Operand, Source, span};
 use crate::error::Result;
 use isel_core::{Ordering, Type, Value};
@@ -55,6 +55,22 @@ impl Lowering<'_, '_> {
             (self.scalar(vector)?, self.scalar(address)?, self.scalar(mask)?);
         self.builder.masked_store(vector, address, mask, access);
         Ok(())
+    }
+
+    /// Gives nothing if the arguments do not fit.
+    #[cold]
+    pub(super) fn packed_access(&mut self, call: &Call, operands: &[Operand], arguments: &[Value]) -> Option<Values> {
+        let is_load = call.result.ty.is_value();
+        let (&[first, second, third], position) = (arguments.as_array()?, usize::from(!is_load));
+        let (address, mask, vector) = if is_load { (first, second, third) } else { (second, third, first) };
+        let size = vector.ty().lane().bytes() as u64;
+        let access = self.masked_memory(call, position, &operands[position]).at(size).access();
+        let addresses = self.packed_addresses(address, mask, vector.ty())?;
+        if is_load {
+            return Some(Values::from_slice(&[self.builder.masked_load(addresses, mask, vector, access)]));
+        }
+        self.builder.masked_store(vector, addresses, mask, access);
+        Some(Values::new())
     }
 
     fn masked_memory(&self, call: &Call, position: usize, address: &Operand) -> Memory {

@@ -2,12 +2,14 @@
 
 mod assembly;
 mod barrier;
+mod bfloat;
 mod call;
 mod control;
 mod double_double;
 mod environment;
 mod exceptions;
 mod exposure;
+mod fixed_point;
 mod frames;
 mod instrument;
 mod intrinsic;
@@ -16,6 +18,7 @@ mod masked;
 mod math;
 mod memory;
 mod protector;
+mod rearrange;
 mod records;
 mod space;
 mod strict;
@@ -260,6 +263,7 @@ impl Lowering<'_, '_> {
             return Ok(());
         }
         let value = match instruction.kind {
+            _ if self.types.bfloat.is_some() && let Some(value) = self.bfloat(instruction)? => value,
             Kind::Load(memory) if !matches!(ty, Ty::Compound(_)) => {
                 let (ty, address) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);
                 self.builder.load(ty, address, memory.access())

@@ -24,7 +24,7 @@ pub fn scalar_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result
 fn vector_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result<Type> {
     let vector = match types.lanes(ty) {
         Some(count) => scalar_type(at, target, types, types.lane(ty))?.vector(count),
-        None => None,
+        None => (Some(ty) == types.bfloat).then_some(Type::F16),
     };
     vector.ok_or_else(|| types.misfit(at, ty, "a scalar or a vector"))
 }
@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
                 Constant::Aggregate(lanes) if ty.is_vector() => {
                     self.vector_constant(&self.body.constant_operands[span(lanes)])?
                 }
-                Constant::Text(_) | Constant::Aggregate(_) | Constant::ForeignFloat(_) => {
+                Constant::Text(_) | Constant::Aggregate(_) => {
                     return Err(self.fault("expected a scalar, found an aggregate"));
                 }
             },

@@ -39,7 +39,7 @@ impl Lowering<'_, '_> {
     }
 
     /// A lane of a vector, or a scalar itself.
-    fn lane(&mut self, value: Value, index: u32) -> Value {
+    pub(super) fn lane(&mut self, value: Value, index: u32) -> Value {
         let index = self.builder.int(Type::I32, index as i64);
         if value.ty().is_vector() { self.builder.extract(value, index) } else { value }
     }

@@ -212,7 +212,8 @@ impl Parser<'_> {
             }
             (Cast::Convert(op), Ty::Scalar(_), Ty::Scalar(_)) if from != to => Kind::Convert(op),
             (Cast::Convert(op), other, own) | (Cast::Convert(op), own, other)
-                if Some(own) == self.types.double_double && matches!(other, Ty::Scalar(_)) =>
+                if [self.types.double_double, self.types.bfloat].contains(&Some(own))
+                    && (matches!(other, Ty::Scalar(_)) || other == own && op == Op::BITCAST) =>
             {
                 Kind::Convert(op)
             }

@@ -12,9 +12,11 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn push_lanes(&mut self, test: impl Fn(Ty) -> bool, wanted: &str) -> Result<Ty> {
         let (at, ty) = (self.lexer.at(), self.types.parse(&mut self.lexer)?);
-        let is_pair =
-            || Some(ty) == self.types.double_double && test(Ty::Scalar(isel_core::Type::F64));
-        if test(ty) || test(self.types.lane(ty)) || is_pair() {
+        let is_other_float = || {
+            (Some(ty) == self.types.double_double || Some(self.types.lane(ty)) == self.types.bfloat)
+                && test(Ty::Scalar(Type::F64))
+        };
+        if test(ty) || test(self.types.lane(ty)) || is_other_float() {
             self.push(ty).map(|()| ty)
         } else {
             Err(self.types.misfit(at, self.types.lane(ty), wanted))

@@ -129,10 +129,7 @@ impl Types<'_> {
                 let bits = lane_bits * count as u64;
                 Layout::scalar(bits.div_ceil(8), self.ask(at, ty, |own| own.vector_align(bits))?)
             }
-            Shape::ForeignFloat(_, bits) => Layout::scalar(
-                bits as u64 / 8,
-                self.ask(at, ty, |own| own.float_align(bits as u64))?,
-            ),
+            Shape::BFloat => Layout::scalar(2, self.ask(at, ty, |own| own.float_align(16))?),
             Shape::Opaque | Shape::Pending(_) | Shape::Foreign(_) => Layout::UNSIZED,
         };
         // Known layouts cut the recursion short, so its depth alone would depend on their order.

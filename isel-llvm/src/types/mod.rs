@@ -69,8 +69,7 @@ pub enum Shape {
     Opaque,
     /// A named type that is used at this place, and not defined so far.
     Pending(Offset),
-    /// A float format that the core lacks, with its width. Globals may hold it.
-    ForeignFloat(&'static str, u32),
+    BFloat,
     /// A type that no selected value can have. Declarations may name it.
     Foreign(&'static str),
 }
@@ -93,6 +92,8 @@ pub struct Types<'a> {
     named: FxHashMap<Name<'a>, u32>,
     /// `ppc_fp128`, once it is named. It is an array of two doubles, but for its alignment.
     pub double_double: Option<Ty>,
+    /// The type `bfloat`, once it has been named.
+    pub bfloat: Option<Ty>,
     /// All named types are known.
     is_closed: bool,
 }
@@ -110,6 +111,17 @@ impl<'a> Types<'a> {
         let index = self.push(None, shape.clone());
         self.literals.insert(shape, index);
         Ty::Compound(index)
+    }
+
+    pub fn starts_with_double_double(&self, mut ty: Ty) -> bool {
+        while Some(ty) != self.double_double {
+            ty = match self.shape(ty) {
+                Some(&Shape::Array(first, _)) => first,
+                Some(Shape::Struct { members, .. }) if let Some(&first) = members.first() => first,
+                _ => return false,
+            };
+        }
+        true
     }
 
     fn double_double(&mut self) -> Ty {
@@ -146,7 +158,7 @@ impl<'a> Types<'a> {
     pub fn misfit(&self, at: Offset, ty: Ty, wanted: &str) -> Fault {
         let spelled = self.spell(ty);
         match self.shape(ty) {
-            Some(Shape::ForeignFloat(..) | Shape::Foreign(_)) => {
+            Some(Shape::Foreign(_)) => {
                 Fault::unsupported(at, format_args!("the type `{spelled}`"))
             }
             _ => Fault::new(at, format!("expected {wanted}, found `{spelled}`")),
@@ -185,7 +197,8 @@ impl<'a> Types<'a> {
                 let (open, close) = if *packed { ("<{", "}>") } else { ("{", "}") };
                 format!("{open} {} {close}", members.join(", "))
             }
-            (_, Shape::ForeignFloat(name, _) | Shape::Foreign(name)) => name.to_string(),
+            (_, Shape::BFloat) => "bfloat".into(),
+            (_, Shape::Foreign(name)) => name.to_string(),
             (_, Shape::Opaque | Shape::Pending(_)) => "opaque".into(),
         }
     }

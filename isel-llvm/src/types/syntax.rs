@@ -76,7 +76,10 @@ impl<'a> Types<'a> {
                 b"double" => return Ok(Ty::Scalar(Type::F64)),
                 b"x86_fp80" => return Ok(Ty::Scalar(Type::F80)),
                 b"fp128" => return Ok(Ty::Scalar(Type::F128)),
-                b"bfloat" => Shape::ForeignFloat("bfloat", 16),
+                b"bfloat" => {
+                    let ty = self.literal(Shape::BFloat);
+                    return Ok(*self.bfloat.insert(ty));
+                }
                 b"ppc_fp128" => return Ok(self.double_double()),
                 b"token" => Shape::Foreign("token"),
                 b"x86_amx" => Shape::Foreign("x86_amx"),
@@ -113,7 +116,7 @@ impl<'a> Types<'a> {
             return Ok(Shape::Foreign("<vscale x ...>"));
         }
         let (count, lane) = self.parse_repetition(lexer, depth, b'>')?;
-        if !matches!(self.shape(lane), None | Some(Shape::ForeignFloat(..))) {
+        if !matches!(self.shape(lane), None | Some(Shape::BFloat)) {
             return Err(self.misfit(at, lane, "a scalar type"));
         }
         if !(1..=Type::MAX_LANES as u64).contains(&count) {

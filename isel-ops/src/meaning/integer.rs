@@ -64,6 +64,11 @@ impl<D: Domain> Maths<'_, D> {
             }
             Op::BSWAP => self.reverse(a, 8),
             Op::BITREVERSE => self.reverse(a, 1),
+            Op::CLMUL => (0..width).fold(self.like(a, 0), |sum, bit| {
+                let (is_set, raised) = (self.0.slice(b, bit, 1), self.with(Op::SHL, a, bit.into()));
+                let more = self.0.binary(Op::XOR, &sum, &raised);
+                self.0.choose(&is_set, &more, &sum)
+            }),
             Op::SADD_SAT | Op::UADD_SAT => self.saturate(Op::ADD, op == Op::SADD_SAT, a, b),
             Op::SSUB_SAT | Op::USUB_SAT => self.saturate(Op::SUB, op == Op::SSUB_SAT, a, b),
             Op::SSHL_SAT | Op::USHL_SAT => self.saturate(Op::SHL, op == Op::SSHL_SAT, a, b),

@@ -1,4 +1,4 @@
-//! Floating point. Half and quadruple precision have registers, but next to no arithmetic.
+//! Floating point. Quadruple precision has registers but no arithmetic, and half precision needs a feature for that.
 
 use crate::immediates::{pieces, small_float};
 use isel_core::conditions::nzcv::code;
@@ -10,6 +10,7 @@ isel_macros::patterns! { floats:
         FRINTN = 8, FRINTP = 9, FRINTM = 10, FRINTZ = 11, FRINTA = 12, FRINTX = 14, FRINTI = 15,
     }
     codes Binary { FMUL = 0, FDIV = 1, FADD = 2, FSUB = 3, FMAX = 4, FMIN = 5, FMAXNM = 6, FMINNM = 7, FNMUL = 8 }
+    codes Rounding { N = 0b00_000, A = 0b00_100, P = 0b01_000, M = 0b10_000 }
     codes Unsigned { S = 0, U = 1 }
     format FloatOne(kind, op, d, n) = [0b00011110, kind: 2, 0b1, op: 6, 0b10000, n: 5, d: 5];
     format FloatTwo(kind, op, d, n, m) = [0b00011110, kind: 2, 0b1, m: 5, op: 4, 0b10, n: 5, d: 5];
@@ -38,20 +39,27 @@ isel_macros::patterns! { floats:
         rule small_constant: const c: T => [<FMOV F i>]({ c });
 
         inst [<FMOV F r>](x: FPR) -> FPR means x encodes FloatOne(Precision.F, Unary.FMOV, d, x);
-        inst [<FNEG F r>](x: FPR) -> FPR = fneg(x) encodes FloatOne(Precision.F, Unary.FNEG, d, x);
-        inst [<FABS F r>](x: FPR) -> FPR = fabs(x) encodes FloatOne(Precision.F, Unary.FABS, d, x);
         inst [<FCSEL F rrr>](a: FPR, b: FPR, cond: Code, f: nzcv) -> FPR means select(holds(cond, f), a, b)
             encodes FloatSelect(Precision.F, d, a, b, cond);
         rule select_float: select(Condition(cond, f), a, b) => [<FCSEL F rrr>](a, b, cond, f);
 
         expand not_equal: fcmp<one>(a: T, b) => or(fcmp<olt>(a, b), fcmp<ogt>(a, b));
         expand equal_or_unordered: fcmp<ueq>(a: T, b) => or(fcmp<oeq>(a, b), fcmp<uno>(a, b));
-        expand fuse: fmuladd(a, b, c): T => fma(a, b, c);
 
         #[reads(fpcr)] {
             inst [<FCMP F rr>](a: FPR, b: FPR) -> nzcv = compare_floats(a, b) encodes FloatCompare(Precision.F, 0, a, b);
             inst [<FCMP F ri>](a: FPR) -> nzcv = compare_floats(a, 0.0) encodes FloatCompare(Precision.F, 1, a, 0);
+            inst [<FCVT F Hr>](x: fpr16) -> FPR = fpext(x) encodes FloatOne(Precision.H, Unary.FCVT + Precision.F, d, x);
+            inst [<FCVTH F r>](x: FPR) -> fpr16 = fptrunc(x) encodes FloatOne(Precision.F, Unary.FCVT + Precision.H, d, x);
+        }
+    }
 
+    for (F, T, FPR, NEEDS) in [(H, f16, fpr16, half), (S, f32, fpr32, float), (D, f64, fpr64, float)] { #[feature(NEEDS)] {
+        inst [<FNEG F r>](x: FPR) -> FPR = fneg(x) encodes FloatOne(Precision.F, Unary.FNEG, d, x);
+        inst [<FABS F r>](x: FPR) -> FPR = fabs(x) encodes FloatOne(Precision.F, Unary.FABS, d, x);
+        expand fuse: fmuladd(a, b, c): T => fma(a, b, c);
+
+        #[reads(fpcr)] {
             for (NAME, OP) in [
                 (FADD, fadd), (FSUB, fsub), (FMUL, fmul), (FDIV, fdiv),
                 (FMINNM, fminnum), (FMAXNM, fmaxnum), (FMIN, fminimum), (FMAX, fmaximum),
@@ -79,15 +87,18 @@ isel_macros::patterns! { floats:
                     inst [<FCVTZ SIGN U I F r>](x: FPR) -> INTEGERS = SATURATING(x)
                         encodes Convert(Wide.I, Precision.F, 0b11000 + Unsigned.SIGN, d, x);
                     rule to_int: TO_INT(x) => [<FCVTZ SIGN U I F r>](x);
+                    for (MODE, ROUND) in [(A, fround), (M, ffloor), (N, froundeven), (P, fceil)] {
+                        inst [<FCVT MODE SIGN U I F r>](x: FPR) -> INTEGERS = SATURATING(ROUND(x))
+                            encodes Convert(Wide.I, Precision.F, Rounding.MODE + Unsigned.SIGN, d, x);
+                        rule round_to_int: TO_INT(ROUND(x)) => [<FCVT MODE SIGN U I F r>](x);
+                    }
                 }
             }
-            inst [<FCVT F Hr>](x: fpr16) -> FPR = fpext(x) encodes FloatOne(Precision.H, Unary.FCVT + Precision.F, d, x);
-            inst [<FCVTH F r>](x: FPR) -> fpr16 = fptrunc(x) encodes FloatOne(Precision.F, Unary.FCVT + Precision.H, d, x);
         }
         rule contract_add: fadd<contract>(fmul<contract>(a, b), c) => [<FMADD F rrr>](a, b, c);
         rule contract_sub: fsub<contract>(c, fmul<contract>(a, b)) => [<FMSUB F rrr>](a, b, c);
         rule contract_sub_reversed: fsub<contract>(fmul<contract>(a, b), c) => [<FNMSUB F rrr>](a, b, c);
-    }
+    }}
 
     #[reads(fpcr)] {
         inst FCVTDSr(x: fpr32) -> fpr64 = fpext(x) encodes FloatOne(Precision.S, Unary.FCVT + Precision.D, d, x);

@@ -20,6 +20,7 @@ mod arithmetic;
 mod assembly;
 mod atomics;
 mod bits;
+mod checksums;
 mod conditions;
 mod control;
 mod convention;
@@ -43,6 +44,7 @@ isel_macros::target! {
         frame::frame,
         arithmetic::arithmetic,
         bits::bits,
+        checksums::checksums,
         conditions::conditions,
         floats::floats,
         addresses::addresses,
@@ -57,5 +59,11 @@ isel_macros::target! {
         neon::widening::widening,
         neon::floats::floats,
         neon::tuples::tuples,
+        neon::shifts::shifts,
+        neon::saturating::saturating,
+        neon::sums::sums,
+        neon::float_intrinsics::float_intrinsics,
+        neon::structures::structures,
+        neon::cryptography::cryptography,
     }
 }

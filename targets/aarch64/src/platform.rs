@@ -3,6 +3,14 @@
 isel_macros::patterns! { platform:
     feature float = "fp-armv8";
     feature neon: [float];
+    feature half = "fullfp16": [float];
+    feature half_products = "fp16fml": [half, neon];
+    feature crc;
+    feature rdm: [neon];
+    feature dotprod: [neon];
+    feature aes: [neon];
+    feature sha2: [neon];
+    feature sha3: [sha2];
     feature lse;
     feature lse2;
     feature later_atomics = "v8.4a": [lse, lse2];
@@ -130,15 +138,15 @@ isel_macros::patterns! { platform:
             "zcz-fp-workaround", "zcz-fpr128", "zcz-gpr32", "zcz-gpr64",
         ], "they only tune llc's later passes";
         harmless features [
-            "CONTEXTIDREL2", "aes", "all", "altnzcv", "am", "amvs", "bf16", "brbe", "bti", "btie", "ccdp", "ccidx",
-            "ccpp", "chk", "clrbhb", "cmh", "cmpbr", "complxnum", "cpa", "crc", "crypto", "cssc", "d128", "dit",
-            "dotprod", "ecv", "el2vmsa", "el3", "ete", "f16f32dot", "f16f32mm", "f16mm", "f32mm", "f64mm", "f8f16mm",
-            "f8f32mm", "faminmax", "fgt", "flagm", "fp16fml", "fp8", "fp8dot2", "fp8dot4", "fp8fma", "fpac", "fprcvt",
-            "fptoint", "fullfp16", "gcie", "gcs", "hbc", "hcx", "i8mm", "ite", "jsconv", "lor", "ls64", "lscp",
+            "CONTEXTIDREL2", "all", "altnzcv", "am", "amvs", "bf16", "brbe", "bti", "btie", "ccdp", "ccidx",
+            "ccpp", "chk", "clrbhb", "cmh", "cmpbr", "complxnum", "cpa", "crypto", "cssc", "d128", "dit",
+            "ecv", "el2vmsa", "el3", "ete", "f16f32dot", "f16f32mm", "f16mm", "f32mm", "f64mm", "f8f16mm",
+            "f8f32mm", "faminmax", "fgt", "flagm", "fp8", "fp8dot2", "fp8dot4", "fp8fma", "fpac", "fprcvt",
+            "fptoint", "gcie", "gcs", "hbc", "hcx", "i8mm", "ite", "jsconv", "lor", "ls64", "lscp",
             "lse128", "lsfe", "lsui", "lut", "mec", "mops", "mops-go", "mpam", "mpamv2", "mte", "mtetc", "nmi", "nv",
             "occmo", "pan", "pan-rwv", "pauth", "pauth-lr", "pcdphint", "perfmon", "poe2", "pops", "predres",
-            "prfm-slc-target", "rand", "ras", "rasv2", "rcpc", "rcpc-immo", "rcpc3", "rdm", "rme", "sb", "sel2", "sha2",
-            "sha3", "sm4", "sme", "sme-b16b16", "sme-f16f16", "sme-f64f64", "sme-f8f16", "sme-f8f32", "sme-fa64",
+            "prfm-slc-target", "rand", "ras", "rasv2", "rcpc", "rcpc-immo", "rcpc3", "rme", "sb", "sel2", 
+            "sm4", "sme", "sme-b16b16", "sme-f16f16", "sme-f64f64", "sme-f8f16", "sme-f8f32", "sme-fa64",
             "sme-i16i64", "sme-lutv2", "sme-mop4", "sme-tmop", "sme2", "sme2p1", "sme2p2", "sme2p3", "spe", "spe-eef",
             "specres2", "specrestrict", "ssbs", "ssve-aes", "ssve-bitperm", "ssve-fexpa", "ssve-fp8dot2",
             "ssve-fp8dot4", "ssve-fp8fma", "sve", "sve-aes", "sve-aes2", "sve-b16b16", "sve-b16mm", "sve-bfscale",

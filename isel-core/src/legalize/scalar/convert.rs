@@ -122,16 +122,41 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     pub(crate) fn float_to_int_saturating(&mut self, op: Op, to: Type, value: Value) -> Value {
-        let (float, signed) = (value.ty, op == Op::FPTOSI_SAT);
+        let declared = self.expanding.take();
+        let source = if value.ty == Type::F16 { self.convert(Op::FPEXT, Type::F32, value) } else { value };
+        let wide = [Type::I32, Type::I64].into_iter().find(|&wide| wide >= to && self.has_rule(op, wide, &[source]));
+        let result = match wide {
+            Some(wide) => {
+                let converted = self.convert(op, wide, source);
+                self.narrow_saturating(op == Op::FPTOSI_SAT, to, converted)
+            }
+            None => self.saturate_by_compares(op, to, source),
+        };
+        self.expanding = declared;
+        result
+    }
+
+    /// The nearest integer of a type that is no wider, and has at most 64 bits.
+    pub(crate) fn narrow_saturating(&mut self, signed: bool, to: Type, mut value: Value) -> Value {
+        if to != value.ty {
+            let most = ((1u64 << (to.lane().bits() - signed as u32)) - 1) as i64;
+            value = self.op_constant(if signed { Op::SMIN } else { Op::UMIN }, value, most);
+            value = if signed { self.op_constant(Op::SMAX, value, !most) } else { value };
+        }
+        self.convert(Op::TRUNC, to, value)
+    }
+
+    pub(crate) fn saturate_by_compares(&mut self, op: Op, to: Type, value: Value) -> Value {
+        let (float, bits, signed) = (value.ty.lane(), to.lane().bits(), op == Op::FPTOSI_SAT);
         // The first power of two that is out of range, or infinity if the float cannot hold it.
-        let limit = float.with_exponent(float.exponent_bias() + to.bits() - signed as u32);
+        let limit = float.with_exponent(float.exponent_bias() + bits - signed as u32);
         let (high, low) = (
-            self.float(float, limit),
-            self.float(float, if signed { limit | 1 << (float.bits() - 1) } else { 0 }),
+            self.float(value.ty, limit),
+            self.float(value.ty, if signed { limit | 1 << (float.bits() - 1) } else { 0 }),
         );
         let (zero, one) = (self.int(to, 0), self.int(to, 1));
         let least =
-            if signed { self.op_constant(Op::SHL, one, to.bits() as i64 - 1) } else { zero };
+            if signed { self.op_constant(Op::SHL, one, bits as i64 - 1) } else { zero };
         let most = self.op_constant(Op::XOR, least, -1);
 
         let mut result = self.convert(if signed { Op::FPTOSI } else { Op::FPTOUI }, to, value);

@@ -66,7 +66,7 @@ impl<A: Above> Legalizer<'_, A> {
             O::ADD | O::SUB | O::MUL if self.graph.constant(operands[1].node).is_some() => {
                 [O::ANYEXT, O::SEXT]
             }
-            O::ADD | O::SUB | O::MUL | O::AND | O::OR | O::XOR => [O::ANYEXT; 2],
+            O::ADD | O::SUB | O::MUL | O::CLMUL | O::AND | O::OR | O::XOR => [O::ANYEXT; 2],
             O::CTTZ | O::BSWAP | O::BITREVERSE => [O::ANYEXT; 2],
             O::SHL => [O::ANYEXT, O::ZEXT],
             O::SRA => [O::SEXT, O::ZEXT],

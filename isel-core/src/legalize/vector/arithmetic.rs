@@ -13,9 +13,15 @@ impl<A: Above> Legalizer<'_, A> {
             return self.op(op, &wide).retype(ty);
         }
         let is_test = ty != operands[0].ty;
-        let done = if is_test { None } else { self.partwise(op, ty, operands, extra) };
+        let folds = operands.iter().all(|&operand| self.is_constant(operand));
+        let done = if is_test || folds { None } else { self.partwise(op, ty, operands, extra) };
         let done = done.or_else(|| {
-            self.legality.packed_type(ty.as_int()).and_then(|_| self.rewritten(op, operands))
+            self.legality.packed_type(operands[0].ty.as_int()).filter(|_| !folds)?;
+            // No combine may bring it back.
+            self.graph.dag.expansions.push((op, self.legality.part_type(ty).unwrap_or(ty)));
+            let done = self.rewritten(op, operands).or_else(|| self.in_single_precision(op, operands));
+            self.graph.dag.expansions.pop();
+            done
         });
         done.unwrap_or_else(|| {
             self.unroll(ty, operands, |builder, lanes| builder.op_with(op, extra.flags, lanes))
@@ -74,6 +80,11 @@ impl<A: Above> Legalizer<'_, A> {
                 self.op(Op::ADD, &[part, b])
             }
             Op::FSHL if a == operands[1] => self.op(Op::ROTL, &[a, b]),
+            Op::FSHR if a == operands[1] => self.op(Op::ROTR, &[a, b]),
+            Op::ROTR if bits.count_ones() == 1 && self.serves_parts(Op::ROTL, ty, 2) => {
+                let back = self.negate(b);
+                self.op(Op::ROTL, &[a, back])
+            }
             Op::ROTL | Op::ROTR | Op::FSHL | Op::FSHR if bits > 1 && bits.count_ones() == 1 => self
                 .funnel_lanes(
                     matches!(op, Op::ROTL | Op::FSHL),
@@ -91,19 +102,39 @@ impl<A: Above> Legalizer<'_, A> {
                 let swapped = self.gather(bytes, &[source], &mask);
                 self.convert(Op::BITCAST, ty, swapped)
             }
-            Op::SADD_SAT | Op::SSUB_SAT if self.serves_parts(Op::SELECT_LANES, ty, 3) => {
-                let is_sum = op == Op::SADD_SAT;
+            Op::UADD_OVERFLOW => {
+                let sum = self.op(Op::ADD, &[a, b]);
+                self.compare(Cond::Ult, sum, a)
+            }
+            Op::USUB_OVERFLOW => self.compare(Cond::Ult, a, b),
+            Op::SADD_OVERFLOW | Op::SSUB_OVERFLOW => {
+                let is_sum = op == Op::SADD_OVERFLOW;
                 let wrapped = self.op(if is_sum { Op::ADD } else { Op::SUB }, &[a, b]);
                 let has_fallen = self.compare(Cond::Slt, wrapped, a);
                 let should_fall =
                     self.compare_constant(if is_sum { Cond::Slt } else { Cond::Sgt }, b, 0);
-                let overflows = self.op(Op::XOR, &[has_fallen, should_fall]);
+                self.op(Op::XOR, &[has_fallen, should_fall])
+            }
+            Op::UMUL_OVERFLOW if self.has_high_product(Op::MULHU, ty) => {
+                let high = self.op(Op::MULHU, &[a, b]);
+                self.compare_constant(Cond::Ne, high, 0)
+            }
+            Op::SMUL_OVERFLOW if self.has_high_product(Op::MULHS, ty) => {
+                let (high, low) = (self.op(Op::MULHS, &[a, b]), self.op(Op::MUL, &[a, b]));
+                let signs = self.op_constant(Op::SRA, low, bits - 1);
+                self.compare(Cond::Ne, high, signs)
+            }
+            Op::MULHS | Op::MULHU => self.high_product_of_lanes(op, a, b)?,
+            Op::SADD_SAT | Op::SSUB_SAT if bits <= 64 => {
+                let is_sum = op == Op::SADD_SAT;
+                let wrapped = self.op(if is_sum { Op::ADD } else { Op::SUB }, &[a, b]);
+                let overflows = self.op(if is_sum { Op::SADD_OVERFLOW } else { Op::SSUB_OVERFLOW }, &[a, b]);
                 let sign = self.op_constant(Op::SRA, wrapped, bits - 1);
                 let limit = self.op_constant(Op::XOR, sign, 1 << (bits - 1));
                 self.select(overflows, limit, wrapped)
             }
             Op::SHL | Op::SRL | Op::SRA => self.shift_lanes(op, a, b)?,
-            Op::MUL => self.multiply_by_halves(a, b)?,
+            Op::MUL => self.multiply_by_shifts(a, b).or_else(|| self.multiply_by_halves(a, b))?,
             Op::SDIV | Op::UDIV | Op::SREM | Op::UREM => self.divide_lanes(op, a, b)?,
             Op::CTPOP | Op::CTLZ | Op::CTTZ | Op::BITREVERSE => self.on_bits_of_lanes(op, a)?,
             Op::FMULADD => {

@@ -1,9 +1,9 @@
-//! Counts and reversals of the bits of each lane, on machines that shuffle blocks.
+//! Counts and reversals of the bits of each lane.
 
 use super::blocks::ints;
 use crate::graph::Value;
 use crate::legalize::{Above, Legalizer};
-use isel_ops::Op;
+use isel_ops::{Op, Type};
 
 /// For each distance, the lower of each two runs of that many bits.
 const RUNS: [(i64, i64); 3] =
@@ -11,15 +11,29 @@ const RUNS: [(i64, i64); 3] =
 
 impl<A: Above> Legalizer<'_, A> {
     pub(super) fn on_bits_of_lanes(&mut self, op: Op, x: Value) -> Option<Value> {
+        let (ty, bits) = (x.ty, x.ty.lane().bits());
+        let bytes = self.legality.packed_type(ty).and(Type::I8.vector(ty.bytes()))?;
+        if matches!(op, Op::CTPOP | Op::BITREVERSE) && bits > 8 && bits.is_power_of_two() && self.serves_parts(op, bytes, 1) {
+            let source = if op == Op::BITREVERSE { self.op(Op::BSWAP, &[x]) } else { x };
+            let source = self.convert(Op::BITCAST, bytes, source);
+            let done = self.op(op, &[source]);
+            let done = self.convert(Op::BITCAST, ty, done);
+            return Some(if op == Op::CTPOP { self.sum_of_bytes(done) } else { done });
+        }
         // Two lanes do better with the scalar instructions.
-        let part = self.legality.packed_type(x.ty).filter(|_| x.ty.lanes() > 2)?;
-        self.has_blocks(part).then_some(())?;
+        let counts = op != Op::BITREVERSE && self.serves_parts(Op::CTPOP, bytes, 1);
+        let has_shifts = self.serves_parts(Op::SRL, ints(bytes.bytes().max(2), 2), 2) || self.has_blocks(self.legality.packed_type(ty)?);
+        (bits >= 8 && bits.is_power_of_two() && (counts || (has_shifts && ty.lanes() > 2))).then_some(())?;
         Some(match op {
             Op::CTPOP => self.count_ones_in_lanes(x),
             Op::CTTZ => {
                 let operands = [self.op_constant(Op::XOR, x, -1), self.op_constant(Op::ADD, x, -1)];
                 let below = self.op(Op::AND, &operands);
-                self.count_ones_in_lanes(below)
+                if !self.serves_parts(Op::CTPOP, ty, 1) && self.serves_parts(Op::CTLZ, ty, 1) {
+                    let operands = [self.int(ty, bits as i64), self.op(Op::CTLZ, &[below])];
+                    return Some(self.op(Op::SUB, &operands));
+                }
+                self.op(Op::CTPOP, &[below])
             }
             Op::CTLZ => {
                 let smeared = (0..x.ty.lane().bits().ilog2()).fold(x, |x, step| {
@@ -27,7 +41,7 @@ impl<A: Above> Legalizer<'_, A> {
                     self.op(Op::OR, &[x, lowered])
                 });
                 let above = self.op_constant(Op::XOR, smeared, -1);
-                self.count_ones_in_lanes(above)
+                self.op(Op::CTPOP, &[above])
             }
             _ => {
                 let bytes = if x.ty.lane().bytes() > 1 { self.op(Op::BSWAP, &[x]) } else { x };
@@ -57,7 +71,12 @@ impl<A: Above> Legalizer<'_, A> {
             let runs = self.runs_of(x, by, mask);
             self.op(Op::ADD, &runs)
         });
-        let bits = x.ty.lane().bits();
+        self.sum_of_bytes(in_bytes)
+    }
+
+    /// The sum is below 256.
+    fn sum_of_bytes(&mut self, in_bytes: Value) -> Value {
+        let bits = in_bytes.ty.lane().bits();
         if bits == 8 {
             return in_bytes;
         }

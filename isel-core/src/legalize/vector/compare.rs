@@ -15,7 +15,13 @@ impl<A: Above> Legalizer<'_, A> {
         if self.graph.as_read {
             return self.apply(mask_op(cond), ty, &[a, b], Extra::cond(cond));
         }
-        match self.compare_parts(cond, a, b).or_else(|| self.compare_unsigned(cond, a, b)) {
+        let folds = self.is_constant(a) && self.is_constant(b);
+        let wide = if folds { None } else { self.compare_parts(cond, a, b) };
+        let otherwise = || match cond.is_float() {
+            true => self.compare_floats(cond, a, b),
+            false => self.compare_unsigned(cond, a, b),
+        };
+        match if folds { None } else { wide.or_else(otherwise) } {
             Some(wide) => wide.retype(ty),
             None => {
                 self.unroll(ty, &[a, b], |builder, lanes| builder.compare(cond, lanes[0], lanes[1]))
@@ -36,6 +42,25 @@ impl<A: Above> Legalizer<'_, A> {
             let inverse = either_way(self, cond.inverse())?;
             Some(self.inverted(inverse))
         })
+    }
+
+    /// In single precision, or by two compares.
+    fn compare_floats(&mut self, cond: Cond, a: Value, b: Value) -> Option<Value> {
+        if let Some(singles) = self.singles_for(a.ty) {
+            let [wide_a, wide_b] = [a, b].map(|own| self.convert(Op::FPEXT, singles, own));
+            let holds = self.compare_vectors(cond, wide_a, wide_b);
+            return Some(self.mask_as(a.ty.as_int(), holds));
+        }
+        let is_inverse = matches!(cond, Cond::FUeq | Cond::FUno);
+        let other = match if is_inverse { cond.inverse() } else { cond } {
+            Cond::FOne => Cond::FOgt,
+            Cond::FOrd => Cond::FOge,
+            _ => return None,
+        };
+        self.legality.packed_type(a.ty)?;
+        let both = [self.compare_parts(Cond::FOlt, a, b)?, self.compare_parts(other, a, b)?];
+        let either = self.op(Op::OR, &both);
+        Some(if is_inverse { self.inverted(either) } else { either })
     }
 
     fn compare_unsigned(&mut self, cond: Cond, a: Value, b: Value) -> Option<Value> {

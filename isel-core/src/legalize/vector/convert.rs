@@ -10,7 +10,9 @@ use isel_ops::{Cond, Op, Type};
 impl<A: Above> Legalizer<'_, A> {
     pub(super) fn convert_vector(&mut self, op: Op, to: Type, vector: Value) -> Value {
         let op = if op == Op::ANYEXT { Op::ZEXT } else { op };
-        let done = if is_mask(to) || is_mask(vector.ty) {
+        let done = if to.lane().is_int() && self.is_constant(vector) {
+            None
+        } else if is_mask(to) || is_mask(vector.ty) {
             self.convert_mask(op, to, vector)
         } else if [to, vector.ty].iter().all(|&ty| self.legality.packed_type(ty).is_some()) {
             self.convert_packed(op, to, vector)
@@ -52,7 +54,15 @@ impl<A: Above> Legalizer<'_, A> {
             return Some(done);
         }
         let has_blocks = self.has_blocks(self.legality.part_type(to)?);
+        if to.bits() == vector.ty.bits() && let Some(done) = self.in_chunks(op, to, vector) {
+            return Some(done);
+        }
+        let (from_halves, to_halves) = (self.singles_for(vector.ty), self.singles_for(to));
         match op {
+            _ if let Some(singles) = from_halves.filter(|&singles| singles != to) => by_way_of(self, Op::FPEXT, singles, op),
+            // An integer that single precision rounds is beyond the range of halves.
+            Op::SITOFP | Op::UITOFP if let Some(singles) = to_halves => by_way_of(self, op, singles, Op::FPTRUNC),
+            Op::FPTOSI_SAT | Op::FPTOUI_SAT => self.saturate_lanes(op, to, vector),
             // Such machines convert only signed lanes, and only of 32 bits.
             Op::SITOFP | Op::UITOFP if has_blocks && narrow < 32 => {
                 let extension = if op == Op::SITOFP { Op::SEXT } else { Op::ZEXT };
@@ -95,6 +105,22 @@ impl<A: Above> Legalizer<'_, A> {
             }
             _ => self.in_chunks(op, to, vector),
         }
+    }
+
+    /// By way of integers that are as wide as the floats.
+    fn saturate_lanes(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
+        let (ints, floats) = (vector.ty.as_int(), self.legality.packed_type(vector.ty)?);
+        let plain = if op == Op::FPTOSI_SAT { Op::FPTOSI } else { Op::FPTOUI };
+        if to.lane() == Type::I64 && vector.ty.lane() == Type::F32 {
+            let doubles = self.convert(Op::FPEXT, vector_of(Type::F64, to.lanes()), vector);
+            return Some(self.convert(op, to, doubles));
+        }
+        let converts = |this: &mut Self, op| this.serves_from(op, floats.as_int(), floats, 1);
+        if to.bits() < ints.bits() && converts(self, op) {
+            let wide = self.convert(op, ints, vector);
+            return Some(self.narrow_saturating(op == Op::FPTOSI_SAT, to, wide));
+        }
+        (to.bits() <= ints.bits() && converts(self, plain)).then(|| self.saturate_by_compares(op, to, vector))
     }
 
     /// Attempts a conversion between two registers, of as many lanes as both have.

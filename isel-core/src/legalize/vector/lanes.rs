@@ -21,7 +21,7 @@ impl<A: Above> Legalizer<'_, A> {
         Value { node: self.constant_node(Type::I32, lane as i64), ty: self.legality.word }
     }
 
-    pub(super) fn is_undefined(&self, value: Value) -> bool {
+    pub(crate) fn is_undefined(&self, value: Value) -> bool {
         self.graph.dag.node(value.node).op == Op::UNDEF
     }
 
@@ -349,7 +349,9 @@ impl<A: Above> Legalizer<'_, A> {
             Some(ty) => {
                 let (part, index) = (&mut parts[(index / ty.lanes()) as usize], index % ty.lanes());
                 let op = self.graph.dag.node(part.node).op;
-                *part = if op == Op::UNDEF || op.is_build_vector() {
+                let fills = index + 1 == ty.lanes()
+                    && (0..index).all(|own| self.trace_lane(*part, own).is_ok_and(|it| it.node == lane.node));
+                *part = if op == Op::UNDEF || op.is_build_vector() || fills {
                     let own =
                         |own| Some(if own == index { lane } else { self.lane_of_part(*part, own) });
                     let lanes: Vec<_> = (0..ty.lanes()).map(own).collect();

@@ -125,11 +125,17 @@ impl<A: Above> Legalizer<'_, A> {
             return self.select_lanes(mask, wide[0], wide[1]).retype(ty);
         }
         let is_packed = self.legality.packed_type(ty.as_int()).is_some() && !is_mask(ty);
-        if self.graph.as_read
-            || !is_packed
-            || (self.mask_lanes(mask).is_none()
-                && !self.serves_parts(Op::SELECT_LANES, ty.as_int(), 3))
-        {
+        if is_packed && self.is_constant(mask) {
+            let source = |lane| {
+                let chooses = self.lane(mask, lane);
+                let is_first = self.constant_of(chooses).is_some_and(|it| it != 0);
+                Some(if is_first { lane } else { ty.lanes() + lane })
+            };
+            let sources: Vec<_> = (0..ty.lanes()).map(source).collect();
+            return self.gather(ty, &[then, otherwise], &sources);
+        }
+        let is_cheap = self.mask_lanes(mask).is_some() || ty.lanes() > 2 || self.serves_parts(Op::SELECT_LANES, ty.as_int(), 3);
+        if self.graph.as_read || !is_packed || !is_cheap {
             return self.unroll(ty, &[mask, then, otherwise], |builder, lanes| {
                 builder.select(lanes[0], lanes[1], lanes[2])
             });

@@ -14,6 +14,7 @@ mod blocks;
 mod bytes;
 mod compare;
 mod convert;
+mod half_precision;
 mod halves;
 mod lanes;
 mod mask;
@@ -29,7 +30,7 @@ mod shuffle;
 use super::{Above, Layout, Legality, Legalizer, Words};
 use crate::graph::{Extra, Node, NodeId, Value};
 use crate::machine::NO_RULE;
-use crate::rules::{Matcher, tuples};
+use crate::rules::{Matcher, RuleCode, tuples};
 use isel_ops::{Flags, Op, Type};
 
 /// Keeps the number of a vector's registers within that of a node's operands.
@@ -211,6 +212,16 @@ impl<A: Above> Legalizer<'_, A> {
         is_served.then_some(node)
     }
 
+    /// Whether a `rule` takes an operation, and no expansion comes first.
+    pub(crate) fn has_rule(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
+        let Some(node) = self.served_draft(op, ty, operands, Extra::default()) else { return false };
+        let (trial, mut captures) = (self.graph.push(node), Vec::new());
+        let mut matcher = Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
+        let first = self.rules.rules.get((self.rules.expand)(matcher.without_uses(), trial));
+        self.graph.dag.pop();
+        matches!(first, None | Some(RuleCode::Select { .. }))
+    }
+
     fn is_served(&self, id: NodeId) -> bool {
         let (tables, mut captures) = (self.rules, Vec::new());
         let mut matcher =
@@ -263,6 +274,20 @@ impl<A: Above> Legalizer<'_, A> {
             Op::PARTS => self.graph.value(self.graph.dag.operands_of(node)[index]),
             _ => self.register(vector),
         }
+    }
+
+    /// Whether all lanes are integer constants or undefined, so that work on each lane folds.
+    fn is_constant(&self, vector: Value) -> bool {
+        let is_known = |&part: &Value| {
+            let node = self.graph.dag.node(part.node);
+            let is_leaf = |&id: &NodeId| matches!(self.graph.dag.node(id).op, Op::CONST | Op::UNDEF);
+            let is_built = node.op == Op::SPLAT || node.op.is_build_vector();
+            is_leaf(&part.node)
+                || (is_built && self.graph.dag.operands_of(node).iter().all(is_leaf))
+                || self.pooled_constant(part).is_some()
+        };
+        let fits = vector.ty.lane().is_int() && vector.ty.lane().bits() <= self.legality.word.bits();
+        fits && !self.graph.as_read && self.parts(vector).iter().all(is_known)
     }
 
     /// Does `each` on every lane.

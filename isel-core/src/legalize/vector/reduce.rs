@@ -44,8 +44,15 @@ impl<A: Above> Legalizer<'_, A> {
             let half = vector.ty.lanes() / 2;
             if let Some(total) = self.attempt_reduction(op, vector) {
                 return total;
-            } else if half < 2 || 2 * half != vector.ty.lanes() {
+            } else if half < 2 {
                 break;
+            } else if !vector.ty.lanes().is_power_of_two() {
+                let (count, most) = (vector.ty.lanes(), 1 << vector.ty.lanes().ilog2());
+                let totals = [(0, most), (most, count - most)].map(|(start, length)| {
+                    let own = self.subvector(vector, start, length);
+                    self.reduce_lanes(op, own)
+                });
+                return self.op(op, &totals);
             }
             let halves = [0, half].map(|start| self.subvector(vector, start, half));
             vector = self.op(op, &halves);

@@ -374,6 +374,7 @@ fn with_opaque_operands(machine: &Machine, op: Op, probe: &Probe) -> Probe {
 /// The operations that a user of the builder can cause.
 pub fn buildable_ops(machine: &Machine, features: Features) -> impl Iterator<Item = Op> {
     machine.nameable_ops().filter(move |&op| match op.index().checked_sub(Op::GENERIC) {
+        Some(own) if !features.contains(machine.operations[own].needs) => false,
         // The builder reads a kernel's inputs itself.
         Some(own) if machine.operations[own].kernel.is_some() => {
             machine.operations[own].results.is_empty()

@@ -186,6 +186,7 @@ fn operation(operation: &Operation) -> TokenStream {
     );
     let kernel = option(operation.kernel.map(kernel_role));
     let wave = option(operation.wave.map(debug_name).map(|role| quote!(WaveRole::#role)));
+    let needs = operation.needs.pick(0..isel_ops::Features::MAX as u16);
     let uniform_operands = operation.uniform_operands;
     quote! {
         OperationInfo {
@@ -196,7 +197,7 @@ fn operation(operation: &Operation) -> TokenStream {
                 divergent: #divergent,
                 ..signature::Signature::new(#name, #operands, #results)
             },
-            intrinsic: #intrinsic, kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
+            intrinsic: #intrinsic, needs: &[#(#needs),*], kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
         }
     }
 }

@@ -307,6 +307,26 @@ pub fn rules_of(machine: &Machine, instruction: &Instruction) -> Outcome<Vec<cra
     members.iter().enumerate().map(rule).collect()
 }
 
+/// The expansion of an operation into its meaning, if it is declared with `=`.
+pub fn expansion_of(operation: &crate::syntax::Operation) -> Option<crate::syntax::Rule> {
+    let MeaningSyntax::Rule(meaning) = &operation.meaning else { return None };
+    let (name, span) = (operation.name.clone(), operation.name.span);
+    let typed = |kind, span, ty: &Name| {
+        let is_variable = operation.variables.iter().any(|own| own.0.text == ty.text);
+        let plain = Expr { kind, span };
+        if is_variable { Expr { kind: ExprKind::Typed(Box::new(plain), ty.clone()), span } } else { plain }
+    };
+    let argument = |(name, _, ty): &(Name, bool, Name)| (None, typed(ExprKind::Name(name.clone()), name.span, ty));
+    let arguments = operation.operands.iter().map(argument).collect();
+    let call = ExprKind::Call { name: name.clone(), attributes: Vec::new(), arguments, parentheses: span };
+    let pattern = match &operation.results[..] {
+        [ty] => typed(call, span, ty),
+        _ => Expr { kind: call, span },
+    };
+    let result = crate::syntax::RuleResult::Expand(meaning.clone());
+    Some(crate::syntax::Rule { name, pattern, guard: None, result })
+}
+
 fn mentions(expr: &Expr, name: &str) -> bool {
     match &expr.kind {
         ExprKind::Name(own) => own.text == name,

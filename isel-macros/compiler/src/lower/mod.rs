@@ -109,6 +109,11 @@ pub fn lower_rules<'s>(
                     _ => lower(rule, Origin::Written),
                 }
             }
+            (ItemKind::Operation(operation), None)
+                if !diagnostics.has_failed() && let Some(rule) = meaning::expansion_of(operation) =>
+            {
+                lower(&rule, Origin::Meaning)
+            }
             (_, Some(instruction)) if !instruction.is_broken => {
                 meaning::rules_of(machine, instruction)
                     .and_then(|rules| {
@@ -288,7 +293,7 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
             number.text.parse().or_else(|_| fail(number.span, "a priority is a small integer"))
         })
     };
-    let instance = source.item.instance.as_ref().filter(|_| job.instruction.is_none());
+    let instance = source.item.instance.as_ref().filter(|_| job.origin != Origin::Meaning);
     let mut rule = Rule {
         name: instance.map_or_else(
             || syntax.name.text.clone(),
@@ -298,9 +303,11 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         origin: job.origin,
         action,
         priority: rank("priority")?,
-        preference: rank("prefer")?,
+        // What an operation is declared to equal is its last resort.
+        preference: if matches!(source.item.kind, ItemKind::Operation(_)) { -1 } else { rank("prefer")? },
         joint,
         features: machine.features_of(source.item)?
+            | machine.feature_mask(source.item.arguments("needs"))?
             | job.instruction.map_or(Features::NONE, |instruction| instruction.features),
         body,
         root,

@@ -53,6 +53,8 @@ pub struct Operation<'s> {
     /// Its lists are empty; those above take their place.
     pub traits: Signature,
     pub intrinsic: Option<String>,
+    /// The builder refuses it without these.
+    pub needs: Features,
     pub kernel: Option<KernelRole>,
     pub wave: Option<isel_ops::wave::WaveRole>,
     pub uniform_operands: u64,
@@ -415,6 +417,7 @@ impl<'s> Machine<'s> {
             listed,
             traits,
             intrinsic,
+            needs: self.feature_mask(source.item.arguments("needs"))?,
             meaning: unstated(),
         })
     }

@@ -83,7 +83,10 @@ impl Parser {
             variables: variables.unwrap_or_default(),
             operands,
             results,
-            meaning: self.meaning(input, false)?,
+            meaning: match input.parse::<Option<Token![=]>>()? {
+                Some(_) => MeaningSyntax::Rule(self.result(input)?),
+                None => self.meaning(input, false)?,
+            },
             is_compound: false,
         })
     }

@@ -44,7 +44,7 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("step", &["feature"]),
     (
         "op",
-        &["intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
+        &["needs", "intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
     ),
     (
         "inst",

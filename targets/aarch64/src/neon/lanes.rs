@@ -15,7 +15,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
     format Permute(kind, d, n, m) = [0b0, kind[8], 0b001110, kind[5..7], 0b0, m: 5, 0b0, kind[0..3], 0b10, n: 5, d: 5];
     format LoadToAll(shape, t, n) = [0b0, shape[8], 0b0011010_1_0_00000_110_0, shape[5..7], n: 5, t: 5];
     // `place` is the lane's offset in bytes, and 1 more for 64 bits.
-    format LoadLane(size, place, t, n) = [0b0, place[3], 0b0011010_1_0_00000, size: 2, 0b0, place[0..3], n: 5, t: 5];
+    format MoveLane(loads, size, place, t, n) = [0b0, place[3], 0b0011010, loads: 1, 0b0_00000, size: 2, 0b0, place[0..3], n: 5, t: 5];
 
     for COUNT in [2, 4, 8, 16] {
         imm [<Lane COUNT>]: i32 in 0..=COUNT - 1;
@@ -48,6 +48,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         rule first_lane: first_lane(x): HALF => fpr64 { ssub: FMOVWSr(x), ..undef };
         rule first_lane_of_whole: first_lane(x): WHOLE => fpr128 { ssub: FMOVWSr(x), ..undef };
     }
+    rule splat_long: splat(x): v1i64 => FMOVXDr(x);
     rule first_long: first_lane(x): v1i64 => FMOVXDr(x);
     rule first_long_of_whole: first_lane(x): v2i64 => fpr128 { dsub: FMOVXDr(x), ..undef };
     inst SMOVvi8to32(v: fpr128, i: Lane16) -> gpr32 = sxtb(extract(v: v16i8, i)) encodes CopyLane(0, 0, { lane(i, 8) }, 5, d, v);
@@ -95,7 +96,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         ] {
             inst [<NAME V>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): V encodes Permute(Shape.V + Permute.NAME, d, a, b);
         }
-        for (V, INTS) in [(v2f32, v2i32), (v4f32, v4i32), (v2f64, v2i64)] {
+        for (V, INTS) in [(v4f16, v4i16), (v8f16, v8i16), (v2f32, v2i32), (v4f32, v4i32), (v2f64, v2i64)] {
             rule merge_floats: OP(a, b): V => [<NAME INTS>](a, b);
         }
     }
@@ -113,12 +114,16 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
             rule store_first: STORE(extract(v: V, 0), [<Near BYTES>](base, offset)) => [<STR K ui>](v.PART, base, offset);
         }
     }
-    for (BITS, WHOLE, SHAPE, LANE, LOAD, STORE) in [
-        (8, v16i8, v16b, Lane16, load8, store_8), (16, v8i16, v8h, Lane8, load16, store_16),
-        (32, v4i32, v4s, Lane4, load, store), (64, v2i64, v2d, Lane2, load, store),
+    for (BITS, HALF, WHOLE, SHAPE, LANE, LOAD, STORE) in [
+        (8, v8i8, v16i8, v16b, Lane16, load8, store_8), (16, v4i16, v8i16, v8h, Lane8, load16, store_16),
+        (32, v2i32, v4i32, v4s, Lane4, load, store), (64, v1i64, v2i64, v2d, Lane2, load, store),
     ] {
         inst [<LD1R SHAPE>](address: gpr64sp) -> fpr128 = splat(LOAD(address)): WHOLE encodes LoadToAll(Shape.SHAPE, d, address);
+        rule load_to_half: splat(LOAD(address)): HALF => [<LD1R SHAPE>](address).dsub;
+        inst [<ST1i BITS>](v: fpr128, i: LANE, address: gpr64sp) means STORE(extract(v: WHOLE, i), address)
+            encodes MoveLane(0, { i64::min(BITS / 16, 2) }, { i.value() * BITS / 8 + BITS / 64 }, v, address);
+        rule store_lane: STORE(extract(v: WHOLE, const i), address) => [<ST1i BITS>](v, i, address);
         inst [<LD1i BITS>](v: fpr128, i: LANE, address: gpr64sp) -> tied v = insert(v, LOAD(address), i): WHOLE
-            encodes LoadLane({ i64::min(BITS / 16, 2) }, { i.value() * BITS / 8 + BITS / 64 }, v, address);
+            encodes MoveLane(1, { i64::min(BITS / 16, 2) }, { i.value() * BITS / 8 + BITS / 64 }, v, address);
     }
 }}

@@ -4,7 +4,7 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
     codes Run { Two = 0b1000, Three = 0b0100, Four = 0b0000 }
     codes Interleaving { LD1 = 0b10, LD2 = 0, LD3 = 0, LD4 = 0, ST1 = 0b10, ST2 = 0, ST3 = 0, ST4 = 0 }
     format Structures(loads, kind, t, n) = [0b0, kind[8], 0b0011000, loads: 1, 0b000000, kind[0..4], kind[5..7], n: 5, t: 5];
-    format Table(q, more, d, n, m) = [0b0, q: 1, 0b001110000, m: 5, 0b0, more: 2, 0b000, n: 5, d: 5];
+    format Table(q, more, keeps, d, n, m) = [0b0, q: 1, 0b001110000, m: 5, 0b0, more: 2, keeps: 1, 0b00, n: 5, d: 5];
 
     tuple dd = [dsub0, dsub1] of fpr64, wrapping;
     tuple ddd = [dsub0..=dsub2] of fpr64, wrapping;
@@ -95,15 +95,15 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
 
     for (V, CLASS, WIDEN, NARROW) in [(v8i8, fpr64, twice, low_half), (v16i8, fpr128, unchanged, unchanged)] {
         inst [<TBL V One>](t: fpr128, i: CLASS) -> CLASS means NARROW(entries(t, WIDEN(i: V)))
-            encodes Table(Whole.CLASS, 0, d, t, i);
+            encodes Table(Whole.CLASS, 0, 0, d, t, i);
         inst [<TBL V Two>](t: qq, i: CLASS) -> CLASS means NARROW(entries2(tuple_member(t: v2i128, 0), tuple_member(t, 1), WIDEN(i: V)))
-            encodes Table(Whole.CLASS, 1, d, t, i);
+            encodes Table(Whole.CLASS, 1, 0, d, t, i);
         inst [<TBL V Three>](t: qqq, i: CLASS) -> CLASS
             means NARROW(entries3(tuple_member(t: v3i128, 0), tuple_member(t, 1), tuple_member(t, 2), WIDEN(i: V)))
-            encodes Table(Whole.CLASS, 2, d, t, i);
+            encodes Table(Whole.CLASS, 2, 0, d, t, i);
         inst [<TBL V Four>](t: qqqq, i: CLASS) -> CLASS
             means NARROW(entries4(tuple_member(t: v4i128, 0), tuple_member(t, 1), tuple_member(t, 2), tuple_member(t, 3), WIDEN(i: V)))
-            encodes Table(Whole.CLASS, 3, d, t, i);
+            encodes Table(Whole.CLASS, 3, 0, d, t, i);
 
         #[intrinsic("llvm.aarch64.neon.tbl1", V)]
         op [<tbl1 V>](a: v16i8, i: V) -> V means NARROW(entries(a, WIDEN(i)));
@@ -117,6 +117,25 @@ isel_macros::patterns! { tuples: #[feature(neon)] {
         rule tbl2: [<tbl2 V>](a, b, i) => [<TBL V Two>](qq { qsub0: a, qsub1: b }, i);
         rule tbl3: [<tbl3 V>](a, b, c, i) => [<TBL V Three>](qqq { qsub0: a, qsub1: b, qsub2: c }, i);
         rule tbl4: [<tbl4 V>](a, b, c, d, i) => [<TBL V Four>](qqqq { qsub0: a, qsub1: b, qsub2: c, qsub3: d }, i);
+
+        // These keep a lane whose index is beyond the table.
+        fragment [<kept V>](old, found, i, size) = blend(icmp_mask<ult>(i: V, splat(size)), found, old);
+        inst [<TBX V One>](old: CLASS, t: fpr128, i: CLASS) -> tied old means [<kept V>](old, [<tbl1 V>](t, i), i, 16)
+            encodes Table(Whole.CLASS, 0, 1, d, t, i);
+        #[intrinsic("llvm.aarch64.neon.tbx1", V)]
+        op [<tbx1 V>](old: V, a: v16i8, i: V) -> V means [<kept V>](old, [<tbl1 V>](a, i), i, 16);
+        rule tbx1: [<tbx1 V>](old, a, i) => [<TBX V One>](old, a, i);
+        for (N, COUNT, TABLE, RUN, MEMBERS) in [(2, Two, qq, v2i128, [0, 1]), (3, Three, qqq, v3i128, [0, 1, 2]), (4, Four, qqqq, v4i128, [0, 1, 2, 3])] {
+            inst [<TBX V COUNT>](old: CLASS, t: TABLE, i: CLASS) -> tied old
+                means [<kept V>](old, [<tbl N V>](for M in MEMBERS { tuple_member(t: RUN, M) }, i), i, 16 * N)
+                encodes Table(Whole.CLASS, N - 1, 1, d, t, i);
+            #[intrinsic("llvm.aarch64.neon", [<tbx N>], V)]
+            op [<tbx N V>](old: V, for M in MEMBERS { [<t M>]: v16i8 }, i: V) -> V
+                means [<kept V>](old, [<tbl N V>](for M in MEMBERS { [<t M>] }, i), i, 16 * N);
+        }
+        rule tbx2: [<tbx2 V>](old, a, b, i) => [<TBX V Two>](old, qq { qsub0: a, qsub1: b }, i);
+        rule tbx3: [<tbx3 V>](old, a, b, c, i) => [<TBX V Three>](old, qqq { qsub0: a, qsub1: b, qsub2: c }, i);
+        rule tbx4: [<tbx4 V>](old, a, b, c, d, i) => [<TBX V Four>](old, qqqq { qsub0: a, qsub1: b, qsub2: c, qsub3: d }, i);
     }
     rule lookup: lookup(a, i): v16i8 => TBLv16i8One(a, i);
     rule permute: permute(a, b, i): v16i8 => TBLv16i8Two(qq { qsub0: a, qsub1: b }, i);
