@@ -75,7 +75,7 @@ impl Step {
         self.arguments.iter().map(|own| own.to_str().unwrap_or_default())
     }
 
-    fn value_of(&self, flag: &str) -> Option<&OsStr> {
+    pub fn value_of(&self, flag: &str) -> Option<&OsStr> {
         self.arguments.windows(2).rfind(|pair| pair[0] == flag).map(|pair| &*pair[1])
     }
 

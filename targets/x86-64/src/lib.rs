@@ -39,6 +39,7 @@ mod shifts;
 mod system;
 mod threads;
 mod vectors;
+mod word_intrinsics;
 mod x87;
 
 isel_macros::target! {
@@ -79,5 +80,10 @@ isel_macros::target! {
         vectors::floats::floats,
         vectors::conversions::conversions,
         vectors::intrinsics::intrinsics,
+        vectors::float_intrinsics::float_intrinsics,
+        vectors::integer_intrinsics::integer_intrinsics,
+        vectors::gathers::gathers,
+        vectors::strings::strings,
+        word_intrinsics::word_intrinsics,
     }
 }

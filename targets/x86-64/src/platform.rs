@@ -13,6 +13,8 @@ isel_macros::patterns! { platform:
     feature fma: [avx];
     feature f16c: [avx];
     feature avx512 = "avx512f": [avx2, fma, f16c];
+    feature aes: [sse2];
+    feature pclmul: [sse2];
     feature popcnt;
     feature crc32;
     feature cx16;
@@ -132,14 +134,14 @@ isel_macros::patterns! { platform:
             "vzeroupper",
         ], "they only tune llc's later passes, or they are off";
         harmless features [
-            "64bit", "64bit-mode", "adx", "aes", "amx-avx512", "amx-bf16", "amx-complex", "amx-fp16", "amx-fp8",
+            "64bit", "64bit-mode", "adx", "amx-avx512", "amx-bf16", "amx-complex", "amx-fp16", "amx-fp8",
             "amx-int8", "amx-movrs", "amx-tf32", "amx-tile", "avx10.1", "avx10.1-512", "avx10.2", "avx10.2-512",
             "avx512bf16", "avx512bitalg", "avx512bw", "avx512cd", "avx512dq", "avx512fp16", "avx512ifma", "avx512vbmi",
             "avx512vbmi2", "avx512vl", "avx512vnni", "avx512vp2intersect", "avx512vpopcntdq", "avxifma", "avxneconvert",
             "avxvnni", "avxvnniint16", "avxvnniint8", "ccmp", "cf", "cldemote", "clflushopt", "clwb", "clzero", "cmov",
             "cmpccxadd", "cx8", "egpr", "enqcmd", "evex512", "fma4", "fsgsbase", "fxsr", "gfni", "hreset",
             "inline-asm-use-gpr32", "invpcid", "kl", "lwp", "mmx", "movdir64b", "movdiri", "movrs", "mwaitx", "ndd",
-            "nf", "nopl", "pclmul", "pconfig", "pku", "ppx", "prefetchi", "ptwrite", "push2pop2", "raoint", "rdpid",
+            "nf", "nopl", "pconfig", "pku", "ppx", "prefetchi", "ptwrite", "push2pop2", "raoint", "rdpid",
             "rdpru", "rdrnd", "rdseed", "rtm", "sahf", "serialize", "sgx", "sha", "sha512", "shstk", "sm3", "sm4",
             "sse4a", "tbm", "tsxldtrk", "uintr", "usermsr", "vaes", "vpclmulqdq", "waitpkg", "wbnoinvd", "widekl",
             "xop", "xsave", "xsavec", "xsaveopt", "xsaves", "zu",

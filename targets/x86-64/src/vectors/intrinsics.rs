@@ -12,35 +12,25 @@ isel_macros::patterns! { intrinsics:
         (pmulh, sse2, "pmulh.w", mulhs, v8i16, v8i16), (pmulh, avx2, "pmulh.w", mulhs, v16i16, v16i16),
         (pmulhu, sse2, "pmulhu.w", mulhu, v8i16, v8i16), (pmulhu, avx2, "pmulhu.w", mulhu, v16i16, v16i16),
     ] {
-        #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
-        op [<NAME _ FROM>](a: FROM, b: FROM) -> TO means OP(a, b);
-        #[feature(EXTENSION)]
-        expand binary: [<NAME _ FROM>](a, b) => OP(a, b);
-        unsupported no_binary: [<NAME _ FROM>](_, _) => "the CPU lacks its extension";
+        #[intrinsic("llvm.x86", EXTENSION, SUFFIX)] #[needs(EXTENSION)]
+        op [<NAME _ FROM>](a: FROM, b: FROM) -> TO = OP(a, b);
     }
 
     for (EXTENSION, SUFFIX, INTS) in [(sse2, "pmovmskb.128", v16i8), (avx2, "pmovmskb", v32i8)] {
-        #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
-        op [<signs_ INTS>](v: INTS) -> i32 means sign_bits(v);
-        #[feature(EXTENSION)]
-        expand signs_of_bytes: [<signs_ INTS>](v) => sign_bits(v);
-        unsupported no_signs: [<signs_ INTS>](_) => "the CPU lacks its extension";
+        #[intrinsic("llvm.x86", EXTENSION, SUFFIX)] #[needs(EXTENSION)]
+        op [<signs_ INTS>](v: INTS) -> i32 = sign_bits(v);
     }
     for (EXTENSION, SUFFIX, FLOATS, INTS) in [
         (sse, "movmsk.ps", v4f32, v4i32), (sse2, "movmsk.pd", v2f64, v2i64),
         (avx, "movmsk.ps.256", v8f32, v8i32), (avx, "movmsk.pd.256", v4f64, v4i64),
     ] {
         #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
-        op [<signs_ FLOATS>](v: FLOATS) -> i32 means sign_bits(v);
-        expand signs_of_floats: [<signs_ FLOATS>](v) => sign_bits(bitcast(v): INTS);
+        op [<signs_ FLOATS>](v: FLOATS) -> i32 = sign_bits(bitcast(v): INTS);
     }
 
     for (EXTENSION, INTS) in [(sse41, v16i8), (avx2, v32i8)] {
-        #[intrinsic("llvm.x86", EXTENSION, "pblendvb")]
-        op [<blend_ INTS>](b: INTS, a: INTS, mask: INTS) -> INTS means by_signs(mask, a, b);
-        #[feature(EXTENSION)]
-        expand blend: [<blend_ INTS>](b, a, mask) => by_signs(mask, a, b);
-        unsupported no_blend: [<blend_ INTS>](_, _, _) => "the CPU lacks its extension";
+        #[intrinsic("llvm.x86", EXTENSION, "pblendvb")] #[needs(EXTENSION)]
+        op [<blend_ INTS>](b: INTS, a: INTS, mask: INTS) -> INTS = by_signs(mask, a, b);
     }
 
     for (EXTENSION, SUFFIX, FLOATS, INTS) in [
@@ -49,8 +39,7 @@ isel_macros::patterns! { intrinsics:
     ] {
         fragment [<by_signs_ FLOATS>](mask, a, b) = bitcast(by_signs(bitcast(mask): INTS, bitcast(a), bitcast(b))): FLOATS;
         #[intrinsic("llvm.x86", EXTENSION, SUFFIX)]
-        op [<blend_ FLOATS>](b: FLOATS, a: FLOATS, mask: FLOATS) -> FLOATS means [<by_signs_ FLOATS>](mask, a, b);
-        expand blend_floats: [<blend_ FLOATS>](b, a, mask) => [<by_signs_ FLOATS>](mask, a, b);
+        op [<blend_ FLOATS>](b: FLOATS, a: FLOATS, mask: FLOATS) -> FLOATS = [<by_signs_ FLOATS>](mask, a, b);
     }
 
     // Unless the first operand wins, the second does.
@@ -58,8 +47,7 @@ isel_macros::patterns! { intrinsics:
         for (NAME, WINS) in [(min, olt), (max, ogt)] {
             fragment [<first_if_ NAME FLOATS>](a, b) = bitcast(select_lanes(fcmp_mask<WINS>(a: FLOATS, b), bitcast(a), bitcast(b))): FLOATS;
             #[intrinsic("llvm.x86", EXTENSION, NAME, SUFFIX)]
-            op [<NAME _ FLOATS>](a: FLOATS, b: FLOATS) -> FLOATS means [<first_if_ NAME FLOATS>](a, b);
-            expand extreme: [<NAME _ FLOATS>](a, b) => [<first_if_ NAME FLOATS>](a, b);
+            op [<NAME _ FLOATS>](a: FLOATS, b: FLOATS) -> FLOATS = [<first_if_ NAME FLOATS>](a, b);
         }
     }
 

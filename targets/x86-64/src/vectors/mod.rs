@@ -6,7 +6,10 @@
 //! Shuffles and logic have rules only for integer lanes, as which the core reads floats.
 
 pub mod conversions;
+pub mod float_intrinsics;
 pub mod floats;
+pub mod gathers;
+pub mod integer_intrinsics;
 pub mod integers;
 pub mod intrinsics;
 pub mod lanes;
@@ -15,3 +18,4 @@ pub mod moves;
 pub mod products;
 pub mod shifts;
 pub mod shuffles;
+pub mod strings;
