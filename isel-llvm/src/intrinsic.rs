@@ -118,11 +118,14 @@ impl Intrinsic {
         }
         let own = target.intrinsic(name).or_else(|| match name.contains("bf16") {
             // It is held as a `half`, which is right only for what moves it to or from memory.
-            true => target.intrinsic(&name.replace("bf16", "f16")).filter(|_| stem.contains(".ld") || stem.contains(".st")),
+            true => target
+                .intrinsic(&name.replace("bf16", "f16"))
+                .filter(|_| stem.contains(".ld") || stem.contains(".st")),
             false => {
                 // Each type that is left out leaves the operation more general.
                 let ends = name.rmatch_indices('.').map(|dot| dot.0);
-                ends.take_while(|&end| end >= stem.len()).find_map(|end| target.intrinsic(&name[..end]))
+                ends.take_while(|&end| end >= stem.len())
+                    .find_map(|end| target.intrinsic(&name[..end]))
             }
         });
         let own = own.map(Intrinsic::Target);
@@ -210,7 +213,9 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "experimental.vector.compress" => Rearrange(Rearrangement::Compress),
         _ if stem.starts_with("vector.interleave") => Rearrange(Rearrangement::Interleave),
         _ if stem.starts_with("vector.deinterleave") => Rearrange(Rearrangement::Deinterleave),
-        _ if let Some((name @ ("smul" | "umul" | "sdiv" | "udiv"), rest @ ("" | ".sat"))) = stem.split_once(".fix") => {
+        _ if let Some((name @ ("smul" | "umul" | "sdiv" | "udiv"), rest @ ("" | ".sat"))) =
+            stem.split_once(".fix") =>
+        {
             let (divides, signed) = (name.ends_with("div"), name.starts_with('s'));
             FixedPoint(self::FixedPoint { divides, signed, saturates: !rest.is_empty() })
         }

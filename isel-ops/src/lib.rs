@@ -22,9 +22,9 @@ mod types;
 pub mod convention;
 #[doc(hidden)]
 pub mod describe;
-pub mod formula;
 #[doc(hidden)]
 pub mod device;
+pub mod formula;
 #[doc(hidden)]
 pub mod instruction;
 #[doc(hidden)]

@@ -32,7 +32,9 @@ pub fn intrinsics(text: &str, names: &str) -> Vec<Intrinsic> {
 
 fn functions(text: &str, names: &str) -> Vec<Intrinsic> {
     let code: Vec<&str> = text.lines().filter(|line| !line.starts_with('#')).collect();
-    let noise = regex(r#"__attribute__ ?\(\((?:[^()]|\([^()]*\))*\)\)|\b(?:__inline__|__inline|inline|const|constexpr)\b"#);
+    let noise = regex(
+        r#"__attribute__ ?\(\((?:[^()]|\([^()]*\))*\)\)|\b(?:__inline__|__inline|inline|const|constexpr)\b"#,
+    );
     let code = noise.replace_all(&code.join(" "), " ").into_owned();
     let definition = regex(&format!(r"static\s+([\w ]+?)\s+({names})\s*\(([^()]*)\)\s*\{{"));
     let parameter = |text: &str| match text.trim().rsplit_once(' ') {
@@ -59,16 +61,28 @@ fn macros(text: &str, names: &str) -> Vec<Intrinsic> {
             match typed.find(|typed| typed[2] == *own).map(|typed| typed[1].to_owned()) {
                 Some(ty) if ty.ends_with('*') => Parameter::Pointer,
                 Some(ty) => Parameter::Value(ty),
-                None if own == "__p0" && (name.starts_with("vld") || name.starts_with("vst")) => Parameter::Pointer,
+                None if own == "__p0" && (name.starts_with("vld") || name.starts_with("vst")) => {
+                    Parameter::Pointer
+                }
                 None => Parameter::Immediate,
             }
         };
         let told = result.captures(body).and_then(|own| own.get(1).or(own.get(2)));
         Intrinsic {
             name: name.to_owned(),
-            result: told.map_or(if name.starts_with("vst") { "void" } else { "" }, |own| own.as_str()).to_owned(),
-            parameters: found[2].split(',').map(str::trim).filter(|own| !own.is_empty()).map(parameter).collect(),
+            result: told
+                .map_or(if name.starts_with("vst") { "void" } else { "" }, |own| own.as_str())
+                .to_owned(),
+            parameters: found[2]
+                .split(',')
+                .map(str::trim)
+                .filter(|own| !own.is_empty())
+                .map(parameter)
+                .collect(),
         }
     };
-    regex(&format!(r"(?m)^#define ({names})\(([^()]*)\) (.*)")).captures_iter(text).map(intrinsic).collect()
+    regex(&format!(r"(?m)^#define ({names})\(([^()]*)\) (.*)"))
+        .captures_iter(text)
+        .map(intrinsic)
+        .collect()
 }

@@ -18,8 +18,17 @@ struct Call<'a> {
 /// The driver's letter for the lanes of a type.
 fn lanes(ty: &str) -> char {
     const LETTERS: [(&str, char); 11] = [
-        ("float16", 'H'), ("float32", 'S'), ("float64", 'D'), ("double", 'D'), ("float", 'S'), ("int8", 'b'),
-        ("poly8", 'b'), ("int16", 'h'), ("poly16", 'h'), ("int32", 'w'), ("int64", 'l'),
+        ("float16", 'H'),
+        ("float32", 'S'),
+        ("float64", 'D'),
+        ("double", 'D'),
+        ("float", 'S'),
+        ("int8", 'b'),
+        ("poly8", 'b'),
+        ("int16", 'h'),
+        ("poly16", 'h'),
+        ("int32", 'w'),
+        ("int64", 'l'),
     ];
     match ty {
         "__m128" | "__m256" => 'S',
@@ -41,23 +50,37 @@ impl Call<'_> {
             Parameter::Pointer => "(void *)memory".to_owned(),
             Parameter::Immediate => self.immediate.to_string(),
         };
-        let call = format!("{name}({})", Vec::from_iter(parameters.iter().enumerate().map(argument)).join(", "));
+        let call = format!(
+            "{name}({})",
+            Vec::from_iter(parameters.iter().enumerate().map(argument)).join(", ")
+        );
         let body = match &**result {
             "void" => call,
-            _ => format!("__auto_type result = {call}; __builtin_memcpy(out, &result, sizeof result)"),
+            _ => format!(
+                "__auto_type result = {call}; __builtin_memcpy(out, &result, sizeof result)"
+            ),
         };
-        format!("static int {}(unsigned char *out, unsigned char *in, unsigned char *memory) {{ {body}; return 1; }}\n", self.name())
+        format!(
+            "static int {}(unsigned char *out, unsigned char *in, unsigned char *memory) {{ {body}; return 1; }}\n",
+            self.name()
+        )
     }
 
     fn entry(self) -> String {
         let Intrinsic { name, result, parameters } = self.intrinsic;
         let letter = |(index, parameter): (usize, &Parameter)| match parameter {
             // The indices follow the address.
-            _ if name.contains("gather") && index > 0 && matches!(parameters[index - 1], Parameter::Pointer) => 'x',
+            _ if name.contains("gather")
+                && index > 0
+                && matches!(parameters[index - 1], Parameter::Pointer) =>
+            {
+                'x'
+            }
             Parameter::Value(ty) => lanes(ty),
             _ => '?',
         };
-        let letters: String = [lanes(result)].into_iter().chain(parameters.iter().enumerate().map(letter)).collect();
+        let letters: String =
+            [lanes(result)].into_iter().chain(parameters.iter().enumerate().map(letter)).collect();
         format!("{{\"{name} {}\", \"{letters}\", {}}},\n", self.immediate, self.name())
     }
 }
@@ -65,13 +88,18 @@ impl Call<'_> {
 fn text(includes: &str, calls: &[Call]) -> String {
     let definitions: String = calls.iter().map(|call| call.definition()).collect();
     let entries: String = calls.iter().map(|call| call.entry()).collect();
-    format!("{includes}#line 1 \"call\"\n{definitions}#line 1 \"table\"\nconst struct {{ const char *name, *lanes; void *call; }} entries[] = {{\n{entries}{{0}}}};\n")
+    format!(
+        "{includes}#line 1 \"call\"\n{definitions}#line 1 \"table\"\nconst struct {{ const char *name, *lanes; void *call; }} entries[] = {{\n{entries}{{0}}}};\n"
+    )
 }
 
 /// Drops the calls that clang finds fault with. Gives whether there were any.
 fn sift(job: &Job, flags: &str, includes: &str, calls: &mut Vec<Call>) -> Result<bool> {
     fs::write(job.file("calls.c"), text(includes, calls))?;
-    let output = job.clang(flags)?.args(["-O0", "-ferror-limit=0", "-fno-caret-diagnostics", "calls.c"]).output()?;
+    let output = job
+        .clang(flags)?
+        .args(["-O0", "-ferror-limit=0", "-fno-caret-diagnostics", "calls.c"])
+        .output()?;
     let errors = String::from_utf8_lossy(&output.stderr);
     let line = |error: &str| error.strip_prefix("call:")?.split(':').next()?.parse().ok();
     let faulty: BTreeSet<usize> = errors.lines().filter_map(line).collect();
@@ -85,7 +113,9 @@ pub fn write(job: &Job, flags: &str, includes: &str, intrinsics: &[Intrinsic]) -
     let calls_of = |intrinsic| {
         let own: &Intrinsic = intrinsic;
         let has_any = own.parameters.iter().any(|own| matches!(own, Parameter::Immediate));
-        IMMEDIATES[..if has_any { IMMEDIATES.len() } else { 1 }].iter().map(move |&immediate| Call { intrinsic, immediate })
+        IMMEDIATES[..if has_any { IMMEDIATES.len() } else { 1 }]
+            .iter()
+            .map(move |&immediate| Call { intrinsic, immediate })
     };
     let mut calls: Vec<Call> = intrinsics.iter().flat_map(calls_of).collect();
     sift(job, &format!("{flags} -fsyntax-only"), includes, &mut calls)?;

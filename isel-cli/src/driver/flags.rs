@@ -86,7 +86,9 @@ impl Demands {
     pub fn of(step: &Step) -> Demands {
         let (mut demands, mut words) = (Demands::default(), step.words());
         // Where thread-local variables have no other dialect, clang names it by default.
-        let has_only_descriptors = step.value_of("-triple").is_some_and(|own| own.as_encoded_bytes().starts_with(b"aarch64"));
+        let has_only_descriptors = step
+            .value_of("-triple")
+            .is_some_and(|own| own.as_encoded_bytes().starts_with(b"aarch64"));
         while let Some(word) = words.next() {
             let has_value = FOR_CLANG.iter().any(|own| own.strip_suffix(' ') == Some(word));
             let flag = if has_value {

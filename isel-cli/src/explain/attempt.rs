@@ -6,8 +6,9 @@ use crate::watch::Phase;
 use isel_core::__private::{Argument, Attributes, Inspector, Matcher, NodeId, Slot, Tables};
 use isel_core::{Const, Flags, Op, Type};
 use isel_ops::Features;
-use isel_ops::describe::{Novelty, 
-    Call, Fold, Guard, HookId, Matching, Narrow, Part, Rule, TermAttributes, TermId, TermKind, View,
+use isel_ops::describe::{
+    Call, Fold, Guard, HookId, Matching, Narrow, Novelty, Part, Rule, TermAttributes, TermId,
+    TermKind, View,
 };
 use std::panic::{self, AssertUnwindSafe};
 
@@ -268,8 +269,11 @@ impl Attempt<'_> {
     fn check_novelty(&mut self, Novelty { term, takers }: &Novelty) -> Outcome {
         let (m, body, target) = (self.m, &self.rule.body, self.question.names.target);
         let op = body.terms[*term].kind.op().unwrap_or(Op::CONST);
-        let is_alike = |&own: &TermId| body.terms[own].matched && body.terms[own].ty == body.terms[*term].ty;
-        let ty = (0..body.terms.len()).find(is_alike).map_or(body.types_of(*term)[0], |own| m.ty(self.node(own)));
+        let is_alike =
+            |&own: &TermId| body.terms[own].matched && body.terms[own].ty == body.terms[*term].ty;
+        let ty = (0..body.terms.len())
+            .find(is_alike)
+            .map_or(body.types_of(*term)[0], |own| m.ty(self.node(own)));
         let name = rules::signature(target, op).name;
         let takes = |taker: &(Type, Features)| taker.0 == ty && m.features().contains(taker.1);
         let is_taken = takers.as_ref().is_none_or(|takers| takers.iter().any(takes));

@@ -45,7 +45,8 @@ impl Watcher for Recorder {
         let (dag, index) = (matcher.inspector(), Inspector::index(root));
         let all = &self.names.target.description().rules;
         let question = Question { names: &self.names, phase, matcher, root, wants_reasons: false };
-        let is_in_phase = |rule: &usize| (all[*rule].action == Action::Combine) == (phase == Phase::Combine);
+        let is_in_phase =
+            |rule: &usize| (all[*rule].action == Action::Combine) == (phase == Phase::Combine);
         let candidates = self.focus.candidates.get(&matcher.op(root)).into_iter().flatten();
         let candidates: Vec<usize> = candidates.copied().filter(is_in_phase).collect();
         let found = (candidates.iter())

@@ -31,7 +31,12 @@ pub fn decision(
             Action::Combine => "combined",
             Action::Unsupported(_) => "refused",
         };
-        writeln!(out, "    {verb} by {} at {}", rules::name(rule), rules::place(target, rule.place))?;
+        writeln!(
+            out,
+            "    {verb} by {} at {}",
+            rules::name(rule),
+            rules::place(target, rule.place)
+        )?;
         writeln!(out, "      {}", rules::spell(target, rule).text)?;
     }
     if let Some(remark) = decision.remark {

@@ -72,7 +72,9 @@ pub fn try_expansion(
     };
     if legalizer.find_combine(id).is_some()
         || legalizer.fold_leaves(&mut { root }, target.signature(root.op)).is_some()
-        || legalizer.halves.is_some_and(|halves| legalizer.narrow_by_halves(&root, halves).is_some())
+        || legalizer
+            .halves
+            .is_some_and(|halves| legalizer.narrow_by_halves(&root, halves).is_some())
     {
         return Trial::Elsewhere;
     }

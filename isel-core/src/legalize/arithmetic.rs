@@ -272,7 +272,10 @@ impl<A: Above> Legalizer<'_, A> {
         }
         let lacks = |&&feature: &&u16| !self.legality.subtarget.features.has(feature.into());
         if let Some(&feature) = info.needs.iter().rfind(lacks) {
-            let (name, feature) = (info.intrinsic.unwrap_or(signature.name), self.target().tables.features[feature as usize].0);
+            let (name, feature) = (
+                info.intrinsic.unwrap_or(signature.name),
+                self.target().tables.features[feature as usize].0,
+            );
             self.graph.unsupported(format!("`{name}` needs the feature `{feature}`"));
         }
         let type_of = |builder: &Self, slot: Slot| match slot {
@@ -343,13 +346,20 @@ impl<A: Above> Legalizer<'_, A> {
             ));
         }
         let mut values = match types[..] {
-            _ if self.graph.has_failed() => types.iter().map(|&ty| self.graph.refuse(ty, "")).collect(),
+            _ if self.graph.has_failed() => {
+                types.iter().map(|&ty| self.graph.refuse(ty, "")).collect()
+            }
             [ty] => vec![self.apply(op, ty, &checked, Extra::default())],
             _ => self.apply_many(op, &types, &checked, Extra::default()).into_vec(),
         };
         // An operation gives a narrow integer in a type that has a class.
         for (value, &wanted) in values.iter_mut().zip(results) {
-            if wanted.is_int() && value.ty.is_int() && wanted < value.ty && !self.legality.is_legal(wanted) || wanted == Type::I1 {
+            if wanted.is_int()
+                && value.ty.is_int()
+                && wanted < value.ty
+                && !self.legality.is_legal(wanted)
+                || wanted == Type::I1
+            {
                 *value = self.resize(Op::ZEXT, wanted, *value);
             }
         }

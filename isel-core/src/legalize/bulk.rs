@@ -51,7 +51,13 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     /// Builds the target's operation with this duty, if it has one that takes these operands.
-    fn block_operation(&mut self, duty: Duty, to: (Value, Access), from: (Value, Access), length: Value) -> bool {
+    fn block_operation(
+        &mut self,
+        duty: Duty,
+        to: (Value, Access),
+        from: (Value, Access),
+        length: Value,
+    ) -> bool {
         let Some(index) = self.target().tables.runtime.with_duty(duty).next() else { return false };
         let (op, pointer) = (Op::from_index(Op::GENERIC + index as usize), self.legality.pointer);
         if self.graph.as_read || self.graph.has_failed() || to.1.space != 0 || from.1.space != 0 {
@@ -94,7 +100,10 @@ impl<A: Above> Legalizer<'_, A> {
         size: u64,
     ) {
         let length = self.int(self.legality.pointer, size as i64);
-        if [Duty::CopyArgument, Duty::CopyBlock].into_iter().any(|duty| self.block_operation(duty, to, from, length)) {
+        if [Duty::CopyArgument, Duty::CopyBlock]
+            .into_iter()
+            .any(|duty| self.block_operation(duty, to, from, length))
+        {
             return;
         } else if size > MAX_COPIED_ARGUMENT {
             return self.graph.unsupported(format!(
@@ -118,13 +127,16 @@ impl<A: Above> Legalizer<'_, A> {
             return;
         }
         let word = self.legality.word;
-        if self.target().tables.runtime.with_duty(Duty::FillBlock).next().is_some() && !to.1.flags.contains(Flags::VOLATILE) {
+        if self.target().tables.runtime.with_duty(Duty::FillBlock).next().is_some()
+            && !to.1.flags.contains(Flags::VOLATILE)
+        {
             let byte = self.convert(Op::ZEXT, Type::I32, byte);
             if self.block_operation(Duty::FillBlock, to, (byte, to.1), length) {
                 return;
             }
         }
-        let is_long = self.constant_of(length).is_some_and(|it| it.unsigned() >= 2 * BYTES.bytes() as u64);
+        let is_long =
+            self.constant_of(length).is_some_and(|it| it.unsigned() >= 2 * BYTES.bytes() as u64);
         let widest = if is_long { self.widest_piece(&[BYTES]) } else { word };
         let pieces = match self.target().tables.device.has_library {
             true => self.pieces(
@@ -144,7 +156,11 @@ impl<A: Above> Legalizer<'_, A> {
         let wide = self.convert(Op::ZEXT, widest, byte);
         let filled = self.op_constant(Op::MUL, wide, 0x0101_0101_0101_0101);
         for (offset, ty) in pieces {
-            let value = if ty == BYTES { self.splat(ty.lanes(), byte) } else { self.convert(Op::TRUNC, ty, filled) };
+            let value = if ty == BYTES {
+                self.splat(ty.lanes(), byte)
+            } else {
+                self.convert(Op::TRUNC, ty, filled)
+            };
             let address = self.offset(to.0, offset);
             self.store(value, address, to.1.at(offset));
         }

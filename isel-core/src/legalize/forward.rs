@@ -22,9 +22,14 @@ impl<A: Above> Legalizer<'_, A> {
                 return None;
             } else if at == address.node {
                 let held = if ty.is_int() { self.legality.register_type(ty)? } else { ty };
-                let is_alike = store.narrow() == ty && dag.node(value).ty == held && store.space() == access.space;
+                let is_alike = store.narrow() == ty
+                    && dag.node(value).ty == held
+                    && store.space() == access.space;
                 let is_volatile = (store.flags | access.flags).contains(Flags::VOLATILE);
-                let may_skip = !is_volatile && !self.keeps_values && !self.graph.as_read && self.expanding.is_none();
+                let may_skip = !is_volatile
+                    && !self.keeps_values
+                    && !self.graph.as_read
+                    && self.expanding.is_none();
                 return (is_alike && may_skip).then_some(Value { node: value, ty });
             }
             let [own, other] = [address.node, at].map(|id| dag.node(id));

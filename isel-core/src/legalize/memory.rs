@@ -6,7 +6,7 @@ use crate::machine::{Assembly, Placement, StackObject, StackSlot};
 use crate::target::Register;
 use isel_ops::convention::Duty;
 use isel_ops::signature::Attributes;
-use isel_ops::{Flags, Cond, Op, Ordering, Type};
+use isel_ops::{Cond, Flags, Op, Ordering, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     pub fn load(&mut self, ty: Type, address: Value, access: Access) -> Value {

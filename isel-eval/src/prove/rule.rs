@@ -6,9 +6,9 @@ use crate::interpreter::Stop;
 use crate::numbers::{Bits, Numbers};
 use crate::rules::case::{Case, Subject};
 use crate::rules::evaluate::{Instance, Outcome};
-use crate::rules::ledger::Unknown;
 use crate::rules::facts::{Effort, Search};
 use crate::rules::hooks::Fixed;
+use crate::rules::ledger::Unknown;
 use crate::rules::logic::Logic;
 use crate::rules::{Verdict, counterexample, symbolic, test};
 use isel_core::__private::Argument;
@@ -93,9 +93,11 @@ impl Proof<'_> {
         let effort = Effort { all_up_to: VERY_FEW, sample: LEAST_SAMPLE };
         let mut is_exercised = false;
         for shapes in self.shapes.chunk_by(|a, b| a.types == b.types) {
-            let cases = Search::new(subject, &shapes[0], Fixed::ForGuards).cases(effort, &mut random);
+            let cases =
+                Search::new(subject, &shapes[0], Fixed::ForGuards).cases(effort, &mut random);
             let Ok(cases) = cases else { return Ok(None) };
-            if !cases.iter().all(|case| symbolic::reads_faithfully(subject, case).unwrap_or(false)) {
+            if !cases.iter().all(|case| symbolic::reads_faithfully(subject, case).unwrap_or(false))
+            {
                 return Ok(None);
             }
             is_exercised |= !cases.is_empty();
@@ -116,7 +118,8 @@ impl Proof<'_> {
         for shape in self.shapes {
             let mut terms = Terms::default();
             if let Ok(Some((_, outcome))) = self.formula(&mut terms, shape, true)
-                && let Answer::Example(model) = self.solver.satisfy(&terms, outcome.ledger.applies)?
+                && let Answer::Example(model) =
+                    self.solver.satisfy(&terms, outcome.ledger.applies)?
                 && !self.cases_around(shape, &model).is_empty()
             {
                 return Ok(Some(Verdict::Proved));
@@ -139,7 +142,9 @@ impl Proof<'_> {
     fn listed(&mut self, shape: &Case) -> io::Result<Option<Vec<Case>>> {
         let (mut terms, mut cases) = (Terms::default(), Vec::new());
         let constants = Search::new(self.subject, shape, Fixed::ForGuards).constants();
-        let (Some(constants), Ok(Some((_, outcome)))) = (constants, self.formula(&mut terms, shape, true)) else {
+        let (Some(constants), Ok(Some((_, outcome)))) =
+            (constants, self.formula(&mut terms, shape, true))
+        else {
             return Ok(None);
         };
         let mut is_new = outcome.ledger.applies;
@@ -152,7 +157,8 @@ impl Proof<'_> {
             let mut differs = terms.truth(false);
             for &term in &constants {
                 let key = (Unknown::Input(term), self.subject.type_of(shape, term).bits());
-                let (unknown, value) = (terms.unknown(key.0, key.1), model.get(&key).map_or(0, Bits::low));
+                let (unknown, value) =
+                    (terms.unknown(key.0, key.1), model.get(&key).map_or(0, Bits::low));
                 let own = terms.is(Cond::Ne, &unknown, value as i128);
                 differs = terms.either(&differs, &own);
             }
@@ -176,7 +182,9 @@ impl Proof<'_> {
             for shape in shapes {
                 let search = match plan {
                     Plan::Facts(level) => Search::new(subject, shape, level),
-                    Plan::Read(most) => Search::new(subject, shape, Fixed::ForGuards).only_narrow(most),
+                    Plan::Read(most) => {
+                        Search::new(subject, shape, Fixed::ForGuards).only_narrow(most)
+                    }
                     Plan::Listed => {
                         let Some(all) = self.listed(shape)? else { return Ok(Verdict::TimedOut) };
                         cases.extend(all);
@@ -248,7 +256,9 @@ impl Proof<'_> {
         case: &Case,
         reads_guards: bool,
     ) -> Result<Option<(Instance, Outcome<Term>)>, Stop> {
-        let Some(mut instance) = Instance::new(self.subject, case.clone())? else { return Ok(None) };
+        let Some(mut instance) = Instance::new(self.subject, case.clone())? else {
+            return Ok(None);
+        };
         instance.reads_guards = reads_guards;
         let outcome = instance
             .evaluate(terms, &mut |terms, unknown, ty| terms.unknown(unknown, ty.bits()))?;

@@ -109,7 +109,9 @@ impl Subject {
     fn assignments(self) -> Vec<Vec<Type>> {
         let body = &self.rule.body;
         let mut all: Vec<Vec<Type>> = body.assignments().collect();
-        if matches!(self.rule.origin, Origin::Shared | Origin::AnyWidth) && self.rule.action == Action::Expand {
+        if matches!(self.rule.origin, Origin::Shared | Origin::AnyWidth)
+            && self.rule.action == Action::Expand
+        {
             all.retain(|types| !is_on_one_bit(self.rule, types) || self.meets_one_bit());
         }
         if self.rule.origin == Origin::AnyWidth

@@ -70,7 +70,10 @@ impl Search {
     /// Leaves all terms without a fact but the constants that have at most `most` values together.
     pub fn only_narrow(mut self, mut most: u64) -> Search {
         self.axes.retain(|axis| {
-            let size = axis.range.filter(|_| axis.listed.is_empty()).map(|it| steps_in(it).saturating_add(1));
+            let size = axis
+                .range
+                .filter(|_| axis.listed.is_empty())
+                .map(|it| steps_in(it).saturating_add(1));
             size.filter(|&size| size <= most).map(|size| most /= size).is_some()
         });
         self

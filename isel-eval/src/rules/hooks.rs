@@ -61,7 +61,8 @@ impl Subject {
     pub fn promised(self, case: &Case, constant: TermId) -> Option<Steps> {
         let top = self.type_of(case, constant).bits() as i64 - 1;
         // Combines are what makes it so.
-        let is_canonical = |&user: &TermId| user != self.rule.root || self.rule.action != Action::Combine;
+        let is_canonical =
+            |&user: &TermId| user != self.rule.root || self.rule.action != Action::Combine;
         self.terms(true).filter(is_canonical).find_map(|user| {
             let TermKind::Operation { op, operands, .. } = self.kind(user) else { return None };
             let (first, last) = match (*op, operands.iter().rposition(|&own| own == constant)?) {

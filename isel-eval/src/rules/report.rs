@@ -129,7 +129,10 @@ impl Report {
     /// It leaves out the shared expansions that the builder never chooses: on each CPU, one of the
     /// target's own rules takes their input. Likewise the shared combines that none of its types suits.
     pub(crate) fn new(mut findings: Vec<Finding>) -> Report {
-        findings.retain(|it| !matches!(it.kind, RuleKind::Shared | RuleKind::Combine) || it.verdict != Verdict::Unexercised);
+        findings.retain(|it| {
+            !matches!(it.kind, RuleKind::Shared | RuleKind::Combine)
+                || it.verdict != Verdict::Unexercised
+        });
         Report { findings }
     }
 

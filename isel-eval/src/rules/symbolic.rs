@@ -29,13 +29,12 @@ fn unreadable() -> Stop {
 impl<D: Domain> Symbolic<'_, '_, D> {
     /// The value of a transform.
     pub fn transform(&mut self, term: TermId, call: &Call) -> Result<D::Bits, Stop> {
-        let gives_condition = |user| {
-            matches!(self.subject.kind(user), TermKind::Operation { attributes, .. } if attributes.code_from == Some(term))
-        };
+        let gives_condition = |user| matches!(self.subject.kind(user), TermKind::Operation { attributes, .. } if attributes.code_from == Some(term));
         if self.subject.terms(false).any(gives_condition) {
             return Err(unreadable());
         }
-        let (arguments, width) = (self.arguments(call), self.subject.type_of(self.case, term).bits());
+        let (arguments, width) =
+            (self.arguments(call), self.subject.type_of(self.case, term).bits());
         let number = self.read(call.hook, arguments, term, |reader, code| reader.number(code));
         let number = self.domain.extend(&number.ok_or_else(unreadable)?, width.max(64), true);
         Ok(self.domain.resize(&number, width))
@@ -78,7 +77,9 @@ impl<D: Domain> Symbolic<'_, '_, D> {
                 View::Const => Item::Const(bits()?),
                 View::Address => Item::Address(bits()?),
                 View::Known if !ty.is_int() => return None,
-                View::Known => Item::Known(bits()?, self.trace.draw(self.domain, Unknown::Facts(term), ty)),
+                View::Known => {
+                    Item::Known(bits()?, self.trace.draw(self.domain, Unknown::Facts(term), ty))
+                }
             })
         };
         call.arguments.iter().map(argument).collect()
@@ -93,13 +94,20 @@ impl<D: Domain> Symbolic<'_, '_, D> {
         how: impl for<'r> FnOnce(&mut Reader<'r, D>, &'r Formula) -> T,
     ) -> T {
         let source = &self.subject.description().hooks[hook.set][hook.index];
-        let names = source.parameters.iter().zip(arguments).filter_map(|(name, item)| Some((&**name, item?)));
+        let names = source
+            .parameters
+            .iter()
+            .zip(arguments)
+            .filter_map(|(name, item)| Some((&**name, item?)));
         let (trace, mut count) = (&mut *self.trace, 0);
         let mut fresh = |domain: &mut D| {
             count += 1;
             trace.draw(domain, Unknown::Unread(site, count), Type::I1)
         };
-        how(&mut Reader { domain: self.domain, fresh: &mut fresh, names: names.collect() }, &source.formula)
+        how(
+            &mut Reader { domain: self.domain, fresh: &mut fresh, names: names.collect() },
+            &source.formula,
+        )
     }
 }
 
@@ -116,20 +124,29 @@ pub fn reads_faithfully(subject: Subject, case: &Case) -> Result<bool, Stop> {
     for call in transforms.chain(guards) {
         let Some(arguments) = subject.arguments(case, call)? else { continue };
         let item = |argument| match argument {
-            Argument::Const(own) => Some(Item::Const(Numbers.constant(own.width(), own.signed().into()))),
+            Argument::Const(own) => {
+                Some(Item::Const(Numbers.constant(own.width(), own.signed().into())))
+            }
             Argument::Cond(cond) => Some(Item::Cond(cond)),
             Argument::Type(ty) => Some(Item::Type(ty)),
             Argument::Known(_) | Argument::Address(_) => None,
         };
         let source = &subject.description().hooks[call.hook.set][call.hook.index];
-        let names = source.parameters.iter().zip(arguments).filter_map(|(name, own)| Some((&**name, item(own)?)));
+        let names = source
+            .parameters
+            .iter()
+            .zip(arguments)
+            .filter_map(|(name, own)| Some((&**name, item(own)?)));
         let mut is_exact = true;
         let mut fresh = |domain: &mut Numbers| {
             is_exact = false;
             domain.truth(false)
         };
-        let read = Reader { domain: &mut Numbers, fresh: &mut fresh, names: names.collect() }.number(&source.formula);
-        if read.is_some_and(|read| is_exact && Ok(Some(read.low() as i64)) != subject.call(case, call).map_err(drop)) {
+        let read = Reader { domain: &mut Numbers, fresh: &mut fresh, names: names.collect() }
+            .number(&source.formula);
+        if read.is_some_and(|read| {
+            is_exact && Ok(Some(read.low() as i64)) != subject.call(case, call).map_err(drop)
+        }) {
             return Ok(false);
         }
     }

@@ -25,7 +25,8 @@ impl Lowering<'_, '_> {
     /// The result of an instruction, if it computes with this type.
     #[cold]
     pub(super) fn bfloat(&mut self, instruction: &Instruction) -> Result<Option<Value>> {
-        let (operands, gives_one) = (self.body.operands_of(instruction), self.is_bfloat(instruction.ty));
+        let (operands, gives_one) =
+            (self.body.operands_of(instruction), self.is_bfloat(instruction.ty));
         if !gives_one && !operands.first().is_some_and(|first| self.is_bfloat(first.ty)) {
             return Ok(None);
         }
@@ -47,13 +48,19 @@ impl Lowering<'_, '_> {
             }
             Kind::Convert(op) if gives_one => {
                 let value = self.scalar(&operands[0])?;
-                if op != Op::FPTRUNC || !value.ty().lane().is_float() || value.ty().lane().bits() <= 16 {
+                if op != Op::FPTRUNC
+                    || !value.ty().lane().is_float()
+                    || value.ty().lane().bits() <= 16
+                {
                     return Err(self.fault("only `fptrunc` of a wider float gives a `bfloat`"));
                 }
                 self.rounded_to_bfloat(value)
             }
             Kind::Convert(op) => {
-                let (wide, to) = (self.widened_operands(operands, Type::F32)?, self.scalar_type(instruction.ty)?);
+                let (wide, to) = (
+                    self.widened_operands(operands, Type::F32)?,
+                    self.scalar_type(instruction.ty)?,
+                );
                 self.builder.convert(op, to, wide[0])
             }
             Kind::Update(update, _) if !matches!(update, Update::Native(Op::ATOMIC_SWAP)) => {
@@ -65,7 +72,12 @@ impl Lowering<'_, '_> {
 
     /// The results of an intrinsic, if it computes with this type.
     #[cold]
-    pub(super) fn bfloat_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call, operands: &[Operand]) -> Result<Option<Option<Values>>> {
+    pub(super) fn bfloat_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+        operands: &[Operand],
+    ) -> Result<Option<Option<Values>>> {
         use Intrinsic::*;
         let leaves = self.types.leaves(self.at, call.result.ty)?;
         let results: Vec<bool> = leaves.iter().map(|leaf| self.is_bfloat(leaf.ty)).collect();
@@ -78,12 +90,20 @@ impl Lowering<'_, '_> {
             Reduce(Op::FADD | Op::FMUL) | Constrained => {
                 return Err(Fault::unsupported(self.at, "this intrinsic on `bfloat`"));
             }
-            Arithmetic(_) | IgnoringNan(_) | Convert(_) | Reduce(_) | FloatClass | Math(_) | SineAndCosine | IntegerPower | Canonical => Type::F32,
+            Arithmetic(_) | IgnoringNan(_) | Convert(_) | Reduce(_) | FloatClass | Math(_)
+            | SineAndCosine | IntegerPower | Canonical => Type::F32,
             _ => return Ok(None),
         };
-        let (arguments, mut types) = (self.widened_operands(operands, wide)?, self.leaf_types(call.result.ty)?);
-        types.iter_mut().zip(&results).filter(|own| *own.1).for_each(|(ty, _)| *ty = shaped(wide, *ty));
-        let Some(mut values) = self.computed(intrinsic, call, operands, &arguments, &types)? else { return Ok(Some(None)) };
+        let (arguments, mut types) =
+            (self.widened_operands(operands, wide)?, self.leaf_types(call.result.ty)?);
+        types
+            .iter_mut()
+            .zip(&results)
+            .filter(|own| *own.1)
+            .for_each(|(ty, _)| *ty = shaped(wide, *ty));
+        let Some(mut values) = self.computed(intrinsic, call, operands, &arguments, &types)? else {
+            return Ok(Some(None));
+        };
         for (value, _) in values.iter_mut().zip(results).filter(|own| own.1) {
             *value = self.rounded_to_bfloat(*value);
         }
@@ -109,9 +129,11 @@ impl Lowering<'_, '_> {
     fn rounded_to_bfloat(&mut self, value: Value) -> Value {
         let (ty, bits) = (value.ty(), self.single_rounded_to_odd(value));
         let upper = self.with_constant(Op::SRL, bits, 16);
-        let terms = [self.with_constant(Op::ADD, bits, 0x7fff), self.with_constant(Op::AND, upper, 1)];
+        let terms =
+            [self.with_constant(Op::ADD, bits, 0x7fff), self.with_constant(Op::AND, upper, 1)];
         let sum = self.builder.op(Op::ADD, &terms);
-        let (rounded, quiet) = (self.with_constant(Op::SRL, sum, 16), self.with_constant(Op::OR, upper, 0x40));
+        let (rounded, quiet) =
+            (self.with_constant(Op::SRL, sum, 16), self.with_constant(Op::OR, upper, 0x40));
         let is_nan = self.builder.compare(Cond::FUno, value, value);
         let chosen = self.builder.select(is_nan, quiet, rounded);
         let narrow = self.builder.convert(Op::TRUNC, shaped(Type::I16, ty), chosen);
@@ -150,7 +172,8 @@ impl Lowering<'_, '_> {
             let is_exact = self.builder.compare(Cond::Ule, size, limit);
             value = self.builder.select(is_exact, value, odd);
         }
-        let lane = if ty.lane().bits() <= Type::F32.fraction_bits() { Type::F32 } else { Type::F64 };
+        let lane =
+            if ty.lane().bits() <= Type::F32.fraction_bits() { Type::F32 } else { Type::F64 };
         Ok(self.builder.convert(op, shaped(lane, ty), value))
     }
 }

@@ -64,19 +64,29 @@ impl Lowering<'_, '_> {
     ) -> Result<Option<Values>> {
         let parameters = &self.body.arguments[span(&call.arguments)];
         Ok(match (intrinsic, types) {
-            (Intrinsic::Target(op), _) => Some(self.builder.target_op_giving(op, arguments, types).into()),
+            (Intrinsic::Target(op), _) => {
+                Some(self.builder.target_op_giving(op, arguments, types).into())
+            }
             (Intrinsic::Rearrange(how), _) => self.rearrange(how, arguments, types),
-            (Intrinsic::ExpandingLoad | Intrinsic::CompressingStore, _) => self.packed_access(call, operands, arguments),
+            (Intrinsic::ExpandingLoad | Intrinsic::CompressingStore, _) => {
+                self.packed_access(call, operands, arguments)
+            }
             (Intrinsic::Math(stem), _) => {
-                self.each_lane(arguments, types, |this, arguments, types| this.math_function(stem, arguments, types))
+                self.each_lane(arguments, types, |this, arguments, types| {
+                    this.math_function(stem, arguments, types)
+                })
             }
             (Intrinsic::FloatClass | Intrinsic::IntegerPower, [_]) => {
                 self.each_lane(arguments, types, |this, arguments, types| {
-                    Some(smallvec![this.function(intrinsic, types[0], call.math, arguments, operands)?])
+                    Some(smallvec![
+                        this.function(intrinsic, types[0], call.math, arguments, operands)?
+                    ])
                 })
             }
             (_, []) => self.effect(intrinsic, arguments, parameters)?.map(|()| smallvec![]),
-            (_, &[ty]) => self.function(intrinsic, ty, call.math, arguments, operands).map(|value| smallvec![value]),
+            (_, &[ty]) => self
+                .function(intrinsic, ty, call.math, arguments, operands)
+                .map(|value| smallvec![value]),
             _ => self.pair(intrinsic, arguments),
         })
     }
@@ -136,7 +146,9 @@ impl Lowering<'_, '_> {
                 let distance = self.builder.resize(Op::SEXT, table.ty(), distance);
                 self.builder.op(Op::ADD, &[table, distance])
             }
-            (Intrinsic::FixedPoint(kind), &[a, b, scale]) => self.fixed_point(kind, [a, b], self.literal(scale)?)?,
+            (Intrinsic::FixedPoint(kind), &[a, b, scale]) => {
+                self.fixed_point(kind, [a, b], self.literal(scale)?)?
+            }
             (Intrinsic::FromHalfBits, &[bits]) => {
                 let half = self.builder.convert(Op::BITCAST, Type::F16, bits);
                 self.builder.convert(Op::FPEXT, ty, half)
@@ -146,7 +158,8 @@ impl Lowering<'_, '_> {
                 self.builder.convert(Op::BITCAST, ty, half)
             }
             (Intrinsic::Canonical, &[value]) if ty.lane().is_float() => {
-                let one = self.builder.float(ty, ty.lane().with_exponent(ty.lane().exponent_bias()));
+                let one =
+                    self.builder.float(ty, ty.lane().with_exponent(ty.lane().exponent_bias()));
                 self.builder.op(Op::FMUL, &[value, one])
             }
             (Intrinsic::Fence, &[value]) => self.builder.freeze(value),

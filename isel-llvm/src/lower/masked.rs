@@ -59,15 +59,23 @@ impl Lowering<'_, '_> {
 
     /// Gives nothing if the arguments do not fit.
     #[cold]
-    pub(super) fn packed_access(&mut self, call: &Call, operands: &[Operand], arguments: &[Value]) -> Option<Values> {
+    pub(super) fn packed_access(
+        &mut self,
+        call: &Call,
+        operands: &[Operand],
+        arguments: &[Value],
+    ) -> Option<Values> {
         let is_load = call.result.ty.is_value();
         let (&[first, second, third], position) = (arguments.as_array()?, usize::from(!is_load));
-        let (address, mask, vector) = if is_load { (first, second, third) } else { (second, third, first) };
+        let (address, mask, vector) =
+            if is_load { (first, second, third) } else { (second, third, first) };
         let size = vector.ty().lane().bytes() as u64;
         let access = self.masked_memory(call, position, &operands[position]).at(size).access();
         let addresses = self.packed_addresses(address, mask, vector.ty())?;
         if is_load {
-            return Some(Values::from_slice(&[self.builder.masked_load(addresses, mask, vector, access)]));
+            return Some(Values::from_slice(&[self
+                .builder
+                .masked_load(addresses, mask, vector, access)]));
         }
         self.builder.masked_store(vector, addresses, mask, access);
         Some(Values::new())

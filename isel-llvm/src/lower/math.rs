@@ -22,9 +22,13 @@ impl Lowering<'_, '_> {
             Type::F80 => "l",
             ty => self.module.target().math_suffix(ty)?,
         };
-        let takes_ints = |value: &Value| value.ty().is_float() || (value.ty().is_int() && value.ty().bits() <= 32);
+        let takes_ints = |value: &Value| {
+            value.ty().is_float() || (value.ty().is_int() && value.ty().bits() <= 32)
+        };
         (arguments.iter().all(takes_ints) && !results.is_empty()).then_some(())?;
-        let widen = |&own: &Value| if own.ty().is_int() { self.builder.resize(Op::SEXT, Type::I32, own) } else { own };
+        let widen = |&own: &Value| {
+            if own.ty().is_int() { self.builder.resize(Op::SEXT, Type::I32, own) } else { own }
+        };
         let arguments: Values = arguments.iter().map(widen).collect();
         Some(self.float_call(&format!("{stem}{suffix}"), &arguments, results))
     }

@@ -263,7 +263,11 @@ impl Lowering<'_, '_> {
             return Ok(());
         }
         let value = match instruction.kind {
-            _ if self.types.bfloat.is_some() && let Some(value) = self.bfloat(instruction)? => value,
+            _ if self.types.bfloat.is_some()
+                && let Some(value) = self.bfloat(instruction)? =>
+            {
+                value
+            }
             Kind::Load(memory) if !matches!(ty, Ty::Compound(_)) => {
                 let (ty, address) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);
                 self.builder.load(ty, address, memory.access())

@@ -7,14 +7,20 @@ use smallvec::smallvec;
 
 impl Lowering<'_, '_> {
     /// Gives nothing if the arguments do not fit.
-    pub(super) fn rearrange(&mut self, how: Rearrangement, arguments: &[Value], results: &[Type]) -> Option<Values> {
+    pub(super) fn rearrange(
+        &mut self,
+        how: Rearrangement,
+        arguments: &[Value],
+        results: &[Type],
+    ) -> Option<Values> {
         use Rearrangement::*;
         let (&ty, count) = (results.first().filter(|ty| ty.is_vector())?, results[0].lanes());
         let number = |this: &Self, value| this.builder.constant_of(value).map(|it| it.signed());
         Some(smallvec![match (how, arguments) {
             (Reverse, &[vector]) => self.pick(vector, vector, (0..count).rev()),
             (Splice, &[a, b, start]) => {
-                let start = number(self, start).filter(|start| start.unsigned_abs() <= count as u64)?;
+                let start =
+                    number(self, start).filter(|start| start.unsigned_abs() <= count as u64)?;
                 let start = if start < 0 { count as i64 + start } else { start } as u32;
                 self.pick(a, b, start..start + count)
             }
@@ -23,11 +29,17 @@ impl Lowering<'_, '_> {
                 self.pick(vector, vector, start..start.checked_add(count)?)
             }
             (WithPart, &[vector, part, start]) => {
-                let (start, length) = (u32::try_from(number(self, start)?).ok()?, part.ty().lanes());
+                let (start, length) =
+                    (u32::try_from(number(self, start)?).ok()?, part.ty().lanes());
                 let place = start..start.checked_add(length).filter(|&end| end <= count)?;
-                let mask: Vec<_> = (0..count).map(|lane| place.contains(&lane).then(|| lane - start)).collect();
+                let mask: Vec<_> =
+                    (0..count).map(|lane| place.contains(&lane).then(|| lane - start)).collect();
                 let placed = self.builder.shuffle(part, part, &mask);
-                self.pick(vector, placed, (0..count).map(|lane| if place.contains(&lane) { count + lane } else { lane }))
+                self.pick(
+                    vector,
+                    placed,
+                    (0..count).map(|lane| if place.contains(&lane) { count + lane } else { lane }),
+                )
             }
             (Interleave, [_, _, ..]) => {
                 let (factor, length) = (arguments.len() as u32, arguments[0].ty().lanes());
@@ -36,19 +48,22 @@ impl Lowering<'_, '_> {
                 let (mut front, mut filled) = (arguments[0], length);
                 for &next in &arguments[1..arguments.len() - 1] {
                     let padded = self.padded(next, filled);
-                    (front, filled) = (self.pick(front, padded, 0..filled + length), filled + length);
+                    (front, filled) =
+                        (self.pick(front, padded, 0..filled + length), filled + length);
                 }
                 let last = self.padded(last, filled);
                 self.pick(front, last, order)
             }
             (Deinterleave, &[vector]) => {
                 let factor = results.len() as u32;
-                let member = |first| self.pick(vector, vector, (0..count).map(|lane| first + lane * factor));
+                let member =
+                    |first| self.pick(vector, vector, (0..count).map(|lane| first + lane * factor));
                 return Some((0..factor).map(member).collect());
             }
             (Steps, []) => self.steps(ty),
             (ActiveLanes, &[start, limit]) => {
-                let (left, indices) = (self.builder.op(Op::USUB_SAT, &[limit, start]), start.ty().vector(count)?);
+                let (left, indices) =
+                    (self.builder.op(Op::USUB_SAT, &[limit, start]), start.ty().vector(count)?);
                 let (left, steps) = (self.builder.splat(count, left), self.steps(indices));
                 self.builder.compare(Cond::Ult, steps, left)
             }
@@ -71,17 +86,24 @@ impl Lowering<'_, '_> {
 
     /// A vector with undefined lanes after its own.
     fn padded(&mut self, vector: Value, count: u32) -> Value {
-        let mask = Vec::from_iter((0..count).map(|lane| (lane < vector.ty().lanes()).then_some(lane)));
+        let mask =
+            Vec::from_iter((0..count).map(|lane| (lane < vector.ty().lanes()).then_some(lane)));
         self.builder.shuffle(vector, vector, &mask)
     }
 
     fn steps(&mut self, ty: Type) -> Value {
-        let lanes: Values = (0..ty.lanes()).map(|lane| self.builder.int(ty.lane(), lane.into())).collect();
+        let lanes: Values =
+            (0..ty.lanes()).map(|lane| self.builder.int(ty.lane(), lane.into())).collect();
         self.builder.build_vector(&lanes)
     }
 
     /// Where each lane of `ty` lies if only those that the mask chooses take room.
-    pub(super) fn packed_addresses(&mut self, mut address: Value, mask: Value, ty: Type) -> Option<Value> {
+    pub(super) fn packed_addresses(
+        &mut self,
+        mut address: Value,
+        mask: Value,
+        ty: Type,
+    ) -> Option<Value> {
         (Some(mask.ty()) == Type::I1.vector(ty.lanes())).then_some(())?;
         let mut addresses = Vec::new();
         for index in 0..ty.lanes() {

@@ -197,10 +197,16 @@ impl Parser<'_> {
             }
             _ if Some(ty) == self.types.bfloat => {
                 let bits = match literal.strip_prefix(b"0xR") {
-                    Some(digits) => str::from_utf8(digits).ok().and_then(|own| u16::from_str_radix(own, 16).ok()).map(u128::from),
-                    None => number::float(literal, isel_core::Type::F32).filter(|bits| bits & 0xffff == 0).map(|bits| bits >> 16),
+                    Some(digits) => str::from_utf8(digits)
+                        .ok()
+                        .and_then(|own| u16::from_str_radix(own, 16).ok())
+                        .map(u128::from),
+                    None => number::float(literal, isel_core::Type::F32)
+                        .filter(|bits| bits & 0xffff == 0)
+                        .map(|bits| bits >> 16),
                 };
-                let bits = bits.ok_or_else(|| Fault::new(at, "this is not an exact value of type `bfloat`"))?;
+                let bits = bits
+                    .ok_or_else(|| Fault::new(at, "this is not an exact value of type `bfloat`"))?;
                 Ok(Some(self.intern(Constant::Float(bits))))
             }
             _ => Ok(None),

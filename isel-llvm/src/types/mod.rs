@@ -158,9 +158,7 @@ impl<'a> Types<'a> {
     pub fn misfit(&self, at: Offset, ty: Ty, wanted: &str) -> Fault {
         let spelled = self.spell(ty);
         match self.shape(ty) {
-            Some(Shape::Foreign(_)) => {
-                Fault::unsupported(at, format_args!("the type `{spelled}`"))
-            }
+            Some(Shape::Foreign(_)) => Fault::unsupported(at, format_args!("the type `{spelled}`")),
             _ => Fault::new(at, format!("expected {wanted}, found `{spelled}`")),
         }
     }

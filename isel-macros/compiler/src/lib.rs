@@ -148,7 +148,9 @@ fn parse_sets(inputs: Vec<SetInput>, diagnostics: &mut Diagnostics) -> Vec<Set> 
     if reported.has_failed() || sets.iter().any(|set| !set.broken.is_empty()) {
         diagnostics.report(diagnostics::Problem::silent());
     }
-    let shared = unplaced([isel_ops::SHARED_PATTERNS, isel_ops::SHARED_COMBINES].concat().parse().unwrap_or_default());
+    let shared = unplaced(
+        [isel_ops::SHARED_PATTERNS, isel_ops::SHARED_COMBINES].concat().parse().unwrap_or_default(),
+    );
     let shared = family::unroll(shared, diagnostics);
     sets.push(syntax::parse_set(
         Name { text: "shared".to_owned(), span: Span::call_site() },

@@ -17,7 +17,8 @@ impl<'r> Takers<'r> {
         let mut by_root: HashMap<Op, Vec<&Rule>> = HashMap::new();
         for Lowered { rule, .. } in rules.iter().filter(|lowered| !lowered.is_shared()) {
             let root = &rule.body.terms[rule.root].kind;
-            let is_leaf = |&term: &TermId| matches!(rule.body.terms[term].kind, TermKind::Input { .. });
+            let is_leaf =
+                |&term: &TermId| matches!(rule.body.terms[term].kind, TermKind::Input { .. });
             let is_call = rule.body.terms.iter().any(|term| term.kind == TermKind::Library);
             if let Some(op) = root.op()
                 && matches!(rule.action, Action::Select | Action::Expand)
@@ -48,13 +49,16 @@ impl<'r> Takers<'r> {
 
     /// Each type at which the target takes a term of a result, with the least features for that.
     fn takers(&self, combine: &Rule, term: TermId, op: Op) -> Vec<(Type, Features)> {
-        let TermKind::Operation { operands, attributes, .. } = &combine.body.terms[term].kind else {
+        let TermKind::Operation { operands, attributes, .. } = &combine.body.terms[term].kind
+        else {
             return Vec::new();
         };
         let is_value = |rule: &Rule, term: TermId| {
             !matches!(
                 rule.body.terms[term].kind,
-                TermKind::Input { binding: Binding::Const, .. } | TermKind::Literal(_) | TermKind::Transform(_)
+                TermKind::Input { binding: Binding::Const, .. }
+                    | TermKind::Literal(_)
+                    | TermKind::Transform(_)
             )
         };
         let suits = |rule: &&&Rule| {

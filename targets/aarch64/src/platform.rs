@@ -145,7 +145,7 @@ isel_macros::patterns! { platform:
             "fptoint", "gcie", "gcs", "hbc", "hcx", "i8mm", "ite", "jsconv", "lor", "ls64", "lscp",
             "lse128", "lsfe", "lsui", "lut", "mec", "mops", "mops-go", "mpam", "mpamv2", "mte", "mtetc", "nmi", "nv",
             "occmo", "pan", "pan-rwv", "pauth", "pauth-lr", "pcdphint", "perfmon", "poe2", "pops", "predres",
-            "prfm-slc-target", "rand", "ras", "rasv2", "rcpc", "rcpc-immo", "rcpc3", "rme", "sb", "sel2", 
+            "prfm-slc-target", "rand", "ras", "rasv2", "rcpc", "rcpc-immo", "rcpc3", "rme", "sb", "sel2",
             "sm4", "sme", "sme-b16b16", "sme-f16f16", "sme-f64f64", "sme-f8f16", "sme-f8f32", "sme-fa64",
             "sme-i16i64", "sme-lutv2", "sme-mop4", "sme-tmop", "sme2", "sme2p1", "sme2p2", "sme2p3", "spe", "spe-eef",
             "specres2", "specrestrict", "ssbs", "ssve-aes", "ssve-bitperm", "ssve-fexpa", "ssve-fp8dot2",

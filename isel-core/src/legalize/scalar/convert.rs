@@ -123,8 +123,11 @@ impl<A: Above> Legalizer<'_, A> {
 
     pub(crate) fn float_to_int_saturating(&mut self, op: Op, to: Type, value: Value) -> Value {
         let declared = self.expanding.take();
-        let source = if value.ty == Type::F16 { self.convert(Op::FPEXT, Type::F32, value) } else { value };
-        let wide = [Type::I32, Type::I64].into_iter().find(|&wide| wide >= to && self.has_rule(op, wide, &[source]));
+        let source =
+            if value.ty == Type::F16 { self.convert(Op::FPEXT, Type::F32, value) } else { value };
+        let wide = [Type::I32, Type::I64]
+            .into_iter()
+            .find(|&wide| wide >= to && self.has_rule(op, wide, &[source]));
         let result = match wide {
             Some(wide) => {
                 let converted = self.convert(op, wide, source);
@@ -155,8 +158,7 @@ impl<A: Above> Legalizer<'_, A> {
             self.float(value.ty, if signed { limit | 1 << (float.bits() - 1) } else { 0 }),
         );
         let (zero, one) = (self.int(to, 0), self.int(to, 1));
-        let least =
-            if signed { self.op_constant(Op::SHL, one, bits as i64 - 1) } else { zero };
+        let least = if signed { self.op_constant(Op::SHL, one, bits as i64 - 1) } else { zero };
         let most = self.op_constant(Op::XOR, least, -1);
 
         let mut result = self.convert(if signed { Op::FPTOSI } else { Op::FPTOUI }, to, value);

@@ -19,7 +19,8 @@ impl<A: Above> Legalizer<'_, A> {
             self.legality.packed_type(operands[0].ty.as_int()).filter(|_| !folds)?;
             // No combine may bring it back.
             self.graph.dag.expansions.push((op, self.legality.part_type(ty).unwrap_or(ty)));
-            let done = self.rewritten(op, operands).or_else(|| self.in_single_precision(op, operands));
+            let done =
+                self.rewritten(op, operands).or_else(|| self.in_single_precision(op, operands));
             self.graph.dag.expansions.pop();
             done
         });
@@ -128,7 +129,8 @@ impl<A: Above> Legalizer<'_, A> {
             Op::SADD_SAT | Op::SSUB_SAT if bits <= 64 => {
                 let is_sum = op == Op::SADD_SAT;
                 let wrapped = self.op(if is_sum { Op::ADD } else { Op::SUB }, &[a, b]);
-                let overflows = self.op(if is_sum { Op::SADD_OVERFLOW } else { Op::SSUB_OVERFLOW }, &[a, b]);
+                let overflows =
+                    self.op(if is_sum { Op::SADD_OVERFLOW } else { Op::SSUB_OVERFLOW }, &[a, b]);
                 let sign = self.op_constant(Op::SRA, wrapped, bits - 1);
                 let limit = self.op_constant(Op::XOR, sign, 1 << (bits - 1));
                 self.select(overflows, limit, wrapped)

@@ -13,7 +13,11 @@ impl<A: Above> Legalizer<'_, A> {
     pub(super) fn on_bits_of_lanes(&mut self, op: Op, x: Value) -> Option<Value> {
         let (ty, bits) = (x.ty, x.ty.lane().bits());
         let bytes = self.legality.packed_type(ty).and(Type::I8.vector(ty.bytes()))?;
-        if matches!(op, Op::CTPOP | Op::BITREVERSE) && bits > 8 && bits.is_power_of_two() && self.serves_parts(op, bytes, 1) {
+        if matches!(op, Op::CTPOP | Op::BITREVERSE)
+            && bits > 8
+            && bits.is_power_of_two()
+            && self.serves_parts(op, bytes, 1)
+        {
             let source = if op == Op::BITREVERSE { self.op(Op::BSWAP, &[x]) } else { x };
             let source = self.convert(Op::BITCAST, bytes, source);
             let done = self.op(op, &[source]);
@@ -22,8 +26,10 @@ impl<A: Above> Legalizer<'_, A> {
         }
         // Two lanes do better with the scalar instructions.
         let counts = op != Op::BITREVERSE && self.serves_parts(Op::CTPOP, bytes, 1);
-        let has_shifts = self.serves_parts(Op::SRL, ints(bytes.bytes().max(2), 2), 2) || self.has_blocks(self.legality.packed_type(ty)?);
-        (bits >= 8 && bits.is_power_of_two() && (counts || (has_shifts && ty.lanes() > 2))).then_some(())?;
+        let has_shifts = self.serves_parts(Op::SRL, ints(bytes.bytes().max(2), 2), 2)
+            || self.has_blocks(self.legality.packed_type(ty)?);
+        (bits >= 8 && bits.is_power_of_two() && (counts || (has_shifts && ty.lanes() > 2)))
+            .then_some(())?;
         Some(match op {
             Op::CTPOP => self.count_ones_in_lanes(x),
             Op::CTTZ => {

@@ -54,14 +54,20 @@ impl<A: Above> Legalizer<'_, A> {
             return Some(done);
         }
         let has_blocks = self.has_blocks(self.legality.part_type(to)?);
-        if to.bits() == vector.ty.bits() && let Some(done) = self.in_chunks(op, to, vector) {
+        if to.bits() == vector.ty.bits()
+            && let Some(done) = self.in_chunks(op, to, vector)
+        {
             return Some(done);
         }
         let (from_halves, to_halves) = (self.singles_for(vector.ty), self.singles_for(to));
         match op {
-            _ if let Some(singles) = from_halves.filter(|&singles| singles != to) => by_way_of(self, Op::FPEXT, singles, op),
+            _ if let Some(singles) = from_halves.filter(|&singles| singles != to) => {
+                by_way_of(self, Op::FPEXT, singles, op)
+            }
             // An integer that single precision rounds is beyond the range of halves.
-            Op::SITOFP | Op::UITOFP if let Some(singles) = to_halves => by_way_of(self, op, singles, Op::FPTRUNC),
+            Op::SITOFP | Op::UITOFP if let Some(singles) = to_halves => {
+                by_way_of(self, op, singles, Op::FPTRUNC)
+            }
             Op::FPTOSI_SAT | Op::FPTOUI_SAT => self.saturate_lanes(op, to, vector),
             // Such machines convert only signed lanes, and only of 32 bits.
             Op::SITOFP | Op::UITOFP if has_blocks && narrow < 32 => {
@@ -120,7 +126,8 @@ impl<A: Above> Legalizer<'_, A> {
             let wide = self.convert(op, ints, vector);
             return Some(self.narrow_saturating(op == Op::FPTOSI_SAT, to, wide));
         }
-        (to.bits() <= ints.bits() && converts(self, plain)).then(|| self.saturate_by_compares(op, to, vector))
+        (to.bits() <= ints.bits() && converts(self, plain))
+            .then(|| self.saturate_by_compares(op, to, vector))
     }
 
     /// Attempts a conversion between two registers, of as many lanes as both have.

@@ -21,7 +21,8 @@ impl<A: Above> Legalizer<'_, A> {
         let ty = operands[0].ty;
         let singles = self.singles_for(ty).filter(|_| op != Op::FMA)?;
         self.serves_parts(op, singles, operands.len()).then_some(())?;
-        let wide: Words = operands.iter().map(|&own| self.convert(Op::FPEXT, singles, own)).collect();
+        let wide: Words =
+            operands.iter().map(|&own| self.convert(Op::FPEXT, singles, own)).collect();
         let result = self.op(op, &wide);
         Some(self.convert(Op::FPTRUNC, ty, result))
     }

@@ -350,7 +350,9 @@ impl<A: Above> Legalizer<'_, A> {
                 let (part, index) = (&mut parts[(index / ty.lanes()) as usize], index % ty.lanes());
                 let op = self.graph.dag.node(part.node).op;
                 let fills = index + 1 == ty.lanes()
-                    && (0..index).all(|own| self.trace_lane(*part, own).is_ok_and(|it| it.node == lane.node));
+                    && (0..index).all(|own| {
+                        self.trace_lane(*part, own).is_ok_and(|it| it.node == lane.node)
+                    });
                 *part = if op == Op::UNDEF || op.is_build_vector() || fills {
                     let own =
                         |own| Some(if own == index { lane } else { self.lane_of_part(*part, own) });

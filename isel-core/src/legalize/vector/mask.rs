@@ -134,7 +134,9 @@ impl<A: Above> Legalizer<'_, A> {
             let sources: Vec<_> = (0..ty.lanes()).map(source).collect();
             return self.gather(ty, &[then, otherwise], &sources);
         }
-        let is_cheap = self.mask_lanes(mask).is_some() || ty.lanes() > 2 || self.serves_parts(Op::SELECT_LANES, ty.as_int(), 3);
+        let is_cheap = self.mask_lanes(mask).is_some()
+            || ty.lanes() > 2
+            || self.serves_parts(Op::SELECT_LANES, ty.as_int(), 3);
         if self.graph.as_read || !is_packed || !is_cheap {
             return self.unroll(ty, &[mask, then, otherwise], |builder, lanes| {
                 builder.select(lanes[0], lanes[1], lanes[2])

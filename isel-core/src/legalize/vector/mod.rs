@@ -214,9 +214,12 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// Whether a `rule` takes an operation, and no expansion comes first.
     pub(crate) fn has_rule(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
-        let Some(node) = self.served_draft(op, ty, operands, Extra::default()) else { return false };
+        let Some(node) = self.served_draft(op, ty, operands, Extra::default()) else {
+            return false;
+        };
         let (trial, mut captures) = (self.graph.push(node), Vec::new());
-        let mut matcher = Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
+        let mut matcher =
+            Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
         let first = self.rules.rules.get((self.rules.expand)(matcher.without_uses(), trial));
         self.graph.dag.pop();
         matches!(first, None | Some(RuleCode::Select { .. }))
@@ -280,13 +283,15 @@ impl<A: Above> Legalizer<'_, A> {
     fn is_constant(&self, vector: Value) -> bool {
         let is_known = |&part: &Value| {
             let node = self.graph.dag.node(part.node);
-            let is_leaf = |&id: &NodeId| matches!(self.graph.dag.node(id).op, Op::CONST | Op::UNDEF);
+            let is_leaf =
+                |&id: &NodeId| matches!(self.graph.dag.node(id).op, Op::CONST | Op::UNDEF);
             let is_built = node.op == Op::SPLAT || node.op.is_build_vector();
             is_leaf(&part.node)
                 || (is_built && self.graph.dag.operands_of(node).iter().all(is_leaf))
                 || self.pooled_constant(part).is_some()
         };
-        let fits = vector.ty.lane().is_int() && vector.ty.lane().bits() <= self.legality.word.bits();
+        let fits =
+            vector.ty.lane().is_int() && vector.ty.lane().bits() <= self.legality.word.bits();
         fits && !self.graph.as_read && self.parts(vector).iter().all(is_known)
     }
 

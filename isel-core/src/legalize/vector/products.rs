@@ -7,7 +7,10 @@ use isel_ops::{Const, Op, Type};
 impl<A: Above> Legalizer<'_, A> {
     /// By a constant that is a power of two, or the sum or difference of one and 1.
     pub(super) fn multiply_by_shifts(&mut self, a: Value, b: Value) -> Option<Value> {
-        let (a, factor) = self.splat_constant(b).map(|it| (a, it)).or_else(|| Some((b, self.splat_constant(a)?)))?;
+        let (a, factor) = self
+            .splat_constant(b)
+            .map(|it| (a, it))
+            .or_else(|| Some((b, self.splat_constant(a)?)))?;
         let forms = [(factor, None), (factor - 1, Some(Op::ADD)), (factor + 1, Some(Op::SUB))];
         let (power, op) = forms.into_iter().find(|form| form.0.is_power_of_two())?;
         let raised = self.op_constant(Op::SHL, a, power.trailing_zeros() as i64);
@@ -25,7 +28,8 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     pub(super) fn high_product_of_lanes(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
-        let (double, extension) = (self.double_for_products(a.ty)?, if op == Op::MULHS { Op::SEXT } else { Op::ZEXT });
+        let (double, extension) =
+            (self.double_for_products(a.ty)?, if op == Op::MULHS { Op::SEXT } else { Op::ZEXT });
         let factors = [a, b].map(|factor| self.convert(extension, double, factor));
         let product = self.op(Op::MUL, &factors);
         let high = self.op_constant(Op::SRL, product, a.ty.lane().bits() as i64);

@@ -27,7 +27,12 @@ impl<'a, D: Domain> Reader<'a, D> {
         self.method(name, receiver, rest)
     }
 
-    pub(super) fn method(&mut self, name: &str, receiver: Item<D::Bits>, arguments: &'a [Formula]) -> Read<D> {
+    pub(super) fn method(
+        &mut self,
+        name: &str,
+        receiver: Item<D::Bits>,
+        arguments: &'a [Formula],
+    ) -> Read<D> {
         match receiver {
             Item::Const(bits) => self.of_const(name, bits, arguments),
             Item::Int(ty, bits) => self.of_int(name, ty, bits, arguments),
@@ -47,7 +52,8 @@ impl<'a, D: Domain> Reader<'a, D> {
                 }
             }
             Item::Address(bits) if name == "is_aligned" => {
-                let (address, bytes) = (self.domain.resize(&bits, 64), self.int(arguments.first()?, Int::U64)?);
+                let (address, bytes) =
+                    (self.domain.resize(&bits, 64), self.int(arguments.first()?, Int::U64)?);
                 // What is known is a power of two, and so is each of its divisors.
                 let below = self.domain.with(Op::ADD, &bytes, -1);
                 let spare = self.domain.both(&address, &below);
@@ -95,8 +101,12 @@ impl<'a, D: Domain> Reader<'a, D> {
         let width = self.domain.width(&bits);
         let holds = match (name, arguments) {
             ("width", []) => return Some(self.typed(width.into(), Some(Int::U32))),
-            ("unsigned", []) => return Some(Item::Int(Int::U64, self.domain.extend(&bits, 64, false))),
-            ("signed", []) => return Some(Item::Int(Int::I64, self.domain.extend(&bits, 64, true))),
+            ("unsigned", []) => {
+                return Some(Item::Int(Int::U64, self.domain.extend(&bits, 64, false)));
+            }
+            ("signed", []) => {
+                return Some(Item::Int(Int::I64, self.domain.extend(&bits, 64, true)));
+            }
             ("shift_right_signed", [by]) => {
                 let by = self.int(by, Int::U32)?;
                 return Some(Item::Const(self.shift_out(Op::SRA, &bits, &by)));
@@ -108,9 +118,15 @@ impl<'a, D: Domain> Reader<'a, D> {
             }
             ("fits_signed", [count]) => {
                 let count = self.int(count, Int::U32)?;
-                let (last, signs) = (self.domain.with(Op::ADD, &count, -1), self.domain.with(Op::SRA, &bits, width as i128 - 1));
+                let (last, signs) = (
+                    self.domain.with(Op::ADD, &count, -1),
+                    self.domain.with(Op::SRA, &bits, width as i128 - 1),
+                );
                 let above = self.shift_out(Op::SRA, &bits, &last);
-                let (fits, has_bits) = (self.domain.compare(Cond::Eq, &above, &signs), self.domain.is(Cond::Ne, &count, 0));
+                let (fits, has_bits) = (
+                    self.domain.compare(Cond::Eq, &above, &signs),
+                    self.domain.is(Cond::Ne, &count, 0),
+                );
                 self.domain.both(&fits, &has_bits)
             }
             ("is_low_mask", []) => self.ends_with(&bits, &bits, 1),
@@ -128,7 +144,8 @@ impl<'a, D: Domain> Reader<'a, D> {
     fn ends_with(&mut self, bits: &D::Bits, run: &D::Bits, step: i128) -> D::Bits {
         let next = self.domain.with(Op::ADD, run, step);
         let shared = self.domain.both(run, &next);
-        let (is_alone, is_some) = (self.domain.is(Cond::Eq, &shared, 0), self.domain.is(Cond::Ne, bits, 0));
+        let (is_alone, is_some) =
+            (self.domain.is(Cond::Eq, &shared, 0), self.domain.is(Cond::Ne, bits, 0));
         self.domain.both(&is_alone, &is_some)
     }
 
@@ -169,11 +186,17 @@ impl<'a, D: Domain> Reader<'a, D> {
             }
             "rotate_left" | "rotate_right" => {
                 let by = self.int(arguments.first()?, Int::U32)?;
-                let (by, op) = (self.domain.resize(&by, ty.bits), if name == "rotate_left" { Op::ROTL } else { Op::ROTR });
+                let (by, op) = (
+                    self.domain.resize(&by, ty.bits),
+                    if name == "rotate_left" { Op::ROTL } else { Op::ROTR },
+                );
                 return Some(Item::Int(ty, self.operation(op, &[&bits, &by])?));
             }
             "ilog2" => {
-                let (last, zeros) = (self.typed(ty.bits as i128 - 1, Some(Int::U32)), self.of_bits("leading_zeros", &bits)?);
+                let (last, zeros) = (
+                    self.typed(ty.bits as i128 - 1, Some(Int::U32)),
+                    self.of_bits("leading_zeros", &bits)?,
+                );
                 return self.arithmetic(Op::SUB, [last, zeros]);
             }
             _ => return self.of_bits(name, &bits),

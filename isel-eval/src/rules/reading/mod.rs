@@ -97,7 +97,9 @@ impl<'a, D: Domain> Reader<'a, D> {
     /// `wanted` is the type that its literals have, if their surroundings tell that.
     fn item(&mut self, formula: &'a Formula, wanted: Option<Int>) -> Read<D> {
         Some(match formula {
-            Formula::Number(value, suffix) => self.typed(*value as i128, Int::named(suffix).or(wanted)),
+            Formula::Number(value, suffix) => {
+                self.typed(*value as i128, Int::named(suffix).or(wanted))
+            }
             Formula::Truth(holds) => Item::Truth(self.domain.truth(*holds)),
             Formula::Name(name) => self.named(name, wanted)?,
             Formula::Negate(inner) => match self.item(inner, wanted)? {
@@ -129,9 +131,15 @@ impl<'a, D: Domain> Reader<'a, D> {
                 let [condition, then, otherwise] = &**parts;
                 let holds = self.condition(condition);
                 match self.alike([then, otherwise], wanted)? {
-                    [Item::Int(ty, a), Item::Int(_, b)] => Item::Int(ty, self.domain.choose(&holds, &a, &b)),
-                    [Item::Truth(a), Item::Truth(b)] => Item::Truth(self.domain.choose(&holds, &a, &b)),
-                    [Item::Const(a), Item::Const(b)] if self.domain.width(&a) == self.domain.width(&b) => {
+                    [Item::Int(ty, a), Item::Int(_, b)] => {
+                        Item::Int(ty, self.domain.choose(&holds, &a, &b))
+                    }
+                    [Item::Truth(a), Item::Truth(b)] => {
+                        Item::Truth(self.domain.choose(&holds, &a, &b))
+                    }
+                    [Item::Const(a), Item::Const(b)]
+                        if self.domain.width(&a) == self.domain.width(&b) =>
+                    {
                         Item::Const(self.domain.choose(&holds, &a, &b))
                     }
                     _ => return None,
@@ -158,7 +166,10 @@ impl<'a, D: Domain> Reader<'a, D> {
         }
         let (owner, member) = name.split_once("::")?;
         match (owner, member) {
-            ("Cond", _) => Cond::ALL.iter().find(|own| format!("{own:?}") == member).map(|&own| Item::Cond(own)),
+            ("Cond", _) => Cond::ALL
+                .iter()
+                .find(|own| format!("{own:?}") == member)
+                .map(|&own| Item::Cond(own)),
             ("Type", _) => Type::from_name(&member.to_lowercase()).map(Item::Type),
             (_, "MIN") => Int::named(owner).map(|ty| self.typed(ty.least(), Some(ty))),
             (_, "MAX") => Int::named(owner).map(|ty| self.typed(!ty.least(), Some(ty))),
@@ -167,7 +178,11 @@ impl<'a, D: Domain> Reader<'a, D> {
         }
     }
 
-    fn changed(&mut self, item: Item<D::Bits>, how: impl Fn(&mut D, &D::Bits) -> D::Bits) -> Read<D> {
+    fn changed(
+        &mut self,
+        item: Item<D::Bits>,
+        how: impl Fn(&mut D, &D::Bits) -> D::Bits,
+    ) -> Read<D> {
         Some(match item {
             Item::Int(ty, bits) => Item::Int(ty, how(self.domain, &bits)),
             Item::Truth(bits) => Item::Truth(how(self.domain, &bits)),
@@ -180,7 +195,9 @@ impl<'a, D: Domain> Reader<'a, D> {
         Some(match item {
             Item::Literal(value) => self.domain.constant(to.bits, value),
             Item::Cond(cond) => self.domain.constant(to.bits, cond as i128),
-            Item::Int(from, bits) if from.bits < to.bits => self.domain.extend(&bits, to.bits, from.is_signed),
+            Item::Int(from, bits) if from.bits < to.bits => {
+                self.domain.extend(&bits, to.bits, from.is_signed)
+            }
             Item::Int(_, bits) | Item::Truth(bits) => self.domain.resize(&bits, to.bits),
             _ => return None,
         })
@@ -196,7 +213,9 @@ impl<'a, D: Domain> Reader<'a, D> {
         });
         let [a, b] = items;
         let mut settle = |item, formula| match item {
-            None | Some(Item::Literal(_)) if told.or(wanted).is_some() => self.item(formula, told.or(wanted)),
+            None | Some(Item::Literal(_)) if told.or(wanted).is_some() => {
+                self.item(formula, told.or(wanted))
+            }
             item => item,
         };
         Some([settle(a, both[0])?, settle(b, both[1])?])
@@ -257,7 +276,9 @@ impl<'a, D: Domain> Reader<'a, D> {
         let op = if is_left { Op::SHL } else { Op::SRL };
         match self.item(a, wanted)? {
             Item::Const(bits) => {
-                let (Item::Const(by) | Item::Int(_, by)) = self.item(b, Some(Int::I64))? else { return None };
+                let (Item::Const(by) | Item::Int(_, by)) = self.item(b, Some(Int::I64))? else {
+                    return None;
+                };
                 Some(Item::Const(self.shift_out(op, &bits, &by)))
             }
             Item::Int(ty, bits) => {
@@ -275,7 +296,8 @@ impl<'a, D: Domain> Reader<'a, D> {
     fn shift_out(&mut self, op: Op, bits: &D::Bits, by: &D::Bits) -> D::Bits {
         let width = self.domain.width(bits);
         let by = if self.domain.width(by) > width {
-            let (is_near, most) = (self.domain.is(Cond::Ult, by, width.into()), self.domain.constant(width, -1));
+            let (is_near, most) =
+                (self.domain.is(Cond::Ult, by, width.into()), self.domain.constant(width, -1));
             let low = self.domain.resize(by, width);
             self.domain.choose(&is_near, &low, &most)
         } else {
@@ -295,13 +317,17 @@ impl<'a, D: Domain> Reader<'a, D> {
             _ => return None,
         };
         Some(match both {
-            [Item::Literal(a), Item::Literal(b)] => self.domain.truth(signed.holds(Some(a.cmp(&b)))),
+            [Item::Literal(a), Item::Literal(b)] => {
+                self.domain.truth(signed.holds(Some(a.cmp(&b))))
+            }
             [Item::Int(ty, a), Item::Int(other, b)] if ty == other => {
                 self.domain.compare(if ty.is_signed { signed } else { unsigned }, &a, &b)
             }
             [Item::Truth(a), Item::Truth(b)] => self.domain.compare(unsigned, &a, &b),
             _ if signed != Cond::Eq => return None,
-            [Item::Const(a), Item::Const(b)] if self.domain.width(&a) != self.domain.width(&b) => self.domain.truth(false),
+            [Item::Const(a), Item::Const(b)] if self.domain.width(&a) != self.domain.width(&b) => {
+                self.domain.truth(false)
+            }
             [Item::Const(a), Item::Const(b)] => self.domain.compare(Cond::Eq, &a, &b),
             [Item::Const(a), Item::Int(_, b)] => {
                 let [unsigned, signed] = [false, true].map(|is_signed| {

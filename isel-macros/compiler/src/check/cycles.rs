@@ -12,9 +12,8 @@ use isel_ops::describe::{Action, Guard, Rule, TermKind};
 use std::collections::BTreeSet;
 
 pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
-    let combines = (0..program.rules.len()).filter(|&rank| {
-        program.rules[rank].rule.action == Action::Combine && !program.dead[rank]
-    });
+    let combines = (0..program.rules.len())
+        .filter(|&rank| program.rules[rank].rule.action == Action::Combine && !program.dead[rank]);
     let combines: Vec<usize> = combines.collect();
     // A test of this project checks the shared ones, which spares each build that.
     if combines.iter().all(|&rank| program.rules[rank].is_shared()) && !cfg!(test) {
@@ -30,10 +29,15 @@ pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
         }
         reported.extend(cycle.iter().map(|&rank| program.rules[rank].written));
         let (first, others) = (&program.rules[start], &cycle[1..]);
-        let names: Vec<_> = others.iter().map(|&it| format!("`{}`", program.rules[it].name)).collect();
+        let names: Vec<_> =
+            others.iter().map(|&it| format!("`{}`", program.rules[it].name)).collect();
         let mut problem = first.problem(match others {
             [] => format!("`{}` matches its own result, so it would never end", first.name),
-            _ => format!("`{}` is undone by {}, so they would never end", first.name, names.join(" and ")),
+            _ => format!(
+                "`{}` is undone by {}, so they would never end",
+                first.name,
+                names.join(" and ")
+            ),
         });
         for other in others.iter().map(|&rank| &program.rules[rank]).filter(|it| !it.is_shared()) {
             problem = problem.note(other.name.span, format!("`{}` is declared here", other.name));
@@ -88,7 +92,8 @@ fn takers(program: &Program, tree: &Tree, rank: usize) -> BTreeSet<usize> {
 /// stops those that do not.
 fn may_differ(program: &Program, maker: usize, taker: usize) -> bool {
     let computes = |rule: &Rule| {
-        let is_new = |kind: &TermKind| matches!(kind, TermKind::Transform(_) | TermKind::Literal(_));
+        let is_new =
+            |kind: &TermKind| matches!(kind, TermKind::Transform(_) | TermKind::Literal(_));
         rule.body.terms.iter().any(|term| !term.matched && is_new(&term.kind))
     };
     let taker = &program.rules[taker];

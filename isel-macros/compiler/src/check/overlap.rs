@@ -19,7 +19,11 @@ pub fn check(program: &Program, unguarded: &Tree, files: &[String], diagnostics:
     let mut sole_files: HashMap<_, Option<&String>> = HashMap::new();
     for (index, form) in program.forms.iter().enumerate() {
         let later = program.rule_of(index);
-        if later.is_guarded() || program.combines(index) || later.is_shared() || program.dead[form.rule] {
+        if later.is_guarded()
+            || program.combines(index)
+            || later.is_shared()
+            || program.dead[form.rule]
+        {
             continue;
         }
         let file = Some(&files[later.rule.place.set]);

@@ -5,8 +5,8 @@ use crate::forms::{Fold, Path};
 use crate::program::Program;
 use crate::spell::{op_path, type_name};
 use isel_ops::describe::Novelty;
-use isel_ops::{Features, Flags, Op, Type};
 use isel_ops::describe::{Call, Guard, HookId, Steps, TermId};
+use isel_ops::{Features, Flags, Op, Type};
 use std::iter::successors;
 
 pub enum Condition<'p> {
@@ -84,7 +84,8 @@ impl Condition<'_> {
                 let (op, ty) = (op_path(program.machine, op), reader.ty(*term));
                 let arm = |&(ty, features): &(Type, Features)| {
                     let words = features.words();
-                    let tests = words.map(|(word, bits)| format!("m.has_features({word}, {bits}) &&"));
+                    let tests =
+                        words.map(|(word, bits)| format!("m.has_features({word}, {bits}) &&"));
                     format!("{} => {} true,", type_name(ty), tests.collect::<String>())
                 };
                 let is_taken = takers.as_ref().map_or(String::new(), |takers| {

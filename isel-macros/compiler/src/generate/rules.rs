@@ -78,7 +78,9 @@ pub fn generate(program: &Program, kept: &[usize], captures: &[Captures]) -> Gen
                     "RuleCode::Select {{ registers: {registers}, prepare: {prepare}, emit: {emit} }}"
                 )
             }
-            Action::Combine if captures.terms == rule.body.results => "RuleCode::Captured".to_owned(),
+            Action::Combine if captures.terms == rule.body.results => {
+                "RuleCode::Captured".to_owned()
+            }
             Action::Expand | Action::Combine => {
                 let expansion = expanders.number(rule, expander::expand(machine, rule, captures));
                 if let (Origin::AnyWidth, TermKind::Operation { op, .. }) =

@@ -344,7 +344,9 @@ impl<'a> Lowering<'a> {
     /// A shared combine applies to the types that hold its literals.
     fn suit_literals(&mut self) -> Outcome<()> {
         for (term, written) in self.literals.clone() {
-            let (Some(var), &ExprKind::Integer(value)) = (self.terms[term].ty, written) else { continue };
+            let (Some(var), &ExprKind::Integer(value)) = (self.terms[term].ty, written) else {
+                continue;
+            };
             let is_open = self.types.types(var).len() > 1;
             let holds = |ty: Type| !ty.is_vector() && (!is_open || ty.bits() > 1 || value <= 0);
             self.types.restrict(var, self.spans[term], holds, String::new)?;

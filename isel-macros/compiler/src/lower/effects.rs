@@ -133,7 +133,8 @@ pub fn check(machine: &Machine, rule: &mut Rule, spans: &[Span]) -> Outcome<()> 
         }
         let is_access = |term: TermId| matches!(body.terms[term].kind, TermKind::Operation { op, .. } if machine.shape(op).traits.attributes.is_access());
         let reaches_memory = is_access(root)
-            || (root_op.signature().is_none() && wanted.iter().any(|own| matches!(own.1, Effect::Load(_) | Effect::Store(_))));
+            || (root_op.signature().is_none()
+                && wanted.iter().any(|own| matches!(own.1, Effect::Load(_) | Effect::Store(_))));
         if let Some(&(term, _)) = done.iter().find(|done| is_access(done.0) && !reaches_memory) {
             return fail(spans[term], "an expansion can access memory only in place of an access");
         }

@@ -314,11 +314,18 @@ pub fn expansion_of(operation: &crate::syntax::Operation) -> Option<crate::synta
     let typed = |kind, span, ty: &Name| {
         let is_variable = operation.variables.iter().any(|own| own.0.text == ty.text);
         let plain = Expr { kind, span };
-        if is_variable { Expr { kind: ExprKind::Typed(Box::new(plain), ty.clone()), span } } else { plain }
+        if is_variable {
+            Expr { kind: ExprKind::Typed(Box::new(plain), ty.clone()), span }
+        } else {
+            plain
+        }
     };
-    let argument = |(name, _, ty): &(Name, bool, Name)| (None, typed(ExprKind::Name(name.clone()), name.span, ty));
+    let argument = |(name, _, ty): &(Name, bool, Name)| {
+        (None, typed(ExprKind::Name(name.clone()), name.span, ty))
+    };
     let arguments = operation.operands.iter().map(argument).collect();
-    let call = ExprKind::Call { name: name.clone(), attributes: Vec::new(), arguments, parentheses: span };
+    let call =
+        ExprKind::Call { name: name.clone(), attributes: Vec::new(), arguments, parentheses: span };
     let pattern = match &operation.results[..] {
         [ty] => typed(call, span, ty),
         _ => Expr { kind: call, span },

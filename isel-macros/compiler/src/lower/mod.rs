@@ -110,7 +110,8 @@ pub fn lower_rules<'s>(
                 }
             }
             (ItemKind::Operation(operation), None)
-                if !diagnostics.has_failed() && let Some(rule) = meaning::expansion_of(operation) =>
+                if !diagnostics.has_failed()
+                    && let Some(rule) = meaning::expansion_of(operation) =>
             {
                 lower(&rule, Origin::Meaning)
             }
@@ -304,7 +305,11 @@ fn lower_rule<'a>(lowering: &mut Lowering<'a>, job: &Job<'a>) -> Outcome<Lowered
         action,
         priority: rank("priority")?,
         // What an operation is declared to equal is its last resort.
-        preference: if matches!(source.item.kind, ItemKind::Operation(_)) { -1 } else { rank("prefer")? },
+        preference: if matches!(source.item.kind, ItemKind::Operation(_)) {
+            -1
+        } else {
+            rank("prefer")?
+        },
         joint,
         features: machine.features_of(source.item)?
             | machine.feature_mask(source.item.arguments("needs"))?

@@ -222,7 +222,9 @@ impl<'a> Lowering<'a> {
             operands.first().is_some_and(is_constant),
             operands.get(1).is_some_and(is_constant),
         ) {
-            (Op::SUB, _, true) if !self.combines => "the builder turns `sub(x, c)` into `add(x, -c)`, so match that",
+            (Op::SUB, _, true) if !self.combines => {
+                "the builder turns `sub(x, c)` into `add(x, -c)`, so match that"
+            }
             (Op::ICMP | Op::FCMP, true, false) => {
                 "the builder puts the constant of a compare on the right"
             }

@@ -15,7 +15,9 @@ fn statements(all: &[Stmt]) -> Formula {
         [Stmt::Expr(last, None)] => expression(last),
         [Stmt::Macro(last)] if last.semi_token.is_none() => membership(&last.mac),
         [Stmt::Local(local), rest @ ..] => match (&local.pat, &local.init) {
-            (Pat::Ident(name), Some(value)) if name.mutability.is_none() && name.by_ref.is_none() => {
+            (Pat::Ident(name), Some(value))
+                if name.mutability.is_none() && name.by_ref.is_none() =>
+            {
                 let parts = [expression(&value.expr), statements(rest)];
                 Formula::Let(name.ident.to_string(), Box::new(parts))
             }
@@ -36,7 +38,9 @@ fn binary(operator: &str, a: Formula, b: Formula) -> Formula {
 fn expression(expr: &Expr) -> Formula {
     let inner = |expr| Box::new(expression(expr));
     match expr {
-        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => expression(expr),
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+            expression(expr)
+        }
         Expr::Block(block) if block.label.is_none() => statements(&block.block.stmts),
         Expr::Lit(literal) => self::literal(&literal.lit),
         Expr::Path(path) => Formula::Name(spelled(path)),
@@ -45,7 +49,9 @@ fn expression(expr: &Expr) -> Formula {
             UnOp::Not(_) => Formula::Not(inner(&unary.expr)),
             _ => Formula::Other,
         },
-        Expr::Binary(both) => binary(&spelled(both.op), expression(&both.left), expression(&both.right)),
+        Expr::Binary(both) => {
+            binary(&spelled(both.op), expression(&both.left), expression(&both.right))
+        }
         Expr::Cast(cast) => Formula::Cast(inner(&cast.expr), spelled(&cast.ty)),
         Expr::MethodCall(call) => match (bare(&call.receiver), call.args.first()) {
             (Expr::Range(range), Some(Expr::Reference(value))) if call.method == "contains" => {
@@ -56,7 +62,9 @@ fn expression(expr: &Expr) -> Formula {
                 Formula::Method(call.method.to_string(), arguments.collect())
             }
         },
-        Expr::Call(call) => Formula::Call(spelled(&call.func), call.args.iter().map(expression).collect()),
+        Expr::Call(call) => {
+            Formula::Call(spelled(&call.func), call.args.iter().map(expression).collect())
+        }
         Expr::If(choice) => match &choice.else_branch {
             Some((_, otherwise)) => {
                 let then = statements(&choice.then_branch.stmts);
@@ -72,7 +80,11 @@ fn expression(expr: &Expr) -> Formula {
             arms.fold(last.map_or(Formula::Other, |arm| expression(&arm.body)), |otherwise, arm| {
                 let guard = arm.guard.as_ref().map_or(Formula::Truth(true), |it| expression(&it.1));
                 match fits(&value, &arm.pat) {
-                    Some(fits) => Formula::If(Box::new([binary("&&", fits, guard), expression(&arm.body), otherwise])),
+                    Some(fits) => Formula::If(Box::new([
+                        binary("&&", fits, guard),
+                        expression(&arm.body),
+                        otherwise,
+                    ])),
                     None => Formula::Other,
                 }
             })
@@ -84,7 +96,9 @@ fn expression(expr: &Expr) -> Formula {
 
 fn bare(expr: &Expr) -> &Expr {
     match expr {
-        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => bare(expr),
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+            bare(expr)
+        }
         other => other,
     }
 }
@@ -94,7 +108,9 @@ fn literal(literal: &Lit) -> Formula {
         Lit::Bool(truth) => Formula::Truth(truth.value),
         Lit::Int(number) => {
             let (digits, suffix) = (number.base10_digits(), number.suffix().to_owned());
-            let Ok(magnitude) = digits.trim_start_matches('-').parse() else { return Formula::Other };
+            let Ok(magnitude) = digits.trim_start_matches('-').parse() else {
+                return Formula::Other;
+            };
             let magnitude = Formula::Number(magnitude, suffix);
             if digits.starts_with('-') { Formula::Negate(Box::new(magnitude)) } else { magnitude }
         }
@@ -105,7 +121,9 @@ fn literal(literal: &Lit) -> Formula {
 fn within(value: &Formula, range: &syn::ExprRange) -> Formula {
     let below = if matches!(range.limits, RangeLimits::Closed(_)) { "<=" } else { "<" };
     let test = |operator, limit: &Option<Box<Expr>>| {
-        limit.as_ref().map_or(Formula::Truth(true), |it| binary(operator, value.clone(), expression(it)))
+        limit
+            .as_ref()
+            .map_or(Formula::Truth(true), |it| binary(operator, value.clone(), expression(it)))
     };
     binary("&&", test(">=", &range.start), test(below, &range.end))
 }
@@ -127,8 +145,9 @@ fn fits(value: &Formula, pattern: &Pat) -> Option<Formula> {
         Pat::Lit(own) => binary("==", value.clone(), literal(&own.lit)),
         Pat::Path(path) => binary("==", value.clone(), Formula::Name(spelled(path))),
         Pat::Range(range) => within(value, range),
-        Pat::Or(all) => (all.cases.iter())
-            .try_fold(Formula::Truth(false), |any, own| Some(binary("||", any, fits(value, own)?)))?,
+        Pat::Or(all) => (all.cases.iter()).try_fold(Formula::Truth(false), |any, own| {
+            Some(binary("||", any, fits(value, own)?))
+        })?,
         _ => return None,
     })
 }

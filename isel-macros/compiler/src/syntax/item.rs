@@ -44,7 +44,17 @@ const ITEMS: &[(&str, &[&str])] = &[
     ("step", &["feature"]),
     (
         "op",
-        &["needs", "intrinsic", "effect", "commutative", "divergent", "kernel", "wave", "uniform", "duty"],
+        &[
+            "needs",
+            "intrinsic",
+            "effect",
+            "commutative",
+            "divergent",
+            "kernel",
+            "wave",
+            "uniform",
+            "duty",
+        ],
     ),
     (
         "inst",

@@ -20,7 +20,7 @@ isel_macros::patterns! { formats:
         ADD = 0b0_00_10000, SUB = 0b1_00_10000, MLA = 0b0_00_10010, MLS = 0b1_00_10010, MUL = 0b0_00_10011,
         SQADD = 0b0_00_00001, UQADD = 0b1_00_00001, SQSUB = 0b0_00_00101, UQSUB = 0b1_00_00101,
         CMGT = 0b0_00_00110, CMHI = 0b1_00_00110, CMGE = 0b0_00_00111, CMHS = 0b1_00_00111,
-        CMTST = 0b0_00_10001, CMEQ = 0b1_00_10001, 
+        CMTST = 0b0_00_10001, CMEQ = 0b1_00_10001,
         SMAX = 0b0_00_01100, UMAX = 0b1_00_01100, SMIN = 0b0_00_01101, UMIN = 0b1_00_01101,
         smaxp = 0b0_00_10100, umaxp = 0b1_00_10100, sminp = 0b0_00_10101, uminp = 0b1_00_10101, addp = 0b0_00_10111,
         FMAXNM = 0b0_00_11000, FMINNM = 0b0_10_11000, FMLA = 0b0_00_11001, FMLS = 0b0_10_11001,

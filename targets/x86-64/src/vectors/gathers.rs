@@ -43,15 +43,25 @@ isel_macros::patterns! { gathers:
 }
 
 /// Lane by lane. Those for which there is no index become zero.
-fn gather(builder: &mut Builder, others: Value, base: Value, indices: Value, mask: Value, scale: Const) -> Value {
+fn gather(
+    builder: &mut Builder,
+    others: Value,
+    base: Value,
+    indices: Value,
+    mask: Value,
+    scale: Const,
+) -> Value {
     let (ty, count) = (others.ty(), others.ty().lanes().min(indices.ty().lanes()));
     let first = Vec::from_iter((0..count).map(Some));
     let mask = builder.convert(Op::BITCAST, ty.as_int(), mask);
-    let [others, indices, mask] = [others, indices, mask].map(|vector| builder.shuffle(vector, vector, &first));
+    let [others, indices, mask] =
+        [others, indices, mask].map(|vector| builder.shuffle(vector, vector, &first));
     let (bases, zeros) = (builder.splat(count, base), builder.int(mask.ty(), 0));
-    let factors = [builder.resize(Op::SEXT, bases.ty(), indices), builder.int(bases.ty(), scale.signed())];
+    let factors =
+        [builder.resize(Op::SEXT, bases.ty(), indices), builder.int(bases.ty(), scale.signed())];
     let offsets = builder.op(Op::MUL, &factors);
-    let (addresses, is_chosen) = (builder.op(Op::ADD, &[bases, offsets]), builder.compare(Cond::Slt, mask, zeros));
+    let (addresses, is_chosen) =
+        (builder.op(Op::ADD, &[bases, offsets]), builder.compare(Cond::Slt, mask, zeros));
     let loaded = builder.masked_load(addresses, is_chosen, others, Access::aligned(1));
     let zeros = builder.convert(Op::BITCAST, loaded.ty(), zeros);
     builder.shuffle(loaded, zeros, &Vec::from_iter((0..ty.lanes()).map(Some)))
