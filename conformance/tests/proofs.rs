@@ -2,6 +2,8 @@
 
 #[path = "support/cpus.rs"]
 mod cpus;
+#[path = "support/needles.rs"]
+mod needles;
 mod support;
 #[path = "../../isel-eval/tests/targets/mod.rs"]
 mod targets;
@@ -18,9 +20,10 @@ fn main() -> ExitCode {
     if std::env::args().nth(1).is_some_and(|first| first == "prove") {
         return isel_cli::run(&[&planted::PLANTED]);
     }
-    let tests: [(&str, fn()); 3] = [
+    let tests: [(&str, fn()); 4] = [
         ("shared_expansions", shared_expansions_are_proved),
         ("planted_faults", each_planted_fault_is_refuted_and_its_repair_is_proved),
+        ("one_constant", a_fault_that_only_one_constant_shows_is_found),
         ("command", the_command_fails_only_for_a_wrong_rule),
     ];
     let trial = |name: String, test: Box<dyn FnOnce() + Send>| {
@@ -50,6 +53,17 @@ fn shared_expansions_are_proved() {
 fn each_planted_fault_is_refuted_and_its_repair_is_proved() {
     let report = support::prover(&planted::PLANTED).run(|_| {}).unwrap();
     planted::check(&report, &[Verdict::Proved, Verdict::Sampled]);
+}
+
+fn a_fault_that_only_one_constant_shows_is_found() {
+    let (tested, proved) = (isel_eval::try_rules(&needles::NEEDLES), support::prover(&needles::NEEDLES));
+    for (name, constant) in needles::FAULTS {
+        let finding = |name: &str| proved.clone().only(name).unwrap().run(|_| {}).unwrap().findings.remove(0);
+        let (fault, repair) = (finding(name), finding(&format!("{name}_fixed")));
+        assert!(matches!(&fault.verdict, Verdict::Wrong(example) if example.contains(constant)), "{fault}");
+        assert_eq!(repair.verdict, Verdict::Proved, "{repair}");
+        assert!(tested.failures().all(|finding| finding.name != name), "samples find {name}");
+    }
 }
 
 fn the_command_fails_only_for_a_wrong_rule() {

@@ -86,7 +86,8 @@ pub enum FrameQuery {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rearrangement {
     Reverse,
-    Splice,
+    SpliceLeft,
+    SpliceRight,
     Part,
     WithPart,
     Interleave,
@@ -116,18 +117,16 @@ impl Intrinsic {
         while let Some((front, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
             stem = front;
         }
-        let own = target.intrinsic(name).or_else(|| match name.contains("bf16") {
+        let own = if !name.contains("bf16") {
+            // Each type that is left out leaves the operation more general.
+            let ends = [name.len()].into_iter().chain(name.rmatch_indices('.').map(|dot| dot.0));
+            ends.take_while(|&end| end >= stem.len()).find_map(|end| target.intrinsic(&name[..end]))
+        } else if stem.contains(".ld") || stem.contains(".st") {
             // It is held as a `half`, which is right only for what moves it to or from memory.
-            true => target
-                .intrinsic(&name.replace("bf16", "f16"))
-                .filter(|_| stem.contains(".ld") || stem.contains(".st")),
-            false => {
-                // Each type that is left out leaves the operation more general.
-                let ends = name.rmatch_indices('.').map(|dot| dot.0);
-                ends.take_while(|&end| end >= stem.len())
-                    .find_map(|end| target.intrinsic(&name[..end]))
-            }
-        });
+            return Intrinsic::named(name.replace("bf16", "f16").as_bytes(), target);
+        } else {
+            target.intrinsic(name)
+        };
         let own = own.map(Intrinsic::Target);
         Some(own.or_else(|| generic(stem.strip_prefix("llvm.")?)).unwrap_or(Intrinsic::Unsupported))
     }
@@ -205,7 +204,8 @@ fn generic(stem: &str) -> Option<Intrinsic> {
         "masked.expandload" => ExpandingLoad,
         "masked.compressstore" => CompressingStore,
         "vector.reverse" => Rearrange(Rearrangement::Reverse),
-        "vector.splice" => Rearrange(Rearrangement::Splice),
+        "vector.splice.left" => Rearrange(Rearrangement::SpliceLeft),
+        "vector.splice.right" => Rearrange(Rearrangement::SpliceRight),
         "vector.extract" => Rearrange(Rearrangement::Part),
         "vector.insert" => Rearrange(Rearrangement::WithPart),
         "stepvector" => Rearrange(Rearrangement::Steps),

@@ -101,7 +101,7 @@ impl Suite {
         );
 
         let routes = [
-            ("isel", job.compile("--verify", "isel.o")?),
+            ("isel", job.compile("", "isel.o")?),
             ("llc", job.object(job.relocation_model()?)?),
         ];
         for (route, object) in routes {

@@ -199,3 +199,9 @@ fn unknown_names_are_errors() {
         &["<stdin>:2"],
     );
 }
+
+#[test]
+fn a_combine_is_named() {
+    let text = explain("%x = mul i32 %a, 8\nret i32 %x", "shift_left");
+    assert_has(&text, &["combined by multiply_by_power", "combines.isel:", "node shl(%a, 3)"]);
+}

@@ -116,6 +116,10 @@ pub fn select_bits(
     builder.convert(Op::BITCAST, then.ty, chosen)
 }
 
+pub fn updated(builder: &mut Builder, update: Op, old: Value, value: Value) -> Value {
+    builder.legalizer().updated(update, old, value)
+}
+
 pub fn update_in_loop(builder: &mut Builder, address: Value, value: Value) -> Value {
     let builder = builder.legalizer();
     let root = root(builder);

@@ -60,6 +60,7 @@ impl Lowering<'_, '_> {
         let (metadata, target) = (self.module.metadata(), self.module.target());
         let members = metadata.referent(at)?.map(|list| metadata.members(list)).transpose()?;
         let name = members.and_then(|own| metadata.string(*own.first()?)).unwrap_or_default();
+        let name = name.strip_suffix(b"\\00").unwrap_or(name);
         let both =
             super::assembly::named_register(target, &shown(name)).zip(target.stack_pointer());
         match both.is_some_and(|(named, pointer)| target.registers_overlap(named, pointer)) {

@@ -17,9 +17,11 @@ impl Lowering<'_, '_> {
         call: &Call,
         operands: &[Operand],
     ) -> Result<Values> {
-        if intrinsic == Intrinsic::Unsupported {
-            return Err(Fault::unsupported(self.at, format_args!("the intrinsic `{name}`")));
-        }
+        let intrinsic = match intrinsic {
+            Intrinsic::Unsupported => (self.by_element_type(name, call))
+                .ok_or_else(|| Fault::unsupported(self.at, format_args!("the intrinsic `{name}`")))?,
+            known => known,
+        };
         let types = self.leaf_types(call.result.ty)?;
         let results = match (intrinsic, operands) {
             _ if self.types.bfloat.is_some()
@@ -51,6 +53,13 @@ impl Lowering<'_, '_> {
         };
         let fits = |results: &Values| results.iter().map(|value| value.ty()).eq(types.clone());
         results.filter(fits).ok_or_else(|| self.fault(format!("malformed call of `{name}`")))
+    }
+
+    /// A target's intrinsic whose name goes on with the `elementtype` of an argument.
+    fn by_element_type(&mut self, name: &Name, call: &Call) -> Option<Intrinsic> {
+        let element = self.body.arguments[crate::body::span(&call.arguments)].iter().find_map(|own| own.element)?;
+        let element = self.scalar_type(element).ok()?;
+        self.module.target().intrinsic(&format!("{name}.{element}")).map(Intrinsic::Target)
     }
 
     /// An intrinsic on the values of its operands, unless they do not fit it.
@@ -158,9 +167,8 @@ impl Lowering<'_, '_> {
                 self.builder.convert(Op::BITCAST, ty, half)
             }
             (Intrinsic::Canonical, &[value]) if ty.lane().is_float() => {
-                let one =
-                    self.builder.float(ty, ty.lane().with_exponent(ty.lane().exponent_bias()));
-                self.builder.op(Op::FMUL, &[value, one])
+                let negative_zero = self.builder.float(ty, 1 << (ty.lane().bits() - 1));
+                self.builder.op(Op::FADD, &[value, negative_zero])
             }
             (Intrinsic::Fence, &[value]) => self.builder.freeze(value),
             (Intrinsic::StackSave, []) => self.builder.stack_pointer(),

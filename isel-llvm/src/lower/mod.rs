@@ -13,6 +13,7 @@ mod fixed_point;
 mod frames;
 mod instrument;
 mod intrinsic;
+mod library_atomics;
 mod lifetimes;
 mod masked;
 mod math;
@@ -131,7 +132,9 @@ pub fn lower(
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
     if prototype.is_variadic {
         buffers.signature.forwards_unnamed = body.calls.iter().any(|call| call.forwards_unnamed);
-        buffers.signature.ignores_unnamed = module.only_forwards(definition);
+        let starts = |call: &crate::body::Call| matches!(call.intrinsic, Some((crate::intrinsic::Intrinsic::VaStart, _)));
+        buffers.signature.ignores_unnamed =
+            module.variadic_prologue(definition).is_none() && !body.calls.iter().any(starts);
     }
     if module.target().device().plans_launch {
         buffers.signature.environment = Some(Box::new(environment::environment(function, types)?));
@@ -267,6 +270,13 @@ impl Lowering<'_, '_> {
                 && let Some(value) = self.bfloat(instruction)? =>
             {
                 value
+            }
+            Kind::Load(memory) | Kind::Store(memory) | Kind::Update(_, memory) | Kind::CompareExchange(memory)
+                if memory.ordering != isel_core::Ordering::Plain
+                    && let Some(values) = self.library_atomic(instruction, memory)? =>
+            {
+                self.bind(instruction.result, ty, &values);
+                return Ok(());
             }
             Kind::Load(memory) if !matches!(ty, Ty::Compound(_)) => {
                 let (ty, address) = (self.scalar_type(ty)?, self.scalar(&operands[0])?);

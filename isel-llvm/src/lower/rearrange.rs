@@ -18,10 +18,9 @@ impl Lowering<'_, '_> {
         let number = |this: &Self, value| this.builder.constant_of(value).map(|it| it.signed());
         Some(smallvec![match (how, arguments) {
             (Reverse, &[vector]) => self.pick(vector, vector, (0..count).rev()),
-            (Splice, &[a, b, start]) => {
-                let start =
-                    number(self, start).filter(|start| start.unsigned_abs() <= count as u64)?;
-                let start = if start < 0 { count as i64 + start } else { start } as u32;
+            (SpliceLeft | SpliceRight, &[a, b, by]) => {
+                let by = u32::try_from(number(self, by)?).ok().filter(|&by| by <= count)?;
+                let start = if how == SpliceLeft { by } else { count - by };
                 self.pick(a, b, start..start + count)
             }
             (Part, &[vector, start]) => {

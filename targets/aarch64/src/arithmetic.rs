@@ -18,7 +18,11 @@ isel_macros::patterns! { arithmetic:
 
     rule zero32: 0: i32 => wzr;
     rule zero64: 0: i64 => xzr;
+    #[zeroes(gpr64)]
     inst MOVi32imm(c: Int32) -> gpr32 = c encodes { constant(out, 32, d.value(), c.value()) };
+    // The narrow form has more masks, and fills its half with ones.
+    rule narrow_constant: const c: i64 if c.fits_unsigned(32) && c.unsigned() >> 16 == 0xffff && c.trailing_zeros() < 16
+        => gpr64 { sub_32: MOVi32imm({ c }), ..zero };
     inst MOVi64imm(c: Int64) -> gpr64 = c encodes { constant(out, 64, d.value(), c.value()) };
 
     #[zeroes(gpr64)]
@@ -50,7 +54,11 @@ isel_macros::patterns! { arithmetic:
         }
 
         inst [<ADD R rr>](a: GPR, b: GPR) -> GPR = add(a, b) encodes AddShifted(Wide.R, Sum.ADD, d, a, b, 0);
-        inst [<ADDS R rr>](a: GPR, b: GPR) -> (_: GPR, nzcv) = compare_sum(a, b) encodes AddShifted(Wide.R, Sum.ADDS, d, a, b, 0);
+        inst [<ADDS R rr>](a: GPR, b: GPR) -> (GPR, nzcv) means (add(a, b), compare_sum(a, b))
+            encodes AddShifted(Wide.R, Sum.ADDS, d, a, b, 0);
+        rule carry: compare_sum(a, b) => [<ADDS R rr>](a, b).1;
+        #[prefer(1)]
+        rule low_sum: add<paired>(a, b) => [<ADDS R rr>](a, b).0;
         // As one instruction, a difference and a compare of the same values are merged later.
         inst [<SUBS R rr>](a: GPR, b: GPR) -> (GPR, nzcv) = (sub(a, b), compare(a, b))
             encodes AddShifted(Wide.R, Sum.SUBS, d, a, b, 0);
@@ -73,6 +81,9 @@ isel_macros::patterns! { arithmetic:
         inst [<MADD R rrr>](a: GPR, b: GPR, c: GPR) -> GPR = add(mul(a, b), c) encodes ThreeSources(Wide.R, 0, d, a, b, c);
         inst [<MSUB R rrr>](a: GPR, b: GPR, c: GPR) -> GPR = sub(c, mul(a, b)) encodes ThreeSources(Wide.R, 1, d, a, b, c);
         rule multiply: mul(a, b) => [<MADD R rrr>](a, b, ZR);
+        rule multiply_negated: neg(mul(a, b)) => [<MSUB R rrr>](a, b, ZR);
+        rule multiply_by_next: mul(a, add(b, 1)) => [<MADD R rrr>](a, b, a);
+        rule multiply_by_complement: mul(a, sub(1, b)) => [<MSUB R rrr>](a, b, a);
         rule multiply_by_shift: mul(x, const c: T) if (c - 1).is_power_of_two()
             => [<ADD R _shl>](x, x, { (c - 1).trailing_zeros() });
 
@@ -119,6 +130,7 @@ isel_macros::patterns! { arithmetic:
         rule long_product_sub: sub(c, [<Product SIGN>](a, b)) => [<SIGN MSUBLrrr>](a, b, c);
         inst [<SIGN MULHrr>](a: gpr64, b: gpr64) -> gpr64 = HIGH(a, b) encodes ThreeSources(1, Long.SIGN + 2, d, a, b, 31);
     }
+    rule low_signed_product: mul(sext_in<i32>(a), sext_in<i32>(b)) => SMADDLrrr(a.sub_32, b.sub_32, xzr);
     fragment LowProduct(a, b) = mul(and(a, 0xffff_ffff), b) if b.fits_unsigned(32);
     rule low_product: LowProduct(a, b): i64 => UMADDLrrr(a.sub_32, b.sub_32, xzr);
     rule low_product_add: add(LowProduct(a, b), c): i64 => UMADDLrrr(a.sub_32, b.sub_32, c);

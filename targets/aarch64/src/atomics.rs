@@ -20,7 +20,7 @@ isel_macros::patterns! { atomics:
         rule load_acquire: load<MEMORY, acquire | seq_cst>(address) => [<LDAR K>](address);
         rule store_release: store<MEMORY, release | seq_cst>(x, address) => [<STLR K>](x, address);
 
-        #[feature(lse)] {
+        #[feature(lse)] #[prefer(2)] {
             inst [<CASAL K>](expected: GPR, new: GPR, address: gpr64sp) -> tied expected = cmpxchg<MEMORY>(address, expected, new)
                 encodes Exclusive(Size.K, Ordered.CASAL, expected, new, 31, address);
             for (NAME, OP) in [
@@ -36,7 +36,7 @@ isel_macros::patterns! { atomics:
             rule atomic_sub: atomic_sub<MEMORY>(address, x) => [<LDADDAL K>](neg(x), address);
         }
 
-        #[feature(outline_atomics)] {
+        #[feature(outline_atomics)] #[prefer(1)] {
             expand outlined_exchange: cmpxchg<MEMORY>(address, expected: T, new)
                 => build outlined_exchange(address, expected, new) emits [zext];
             for OP in [atomic_swap, atomic_add, atomic_sub, atomic_and, atomic_or, atomic_xor] {

@@ -78,6 +78,9 @@ isel_macros::patterns! { bits:
         for (NARROW, LAST) in [(i8, 7), (i16, 15)] {
             rule extend: sext_in<NARROW>(x) => [<SBFM R ri>](x, 0, LAST);
             rule extract_signed: sext_in<NARROW>(srl(x, const n: T)) => [<SBFM R ri>](x, n, { n + LAST });
+            rule extract_after_signed_shift: sext_in<NARROW>(sra(x, const n: T)) if n.unsigned() <= TOP - LAST
+                => [<SBFM R ri>](x, n, { n + LAST });
+            rule place_signed: shl(sext_in<NARROW>(x), const n: T) if n != 0 && n.unsigned() < TOP - LAST => [<SBFM R ri>](x, { -n & TOP }, LAST);
             rule shift_extended: sra(sext_in<NARROW>(x), const n: T) if n.unsigned() <= LAST => [<SBFM R ri>](x, n, LAST);
         }
 
@@ -94,11 +97,12 @@ isel_macros::patterns! { bits:
     }
 
     // A shift reads only the low bits of its amount.
-    fragment AmountW(n) = and(n, const mask: i32) if mask & 31 == 31 | n;
+    fragment AmountW(n) = and(n, const mask: i32) if mask & 31 == 31 | sub(31, and(x, 31)) with n = ORNWrr(wzr, x) | n;
     fragment AmountX(n) =
         | zext(and(low, const mask: i32)) if mask & 63 == 63 with n = gpr64 { sub_32: low, ..undef }
         | zext(low: i32) with n = gpr64 { sub_32: low, ..undef }
         | and(n, const mask: i64) if mask & 63 == 63
+        | sub(63, and(x, 63)) with n = ORNXrr(xzr, x)
         | n;
 
     // Fields of a 32-bit value, in a 64-bit register.
@@ -107,6 +111,8 @@ isel_macros::patterns! { bits:
         | sext(sxth(x)) with wide = gpr64 { sub_32: x, ..undef }, last = 15
         | sext(x) with wide = gpr64 { sub_32: x, ..undef }, last = 31;
     rule sext: Extended(wide, last) => SBFMXri(wide, 0, last);
+    rule mask_widened: and(zext(x), const mask: i64) if mask.fits_unsigned(32) && logical(mask).is_some()
+        => ANDXri(gpr64 { sub_32: x, ..undef }, mask);
     rule sext_in_word: sext_in<i32>(x) => SBFMXri(x, 0, 31);
     rule sext_shifted: shl(Extended(wide, const last), const n) if n != 0 && n.unsigned() < 32 => SBFMXri(wide, { -n & 63 }, last);
     rule zext_shifted: shl(zext(x), const n) if n != 0 && n.unsigned() <= 32 => UBFMXri(gpr64 { sub_32: x, ..undef }, { -n & 63 }, 31);

@@ -5,6 +5,8 @@ use isel_core::{Assigner, Form, PassedValue, Type, ValueKind};
 isel_macros::patterns! { conventions:
     for (NAME, HOOK, MASK, KEPT) in [
         (c, assign, csr_aarch64_aapcs, [x19..=x28, fp, lr, d8..=d15]),
+        (swiftcc, assign, csr_aarch64_aapcs, [x19..=x28, fp, lr, d8..=d15]),
+        (aarch64_vector_pcs, assign, csr_aarch64_aavpcs, [x19..=x28, fp, lr, q8..=q23]),
         (tailcc, assign_tail, csr_aarch64_aapcs, [x19..=x28, fp, lr, d8..=d15]),
         (preserve_mostcc, assign, csr_aarch64_rt_mostregs, [x9..=x15, x19..=x28, fp, lr, d8..=d15]),
         (preserve_allcc, assign, csr_aarch64_rt_allregs, [x9..=x15, x19..=x28, fp, lr, q8..=q31]),

@@ -24,6 +24,7 @@ mod checksums;
 mod conditions;
 mod control;
 mod convention;
+mod exclusives;
 mod floats;
 mod frame;
 mod immediates;
@@ -50,6 +51,7 @@ isel_macros::target! {
         addresses::addresses,
         memory::memory,
         atomics::atomics,
+        exclusives::exclusives,
         control::control,
         rounding::rounding,
         neon::formats::formats,

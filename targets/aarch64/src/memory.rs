@@ -84,4 +84,8 @@ isel_macros::patterns! { memory:
         { write << 4 | (data ^ 1) << 3 | if locality == 0 { 1 } else { (3 - locality.signed()) << 1 } },
         address,
     );
+    #[intrinsic("llvm.aarch64.prefetch")] #[effect(other)]
+    op prefetch_into(address: ptr, write: const i32, level: const i32, streams: const i32, data: const i32) means prefetch(address, 0, 0, 0);
+    rule prefetch_into: prefetch_into(address, const write, const level, const streams, const data)
+        => PRFMui({ (write << 4 | (data ^ 1) << 3 | level << 1 | streams) & 31 }, address);
 }

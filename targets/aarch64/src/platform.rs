@@ -13,7 +13,9 @@ isel_macros::patterns! { platform:
     feature sha3: [sha2];
     feature lse;
     feature lse2;
-    feature later_atomics = "v8.4a": [lse, lse2];
+    feature first_revision = "v8.1a": [lse, crc];
+    feature later_atomics = "v8.4a": [first_revision, lse2];
+    feature cryptography = "crypto": [aes, sha2];
     feature outline_atomics = "outline-atomics";
     feature strict_align = "strict-align";
     feature speculation_barriers = "harden-sls-retbr";
@@ -70,7 +72,8 @@ isel_macros::patterns! { platform:
         enables guarded_stack: flags ["guarded-control-stack"];
         enables masked_speculation: attributes ["speculative_load_hardening"];
         enables no_plt: flags ["RtLibUseGOT"];
-        enables lse: features ["+v8.1a", "+v8.2a", "+v8.3a"];
+        enables first_revision: features ["+v8.1a", "+v8.2a", "+v8.3a"];
+        enables cryptography: features ["+crypto"];
         enables later_atomics: features [
             "+v8.4a", "+v8.5a", "+v8.6a", "+v8.7a", "+v8.8a", "+v8.9a", "+v9a", "+v9.1a", "+v9.2a", "+v9.3a", "+v9.4a",
             "+v9.5a", "+v9.6a", "+v9.7a",
@@ -139,7 +142,7 @@ isel_macros::patterns! { platform:
         ], "they only tune llc's later passes";
         harmless features [
             "CONTEXTIDREL2", "all", "altnzcv", "am", "amvs", "bf16", "brbe", "bti", "btie", "ccdp", "ccidx",
-            "ccpp", "chk", "clrbhb", "cmh", "cmpbr", "complxnum", "cpa", "crypto", "cssc", "d128", "dit",
+            "ccpp", "chk", "clrbhb", "cmh", "cmpbr", "complxnum", "cpa", "cssc", "d128", "dit",
             "ecv", "el2vmsa", "el3", "ete", "f16f32dot", "f16f32mm", "f16mm", "f32mm", "f64mm", "f8f16mm",
             "f8f32mm", "faminmax", "fgt", "flagm", "fp8", "fp8dot2", "fp8dot4", "fp8fma", "fpac", "fprcvt",
             "fptoint", "gcie", "gcs", "hbc", "hcx", "i8mm", "ite", "jsconv", "lor", "ls64", "lscp",
@@ -152,7 +155,7 @@ isel_macros::patterns! { platform:
             "ssve-fp8dot4", "ssve-fp8fma", "sve", "sve-aes", "sve-aes2", "sve-b16b16", "sve-b16mm", "sve-bfscale",
             "sve-bitperm", "sve-f16f32mm", "sve-sha3", "sve-sm4", "sve2", "sve2-aes", "sve2-bitperm", "sve2-sha3",
             "sve2-sm4", "sve2p1", "sve2p2", "sve2p3", "tev", "the", "tlb-rmi", "tlbid", "tlbiw", "tracev8.4", "trbe",
-            "uaops", "v8.1a", "v8.2a", "v8.3a", "v8.4a", "v8.5a", "v8.6a", "v8.7a", "v8.8a", "v8.9a", "v8a", "v8r",
+            "uaops", "v8.2a", "v8.3a", "v8.4a", "v8.5a", "v8.6a", "v8.7a", "v8.8a", "v8.9a", "v8a", "v8r",
             "v9.1a", "v9.2a", "v9.3a", "v9.4a", "v9.5a", "v9.6a", "v9.7a", "v9a", "vh", "wfxt", "xs",
         ], "they add instructions, and the rules do without them";
     }

@@ -82,6 +82,7 @@ impl<A: Above> Legalizer<'_, A> {
             Some(bits) if to.is_int() => self.int(to, bits.signed()),
             _ => self
                 .bitcast_by_vector(to, value)
+                .or_else(|| self.bitcast_in_lane(to, value))
                 .unwrap_or_else(|| self.bitcast_through_memory(to, value)),
         }
     }
@@ -99,6 +100,15 @@ impl<A: Above> Legalizer<'_, A> {
             let words = self.convert(Op::BITCAST, view, value);
             self.attempt_bitcast(to, words)
         }
+    }
+
+    /// Between a half and its bits, in the first lane of vectors that have a class.
+    fn bitcast_in_lane(&mut self, to: Type, value: Value) -> Option<Value> {
+        let is_held = |own: &Type| to.bits() == 16 && self.legality.is_legal(*own);
+        let (from, view) = (value.ty.vector(4).filter(is_held)?, to.vector(4).filter(is_held)?);
+        let vector = self.vector_from_lanes(from, &[Some(value), None, None, None]);
+        let vector = self.attempt_bitcast(view, vector)?;
+        Some(self.lane(vector, 0))
     }
 
     pub(crate) fn bitcast_through_memory(&mut self, to: Type, value: Value) -> Value {

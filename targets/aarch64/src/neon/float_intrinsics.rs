@@ -119,7 +119,7 @@ isel_macros::patterns! { float_intrinsics: #[feature(neon)] {
     #[reads(fpcr)]
     inst FCVTXNv2f32(x: fpr128) -> fpr64 = round_to_odd(x) encodes TwoMisc(Misc.FCVTXN, d, x);
     #[intrinsic("llvm.aarch64.sisd.fcvtxn")]
-    op round_one_to_odd(x: f64) -> f32 = extract(round_to_odd(splat(x)), 0);
+    op round_one_to_odd(x: f64) -> f32 = extract(round_to_odd(first_lane(x)), 0);
 
     #[feature(half_products)] #[needs(half_products)] #[reads(fpcr)]
     for (V, HALF, HALVES, CLASS) in [(v2f32, v2f16, v4f16, fpr64), (v4f32, v4f16, v8f16, fpr128)] {

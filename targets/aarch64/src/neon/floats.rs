@@ -74,4 +74,33 @@ isel_macros::patterns! { floats: #[feature(neon)] {
             rule round_into_high: concat(low, fptrunc(x: WIDE)): WHOLE => [<FCVTN WHOLE_NAME>](fpr128 { dsub: low, ..undef }, x);
         }
     }
+
+    format ByLane(is_double, index, d, n, m) = [0b01011111_1, is_double: 1, index[0], m: 5, 0b1001, index[1], 0b0, n: 5, d: 5];
+    format PairToOne(kind, d, n) = [0b01, 0b1, 0b11110, kind[5..7], 0b11000, kind[0..5], 0b10, n: 5, d: 5];
+    codes Pairwise { FADDP = 0b00_01101, FMAXNMP = 0b00_01100, FMINNMP = 0b10_01100, FMAXP = 0b00_01111, FMINP = 0b10_01111 }
+    #[reads(fpcr)]
+    for (BITS, FPR, V, LANE, PAIR, PAIRS) in [(32, fpr32, v4f32, Lane4, v2f32, fpr64), (64, fpr64, v2f64, Lane2, v2f64, fpr128)] {
+        inst [<FMULv1i BITS _indexed>](x: FPR, v: fpr128, i: LANE) -> FPR means fmul(x, extract(v: V, i))
+            encodes ByLane({ BITS == 64 }, { i.value() * BITS / 32 }, d, x, v);
+        rule times_lane: fmul(x, extract(v: V, const i)) if i != 0 => [<FMULv1i BITS _indexed>](x, v, i);
+        for (NAME, OP) in [(FADDP, fadd), (FMAXNMP, fmaxnum), (FMINNMP, fminnum), (FMAXP, fmaximum), (FMINP, fminimum)] {
+            inst [<NAME v2i BITS p>](v: PAIRS) -> FPR = OP(extract(v: PAIR, 0), extract(v, 1))
+                encodes PairToOne(Pairwise.NAME + BITS - 32, d, v);
+        }
+    }
+
+    // Numbers with bits of fraction.
+    #[reads(fpcr)]
+    for (V, INTS, CLASS, BITS, FRACTION, BIAS) in [(v2f32, v2i32, fpr64, 32, 23, 127), (v4f32, v4i32, fpr128, 32, 23, 127), (v2f64, v2i64, fpr128, 64, 52, 1023)] {
+        imm [<Power V>](c): [<i BITS>] if c.trailing_zeros() >= FRACTION && (c >> FRACTION).unsigned() > BIAS && (c >> FRACTION).unsigned() <= BIAS + BITS
+            => { (c >> FRACTION) - BIAS };
+        for (SIGN, TO_INT, SATURATING) in [(S, fptosi, fptosi_sat), (U, fptoui, fptoui_sat)] {
+            inst [<FCVTZ SIGN INTS _shift>](x: CLASS, power: [<Power V>]) -> CLASS
+                means SATURATING(fmul(x: V, bitcast(splat(power): INTS))): INTS
+                encodes ShiftLanes(Extent.INTS, Sign.SIGN + 0b11111, d, x, { 2 * BITS - power.value() });
+            for OP in [TO_INT, SATURATING] {
+                rule to_fixed_point: OP(fmul(x: V, splat(const power))): INTS => [<FCVTZ SIGN INTS _shift>](x, { power });
+            }
+        }
+    }
 }}

@@ -24,6 +24,7 @@ isel_macros::patterns! { integers: #[feature(neon)] {
         rule and_not: and(a, vnot(b)): T => [<BIC BYTES>](a, b);
         rule or_not: or(a, vnot(b)): T => [<ORN BYTES>](a, b);
         rule blend: or(and(mask, a), and(vnot(mask), b)): T => [<BSP BYTES>](mask, a, b);
+        rule blend_by_difference: xor(and(xor(a, b), mask), b): T if T.is_vector() => [<BSP BYTES>](mask, a, b);
         inst [<CNT BYTES>](x: CLASS) -> CLASS = ctpop(x): BYTES encodes TwoMisc(Shape.BYTES + Misc.CNT, d, x);
         inst [<RBIT BYTES>](x: CLASS) -> CLASS = bitreverse(x): BYTES encodes TwoMisc(Shape.BYTES + Misc.RBIT, d, x);
     }

@@ -53,6 +53,7 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
     rule first_long_of_whole: first_lane(x): v2i64 => fpr128 { dsub: FMOVXDr(x), ..undef };
     inst SMOVvi8to32(v: fpr128, i: Lane16) -> gpr32 = sxtb(extract(v: v16i8, i)) encodes CopyLane(0, 0, { lane(i, 8) }, 5, d, v);
     inst SMOVvi16to32(v: fpr128, i: Lane8) -> gpr32 = sxth(extract(v: v8i16, i)) encodes CopyLane(0, 0, { lane(i, 16) }, 5, d, v);
+    #[priority(1)]
     inst SMOVvi32to64(v: fpr128, i: Lane4) -> gpr64 = sext(extract(v: v4i32, i)) encodes CopyLane(1, 0, { lane(i, 32) }, 5, d, v);
 
     // A float is lane 0 of its register, which the core reads and sets up without an instruction.
@@ -125,5 +126,19 @@ isel_macros::patterns! { lanes: #[feature(neon)] {
         rule store_lane: STORE(extract(v: WHOLE, const i), address) => [<ST1i BITS>](v, i, address);
         inst [<LD1i BITS>](v: fpr128, i: LANE, address: gpr64sp) -> tied v = insert(v, LOAD(address), i): WHOLE
             encodes MoveLane(1, { i64::min(BITS / 16, 2) }, { i.value() * BITS / 8 + BITS / 64 }, v, address);
+    }
+
+    // These keep a lane in its register.
+    for (BITS, INTS, FLOAT, PART) in [(32, v4i32, f32, ssub), (64, v2i64, f64, dsub)] {
+        rule lane_as_float: bitcast(extract(v: INTS, const i)): FLOAT if i != 0 => [<DUPi BITS>](v, i);
+        rule first_lane_as_float: bitcast(extract(v: INTS, 0)): FLOAT => v.PART;
+        rule float_as_lane: insert(v, bitcast(x: FLOAT), const i): INTS => [<INSvi BITS lane>](v, i, fpr128 { PART: x, ..undef }, 0);
+        rule lane_to_front: first_lane(extract(v: INTS, const i)): INTS if i != 0 => fpr128 { PART: [<DUPi BITS>](v, i), ..undef };
+        rule front_lane: first_lane(extract(v: INTS, 0)): INTS => v;
+    }
+    #[priority(1)]
+    rule signed_word_of_half: sext(extract(v: v2i32, const i)) => SMOVvi32to64(fpr128 { dsub: v, ..undef }, i);
+    for (BITS, HALF, EXTEND) in [(8, v8i8, sxtb), (16, v4i16, sxth)] {
+        rule signed_lane_of_half: EXTEND(extract(v: HALF, const i)) => [<SMOVvi BITS to32>](fpr128 { dsub: v, ..undef }, i);
     }
 }}

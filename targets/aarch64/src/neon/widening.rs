@@ -22,6 +22,8 @@ isel_macros::patterns! { widening: #[feature(neon)] {
         for (NAME, OP) in [(ADD, add), (SUB, sub)] {
             inst [<NAME HN WIDE _ HALF>](a: fpr128, b: fpr128) -> fpr64 = trunc(srl(OP(a: WIDE, b), splat(BITS))): HALF
                 encodes ThreeDifferent(Shape.HALF + Longer.NAME, d, a, b);
+            #[intrinsic("llvm.aarch64.neon", [<OP hn>], HALF)]
+            op [<OP hn HALF>](a: WIDE, b: WIDE) -> HALF = trunc(srl(OP(a, b), splat(BITS)));
             #[intrinsic("llvm.aarch64.neon", [<r OP hn>], HALF)]
             op [<r OP hn HALF>](a: WIDE, b: WIDE) -> HALF means trunc(srl(add(OP(a, b), shl(splat(1), splat(BITS - 1))), splat(BITS)));
             inst [<R NAME HN WIDE _ HALF>](a: fpr128, b: fpr128) -> fpr64 = [<r OP hn HALF>](a, b)
@@ -33,8 +35,16 @@ isel_macros::patterns! { widening: #[feature(neon)] {
         op [<rshrn HALF>](x: WIDE, n: const i32) -> HALF = trunc([<urshl WIDE>](x, [<amount WIDE>](neg(n))));
         inst [<RSHRN HALF _shift>](x: fpr128, n: [<Narrowing BITS>]) -> fpr64 = trunc([<urshl WIDE>](x, splat(n))): HALF
             encodes ShiftLanes(Extent.HALF, 0b10001, d, x, { 2 * BITS - n.value() });
+        fragment [<Rounded WIDE>](x, n) = srl(add(x: WIDE, splat(const half)), splat(const n))
+            if n != 0 && n.unsigned() <= BITS && half == (half & 0 | 1) << (n - 1);
+        rule round_and_narrow: trunc([<Rounded WIDE>](x, const n)): HALF => [<RSHRN HALF _shift>](x, { -n });
+        inst [<RSHRN WHOLE _shift>](whole: fpr128, x: fpr128, n: [<Narrowing BITS>]) -> tied whole
+            means concat(low_half(whole: WHOLE), trunc([<urshl WIDE>](x, splat(n))): HALF)
+            encodes ShiftLanes(Extent.WHOLE, 0b10001, d, x, { 2 * BITS - n.value() });
+        rule round_and_narrow_both: concat(trunc([<Rounded WIDE>](a, const n)): HALF, trunc([<Rounded WIDE>](b, const m)))
+            => [<RSHRN WHOLE _shift>](fpr128 { dsub: [<RSHRN HALF _shift>](a, { -n }), ..undef }, b, { -m });
 
-        for (SIGN, EXTEND, PRODUCT, HIGH, DISTANCE) in [(U, zext, umull, mulhu, udistance), (S, sext, smull, mulhs, sdistance)] {
+        for (SIGN, EXTEND, PRODUCT, HIGH, DISTANCE, FITS) in [(U, zext, umull, mulhu, udistance, fits_unsigned), (S, sext, smull, mulhs, sdistance, fits_signed)] {
             rule high_products: HIGH(a, b): WHOLE
                 => [<UZP2 WHOLE>]([<SIGN MULL HALF _ WIDE>](a.dsub, b.dsub), [<SIGN MULL WHOLE _ WIDE>](a, b));
             rule high_products_of_half: HIGH(a, b): HALF => [<SHRN HALF _shift>]([<SIGN MULL HALF _ WIDE>](a, b), BITS);
@@ -53,6 +63,9 @@ isel_macros::patterns! { widening: #[feature(neon)] {
                 rule extend_lanes: LONG(x) => [<SIGN SHLL FROM _shift>](x, 0);
                 inst [<SIGN MULL FROM _ WIDE>](a: CLASS, b: CLASS) -> fpr128 = mul(LONG(a), LONG(b))
                     encodes ThreeDifferent(Shape.FROM + Sign.SIGN + Longer.MULL, d, a, b);
+                // A constant factor that fits in the narrow lanes.
+                fragment [<Scaled SIGN FROM>](a, b) = mul(LONG(a), splat(const c)) if c.FITS(BITS) with b = splat(const { c }: i32): FROM;
+                rule long_by_constant: [<Scaled SIGN FROM>](a, b) => [<SIGN MULL FROM _ WIDE>](a, b);
                 for (NAME, ACCUMULATE, OP) in [(ADD, MLAL, add), (SUB, MLSL, sub)] {
                     inst [<SIGN NAME L FROM _ WIDE>](a: CLASS, b: CLASS) -> fpr128 = OP(LONG(a), LONG(b))
                         encodes ThreeDifferent(Shape.FROM + Sign.SIGN + Longer.[<NAME L>], d, a, b);
@@ -60,6 +73,7 @@ isel_macros::patterns! { widening: #[feature(neon)] {
                         encodes ThreeDifferent(Shape.FROM + Sign.SIGN + Longer.[<NAME W>], d, a, b);
                     inst [<SIGN ACCUMULATE FROM _ WIDE>](sum: fpr128, a: CLASS, b: CLASS) -> tied sum = OP(sum, mul(LONG(a), LONG(b)))
                         encodes ThreeDifferent(Shape.FROM + Sign.SIGN + Longer.ACCUMULATE, d, a, b);
+                    rule accumulate_by_constant: OP(sum, [<Scaled SIGN FROM>](a, b)) => [<SIGN ACCUMULATE FROM _ WIDE>](sum, a, b);
                 }
             }
             #[intrinsic("llvm.aarch64.neon", PRODUCT, WIDE)]
