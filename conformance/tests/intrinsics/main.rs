@@ -24,6 +24,9 @@ struct Suite {
     unsteady: &'static str,
 }
 
+/// A prime, so that it meets each type of a family in turn.
+const SAMPLE_STEP: usize = 11;
+
 const NEON: &str = "#include <arm_acle.h>\n#include <arm_neon.h>\n";
 const X86: &str = "#include <immintrin.h>\n";
 const X86_NAMES: &str =
@@ -55,12 +58,18 @@ static SUITES: [Suite; 3] = [
 ];
 
 fn main() -> ExitCode {
-    let trials = SUITES.iter().map(|suite| trial(suite.machine, || suite.check()));
+    let both = |suite: &'static Suite| {
+        [("sample", Extent::Sample), ("all", Extent::Whole)].map(|(suffix, extent)| {
+            trial(format!("{}/{suffix}", suite.machine), move || suite.check(extent))
+                .with_ignored_flag(extent == Extent::Whole)
+        })
+    };
+    let trials = SUITES.iter().flat_map(both);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
 impl Suite {
-    fn check(&self) -> Result<()> {
+    fn check(&self, extent: Extent) -> Result<()> {
         let job = Job::new(self.machine)?;
         fs::write(job.file("header.c"), self.includes)?;
         let text =
@@ -68,11 +77,10 @@ impl Suite {
         let (mut intrinsics, unsteady) =
             (header::intrinsics(&text, self.names), Regex::new(self.unsteady)?);
         intrinsics.retain(|intrinsic| !unsteady.is_match(&intrinsic.name));
+        let step = if extent == Extent::Sample { SAMPLE_STEP } else { 1 };
+        let intrinsics = Vec::from_iter(intrinsics.into_iter().step_by(step));
         source::write(&job, self.flags, self.includes, &intrinsics)?;
         job.take(&job.file("calls.c"), &format!("{} -fno-strict-aliasing", self.flags))?;
-        if let Ok(folder) = std::env::var("KEEP_IR") {
-            fs::copy(job.file("case.ll"), Path::new(&folder).join(format!("{}.ll", self.machine)))?;
-        }
 
         let driver = job.peer(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("intrinsics/driver.c"),
@@ -113,7 +121,7 @@ impl Suite {
                 "through {route}, some calls are missing"
             );
         }
-        exact::require(&format!("intrinsics/{}", self.machine), Extent::Whole, &outcomes)
+        exact::require(&format!("intrinsics/{}", self.machine), extent, &outcomes)
     }
 }
 
@@ -124,7 +132,7 @@ fn leave_out_refused(job: &Job, outcomes: &mut Outcomes) -> Result<usize> {
         let found = place.captures(&error).with_context(|| error.clone())?;
         outcomes.insert(found[2].to_owned(), Some(found[3].to_owned()));
         count += 1;
-        ensure!(50 * count <= outcomes.len(), "over 2% are refused; the last is {error}");
+        ensure!(count <= 1 + outcomes.len() / 50, "over 2% are refused; the last is {error}");
         let body = Regex::new(&format!(r"(?ms)^define [^\n]* @{}\(.*?^}}", &found[1]))?;
         let empty =
             format!("define internal i32 @{}(ptr, ptr, ptr) {{\n  ret i32 0\n}}", &found[1]);

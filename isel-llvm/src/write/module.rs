@@ -231,7 +231,10 @@ impl ModuleWriter<'_> {
         }
         put!(self.out, "unreachable");
         for block in taken {
-            put!(self.out, "\n  ", block.label, ": unreachable");
+            // llc wants a use of each address, and the code may have none left.
+            let function = &contents.symbols[definition.symbol as usize].name;
+            put!(self.out, "\n  ", block.label, ": indirectbr ptr blockaddress(@", *function);
+            put!(self.out, ", %", block.label, "), [label %", block.label, "]");
         }
         put!(self.out, " }");
         definition.body.end

@@ -18,4 +18,18 @@ isel_macros::patterns! { system:
         op NAME() means ();
         inst [<OPCODE _stated>] as OPCODE() = NAME() encodes Bytes(Wait.OPCODE);
     }
+
+    #[feature(avx)] #[needs(avx)]
+    for (NAME, OPCODE, BYTES) in [(vzeroupper, VZEROUPPER, 0xc5_f8_77), (vzeroall, VZEROALL, 0xc5_fc_77)] {
+        #[intrinsic("llvm.x86.avx", NAME)] #[effect(other)]
+        op NAME() means ();
+        #[clobbers(ymm0, ymm1, ymm2, ymm3, ymm4, ymm5, ymm6, ymm7, ymm8, ymm9, ymm10, ymm11, ymm12, ymm13, ymm14, ymm15)]
+        inst [<OPCODE _stated>] as OPCODE() = NAME() encodes Bytes(BYTES);
+    }
+
+    #[effect(other)] {
+        #[intrinsic("llvm.x86.sse2.clflush")]
+        op flush_line(address: ptr) opaque "it only changes the caches";
+        inst CLFLUSH(m: Memory) = flush_line(m) encodes Int(0, 0x0f_ae, 7, m);
+    }
 }

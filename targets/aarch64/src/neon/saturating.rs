@@ -91,6 +91,7 @@ isel_macros::patterns! { saturating: #[feature(neon)] {
         #[intrinsic("llvm.aarch64.neon.sqrdmulh", V)]
         op [<sqrdmulh V>](a: V, b: V) -> V means [<clamped V>]([<rounded V>]([<product V>](a, b)));
         for NAME in [sqdmulh, sqrdmulh] {
+            #[reads(fpcr)]
             inst [<NAME:upper V>](a: CLASS, b: CLASS) -> CLASS = [<NAME V>](a, b) encodes ThreeSame(Shape.V + Same.NAME, d, a, b);
             for (LANE, FROM) in [(lane, HALF), (laneq, WHOLE)] {
                 #[intrinsic("llvm.aarch64.neon", NAME, LANE, V)]
