@@ -20,7 +20,7 @@ use crate::tool::{LLC, OPT, Tool, spell};
 const SAMPLE: usize = 60;
 
 /// The IR before `isel prepare`.
-const UNPREPARED: &str = "unprepared.ll";
+pub(super) const UNPREPARED: &str = "unprepared.ll";
 
 const PIC: &[&str] = &["-relocation-model=pic"];
 const FINALIZE: &str = "-start-before=finalize-isel";
@@ -29,14 +29,14 @@ const FINALIZE: &str = "-start-before=finalize-isel";
 pub struct Suite {
     pub name: &'static str,
     /// Its folder in `llvm/test/CodeGen`.
-    folder: &'static str,
+    pub(super) folder: &'static str,
     triple: &'static str,
-    cpu: &'static str,
+    pub(super) cpu: &'static str,
     /// For each call of opt and llc.
     flags: &'static [&'static str],
-    resume_flag: &'static str,
+    pub(super) resume_flag: &'static str,
     /// Its IR goes through `isel prepare`.
-    is_gpu: bool,
+    pub(super) is_gpu: bool,
 }
 
 #[rustfmt::skip]
@@ -107,7 +107,7 @@ impl Suite {
         }
     }
 
-    fn files(&self, root: &Path) -> Result<Vec<String>> {
+    pub(super) fn files(&self, root: &Path) -> Result<Vec<String>> {
         let mut files = Vec::new();
         for name in files_below(root, "ll")? {
             // Two targets share this folder.
@@ -170,7 +170,7 @@ impl Suite {
     }
 
     /// Has opt write a test as LLVM 22's IR for this suite's machine.
-    fn upgrade(&self, test: &[u8], folder: &Path) -> Result<Attempt<String>> {
+    pub(super) fn upgrade(&self, test: &[u8], folder: &Path) -> Result<Attempt<String>> {
         let neutral = without_machine(&String::from_utf8_lossy(test));
         let mut opt = self.command(OPT)?;
         opt.args(["-S", "test.ll"]);
@@ -200,7 +200,7 @@ impl Suite {
         in_time(remembered("finished", key, || Ok(attempt(&llc, folder)?.map(drop))))
     }
 
-    fn command(&self, tool: Tool) -> Result<Command> {
+    pub(super) fn command(&self, tool: Tool) -> Result<Command> {
         let mut command = tool.command()?;
         command.arg(format!("-mtriple={}", self.triple)).arg(format!("-mcpu={}", self.cpu));
         command.args(self.flags);

@@ -2,6 +2,7 @@
 //!
 //! So a sweep with a new `isel` pays only for the Machine IR that changed.
 
+pub mod breadth;
 pub mod codegen;
 mod runner;
 mod step;

@@ -16,7 +16,8 @@ fn assert_bodies_refused(cases: &[(&str, &str)]) {
 #[test]
 fn unsupported_constructs_are_named() {
     assert_bodies_refused(&[
-        ("%v = load <4 x bfloat>, ptr %p", "the type `bfloat` is not supported"),
+        ("%v = atomicrmw fadd ptr %p, bfloat 1.0 seq_cst", "atomic arithmetic on `bfloat`"),
+        ("%v = call i32 @llvm.aarch64.crc32b(i32 %a, i32 %a)", "`crc`"),
         ("%v = add <4096 x i64> undef, undef", "at most 131072 bits"),
         ("%v = load <2 x ppc_fp128>, ptr %p", "`ppc_fp128`"),
         ("%v = load x86_fp80, ptr %p", "the type f80 is not supported"),

@@ -117,7 +117,8 @@ fn a_refused_fold_has_its_cause() {
 fn values_without_a_match_of_their_own_are_accounted_for() {
     let folded = explain("%x = mul i32 %a, %b\n%y = add i32 %b, %x\nret i32 %y", "MADDWrrr");
     assert_has(&folded, &["%y = add", "whose match takes in the value", "selected by MADDWrrr"]);
-    assert_has(&explain("%x = add i32 %a, 0\nret i32 %x", "ADDWri"), &["no rule was asked"]);
+    assert_has(&explain("%x = add i32 %a, 0\nret i32 %x", "ADDWri"), &["combined by by_zero"]);
+    assert_has(&explain("%x = add i32 1, 2\nret i32 %a", "ADDWri"), &["no rule was asked"]);
     assert_has(
         &explain("%x = udiv i32 %a, 7\nret i32 %x", "UDIVWr"),
         &["expanded by divide_by_constant"],
@@ -128,7 +129,8 @@ fn values_without_a_match_of_their_own_are_accounted_for() {
 fn every_candidate_is_listed() {
     let text = printed(with_ir("explain", &["--value", "x"], &function(PRODUCT)));
     let rules = printed(command().args(["rules", "--target", "aarch64"]).output().unwrap());
-    let sums = rules.lines().filter_map(|line| line.split_once(": add(")?.0.rsplit(' ').next());
+    let lines = rules.lines().filter(|line| !line.contains(" combine "));
+    let sums = lines.filter_map(|line| line.split_once(": add(")?.0.rsplit(' ').next());
     let names: Vec<&str> = sums.map(|name| name.split('#').next().unwrap()).collect();
     assert!(names.len() > 20);
     assert_has(&text, &names);
@@ -141,7 +143,7 @@ fn assert_same_winners(options: &[&str], file: &str) {
     let (explained, counted) = (run("explain"), run("coverage"));
     let mut winners: BTreeMap<&str, u64> = BTreeMap::new();
     for words in explained.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
-        if let ["selected" | "expanded", "by", rule, ..] = words[..] {
+        if let ["selected" | "expanded" | "combined", "by", rule, ..] = words[..] {
             *winners.entry(rule).or_default() += 1;
         }
     }
@@ -202,6 +204,6 @@ fn unknown_names_are_errors() {
 
 #[test]
 fn a_combine_is_named() {
-    let text = explain("%x = mul i32 %a, 8\nret i32 %x", "shift_left");
-    assert_has(&text, &["combined by multiply_by_power", "combines.isel:", "node shl(%a, 3)"]);
+    let text = printed(with_ir("explain", &["--value", "x"], &function("%x = mul i32 %a, 8\nret i32 %x")));
+    assert_has(&text, &["combined by multiply_by_power", "combines.isel:", "node shl($w0, 3)"]);
 }

@@ -25,7 +25,7 @@ fn a_rule_has_its_name_pattern_and_result() {
 #[test]
 fn names_from_fragments_stay_apart() {
     let all = listing(&[]);
-    let line = all.lines().find(|line| line.contains(" count_if#1: ")).unwrap();
+    let line = all.lines().find(|line| line.contains(" count_if#3: ")).unwrap();
     assert_has(line, &["add(x, ", "(x2: ", "=> CSINCWr(x, x, ", "(x2, y, "]);
 }
 
@@ -45,7 +45,7 @@ fn each_line_starts_with_a_place_in_the_source() {
 
 #[test]
 fn a_cpu_has_only_the_rules_of_its_features() {
-    let has_atomics = |options| listing(options).contains("#[feature(lse)] rule LDEORALH:");
+    let has_atomics = |options| listing(options).contains(" rule LDEORALH:");
     assert!(has_atomics(&[]) && has_atomics(&["--cpu", "neoverse-n1"]));
     assert!(!has_atomics(&["--cpu", "cortex-a53"]));
 }

@@ -109,7 +109,8 @@ fn nothing_moves_across_what_may_alias() {
         })
     };
     assert_eq!(around_load(0, 4), "LOAD1 STORE2");
-    assert_eq!(around_load(0, 0), "STORE1 LOAD1 STORE1");
+    // The load takes what was stored.
+    assert_eq!(around_load(0, 0), "STORE2");
     assert_eq!(around_load(1, 4), "STORE1 LOAD1 STORE1");
 }
 

@@ -32,6 +32,7 @@ isel_macros::patterns! { basics:
     }
     boolean i32;
     class short: [i16] = [h0..=h3];
+    class half: [f16] = [e0..=e3];
     inst SHORTEN(x: word) -> short = trunc(x);
     inst SIGN_EXTEND(x: short) -> word = sext(x);
     inst ZERO_EXTEND(x: short) -> word = zext(x);

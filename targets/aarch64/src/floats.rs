@@ -115,7 +115,5 @@ isel_macros::patterns! { floats:
     inst MOVQ as COPY(x: fpr128) -> fpr128 means x encodes ThreeSame(Shape.v16i8 + Same.ORR, d, x, x);
     inst F128CSEL(a: fpr128, b: fpr128, cond: Code, f: nzcv) -> fpr128 means select(holds(cond, f), a, b)
         encodes [Bcc(cond, first), MOVQ(d, b), Branch(0, jump26(done)), first: MOVQ(d, a), done:];
-    #[feature(neon)] #[priority(1)]
-    rule select_vector: select(c, a, b): T if T.is_vector() && c.fits_unsigned(1) => BSPv16i8(splat(neg(c)): v4i32, a, b);
     rule select_quad: select(Condition(cond, f), a, b) => F128CSEL(a, b, cond, f);
 }

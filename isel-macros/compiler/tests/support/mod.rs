@@ -40,7 +40,11 @@ fn join_names(stream: TokenStream) -> TokenStream {
         let TokenTree::Group(group) = &token else { return token };
         let inner = join_names(group.stream());
         let joined = (group.delimiter() == Delimiter::Bracket).then(|| {
-            let text: String = inner.clone().into_iter().map(|piece| piece.to_string()).collect();
+            let mut pieces = Vec::from_iter(inner.clone().into_iter().map(|piece| piece.to_string()));
+            while let Some(at) = pieces.windows(3).position(|three| three[1..] == [":", "upper"]) {
+                pieces.splice(at..at + 3, [pieces[at].to_uppercase()]);
+            }
+            let text = pieces.concat();
             let name = text.strip_prefix('<')?.strip_suffix('>')?;
             let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
                 && name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric());

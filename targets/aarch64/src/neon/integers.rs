@@ -28,6 +28,8 @@ isel_macros::patterns! { integers: #[feature(neon)] {
         inst [<CNT BYTES>](x: CLASS) -> CLASS = ctpop(x): BYTES encodes TwoMisc(Shape.BYTES + Misc.CNT, d, x);
         inst [<RBIT BYTES>](x: CLASS) -> CLASS = bitreverse(x): BYTES encodes TwoMisc(Shape.BYTES + Misc.RBIT, d, x);
     }
+    #[priority(1)]
+    rule select_vector: select(c, a, b): T if T.is_vector() && c.fits_unsigned(1) => BSPv16i8(splat(neg(c)): v4i32, a, b);
 
     for (V, CLASS) in [
         (v8i8, fpr64), (v4i16, fpr64), (v2i32, fpr64), (v1i64, fpr64), (v16i8, fpr128), (v8i16, fpr128), (v4i32, fpr128), (v2i64, fpr128),
