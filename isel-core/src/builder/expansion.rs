@@ -2,7 +2,7 @@
 
 use super::{BuildHook, Builder};
 use crate::calls::Entry;
-use crate::graph::{Extra, NewAttributes, Node, Results, Value};
+use crate::graph::{Extra, NewAttributes, Node, NodeId, Results, Value};
 use crate::guard::hook::Argument;
 use crate::legalize::Legalizer;
 use isel_ops::signature::Attributes;
@@ -54,6 +54,8 @@ impl Expansion<'_, '_> {
     ) -> Value {
         let extra = self.extra(op, flags, code, narrow);
         match *operands {
+            // What stands for a refused value is no node of its type.
+            _ if self.legalizer.graph.has_failed() => Value { node: NodeId(0), ty },
             [low, high] if op == Op::BUILD_PAIR => self.legalizer.build_pair(low, high),
             _ => self.legalizer.apply(op, ty, operands, extra),
         }

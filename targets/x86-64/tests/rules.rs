@@ -11,6 +11,8 @@ fn every_form_of_every_operation_is_selected() {
         "it needs BMI2",
         "it needs SSE4.1",
         "it needs AVX2",
+        "needs the feature",
+        "`clmul` needs types",
         "the CPU lacks its extension",
         "in a register class",
         "only a store shows",
