@@ -10,7 +10,7 @@ extern u64 absent[] __attribute__((weak));
 u64 chosen(u64, u64), (*volatile pointer)(u64, u64) = chosen;
 
 NOINLINE u64 chosen(u64 a, u64 b) { return a < b ? a ^ 9 : b; }
-NOINLINE u64 compared(s32 a, s32 b) { return (a > b) + 2 * ((double)a < b * 0.5); }
+NOINLINE u64 compared(s32 a, s32 b) { return ((a ^ 1) > b) + 2 * ((double)a < b * 0.5); }
 NOINLINE u64 field(u64 a, u64 b) { return (void)b, a >> 13 & 0x3ff; }
 NOINLINE u64 word_field(u32 a, u32 b) { return (a << 5 & 0xff00) + __builtin_bswap32(b); }
 NOINLINE u64 cleared(u64 a, u64 b) { return (a & ~0xfffull) + ((b & 0xff) << 9); }

@@ -73,6 +73,10 @@ impl Host<Numbers> for Model {
             Op::ATOMIC_ADD => Numbers.binary(Op::ADD, &old, &operand(1)),
             Op::ATOMIC_SUB => Numbers.binary(Op::SUB, &old, &operand(1)),
             Op::ATOMIC_AND => Numbers.binary(Op::AND, &old, &operand(1)),
+            Op::ATOMIC_NAND => {
+                let both = Numbers.binary(Op::AND, &old, &operand(1));
+                Numbers.binary(Op::XOR, &both, &Bits::new(both.width(), u128::MAX))
+            }
             Op::ATOMIC_OR => Numbers.binary(Op::OR, &old, &operand(1)),
             Op::ATOMIC_XOR => Numbers.binary(Op::XOR, &old, &operand(1)),
             Op::ATOMIC_SMIN => keep_if(Cond::Slt),

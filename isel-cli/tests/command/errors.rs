@@ -20,6 +20,7 @@ fn unsupported_constructs_are_named() {
         ("%v = call i32 @llvm.aarch64.crc32b(i32 %a, i32 %a)", "`crc`"),
         ("%v = add <4096 x i64> undef, undef", "at most 131072 bits"),
         ("%v = load <2 x ppc_fp128>, ptr %p", "`ppc_fp128`"),
+        ("%v = fadd ppc_fp128 undef, undef", "computing with `ppc_fp128` on aarch64"),
         ("%v = load x86_fp80, ptr %p", "the type f80 is not supported"),
         ("%v = load <2 x x86_fp80>, ptr %p", "the type v2f80 is not supported"),
         ("%v = cleanuppad within none []", "exception handling with `cleanuppad`"),

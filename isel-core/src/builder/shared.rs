@@ -52,12 +52,28 @@ fn stripes(group: u32) -> i64 {
 /// Sums neighbouring groups of bits, of twice the size each time.
 pub fn count_ones(b: &mut Builder, mut x: Value) -> Value {
     let b = b.legalizer();
-    for group in (0..x.ty.bits().ilog2()).map(|power| 1 << power) {
+    let bits = x.ty.bits();
+    for group in (0..bits.ilog2()).map(|power| 1 << power) {
         let upper = b.op_constant(Op::SRL, x, group as i64);
-        let halves = [x, upper].map(|value| b.op_constant(Op::AND, value, stripes(group)));
-        x = b.op(Op::ADD, &halves);
+        let lower_halves = |b: &mut Legalizer<Entry>, x| b.op_constant(Op::AND, x, stripes(group));
+        // From four bits on a sum fits in its group, and from eight on so does the total.
+        x = match group {
+            1 => {
+                let upper = lower_halves(b, upper);
+                b.op(Op::SUB, &[x, upper])
+            }
+            2 => {
+                let halves = [x, upper].map(|value| lower_halves(b, value));
+                b.op(Op::ADD, &halves)
+            }
+            4 => {
+                let sum = b.op(Op::ADD, &[x, upper]);
+                lower_halves(b, sum)
+            }
+            _ => b.op(Op::ADD, &[x, upper]),
+        };
     }
-    x
+    if bits > 8 { b.op_constant(Op::AND, x, 0xff) } else { x }
 }
 
 /// Copies the highest one into all bits below it, and counts what stays zero.

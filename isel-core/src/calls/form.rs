@@ -2,7 +2,7 @@
 
 use super::CallLowering;
 use super::assign::Step;
-use crate::graph::{Access, Value};
+use crate::graph::{Access, Node, Value};
 use crate::target::{Parameter, Passing};
 use isel_ops::{Op, Type};
 use smallvec::SmallVec;
@@ -77,13 +77,27 @@ impl CallLowering<'_> {
                         _ if ty.is_float() => Op::FPEXT,
                         _ => Op::ZEXT,
                     };
-                    waiting.push(self.legalizer.convert(extension, ty, value))
+                    let extended = self.legalizer.convert(extension, ty, value);
+                    let is_mask = ty.is_vector() && value.ty.lane() == Type::I1;
+                    let is_loose = is_mask && step.parameter.filling() == Op::ANYEXT;
+                    waiting.push(if is_loose { self.before_masking(extended) } else { extended })
                 }
                 Form::Parts(part) => waiting.extend(self.cut(value, part).into_iter().rev()),
                 Form::Address => waiting.push(copy(self, step.parameter, value)),
             }
         }
         held
+    }
+
+    /// A vector with the same lowest bit in each lane, without the work of clearing the others.
+    fn before_masking(&self, lanes: Value) -> Value {
+        let graph = &self.legalizer.graph;
+        let node = graph.dag.node(lanes.node);
+        let is_one = |mask: &Node| {
+            mask.op == Op::SPLAT && graph.constant(mask.operands[0]).is_some_and(|own| own == 1)
+        };
+        let is_masked = node.op == Op::AND && is_one(graph.dag.node(node.operands[1]));
+        if is_masked { Value { node: node.operands[0], ..lanes } } else { lanes }
     }
 
     /// The values that `held` passed for.

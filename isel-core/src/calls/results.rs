@@ -44,7 +44,11 @@ impl CallLowering<'_> {
     /// The address of a new slot for results that go through memory.
     pub(super) fn result_area(&mut self, signature: &Signature) -> Value {
         let ResultLayout { size, align, .. } = result_layout(&signature.results);
-        let least = self.target().tables.stack_align.min(16) as u64;
+        let tables = &self.target().tables;
+        let least = tables.stack_align.min(16) as u64;
+        // No ABI asks more for a scalar than its stack gives.
+        let has_vectors = signature.results.iter().any(|result| result.ty.is_vector());
+        let align = if tables.runtime.has_fixed_alignment && !has_vectors { least } else { align };
         let slot = self.legalizer.stack_slot(size, align.max(least));
         self.legalizer.slot_address(slot)
     }

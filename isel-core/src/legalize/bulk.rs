@@ -29,7 +29,10 @@ impl<A: Above> Legalizer<'_, A> {
         if !self.target().tables.device.has_library {
             return self.copy_unrolled(to, from, length, may_overlap);
         }
-        let widest = self.widest_piece(&[Type::F128, BYTES]);
+        // A quad that has a class apart from vectors may lie in two registers.
+        let class = |ty| self.legality.subtarget.home(ty).map(|home| home.uniform);
+        let is_apart = class(BYTES).is_some_and(|vectors| class(Type::F128) != Some(vectors));
+        let widest = self.widest_piece(&[Type::F128, BYTES][is_apart as usize..]);
         let volatile = (to.1.flags | from.1.flags).contains(Flags::VOLATILE);
         if !may_overlap && !volatile && self.block_operation(Duty::CopyBlock, to, from, length) {
             return;

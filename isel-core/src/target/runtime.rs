@@ -29,10 +29,20 @@ impl Runtime {
 }
 
 impl Target {
-    /// The type that libm's functions take whose names end in `l`.
+    /// The type that libm's functions take whose names end in `l`, or that of its parts.
     pub fn long_double(&self) -> Type {
         let has_extended = self.tables.homes.iter().any(|home| home.ty == Type::F80);
-        if has_extended { Type::F80 } else { Type::F128 }
+        match () {
+            _ if has_extended => Type::F80,
+            _ if self.has_double_double() => Type::F64,
+            _ => Type::F128,
+        }
+    }
+
+    /// Whether `long double` is a pair of doubles. Its library then has names for GCC's mode `if`.
+    #[doc(hidden)]
+    pub fn has_double_double(&self) -> bool {
+        self.tables.runtime.function("__addif3").is_some()
     }
 
     /// What libm appends to the name of a function for this type, if it has any.

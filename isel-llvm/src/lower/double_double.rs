@@ -28,6 +28,13 @@ impl Lowering<'_, '_> {
             }
             _ => return Ok(None),
         };
+        if !self.module.target().has_double_double() {
+            let name = self.module.target().name();
+            return Err(Fault::unsupported(
+                self.at,
+                format!("computing with `ppc_fp128` on {name}"),
+            ));
+        }
         let (values, results) = (self.all_values(operands)?, self.leaf_types(instruction.ty)?);
         let computed = match (instruction.kind, &values[..]) {
             (Kind::Arithmetic(op, _), _) => self.pair_arithmetic(op, &values),
@@ -65,10 +72,10 @@ impl Lowering<'_, '_> {
             Op::FNEG => {
                 return Some(values.iter().map(|&own| self.builder.op(op, &[own])).collect());
             }
-            Op::FADD => "__gcc_qadd",
-            Op::FSUB => "__gcc_qsub",
-            Op::FMUL => "__gcc_qmul",
-            Op::FDIV => "__gcc_qdiv",
+            Op::FADD => "__addif3",
+            Op::FSUB => "__subif3",
+            Op::FMUL => "__mulif3",
+            Op::FDIV => "__divif3",
             _ => "fmodl",
         };
         Some(self.library_call(name, values, PAIR))
@@ -92,10 +99,10 @@ impl Lowering<'_, '_> {
                         .into(),
                 );
             }
-            (Op::SITOFP, ..=64) => ("__floatditf", Type::I64),
-            (Op::UITOFP, ..=64) => ("__floatunditf", Type::I64),
-            (Op::SITOFP, ..=128) => ("__floattitf", Type::I128),
-            (Op::UITOFP, ..=128) => ("__floatuntitf", Type::I128),
+            (Op::SITOFP, ..=64) => ("__floatdiif", Type::I64),
+            (Op::UITOFP, ..=64) => ("__floatundiif", Type::I64),
+            (Op::SITOFP, ..=128) => ("__floattiif", Type::I128),
+            (Op::UITOFP, ..=128) => ("__floatuntiif", Type::I128),
             _ => return None,
         };
         let whole = self.builder.resize(extension, width, value);
@@ -113,10 +120,10 @@ impl Lowering<'_, '_> {
                     .for_each(|(own, at)| self.builder.store(own, at, Access::aligned(8)));
                 return Some(smallvec![self.builder.load(ty, place[0], Access::aligned(8))]);
             }
-            (Op::FPTOSI, ..=64) => ("__fixtfdi", Type::I64),
-            (Op::FPTOUI, ..=64) => ("__fixunstfdi", Type::I64),
-            (Op::FPTOSI, ..=128) => ("__fixtfti", Type::I128),
-            (Op::FPTOUI, ..=128) => ("__fixunstfti", Type::I128),
+            (Op::FPTOSI, ..=64) => ("__fixifdi", Type::I64),
+            (Op::FPTOUI, ..=64) => ("__fixunsifdi", Type::I64),
+            (Op::FPTOSI, ..=128) => ("__fixifti", Type::I128),
+            (Op::FPTOUI, ..=128) => ("__fixunsifti", Type::I128),
             _ => return None,
         };
         let whole = self.library_call(name, &pair, &[width]).pop()?;
@@ -157,7 +164,7 @@ impl Lowering<'_, '_> {
                 all.extend(later.map(|(&ty, at)| self.builder.load(ty, at, Access::aligned(8))));
                 return Some(all);
             }
-            ("powi", _) => "__powitf2".into(),
+            ("powi", _) => "__powiif2".into(),
             ("minnum", _) => "fminl".into(),
             ("maxnum", _) => "fmaxl".into(),
             _ if LIBRARY.split(' ').any(|own| own == stem) => format!("{stem}l"),

@@ -18,8 +18,9 @@ impl Lowering<'_, '_> {
         operands: &[Operand],
     ) -> Result<Values> {
         let intrinsic = match intrinsic {
-            Intrinsic::Unsupported => (self.by_element_type(name, call))
-                .ok_or_else(|| Fault::unsupported(self.at, format_args!("the intrinsic `{name}`")))?,
+            Intrinsic::Unsupported => (self.by_element_type(name, call)).ok_or_else(|| {
+                Fault::unsupported(self.at, format_args!("the intrinsic `{name}`"))
+            })?,
             known => known,
         };
         let types = self.leaf_types(call.result.ty)?;
@@ -57,7 +58,9 @@ impl Lowering<'_, '_> {
 
     /// A target's intrinsic whose name goes on with the `elementtype` of an argument.
     fn by_element_type(&mut self, name: &Name, call: &Call) -> Option<Intrinsic> {
-        let element = self.body.arguments[crate::body::span(&call.arguments)].iter().find_map(|own| own.element)?;
+        let element = self.body.arguments[crate::body::span(&call.arguments)]
+            .iter()
+            .find_map(|own| own.element)?;
         let element = self.scalar_type(element).ok()?;
         self.module.target().intrinsic(&format!("{name}.{element}")).map(Intrinsic::Target)
     }
@@ -179,6 +182,12 @@ impl Lowering<'_, '_> {
     /// An intrinsic with two results.
     fn pair(&mut self, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Values> {
         let ops = match intrinsic {
+            Intrinsic::WithOverflow(op, test @ (Op::UADD_OVERFLOW | Op::USUB_OVERFLOW))
+                if arguments.iter().all(|own| own.ty().is_int()) =>
+            {
+                let low = self.builder.op_with(op, Flags::PAIRED, arguments);
+                return Some(smallvec![low, self.builder.op(test, arguments)]);
+            }
             Intrinsic::WithOverflow(op, test) => [op, test],
             Intrinsic::SineAndCosine => [Op::FSIN, Op::FCOS],
             _ => return None,

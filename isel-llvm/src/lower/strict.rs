@@ -1,12 +1,13 @@
 //! Floats that may round in another mode, or whose exceptions are looked at.
 //!
-//! A barrier hides each operand, and another takes the result. So the operation is neither folded,
+//! A barrier hides an operand, and another takes the result. So the operation is neither folded,
 //! shared nor dropped, and stays between the calls that may change or read the environment.
 
 use super::{Lowering, Values};
 use crate::body::{Operand, Source};
 use crate::error::{Fault, Result};
 use crate::types::Ty;
+use isel_core::conditions::orders;
 use isel_core::{Cond, Op, Type, Value};
 use smallvec::smallvec;
 
@@ -30,26 +31,70 @@ impl Lowering<'_, '_> {
         let (Some(result), Some(first)) = (results.first(), values.first()) else {
             return Ok(None);
         };
+        let arguments = self.scalars(values)?;
+        if let Some(value) = self.exact_operation(stem, condition, &arguments, *result) {
+            return Ok(Some(smallvec![value]));
+        }
         // Those expansions compute both of two ways, and may raise what the one that counts does not.
+        let (to, from) = (result.lane(), self.scalar_type(first.ty)?.lane());
         let is_wide = match stem {
-            "fptoui" => result.lane().bits() >= self.builder.pointer_type().bits(),
-            "uitofp" => {
-                self.scalar_type(first.ty)?.lane().bits() >= self.builder.pointer_type().bits()
-            }
+            "fptoui" => to.bits() >= self.builder.pointer_type().bits(),
+            "uitofp" => from.bits() >= self.builder.pointer_type().bits(),
             _ => false,
         };
-        if is_wide && option(options.last()) != Some("fpexcept.ignore") {
+        let is_inexact = is_wide && self.exact_op(stem, to, from).is_none();
+        if is_inexact && option(options.last()) != Some("fpexcept.ignore") {
             return Err(Fault::unsupported(
                 self.at,
                 format_args!("`{name}` with strict exceptions"),
             ));
         }
-        let arguments = self.scalars(values)?;
         Ok(self.each_lane(&arguments, results, |this, arguments, results| {
-            let hidden = this.builder.barrier(arguments, &[], false);
-            let value = this.strict_operation(stem, condition, &hidden, results[0])?;
-            Some(smallvec![this.builder.barrier(&[value], &[], false).pop()?])
+            let exact = this.exact_operation(stem, condition, arguments, results[0]);
+            let value = exact.or_else(|| {
+                let hidden = this.hidden(arguments);
+                let value = this.strict_operation(stem, condition, &hidden, results[0])?;
+                this.builder.barrier(&[value], &[], false).pop()
+            });
+            Some(smallvec![value?])
         }))
+    }
+
+    /// Hiding the first operand keeps the operation in its place. Constants invite folding.
+    fn hidden(&mut self, arguments: &[Value]) -> Values {
+        let hide = |(index, &own): (usize, &Value)| {
+            let shows =
+                index > 0 && !own.ty().is_vector() && self.builder.constant_of(own).is_none();
+            if shows { own } else { self.builder.barrier(&[own], &[], false)[0] }
+        };
+        arguments.iter().enumerate().map(hide).collect()
+    }
+
+    /// The target's own operation for this, which it declares where an instruction does it exactly.
+    fn exact_op(&self, stem: &str, to: Type, from: Type) -> Option<Op> {
+        let name = match stem {
+            "sitofp" | "uitofp" | "fptosi" | "fptoui" => format!("strict.{stem}.{to}.{from}"),
+            _ => format!("strict.{stem}.{from}"),
+        };
+        self.module.target().intrinsic(&name)
+    }
+
+    fn exact_operation(
+        &mut self,
+        stem: &str,
+        condition: Option<&str>,
+        arguments: &[Value],
+        ty: Type,
+    ) -> Option<Value> {
+        let op = self.exact_op(stem, ty, arguments[0].ty())?;
+        let mut operands = self.hidden(arguments);
+        if stem == "fcmps" {
+            let orders = orders(Cond::from_name(condition?, true)?);
+            operands.push(self.builder.int(Type::I32, orders));
+        }
+        let value = self.builder.target_op(op, &operands).pop()?;
+        let value = self.builder.barrier(&[value], &[], false).pop()?;
+        Some(if stem == "fcmps" { self.builder.convert(Op::TRUNC, ty, value) } else { value })
     }
 
     fn strict_operation(

@@ -18,7 +18,6 @@ isel_macros::patterns! { conventions:
         widened_vectors;
         ignores_inreg;
         unnamed_skip_banks;
-        refuses [f128];
         assign crate::convention::assign;
         preserved csr_ppc64_altivec [x14..=x31, f14..=f31, cr2..=cr4, v20..=v31];
         va_list [stack];
@@ -35,6 +34,7 @@ pub(crate) fn assign(call: &mut Assigner) {
             // Each such lane fills a vector register.
             Type::I128 if is_in_lanes => call.pass_as(Form::Parts(DOUBLEWORDS)),
             lane if is_in_lanes => call.pass_as(Form::Parts(lane)),
+            _ if ty == Type::F128 => call.pass_as(Form::Parts(DOUBLEWORDS)),
             _ if ty == Type::F16 => call.pass_as(Form::Parts(Type::I64)),
             _ => {}
         }

@@ -2,6 +2,8 @@
 
 isel_macros::patterns! { integers:
     fragment nor(a, b) = not(or(a, b));
+    fragment nand(a, b) = not(and(a, b));
+    fragment same(a, b) = not(xor(a, b));
 
     for (T, GPR, BASE, L, SUM, NAMES) in [
         (i32, gprc, gprc_and_gprc_nor0, W, ADD4, [(LI, LIS, ADDI, ADDIS, SUBF, SUBFIC, NEG, MULLI, ORI, ORIS, XORI, XORIS, ANDI_rec, AND, OR, XOR, NOR, ANDC, ORC, EXTSB, EXTSH)]),
@@ -27,6 +29,10 @@ isel_macros::patterns! { integers:
                 inst LOWER(a: GPR, c: [<Unsigned L>]) -> GPR = OP(a, c);
                 inst UPPER(a: GPR, c: [<UnsignedUpper L>]) -> GPR = OP(a, c);
             }
+            for (LOWER, UPPER, OP) in [(ORI_, ORIS_, or), (XORI_, XORIS_, xor)] {
+                #[prefer(-1)]
+                rule with_two_halves: OP(a, const c: T) if c.fits_unsigned(32) && c != -1 => LOWER(UPPER(a, { c & !0xffff }), { c & 0xffff });
+            }
             #[clobbers(cr0)]
             inst ANDI_(a: GPR, c: [<Unsigned L>]) -> GPR = and(a, c);
             rule not: not(x: T) => NOR_(x, x);
@@ -48,6 +54,14 @@ isel_macros::patterns! { integers:
         inst [<POPCNT L>](x: GPR) -> GPR = ctpop(x);
     }
 
+    for (NAME, GPR, OP) in [(NAND, gprc, nand), (NAND8, g8rc, nand), (EQV, gprc, same), (EQV8, g8rc, same)] {
+        inst NAME(a: GPR, b: GPR) -> GPR = OP(a, b);
+    }
+    #[clobbers(cr0)]
+    for (NAME, GPR, L) in [(ANDIS_rec, gprc, W), (ANDIS8_rec, g8rc, D)] {
+        inst NAME(a: GPR, c: [<UnsignedUpper L>]) -> GPR = and(a, c);
+    }
+
     // Other constants are put together from pieces of 16 bits.
     imm UpperPiece(c): i32 => { c.signed() >> 16 };
     imm LowerPiece(c): i32 => { c & 0xffff };
@@ -61,7 +75,12 @@ isel_macros::patterns! { integers:
     rule short_constant: const c: i64 if c.fits_signed(32) => ORI8_piece(LIS8({ c & !0xffff }), c);
     rule shifted_constant: const c: i64 if c.shift_right_signed(c.trailing_zeros()).fits_signed(16)
         => RLDICR(LI8({ c.shift_right_signed(c.trailing_zeros()) }), { c.trailing_zeros() }, { -1i64 << c.trailing_zeros() });
+    rule run_of_ones: const c: i64 if c.is_run() => RLDIC(LI8(-1), { c.trailing_zeros() }, { c | (c - 1) });
     rule unsigned_constant: const c: i64 if c.fits_unsigned(32) => RLDICL(const { c.signed() as i32 }, 0, 0xffff_ffff);
+    rule shifted_word: const c: i64 if c.shift_right_signed(c.trailing_zeros()).fits_signed(32) => {
+        let word = ORI8_piece(LIS8({ c.shift_right_signed(c.trailing_zeros()) & !0xffff }), { c.shift_right_signed(c.trailing_zeros()) });
+        RLDICR(word, { c.trailing_zeros() }, { -1i64 << c.trailing_zeros() })
+    };
     rule long_constant: const c: i64 => {
         let upper = g8rc { sub_32: const { c.signed() >> 32 }, ..undef };
         ORI8_piece(ORIS8_piece(RLDICR(upper, 32, -0x1_0000_0000), c), c)
@@ -70,5 +89,8 @@ isel_macros::patterns! { integers:
     rule truncate: trunc(x: i64): i32 => x.sub_32;
     rule widen: anyext(x: i32): i64 => g8rc { sub_32: x, ..undef };
     inst EXTSW_32_64(x: gprc) -> g8rc = sext(x);
+    for (NAME, NARROW) in [(EXTSB8_32_64, i8), (EXTSH8_32_64, i16)] {
+        inst NAME(x: gprc) -> g8rc = sext(sext_in<NARROW>(x));
+    }
     inst EXTSW(x: g8rc) -> g8rc = sext_in<i32>(x);
 }

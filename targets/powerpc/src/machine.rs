@@ -20,7 +20,7 @@ isel_macros::patterns! { machine:
     subreg sub_32 = 0..32;
     subreg sub_64 = 64..128;
     register zero8 = 0;
-    register carry;
+    flags carry;
     register rm;
     register ctr8;
     register lr8;
@@ -36,7 +36,10 @@ isel_macros::patterns! { machine:
     class f4rc: [f32] = [f0..=f31];
     class f8rc: [f64] = [f0..=f31];
     class vfrc: [i64] = [vf0..=vf31];
-    class vrrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31] { sub_64: vfrc }
+    class vrrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128] = [v0..=v31] { sub_64: vfrc }
+    // VSX also reaches the vectors whose upper halves are the float registers.
+    class vsfrc: [f64] = [f0..=f31, vf0..=vf31];
+    class vsrc: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128] = [vsl0..=vsl31, v0..=v31] { sub_64: vsfrc }
 
     numbers [x0..=x31];
     numbers [zero8];

@@ -4,9 +4,9 @@
 use isel_core::ThreadModel;
 
 isel_macros::patterns! { memory:
-    inst ADDIStocHA8(toc: g8rc_nox0 = x2, address: Int64) -> g8rc_and_g8rc_nox0 means and(address, -0x10000);
-    inst ADDItocL8(high: g8rc_and_g8rc_nox0, address: Int64) -> g8rc means add(high, and(address, 0xffff));
-    inst LDtocL(address: Int64, high: g8rc_and_g8rc_nox0) -> g8rc means add(high, and(address, 0xffff));
+    inst ADDIStocHA8(toc: g8rc_nox0 = x2, address: Int64) -> g8rc_and_g8rc_nox0 means sub(address, sext_in<i16>(address));
+    inst ADDItocL8(high: g8rc_and_g8rc_nox0, address: Int64) -> g8rc means add(high, sext_in<i16>(address));
+    inst LDtocL(address: Int64, high: g8rc_and_g8rc_nox0) -> g8rc means add(high, sext_in<i16>(address));
     inst LDtoc(address: Int64, toc: g8rc = x2) -> g8rc means address;
     rule weak_address: symbol s if s.is_weak() => LDtoc(s);
     rule near_address: symbol s if s.is_local() && !s.is_block() => ADDItocL8(ADDIStocHA8(s), s);
@@ -23,6 +23,9 @@ isel_macros::patterns! { memory:
         => LISTED_THREAD_ADDRESS(s);
     unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
 
+    #[intrinsic("llvm.thread.pointer")]
+    op thread_pointer() -> ptr;
+    rule thread_pointer: thread_pointer() => ADDI8(x13, 0);
     // On Linux, the C library keeps the secret of stack protectors with each thread.
     #[intrinsic("stack guard", "linux")]
     op stack_guard() -> ptr;
@@ -40,7 +43,7 @@ isel_macros::patterns! { memory:
         rule load: LOAD(Displaced(base, offset)) => NAME(offset, base);
     }
     for (NAME, INDEXED, EXTEND, LOAD) in [
-        (LBZ8, LBZX8, zext, load_u8), (LHZ8, LHZX8, zext, load_u16), (LWZ8, LWZX8, zext, load), (LWA, LWAX, sext, load),
+        (LBZ8, LBZX8, zext, load_u8), (LHZ8, LHZX8, zext, load_u16), (LWZ8, LWZX8, zext, load), (LHA8, LHAX8, sext, load_s16), (LWA, LWAX, sext, load),
     ] {
         rule load_wide: EXTEND(LOAD(Displaced(base, offset)): i32) => NAME(offset, base);
         rule load_wide_indexed: EXTEND(LOAD(add(base, index)): i32) => INDEXED(base, index);
@@ -54,16 +57,25 @@ isel_macros::patterns! { memory:
         inst INDEXED(x: CLASS, base: g8rc_and_g8rc_nox0, index: g8rc) = STORE(x, add(base, index));
         rule store: STORE(x, Displaced(base, offset)) => NAME(x, offset, base);
     }
-    inst LWBRX(base: g8rc_nox0 = zero8, address: g8rc) -> gprc = bswap(load(address));
-    inst LDBRX(base: g8rc_nox0 = zero8, address: g8rc) -> g8rc = bswap(load(address));
-
-    inst SYNC(kind: Int32 = 0) = fence();
-    // A spill within the loop would break the reservation.
-    #[clobbers(cr0)] {
-        #[assembly("sync\n1: lwarx $0, 0, $1\ncmpw $0, $2\nbne 2f\nstwcx. $3, 0, $1\nbne 1b\n2: sync")]
-        inst EXCHANGE_WORD(address: g8rc, expected: gprc, new: gprc) -> gprc = cmpxchg(address, expected, new);
-        #[assembly("sync\n1: ldarx $0, 0, $1\ncmpd $0, $2\nbne 2f\nstdcx. $3, 0, $1\nbne 1b\n2: sync")]
-        inst EXCHANGE(address: g8rc, expected: g8rc, new: g8rc) -> g8rc = cmpxchg(address, expected, new);
+    for (LOAD, STORE, GPR) in [(LWBRX, STWBRX, gprc), (LDBRX, STDBRX, g8rc)] {
+        inst LOAD(base: g8rc_nox0 = zero8, address: g8rc) -> GPR = bswap(load(address));
+        inst STORE(x: GPR, base: g8rc_nox0 = zero8, address: g8rc) = store(bswap(x), address);
     }
-    unsupported exchange_pair: cmpxchg_pair(_, _, _, _, _) => "atomic accesses of 128 bits are not supported";
+    inst LHBRX(base: g8rc_nox0 = zero8, address: g8rc) -> gprc = srl(bswap(load_u16(address)), 16);
+    inst STHBRX(x: gprc, base: g8rc_nox0 = zero8, address: g8rc) = store_16(srl(bswap(x), 16), address);
+
+    // An access takes the place of the instruction that adds the lower half of a near address.
+    relocation toc_low(address) = "ppc-toc-lo" means sext_in<i16>(address);
+    for (NAME, LOAD, BYTES) in [
+        (LBZ, load_u8, 1), (LHZ, load_u16, 1), (LHA, load_s16, 1), (LWZ, load, 1), (LBZ8, load_u8, 1), (LHZ8, load_u16, 1), (LHA8, load_s16, 1),
+        (LWZ8, load_u32, 1), (LWA, load_s32, 4), (LD, load, 4), (LFS, load, 1), (LFD, load, 1),
+    ] {
+        rule load_near: LOAD(symbol s) if s.is_local() && !s.is_block() && !s.is_weak() && s.is_aligned(BYTES) => NAME(toc_low(s), ADDIStocHA8(s));
+    }
+    for (NAME, STORE, BYTES) in [
+        (STB, store_8, 1), (STH, store_16, 1), (STW, store, 1), (STB8, store_8, 1), (STH8, store_16, 1), (STW8, store_32, 1), (STD, store, 4),
+        (STFS, store, 1), (STFD, store, 1),
+    ] {
+        rule store_near: STORE(x, symbol s) if s.is_local() && !s.is_block() && !s.is_weak() && s.is_aligned(BYTES) => NAME(x, toc_low(s), ADDIStocHA8(s));
+    }
 }

@@ -16,12 +16,12 @@ isel_macros::patterns! { platform:
 
         harmless flags ["target-abi=elfv2"], "it is the ABI of these triples";
         harmless flags ["Code Model=3"], "the rules make code of the medium model, which also serves the small one";
-        harmless flags ["float-abi"], "llc notes it in the object, and passing `long double` is refused";
+        harmless flags ["float-abi"], "llc notes it in the object, and the IR names the type of `long double`";
 
         refuses features [
             "-64bit", "-64bit-support", "-64bitregs", "-altivec", "-direct-move", "-fcpsgn", "-fpcvt", "-fprnd", "-fpu",
             "-fsqrt", "-hard-float", "-isa-v206-instructions", "-isa-v207-instructions", "-isel", "-ldbrx", "-popcntd",
-            "-power8-altivec", "-vsx", "+spe", "+efpu2", "+e500", "+msync", "+booke",
+            "-partword-atomics", "-power8-altivec", "-vsx", "+spe", "+efpu2", "+e500", "+msync", "+booke",
         ], "the rules need all of POWER8";
         refuses features [
             "+aix", "+modern-aix-as", "+aix-shared-lib-tls-model-opt", "+aix-small-local-dynamic-tls",

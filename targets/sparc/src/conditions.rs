@@ -26,7 +26,10 @@ isel_macros::patterns! { conditions:
         | icmp<cc>(a, b) with cond = { code(cc) }, f = compare(a, b)
         | sadd_overflow(a, b) with cond = { VS }, f = compare_sum(a, b)
         | ssub_overflow(a, b) with cond = { VS }, f = compare(a, b);
-    fragment Condition(cond, f) = Comparison(cond, f) | truth: bool with cond = { NE }, f = compare(truth, 0);
+    fragment Condition(cond, f) =
+        | Comparison(cond, f)
+        | and(x, 1): bool with cond = { NE }, f = test(x, 1)
+        | truth: bool with cond = { NE }, f = compare(truth, 0);
     fragment FloatComparison(mask, f) =
         | fcmp<cc>(a: f32, b) with mask = { orders(cc) }, f = compare_floats(a, b)
         | fcmp<cc>(a: f64, b) with mask = { orders(cc) }, f = compare_floats(a, b);

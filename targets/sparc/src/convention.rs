@@ -15,7 +15,6 @@ isel_macros::patterns! { conventions:
             stack_offset 92;
             caller_copies;
             ignores_inreg;
-            refuses [f128];
             assign crate::convention::assign;
             preserved MASK KEPT;
             va_list [stack];
@@ -39,6 +38,10 @@ pub(crate) fn assign(call: &mut Assigner) {
             // These are the halves of a `_Complex long double`.
             call.pass_as(Form::Parts(Type::F64));
             call.in_registers(registers);
+        } else if ty == Type::F128 && value.kind == ValueKind::Result {
+            call.on_stack(8);
+        } else if ty == Type::F128 {
+            call.pass_as(Form::Address);
         }
     }
 }

@@ -25,6 +25,7 @@ isel_macros::patterns! { floats:
     expand unsigned_to_double: uitofp(x): f64 => fadd(sitofp(xor(x, -2147483648)), 2147483648.0);
     expand unsigned_to_single: uitofp(x): f32 => fptrunc(uitofp(x): f64);
     inst FSTOD(x: fpregs) -> lowdfpregs = fpext(x);
+    inst FSMULD(a: fpregs, b: fpregs) -> lowdfpregs = fmul(fpext(a), fpext(b));
     inst FDTOS(x: lowdfpregs) -> fpregs = fptrunc(x);
 
     // The sign of a double is in the even one of its two registers.

@@ -22,6 +22,7 @@ isel_macros::patterns! { integers:
     for (NAME, OP) in [(ADD, add), (SUB, sub), (AND, and), (OR, or), (XOR, xor), (ANDN, and_not), (ORN, or_not)] {
         inst [<NAME rr>](a: intregs, b: intregs) -> intregs = OP(a, b);
     }
+    rule and_inverse: and(a, const c) if !c.fits_signed(13) && (!c).trailing_zeros() >= 10 => ANDNrr(a, SETHIi({ !c }));
     inst XNORrr(a: intregs, b: intregs) -> intregs = not(xor(a, b));
 
     fragment Low5(n) = and(n, const mask) if mask & 31 == 31 | n;

@@ -12,6 +12,7 @@ mod convention;
 mod encoding;
 mod floats;
 mod integers;
+mod library;
 mod machine;
 mod memory;
 mod platform;
@@ -22,6 +23,7 @@ isel_macros::target! {
     pub static SPARC = "sparc" {
         machine::machine,
         convention::conventions,
+        library::library,
         platform::platform,
         assembly::assembly,
         integers::integers,

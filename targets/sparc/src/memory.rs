@@ -23,6 +23,9 @@ isel_macros::patterns! { memory:
     #[intrinsic("stack guard", "linux")]
     op stack_guard() -> ptr;
     rule stack_guard: stack_guard() => ADDri(g7, 20);
+    #[intrinsic("llvm.thread.pointer")]
+    op thread_pointer() -> ptr;
+    rule thread_pointer: thread_pointer() => ADDri(g7, 0);
     unsupported threads: thread_local(_) => "MIR cannot express its relocations";
 
     for (NAME, CLASS, LOAD) in [

@@ -7,11 +7,9 @@ isel_macros::patterns! { control:
     rule branch: brcond(Condition(valid, taken, f), to) => BRC(valid, taken, to, f);
 
     // An entry is four bytes long, and counts from the table.
-    inst TABLE_ENTRY as LGF(table: addr64bit, more: Int32 = 0, offset: addr64bit) -> gr64bit
-        means load_s32(add(table, offset));
     rule branch_by_table: br_table(index, table) => {
         let start = LARL(table);
-        BR(AGRK(TABLE_ENTRY(start, SLLG(index, 2)), start))
+        BR(AGRK(LGF(Place(start, index = SLLG(index, 2))), start).0)
     };
 
     // Each frame has 160 bytes for its callees to save registers in, which `llc` adds itself.

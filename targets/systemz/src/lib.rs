@@ -5,18 +5,26 @@
 //! assert_eq!(subtarget.target().name(), "systemz");
 //! ```
 
+mod addresses;
 mod assembly;
+mod atomics;
+mod comparisons;
 mod conditions;
 mod control;
 mod convention;
 mod floats;
 mod integers;
+mod intrinsics;
+mod lanes;
 mod machine;
 mod memory;
 mod pairs;
 mod platform;
 mod quads;
+mod rotations;
 mod rounding;
+mod strict;
+mod sums;
 mod vectors;
 
 isel_macros::target! {
@@ -26,14 +34,22 @@ isel_macros::target! {
         convention::conventions,
         platform::platform,
         assembly::assembly,
+        addresses::addresses,
         integers::integers,
+        sums::sums,
+        rotations::rotations,
         pairs::pairs,
+        comparisons::comparisons,
         conditions::conditions,
         floats::floats,
         memory::memory,
+        atomics::atomics,
         quads::quads,
         control::control,
         rounding::rounding,
         vectors::vectors,
+        lanes::lanes,
+        strict::strict,
+        intrinsics::intrinsics,
     }
 }

@@ -30,12 +30,12 @@ isel_macros::patterns! { machine:
     class fp64bit: [f64] = [f0d..=f15d] { subreg_h32: fp32bit }
     class fp128bit: [f128] = [f0q, f1q, f4q, f5q, f8q, f9q, f12q, f13q] { subreg_h64: fp64bit, subreg_l64: fp64bit }
     class vr128bit: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v31];
+    class vf128bit: [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64] = [v0..=v15] { subreg_h64: fp64bit }
 
     subregisters [f0q, f1q, f4q, f5q, f8q, f9q, f12q, f13q] {
         subreg_h64: [f0d, f1d, f4d, f5d, f8d, f9d, f12d, f13d],
         subreg_l64: [f2d, f3d, f6d, f7d, f10d, f11d, f14d, f15d],
     }
-    subregisters [v0..=v15] { subreg_h64: [f0d..=f15d] }
     numbers [r0d..=r15d];
     numbers [f0d..=f15d];
     numbers [v16..=v31] from 16;

@@ -1,82 +1,71 @@
-//! Addresses, loads and stores.
-
-use isel_core::ThreadModel;
+//! Loads and stores, and the instructions that change memory in place.
 
 isel_macros::patterns! { memory:
-    inst LARL(address: Int64) -> addr64bit means address;
-    // MIR has no way to write `@GOT`.
-    #[assembly("lgrl $0, $1@GOT")]
-    inst LISTED_ADDRESS(address: Int64) -> addr64bit means address;
-    rule near_address: symbol s if s.is_local() && s.is_aligned(2) => LARL(s);
-    rule address: symbol s => LISTED_ADDRESS(s);
-
-    #[assembly("ear $0, %a0\nsllg $0, $0, 32\near $0, %a1")]
-    inst THREAD_POINTER() -> gr64bit opaque "it reads access registers";
-    #[assembly("lgrl $0, 1f\nj 2f\n.balign 8\n1: .quad $1@NTPOFF\n2:")]
-    inst THREAD_OFFSET(variable: Int64) -> gr64bit opaque "the linker lays out thread-local storage";
-    rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
-        => AGRK(THREAD_POINTER(), THREAD_OFFSET(s));
-    #[assembly("larl $0, $1@INDNTPOFF\nlg $0, 0($0)")]
-    inst LISTED_THREAD_OFFSET(variable: Int64) -> addr64bit opaque "the linker lays out thread-local storage";
-    rule initial_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::InitialExec)
-        => AGRK(THREAD_POINTER(), LISTED_THREAD_OFFSET(s));
-    unsupported dynamic: thread_local(_) => "a shared library needs `-ftls-model=initial-exec`";
-
-    // The C library keeps the secret of stack protectors with each thread.
-    #[intrinsic("stack guard")]
-    op stack_guard() -> ptr;
-    rule stack_guard: stack_guard() => LAY(THREAD_POINTER(), 40);
-
-    fragment Place(base, offset, index) =
-        | add(add(base, index), const offset)
-        | add(base, const offset) with index = noreg
-        | add(base, index) with offset = 0
-        | base with offset = 0, index = noreg;
-    fragment at(base, offset, index) = add(add(base, index), offset);
+    // A load that is extended to 64 bits, at once or by way of 32.
+    for (BITS, SIGNED, UNSIGNED) in [(8, load_s8, load_u8), (16, load_s16, load_u16), (32, load, load)] {
+        fragment [<LongSigned BITS>](m) = [<load_s BITS>](m): i64 | sext(SIGNED(m): i32): i64;
+        fragment [<LongUnsigned BITS>](m) = [<load_u BITS>](m): i64 | zext(UNSIGNED(m): i32): i64;
+    }
+    fragment load_reversed(m) = bswap(load(m));
+    fragment store_reversed(x, m) = store(bswap(x), m);
 
     for (NAME, CLASS, LOAD) in [
         (LLC, gr32bit, load_u8), (LB, gr32bit, load_s8), (LLH, gr32bit, load_u16), (LHY, gr32bit, load_s16), (LY, gr32bit, load),
-        (LLGC, gr64bit, load_u8), (LGB, gr64bit, load_s8), (LLGH, gr64bit, load_u16), (LGH, gr64bit, load_s16),
-        (LLGF, gr64bit, load_u32), (LGF, gr64bit, load_s32), (LG, gr64bit, load), (LEY, fp32bit, load), (LDY, fp64bit, load),
-        (LRV, gr32bit, load_reversed), (LRVG, gr64bit, load_reversed),
+        (LG, gr64bit, load), (LEY, fp32bit, load), (LDY, fp64bit, load), (LRV, gr32bit, load_reversed), (LRVG, gr64bit, load_reversed),
     ] {
-        inst NAME(base: addr64bit | slot, offset: Displacement, index: addr64bit) -> CLASS means LOAD(at(base, offset, index));
-        rule load: LOAD(Place(base, offset, index)) => NAME(base, offset, index);
+        inst NAME(m: Place) -> CLASS = LOAD(m);
     }
-    fragment load_reversed(address) = bswap(load(address));
-    for (NAME, EXTEND, LOAD) in [(LLGC, zext, load_u8), (LLGH, zext, load_u16), (LLGF, zext, load), (LGF, sext, load)] {
-        rule load_wide: EXTEND(LOAD(Place(base, offset, index)): i32) => NAME(base, offset, index);
+    for (SIGNED, UNSIGNED, BITS) in [(LGB, LLGC, 8), (LGH, LLGH, 16), (LGF, LLGF, 32)] {
+        inst SIGNED(m: Place) -> gr64bit means [<load_s BITS>](m);
+        inst UNSIGNED(m: Place) -> gr64bit means [<load_u BITS>](m);
+        rule load_signed: [<LongSigned BITS>](m) => SIGNED(m);
+        rule load_unsigned: [<LongUnsigned BITS>](m) => UNSIGNED(m);
     }
+    inst LRVH(m: Place) -> gr32bit means or(srl(bswap(load_u16(m)), 16), and(undef, -0x10000));
+    rule load_reversed_half: srl(bswap(load_u16(m)), 16) => LLHR(LRVH(m));
+    inst IC32Y(a: gr32bit, m: Place) -> tied a = or(and(a, -256), load_u8(m));
+    inst ICY(a: gr64bit, m: Place) -> tied a means or(and(a, -256), load_u8(m));
+    rule insert_byte: or(and(a, -256), LongUnsigned8(m)) => ICY(a, m);
+
     for (NAME, CLASS, STORE) in [
         (STCY, gr32bit, store_8), (STHY, gr32bit, store_16), (STY, gr32bit, store), (STG, gr64bit, store),
-        (STEY, fp32bit, store), (STDY, fp64bit, store),
+        (STEY, fp32bit, store), (STDY, fp64bit, store), (STRV, gr32bit, store_reversed), (STRVG, gr64bit, store_reversed),
     ] {
-        inst NAME(x: CLASS, base: addr64bit | slot, offset: Displacement, index: addr64bit) means STORE(x, at(base, offset, index));
-        rule store: STORE(x, Place(base, offset, index)) => NAME(x, base, offset, index);
+        inst NAME(x: CLASS, m: Place) = STORE(x, m);
     }
+    inst STRVH(x: gr32bit, m: Place) = store_16(srl(bswap(x), 16), m);
     for (NARROW, STORE) in [(i8, store_8), (i16, store_16), (i32, store)] {
-        expand store_part: store<NARROW>(x: i64, address) => STORE(trunc(x): i32, address);
-    }
-    imm Short: i64 in 0..=4095;
-    for (NAME, FIELD, STORE) in [(MVHHI, Half, store_16), (MVHI, Half, store), (MVGHI, HalfG, store)] {
-        inst NAME(base: addr64bit | slot, offset: Short, c: FIELD) means STORE(c, add(base, offset));
-        rule store_constant: STORE(const c, Displaced(base, offset)) => NAME(base, offset, c);
-    }
-    for (LOAD, STORE, GPR, BYTES) in [(LRL, STRL, gr32bit, 4), (LGRL, STGRL, gr64bit, 8)] {
-        inst LOAD(address: Int64) -> GPR means load(address);
-        inst STORE(x: GPR, address: Int64) means store(x, address);
-        rule load_global: load(symbol s) if s.is_local() && s.is_aligned(BYTES) => LOAD(s);
-        rule store_global: store(x, symbol s) if s.is_local() && s.is_aligned(BYTES) => STORE(x, s);
+        expand store_part: store<NARROW, plain | relaxed | release | seq_cst>(x: i64, address) => STORE(trunc(x): i32, address);
     }
 
-    inst Serialize() = fence();
+    imm LowByte(c): i32 => { c & 0xff };
+    imm LowHalf(c): i32 => { c.signed() as i16 };
+    inst MVIY(m: Based, c: LowByte) = store_8(c, m);
+    for (NAME, FIELD, STORE) in [(MVHHI, LowHalf, store_16), (MVHI, Half, store), (MVGHI, HalfG, store)] {
+        inst NAME(m: NearBased, c: FIELD) = STORE(c, m);
+    }
+
+    imm Byte: i32 in -128..=127;
+    imm ByteG: i64 in -128..=127;
     #[clobbers(cc)] {
-        for (NAME, GPR) in [(CSY, gr32bit), (CSG, gr64bit)] {
-            inst NAME(expected: GPR, new: GPR, address: addr64bit, offset: Int32 = 0) -> tied expected = cmpxchg(address, expected, new);
+        inst ASI(m: Based, c: Byte) = store(add(load(m), c), m);
+        inst AGSI(m: Based, c: ByteG) = store(add(load(m), c), m);
+        for (NAME, OP) in [(NIY, and), (OIY, or), (XIY, xor)] {
+            inst NAME(m: Based, c: LowByte) = store_8(OP(load_u8(m), c), m);
         }
-        for (WORD, LONG, OP) in [(LAA, LAAG, atomic_add), (LAN, LANG, atomic_and), (LAO, LAOG, atomic_or), (LAX, LAXG, atomic_xor)] {
-            inst WORD(x: gr32bit, address: addr64bit, offset: Int32 = 0) -> gr32bit = OP(address, x);
-            inst LONG(x: gr64bit, address: addr64bit, offset: Int32 = 0) -> gr64bit = OP(address, x);
-        }
+    }
+
+    // These reach a symbol from the program counter, if it is aligned.
+    for (NAME, GPR, MEANING, LOAD, BYTES) in [
+        (LHRL, gr32bit, load_s16, load_s16, 2), (LLHRL, gr32bit, load_u16, load_u16, 2), (LRL, gr32bit, load, load, 4),
+        (LGHRL, gr64bit, load_s16, LongSigned16, 2), (LLGHRL, gr64bit, load_u16, LongUnsigned16, 2),
+        (LGFRL, gr64bit, load_s32, LongSigned32, 4), (LLGFRL, gr64bit, load_u32, LongUnsigned32, 4), (LGRL, gr64bit, load, load, 8),
+    ] {
+        inst NAME(address: Int64) -> GPR means MEANING(address);
+        rule load_global: LOAD(symbol s) if s.is_local() && s.is_aligned(BYTES) => NAME(s);
+    }
+    for (NAME, GPR, STORE, BYTES) in [(STHRL, gr32bit, store_16, 2), (STRL, gr32bit, store, 4), (STGRL, gr64bit, store, 8)] {
+        inst NAME(x: GPR, address: Int64) means STORE(x, address);
+        rule store_global: STORE(x, symbol s) if s.is_local() && s.is_aligned(BYTES) => NAME(x, s);
     }
 }

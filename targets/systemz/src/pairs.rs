@@ -22,12 +22,28 @@ isel_macros::patterns! { pairs:
         means select(icmp<eq>(odd(pair), sext(odd_word(pair))), words(sdiv(odd_word(pair), b), srem(odd_word(pair), b)), undef);
     inst DLR(pair: gr128bit, b: gr32bit) -> tied pair
         means select(icmp<eq>(even_word(pair), 0), words(udiv(odd_word(pair), b), urem(odd_word(pair), b)), undef);
-    for (SIGNED, UNSIGNED, PART) in [(sdiv, udiv, subreg_l64), (srem, urem, subreg_h64)] {
-        rule divide_signed: SIGNED(a, b): i64 => DSGR(gr128bit { subreg_l64: a, ..undef }, b).PART;
-        rule divide: UNSIGNED(a, b): i64 => DLGR(gr128bit { subreg_h64: LGHI(0), subreg_l64: a }, b).PART;
-        rule divide_signed_words: SIGNED(a, b): i32 => DSGFR(gr128bit { subreg_l64: LGFR(a), ..undef }, b).PART.subreg_l32;
-        rule divide_words: UNSIGNED(a, b): i32
-            => DLR(gr128bit { subreg_h64: LGHI(0), subreg_l64: gr64bit { subreg_l32: a, ..undef } }, b).PART.subreg_l32;
+    inst DSG(pair: gr128bit, m: Place) -> tied pair means {
+        let b = load(m);
+        build_pair(sdiv(odd(pair), b), srem(odd(pair), b)): i128
+    };
+    rule divide_signed: (sdiv(a, b): i64, srem(a, b)) => {
+        let both = DSGR(gr128bit { subreg_l64: a, ..undef }, b);
+        (both.subreg_l64, both.subreg_h64)
+    };
+    rule divide: (udiv(a, b): i64, urem(a, b)) => {
+        let both = DLGR(gr128bit { subreg_h64: LGHI(0), subreg_l64: a }, b);
+        (both.subreg_l64, both.subreg_h64)
+    };
+    rule divide_signed_words: (sdiv(a, b): i32, srem(a, b)) => {
+        let both = DSGFR(gr128bit { subreg_l64: sext(a), ..undef }, b);
+        (both.subreg_l64.subreg_l32, both.subreg_h64.subreg_l32)
+    };
+    rule divide_words: (udiv(a, b): i32, urem(a, b)) => {
+        let both = DLR(gr128bit { subreg_h64: LGHI(0), subreg_l64: long(a) }, b);
+        (both.subreg_l64.subreg_l32, both.subreg_h64.subreg_l32)
+    };
+    for (OP, PART) in [(sdiv, subreg_l64), (srem, subreg_h64)] {
+        rule divide_by_memory: OP(a, load(m)): i64 => DSG(gr128bit { subreg_l64: a, ..undef }, m).PART;
     }
 
     #[clobbers(cc)] {
@@ -38,7 +54,7 @@ isel_macros::patterns! { pairs:
         };
     }
     rule leading_zeros: ctlz(x): i64 => FLOGR(x).subreg_h64;
-    rule leading_zeros_of_word: ctlz(x): i32 => AHIK(FLOGR(LLGFR(x)).subreg_h64.subreg_l32, -32);
+    rule leading_zeros_of_word: ctlz(x): i32 => AHIK(FLOGR(LLGFR(x)).subreg_h64.subreg_l32, -32).0;
     #[duty(load_pair)] #[effect(other)]
     op load_pair(address: ptr) -> (i64, i64) means {
         let pair = load<seq_cst>(address): i128;

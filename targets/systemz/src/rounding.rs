@@ -1,10 +1,14 @@
 //! The rounding mode.
 
 isel_macros::patterns! { rounding:
-    #[effect(other)]
+    #[intrinsic("llvm.s390.efpc")] #[effect(other)]
     op float_control() -> i32;
     #[reads(fpc)]
     inst EFPC() -> gr32bit = float_control();
+    #[intrinsic("llvm.s390.sfpc")] #[effect(other)]
+    op set_float_control(x: i32);
+    #[writes(fpc)]
+    inst SFPC(x: gr32bit) = set_float_control(x);
 
     // It is numbered as C's `FLT_ROUNDS` is.
     #[intrinsic("llvm.get.rounding")] #[effect(other)]

@@ -94,6 +94,16 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     fn compare_in_library(&mut self, cond: Cond, a: Value, b: Value) -> Value {
+        let mode = library::mode(a.ty).unwrap_or_default();
+        // It gives 0 for equal, 1 for less, 2 for greater and 3 for unordered.
+        let ordering = format!("__order{mode}2");
+        if self.target().tables.runtime.function(&ordering).is_some() {
+            let order = self.call_library(&ordering, Type::I32, &[a, b]);
+            let taken = self.int(Type::I32, crate::conditions::orders(cond));
+            let shifted = self.op(Op::SHL, &[taken, order]);
+            let bit = self.op_constant(Op::AND, shifted, 8);
+            return self.compare_constant(Cond::Ne, bit, 0);
+        }
         let (stem, test) = match cond {
             Cond::FOeq => ("eq", Cond::Eq),
             Cond::FOlt => ("lt", Cond::Slt),
@@ -111,7 +121,6 @@ impl<A: Above> Legalizer<'_, A> {
                 return self.op_constant(Op::XOR, opposite, 1);
             }
         };
-        let mode = library::mode(a.ty).unwrap_or_default();
         let order = self.call_library(&format!("__{stem}{mode}2"), Type::I32, &[a, b]);
         self.compare_constant(test, order, 0)
     }

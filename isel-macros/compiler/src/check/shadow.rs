@@ -71,14 +71,15 @@ pub fn ranges<'r>(
         .guards
         .iter()
         .filter(move |guard| !matches!(guard, Guard::Fits { term, .. } if is_literal(*term)));
-    open.map(|guard| {
+    let asks_alignment = rule.body.terms.iter().any(|term| term.matched && term.kind.is_aligned());
+    asks_alignment.then_some(None).into_iter().chain(open.map(|guard| {
         let &Guard::Fits { term, field } = guard else { return None };
         let field = &machine.fields[field].0;
         Some((
             term,
             field.range.filter(|_| field.predicate.is_none() && rule.body.terms[term].matched)?,
         ))
-    })
+    }))
 }
 
 /// Whether each constant that `form` takes in this input is within the ranges of another form.

@@ -95,10 +95,16 @@ pub fn folded_terms(body: &Body, root: TermId) -> Vec<TermId> {
 /// Whether an instruction's effect is an access to `scratch`, or a load from the pool.
 fn is_in_own_memory(machine: &Machine, body: &Body, instruction: TermId, effect: Effect) -> bool {
     let is_compound = |term: TermId| matches!(body.terms[term].kind, TermKind::Instruction { index, .. } if machine.instructions[index].syntax.is_compound);
+    let is_pooled = |term: TermId| matches!(body.terms[term].kind, TermKind::Pooled(_));
+    let is_pool_address = |term: TermId| {
+        of_term(machine, body, term).is_empty()
+            && body.terms[term].kind.inputs().into_iter().all(is_pooled)
+    };
     body.terms[instruction].kind.inputs().into_iter().any(|operand| {
         match body.terms[operand].kind {
             TermKind::Output { of, .. } => {
-                is_compound(of) && is_in_own_memory(machine, body, of, effect)
+                (is_compound(of) || is_pool_address(of))
+                    && is_in_own_memory(machine, body, of, effect)
             }
             TermKind::Scratch => size(effect).is_some(),
             TermKind::Pooled(_) => matches!(effect, Effect::Load(_)),
