@@ -56,11 +56,16 @@ fn each_planted_fault_is_refuted_and_its_repair_is_proved() {
 }
 
 fn a_fault_that_only_one_constant_shows_is_found() {
-    let (tested, proved) = (isel_eval::try_rules(&needles::NEEDLES), support::prover(&needles::NEEDLES));
+    let (tested, proved) =
+        (isel_eval::try_rules(&needles::NEEDLES), support::prover(&needles::NEEDLES));
     for (name, constant) in needles::FAULTS {
-        let finding = |name: &str| proved.clone().only(name).unwrap().run(|_| {}).unwrap().findings.remove(0);
+        let finding =
+            |name: &str| proved.clone().only(name).unwrap().run(|_| {}).unwrap().findings.remove(0);
         let (fault, repair) = (finding(name), finding(&format!("{name}_fixed")));
-        assert!(matches!(&fault.verdict, Verdict::Wrong(example) if example.contains(constant)), "{fault}");
+        assert!(
+            matches!(&fault.verdict, Verdict::Wrong(example) if example.contains(constant)),
+            "{fault}"
+        );
         assert_eq!(repair.verdict, Verdict::Proved, "{repair}");
         assert!(tested.failures().all(|finding| finding.name != name), "samples find {name}");
     }

@@ -20,6 +20,7 @@ pub struct Known {
     pub(crate) signs: u32,
     pub(crate) divergent: bool,
     pub(crate) near: bool,
+    pub(crate) align: u64,
 }
 
 impl Known {
@@ -52,6 +53,12 @@ impl Known {
     #[inline]
     pub fn is_near(self) -> bool {
         self.near
+    }
+
+    /// Whether it is loaded from an address that is certainly a multiple of `bytes`.
+    #[inline]
+    pub fn is_aligned_load(self, bytes: u64) -> bool {
+        self.align >= bytes
     }
 }
 
@@ -146,7 +153,7 @@ pub(crate) mod hook {
     impl Argument {
         /// What a hook sees of a value with these known zeros and this many sign bits.
         pub fn of_value(zeros: Const, signs: u32, divergent: bool) -> Argument {
-            Argument::Known(Known { zeros, signs, divergent, near: true })
+            Argument::Known(Known { zeros, signs, divergent, near: true, align: u64::MAX })
         }
 
         /// What a hook sees of an address in a global.

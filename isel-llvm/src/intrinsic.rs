@@ -113,23 +113,41 @@ impl Intrinsic {
     /// `None` if `name` is that of an ordinary function.
     pub fn named(name: &[u8], target: &Target) -> Option<Intrinsic> {
         let name = str::from_utf8(name).ok().filter(|name| name.starts_with("llvm."))?;
-        let mut stem = name;
-        while let Some((front, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
-            stem = front;
-        }
-        let own = if !name.contains("bf16") {
-            // Each type that is left out leaves the operation more general.
-            let ends = [name.len()].into_iter().chain(name.rmatch_indices('.').map(|dot| dot.0));
-            ends.take_while(|&end| end >= stem.len()).find_map(|end| target.intrinsic(&name[..end]))
-        } else if stem.contains(".ld") || stem.contains(".st") {
-            // It is held as a `half`, which is right only for what moves it to or from memory.
-            return Intrinsic::named(name.replace("bf16", "f16").as_bytes(), target);
-        } else {
-            target.intrinsic(name)
-        };
-        let own = own.map(Intrinsic::Target);
-        Some(own.or_else(|| generic(stem.strip_prefix("llvm.")?)).unwrap_or(Intrinsic::Unsupported))
+        let own = own_operation(name, target).map(Intrinsic::Target);
+        let common = || generic(stem(name).strip_prefix("llvm.")?);
+        Some(own.or_else(common).unwrap_or(Intrinsic::Unsupported))
     }
+}
+
+/// A name without the types at its end.
+fn stem(mut name: &str) -> &str {
+    while let Some((front, _)) = name.rsplit_once('.').filter(|(_, last)| is_type(last)) {
+        name = front;
+    }
+    name
+}
+
+/// The target's operation for an intrinsic. Each of its synonyms applies on top of the earlier ones.
+fn own_operation(name: &str, target: &Target) -> Option<Op> {
+    let mut spellings = vec![name.to_owned()];
+    for synonym in target.device().synonyms {
+        if let ([old, new], Some(last)) = (synonym, spellings.last())
+            && last.contains(old)
+        {
+            spellings.push(last.replace(old, new));
+        }
+    }
+    let general = |name: &String| {
+        // A `bfloat` is held as a `half`, which is right only for what moves it to or from memory.
+        let is_access = stem(name).contains(".ld") || stem(name).contains(".st");
+        let name = (is_access || !name.contains("bf16")).then(|| name.replace("bf16", "f16"))?;
+        // Each type that is left out leaves the operation more general.
+        let ends = [name.len()].into_iter().chain(name.rmatch_indices('.').map(|dot| dot.0));
+        let shortest = stem(&name).len();
+        ends.take_while(|&end| end >= shortest).find_map(|end| target.intrinsic(&name[..end]))
+    };
+    let exact = spellings.iter().find_map(|name| target.intrinsic(name));
+    exact.or_else(|| spellings.iter().find_map(general))
 }
 
 /// Whether part of a name is a type of an overloaded intrinsic, such as `i32`, `p0` or `v4f32`.

@@ -148,6 +148,12 @@ macro_rules! device_settings {
             /// The address spaces that have properties.
             spaces: &'static [Space] = &[], "space" each spaces;
             stack_space: u16 = 0;
+            /// With one of these features, an access is not split into pieces of less than a word.
+            unaligned_access: Features = Features::NONE, "unaligned_access" joined features;
+            /// A pointer of this space is a descriptor of 128 bits, which only intrinsics take.
+            descriptor_space: Option<u32> = None, "descriptors" some space_number;
+            /// A part of an intrinsic's name, and what may be declared in its place.
+            synonyms: &'static [&'static [&'static str]] = &[], "synonym" each texts;
             /// Stack objects lie in these registers, a word in each, and have constant addresses.
             frame_registers: Option<(u32, u32)> = None, "frame_registers" some frame_registers;
             has_library: bool = true, "no_library" once off;

@@ -63,7 +63,10 @@ fn check(gpu: &Gpu, test: &str, program: &Program) -> Result<Outcome<Finished>> 
         Selection::Refused(error) => return Ok(Outcome::Refused(error)),
     };
     let size = gpu.finish_and_count(&mir, CPU)? as f64 / gpu.own_count(&ir, CPU)? as f64;
-    let evaluated = program.evaluate(&ir)?;
+    // The evaluator cannot run a template.
+    let text = std::fs::read_to_string(&mir)?;
+    let has_template = text.split("INLINEASM &\"").skip(1).any(|rest| !rest.starts_with('"'));
+    let evaluated = if has_template { 0 } else { program.evaluate(&ir)? };
     let mut agreement = gpu.compare_divergence(&ir, CPU)?;
     for line in agreement.bolder.iter_mut().chain(&mut agreement.warier) {
         *line = format!("{}: {line}\n", program.name);

@@ -108,10 +108,8 @@ impl Suite {
             wanted.len()
         );
 
-        let routes = [
-            ("isel", job.compile("", "isel.o")?),
-            ("llc", job.object(job.relocation_model()?)?),
-        ];
+        let routes =
+            [("isel", job.compile("", "isel.o")?), ("llc", job.object(job.relocation_model()?)?)];
         for (route, object) in routes {
             let found = lines(object).context(route)?;
             let wrong: BTreeSet<String> = found.difference(&wanted).map(name).collect();

@@ -10,11 +10,14 @@ use isel_conformance::gpu::nvidia::{CPU, Ptx};
 use isel_core::__private::{Slot, Tables};
 use isel_core::Type;
 
-fn spell(slot: &Slot) -> String {
+fn spell(slot: &Slot, intrinsic: &str) -> String {
     let (Slot::Fixed(ty) | Slot::Immediate(ty)) = *slot else {
         unreachable!("{slot:?} has no one type")
     };
     match ty {
+        _ if intrinsic.contains("bf16") && ty.lane() == Type::F16 => {
+            if ty.is_vector() { "<2 x bfloat>" } else { "bfloat" }.to_owned()
+        }
         _ if ty.is_vector() => "<2 x half>".to_owned(),
         Type::F16 => "half".to_owned(),
         Type::F32 => "float".to_owned(),
@@ -27,7 +30,9 @@ fn spell(slot: &Slot) -> String {
 fn spaces(intrinsic: &str) -> &'static [u16] {
     match intrinsic.rsplit('.').next() {
         _ if intrinsic.contains("shared.global") => &[3, 1],
-        _ if intrinsic.contains("isspacep") => &[0],
+        Some("count") if intrinsic.contains("mbarrier") => &[],
+        Some("shared") if intrinsic.contains("mbarrier") => &[3],
+        _ if intrinsic.contains("isspacep") || intrinsic.contains("mbarrier") => &[0],
         Some("p0") => &[0],
         Some("p1") => &[1],
         Some("p3") => &[3],
@@ -40,8 +45,13 @@ pub fn write_module(name: &str) -> Result<(PathBuf, Vec<&'static str>)> {
     let (mut text, mut names) =
         ("target triple = \"nvptx64-nvidia-cuda\"\n".to_owned(), Vec::new());
     for operation in Tables::of(&isel_nvptx::NVPTX).operations {
-        let is_public =
-            |name: &&str| name.starts_with("llvm.nvvm.") && !name.contains(".internal.");
+        // The cases have those whose names or types their operations leave open.
+        let is_public = |name: &&str| {
+            name.starts_with("llvm.nvvm.")
+                && !name.contains(".internal.")
+                && !name.contains(".ldu.")
+        };
+        let spell = |slot| spell(slot, operation.intrinsic.unwrap_or_default());
         let Some(intrinsic) = operation.intrinsic.filter(is_public) else { continue };
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for (index, slot) in operation.signature.operands.iter().enumerate() {

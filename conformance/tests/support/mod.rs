@@ -36,10 +36,17 @@ pub fn require_proofs(target: &'static Target) -> Result<()> {
 
 /// The figures in `docs/targets.md`.
 fn print_integer_rules(report: &Report) {
-    let own = || report.findings.iter().filter(|it| matches!(it.kind, RuleKind::Written | RuleKind::Combine) && !it.has_floats);
+    let own = || {
+        report
+            .findings
+            .iter()
+            .filter(|it| matches!(it.kind, RuleKind::Written | RuleKind::Combine) && !it.has_floats)
+    };
     let count = |verdict| own().filter(|finding| finding.verdict == verdict).count();
     let (total, proved, sampled) = (own().count(), count(Verdict::Proved), count(Verdict::Sampled));
-    println!("{total} written integer rules and combines: {proved} proved, {sampled} for sampled constants");
+    println!(
+        "{total} written integer rules and combines: {proved} proved, {sampled} for sampled constants"
+    );
 }
 
 fn require(list: &str, extent: Extent, reports: &[Report], best: &Verdict) -> Result<()> {

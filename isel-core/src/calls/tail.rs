@@ -26,9 +26,11 @@ impl CallLowering<'_> {
         };
         if self.legalizer.graph.as_read {
             return self.tail_call_as_read(signature, callee, arguments, required);
-        } else if self.entry().lowering.is_some() || convention != self.entry().convention {
+        } else if self.target().device().has_records || convention != self.entry().convention {
             return false;
         }
+        // A GPU's function does not overwrite its own arguments.
+        let required = required && self.entry().lowering.is_none();
         let assignment = &mut Assignment::new(convention, info);
         let is_direct = self.legalizer.graph.dag.node(callee.node).op == Op::SYMBOL;
         if !self.assign(signature, assignment)
@@ -51,6 +53,7 @@ impl CallLowering<'_> {
         } else {
             self.prepare_arguments(assignment, arguments, None, &mut outgoing);
         }
+        outgoing.registers.extend(self.forwarded(signature));
         self.overwrite_stack_arguments(&outgoing);
         outgoing.registers.iter_mut().for_each(|pair| pair.0 = info.in_callee(pair.0));
         self.transfer(Op::TAIL_CALL, &[callee], convention, &outgoing, None);

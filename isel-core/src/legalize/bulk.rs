@@ -15,6 +15,7 @@ const MAX_COPIED_ARGUMENT: u64 = 1 << 16;
 const MAX_UNROLLED: u64 = 4096;
 
 const BYTES: Type = Type::I8.vector(16).unwrap();
+const WORDS: Type = Type::I32.vector(4).unwrap();
 
 type Pieces = SmallVec<[(u64, Type); MAX_FILL_PIECES]>;
 
@@ -155,12 +156,15 @@ impl<A: Above> Legalizer<'_, A> {
             let byte = self.convert(Op::ZEXT, Type::I32, byte);
             return self.memory_function("memset", [to.1; 2], to.0, byte, length);
         };
-        let widest = pieces.iter().map(|piece| piece.1).find(|ty| ty.is_int()).unwrap_or(Type::I8);
+        let widest = pieces.iter().map(|piece| piece.1.lane()).max().unwrap_or(Type::I8);
         let wide = self.convert(Op::ZEXT, widest, byte);
         let filled = self.op_constant(Op::MUL, wide, 0x0101_0101_0101_0101);
         for (offset, ty) in pieces {
             let value = if ty == BYTES {
                 self.splat(ty.lanes(), byte)
+            } else if ty == WORDS {
+                let word = self.convert(Op::TRUNC, Type::I32, filled);
+                self.splat(ty.lanes(), word)
             } else {
                 self.convert(Op::TRUNC, ty, filled)
             };
@@ -217,12 +221,17 @@ impl<A: Above> Legalizer<'_, A> {
             self.graph.unsupported(self.target().unprepared(&problem));
             return Pieces::new();
         };
+        let (subtarget, word) = (self.legality.subtarget, self.legality.word.bytes() as u64);
+        let has_tuples = subtarget.moves_words(align) && subtarget.home(WORDS).is_some();
+        let step = if subtarget.allows_unaligned_access() { word } else { word.min(align) };
         let (mut pieces, mut done) = (Pieces::new(), 0);
         while done < length {
-            let bytes =
-                1 << (length - done).min(align).min(self.legality.word.bytes() as u64).ilog2();
-            pieces.push((done, int_type(8 * bytes)));
-            done += bytes as u64;
+            let ty = match length - done {
+                16.. if has_tuples => WORDS,
+                left => int_type(8 << left.min(step).ilog2()),
+            };
+            pieces.push((done, ty));
+            done += ty.bytes() as u64;
         }
         pieces
     }

@@ -145,7 +145,8 @@ impl<A: Above> Pairs<'_, '_, A> {
 
     fn truncation(&mut self, x: NodeId, to: Type) -> Option<NodeId> {
         let pair = *self.builder.graph.dag.node(x);
-        (pair.op == Op::BUILD_PAIR).then(|| self.builder.rebuild(Op::TRUNC, to, [pair.operands[0]]))
+        let low = (pair.op == Op::BUILD_PAIR).then_some(pair.operands[0])?;
+        Some(if to == self.half { low } else { self.builder.rebuild(Op::TRUNC, to, [low]) })
     }
 
     fn bitwise(&mut self, op: Op, a: NodeId, b: NodeId) -> Option<NodeId> {

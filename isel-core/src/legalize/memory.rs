@@ -17,6 +17,9 @@ impl<A: Above> Legalizer<'_, A> {
             return self.atomic_load(ty, address, access);
         } else if let Some(stored) = self.stored_at(ty, address, access) {
             return stored;
+        } else if let Some(words) = self.words_in_runs(ty, access) {
+            let words = self.load(words, address, access);
+            return self.convert(Op::BITCAST, ty, words);
         }
         self.apply(Op::LOAD, ty, &[address], access.extra(ty))
     }
@@ -29,8 +32,23 @@ impl<A: Above> Legalizer<'_, A> {
             return self.atomic_store(value, address, access);
         } else if self.is_undefined(value) && !access.flags.contains(Flags::VOLATILE) {
             return;
+        } else if let Some(words) = self.words_in_runs(value.ty, access) {
+            let words = self.convert(Op::BITCAST, words, value);
+            return self.store(words, address, access);
         }
         self.apply(Op::STORE, Type::VOID, &[value, address], access.extra(value.ty));
+    }
+
+    /// The words of a wide integer, where one access can move two of them.
+    #[inline]
+    fn words_in_runs(&self, ty: Type, access: Access) -> Option<Type> {
+        let word = self.legality.word;
+        let is_pairs = !self.target().tables.device.runs.is_empty()
+            && !self.graph.as_read
+            && ty.is_int()
+            && ty.bits().is_multiple_of(2 * word.bits())
+            && access.align >= 2 * word.bytes() as u64;
+        is_pairs.then(|| word.vector(ty.bits() / word.bits()))?
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Inline assembly. Its template is only passed on.
 
-use crate::target::{Class, Register};
+use crate::target::{Class, Register, Target};
 
 /// Where a value passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,19 @@ pub enum AssemblyPlace {
 }
 
 impl AssemblyPlace {
+    /// Whether each work item has a value of its own there.
+    pub fn is_divergent(self, target: &Target) -> bool {
+        let is_divergent = |class| target.class_info(class).is_divergent;
+        match self {
+            AssemblyPlace::Class(class) => is_divergent(class),
+            AssemblyPlace::Register(register) | AssemblyPlace::Pair(register, _) => {
+                target.classes().any(|class| {
+                    is_divergent(class) && target.class_registers(class).contains(&register)
+                })
+            }
+        }
+    }
+
     /// The physical register of each value that passes there.
     pub(crate) fn registers(&self) -> &[Register] {
         match self {

@@ -2,8 +2,8 @@
 
 use super::{Matcher, Usage};
 use crate::graph::{ANYWHERE, NodeId};
-use isel_ops::Op;
 use isel_ops::signature::Effect;
+use isel_ops::{Flags, Op, Ordering};
 
 /// How far below a rule's root a read may lie that is folded into an operation of its result.
 const MAX_DEPTH: u32 = 5;
@@ -33,9 +33,20 @@ impl Matcher<'_> {
     #[inline]
     pub fn can_move(&self, id: NodeId, root: NodeId) -> bool {
         let (read, place) = (&self.dag.facts[id.index()], &self.dag.facts[root.index()]);
-        self.is_unshared(id)
+        let is_movable = self.is_unshared(id)
             && ((read.chain == place.chain && place.block != ANYWHERE)
-                || self.can_move_further(id, root))
+                || self.can_move_further(id, root));
+        is_movable || self.is_fixed_word(id)
+    }
+
+    /// Whether a node reads what never changes at a constant address, as that of a kernel's argument.
+    #[inline]
+    fn is_fixed_word(&self, id: NodeId) -> bool {
+        let node = self.dag.node(id);
+        node.op == Op::LOAD
+            && node.flags & (Flags::INVARIANT | Flags::VOLATILE) == Flags::INVARIANT
+            && node.ordering() == Ordering::Plain
+            && self.dag.node(node.operands[0]).op == Op::CONST
     }
 
     #[inline(never)]

@@ -310,6 +310,7 @@ impl Dag {
             signs: facts.signs as u32,
             divergent: node.flags.contains(Flags::DIVERGENT),
             near: true,
+            align: if node.op == Op::LOAD { node.align() } else { 0 },
         })
     }
 }

@@ -3,9 +3,9 @@
 use super::tables::OperationInfo;
 use super::{Convention, Target};
 use crate::settings::define;
-use isel_ops::Op;
 use isel_ops::device::{Run, Space};
 use isel_ops::wave::WaveRole;
+use isel_ops::{Features, Op};
 
 isel_ops::device_settings!(define);
 

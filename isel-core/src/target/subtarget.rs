@@ -82,6 +82,18 @@ impl Subtarget {
         !(self.features & self.target.tables.runtime.strict_alignment).is_empty()
     }
 
+    /// Whether an access that is aligned to less than 4 bytes is done as it is.
+    #[inline]
+    pub(crate) fn allows_unaligned_access(&self) -> bool {
+        !(self.features & self.target.tables.device.unaligned_access).is_empty()
+    }
+
+    /// Whether an access with this alignment can be done in pieces of 4 bytes or more.
+    #[inline]
+    pub(crate) fn moves_words(&self, align: u64) -> bool {
+        align >= 4 || self.allows_unaligned_access()
+    }
+
     /// The alignment that an access of this type must have.
     #[inline]
     pub(crate) fn required_alignment(&self, space: u16, ty: Type) -> u32 {

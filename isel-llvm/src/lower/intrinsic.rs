@@ -76,6 +76,9 @@ impl Lowering<'_, '_> {
     ) -> Result<Option<Values>> {
         let parameters = &self.body.arguments[span(&call.arguments)];
         Ok(match (intrinsic, types) {
+            (Intrinsic::Target(op), _) if self.module.target().device().passes_words => {
+                Some(self.on_words(op, arguments, types))
+            }
             (Intrinsic::Target(op), _) => {
                 Some(self.builder.target_op_giving(op, arguments, types).into())
             }

@@ -14,7 +14,11 @@ const SEQUENTIAL: i64 = 5;
 impl Lowering<'_, '_> {
     /// The results of an atomic access, if only the library can do it.
     #[cold]
-    pub(super) fn library_atomic(&mut self, instruction: &Instruction, memory: Memory) -> Result<Option<Values>> {
+    pub(super) fn library_atomic(
+        &mut self,
+        instruction: &Instruction,
+        memory: Memory,
+    ) -> Result<Option<Values>> {
         let operands = self.body.operands_of(instruction);
         let (address, ty) = match (instruction.kind, operands) {
             (Kind::Load(_), [address]) => (address, instruction.ty),
@@ -22,7 +26,8 @@ impl Lowering<'_, '_> {
             _ => return Ok(None),
         };
         let ty = self.scalar_type(ty)?;
-        let is_native = memory.align >= ty.bytes() && ty.bits() <= 2 * self.builder.pointer_type().bits();
+        let is_native =
+            memory.align >= ty.bytes() && ty.bits() <= 2 * self.builder.pointer_type().bits();
         let is_valid = ty.bits() >= 8 && ty.bits().is_power_of_two() && memory.space == 0;
         if is_native || !is_valid || !self.module.target().device().has_library {
             return Ok(None);
@@ -48,7 +53,11 @@ impl Lowering<'_, '_> {
                 let (value, new) = (self.scalar(&operands[1])?, self.temporary(ty));
                 let (again, done) = (self.builder.create_block(), self.builder.create_block());
                 // A torn guess only costs another round.
-                let guess = self.builder.load(ty, address, Memory { ordering: Ordering::Plain, ..memory }.access().volatile());
+                let guess = self.builder.load(
+                    ty,
+                    address,
+                    Memory { ordering: Ordering::Plain, ..memory }.access().volatile(),
+                );
                 self.builder.store(guess, old, access(ty));
                 self.builder.jump(again);
                 self.builder.switch_to(again);
@@ -93,7 +102,12 @@ impl Lowering<'_, '_> {
         self.builder.compare(Cond::Ne, truth, zero)
     }
 
-    fn libatomic_arguments(&mut self, ty: Type, addresses: &[Value], orderings: usize) -> Vec<Value> {
+    fn libatomic_arguments(
+        &mut self,
+        ty: Type,
+        addresses: &[Value],
+        orderings: usize,
+    ) -> Vec<Value> {
         let size = self.builder.int(self.builder.pointer_type(), ty.bytes().into());
         [&[size], addresses, &vec![self.builder.int(Type::I32, SEQUENTIAL); orderings]].concat()
     }

@@ -54,12 +54,17 @@ impl Lowering<'_, '_> {
                 argument
             });
         }
-        for &ty in &results[1..] {
+        // Where there is no library, an operation with the function's name stands in for it.
+        let stand_in = self.module.target().intrinsic(name);
+        for &ty in results[1..].iter().filter(|_| stand_in.is_none()) {
             let bytes = widened(ty).bytes().next_power_of_two() as u64;
             let slot = self.builder.stack_slot(bytes, bytes);
             passed.push(self.builder.slot_address(slot));
         }
-        let mut values = self.library_call(name, &passed, &[widened(results[0])]);
+        let mut values = match stand_in {
+            Some(op) => self.builder.target_op(op, &passed).into(),
+            None => self.library_call(name, &passed, &[widened(results[0])]),
+        };
         for (&ty, &address) in results[1..].iter().zip(&passed[arguments.len()..]) {
             let access = Access::aligned(widened(ty).bytes() as u64);
             values.push(self.builder.load(widened(ty), address, access));

@@ -131,7 +131,9 @@ impl Lowering<'_, '_> {
 pub(super) fn updated(builder: &mut Builder, update: Update, old: Value, value: Value) -> Value {
     let ty = value.ty();
     let (condition, then, otherwise) = match update {
-        Update::Native(op) => return isel_core::__private::shared::updated(builder, op, old, value),
+        Update::Native(op) => {
+            return isel_core::__private::shared::updated(builder, op, old, value);
+        }
         Update::Arithmetic(op) => return builder.op(op, &[old, value]),
         Update::SubtractIfFits => {
             (builder.compare(Cond::Uge, old, value), builder.op(Op::SUB, &[old, value]), old)

@@ -26,6 +26,7 @@ mod strict;
 mod value;
 mod vector;
 mod wave;
+mod words;
 mod wrapping;
 
 use crate::Module;
@@ -132,7 +133,9 @@ pub fn lower(
     shape.describe(at, module.target(), types, &mut buffers.signature)?;
     if prototype.is_variadic {
         buffers.signature.forwards_unnamed = body.calls.iter().any(|call| call.forwards_unnamed);
-        let starts = |call: &crate::body::Call| matches!(call.intrinsic, Some((crate::intrinsic::Intrinsic::VaStart, _)));
+        let starts = |call: &crate::body::Call| {
+            matches!(call.intrinsic, Some((crate::intrinsic::Intrinsic::VaStart, _)))
+        };
         buffers.signature.ignores_unnamed =
             module.variadic_prologue(definition).is_none() && !body.calls.iter().any(starts);
     }
@@ -271,7 +274,10 @@ impl Lowering<'_, '_> {
             {
                 value
             }
-            Kind::Load(memory) | Kind::Store(memory) | Kind::Update(_, memory) | Kind::CompareExchange(memory)
+            Kind::Load(memory)
+            | Kind::Store(memory)
+            | Kind::Update(_, memory)
+            | Kind::CompareExchange(memory)
                 if memory.ordering != isel_core::Ordering::Plain
                     && let Some(values) = self.library_atomic(instruction, memory)? =>
             {

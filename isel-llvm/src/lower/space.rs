@@ -56,10 +56,17 @@ impl Lowering<'_, '_> {
     /// A target has the casts for which it declares an intrinsic such as `addrspacecast.p0.p3`.
     #[cold]
     pub(super) fn space_cast(&mut self, pointer: Value, from: Ty, to: Ty) -> Result<Value> {
-        if let (Some(from), Some(to)) = (from.space(), to.space())
+        let result = self.scalar_type(to)?;
+        if let (Some(from), Some(to)) = (self.types.lane(from).space(), self.types.lane(to).space())
             && let Some(op) =
                 self.module.target().intrinsic(&format!("addrspacecast.p{to}.p{from}"))
-            && let [cast] = self.builder.target_op(op, &[pointer])[..]
+            && result.is_vector() == pointer.ty().is_vector()
+            && result.lanes() == pointer.ty().lanes()
+            && let Some(&[cast]) = self
+                .each_lane(&[pointer], &[result], |this, own, _| {
+                    Some(this.builder.target_op(op, own).into())
+                })
+                .as_deref()
         {
             return Ok(cast);
         }

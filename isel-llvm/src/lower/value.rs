@@ -14,6 +14,7 @@ use isel_core::{Flags, Global, Op, Target, Type, Value};
 pub fn scalar_type(at: Offset, target: &Target, types: &Types, ty: Ty) -> Result<Type> {
     match ty {
         Ty::Scalar(ty) => Ok(ty),
+        Ty::Pointer(space) if target.device().descriptor_space == Some(space) => Ok(Type::I128),
         Ty::Pointer(space) => target.pointer_type(space as u16).ok_or_else(|| {
             Fault::new(at, format!("{} has no address space {space}", target.name()))
         }),

@@ -88,7 +88,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn space_cast(&mut self) -> Parsed {
-        self.push_such(Ty::is_pointer, "a pointer")?;
+        let (at, from) = (self.lexer.at(), self.types.parse(&mut self.lexer)?);
+        if !self.types.lane(from).is_pointer() {
+            return Err(self.types.misfit(at, from, "a pointer"));
+        }
+        self.push(from)?;
         self.lexer.expect_word("to")?;
         Ok((Kind::SpaceCast, self.types.parse(&mut self.lexer)?))
     }

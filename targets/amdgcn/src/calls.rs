@@ -2,6 +2,7 @@
 
 use crate::AMDGCN;
 use crate::launch::{self, Forwarded, Plan};
+use crate::names::feature;
 use crate::source::{self, Source};
 use isel_core::__private::launch::Launch;
 use isel_core::__private::{CallLowering, Lowering};
@@ -24,6 +25,10 @@ impl Lowering for Plan {
             Err(problem) => calls.unsupported(problem),
         }
         calls.enable(self.features);
+        let is_hsa = self.features.contains(feature::TRAP_HANDLER);
+        if (is_hsa || calls.has_feature("asks_unaligned")) && !calls.has_feature("asks_aligned") {
+            calls.enable(feature::UNALIGNED_ACCESS);
+        }
         calls.set_launch(Launch { seeds: take(&mut self.seeds), mir: take(&mut self.properties) });
         let (named, forwarded) = (self.values.iter(), self.forwarded.iter());
         let sources = named.map(|pair| &pair.1).chain(forwarded.map(|input| &input.source));
@@ -41,6 +46,9 @@ impl Lowering for Plan {
     ) -> Vec<(Register, Value)> {
         if self.forwarded.is_empty() {
             calls.unsupported("a function in this calling convention cannot make calls".to_owned());
+        }
+        if callee.parameters.iter().any(|parameter| parameter.is_in_register()) {
+            calls.unsupported("a call cannot pass an `inreg` argument".to_owned());
         }
         let as_read = calls.is_as_read();
         let is_needed = |input: &&Forwarded| {

@@ -51,8 +51,13 @@ isel_macros::patterns! { control:
     // `llc` adds up the registers and the stack of a callee that is named.
     inst SI_CALL_ISEL(address: sgpr_64, callee: Long) means call(address);
     rule direct_call: call(symbol s) => SI_CALL_ISEL(symbol s, s);
+    // Where the address is divergent, `llc` makes a loop over its values.
     rule indirect_call: call(address) => SI_CALL_ISEL(address, 0);
-    unsupported tail_call: tail_call(_) => "there are no tail calls";
+    // The epilogue restores none of these.
+    class ccr_sgpr_64: [i64];
+    inst SI_TCRETURN(address: ccr_sgpr_64, callee: Long, stack_change: Int = 0) means tail_call(address);
+    rule direct_tail_call: tail_call(symbol s) => SI_TCRETURN(symbol s, s);
+    unsupported indirect_tail_call: tail_call(_) => "a tail call must name its callee";
     unsupported computed_branch: br_indirect(_) => "there are no computed branches";
 
     #[feature(trap_handler)]

@@ -40,6 +40,10 @@ isel_macros::patterns! { conversions:
             build_pair(fptoui(fma(upper, -4294967296.0, whole)): i32, TO_INT(upper))
         };
     }
+    // A half is below 2¹⁶.
+    for (TO_INT, EXTEND) in [(fptosi, sext), (fptoui, zext)] {
+        expand long_of_half: TO_INT(x @ from_half(_)): i64 => EXTEND(TO_INT(x): i32);
+    }
     // The leading word is rounded, with a sticky bit for the rest, and then scaled.
     expand single_of_unsigned: uitofp(x: i64): f32 => {
         let spare = ctlz(high(x));

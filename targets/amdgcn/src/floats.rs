@@ -12,7 +12,9 @@ isel_macros::patterns! { floats:
         | x with how = 0;
     fragment Negated(x, how) = fneg(x) with how = 1 | x with how = 0;
 
-    for (F, T, CLASS, BELOW_ONE) in [(F32, f32, vgpr_32, 0.9999999403953552), (F64, f64, vreg_64, 0.9999999999999999)] {
+    for (F, T, CLASS, BELOW_ONE, NAN) in [
+        (F32, f32, vgpr_32, 0.9999999403953552, 0x7fc0_0000: i32), (F64, f64, vreg_64, 0.9999999999999999, 0x7ff8_0000_0000_0000: i64),
+    ] {
         #[intrinsic("llvm.amdgcn.rcp", T)]
         op [<reciprocal_ T>](x: T) -> T means fdiv(1.0, x);
         #[intrinsic("llvm.amdgcn.rsq", T)]
@@ -74,6 +76,14 @@ isel_macros::patterns! { floats:
             let whole = ftrunc(x);
             fadd(whole, fcopysign(select(fcmp<oge>(fabs(fsub(x, whole)), 0.5), 1.0, 0.0), x))
         };
+        // Among numbers, the instructions take -0 to be less than +0.
+        for (OP, NAME) in [(fminimum, MIN), (fmaximum, MAX)] {
+            op [<OP _of_numbers_ T>](a: T, b: T) -> T means select(fcmp<uno>(a, b), undef, OP(a, b));
+            #[reads(mode, exec)]
+            inst [<ORDERED_ NAME _ F>] as [<V_ NAME _ F _e64>](am: Int = 0, a: CLASS, bm: Int = 0, b: CLASS, clamp: Int = 0, scale: Int = 0) -> CLASS
+                = [<OP _of_numbers_ T>](a, b);
+            expand nan_wins: OP(a: T, b) => select(fcmp<uno>(a, b), bitcast(NAN), [<OP _of_numbers_ T>](a, b));
+        }
         // A maximum of a value with itself makes a signalling NaN quiet.
         for (OP, NAME) in [(fminnum, minimumnum), (fmaxnum, maximumnum)] {
             #[intrinsic("llvm", NAME, T)]

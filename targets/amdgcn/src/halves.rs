@@ -2,12 +2,14 @@
 
 isel_macros::patterns! { halves:
     // The same classes under other names, so that no rule for words takes a pair.
-    class SGPR_32: [v2i16, v2f16] = [sgpr_32];
+    class SGPR_32: [v2i16, v2f16, v4i8] = [sgpr_32];
     #[divergent]
-    class VGPR_32: [v2i16, v2f16] = [vgpr_32];
+    class VGPR_32: [v2i16, v2f16, v4i8] = [vgpr_32];
 
     fragment pair_bits(v) = bitcast(v: v2i16): i32;
     expand packed: build_vector(a: i32, b): v2i16 => bitcast(or(and(a, 0xffff), shl(b, 16)));
+    inst S_PACK_LL_B32_B16(a: sgpr_32, b: sgpr_32) -> sgpr_32 means or(and(a, 0xffff), shl(b, 16)): i32;
+    rule scalar_packed: or<uniform>(and(a: i32, 0xffff), shl(b, 16)) => S_PACK_LL_B32_B16(a, b);
     expand repacked: or(and(x: i32, 0xffff), shl(srl(x, 16), 16)) => x;
     expand packed_lane: extract(v: v2i16, index): i32 => and(srl(pair_bits(v), shl(index, 4)), 0xffff);
     expand packed_with_lane: insert(v: v2i16, x: i32, index) => {
@@ -17,7 +19,7 @@ isel_macros::patterns! { halves:
     for OP in [and, or, xor] {
         expand packed_logic: OP(a: v2i16, b) => bitcast(OP(pair_bits(a), pair_bits(b)));
     }
-    for PAIR in [v2i16, v2f16] {
+    for PAIR in [v2i16, v2f16, v4i8] {
         expand packed_select: select(holds, a: PAIR, b) => bitcast(select(holds, bitcast(a): i32, bitcast(b)));
         for SPACE in [0, 1, 3, 4, 5] {
             expand packed_load: load<space = SPACE>(address): PAIR => bitcast(load<space = SPACE>(address): i32);

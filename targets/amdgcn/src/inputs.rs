@@ -52,6 +52,12 @@ isel_macros::patterns! { inputs:
         op [<cast_ TO _ FROM>](address: i64) -> i64 means address;
         expand same_address: [<cast_ TO _ FROM>](address) => address;
     }
+    for WIDE in [p0, p1, p4] {
+        #[intrinsic("addrspacecast", WIDE, p6)]
+        op [<cast_ WIDE _p6>](address: i32) -> i64 = zext(address);
+        #[intrinsic("addrspacecast.p6", WIDE)]
+        op [<cast_p6_ WIDE>](address: i64) -> i32 = trunc(address);
+    }
     // Local and private memory each show in a window of the flat space. Their null is all ones.
     for (SPACE, NAME, BASE) in [(p3, shared, src_shared_base), (p5, private, src_private_base)] {
         op [<window_ SPACE>]() -> i64 opaque "the driver places the window";

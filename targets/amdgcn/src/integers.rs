@@ -51,6 +51,8 @@ isel_macros::patterns! { integers:
         inst NAME(x: sgpr_32) -> sgpr_32 means sext_in<NARROW>(x);
         rule scalar_extension: sext_in<NARROW, uniform>(x: i32) => NAME(x);
         rule extension: sext_in<NARROW>(x: i32) => V_BFE_I32_e64(x, 0, BITS);
+        rule extended_field: sext_in<NARROW, divergent>(srl(x: i32, const start)) if start.unsigned() + BITS <= 32
+            => V_BFE_I32_e64(x, start, BITS);
     }
 
     for (SHORT, FITS, HIGH, NAME, T) in [(unsigned24, fits_unsigned, mulhu, u24, U32_U24), (signed24, fits_signed, mulhs, i24, I32_I24)] {
@@ -97,9 +99,6 @@ isel_macros::patterns! { integers:
         inst V_ALIGNBIT_B32_opsel_e64(
             am: Int = 0, a: vgpr_32, bm: Int = 0, b: vgpr_32, nm: Int = 0, n: vgpr_32, clamp: Int = 0, halves: Int = 0,
         ) -> vgpr_32 = fshr(a, b, n);
-        // The meaning covers the one selector that reverses the bytes of the second source.
-        inst V_PERM_B32_e64(first: Int = 0, x: vgpr_32, selector: sgpr_32) -> vgpr_32
-            means select(icmp<eq>(selector, 0x0001_0203), bswap(x), undef): i32;
 
         for (NAME, OUTER, INNER) in [
             (V_ADD3_U32_e64, add, add), (V_OR3_B32_e64, or, or), (V_AND_OR_B32_e64, or, and), (V_XAD_U32_e64, add, xor),
@@ -120,6 +119,14 @@ isel_macros::patterns! { integers:
     rule choice: or<divergent>(and(mask, a: i32), and(not(mask), b)) => V_BFI_B32_e64(mask, a, b);
     rule choice_by_difference: xor<divergent>(b: i32, and(mask, xor(a, b))) => V_BFI_B32_e64(mask, a, b);
     rule rotation: rotr(x: i32, n) => V_ALIGNBIT_B32_opsel_e64(x, x, n);
-    rule byte_swap: bswap(x: i32) => V_PERM_B32_e64(x, S_MOV_B32(0x0001_0203));
+    expand left_rotation: rotl(x: i32, n) => rotr(x, neg(n));
+    rule byte_swap: bswap(x: i32) => V_PERM_B32_e64(x, x, S_MOV_B32(0x0001_0203));
+    for (LEAST, MOST, NAME, VALUE) in [(smin, smax, V_MED3_I32_e64, signed), (umin, umax, V_MED3_U32_e64, unsigned)] {
+        #[reads(exec)]
+        inst NAME(a: vgpr_32, b: vgpr_32, c: vgpr_32) -> vgpr_32 means MOST(LEAST(a, b), LEAST(MOST(a, b), c)): i32;
+        rule median: MOST<divergent>(LEAST(a: i32, b), LEAST(MOST(a, b), c)) => NAME(a, b, c);
+        rule clamp: LEAST<divergent>(MOST(x: i32, const least), const most) if least.VALUE() <= most.VALUE()
+            => NAME(x, const least, const most);
+    }
     rule magnitude: abs(x: i32) => V_MAX_I32_e64(x, neg(x));
 }

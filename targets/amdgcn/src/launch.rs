@@ -13,6 +13,7 @@ use isel_core::{Op, Register, Signature, Type};
 
 const CONSTANT_SPACE: u16 = 4;
 const ID_BITS: u32 = 10;
+const MAX_SCALAR_ARGUMENTS: usize = 14;
 const AXES: [&str; 3] = ["x", "y", "z"];
 const GROUP_IDS: [Op; 3] = [op::GROUP_ID_X, op::GROUP_ID_Y, op::GROUP_ID_Z];
 const LOCAL_IDS: [Op; 3] = [op::LOCAL_ID_X, op::LOCAL_ID_Y, op::LOCAL_ID_Z];
@@ -106,7 +107,7 @@ pub fn plan(convention: &str, signature: &Signature) -> Result<Plan, String> {
     let mut planner = Planner { signature, environment, system, plan, inputs, next_scalar: 0 };
     let is_shader = !matches!(convention, "c" | "amdgpu_kernel");
     match (convention, system) {
-        ("c", "amdhsa" | "mesa3d" | "amdpal") => planner.function(),
+        ("c", "amdhsa" | "mesa3d" | "amdpal") => planner.function()?,
         ("amdgpu_kernel", "amdhsa" | "mesa3d") => planner.kernel()?,
         (_, "amdpal") if is_shader => planner.shader(convention == "amdgpu_ps")?,
         (convention, _) => {
@@ -200,7 +201,16 @@ impl Planner<'_> {
         self.property("stackPtrOffsetReg", "'$sgpr32'");
     }
 
-    fn function(&mut self) {
+    fn function(&mut self) -> Result<(), String> {
+        // LLVM would put them in the registers of the inputs that are ruled out, and the rest in VGPRs.
+        let scalars = self.signature.parameters.iter().filter(|it| it.is_in_register()).count();
+        if scalars > MAX_SCALAR_ARGUMENTS
+            || (scalars > 0 && !PASSED.iter().all(|it| self.has(it.1)))
+        {
+            return Err(format!(
+                "a function takes up to {MAX_SCALAR_ARGUMENTS} words `inreg`, and none if its attributes rule out a scalar input"
+            ));
+        }
         self.stack_registers();
         self.property("frameOffsetReg", "'$sgpr33'");
         self.input("privateSegmentBuffer", STACK_RESOURCE);
@@ -224,6 +234,7 @@ impl Planner<'_> {
         // LLVM gives a null pointer outside a kernel.
         self.plan.values.push((op::ARGUMENTS, Source::Constant(Type::I64, 0)));
         self.forward(on_entry("vgpr31"));
+        Ok(())
     }
 
     fn kernel(&mut self) -> Result<(), String> {
@@ -250,6 +261,8 @@ impl Planner<'_> {
                 Source::Offset(Box::new(on_entry(&name)), implicit),
             ));
             self.plan.seeds.push((named(&name), Seed::Arguments(implicit, IMPLICIT)));
+        } else {
+            self.plan.values.push((op::ARGUMENTS, Source::Constant(Type::I64, 0)));
         }
         self.preload_passed(op::DISPATCH_ID, None);
         if self.has("flat-scratch-init") {
@@ -356,41 +369,37 @@ impl Planner<'_> {
         self.environment.attribute(attribute).map(parse).transpose()
     }
 
+    /// Whether denormals are flushed in operands, and in results. `dynamic` leaves them as they are.
+    fn flushing(&self, keys: &[&str]) -> Result<[bool; 2], String> {
+        let mode = keys.iter().find_map(|key| self.environment.attribute(key)).unwrap_or_default();
+        let (results, operands) = mode.split_once(',').unwrap_or((mode, mode));
+        if operands == "positive-zero" {
+            return Err("amdgcn flushes a denormal only to the zero of its own sign".to_owned());
+        }
+        Ok([operands, results].map(|mode| mode == "preserve-sign"))
+    }
+
     fn float_mode(&mut self, is_shader: bool) -> Result<(), String> {
         let environment = self.environment;
-        let keeps = |key| {
-            environment
-                .attribute(key)
-                .map(|mode| mode.split(',').all(|it| it == "ieee" || it.is_empty()))
-        };
-        let flushes = environment
-            .attribute("denormal-fp-math-f32")
-            .is_some_and(|mode| mode.split(',').all(|it| it == "preserve-sign"));
-        // `dynamic` leaves the default mode in place.
-        let is_default = |key| {
-            keeps(key) != Some(false)
-                || environment
-                    .attribute(key)
-                    .is_some_and(|mode| mode.split(',').all(|it| it == "dynamic"))
-        };
-        if !is_default("denormal-fp-math") || !(flushes || is_default("denormal-fp-math-f32")) {
-            return Err(
-                "amdgcn can flush denormals only for `float`, with `preserve-sign`".to_owned()
-            );
-        } else if environment.attribute("amdgpu-dx10-clamp") == Some("false") {
-            return Err("amdgcn needs `amdgpu-dx10-clamp`".to_owned());
+        let clamps_nans = environment.attribute("amdgpu-dx10-clamp") != Some("false");
+        if is_shader && !clamps_nans {
+            return Err("a shader needs `amdgpu-dx10-clamp`".to_owned());
         }
-        if flushes {
+        let single = self.flushing(&["denormal-fp-math-f32", "denormal-fp-math"])?;
+        if single.contains(&true) {
             self.plan.features |= feature::FLUSHES_DENORMALS;
         }
         let ieee = environment.attribute("amdgpu-ieee").map_or(!is_shader, |value| value == "true");
-        let keeps = !flushes;
-        self.property(
-            "mode",
-            format!(
-                "{{ ieee: {ieee}, fp32-input-denormals: {keeps}, fp32-output-denormals: {keeps} }}"
-            ),
-        );
+        let mut mode = format!("ieee: {ieee}, dx10-clamp: {clamps_nans}");
+        for (types, [operands, results]) in
+            [("fp32", single), ("fp64-fp16", self.flushing(&["denormal-fp-math"])?)]
+        {
+            mode += &format!(
+                ", {types}-input-denormals: {}, {types}-output-denormals: {}",
+                !operands, !results
+            );
+        }
+        self.property("mode", format!("{{ {mode} }}"));
         Ok(())
     }
 }

@@ -16,20 +16,28 @@
 //! # Ok::<(), isel_core::Error>(())
 //! ```
 
+mod assembly;
 mod atomics;
 mod buffers;
+mod bytes;
 mod calls;
 mod conditions;
 mod control;
 mod conversions;
 mod division;
 mod floats;
+mod functions;
+mod graphics;
+mod half_functions;
 mod halves;
+mod hardware;
+mod images;
 mod inline_constants;
 mod inputs;
 mod integers;
 mod launch;
 mod machine;
+mod media;
 mod memory;
 mod pairs;
 mod platform;
@@ -48,12 +56,20 @@ isel_macros::target! {
         wave::wave,
         floats::floats,
         conversions::conversions,
+        functions::functions,
         halves::halves,
+        half_functions::half_functions,
+        bytes::bytes,
+        media::media,
         inline_constants::inline_constants,
         division::division,
         memory::memory,
         atomics::atomics,
         buffers::buffers,
+        images::images,
+        graphics::graphics,
+        hardware::hardware,
+        assembly::assembly,
         inputs::inputs,
         control::control,
     }

@@ -11,6 +11,7 @@ isel_macros::patterns! { machine:
     feature trap_handler;
     feature absolute_addresses;
     feature flushes_denormals;
+    feature unaligned_access;
 
     // `llc` allocates all registers of a class. The lists have those that conventions name.
     class sgpr_32: [i32, f32] = [sgpr0..=sgpr43];
@@ -29,6 +30,7 @@ isel_macros::patterns! { machine:
     tuple sgpr_1024: [v32i32, v32f32] = [sub0..=sub31] of sgpr_32, align 4, joined [2, 4];
     tuple vreg_1024: [v32i32, v32f32] = [sub0..=sub31] of vgpr_32, joined [2, 4];
 
+    class sreg_32: [i32] = [sgpr_32, m0];
     flags scc;
     flags vcc;
     register exec;
@@ -39,7 +41,7 @@ isel_macros::patterns! { machine:
     // They describe the memory of the stack.
     reserved [sgpr0_sgpr1_sgpr2_sgpr3];
 
-    for (SPACE, T) in [(0, i64), (1, i64), (3, i32), (4, i64), (5, i32)] {
+    for (SPACE, T) in [(0, i64), (1, i64), (3, i32), (4, i64), (5, i32), (6, i32)] {
         pointer SPACE: T;
     }
     runtime {
@@ -49,9 +51,20 @@ isel_macros::patterns! { machine:
     device {
         space 0, aligned 4;
         space 1, aligned 4, variables;
-        space 3, aligned 8, local;
+        space 3, aligned 16, local;
         space 4, aligned 4, variables;
         space 5, aligned 4, stack;
+        space 6, aligned 4;
+        unaligned_access [unaligned_access];
+        descriptors 8;
+        synonym ["raw.ptr.", "raw."];
+        synonym ["struct.ptr.", "struct."];
+        synonym ["llvm.is.fpclass", "llvm.amdgcn.class"];
+        synonym ["strict.wwm", "wwm"];
+        // An operation that only moves values is declared for integers.
+        synonym ["bf16", "i16"];
+        synonym ["f16", "i16"];
+        synonym ["f32", "i32"];
         no_library;
         waves 64;
         passes_words;
@@ -75,6 +88,7 @@ isel_macros::patterns! { machine:
 
     convention c {
         arguments i32: [vgpr0..=vgpr30], f32: [vgpr0..=vgpr30];
+        inreg i32: [sgpr16..=sgpr29], f32: [sgpr16..=sgpr29];
         results i32: [vgpr0..=vgpr31], f32: [vgpr0..=vgpr31];
         slot 4;
         preserved csr_amdgpu;

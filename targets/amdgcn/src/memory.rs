@@ -1,8 +1,9 @@
 //! Loads and stores in flat, global, constant, local and private memory.
 
 isel_macros::patterns! { memory:
-    merge [load, store] into [v2i32, v2f32, v4i32, v4f32], spaces [1], align 4, max_pressure 64;
+    merge [load, store] into [v2i32, v2f32, v4i32, v4f32], spaces [0, 1], align 4, max_pressure 64;
     merge [load] into [v2i32, v2f32, v4i32, v4f32], spaces [4], align 4, max_pressure 64;
+    merge [load, store] into [v2i32, v2f32], spaces [3], align 8, max_pressure 64;
 
     imm ScalarOffset: i64 in 0..=1048572 step 4;
     imm GlobalOffset: i64 in -4096..=4095;
@@ -20,7 +21,8 @@ isel_macros::patterns! { memory:
         inst [<S_LOAD_ NAME>](base: sgpr_64, offset: ScalarOffset, policy: Int = 0) -> CLASS
             means load<space = 4>(add(base, offset));
         #[priority(1)]
-        rule scalar_load: load<plain, uniform, space = 4>(Place(base, offset)): T => [<S_LOAD_ NAME>](base, offset);
+        rule scalar_load: loaded @ load<plain, uniform, space = 4>(Place(base, offset)): T if loaded.is_aligned_load(4)
+            => [<S_LOAD_ NAME>](base, offset);
     }
 
     // `llc` orders each vector access as its memory operand asks, so the meanings have the strongest ordering.
@@ -85,7 +87,21 @@ isel_macros::patterns! { memory:
         rule store: store<plain | relaxed | release | seq_cst, space = 1>(x: T, Place(base, offset)) => [<GLOBAL_STORE_ NAME>](base, x, offset);
     }
     for T in [i32, i64, f32, f64] {
-        unsupported constant_store: store<_, plain | relaxed | release | seq_cst, space = 4>(_: T, _) => "constant memory cannot be written";
+        for SPACE in [4, 6] {
+            unsupported constant_store: store<_, plain | relaxed | release | seq_cst, space = SPACE>(_: T, _) => "constant memory cannot be written";
+        }
+    }
+
+    // Space 6 is the first 4 GiB of constant memory.
+    for (NAME, CLASS, MEMORY, T) in [
+        (UBYTE, vgpr_32, i8, i32), (USHORT, vgpr_32, i16, i32), (DWORD, vgpr_32, i32, i32), (DWORD, vgpr_32, f32, f32),
+        (DWORDX2, vreg_64, i64, i64), (DWORDX2, vreg_64, f64, f64), (DWORDX4, vreg_128, v4i32, v4i32), (DWORDX4, vreg_128, v4f32, v4f32),
+    ] {
+        #[reads(exec)]
+        inst [<LOAD_LOW_ MEMORY>] as [<GLOBAL_LOAD_ NAME>](address: vreg_64, offset: Int = 0, policy: Int = 0) -> CLASS
+            means load<seq_cst, MEMORY, space = 6>(low(address)): T;
+        rule low_load: load<MEMORY, plain | relaxed | acquire | seq_cst, space = 6>(address): T
+            => [<LOAD_LOW_ MEMORY>](vreg_64 { sub0: address, sub1: S_MOV_B32(0) });
     }
 
     // A flat access picks its memory before it adds an offset, so none is folded.
@@ -108,6 +124,8 @@ isel_macros::patterns! { memory:
         for (READ, WRITE, CLASS, MEMORY, T) in [
             (U8, B8, vgpr_32, i8, i32), (U16, B16, vgpr_32, i16, i32), (B32, B32, vgpr_32, i32, i32), (B32, B32, vgpr_32, f32, f32),
             (B64, B64, vreg_64, i64, i64), (B64, B64, vreg_64, f64, f64), (B64, B64, vreg_64, v2i32, v2i32), (B64, B64, vreg_64, v2f32, v2f32),
+            (B96, B96, vreg_96, v3i32, v3i32), (B96, B96, vreg_96, v3f32, v3f32), (B128, B128, vreg_128, v4i32, v4i32), (B128, B128, vreg_128, v4f32, v4f32),
+            (B128, B128, vreg_128, v2i64, v2i64), (B128, B128, vreg_128, v2f64, v2f64),
         ] {
             inst [<READ_LOCAL_ MEMORY>] as [<DS_READ_ READ _gfx9>](base: vgpr_32, offset: LocalOffset, global: Int = 0) -> CLASS
                 means load<seq_cst, MEMORY, space = 3>(add(base, offset)): T;
@@ -144,7 +162,7 @@ isel_macros::patterns! { memory:
     expand double_private_store: store<plain, space = 5>(x: f64, address) => store<space = 5>(bitcast(x): i64, address);
 
     for MEMORY in [i8, i16, i32] {
-        for SPACE in [0, 1, 3, 4, 5] {
+        for SPACE in [0, 1, 3, 4, 5, 6] {
             expand extending_load: load<MEMORY, space = SPACE>(address): i64 => zext(load<MEMORY, space = SPACE>(address): i32);
         }
         for SPACE in [0, 1, 3, 5] {

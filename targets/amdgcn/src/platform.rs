@@ -5,6 +5,9 @@ isel_macros::patterns! { platform:
     // These only add instructions. From gfx90a on, a work item's ids and the registers lie otherwise.
     for NAME in [gfx902, gfx904, gfx906, gfx908, gfx909, gfx90c, "gfx9-generic"] { cpu NAME; }
 
+    feature asks_aligned;
+    feature asks_unaligned;
+
     platform {
         triple "amdgcn-amd-amdhsa";
         data_layout "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9";
@@ -27,9 +30,11 @@ isel_macros::patterns! { platform:
             "amdgpu-unsafe-fp-atomics", "amdgpu-wave-limiter",
         ], "it only guides optimizations";
         harmless attributes [
-            "amdgpu-32bit-address-high-bits", "amdgpu-cluster-dims", "amdgpu-hard-clause-length-limit", "amdgpu-nsa-threshold",
+            "amdgpu-cluster-dims", "amdgpu-hard-clause-length-limit", "amdgpu-nsa-threshold",
             "amdgpu-sgpr-hazard-*",
-        ], "it concerns later CPUs, or an address space that is refused";
+        ], "it concerns later CPUs";
+        harmless attributes ["amdgpu-32bit-address-high-bits=0"], "the rules assume it";
+        refuses attributes ["amdgpu-32bit-address-high-bits"], "the addresses of space 6 lie below 2³²";
 
         harmless flags ["amdgpu_code_object_version", "amdhsa_code_object_version"], "llc writes the metadata, and the registers are the same";
         harmless flags ["amdgpu_hostcall", "amdgpu_printf_kind"], "the calls of `printf` are already rewritten";
@@ -47,6 +52,8 @@ isel_macros::patterns! { platform:
             "auto-waitcnt-before-barrier", "back-off-barrier", "cumode", "dumpcode", "load-store-opt", "precise-memory",
             "si-scheduler", "sramecc", "xnack",
         ], "llc acts on it after selection";
+        enables asks_aligned: features ["-unaligned-*"];
+        enables asks_unaligned: features ["+unaligned-access-mode"];
         harmless features [
             "enable-ds128", "enable-prt-strict-null", "fast-denormal-f32", "fast-fmaf", "flat-for-global", "half-rate-64-ops",
             "max-private-element-size-*", "promote-alloca", "relaxed-buffer-oob-mode", "unaligned-*", "unsafe-ds-offset-folding",

@@ -87,6 +87,30 @@ isel_macros::patterns! { atomics:
             inst [<UPDATE:upper _ T _ SPACE>](address: b64, x: CLASS) -> CLASS = [<UPDATE _ P _ T>](address, x);
         }
     }
+    // Like LLVM, these take a minimum and a maximum to be signed.
+    #[effect(other)]
+    for SCOPE in [cta, sys] {
+        for (UPDATE, KIND, T, CLASS, NAME) in [
+            (add, i, i32, b32, s32), (add, i, i64, b64, u64), (add, f, f32, b32, f32), (add, f, f64, b64, f64),
+            (exch, i, i32, b32, b32), (exch, i, i64, b64, b64), (inc, i, i32, b32, u32), (dec, i, i32, b32, u32),
+            (min, i, i32, b32, s32), (min, i, i64, b64, s64), (max, i, i32, b32, s32), (max, i, i64, b64, s64),
+            (and, i, i32, b32, b32), (and, i, i64, b64, b64), (or, i, i32, b32, b32), (or, i, i64, b64, b64), (xor, i, i32, b32, b32), (xor, i, i64, b64, b64),
+        ] {
+            #[intrinsic("llvm.nvvm.atomic", UPDATE, "gen", KIND, SCOPE, T, p0)]
+            op [<UPDATE _in_ SCOPE _ T>](address: i64, x: T) -> T opaque "it has a scope of its own";
+            inst [<INT_PTX_SATOM_ UPDATE:upper _ NAME _ SCOPE genr>](address: b64, offset: Int = 0, x: CLASS) -> CLASS = [<UPDATE _in_ SCOPE _ T>](address, x);
+        }
+    }
+    #[effect(other)]
+    for (SCOPE, CODE) in [(cta, 1), (sys, 4)] {
+        for (T, BITS, CLASS) in [(i16, 16, b16), (i32, 32, b32), (i64, 64, b64)] {
+            #[intrinsic("llvm.nvvm.atomic.cas.gen.i", SCOPE, T, p0)]
+            op [<exchange_in_ SCOPE _ T>](address: i64, expected: T, new: T) -> T opaque "it has a scope of its own";
+            inst [<EXCHANGE_ SCOPE _ T>] as [<INT_PTX_ATOM_CAS_ BITS _rr>](
+                address: b64, offset: Int = 0, expected: CLASS, new: CLASS, order: Int = 0, scope: Int = CODE, space: Int = 0,
+            ) -> CLASS = [<exchange_in_ SCOPE _ T>](address, expected, new);
+        }
+    }
     #[priority(-1)]
     unsupported other_exchange: cmpxchg<_, space = _>(_, _: T, _)
         => "an update has 32 or 64 bits of global or shared memory; preparing the IR widens narrow ones";

@@ -15,13 +15,13 @@ isel_macros::patterns! { bits:
 
     inst SHF_L_WRAP_r(low: b32, high: b32, n: b32) -> b32 = fshl(high: i32, low, n);
     inst SHF_R_WRAP_r(low: b32, high: b32, n: b32) -> b32 = fshr(high: i32, low, n);
-    inst SHF_L_WRAP_i(low: b32, high: b32, n: Amount32) -> b32 means fshl(high, low, n);
     inst SHF_R_WRAP_i(low: b32, high: b32, n: Amount32) -> b32 means fshr(high, low, n);
     rule funnel_by_constant: fshr(high: i32, low, const n) => SHF_R_WRAP_i(low, high, { n.unsigned() % 32 });
     for (OP, SIDE) in [(rotl, L), (rotr, R)] {
         rule rotate: OP(x: i32, n) => [<SHF_ SIDE _WRAP_r>](x, x, n);
-        rule rotate_by_constant: OP(x: i32, const n) => [<SHF_ SIDE _WRAP_i>](x, x, { n.unsigned() % 32 });
     }
+    rule rotate_right_by_constant: rotr(x: i32, const n) => SHF_R_WRAP_i(x, x, { n.unsigned() % 32 });
+    rule rotate_left_by_constant: rotl(x: i32, const n) => SHF_R_WRAP_i(x, x, { (-n).unsigned() % 32 });
 
     for (T, BITS, CLASS) in [(i32, 32, b32), (i64, 64, b64)] {
         inst [<BFE_U BITS rii>](x: CLASS, start: [<Amount BITS>], length: [<Amount BITS>]) -> CLASS
@@ -53,6 +53,7 @@ isel_macros::patterns! { bits:
     );
     inst PRMT_B32rrr(low: b32, high: b32, selector: b32, mode: Int = 0) -> b32 = pick_bytes(low, high, selector);
     inst PRMT_B32rri(low: b32, high: b32, selector: Int, mode: Int = 0) -> b32 = pick_bytes(low, high, selector);
+    expand swap_short: bswap(x: i16) => or(srl(x, 8), shl(x, 8));
     expand swap_word: bswap(x: i32) => pick_bytes(x, x, 0x0123);
     expand swap_long: bswap(x: i64) => or(shl(zext(bswap(trunc(x): i32)), 32), zext(bswap(trunc(srl(x, 32)): i32)));
 

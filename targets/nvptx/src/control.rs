@@ -43,6 +43,10 @@ isel_macros::patterns! { control:
             #[intrinsic("llvm.nvvm.cp.async", CACHE, "shared.global", BYTES)]
             op [<copy_ CACHE _ BYTES>](to: i64, from: i64) opaque "the copy ends later";
             inst [<CP_ASYNC_ NAME _SHARED_GLOBAL_ BYTES>](to: b64, to_offset: Int = 0, from: b64, from_offset: Int = 0) = [<copy_ CACHE _ BYTES>](to, from);
+            #[intrinsic("llvm.nvvm.cp.async", CACHE, "shared.global", BYTES, s)]
+            op [<copy_part_ CACHE _ BYTES>](to: i64, from: i64, size: i32) opaque "the copy ends later";
+            inst [<CP_ASYNC_ NAME _SHARED_GLOBAL_ BYTES _s>](to: b64, to_offset: Int = 0, from: b64, from_offset: Int = 0, size: b32)
+                = [<copy_part_ CACHE _ BYTES>](to, from, size);
         }
         for (OP, INTRINSIC, NAME) in [(group_copies, "commit.group", COMMIT_GROUP), (await_copies, "wait.all", WAIT_ALL)] {
             #[intrinsic("llvm.nvvm.cp.async", INTRINSIC)]

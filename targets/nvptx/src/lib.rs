@@ -17,7 +17,9 @@
 //! ```
 
 mod addresses;
+mod assembly;
 mod atomics;
+mod barriers;
 mod bits;
 mod calls;
 mod conditions;
@@ -25,6 +27,7 @@ mod control;
 mod conversions;
 mod floats;
 mod flushing;
+mod halves;
 mod integers;
 mod machine;
 mod math;
@@ -59,6 +62,9 @@ isel_macros::target! {
         control::control,
         special::special,
         math::math,
+        halves::halves,
+        barriers::barriers,
+        assembly::assembly,
         flushing::flushing,
         warps::warps,
         matrices::matrices,

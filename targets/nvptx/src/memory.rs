@@ -77,4 +77,16 @@ isel_macros::patterns! { memory:
             rule store_constant: store<MEMORY, plain, space = SPACE>(const c: T, Place(base, offset)) => [<PUT_ MEMORY _ SPACE>](c, base, offset);
         }
     }
+
+    // All threads of a warp read the same address, in global memory that does not change.
+    for (KIND, MEMORY, BITS, T, REGISTER, CLASS) in [
+        (i, i8, 8, i16, i16, b16), (i, i16, 16, i16, i16, b16), (i, i32, 32, i32, i32, b32), (i, i64, 64, i64, i64, b64), (p, p0, 64, i64, i64, b64),
+        (f, f16, 16, f16, i16, b16), (f, v2f16, 32, v2f16, i32, b32), (f, f32, 32, f32, i32, b32), (f, f64, 64, f64, i64, b64),
+    ] {
+        #[intrinsic("llvm.nvvm.ldu.global", KIND, MEMORY)] #[effect(load)]
+        op [<uniform_load_ MEMORY>](address: i64, align: const i32) -> T opaque "it holds only if all threads agree";
+        #[effect(load)] #[no_memory_operand]
+        inst [<LDU_ MEMORY>] as [<LDU_GLOBAL_ REGISTER>](bits: Int = BITS, address: b64, offset: Int = 0) -> CLASS;
+        rule uniform_load: [<uniform_load_ MEMORY>](address, _) => [<LDU_ MEMORY>](address);
+    }
 }

@@ -14,6 +14,9 @@ isel_macros::patterns! { predicates:
         expand low_bit: trunc(x: T): i1 => icmp<ne>(and(x, 1), 0);
     }
 
+    for T in [i16, i32, i64] { expand same_bit: zext(icmp<ne>(bit @ and(_: T, 1), 0)): T => bit; }
+    for (T, WIDE) in [(i16, i32), (i16, i64), (i32, i64)] { expand wider_bit: zext(icmp<ne>(bit @ and(_: T, 1), 0)): WIDE => zext(bit); }
+
     for (OP, SAME) in [
         (add, xor), (sub, xor), (mul, and), (smin, or), (smax, and), (umin, and), (umax, or),
         (uadd_sat, or), (sadd_sat, or), (uadd_overflow, and), (sadd_overflow, and), (smul_overflow, and),

@@ -38,6 +38,11 @@ isel_macros::patterns! { textures:
         }
     }
 
+    #[intrinsic("llvm.nvvm.texsurf.handle.internal.p1")]
+    op handle(variable: symbol) -> i64 opaque "the driver gives out handles";
+    inst texsurf_handles(variable: Any_i64) -> b64 opaque "the driver gives out handles";
+    rule handle: handle(symbol variable) => texsurf_handles(variable);
+
     for KIND in [txq, suq] {
         for (PROPERTY, NAME) in [
             (width, WIDTH), (height, HEIGHT), (depth, DEPTH), ("array.size", ARRAY_SIZE),

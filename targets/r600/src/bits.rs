@@ -24,8 +24,11 @@ isel_macros::patterns! { bits:
         }
         for (NARROW, BITS) in [(i8, 8), (i16, 16)] {
             rule narrow_field: sext_in<NARROW>(sra(x, offset)) => signed_field(x, offset, BITS);
+            rule inner_narrow_field: sext_in<NARROW>(srl(x, const offset)) if offset.unsigned() + BITS <= 32
+                => signed_field(x, offset, BITS);
             rule low_narrow_field: sext_in<NARROW>(x) => signed_field(x, 0, BITS);
         }
+        rule low_signed_field: sra(shl(x, const spare), spare) => signed_field(x, 0, { 32 - spare.unsigned() });
         rule mask: shl(LowMask(width), offset) => field_mask(width, offset);
         rule low_mask: LowMask(width) => field_mask(width, 0);
 
@@ -39,6 +42,7 @@ isel_macros::patterns! { bits:
 
         rule rotate: rotr(x: i32, amount) => fshr(x, x, amount);
         rule rotate_by_constant: rotr(x: i32, const amount) => fshr(x, x, amount);
+        expand rotate_left: rotl(x: i32, amount) => rotr(x, neg(amount));
         rule funnel_left: fshl(high: i32, low, amount) => fshr(srl(high, 1), fshr(high, low, 1), not(amount));
         rule swap_bytes: bswap(x: i32) => choose_bits(0x00ff_00ff, fshr(x, x, 24), fshr(x, x, 8));
 

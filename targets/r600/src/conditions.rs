@@ -34,6 +34,10 @@ isel_macros::patterns! { conditions:
         rule select_float_truth: select(fcmp<COND>(a, b), 1.0, 0.0): f32 => NAME(a, b);
     }
 
+    for COND in [oeq, une, ogt, oge, olt, ole] {
+        expand negated_float_truth: fptosi(fneg(select(truth @ fcmp<COND>(_: f32, _), 1.0, 0.0): f32)): i32 => neg(truth);
+    }
+
     op first_if_less(a: f32, b: f32) -> f32 means select(fcmp<olt>(a, b), a, b);
     op first_unless_less(a: f32, b: f32) -> f32 means select(fcmp<oge>(a, b), a, b);
     for (OP, COND, SWAPPED, OPPOSITE) in [(first_if_less, olt, ogt, uge), (first_unless_less, oge, ole, ult)] {

@@ -27,6 +27,12 @@ isel_macros::patterns! { integers:
         rule short_high_product: HIGH(a, b) if a.FITS(24) && b.FITS(24) => [<HIGH _ SHORT>](a, b);
     }
 
+    for (NAME, SHORT) in [(u24, and(x, 0xff_ffff)), (i24, sra(shl(x, 8), 8))] {
+        fragment [<low_ NAME>](x) = SHORT;
+        #[intrinsic("llvm.amdgcn.mul", NAME, i32)]
+        op [<product_ NAME>](a: i32, b: i32) -> i32 = mul([<low_ NAME>](a), [<low_ NAME>](b));
+    }
+
     op reciprocal(y: i32) -> i32 means udiv(-1, y);
     // The float is scaled by a little less than 2^32, so that the estimate is never too large.
     fragment float_reciprocal(y) = fptoui(fmul(fdiv(1.0, uitofp(y): f32), 4294966784.0));

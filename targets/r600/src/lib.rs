@@ -15,6 +15,7 @@
 //! ```
 
 mod alu;
+mod arguments;
 mod atomics;
 mod bits;
 mod conditions;
@@ -25,6 +26,7 @@ mod graphics;
 mod integers;
 mod machine;
 mod memory;
+mod packed;
 mod platform;
 mod vectors;
 
@@ -39,6 +41,8 @@ isel_macros::target! {
         floats::floats,
         conditions::conditions,
         vectors::vectors,
+        packed::packed,
+        arguments::arguments,
         constants::constants,
         memory::memory,
         atomics::atomics,

@@ -24,7 +24,7 @@ isel_macros::patterns! { machine:
     register indirect_base_addr = 0;
     class r600_reg32: [i32, f32] = [
         t0_x..=t127_x, t0_y..=t127_y, t0_z..=t127_z, t0_w..=t127_w,
-        zero, one_int, half, one, indirect_base_addr, alu_literal_x,
+        zero, one_int, half, one, indirect_base_addr, alu_literal_x, alu_const,
     ];
     class r600_treg32_x: [i32, f32] = [t0_x..=t127_x];
     class r600_treg32_y: [i32, f32] = [t0_y..=t127_y];
@@ -62,6 +62,9 @@ isel_macros::patterns! { machine:
         space 7, aligned 4, granule 4;
         space 8..=23, aligned 16, granule 16;
         frame_registers 2..=123;
+        // LLVM takes these for R600's own.
+        synonym ["amdgcn.workitem.id", "r600.read.tidig"];
+        synonym ["amdgcn.workgroup.id", "r600.read.tgid"];
         no_library;
         structured;
         llc_passes [
@@ -82,7 +85,8 @@ isel_macros::patterns! { machine:
         input dimensions: end + 0;
         input global_offset: end + 4;
         results i32: [t0_x..=t15_x], f32: [t0_x..=t15_x], v2i32: [t0_xy..=t15_xy], v2f32: [t0_xy..=t15_xy],
-            v4i32: [t0_xyzw..=t15_xyzw], v4f32: [t0_xyzw..=t15_xyzw];
+            v4i32: [t0_xyzw..=t15_xyzw], v4f32: [t0_xyzw..=t15_xyzw],
+            v4i8: [t0_x..=t15_x], v2i16: [t0_x..=t15_x], v2f16: [t0_x..=t15_x];
     }
     convention amdgpu_vs, amdgpu_ps, amdgpu_gs, amdgpu_cs, amdgpu_hs, amdgpu_es, amdgpu_ls {
         inreg v4i32: [t0_xyzw..=t32_xyzw], v4f32: [t0_xyzw..=t32_xyzw];

@@ -5,9 +5,11 @@ isel_macros::patterns! { memory:
 
     inst MOV_IMM_GLOBAL_ADDR(address: Int) -> r600_reg32 means address;
     rule variable: symbol s => MOV_IMM_GLOBAL_ADDR(s);
-    #[intrinsic("addrspacecast.p4.p1")]
-    op global_as_constant(address: i32) -> i32 means address;
-    expand global_as_constant: global_as_constant(address) => address;
+    for (TO, FROM) in [(p4, p1), (p1, p0), (p0, p1), (p4, p0)] {
+        #[intrinsic("addrspacecast", TO, FROM)]
+        op [<cast_ TO _ FROM>](address: i32) -> i32 means address;
+        expand same_address: [<cast_ TO _ FROM>](address) => address;
+    }
 
     #[feature(evergreen)] {
         merge [load, store] into [v2i32, v2f32, v4i32, v4f32], spaces [1], align 4, max_pressure 96;

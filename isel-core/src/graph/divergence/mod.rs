@@ -97,6 +97,16 @@ impl<'a> Analysis<'a> {
 
     fn is_always_uniform(&self, id: NodeId) -> bool {
         self.role(id).is_some_and(|role| !role.is_divergent())
+            || self.assembly_output(id) == Some(false)
+    }
+
+    /// For an output of inline assembly, whether its register is divergent.
+    fn assembly_output(&self, id: NodeId) -> Option<bool> {
+        let node = self.dag.node(id);
+        let root = if node.op == Op::RESULT { node.operands[0] } else { id };
+        let assembly = Some(self.dag.node(root)).filter(|root| root.op == Op::ASSEMBLY)?;
+        let mut outputs = self.dag.frame.assemblies[assembly.payload as usize].outputs();
+        Some(outputs.nth(id.index() - root.index())?.is_divergent(self.subtarget.target))
     }
 
     fn mask_operands(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
@@ -125,6 +135,7 @@ impl<'a> Analysis<'a> {
                 let divergent = target.class_info(home.divergent).registers;
                 !divergent.is_empty() && !divergent.contains(&Register(node.payload as u16))
             }),
+            Op::RESULT => self.assembly_output(id) == Some(true),
             // Address space 0 includes private memory.
             Op::LOAD => node.space() == 0 || node.space() == target.stack_space(),
             _ if self.role(id).is_some_and(WaveRole::is_divergent) => true,
@@ -267,8 +278,8 @@ impl<'a> Analysis<'a> {
                 Op::BRCOND | Op::BR_TABLE | Op::BR_INDIRECT if has_waves && is_divergent(id) => {
                     target.unprepared("work items may take this branch in different ways")
                 }
-                Op::CALL | Op::TAIL_CALL if has_waves && is_divergent(node.operands[0]) => {
-                    "the callee must be the same in all work items".to_owned()
+                Op::TAIL_CALL if has_waves && is_divergent(node.operands[0]) => {
+                    "the callee of a tail call must be the same in all work items".to_owned()
                 }
                 _ if self.is_always_uniform(id) && is_divergent(id) => {
                     target.unprepared(&format!("`{name}` is used after its loop without a phi"))

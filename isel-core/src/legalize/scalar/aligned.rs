@@ -14,8 +14,9 @@ impl<A: Above> Legalizer<'_, A> {
         let address = self.graph.value(node.operands[node.count as usize - 1]);
         let known = 1 << (!self.graph.zeros(address.node)).trailing_zeros().min(16);
         let access = Access { align: node.align().max(known), ..Access::of(node) };
-        if access.align
-            >= self.legality.subtarget.required_alignment(access.space, node.narrow()) as u64
+        let subtarget = self.legality.subtarget;
+        if access.align >= subtarget.required_alignment(access.space, node.narrow()) as u64
+            || (access.align < 4 && subtarget.allows_unaligned_access())
         {
             return None;
         }

@@ -39,6 +39,7 @@ impl<A: Above> Legalizer<'_, A> {
 
     pub(super) fn bitcast_vector(&mut self, to: Type, value: Value) -> Value {
         let done = self.bitcast_parts(to, value).or_else(|| self.mask_to_bits(to, value));
+        let done = done.or_else(|| self.bitcast_as_words(to, value));
         done.or_else(|| self.bitcast_by_words(to, value)).unwrap_or_else(|| self.regroup(to, value))
     }
 

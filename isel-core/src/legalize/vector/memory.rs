@@ -33,6 +33,8 @@ impl<A: Above> Legalizer<'_, A> {
         if let Some(int) = self.bit_packed(ty) {
             let bits = self.load(int, address, access);
             return self.convert(Op::BITCAST, ty, bits);
+        } else if let Some(loaded) = self.load_as_words(ty, address, access) {
+            return loaded;
         }
         let Some(part) = self.legality.part_type(ty) else {
             let lanes = self.load_lanes(ty.lane(), ty.lanes(), address, access);
@@ -100,6 +102,7 @@ impl<A: Above> Legalizer<'_, A> {
         if let Some(int) = self.bit_packed(ty) {
             let bits = self.convert(Op::BITCAST, int, vector);
             self.store(bits, address, access);
+        } else if self.store_as_words(vector, address, access).is_some() {
         } else if self
             .legality
             .part_type(ty)

@@ -26,6 +26,7 @@ mod reduce;
 mod runs;
 mod shifts;
 mod shuffle;
+mod words;
 
 use super::{Above, Layout, Legality, Legalizer, Words};
 use crate::graph::{Extra, Node, NodeId, Value};

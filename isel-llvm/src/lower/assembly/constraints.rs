@@ -99,6 +99,19 @@ pub fn named_register(target: &Target, name: &str) -> Option<Register> {
         .iter()
         .find_map(by_alias)
         .or_else(|| target.register(&name))
+        .or_else(|| {
+            let members = named_range(target, &name)?.iter().map(|&own| target.register_name(own));
+            target.register(&Vec::from_iter(members).join("_"))
+        })
+}
+
+/// The registers of a name such as `s[4:7]` or `s[4]`.
+pub fn named_range(target: &Target, name: &str) -> Option<&'static [Register]> {
+    let (start, range) = name.strip_suffix(']')?.split_once('[')?;
+    let (first, last) = range.split_once(':').unwrap_or((range, range));
+    let (_, registers) =
+        Tables::of(target).llc.runtime.register_names.iter().find(|own| own.0 == start)?;
+    registers.get(first.parse::<usize>().ok()?..=last.parse().ok()?).filter(|own| !own.is_empty())
 }
 
 /// The type and the class that suit a value best: its own type, its width, or else a wider one.

@@ -10,7 +10,7 @@ use super::{Lowering, Values};
 use crate::body::{Constant, InlineAssembly, Instruction, Kind, Operand, Source, span};
 use crate::error::{Fault, Result};
 use crate::read::{Lexer, Parameter, unescape};
-use constraints::{Constraint, Use};
+use constraints::{Constraint, Use, named_range};
 use isel_core::__private::Tables;
 use isel_core::machine::{Assembly, AssemblyOperand, AssemblyPlace};
 use isel_core::{Access, Op, Register, Type, Value};
@@ -18,6 +18,7 @@ use template::filled;
 
 const MAY_LOAD: u32 = 8;
 const MAY_STORE: u32 = 16;
+const CONVERGENT: u32 = 32;
 /// GCC allows 30, each of which may be both read and written.
 const MAX_CONSTRAINTS: usize = 256;
 
@@ -50,7 +51,12 @@ impl Lowering<'_, '_> {
         let string = |at| Lexer::new(text, at).string();
         let (template, listed) = (unescape(string(own.template)?), string(own.constraints)?);
         let parameters = &self.body.arguments[own.arguments as usize..];
-        if template.trim_ascii().is_empty() && super::barrier::is_plain(listed) {
+        // On a machine with waves, only the constraint says in which bank an untied operand lies.
+        let needs_banks = self.module.target().device().wave_size.is_some()
+            && (listed.starts_with(b"=")
+                || listed.split(|&byte| byte == b',').any(|own| own == b"s"))
+            && !listed.iter().any(u8::is_ascii_digit);
+        if template.trim_ascii().is_empty() && super::barrier::is_plain(listed) && !needs_banks {
             return self.barrier(listed, instruction.ty, operands, parameters);
         } else if Tables::of(self.module.target()).llc.runtime.constraints.is_empty() {
             return Err(Fault::unsupported(self.at, "inline assembly with a template"));
@@ -64,7 +70,9 @@ impl Lowering<'_, '_> {
                 .fault(format!("inline assembly may have at most {MAX_CONSTRAINTS} constraints")));
         }
         let mut draft = Draft::default();
-        draft.assembly.properties = own.properties;
+        // A GPU's assembly may work across its work items.
+        let is_device = !self.module.target().device().has_library;
+        draft.assembly.properties = own.properties | if is_device { CONVERGENT } else { 0 };
         let mut results = self.leaf_types(instruction.ty)?.into_iter();
         let mut arguments = operands.iter().zip(parameters);
         for constraint in &constraints {
@@ -109,6 +117,8 @@ impl Lowering<'_, '_> {
             draft.assembly.properties |= MAY_LOAD | MAY_STORE;
         } else if let Some(register) = named_register(target, name) {
             draft.assembly.clobbers.push(register);
+        } else if let Some(registers) = named_range(target, name) {
+            draft.assembly.clobbers.extend(registers);
         } else if name != "cc"
             && !Tables::of(target)
                 .llc
@@ -223,7 +233,7 @@ impl Lowering<'_, '_> {
             _ => return Err(self.unserved(constraint, Some(value.ty()))),
         };
         draft.assembly.operands.push(kind);
-        draft.inputs.push(self.reinterpret(value, held));
+        draft.inputs.push(self.reinterpret(value, held, Op::ZEXT));
         Ok(())
     }
 
@@ -252,27 +262,19 @@ impl Lowering<'_, '_> {
         }))
     }
 
-    /// The same low bits, as another type.
-    fn reinterpret(&mut self, value: Value, ty: Type) -> Value {
-        if value.ty().bits() == ty.bits() {
-            return self.builder.convert(Op::BITCAST, ty, value);
-        }
-        let [from, to] = [value.ty(), ty].map(|own| Type::int(own.bits()).unwrap_or(own));
-        let bits = self.builder.convert(Op::BITCAST, from, value);
-        let resized = self.builder.resize(Op::ZEXT, to, bits);
-        self.builder.convert(Op::BITCAST, ty, resized)
-    }
-
     fn build_assembly(&mut self, mut draft: Draft) -> Result<Values> {
         draft.assembly.clobbers.sort_by_key(|own| own.index());
         draft.assembly.clobbers.dedup();
         let (word, mut inputs, mut types) = (self.builder.pointer_type(), Vec::new(), Vec::new());
+        let target = self.module.target();
         let is_pair = |place| matches!(place, AssemblyPlace::Pair(..));
         for (place, &value) in draft.assembly.inputs().zip(&draft.inputs) {
             if is_pair(place) {
                 let bits = self.builder.int(value.ty(), word.bits().into());
                 let high = self.builder.op(Op::SRL, &[value, bits]);
                 inputs.extend([value, high].map(|own| self.builder.resize(Op::ZEXT, word, own)));
+            } else if target.device().wave_size.is_some() && !place.is_divergent(target) {
+                inputs.push(self.of_first_lane(value));
             } else {
                 inputs.push(value);
             }
@@ -295,9 +297,9 @@ impl Lowering<'_, '_> {
                 value = self.builder.op(Op::OR, &[low, high]);
             }
             match to {
-                Destination::Result(ty) => results.push(self.reinterpret(value, ty)),
+                Destination::Result(ty) => results.push(self.reinterpret(value, ty, Op::ZEXT)),
                 Destination::Memory(address, ty) => {
-                    let value = self.reinterpret(value, ty);
+                    let value = self.reinterpret(value, ty, Op::ZEXT);
                     self.builder.store(value, address, Access::aligned(1));
                 }
             }

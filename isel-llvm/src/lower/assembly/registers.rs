@@ -19,17 +19,22 @@ impl Lowering<'_, '_> {
         let (target, named);
         target = self.module.target();
         let all = Tables::of(target).llc.runtime.constraints.iter().flat_map(|own| own.classes);
+        let has_waves = target.device().wave_size.is_some();
         let ((held, class), listed): ((Type, Class), &[Register]) = match constraint.name() {
+            // A name that spans several registers says how many, and each starts several tuples.
+            Some(name) if has_waves => {
+                let register = named_register(target, name)?;
+                let has_it =
+                    |own: &(Type, Class)| target.class_registers(own.1).contains(&register);
+                let (held, _) = holder(ty, all.copied().filter(has_it))?;
+                draft.choices.push((draft.assembly.operands.len(), vec![register]));
+                return Some((held, AssemblyPlace::Register(register)));
+            }
             Some(name) => {
                 named = [named_register(target, name)?];
-                (
-                    holder(
-                        ty,
-                        all.copied()
-                            .filter(|own| !within(self.subtarget, own.1, &named).is_empty()),
-                    )?,
-                    &named,
-                )
+                let has_it =
+                    |own: &(Type, Class)| !within(self.subtarget, own.1, &named).is_empty();
+                (holder(ty, all.copied().filter(has_it))?, &named)
             }
             None => {
                 let registers = constraint.letters(target).filter(|own| own.memory.is_none());
@@ -41,7 +46,10 @@ impl Lowering<'_, '_> {
                 }
             }
         };
-        if !listed.is_empty() {
+        // In a scalar register, LLVM takes a truth value for a mask of the whole wave.
+        if has_waves && ty == Type::I1 && !AssemblyPlace::Class(class).is_divergent(target) {
+            return None;
+        } else if !listed.is_empty() {
             draft
                 .choices
                 .push((draft.assembly.operands.len(), within(self.subtarget, class, listed)));

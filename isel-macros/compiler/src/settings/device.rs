@@ -92,6 +92,10 @@ pub fn frame_registers(block: &mut Block, input: ParseStream) -> Outcome<TokenSt
     Ok(quote!((#first, #end)))
 }
 
+pub fn space_number(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
+    Ok(bounded(number(input)?, 1..=u16::MAX as u32)?.into_token_stream())
+}
+
 pub fn wave_size(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     Ok(bounded(number(input)?, 1..=64)?.into_token_stream())
 }

@@ -82,3 +82,27 @@ fn a_call_passes_only_the_inputs_that_its_callee_may_read() {
         assert_eq!(run(&functions(attributes), [2, 2], &[longs([0; 2])]), [7, 7]);
     }
 }
+
+#[test]
+fn a_tail_call_passes_on_the_inputs() {
+    let functions = "
+        define i32 @g(i32 %x) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %sum = add i32 %x, %id
+          ret i32 %sum
+        }
+        define i32 @f(i32 %x) {
+          %twice = shl i32 %x, 1
+          %y = tail call i32 @g(i32 %twice)
+          ret i32 %y
+        }
+        define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %y = tail call i32 @f(i32 10)
+          %at = getelementptr i64, ptr addrspace(1) %out, i32 %id
+          store i32 %y, ptr addrspace(1) %at
+          ret void
+        }";
+    assert_eq!(mir(functions).unwrap().matches("SI_TCRETURN").count(), 1);
+    assert_eq!(run(functions, [3, 3], &[longs([0; 3])]), [20, 21, 22]);
+}

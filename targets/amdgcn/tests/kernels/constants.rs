@@ -42,6 +42,9 @@ fn no_vector_instruction_can_exceed_the_constant_bus() {
                 OperandInfo::Register(class) | OperandInfo::Base(class) => {
                     scalars += usize::from(!tables.classes[class.0 as usize].is_divergent);
                 }
+                // These have fields of their own.
+                OperandInfo::Immediate(_)
+                    if name.ends_with("_dpp") || name.starts_with("V_INTERP") => {}
                 // Those with defaults are modifiers, or sources that rules leave alone.
                 OperandInfo::Immediate(field) => {
                     let field = &description.fields[field as usize].name;

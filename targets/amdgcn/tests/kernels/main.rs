@@ -1,9 +1,12 @@
 //! Kernels from prepared LLVM IR to their results in the evaluator.
 
 mod arithmetic;
+mod assembly;
+mod bytes;
 mod calls;
 mod constants;
 mod divergence;
+mod functions;
 mod halves;
 mod inputs;
 mod refusals;

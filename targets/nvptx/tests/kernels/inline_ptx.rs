@@ -24,6 +24,13 @@ fn a_product_of_the_warp_lists_its_fragments_and_stays_convergent() {
 }
 
 #[test]
+fn the_assembly_of_a_program_is_convergent_and_that_of_preparation_an_opcode() {
+    let mir = mir(r#"call i32 asm sideeffect "mov.b32 $0, $1;", "=r,r"(i32 %x)
+           call void asm sideeffect "exit;", ""()"#);
+    assert!(mir.contains("&\"mov.b32 $0, $1;\", 33,") && mir.contains("EXIT"), "{mir}");
+}
+
+#[test]
 fn an_update_has_the_scope_of_the_system() {
     let mir = mir("atomicrmw umin ptr addrspace(1) %p, i32 %x monotonic");
     assert!(mir.contains("&\"atom.relaxed.sys.global.min.u32 $0, [$1], $2;\", 25,"), "{mir}");

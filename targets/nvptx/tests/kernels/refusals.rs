@@ -47,23 +47,11 @@ fn some_types_have_no_record() {
 }
 
 #[test]
-fn only_the_assembly_of_preparation_is_known() {
-    assert!(
-        program(
-            "define void @f() { call void asm sideeffect \"exit;\", \"\"() unreachable }",
-            true
-        )
-        .is_ok()
-    );
+fn assembly_has_no_register_of_128_bits() {
     refused(
-        "void @f()",
-        "call void asm sideeffect \"brkpt;\", \"\"()",
-        &["inline assembly with a template"],
-    );
-    refused(
-        "void @f()",
-        "call void asm sideeffect \"exit;\", \"r\"(i32 1)",
-        &["inline assembly with a template"],
+        "void @f(i128 %x)",
+        "call void asm sideeffect \"// $0\", \"q\"(i128 %x)",
+        &["constraint `q` for i128"],
     );
 }
 

@@ -1,25 +1,42 @@
 //! Kernels from LLVM IR to their results in the evaluator.
 
 mod arithmetic;
+mod bytes;
 mod grid;
 mod random;
 mod refusals;
 
 use isel_eval::{Argument, Launch, Program};
-use isel_llvm::{Module, Options};
+use isel_llvm::{Error, Module, Options};
 
 const CPUS: [&str; 2] = ["cypress", "cayman"];
 const MAX_STEPS: u64 = 10_000_000;
 
-/// The module selected for `cpu`, or without one, as it is read.
-fn program(functions: &str, cpu: Option<&str>) -> Result<Program, String> {
+fn with_module<T>(
+    functions: &str,
+    cpu: Option<&str>,
+    work: impl FnOnce(&Module) -> Result<T, Error>,
+) -> Result<T, String> {
     let layout = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-n32:64-S32-A5-G1";
     let text = format!("target triple = \"r600--\" target datalayout = \"{layout}\"\n{functions}");
     let mut options = Options::default();
     (options.cpu, options.verify) = (cpu.map(str::to_owned), true);
     let module = Module::scan(text.as_bytes(), &[&isel_r600::R600], &options);
-    let build = if cpu.is_some() { Module::selected_program } else { Module::program_as_read };
-    module.and_then(|module| build(&module)).map_err(|error| error.to_string())
+    module.and_then(|module| work(&module)).map_err(|error| error.to_string())
+}
+
+/// The module selected for `cpu`, or without one, as it is read.
+fn program(functions: &str, cpu: Option<&str>) -> Result<Program, String> {
+    with_module(functions, cpu, |module| match cpu {
+        Some(_) => module.selected_program(),
+        None => module.program_as_read(),
+    })
+}
+
+fn mir(functions: &str) -> String {
+    let mut out = Vec::new();
+    with_module(functions, Some(CPUS[0]), |module| module.select(&mut out)).unwrap();
+    String::from_utf8(out).unwrap()
 }
 
 /// The module as it is read, and selected for each CPU.
