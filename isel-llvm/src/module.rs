@@ -78,6 +78,8 @@ pub(crate) struct Contents<'a> {
     pub stack_guard: StackGuard,
     /// The variable of the stack guard is among the symbols, but not in the text.
     pub lacks_stack_guard: bool,
+    /// Thread-local variables have become ordinary ones.
+    pub has_plain_thread_locals: bool,
     /// The kind of each.
     pub comdats: FxHashMap<Name<'a>, &'a [u8]>,
     /// Where the strings of `source_filename` and of each `module asm` start.
@@ -108,6 +110,15 @@ impl Default for StackGuard {
 }
 
 impl<'a> Contents<'a> {
+    pub fn sort_omissions(&mut self) {
+        self.omissions.sort_by_key(|omission| match omission {
+            Omission::Text(range) | Omission::DataLayout(range) | Omission::Overruled(range) => {
+                range.start
+            }
+            Omission::Body(index) => self.definitions[*index as usize].attributes_end,
+        });
+    }
+
     /// The indices of the block addresses that lie in a function.
     pub fn block_addresses_in(&self, function: u32) -> Range<usize> {
         let start_of = |id| self.block_addresses.partition_point(|block| block.function < id);

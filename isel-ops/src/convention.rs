@@ -83,6 +83,8 @@ pub enum Duty {
     CopyArgument,
     /// The operation `(to, byte: i32, length, const alignment)` fills memory.
     FillBlock,
+    /// The operation `(address, const bytes) -> vector` loads so many bytes into the first lanes.
+    LeadingLoad,
     /// The operation `(address, mask, vector)` stores those lanes.
     MaskedStore,
     /// The operation `(stack pointer) -> ptr` gives one work item's address in the stack of a wave.
@@ -119,6 +121,7 @@ impl Duty {
         ("copy_argument", Duty::CopyArgument),
         ("fill_block", Duty::FillBlock),
         ("masked_load", Duty::MaskedLoad),
+        ("leading_load", Duty::LeadingLoad),
         ("masked_store", Duty::MaskedStore),
         ("parameter", Duty::Parameter),
         ("results", Duty::Results),

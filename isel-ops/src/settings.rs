@@ -93,7 +93,11 @@ macro_rules! runtime_settings {
             traps_unreachable: bool = false, "traps_unreachable" once on;
             /// An offset is folded into a symbol if both are multiples of this. With 0, none is.
             symbol_step: u32 = 1, "symbol_step" once step;
-            /// A call must have the type with which its callee is declared.
+            /// Without these features nothing throws, so that no call unwinds.
+            unwinds_only_with: Features = Features::NONE, "unwinds_only_with" joined features;
+            /// Without these features there is one thread, so that atomic operations are plain ones.
+            threads_only_with: Features = Features::NONE, "threads_only_with" joined features;
+            /// A direct call must have the type with which its callee is declared.
             checks_call_types: bool = false, "checks_call_types" once on;
             runs_destructors: bool = true, "no_destructors" once off;
             /// Where a landing pad gets the exception and its selector.
@@ -118,6 +122,8 @@ macro_rules! runtime_spelling {
         $then! { RuntimeSpelling {
             /// `llc` keeps this register only in a function with inline assembly.
             pinned: Option<Register> = None, "pinned" some register;
+            /// The module flag that keeps the linker from sharing the memory of code for one thread.
+            unshared_flag: &'static str = "", "unshared_flag" once text;
             /// What makes llc go on from selected code.
             llc_flags: &'static [&'static str] = &[], "llc_flags" once texts;
             /// Tables for exceptions are those of the embedded ABI, in `.ARM.extab`.

@@ -1,6 +1,6 @@
 /* A pair that enters a loop undefined starts as zero, since llc may lose a half that a conditional move keeps. */
 // selects: C2_mux A2_tfrpi
-// only filled: PHI REG_SEQUENCE A2_tfrpi A2_tfrsi A2_add A2_addi A2_andir C2_bitsclri C2_cmpeq C2_cmpeqi C2_mux J2_jump J2_jumpt PS_jmpret
+// only filled: PHI REG_SEQUENCE A2_tfrpi A2_tfrsi A2_add A2_addi A2_andir C2_bitsset C2_cmpeq C2_mux S2_tstbit_i J2_jump J2_jumpt PS_jmpret
 
 #include "digest.h"
 

@@ -98,13 +98,23 @@ pub const ARM: Rig = Rig {
         )),
     ],
     probe: "",
-    immediate: |name, random| (name == "Code").then(|| random.i64(0..14)),
+    immediate: |name, random| {
+        let small = random.i64(16..32) as f64 / 128.0 * f64::from(random.choice([1, -4, 128])?);
+        match name {
+            "Code" => Some(random.i64(0..14)),
+            "SmallS" => Some((small as f32).to_bits().into()),
+            "SmallD" => Some(small.to_bits() as i64),
+            _ => None,
+        }
+    },
     // Of the flags that a test sets, only N and Z are stated.
     left_to_programs: &[
         "LEApcrel",
         "LEApcrelJT",
         "LDRLIT_ga_pcrel",
         "LDRLIT_ga_pcrel_ldr",
+        "POOLEDS",
+        "POOLEDD",
         "TSTri",
         "TSTrr",
         "gprpair",
@@ -133,10 +143,7 @@ pub const HEXAGON: Rig = Rig {
             "%{r}1:intregs = L2_loadri_io %0, {at}\n%{r}:predregs = C2_tfrrp %{r}1",
             "%{r}1:intregs = C2_tfrpr %{r}\nS2_storeri_io %0, {at}, %{r}1",
         )
-        .coded(
-            |truth| (truth < 2).then(|| [truth * 0xff, 0]),
-            |bits| bits / 0xff + 2 * (bits % 0xff),
-        ),
+        .coded(|bits| (bits < 256).then_some([bits, 0]), |word| word),
     ],
     probe: "",
     immediate: |_, _| None,
@@ -162,6 +169,11 @@ pub const HEXAGON: Rig = Rig {
         "L4_loadrh_ur",
         "L4_loadri_ur",
         "L4_loadrd_ur",
+        "S4_storerb_ur",
+        "S4_storerh_ur",
+        "S4_storeri_ur",
+        "S4_storerd_ur",
+        "hvxqr",
         "hvxvr",
         "hvxwr",
     ],

@@ -178,7 +178,7 @@ impl<'m> Object<'m> {
 
     fn pool(&mut self, constant: PooledConstant) -> Result<Goal> {
         let length = constant.ty.bytes() as usize;
-        let mut bytes = [constant.bits.to_le_bytes(), constant.high_bits.to_le_bytes()].concat();
+        let mut bytes: Vec<u8> = constant.runs().flat_map(u128::to_le_bytes).collect();
         bytes.truncate(length);
         self.module.subtarget.target().is_big_endian().then(|| bytes.reverse());
         bytes.resize(length.next_power_of_two(), 0);

@@ -267,6 +267,26 @@ impl<A: Above> Legalizer<'_, A> {
             return Vec::new();
         };
         let signature = &info.signature;
+        let is_split = |builder: &Self, ty: Type| {
+            ty.is_int() && ty > builder.legality.word && !builder.legality.is_legal(ty)
+        };
+        if operands.len() < signature.operands.len()
+            && operands.iter().any(|own| is_split(self, own.ty))
+        {
+            // An integer of several words is as many operands, and as many results.
+            let words = |&own: &Value| match is_split(self, own.ty) {
+                true => self.registers_of(own, Op::ANYEXT),
+                false => smallvec::smallvec![own],
+            };
+            let words: Vec<Value> = operands.iter().flat_map(words).collect();
+            let given = self.target_op_giving(op, &words, &[]);
+            return match *results {
+                [ty] if is_split(self, ty) && !self.graph.has_failed() => {
+                    vec![self.join(ty, &given)]
+                }
+                _ => given,
+            };
+        }
         if let Some(input) = A::launch_input(self, op) {
             return vec![input];
         }
@@ -315,6 +335,10 @@ impl<A: Above> Legalizer<'_, A> {
             } else {
                 operand
             };
+            let is_mask = ty.is_vector()
+                && ty.lane().is_int()
+                && Type::I1.vector(ty.lanes()) == Some(operand.ty);
+            let operand = if is_mask { self.convert(Op::SEXT, ty, operand) } else { operand };
             let widens = operand.ty.is_int() && ty.is_int() && operand.ty < ty;
             let operand = if widens { self.convert(Op::ZEXT, ty, operand) } else { operand };
             let suits = match slot {
@@ -361,6 +385,9 @@ impl<A: Above> Legalizer<'_, A> {
                 || wanted == Type::I1
             {
                 *value = self.resize(Op::ZEXT, wanted, *value);
+            } else if value.ty.is_vector() && Type::I1.vector(value.ty.lanes()) == Some(wanted) {
+                // It gives a vector of truth values as lanes of all ones or all zeros.
+                *value = value.retype(wanted);
             }
         }
         values

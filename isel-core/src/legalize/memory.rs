@@ -266,7 +266,15 @@ impl<A: Above> Legalizer<'_, A> {
     /// `address + offset`.
     #[inline]
     pub(crate) fn offset(&mut self, address: Value, offset: u64) -> Value {
-        if offset == 0 { address } else { self.op_constant(Op::ADD, address, offset as i64) }
+        if offset == 0 {
+            return address;
+        }
+        // A part of an object lies within it. An expansion must also be right for any address.
+        let is_inside =
+            offset < 1 << 31 && self.graph.dag.expansions.is_empty() && !self.graph.as_read;
+        let flags = if is_inside { isel_ops::Flags::NUW } else { isel_ops::Flags::NONE };
+        let operands = [address, self.int(address.ty, offset as i64)];
+        self.apply(Op::ADD, address.ty, &operands, Extra { flags, ..Extra::default() })
     }
 
     pub fn barrier(

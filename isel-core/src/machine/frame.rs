@@ -59,27 +59,33 @@ pub struct PooledConstant {
     pub ty: Type,
     /// Its bits, up to the first 128.
     pub bits: u128,
-    /// The next 128.
-    pub high_bits: u128,
+    /// Each further 128.
+    pub high_bits: [u128; 7],
 }
 
 impl PooledConstant {
-    pub(crate) const MAX_BITS: u32 = 256;
+    pub(crate) const MAX_BITS: u32 = 1024;
 
     pub(crate) fn new(ty: Type, bits: u128) -> PooledConstant {
-        PooledConstant { ty, bits, high_bits: 0 }
+        PooledConstant { ty, bits, high_bits: [0; 7] }
     }
 
-    /// Sets bits from bit `start` on. They must lie in one half.
+    /// Its bits in runs of 128, from the lowest up.
+    pub fn runs(self) -> impl DoubleEndedIterator<Item = u128> {
+        [self.bits].into_iter().chain(self.high_bits)
+    }
+
+    /// Sets bits from bit `start` on. They must lie in one run.
     pub(crate) fn with_bits(mut self, start: u32, bits: u64) -> PooledConstant {
-        let half = if start < u128::BITS { &mut self.bits } else { &mut self.high_bits };
-        *half |= (bits as u128) << (start % u128::BITS);
+        let higher = (start / u128::BITS).checked_sub(1);
+        let run = higher.map_or(&mut self.bits, |index| &mut self.high_bits[index as usize]);
+        *run |= (bits as u128) << (start % u128::BITS);
         self
     }
 
-    /// The bits from bit `start` to the end of its half.
+    /// The bits from bit `start` to the end of its run.
     pub(crate) fn bits_from(self, start: u32) -> u128 {
-        (if start < u128::BITS { self.bits } else { self.high_bits }) >> (start % u128::BITS)
+        self.runs().nth((start / u128::BITS) as usize).unwrap_or(0) >> (start % u128::BITS)
     }
 }
 
@@ -109,7 +115,7 @@ pub(crate) struct Frame {
     /// The `scratch` of each rule that has asked for one.
     scratches: Vec<(u32, StackSlot)>,
     pub constants: Vec<PooledConstant>,
-    constant_index: HashMap<(u32, u128, u128), u32>,
+    constant_index: HashMap<(u32, u128, [u128; 7]), u32>,
     pub jump_tables: Vec<Vec<Block>>,
     pub library_functions: Vec<String>,
     pub live_ins: Vec<Register>,

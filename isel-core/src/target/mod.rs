@@ -156,7 +156,11 @@ impl Target {
 
     /// The operation that the target declares for an intrinsic of this name.
     pub fn intrinsic(&self, name: &str) -> Option<Op> {
-        self.own_operation(|info| info.intrinsic == Some(name))
+        // As in LLVM's own descriptions, an underscore may stand for a dot.
+        let agrees = |(own, given): (u8, u8)| own == given || (own, given) == (b'_', b'.');
+        let is_named =
+            |own: &str| own.len() == name.len() && own.bytes().zip(name.bytes()).all(agrees);
+        self.own_operation(|info| info.intrinsic.is_some_and(is_named))
     }
 
     /// The operations that stand for intrinsics, for tools that try them all.

@@ -197,7 +197,7 @@ impl<'p> Image<'p> {
             size.next_power_of_two(),
             Kind::Writable,
         )?;
-        for (start, half) in (0..bits).step_by(128).zip([constant.bits, constant.high_bits]) {
+        for (start, half) in (0..bits).step_by(128).zip(constant.runs()) {
             let width = (bits - start).min(128);
             let below = if self.memory.big_endian { bits - start - width } else { start };
             let value = Value::defined(Bits::new(width, half));

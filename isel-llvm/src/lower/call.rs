@@ -285,8 +285,10 @@ impl<'f> Lowering<'f, '_> {
             || self.body.callee_flags.contains(FunctionFlags::RETURNS_TWICE);
         // What wraps a variadic function must run again after it.
         let is_wrapped = self.module.variadic_prologue(self.definition).is_some();
-        if (is_discouraged && !required) || call.intrinsic.is_some() || is_wrapped {
+        if (is_discouraged && !required) || is_wrapped {
             return Ok(false);
+        } else if call.intrinsic.is_some() {
+            return self.math_tail_call(call, operands);
         }
         self.instrument(super::control::AT_EXIT)?;
         self.check_protector()?;
@@ -304,11 +306,12 @@ impl<'f> Lowering<'f, '_> {
         self.report_forbidden_call(&operands[0]).map(|()| true)
     }
 
+    /// Whether a direct call would have another type than its callee is declared with.
     #[cold]
-    fn require_declared_type(&mut self, callee: &Operand) -> Result<()> {
-        let Source::Global(id) = callee.source else { return Ok(()) };
+    fn has_other_type(&mut self, callee: &Operand) -> Result<bool> {
+        let Source::Global(id) = callee.source else { return Ok(false) };
         let symbol = &self.module.contents.symbols[id as usize];
-        let Some(prototype) = &symbol.prototype else { return Ok(()) };
+        let Some(prototype) = &symbol.prototype else { return Ok(false) };
         let (target, mut declared) = (self.module.target(), Signature::new(&[], &[]));
         Shape::of_function(prototype).describe(self.at, target, self.types, &mut declared)?;
         let types = |signature: &Signature| {
@@ -318,11 +321,7 @@ impl<'f> Lowering<'f, '_> {
                 [named, &signature.results].map(|list| list.iter().map(|it| it.ty()).collect());
             (signature.variadic, all as [Vec<_>; 2])
         };
-        if types(&declared) == types(&self.buffers.signature) {
-            return Ok(());
-        }
-        let call = format!("calling `{}` without a prototype, or as another type,", symbol.name);
-        Err(Fault::unsupported(self.at, call))
+        Ok(types(&declared) != types(&self.buffers.signature))
     }
 
     /// Leaves the signature and the arguments in the buffers, and gives the callee.
@@ -339,9 +338,9 @@ impl<'f> Lowering<'f, '_> {
         }
         if self.buffers.signature.records.is_some() {
             self.compare_records(&operands[0]);
-        } else if Tables::of(self.module.target()).runtime.checks_call_types {
-            self.require_declared_type(&operands[0])?;
         }
+        let is_mistyped = Tables::of(self.module.target()).runtime.checks_call_types
+            && self.has_other_type(&operands[0])?;
         if self.module.target().device().plans_launch {
             self.buffers.signature.environment = self.callee_environment(&operands[0])?;
         }
@@ -350,7 +349,11 @@ impl<'f> Lowering<'f, '_> {
             let values = self.values(argument)?;
             self.buffers.arguments.extend_from_slice(&values);
         }
-        let callee = self.scalar(&operands[0])?;
+        let mut callee = self.scalar(&operands[0])?;
+        if is_mistyped {
+            // An indirect call is checked when it runs, against the type of the definition.
+            callee = self.builder.barrier(&[callee], &[], false)[0];
+        }
         let duty = match call.flags {
             flags
                 if flags.contains(FunctionFlags::UNTRACKED)
@@ -379,13 +382,18 @@ impl<'f> Lowering<'f, '_> {
         arguments: &[Value],
         results: &[Type],
     ) -> Values {
+        let signature = self.library_signature(arguments, results);
+        let callee = self.builder.library_function(name);
+        self.builder.call(&signature, callee, arguments).into()
+    }
+
+    pub(super) fn library_signature(&self, arguments: &[Value], results: &[Type]) -> Signature {
         let mut signature = Signature::new(&[], results);
         signature.convention = self.module.target().convention("c").unwrap_or_default();
         signature.parameters.extend(arguments.iter().map(|argument| {
             let plain = isel_core::Parameter::new(argument.ty());
             if argument.ty().is_int() { plain.sign_extended() } else { plain }
         }));
-        let callee = self.builder.library_function(name);
-        self.builder.call(&signature, callee, arguments).into()
+        signature
     }
 }

@@ -36,7 +36,10 @@ impl Lowering<'_, '_> {
         instruction: &Instruction,
         labels: &[Operand],
     ) -> Result<()> {
-        let unwinds = call.intrinsic.is_none() && !call.flags.contains(FunctionFlags::NO_UNWIND);
+        let needed = Tables::of(self.module.target()).runtime.unwinds_only_with;
+        let unwinds = call.intrinsic.is_none()
+            && !call.flags.contains(FunctionFlags::NO_UNWIND)
+            && self.subtarget.feature_set().contains(needed);
         if unwinds {
             self.feed(block, &labels[1..], Some(&labels[0]), instruction)?;
             self.locate(instruction);

@@ -1,8 +1,23 @@
 //! Float intrinsics that are no operation of the core.
 
 use super::{Lowering, Values};
+use crate::body::{Call, Operand};
+use crate::error::Result;
+use crate::intrinsic::Intrinsic;
 use isel_core::{Access, Cond, Op, Type, Value};
 use std::ops::Range;
+
+/// No machine with a library has instructions for these.
+const TRANSCENDENTAL: [(Op, &str); 8] = [
+    (Op::FSIN, "sin"),
+    (Op::FCOS, "cos"),
+    (Op::FEXP, "exp"),
+    (Op::FEXP2, "exp2"),
+    (Op::FLOG, "log"),
+    (Op::FLOG2, "log2"),
+    (Op::FLOG10, "log10"),
+    (Op::FPOW, "pow"),
+];
 
 /// Libraries have no functions for half precision.
 fn widened(ty: Type) -> Type {
@@ -31,6 +46,39 @@ impl Lowering<'_, '_> {
         };
         let arguments: Values = arguments.iter().map(widen).collect();
         Some(self.float_call(&format!("{stem}{suffix}"), &arguments, results))
+    }
+
+    /// Ends the block with a jump to libm, if the intrinsic is just a call of it.
+    pub(super) fn math_tail_call(&mut self, call: &Call, operands: &[Operand]) -> Result<bool> {
+        let target = self.module.target();
+        let stem = match call.intrinsic {
+            Some((Intrinsic::Math(stem), _)) => stem,
+            Some((Intrinsic::Arithmetic(op), _))
+                if let Some(&(_, stem)) = TRANSCENDENTAL.iter().find(|own| own.0 == op) =>
+            {
+                stem
+            }
+            _ => return Ok(false),
+        };
+        let (operands, results) = (&operands[1..], self.leaf_types(call.result.ty)?);
+        let Some(first) = operands.first() else { return Ok(false) };
+        let (&[ty @ (Type::F32 | Type::F64)], &[result]) =
+            (&self.leaf_types(first.ty)?[..], &results[..])
+        else {
+            return Ok(false);
+        };
+        let is_plain = operands.iter().all(|operand| operand.ty == first.ty)
+            && (result == ty || result.is_int())
+            && self.protector.is_none();
+        let (Some(suffix), true) =
+            (target.math_suffix(ty), is_plain && target.device().has_library)
+        else {
+            return Ok(false);
+        };
+        let arguments = self.scalars(operands)?;
+        let signature = self.library_signature(&arguments, &results);
+        let callee = self.builder.library_function(&format!("{stem}{suffix}"));
+        Ok(self.builder.tail_call(&signature, callee, &arguments, false))
     }
 
     pub(super) fn integer_power(&mut self, base: Value, exponent: Value) -> Option<Value> {

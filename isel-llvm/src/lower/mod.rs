@@ -4,6 +4,7 @@ mod assembly;
 mod barrier;
 mod bfloat;
 mod call;
+mod clamp;
 mod control;
 mod double_double;
 mod environment;
@@ -18,6 +19,7 @@ mod lifetimes;
 mod masked;
 mod math;
 mod memory;
+mod one_thread;
 mod protector;
 mod rearrange;
 mod records;
@@ -109,6 +111,7 @@ struct Lowering<'f, 't> {
     at: Offset,
     protector: Option<protector::Protector>,
     as_read: bool,
+    has_one_thread: bool,
 }
 
 /// Builds `function` into `dag`. Its blocks keep their numbers.
@@ -164,6 +167,9 @@ pub fn lower(
         at,
         protector: None,
         as_read: function.as_read,
+        has_one_thread: !subtarget
+            .feature_set()
+            .contains(isel_core::__private::Tables::of(module.target()).runtime.threads_only_with),
     };
     if lowering.buffers.keeps_values {
         lowering.builder.keep_values();
@@ -268,7 +274,18 @@ impl Lowering<'_, '_> {
             self.bind(instruction.result, ty, &values);
             return Ok(());
         }
+        if self.has_one_thread
+            && let Some(values) = self.without_atomics(instruction)?
+        {
+            self.bind(instruction.result, ty, &values);
+            return Ok(());
+        }
         let value = match instruction.kind {
+            Kind::Convert(isel_core::Op::TRUNC)
+                if let Some(value) = self.clamped_conversion(instruction)? =>
+            {
+                value
+            }
             _ if self.types.bfloat.is_some()
                 && let Some(value) = self.bfloat(instruction)? =>
             {

@@ -45,7 +45,11 @@ impl<'a> Parser<'a> {
             return Err(attribute.refusal(at, self.text, self.target));
         }
         let intrinsic = named_intrinsic.map(|(intrinsic, _)| intrinsic);
-        if intrinsic == Some(Intrinsic::Hint) && self.lexer.peek() == b'[' {
+        let mut ahead = self.lexer;
+        let is_in_funclet = self.may_never_unwind()
+            && ahead.eat(b'[')
+            && ahead.string().is_ok_and(|tag| tag == b"funclet");
+        if is_in_funclet || (intrinsic == Some(Intrinsic::Hint) && self.lexer.peek() == b'[') {
             self.lexer.skip_group()?;
         } else if self.lexer.eat(b'[') {
             let bundle = shown(self.lexer.string()?);

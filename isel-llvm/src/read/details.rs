@@ -45,6 +45,8 @@ pub struct Details {
     pub(super) absolute: Option<u32>,
     /// The most general model that its declaration allows.
     pub thread_model: Option<ThreadModel>,
+    /// Where the declaration says so.
+    pub(super) thread_words: Range<Offset>,
     /// It lies in the thread-local storage of the module that uses it.
     pub is_local_dynamic: bool,
     /// The type of a variable, and that of an alias.
@@ -87,7 +89,10 @@ impl Details {
                 b"dso_local" => self.is_local = true,
                 b"hidden" => self.visibility = Visibility::Hidden,
                 b"protected" => self.visibility = Visibility::Protected,
-                b"thread_local" => self.read_thread_model(&mut ahead)?,
+                b"thread_local" => {
+                    self.read_thread_model(&mut ahead)?;
+                    self.thread_words = lexer.at()..ahead.at();
+                }
                 b"unnamed_addr" => self.has_unnamed_address = true,
                 b"dso_preemptable"
                 | b"default"

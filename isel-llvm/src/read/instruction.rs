@@ -62,7 +62,11 @@ impl Parser<'_> {
             }
             b"landingpad" => self.landing_pad(),
             b"catchswitch" | b"catchret" | b"catchpad" | b"cleanuppad" | b"cleanupret" => {
-                Err(unsupported("exception handling with"))
+                if self.may_never_unwind() {
+                    self.funclet_part(opcode)
+                } else {
+                    Err(unsupported("exception handling with"))
+                }
             }
             b"extractelement" => self.lane_access(false),
             b"insertelement" => self.lane_access(true),

@@ -13,6 +13,7 @@ mod metadata;
 mod module_flags;
 mod names;
 mod number;
+mod one_thread;
 mod origin;
 mod overruling;
 mod records;

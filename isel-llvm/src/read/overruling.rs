@@ -25,10 +25,5 @@ pub fn overrule(text: &[u8], top: &mut TopLevel, Overruling { attribute, intrins
             |place: usize| start + place as Offset..start + (place + quoted.len()) as Offset;
         contents.omissions.extend(places.map(range).map(Omission::Overruled));
     }
-    contents.omissions.sort_by_key(|omission| match omission {
-        Omission::Text(range) | Omission::DataLayout(range) | Omission::Overruled(range) => {
-            range.start
-        }
-        Omission::Body(index) => definitions[*index as usize].attributes_end,
-    });
+    contents.sort_omissions();
 }

@@ -90,14 +90,6 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
             symbol.global = symbol.global.weak();
         }
         let is_emulated = machine.is_jit && details.thread_model.is_some();
-        if let Some(model) = thread_model(details, is_shared_library).filter(|_| !is_emulated) {
-            if machine.triple.emulates_tls {
-                let what =
-                    format!("emulating thread-local variables, as `{}` does,", machine.triple.text);
-                return Err(Fault::unsupported(details.at, what));
-            }
-            symbol.global = symbol.global.thread_local(model);
-        }
         if let Some(ty) = details.ty.filter(|_| !is_emulated) {
             let layout = top.types.any_layout(details.at, ty)?;
             // Only what this module defines is sure to be aligned as its type is.
@@ -123,6 +115,17 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
         }
         if let Name::Text(name) = &symbol.name {
             prototype.intrinsic = Intrinsic::named(name, target);
+        }
+    }
+    super::one_thread::drop_thread_models(top, machine);
+    for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {
+        if let Some(model) = thread_model(details, is_shared_library).filter(|_| !machine.is_jit) {
+            if machine.triple.emulates_tls {
+                let what =
+                    format!("emulating thread-local variables, as `{}` does,", machine.triple.text);
+                return Err(Fault::unsupported(details.at, what));
+            }
+            symbol.global = symbol.global.thread_local(model);
         }
     }
     if let Some(overruling) = target.device().overrules {

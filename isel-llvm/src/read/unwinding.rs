@@ -1,10 +1,11 @@
 //! Calls that end their blocks, and landing pads.
 
-use super::Parser;
 use super::instruction::Parsed;
+use super::{Lexer, Parser};
 use crate::body::{Instruction, Kind, NONE, Tail};
 use crate::error::{Fault, Offset, Result};
 use crate::types::{Shape, Ty};
+use isel_core::__private::{Features, Tables};
 
 impl Parser<'_> {
     /// `invoke` or `callbr`. It is kept as a call, and a terminator that has its labels.
@@ -30,6 +31,36 @@ impl Parser<'_> {
         let operands = first as u32..self.body.operands.len() as u32;
         self.ending = Some(Instruction { at, result: NONE, ty: Ty::Void, operands, kind: ending });
         Ok((kind, ty))
+    }
+
+    /// Whether the target unwinds only with some feature. It refuses an `invoke` that has it, so that
+    /// no funclet is ever reached.
+    pub(super) fn may_never_unwind(&self) -> bool {
+        let runtime = &Tables::of(self.target).runtime;
+        runtime.unwinds_only_with != Features::NONE && runtime.exception_registers.is_empty()
+    }
+
+    /// An instruction that starts or ends a funclet. Only its place in the function is kept.
+    pub(super) fn funclet_part(&mut self, opcode: &[u8]) -> Parsed {
+        let returns = opcode.ends_with(b"ret");
+        self.lexer.expect_word(if returns { "from" } else { "within" })?;
+        if !self.lexer.eat_word("none") {
+            self.lexer.name_with(b'%')?;
+        }
+        if !returns {
+            self.lexer.skip_group()?;
+        }
+        let token = self.types.parse(&mut Lexer::new(b"token ", 0))?;
+        if opcode.ends_with(b"pad") {
+            return Ok((Kind::LandingPad { cleans_up: false }, token));
+        }
+        self.lexer.expect_word(if opcode == b"catchret" { "to" } else { "unwind" })?;
+        if self.lexer.eat_word("to") {
+            self.lexer.expect_word("caller")?;
+        } else {
+            self.push_label()?;
+        }
+        Ok((Kind::Unreachable, if returns { Ty::Void } else { token }))
     }
 
     /// Its operands are the clauses: an address for each catch, and an array for each filter.

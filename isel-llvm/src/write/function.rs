@@ -62,9 +62,11 @@ pub fn write_function(
         // An integer has the same bytes, and an exact spelling for any of them.
         let (bits, align) = (constant.ty.bits(), constant.ty.bytes().next_power_of_two());
         put!(out, "id: ", id, ", value: 'i", bits, " ");
-        match constant.high_bits {
-            0 => put!(out, constant.bits),
-            high => put!(out, &*format!("u0x{high:x}{:032x}", constant.bits)),
+        if constant.high_bits.iter().all(|&run| run == 0) {
+            put!(out, constant.bits);
+        } else {
+            let digits: String = constant.runs().rev().map(|run| format!("{run:032x}")).collect();
+            put!(out, "u0x", digits.trim_start_matches('0'));
         }
         put!(out, "', alignment: ", align);
     });

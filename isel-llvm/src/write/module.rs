@@ -294,6 +294,35 @@ impl ModuleWriter<'_> {
         put!(self.out, ", section \"llvm.metadata\"");
     }
 
+    /// Atomic operations and thread-local variables that became plain ones are right only in memory that no thread shares.
+    fn forbid_sharing(&mut self) {
+        const ATOMIC: [&[u8]; 5] =
+            [b"atomicrmw ", b"cmpxchg ", b"load atomic ", b"store atomic ", b"fence "];
+        let (module, tables) = (self.module, Tables::of(self.module.target()));
+        let flag = tables.llc.runtime.unshared_flag;
+        let has = |text: &[u8], word: &[u8]| memchr::memmem::find(text, word).is_some();
+        let is_made_plain = |definition: &Definition| {
+            let subtarget =
+                module.machine.subtarget(&module.contents.prototype_of(definition).attributes);
+            let body = &module.text[definition.body.start as usize..definition.body.end as usize];
+            ATOMIC.iter().any(|word| has(body, word))
+                && subtarget
+                    .is_ok_and(|own| !own.feature_set().contains(tables.runtime.threads_only_with))
+        };
+        let has_plain = || {
+            module.contents.has_plain_thread_locals
+                || module.contents.definitions.iter().any(is_made_plain)
+        };
+        if flag.is_empty() || !has_plain() || has(module.text, flag.as_bytes()) {
+            return;
+        }
+        // The list may be given in pieces. The number of its node lies beyond those of any input.
+        self.end_line();
+        put!(self.out, "!llvm.module.flags = !{!4000000000}");
+        self.end_line();
+        put!(self.out, "!4000000000 = !{i32 1, !\"", flag, "\", i32 45}");
+    }
+
     fn finish(&mut self) {
         variadic::write_shared_code(self.module, self.out);
         if self.module.contents.lacks_stack_guard {
@@ -302,6 +331,7 @@ impl ModuleWriter<'_> {
             put!(self.out, "@", StackGuard::NAME, " = external ", binding, "global ptr");
         }
         self.list_symbols();
+        self.forbid_sharing();
         for (number, (cpu, features)) in (self.first_group..).zip(std::mem::take(&mut self.groups))
         {
             self.end_line();

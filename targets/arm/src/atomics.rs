@@ -14,12 +14,42 @@ isel_macros::patterns! { atomics:
     fragment Expected16(x) = y with x = and(y, 0xffff);
     fragment Expected32(x) = x;
     for (MEMORY, BITS) in [(i8, 8), (i16, 16), (i32, 32)] {
+        rule relaxed_exchange: cmpxchg<MEMORY, relaxed>(address, [<Expected BITS>](expected), new) => [<CMP_SWAP_ BITS>](address, expected, new);
         rule exchange: cmpxchg<MEMORY>(address, [<Expected BITS>](expected), new) => {
             DMB();
             let old = [<CMP_SWAP_ BITS>](address, expected, new);
             DMB();
             old
         };
+    }
+
+    for (MEMORY, SIZE) in [(i8, "b"), (i16, "h"), (i32, "")] {
+        for (NAME, OP, STEP) in [
+            (ADD, atomic_add, "add $1, $0, $4"), (SUB, atomic_sub, "sub $1, $0, $4"), (AND, atomic_and, "and $1, $0, $4"),
+            (OR, atomic_or, "orr $1, $0, $4"), (XOR, atomic_xor, "eor $1, $0, $4"), (SWAP, atomic_swap, "mov $1, $4"),
+            (NAND, atomic_nand, "and $1, $0, $4\nmvn $1, $1"),
+        ] {
+            #[clobbers(cpsr)] #[assembly("1: ldrex", SIZE, " $0, [$3]\n", STEP, "\nstrex", SIZE, " $2, $1, [$3]\ncmp $2, #0\nbne 1b")]
+            inst [<UPDATE_ NAME _ MEMORY>](address: gprnopc, x: gprnopc) -> (early gprnopc, temporary gprnopc, temporary gprnopc)
+                = OP<MEMORY, relaxed>(address, x);
+            rule update: OP<MEMORY>(address, x) => {
+                DMB();
+                let old = [<UPDATE_ NAME _ MEMORY>](address, x);
+                DMB();
+                old
+            };
+        }
+        #[effect(update)] {
+            #[intrinsic("llvm.arm.ldrex.p0", MEMORY)]
+            op [<load_exclusive_ MEMORY>](address: ptr) -> i32 opaque "it takes a reservation";
+            #[intrinsic("llvm.arm.strex.p0", MEMORY)]
+            op [<store_exclusive_ MEMORY>](x: i32, address: ptr) -> i32 opaque "it needs a reservation";
+        }
+    }
+    #[ends("14, $noreg")]
+    for (MEMORY, LOAD, STORE) in [(i8, LDREXB, STREXB), (i16, LDREXH, STREXH), (i32, LDREX, STREX)] {
+        inst LOAD(address: gprnopc) -> gprnopc = [<load_exclusive_ MEMORY>](address);
+        inst STORE(x: gprnopc, address: gprnopc) -> early gprnopc = [<store_exclusive_ MEMORY>](x, address);
     }
 
     fragment low_word(pair) = trunc(pair: i64): i32;

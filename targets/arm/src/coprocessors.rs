@@ -21,4 +21,12 @@ isel_macros::patterns! { coprocessors:
             inst [<MRRC:upper>](unit: Int32, first: Int32, m: Int32) -> (gprnopc, gprnopc) = MRRC(unit, first, m);
         }
     }
+    for (NAME, ENDING) in [
+        (ldc, "14, $noreg"), (ldcl, "14, $noreg"), (stc, "14, $noreg"), (stcl, "14, $noreg"), (ldc2, ""), (ldc2l, ""), (stc2, ""), (stc2l, ""),
+    ] {
+        #[effect(other)] #[intrinsic("llvm.arm", NAME)]
+        op NAME(unit: const i32, d: const i32, address: ptr);
+        #[ends(ENDING)]
+        inst [<NAME:upper _OFFSET>](unit: Int32, d: Int32, address: gprnopc, offset: Int32 = 0) = NAME(unit, d, address);
+    }
 }

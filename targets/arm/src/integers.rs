@@ -36,7 +36,8 @@ isel_macros::patterns! { integers:
             for (NAME, OP) in [(ADD, add), (SUB, sub), (RSB, reverse_sub), (AND, and), (ORR, or), (EOR, xor), (BIC, and_not)] {
                 inst [<NAME _ SHIFT>] as [<NAME rsi>](a: gprnopc, b: gprnopc, n: [<By_ SHIFT>]) -> gprnopc = OP(a, SHIFT(b, n));
             }
-            for (NAME, OP) in [(ADD, add), (SUB, sub), (AND, and), (ORR, or), (EOR, xor)] {
+            inst [<MVN_by_ SHIFT>] as MVNsr(x: gprnopc, n: gprnopc, kind: Int32 = KIND) -> gprnopc = not(SHIFT(x, n));
+            for (NAME, OP) in [(ADD, add), (SUB, sub), (AND, and), (ORR, or), (EOR, xor), (BIC, and_not)] {
                 inst [<NAME _by_ SHIFT>] as [<NAME rsr>](a: gprnopc, b: gprnopc, n: gprnopc, kind: Int32 = KIND) -> gprnopc
                     = OP(a, SHIFT(b, n));
             }
@@ -56,7 +57,12 @@ isel_macros::patterns! { integers:
         => ADD_shl(x, x, { (c - 1).trailing_zeros() });
     rule multiply_by_difference: mul(x, const c: i32) if (c + 1).is_power_of_two()
         => RSB_shl(x, x, { (c + 1).trailing_zeros() });
+    rule multiply_by_negative: mul(x, const c: i32) if (-c + 1).is_power_of_two() && c != 0
+        => SUB_shl(x, x, { (-c + 1).trailing_zeros() });
+    combine scale_product: shl(product @ mul(x, const c), const n: i32) if product.is_near() => mul(x, { c << n });
     rule high_product: mulhu(a, b) => UMULL(a, b).1;
+    expand rotate_left_by_constant: rotl(x, const n: i32) => rotr(x, { -n + 32 });
+    expand rotate_left: rotl(x, n): i32 => rotr(x, neg(n));
     // `llc` merges it with the one for the high word.
     #[priority(1)]
     rule low_product: mul<paired>(a, b) => UMULL(a, b).0;
@@ -73,6 +79,10 @@ isel_macros::patterns! { integers:
         inst CLZ(x: gprnopc) -> gprnopc = ctlz(x);
         inst RBIT(x: gprnopc) -> gprnopc = bitreverse(x);
         inst REV(x: gprnopc) -> gprnopc = bswap(x);
+
+        inst REV16(x: gprnopc) -> gprnopc = rotr(bswap(x), 16);
+        inst REVSH(x: gprnopc) -> gprnopc = sra(bswap(x), 16);
+        inst SMMLA(a: gprnopc, b: gprnopc, c: gprnopc) -> gprnopc = add(mulhs(a, b), c);
 
         inst UXTH(x: gprnopc, rotation: Int32 = 0) -> gprnopc = and(x, 0xffff);
         inst SXTB(x: gprnopc, rotation: Int32 = 0) -> gprnopc = sext_in<i8>(x);

@@ -11,15 +11,20 @@ mod conditions;
 mod control;
 mod convention;
 mod coprocessors;
+mod dsp;
 mod encoding;
+mod fields;
 mod floats;
 mod integers;
 mod interleaving;
 mod machine;
 mod memory;
 mod neon;
+mod neon_intrinsics;
 mod platform;
 mod rounding;
+mod structures;
+mod system;
 
 isel_macros::target! {
     /// ARM.
@@ -29,6 +34,8 @@ isel_macros::target! {
         platform::platform,
         assembly::assembly,
         integers::integers,
+        fields::fields,
+        dsp::dsp,
         conditions::conditions,
         floats::floats,
         memory::memory,
@@ -36,7 +43,10 @@ isel_macros::target! {
         control::control,
         rounding::rounding,
         coprocessors::coprocessors,
+        system::system,
         neon::neon,
+        neon_intrinsics::intrinsics,
         interleaving::interleaving,
+        structures::structures,
     }
 }

@@ -39,6 +39,7 @@ isel_macros::patterns! { machine:
     flags cpsr;
     flags fpscr_nzcv;
     register fpscr_rm;
+    register fpscr;
 
     class gprnopc: [i32] = [r0..=r12, sp, lr];
     // The registers that a function's epilogue leaves alone.

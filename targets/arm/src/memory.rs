@@ -32,8 +32,8 @@ isel_macros::patterns! { memory:
         inst [<READ_ REGISTER>] as MRC(unit: Int32 = 15, a: Int32 = 0, n: Int32 = 13, m: Int32 = 0, b: Int32 = NUMBER) -> gprnopc
             = thread_pointer();
     }
-    #[clobbers(r0, r12, lr, cpsr)] #[assembly("bl __aeabi_read_tp\nmov $0, r0")]
-    inst ASK_THREAD_POINTER() -> gprnopc = thread_pointer();
+    #[clobbers(r12, lr, cpsr)] #[reads(sp)]
+    inst TPsoft() -> r0 = thread_pointer();
     rule local_exec: thread_local(symbol s) if s.thread_model() == Some(ThreadModel::LocalExec)
         => ADDrr(thread_pointer(), THREAD_OFFSET(s));
     #[assembly("ldr $0, 1f\n3: ldr $0, [pc, $0]\nb 2f\n1: .long $1(GOTTPOFF)+(1b-3b-8)\n2:")]
@@ -77,4 +77,13 @@ isel_macros::patterns! { memory:
             rule store_float: store(x, Displaced(base, offset)) => [<VSTR F>](x, base, offset);
         }
     }
+
+    // `llc` makes a loop of it, which unlike a call may stand within a call's sequence.
+    #[duty(copy_argument)] #[effect(other)]
+    op copy_argument(to: ptr, from: ptr, length: i32, alignment: const i32);
+    #[effect(other)] #[clobbers(cpsr)]
+    inst COPY_STRUCT_BYVAL_I32(to: gprnopc, from: gprnopc, length: Int32, alignment: Int32) opaque "it copies a block";
+    rule long_argument: copy_argument(to, from, const length, alignment) if length.unsigned() > 64
+        => COPY_STRUCT_BYVAL_I32(to, from, length, alignment);
+    unsupported short_argument: copy_argument(_, _, _, _) => "a few accesses are better";
 }

@@ -2,6 +2,9 @@
 //! zero, so floats are computed lane by lane.
 
 isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
+    fragment vnot(x) = xor(x, splat(-1));
+    fragment vneg(x) = sub(splat(0), x);
+
     rule as_vector: bitcast(x: f64): v2i32 => x;
     rule as_double: bitcast(x: v2i32): f64 => x;
 
@@ -29,12 +32,29 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
         for (NAME, OP) in [(VAND, and), (VORR, or), (VEOR, xor)] {
             inst [<NAME R>](a: CLASS, b: CLASS) -> CLASS = OP(a, b);
         }
+        inst [<VMVN R>](v: CLASS) -> CLASS means vnot(v): BYTES;
+        inst [<VBIC R>](a: CLASS, b: CLASS) -> CLASS means and(a, vnot(b)): BYTES;
+        inst [<VORN R>](a: CLASS, b: CLASS) -> CLASS means or(a, vnot(b)): BYTES;
+        inst [<VCNT R>](v: CLASS) -> CLASS = ctpop(v): BYTES;
         inst [<VBSP R>](mask: CLASS, a: CLASS, b: CLASS) -> CLASS means blend(mask, a, b): BYTES;
 
         for (V, BITS) in [(BYTES, 8), (HALVES, 16), (WORDS, 32)] {
             rule blend: blend(mask, a, b): V => [<VBSP R>](mask, a, b);
+            rule invert: vnot(v): V => [<VMVN R>](v);
+            rule and_not: and(a, vnot(b)): V => [<VBIC R>](a, b);
+            rule or_not: or(a, vnot(b)): V => [<VORN R>](a, b);
+            inst [<VNEGs BITS R>](v: CLASS) -> CLASS = vneg(v): V;
+            inst [<VABS V>](v: CLASS) -> CLASS = abs(v): V;
+            inst [<VCLZ V>](v: CLASS) -> CLASS = ctlz(v): V;
+            inst [<VMLA V>](sum: CLASS, a: CLASS, b: CLASS) -> tied sum = add(sum, mul(a, b)): V;
+            inst [<VMLS V>](rest: CLASS, a: CLASS, b: CLASS) -> tied rest = sub(rest, mul(a, b)): V;
+            inst [<VTST V>](a: CLASS, b: CLASS) -> CLASS = icmp_mask<ne>(and(a: V, b), splat(0));
+            for (SIGN, SHIFT) in [(u, srl), (s, sra)] {
+                inst [<VSRA SIGN V>](sum: CLASS, v: CLASS, n: [<Amount BITS>]) -> tied sum = add(sum, SHIFT(v, splat(n))): V;
+            }
+            inst [<VTRN R BITS>](a: CLASS, b: CLASS) -> (tied a, tied b) = (transpose_even(a, b): V, transpose_odd(a, b): V);
             inst [<VDUP BITS R>](x: gprnopc) -> CLASS = splat(x): V;
-            for (NAME, OP) in [(VMUL, mul), (VMINs, smin), (VMAXs, smax), (VMINu, umin), (VMAXu, umax), (VQADDu, uadd_sat), (VQSUBu, usub_sat)] {
+            for (NAME, OP) in [(VMUL, mul), (VMINs, smin), (VMAXs, smax), (VMINu, umin), (VMAXu, umax)] {
                 inst [<NAME V>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): V;
             }
             for (NAME, COND) in [(VCEQ, eq), (VCGTs, sgt), (VCGEs, sge), (VCGTu, ugt), (VCGEu, uge)] {
@@ -62,6 +82,9 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
     ] {
         inst [<VADD V>](a: CLASS, b: CLASS) -> CLASS = add(a, b): V;
         inst [<VSUB V>](a: CLASS, b: CLASS) -> CLASS = sub(a, b): V;
+        for (NAME, OP) in [(VQADDu, uadd_sat), (VQSUBu, usub_sat), (VQADDs, sadd_sat), (VQSUBs, ssub_sat)] {
+            inst [<NAME V>](a: CLASS, b: CLASS) -> CLASS = OP(a, b): V;
+        }
         // A negative amount shifts to the right.
         inst [<VSHLu V>](v: CLASS, n: CLASS) -> CLASS = shl(v, n): V;
         for (SIGN, SHIFT) in [(u, srl), (s, sra)] {
@@ -75,6 +98,11 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
         for (SIGN, EXTEND) in [(u, zext), (s, sext)] {
             inst [<VMOVL SIGN WIDE>](v: dpr) -> qpr = EXTEND(v: NARROW): WIDE;
             inst [<VMULL SIGN WIDE>](a: dpr, b: dpr) -> qpr = mul(EXTEND(a: NARROW), EXTEND(b: NARROW)): WIDE;
+            for (NAME, ACCUMULATE, OP) in [(VADD, VMLAL, add), (VSUB, VMLSL, sub)] {
+                inst [<NAME L SIGN WIDE>](a: dpr, b: dpr) -> qpr = OP(EXTEND(a: NARROW), EXTEND(b: NARROW)): WIDE;
+                inst [<NAME W SIGN WIDE>](a: qpr, b: dpr) -> qpr = OP(a, EXTEND(b: NARROW)): WIDE;
+                inst [<ACCUMULATE SIGN WIDE>](sum: qpr, a: dpr, b: dpr) -> tied sum = OP(sum, mul(EXTEND(a: NARROW), EXTEND(b: NARROW))): WIDE;
+            }
         }
     }
 
@@ -103,5 +131,5 @@ isel_macros::patterns! { neon: #[feature(neon)] #[ends("14, $noreg")] {
         inst [<VZIP R BITS>](a: CLASS, b: CLASS) -> (tied a, tied b) = (zip_low(a, b): V, zip_high(a, b): V);
         inst [<VUZP R BITS>](a: CLASS, b: CLASS) -> (tied a, tied b) = (unzip_even(a, b): V, unzip_odd(a, b): V);
     }
-    inst VTRNd32(a: dpr, b: dpr) -> (tied a, tied b) = (zip_low(a, b): v2i32, zip_high(a, b): v2i32);
+    inst VZIPd32 as VTRNd32(a: dpr, b: dpr) -> (tied a, tied b) = (zip_low(a, b): v2i32, zip_high(a, b): v2i32);
 }}

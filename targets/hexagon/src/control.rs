@@ -8,7 +8,7 @@ isel_macros::patterns! { control:
         inst J2_jumpf(p: predregs, to: label) means brcond(xor(is_set(p), 1), to);
         inst PS_jmpret(address: intregs = r31) means ret();
     }
-    rule branch: brcond(Holds(p), to) => J2_jumpt(p, to);
+    rule branch: brcond(Affirms(p), to) => J2_jumpt(p, to);
     rule branch_unless: brcond(Refutes(p), to) => J2_jumpf(p, to);
     // An entry counts from the table.
     inst TABLE_ENTRY as L4_loadri_rr(table: intregs, index: intregs, n: Shift = 2) -> intregs
@@ -47,6 +47,9 @@ isel_macros::patterns! { control:
     #[effect(other)] #[clobbers(r29)]
     inst PS_alloca(bytes: intregs, alignment: Int32 = 8) -> intregs opaque "`llc` lays out the frame";
     rule dynamic_area: dynamic_area(_) => PS_alloca(A2_tfrsi(0));
+
+    inst Y2_dcfetchbo(address: intregs, offset: Int32 = 0) means prefetch(address, 0, 3, 1);
+    rule prefetch: prefetch(address, _, _, 1) => Y2_dcfetchbo(address);
 
     inst PS_crash() = trap();
     inst Y2_break() = debug_trap();

@@ -11,7 +11,13 @@ isel_macros::patterns! { floats:
         rule as_float: bitcast(x: BITS): FLOAT => x;
     }
 
+    rule negate: fneg(x): f32 => S2_togglebit_i(x, -0x8000_0000);
+    rule magnitude: fabs(x): f32 => S2_clrbit_i(x, 0x7fff_ffff);
+
+    rule fused: fmuladd(a, b, c): f32 => F2_sffma(c, a, b);
+
     #[reads(usr)] {
+        inst F2_sffms(c: intregs, a: intregs, b: intregs) -> tied c = fma(fneg(a), b, c): f32;
         inst F2_sfmpy(a: intregs, b: intregs) -> intregs = fmul(a, b): f32;
         inst F2_sffma(c: intregs, a: intregs, b: intregs) -> tied c = fma(a, b, c): f32;
         inst F2_conv_sf2df(x: intregs) -> doubleregs = fpext(x: f32): f64;

@@ -6,9 +6,13 @@
 //! ```
 
 mod assembly;
+mod bits;
+mod builtins;
+mod compounds;
 mod control;
 mod convention;
 mod floats;
+mod hvx;
 mod integers;
 mod machine;
 mod memory;
@@ -26,11 +30,24 @@ isel_macros::target! {
         platform::platform,
         assembly::assembly,
         integers::integers,
+        bits::bits,
+        compounds::compounds,
         pairs::pairs,
         predicates::predicates,
         floats::floats,
         memory::memory,
         control::control,
         vectors::vectors,
+        hvx::memory::memory,
+        hvx::arithmetic::arithmetic,
+        hvx::compares::compares,
+        hvx::shuffles::shuffles,
+        builtins::plain::plain,
+        builtins::fixed_point::fixed_point,
+        builtins::packed::packed,
+        builtins::predicated::predicated,
+        builtins::system::system,
+        builtins::long::long,
+        builtins::unstated::unstated,
     }
 }

@@ -28,16 +28,21 @@ isel_macros::patterns! { machine:
 
     register pc;
     register usr;
+    register usr_ovf;
     class intregs: [i32, f32, v4i8, v2i16] = [r0..=r31];
     tuple doubleregs: [i64, f64, v8i8, v4i16, v2i32] = [isub_lo, isub_hi] of intregs, align 2, registers [d0..=d15];
+    class intregslow8: [i32] = [r0..=r7];
     class predregs: [flags] = [p0..=p3];
     #[feature(hvx)]
     class hvxvr: [v128i8, v64i16, v32i32] = [v0..=v31];
     tuple hvxwr: [v256i8, v128i16, v64i32] = [vsub_lo, vsub_hi] of hvxvr, align 2, registers [w0..=w15];
+    #[feature(hvx)]
+    class hvxqr: [v2i512] = [q0..=q3];
 
     numbers [r0..=r31];
     numbers [p0..=p3];
     numbers [v0..=v31];
+    numbers [q0..=q3];
     // The frame pointer and the return address.
     reserved [r30, r31];
     order [r0..=r15, r28, r16..=r27];

@@ -42,6 +42,7 @@ isel_macros::patterns! { memory:
                 rule load_from_movable: LOAD(add(symbol s, Scaled(index, n))): T => [<L4_load NAME _rr>](symbol s, index, n);
             }
             rule load_global: LOAD(symbol s): T => [<PS_load NAME abs>](s);
+            rule load_absolute: LOAD(const address): T => [<PS_load NAME abs>](address);
             rule load_from_table: LOAD(add(symbol s, Scaled(index, n))): T => [<L4_load NAME _ur>](index, n, s);
             rule load_indexed: LOAD(add(base, Scaled(index, n))): T => [<L4_load NAME _rr>](base, index, n);
         }
@@ -52,20 +53,48 @@ isel_macros::patterns! { memory:
     ] {
         inst [<S2_store NAME _io>](base: intregs | slot, offset: [<Offset BYTES>], x: CLASS) means STORE(x, add(base, offset));
         inst [<S4_store NAME _rr>](base: intregs, index: intregs, n: Shift, x: CLASS) means STORE(x, add(base, shl(index, n)));
+        inst [<S4_store NAME _ur>](index: intregs, n: Shift, base: Int32, x: CLASS) means STORE(x, add(base, shl(index, n)));
         inst [<PS_store NAME abs>](address: Int32, x: CLASS) means STORE(x, address);
         for T in TYPES {
             rule store: STORE(x: T, Displaced(base, offset)) => [<S2_store NAME _io>](base, offset, x);
             #[feature(pic)]
             rule store_movable: STORE(x: T, symbol s) => [<S2_store NAME _io>](symbol s, 0, x);
             rule store_global: STORE(x: T, symbol s) => [<PS_store NAME abs>](s, x);
+            #[feature(pic)]
+            rule store_in_movable: STORE(x: T, add(symbol s, Scaled(index, n))) => [<S4_store NAME _rr>](symbol s, index, n, x);
+            rule store_in_table: STORE(x: T, add(symbol s, Scaled(index, n))) => [<S4_store NAME _ur>](index, n, s, x);
+            rule store_absolute: STORE(x: T, const address) => [<PS_store NAME abs>](address, x);
             rule store_indexed: STORE(x: T, add(base, Scaled(index, n))) => [<S4_store NAME _rr>](base, index, n, x);
         }
     }
     imm Byte: i32 in -128..=127;
-    for (NAME, BYTES, STORE) in [(rb, 1, store_8), (rh, 2, store_16), (ri, 4, store)] {
-        inst [<S4_storei NAME _io>](base: intregs, offset: [<Near BYTES>], c: Byte) means STORE(c, add(base, offset));
-        rule store_constant: STORE(const c, Displaced(base, offset)) => [<S4_storei NAME _io>](base, offset, c);
+    for (NAME, SIZE, BYTES, LOAD, STORE) in [(rb, b, 1, load_u8, store_8), (rh, h, 2, load_u16, store_16), (ri, w, 4, load, store)] {
+        inst [<S4_storei NAME _io>](base: intregs | slot, offset: [<Near BYTES>], c: Int32) means STORE(c, add(base, offset));
+        // The constant is written with the sign that it has in memory.
+        fragment [<Stored BYTES>](c) = const given: i32 with c = { (given << 32 - 8 * BYTES).shift_right_signed(32 - 8 * BYTES) };
+        rule store_constant: STORE([<Stored BYTES>](c), Displaced(base, offset)) => [<S4_storei NAME _io>](base, offset, c);
+
+        #[feature(memops)] {
+            for OP in [add, sub, and, or] {
+                inst [<L4_ OP _memop SIZE _io>](base: intregs | slot, offset: [<Near BYTES>], x: intregs)
+                    means STORE(OP(LOAD(add(base, offset)), x): i32, add(base, offset));
+                rule update: STORE(OP(LOAD(at @ Displaced(base, offset)), x): i32, at) => [<L4_ OP _memop SIZE _io>](base, offset, x);
+            }
+            for (OP, FIELD) in [(add, Amount), (sub, Amount), (and, [<AllButOne BYTES>]), (or, [<OneBit BYTES>])] {
+                inst [<L4_i OP _memop SIZE _io>](base: intregs | slot, offset: [<Near BYTES>], c: FIELD)
+                    means STORE(OP(LOAD(add(base, offset)), c): i32, add(base, offset));
+            }
+            for (OP, NAME, CONSTANT) in [(add, add, c), (add, sub, { -c }), (and, and, c), (or, or, { c & (1 << 8 * BYTES) - 1 })] {
+                rule update_by_constant: STORE(OP(LOAD(at @ Displaced(base, offset)), [<Stored BYTES>](const c)), at)
+                    => [<L4_i NAME _memop SIZE _io>](base, offset, CONSTANT);
+            }
+        }
+        imm [<OneBit BYTES>](c): i32 if c.is_power_of_two() && c.trailing_zeros() < 8 * BYTES => { c.trailing_zeros() };
+        imm [<AllButOne BYTES>](c): i32 if (!c).is_power_of_two() && (!c).trailing_zeros() < 8 * BYTES => { (!c).trailing_zeros() };
     }
+    rule store_float_constant: store(const c: f32, Displaced(base, offset)) => S4_storeiri_io(base, offset, { c });
+    inst S2_storerf_io(base: intregs | slot, offset: Offset2, x: intregs) means store_16(srl(x: i32, 16), add(base, offset));
+    rule store_high_half: store_16(srl(x: i32, 16), Displaced(base, offset)) => S2_storerf_io(base, offset, x);
     for (NARROW, GET, PUT) in [(i8, load_u8, store_8), (i16, load_u16, store_16), (i32, load, store)] {
         expand load_into_pair: load<NARROW>(address): i64 => zext(GET(address): i32);
         expand store_from_pair: store<NARROW>(x: i64, address) => PUT(trunc(x): i32, address);

@@ -33,7 +33,11 @@ isel_macros::patterns! { pairs:
         inst [<M2_dpmpy SIGNS _s0>](a: intregs, b: intregs) -> doubleregs = mul(EXTEND(a: i32), EXTEND(b: i32)): i64;
         inst [<M2_dpmpy SIGNS _acc_s0>](sum: doubleregs, a: intregs, b: intregs) -> tied sum
             = add(sum, mul(EXTEND(a: i32), EXTEND(b: i32))): i64;
+        inst [<M2_dpmpy SIGNS _nac_s0>](rest: doubleregs, a: intregs, b: intregs) -> tied rest
+            = sub(rest, mul(EXTEND(a: i32), EXTEND(b: i32))): i64;
     }
+    rule product_of_low_words: mul(sext_in<i32>(a), sext_in<i32>(b)): i64 => M2_dpmpyss_s0(a.isub_lo, b.isub_lo);
+    rule product_of_words: mul(a, b): i64 if a.fits_signed(32) && b.fits_signed(32) => M2_dpmpyss_s0(a.isub_lo, b.isub_lo);
     rule product_with_word: mul(a, zext(b)): i64 => {
         let low = M2_dpmpyuu_s0(a.isub_lo, b);
         doubleregs { isub_lo: low.isub_lo, isub_hi: M2_maci(low.isub_hi, a.isub_hi, b) }

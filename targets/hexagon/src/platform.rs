@@ -3,6 +3,7 @@
 isel_macros::patterns! { platform:
     feature v67;
     feature pic;
+    feature memops;
     feature hvx = "hvx-length128b";
     feature short_hvx = "hvx-length64b";
     for NAME in [hvxv68, hvxv69, hvxv71, hvxv73, hvxv75, hvxv79, hvxv81] {
@@ -12,10 +13,10 @@ isel_macros::patterns! { platform:
         "hexagonv67", "hexagonv67t", "hexagonv68", "hexagonv69", "hexagonv71", "hexagonv71t", "hexagonv73",
         "hexagonv75", "hexagonv79", "hexagonv81",
     ] {
-        cpu NAME: [v67];
+        cpu NAME: [v67, memops];
     }
     for NAME in ["hexagonv60", "hexagonv62", "hexagonv65", "hexagonv66"] {
-        cpu NAME;
+        cpu NAME: [memops];
     }
 
     platform {
@@ -24,12 +25,14 @@ isel_macros::patterns! { platform:
 
         harmless attributes ["linker_input_section", "linker_output_section"], "llc acts on them after selection";
 
+        harmless flags ["halide_*"], "they are notes of that compiler";
+
         refuses features [
             "-v5", "-v55", "-v60", "-v62", "-v65", "-v66", "+hvxv60", "+hvxv62", "+hvxv65", "+hvxv66",
         ], "the rules need version 67";
         refuses features ["+long-calls"], "calls have no extended constant";
         harmless features [
-            "compound", "duplex", "long-calls", "mem_noshuf", "memops", "noreturn-stack-elim", "nvj", "nvs", "packets",
+            "compound", "duplex", "long-calls", "mem_noshuf", "noreturn-stack-elim", "nvj", "nvs", "packets",
             "prev65", "small-data", "tinycore",
         ], "llc acts on them after selection, or the rules do without what they allow";
         harmless features [

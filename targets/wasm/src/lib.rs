@@ -8,11 +8,14 @@
 mod assembly;
 mod control;
 mod convention;
+mod intrinsics;
 mod machine;
 mod memory;
 mod numbers;
 mod platform;
 mod simd;
+mod simd_conversions;
+mod simd_memory;
 
 isel_macros::target! {
     /// WebAssembly.
@@ -25,5 +28,8 @@ isel_macros::target! {
         memory::memory,
         control::control,
         simd::simd,
+        simd_conversions::conversions,
+        simd_memory::memory,
+        intrinsics::intrinsics,
     }
 }

@@ -10,14 +10,19 @@ isel_macros::patterns! { machine:
     runtime {
         llc_flags ["-start-before=finalize-isel"];
         traps_unreachable;
-        // llc mends both in passes that come before the hand-over.
+        frame_register fp32;
+        // llc mends these in passes that come before the hand-over.
         checks_call_types;
+        unwinds_only_with [exceptions];
+        threads_only_with [atomics];
+        unshared_flag "wasm-feature-shared-mem";
         no_destructors;
     }
 
     register arguments;
     register sp32;
     register sp64;
+    register fp32;
     class I32: [i32];
     class I64: [i64];
     class F32: [f32];

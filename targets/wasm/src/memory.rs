@@ -5,7 +5,12 @@ isel_macros::patterns! { memory: #[clobbers(arguments)] {
     rule slot_address: slot s => COPY_I32(s);
     unsupported block_address: symbol s if s.is_block() => "a block has no address";
     rule address: symbol s => CONST_I32(s);
-    unsupported threads: thread_local(_) => "thread-local storage is not supported";
+    // Machine IR has no word for this relocation. A static link has one block for all variables.
+    #[feature(atomics)] #[assembly(".globaltype __tls_base, i32\nglobal.get __tls_base\ni32.const $1@TLSREL\ni32.add\nlocal.set $0")]
+    inst THREAD_ADDRESS(variable: Int32) -> I32 opaque "the linker lays out thread-local storage";
+    #[feature(atomics)]
+    rule thread_local: thread_local(symbol s) => THREAD_ADDRESS(s);
+    unsupported lone_thread_local: thread_local(_) => "it needs the feature `atomics`";
 
     imm Offset: i32 in 0..=0x7fff_ffff;
     fragment Place(offset, base) =
@@ -23,6 +28,10 @@ isel_macros::patterns! { memory: #[clobbers(arguments)] {
         inst [<NAME _ R _A32>](alignment: Int32 = ALIGN, offset: Offset, base: I32 | slot) -> R means GET(add(base, offset));
         rule load: GET(Place(offset, base)) => [<NAME _ R _A32>](offset, base);
     }
+    for (BITS, GET, ALIGN) in [(8, load_s8, 0), (16, load_s16, 1), (32, load, 2)] {
+        inst [<LOAD BITS _S_I64_A32>](alignment: Int32 = ALIGN, offset: Offset, base: I32 | slot) -> I64 means sext(GET(add(base, offset)): i32);
+        rule load_wide_signed: sext(GET(Place(offset, base)): i32) => [<LOAD BITS _S_I64_A32>](offset, base);
+    }
     for (BITS, GET) in [(8, load_u8), (16, load_u16), (32, load)] {
         rule load_wide: zext(GET(Place(offset, base)): i32) => [<LOAD BITS _U_I64_A32>](offset, base);
     }
@@ -32,6 +41,10 @@ isel_macros::patterns! { memory: #[clobbers(arguments)] {
     ] {
         inst [<NAME _ R _A32>](alignment: Int32 = ALIGN, offset: Offset, base: I32 | slot, x: R) means PUT(x, add(base, offset));
         rule store: PUT(x, Place(offset, base)) => [<NAME _ R _A32>](offset, base, x);
+    }
+
+    for (BITS, PUT) in [(8, store_8), (16, store_16), (32, store)] {
+        rule store_low_bits: PUT(trunc(x: i64): i32, Place(offset, base)) => [<STORE BITS _I64_A32>](offset, base, x);
     }
 
     #[feature(atomics)] {

@@ -52,7 +52,14 @@ impl<A: Above> Legalizer<'_, A> {
         )
     }
 
-    /// Where there is no library, an intrinsic with the function's name works on the bits.
+    /// The target's operation of this name, if the features that it needs are there.
+    pub(super) fn available_intrinsic(&self, name: &str) -> Option<Op> {
+        let op = self.target().intrinsic(name)?;
+        let has = |&feature: &u16| self.legality.subtarget.features.has(feature.into());
+        self.target().own_info(op)?.needs.iter().all(has).then_some(op)
+    }
+
+    /// An intrinsic with the function's name works on the bits.
     fn stand_in(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
         let Some(op) = self.target().intrinsic(name) else {
             return self.graph.refuse(result, self.lacks_library(name));
@@ -64,7 +71,7 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     fn call_library(&mut self, name: &str, result: Type, operands: &[Value]) -> Value {
-        if !self.target().tables.device.has_library {
+        if !self.target().tables.device.has_library || self.available_intrinsic(name).is_some() {
             return self.stand_in(name, result, operands);
         }
         let mut signature = Signature::new(&[], &[result]);

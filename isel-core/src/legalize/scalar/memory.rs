@@ -82,9 +82,18 @@ impl<A: Above> Legalizer<'_, A> {
             Some(bits) if to.is_int() => self.int(to, bits.signed()),
             _ => self
                 .bitcast_by_vector(to, value)
+                .or_else(|| self.bitcast_by_operation(to, value))
                 .or_else(|| self.bitcast_in_lane(to, value))
                 .unwrap_or_else(|| self.bitcast_through_memory(to, value)),
         }
+    }
+
+    /// By an intrinsic such as `bitcast.i64.f64`, which takes or gives the words of the integer.
+    fn bitcast_by_operation(&mut self, to: Type, value: Value) -> Option<Value> {
+        let op = self.available_intrinsic(&format!("bitcast.{to}.{}", value.ty))?;
+        let operands = self.registers_of(value, Op::ANYEXT);
+        let registers = self.target_op(op, &operands);
+        Some(self.join(to, &registers))
     }
 
     /// Between a float and a split integer, by way of a vector of words that has a class.

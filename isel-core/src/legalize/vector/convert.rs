@@ -2,14 +2,15 @@
 
 use super::mask::is_mask;
 use super::vector_of;
-use crate::graph::Value;
+use crate::graph::{Extra, Value};
 use crate::legalize::{Above, Legalizer, Words, int_type};
 use isel_ops::meaning::BLOCK_BITS;
 use isel_ops::{Cond, Op, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     pub(super) fn convert_vector(&mut self, op: Op, to: Type, vector: Value) -> Value {
-        let op = if op == Op::ANYEXT { Op::ZEXT } else { op };
+        let cheapest = if self.mask_lanes(vector).is_some() { Op::SEXT } else { Op::ZEXT };
+        let op = if op == Op::ANYEXT { cheapest } else { op };
         let done = if to.lane().is_int() && self.is_constant(vector) {
             None
         } else if is_mask(to) || is_mask(vector.ty) {
@@ -28,7 +29,15 @@ impl<A: Above> Legalizer<'_, A> {
         if op == Op::TRUNC {
             self.legality.packed_type(vector.ty)?;
             let bits = self.op_constant(Op::AND, vector, 1);
-            return Some(self.compare_constant(Cond::Ne, bits, 0));
+            let zeros = self.int(bits.ty, 0);
+            let is_set =
+                self.partwise(Op::ICMP_MASK, bits.ty, &[bits, zeros], Extra::cond(Cond::Ne));
+            return Some(
+                is_set.map_or_else(
+                    || self.compare_constant(Cond::Eq, bits, 1),
+                    |mask| mask.retype(to),
+                ),
+            );
         }
         self.mask_lanes(vector).and(self.legality.packed_type(to.as_int()))?;
         let mut wide = self.mask_as(to.as_int(), vector);
@@ -49,7 +58,8 @@ impl<A: Above> Legalizer<'_, A> {
         let is_zip = op == Op::ZEXT
             && wide == 2 * narrow
             && self.legality.part_type(to)?.bits() == BLOCK_BITS
-            && to.bits() > BLOCK_BITS;
+            && to.bits() > BLOCK_BITS
+            && self.has_blocks(self.legality.part_type(to)?);
         if !is_zip && let Some(done) = self.by_low_lanes(op, to, vector) {
             return Some(done);
         }
@@ -70,11 +80,15 @@ impl<A: Above> Legalizer<'_, A> {
             }
             Op::FPTOSI_SAT | Op::FPTOUI_SAT => self.saturate_lanes(op, to, vector),
             // Such machines convert only signed lanes, and only of 32 bits.
-            Op::SITOFP | Op::UITOFP if has_blocks && narrow < 32 => {
+            Op::SITOFP | Op::UITOFP
+                if narrow < 32 && self.converts_low_lanes(self.legality.part_type(to)?) =>
+            {
                 let extension = if op == Op::SITOFP { Op::SEXT } else { Op::ZEXT };
                 by_way_of(self, extension, ints(32), Op::SITOFP)
             }
-            Op::FPTOSI | Op::FPTOUI if has_blocks && wide < 32 => {
+            Op::FPTOSI | Op::FPTOUI
+                if wide < 32 && self.converts_low_lanes(self.legality.part_type(to)?) =>
+            {
                 by_way_of(self, Op::FPTOSI, ints(32), Op::TRUNC)
             }
             // One lookup picks the lanes of one block, and once the others are clear they pack freely.
@@ -136,11 +150,18 @@ impl<A: Above> Legalizer<'_, A> {
         self.attempt_plain(op, to, &[part])
     }
 
-    /// On machines that shuffle blocks, the wider lanes fill their registers and the others need not.
+    /// Whether the machine converts between vectors that have different numbers of lanes.
+    fn converts_low_lanes(&mut self, part: Type) -> bool {
+        let [words, halves] =
+            [(Type::I32, 4), (Type::I16, 8)].map(|(lane, count)| vector_of(lane, count));
+        self.has_blocks(part) || self.serves_from(Op::SEXT_LOW, words, halves, 1)
+    }
+
+    /// The wider lanes fill their registers, and the others need not.
     fn by_low_lanes(&mut self, op: Op, to: Type, vector: Value) -> Option<Value> {
         let wider = if to.bits() > vector.ty.bits() { to } else { vector.ty };
         let part = self.legality.part_type(wider).filter(|_| to.bits() != vector.ty.bits())?;
-        (op != Op::TRUNC && self.has_blocks(part)).then_some(())?;
+        (op != Op::TRUNC && self.converts_low_lanes(part)).then_some(())?;
         [part.lanes(), part.lanes() / 2].into_iter().find_map(|lanes| {
             let [result, source] = [to, vector.ty].map(|ty| vector_of(ty.lane(), lanes));
             let [result, source] =
@@ -183,6 +204,11 @@ impl<A: Above> Legalizer<'_, A> {
         let has_blocks = self.has_blocks(self.legality.part_type(to)?);
         let fill = match op {
             Op::SEXT if has_blocks && self.holds_mask(vector) => vector,
+            // Without such a shift, one would be made from this very extension.
+            Op::SEXT if !has_blocks && !self.shifts_by_constant(Op::SRA, vector) => {
+                let is_negative = self.compare_constant(Cond::Slt, vector, 0);
+                self.convert(Op::SEXT, vector.ty, is_negative)
+            }
             Op::SEXT => self.op_constant(Op::SRA, vector, vector.ty.lane().bits() as i64 - 1),
             _ => self.int(vector.ty, 0),
         };

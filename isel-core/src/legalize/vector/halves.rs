@@ -2,6 +2,8 @@
 
 use crate::graph::{Extra, Value};
 use crate::legalize::{Above, Legalizer, Words};
+use crate::target::Class;
+use isel_ops::signature::Effect;
 use isel_ops::{Op, Type};
 
 pub(super) fn half_type(ty: Type) -> Option<Type> {
@@ -38,7 +40,28 @@ impl<A: Above> Legalizer<'_, A> {
         half_type(ty).is_some_and(|half| self.legality.is_legal(half)) && self.has_blocks(ty)
     }
 
-    /// Attempts an operation on each lane, on the whole or else on each of two blocks.
+    /// Whether a register is a tuple of two packed ones, so that its halves cost nothing.
+    pub(super) fn is_pair(&self, ty: Type) -> bool {
+        let is_packed =
+            |ty| self.legality.is_legal(ty) && self.legality.packed_type(ty) == Some(ty);
+        let is_tuple = |home: Class| self.target().class_info(home).lanes >= 2;
+        is_packed(ty)
+            && half_type(ty).is_some_and(is_packed)
+            && self.legality.subtarget.home(ty).is_some_and(|home| is_tuple(home.uniform))
+    }
+
+    /// The type of the halves on which an operation may be done in place of the whole.
+    fn workable_half(&mut self, ty: Type) -> Option<Type> {
+        half_type(ty).filter(|_| self.is_pair(ty) || self.has_two_blocks(ty))
+    }
+
+    /// The pair in one half of which an operation may be done.
+    fn workable_double(&self, op: Op, ty: Type) -> Option<Type> {
+        let is_harmless = self.target().signature(op).effect != Effect::Traps;
+        ty.lane().vector(2 * ty.lanes()).filter(|&double| is_harmless && self.is_pair(double))
+    }
+
+    /// Attempts an operation on each lane: on the whole, on each half, or as one half of a pair.
     pub(super) fn attempt_lanewise(
         &mut self,
         op: Op,
@@ -46,8 +69,9 @@ impl<A: Above> Legalizer<'_, A> {
         operands: &[Value],
         extra: Extra,
     ) -> Option<Value> {
-        self.attempt(op, ty, operands, extra).or_else(|| {
-            let half = half_type(ty).filter(|_| self.has_two_blocks(ty))?;
+        let whole = self.attempt(op, ty, operands, extra);
+        let on_halves = whole.or_else(|| {
+            let half = self.workable_half(ty)?;
             let mut one = |is_high| {
                 let own = operands.iter().map(|&operand| self.half(operand, is_high));
                 let own: Words = own.collect::<Option<_>>()?;
@@ -55,14 +79,31 @@ impl<A: Above> Legalizer<'_, A> {
             };
             let halves = [one(false)?, one(true)?];
             self.joined_halves(halves)
+        });
+        on_halves.or_else(|| {
+            let double = self.workable_double(op, ty)?;
+            let doubled = |&operand: &Value| self.doubled(operand);
+            let operands: Words = operands.iter().map(doubled).collect::<Option<_>>()?;
+            let both = self.attempt(op, double, &operands, extra)?;
+            self.half(both, false)
         })
+    }
+
+    /// A register of twice the lanes, whose low half is this one.
+    fn doubled(&mut self, register: Value) -> Option<Value> {
+        let node = *self.graph.dag.node(register.node);
+        if node.op == Op::SPLAT {
+            let double = register.ty.lane().vector(2 * register.ty.lanes())?;
+            return self.attempt_plain(Op::SPLAT, double, &[self.graph.value(node.operands[0])]);
+        }
+        let spare = self.undefined(register.ty);
+        self.joined_halves([register, spare])
     }
 
     /// Whether [`Legalizer::partwise`] does an operation on any `count` operands of this type.
     pub(super) fn serves_parts(&mut self, op: Op, ty: Type, count: usize) -> bool {
         let Some(part) = self.legality.packed_type(ty) else { return false };
-        self.serves(op, part, count)
-            || (self.has_two_blocks(part)
-                && half_type(part).is_some_and(|it| self.serves(op, it, count)))
+        let others = [self.workable_half(part), self.workable_double(op, part)];
+        [part].into_iter().chain(others.into_iter().flatten()).any(|ty| self.serves(op, ty, count))
     }
 }

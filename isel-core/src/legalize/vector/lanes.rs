@@ -272,6 +272,19 @@ impl<A: Above> Legalizer<'_, A> {
         {
             return built;
         }
+        let (constants, others): (Vec<(u32, Value)>, Vec<(u32, Value)>) =
+            given.iter().partition(|lane| self.constant_of(lane.1).is_some());
+        if constants.len() > FEW_LANES as usize
+            && !others.is_empty()
+            && self.legality.packed_type(ty).is_some()
+        {
+            let mut known = vec![None; lanes.len()];
+            constants.iter().for_each(|&(index, lane)| known[index as usize] = Some(lane));
+            let begun = self.part_from_lanes(ty, &known);
+            return others
+                .iter()
+                .fold(begun, |part, &(index, lane)| self.part_with_lane(part, lane, index));
+        }
         let mut begin = |op| self.attempt_plain(op, ty, &operands[..1]);
         let begun =
             (start == 0).then(|| begin(Op::FIRST_LANE).or_else(|| begin(Op::SPLAT))).flatten();
@@ -287,7 +300,8 @@ impl<A: Above> Legalizer<'_, A> {
         lanes: &[Option<Value>],
         given: &[(u32, Value)],
     ) -> Option<Value> {
-        if let Some(half) = half_type(ty).filter(|_| self.has_two_blocks(ty)) {
+        let is_long_pair = self.is_pair(ty) && ty.bits() > PooledConstant::MAX_BITS;
+        if let Some(half) = half_type(ty).filter(|_| is_long_pair || self.has_two_blocks(ty)) {
             let (low, high) = lanes.split_at(lanes.len().min(half.lanes() as usize));
             let halves = [low, high].map(|own| self.part_from_lanes(half, own));
             return self.joined_halves(halves);
@@ -323,8 +337,17 @@ impl<A: Above> Legalizer<'_, A> {
         };
         // The lanes of a longer tuple are better made one by one.
         let is_packed = self.legality.packed_type(ty).is_some();
-        (ty.bits() <= if is_packed { PooledConstant::MAX_BITS } else { u128::BITS })
-            .then_some(())?;
+        let is_one_register = self
+            .legality
+            .subtarget
+            .home(ty)
+            .is_some_and(|home| self.target().class_info(home.uniform).lanes < 2);
+        let most = match (is_packed, is_one_register) {
+            (true, true) => PooledConstant::MAX_BITS,
+            (true, false) => 2 * u128::BITS,
+            (false, _) => u128::BITS,
+        };
+        (ty.bits() <= most).then_some(())?;
         let constant = given.iter().try_fold(PooledConstant::new(ty, 0), place)?;
         let entry = self.graph.dag.frame.pool_constant(constant);
         let traits = Traits(Traits::local(ty.bytes() as u64).0 | Traits::POOLED);
@@ -353,7 +376,9 @@ impl<A: Above> Legalizer<'_, A> {
                     && (0..index).all(|own| {
                         self.trace_lane(*part, own).is_ok_and(|it| it.node == lane.node)
                     });
-                *part = if op == Op::UNDEF || op.is_build_vector() || fills {
+                let is_constant =
+                    op == Op::SPLAT && self.is_constant(*part) && self.constant_of(lane).is_some();
+                *part = if op == Op::UNDEF || op.is_build_vector() || fills || is_constant {
                     let own =
                         |own| Some(if own == index { lane } else { self.lane_of_part(*part, own) });
                     let lanes: Vec<_> = (0..ty.lanes()).map(own).collect();

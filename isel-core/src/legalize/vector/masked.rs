@@ -81,6 +81,23 @@ impl<A: Above> Legalizer<'_, A> {
         !self.graph.has_failed()
     }
 
+    /// The target's operation with this duty, for one part.
+    pub(super) fn masked_operation(
+        &mut self,
+        duty: Duty,
+        part: Type,
+        address: Value,
+    ) -> Option<Op> {
+        (!self.graph.as_read && !address.ty.is_vector()).then_some(())?;
+        let (target, part) = (self.target(), part.as_int());
+        let op = (target.tables.runtime.with_duty(duty))
+            .map(|index| Op::from_index(Op::GENERIC + index as usize))
+            .find(|&op| target.signature(op).operands.get(1) == Some(&Slot::Fixed(part)))?;
+        let any = self.undefined(part);
+        let (result, count) = if duty == Duty::MaskedLoad { (part, 2) } else { (Type::VOID, 3) };
+        (!self.refuses(op, result, &[address, any, any][..count])).then_some(op)
+    }
+
     /// The target's operation for each part, with the parts' addresses and masks.
     fn masked_parts(
         &mut self,
@@ -89,14 +106,8 @@ impl<A: Above> Legalizer<'_, A> {
         address: Value,
         mask: Value,
     ) -> Option<(Op, Vec<[Value; 2]>)> {
-        (!self.graph.as_read && !address.ty.is_vector()).then_some(())?;
-        let (target, part) = (self.target(), self.legality.packed_type(ty.as_int())?);
-        let op = (target.tables.runtime.with_duty(duty))
-            .map(|index| Op::from_index(Op::GENERIC + index as usize))
-            .find(|&op| target.signature(op).operands.get(1) == Some(&Slot::Fixed(part)))?;
-        let any = self.undefined(part);
-        let (result, count) = if duty == Duty::MaskedLoad { (part, 2) } else { (Type::VOID, 3) };
-        (!self.refuses(op, result, &[address, any, any][..count])).then_some(())?;
+        let part = self.legality.packed_type(ty.as_int())?;
+        let op = self.masked_operation(duty, part, address)?;
 
         // Spare lanes must not reach memory.
         let whole = vector_of(part.lane(), ty.lanes().next_multiple_of(part.lanes()));

@@ -3,7 +3,9 @@
 use super::vector_of;
 use crate::graph::{Access, Extra, NodeId, Value};
 use crate::legalize::{Above, Legalizer, Words, access_of};
-use isel_ops::{Op, Type};
+use isel_ops::convention::Duty;
+use isel_ops::signature::Slot;
+use isel_ops::{Flags, Op, Ordering, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     /// Lanes that are not whole bytes lie in memory as the bits of one integer.
@@ -63,6 +65,8 @@ impl<A: Above> Legalizer<'_, A> {
             && let Some(whole) = self.attempt(Op::LOAD, ty, &[address], access.extra(ty))
         {
             return whole;
+        } else if let Some(leading) = self.load_leading(ty, count, address, access) {
+            return leading;
         } else if let Some(half) = self.half_within(ty, count) {
             let (offset, low) =
                 (half.bytes() as u64, self.load_part(half, half.lanes(), address, access));
@@ -77,6 +81,32 @@ impl<A: Above> Legalizer<'_, A> {
         }
         let lanes = self.load_lanes(ty.lane(), count, address, access);
         self.part_from_lanes(ty, &lanes)
+    }
+
+    /// Whether only the target's own operations move so many lanes of a part in few steps.
+    fn is_partial(&mut self, part: Type, count: u32, access: Access) -> bool {
+        (1..part.lanes()).contains(&count)
+            && access.space == 0
+            && !access.flags.contains(Flags::VOLATILE)
+            && !self.is_pair(part)
+            && !self.has_blocks(part)
+            && self.lacks_lane_rule(Op::INSERT, part)
+    }
+
+    fn load_leading(
+        &mut self,
+        ty: Type,
+        count: u32,
+        address: Value,
+        access: Access,
+    ) -> Option<Value> {
+        let index = self.target().tables.runtime.with_duty(Duty::LeadingLoad).next()?;
+        let op = Op::from_index(Op::GENERIC + index as usize);
+        let fits = matches!(self.target().signature(op).results, [Slot::Fixed(own)] if own.bits() == ty.bits());
+        (fits && self.is_partial(ty, count, access)).then_some(())?;
+        let bytes = self.int(Type::I32, (count * ty.lane().bytes()) as i64);
+        let loaded = self.target_op(op, &[address, bytes]).pop()?;
+        Some(self.convert(Op::BITCAST, ty, loaded))
     }
 
     pub(crate) fn load_lanes(
@@ -122,10 +152,46 @@ impl<A: Above> Legalizer<'_, A> {
                     access.at(offset),
                 );
             }
+        } else if let Some(words) = self.reloaded_as_words(vector, access) {
+            self.store_lanes(words, words.ty.lanes(), address, access);
         } else {
             self.store_lanes(vector, ty.lanes(), address, access);
         }
         address.retype(Type::VOID)
+    }
+
+    /// A vector whose narrow lanes come straight from memory, as fewer loads of whole words.
+    fn reloaded_as_words(&mut self, vector: Value, access: Access) -> Option<Value> {
+        let (word, lane) = (self.legality.word, vector.ty.lane());
+        let count = Some(word.bits() / lane.bits())
+            .filter(|&count| count > 1 && count * lane.bits() == word.bits())?;
+        let is_plain = |access: Access| {
+            access.space == 0
+                && access.ordering == Ordering::Plain
+                && !access.flags.contains(Flags::VOLATILE)
+        };
+        let takes_any_address = self.legality.subtarget.required_alignment(0, word) == 1;
+        (takes_any_address && is_plain(access) && vector.ty.lanes().is_multiple_of(count))
+            .then_some(())?;
+        let source = |part: &Value| {
+            let load = Some(self.graph.dag.node(part.node)).filter(|node| node.op == Op::LOAD)?;
+            let is_current = part.node >= self.graph.block_start
+                && self.graph.dag.facts[part.node.index()].chain == self.graph.chain;
+            (is_current && load.narrow() == lane && is_plain(Access::of(load))).then_some(())?;
+            let (at, sum) = (load.operands[0], self.graph.dag.node(load.operands[0]));
+            let displaced = (sum.op == Op::ADD)
+                .then(|| Some((sum.operands[0], self.graph.constant(sum.operands[1])?.signed())));
+            Some((displaced.flatten().unwrap_or((at, 0)), at, Access::of(load)))
+        };
+        let sources: Vec<_> = self.parts(vector).iter().map(source).collect::<Option<_>>()?;
+        let runs = sources.chunks(count as usize);
+        let adjoin = |pair: &[((NodeId, i64), NodeId, Access)]| {
+            pair[1].0 == (pair[0].0.0, pair[0].0.1 + lane.bytes() as i64)
+        };
+        runs.clone().all(|run| run.windows(2).all(adjoin)).then_some(())?;
+        let words: Vec<_> =
+            runs.map(|run| Some(self.load(word, self.graph.value(run[0].1), run[0].2))).collect();
+        Some(self.vector_from_lanes(vector_of(word, words.len() as u32), &words))
     }
 
     fn store_part(&mut self, part: Value, count: u32, address: Value, access: Access) {
@@ -136,6 +202,15 @@ impl<A: Above> Legalizer<'_, A> {
                     .attempt(Op::STORE, Type::VOID, &[part, address], access.extra(ty))
                     .is_some())
         {
+        } else if self.masked_operation(Duty::MaskedStore, ty, address).is_some()
+            && self.is_partial(ty, count, access)
+        {
+            let ints = ty.as_int();
+            let lanes: Vec<_> = (0..ty.lanes())
+                .map(|lane| Some(self.int(ints.lane(), -i64::from(lane < count))))
+                .collect();
+            let mask = self.part_from_lanes(ints, &lanes).retype(vector_of(Type::I1, ty.lanes()));
+            self.masked_store(part, address, mask, access);
         } else if let Some(half) = self.half_within(ty, count) {
             for first in [0, half.lanes()] {
                 let (offset, own) =
@@ -188,7 +263,7 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     /// Whether the last effect of this block stored that register there.
-    fn was_just_stored(&self, part: Value, address: Value) -> bool {
+    pub(super) fn was_just_stored(&self, part: Value, address: Value) -> bool {
         let is_near =
             self.graph.chain != NodeId::NONE && self.graph.chain >= self.graph.block_start;
         is_near && {

@@ -52,10 +52,14 @@ impl Legality {
         self.subtarget.homes().map(|home| home.ty).filter(|ty| ty.is_vector())
     }
 
-    /// The narrowest type with a class that holds all lanes, or else the widest.
+    /// The narrowest type with a class that holds all lanes, or else the widest. Several narrower
+    /// ones are better than one that would be mostly empty.
     fn part_type(&self, ty: Type) -> Option<Type> {
         let alike = || self.vectors().filter(|other| other.lane() == ty.lane());
-        alike().filter(|other| other.lanes() >= ty.lanes()).min().or_else(|| alike().max())
+        let holder = alike().filter(|other| other.lanes() >= ty.lanes()).min();
+        let is_snug = |holder: &Type| holder.lanes() <= 2 * ty.lanes().next_power_of_two();
+        let narrower = || alike().filter(|other| other.lanes() < ty.lanes()).max();
+        holder.filter(is_snug).or_else(narrower).or(holder)
     }
 
     /// The type of a vector's parts, unless their lanes are registers of their own, or it has none.
@@ -155,6 +159,14 @@ impl<A: Above> Legalizer<'_, A> {
                 self.shuffle(first, last, &mask(&|lane| op.source_lane(lane, ty.lanes())))
             }
             _ => match self.attempt(op, ty, operands, extra) {
+                Some(bits) if op == Op::SIGN_BITS => {
+                    self.graph.assume_extended(
+                        bits.node,
+                        first.ty.lanes().min(ty.bits()),
+                        Op::ZEXT,
+                    );
+                    bits
+                }
                 Some(value) => value,
                 None => self.graph.refuse(ty, format!("no rule takes `{op:?}` of {ty}")),
             },

@@ -1,4 +1,4 @@
-//! Shifts of lanes, on machines that shuffle blocks and lack the shift at hand.
+//! Shifts of lanes, on machines that lack the shift at hand.
 
 use crate::graph::{Extra, Value};
 use crate::legalize::{Above, Legalizer, Words};
@@ -7,16 +7,49 @@ use isel_ops::{Cond, Op, Type};
 
 /// With up to this many amounts, the whole is shifted by each.
 const FEW_AMOUNTS: usize = 4;
+/// How many operations are looked through for splats.
+const MAX_DEPTH: u32 = 5;
 
 impl<A: Above> Legalizer<'_, A> {
     pub(super) fn shift_lanes(&mut self, op: Op, x: Value, by: Value) -> Option<Value> {
         let part = self.legality.packed_type(x.ty)?;
-        self.has_blocks(part).then_some(())?;
+        if self.is_alike_in_all_lanes(by, MAX_DEPTH) {
+            let amount = self.lane(by, 0);
+            let by = self.splat(x.ty.lanes(), amount);
+            if let Some(shifted) = self.attempt_shift(op, x, by) {
+                return Some(shifted);
+            }
+        }
+        if !self.has_blocks(part) {
+            return self.shift_in_wider_lanes(op, x, by);
+        }
         (if op == Op::SRA { self.shift_with_sign(x, by) } else { None })
             .or_else(|| self.shift_by_product(op, x, by))
             .or_else(|| self.shift_in_wider_lanes(op, x, by))
             .or_else(|| self.shift_by_each_amount(op, x, by))
             .or_else(|| self.shift_by_each_bit(op, x, by))
+    }
+
+    /// Whether a vector is computed, lane for lane, only from splats.
+    fn is_alike_in_all_lanes(&self, vector: Value, depth: u32) -> bool {
+        let parts = self.parts(vector);
+        let node = self.graph.dag.node(parts[0].node);
+        let is_lanewise = (Op::ADD..=Op::USHL_SAT).contains(&node.op)
+            || matches!(
+                node.op,
+                Op::ZEXT | Op::SEXT | Op::TRUNC | Op::ZEXT_LOW | Op::SEXT_LOW | Op::ICMP_MASK
+            );
+        let is_alike = |&id| self.is_alike_in_all_lanes(self.graph.value(id), depth - 1);
+        parts.iter().all(|&part| part == parts[0])
+            && (node.op == Op::SPLAT
+                || (depth > 0
+                    && is_lanewise
+                    && self.graph.dag.operands_of(node).iter().all(is_alike)))
+    }
+
+    pub(super) fn shifts_by_constant(&mut self, op: Op, x: Value) -> bool {
+        let by = self.int(x.ty, x.ty.lane().bits() as i64 - 1);
+        self.attempt_shift(op, x, by).is_some()
     }
 
     fn attempt_shift(&mut self, op: Op, x: Value, by: Value) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! Shuffles, from the cheapest operations that a target has.
 
+use super::halves::half_type;
 use super::vector_of;
 use crate::graph::Value;
 use crate::legalize::{Above, Legalizer, Words};
@@ -7,6 +8,9 @@ use isel_ops::{Op, Type};
 
 /// For each lane of a part: the register and lane that it comes from, unless it is undefined.
 type Origins = Vec<Option<(Value, u32)>>;
+
+/// The most lanes that `build_vector` has.
+const LONG: u32 = 32;
 
 const MERGES: [Op; 6] = [
     Op::ZIP_LOW,
@@ -99,14 +103,66 @@ impl<A: Above> Legalizer<'_, A> {
         if is_splat && (!has_blocks || self.trace_lane(first.0, first.1).is_ok()) {
             None
         } else if source.lanes() > ty.lanes() {
-            self.gather_from_wider(ty, origins, first)
+            self.gather_from_wider(ty, origins, first).or_else(|| self.gather_runs(ty, origins))
         } else if source.lanes() < ty.lanes() {
-            self.gather_from_narrower(ty, origins)
+            self.gather_from_narrower(ty, origins).or_else(|| self.gather_runs(ty, origins))
         } else if has_blocks {
             self.gather_blocks(ty, origins)
         } else {
-            self.gather_from_alike(ty, origins.clone())
+            self.gather_from_alike(ty, origins.clone()).or_else(|| self.gather_halves(ty, origins))
         }
+    }
+
+    /// Between registers of very different sizes, the narrower ones go through the stack whole.
+    fn gather_runs(&mut self, ty: Type, origins: &Origins) -> Option<Value> {
+        let source = defined(origins).next()?.1.0.ty;
+        let (narrow, wide) = (ty.min(source), ty.max(source));
+        (wide.lanes() > 4 * narrow.lanes() && self.lacks_lane_rule(Op::EXTRACT, wide))
+            .then_some(())?;
+        let (step, size) = (narrow.lanes(), ty.lane().bytes());
+        let mut runs = Vec::new();
+        for (index, own) in (0..).zip(origins.chunks(step as usize)) {
+            let own = own.to_vec();
+            let Some((lane, (register, from))) = defined(&own).next() else { continue };
+            let start = from.checked_sub(lane).filter(|start| start % step == 0)?;
+            defined(&own).all(|(lane, origin)| origin == (register, start + lane)).then_some(())?;
+            runs.push((register, (index * step + start) * size));
+        }
+        let (address, access) = self.scratch_area(wide.bytes() as u64);
+        let place = |builder: &mut Self, offset: u32| {
+            (builder.offset(address, offset as u64), access.at(offset as u64))
+        };
+        if ty == wide {
+            for (register, offset) in runs {
+                let (at, access) = place(self, offset);
+                self.store(register, at, access);
+            }
+            return Some(self.load(ty, address, access));
+        }
+        if !self.was_just_stored(runs[0].0, address) {
+            self.store(runs[0].0, address, access);
+        }
+        let (at, access) = place(self, runs[0].1);
+        Some(self.load(ty, at, access))
+    }
+
+    /// The same lanes, in the halves of their pairs. Only a half with a table can take any shuffle.
+    fn origins_in_halves(&mut self, pair: Type, origins: &Origins) -> Option<Origins> {
+        let half = half_type(pair).filter(|_| self.is_pair(pair))?;
+        self.serves(Op::LOOKUP, Type::I8.vector(half.bytes())?, 2).then_some(())?;
+        let moved = |origin: &Option<(Value, u32)>| {
+            let Some((register, lane)) = *origin else { return Some(None) };
+            let own = self.half(register, lane >= half.lanes())?;
+            Some((!self.is_undefined(own)).then_some((own, lane % half.lanes())))
+        };
+        origins.iter().map(moved).collect()
+    }
+
+    fn gather_halves(&mut self, ty: Type, origins: &Origins) -> Option<Value> {
+        let (half, origins) = (half_type(ty)?, self.origins_in_halves(ty, origins)?);
+        let (low, high) = origins.split_at(half.lanes() as usize);
+        let halves = [low, high].map(|own| self.gather_part(half, own.to_vec()));
+        self.joined_halves(halves)
     }
 
     fn gather_from_wider(
@@ -115,13 +171,16 @@ impl<A: Above> Legalizer<'_, A> {
         origins: &Origins,
         first: (Value, u32),
     ) -> Option<Value> {
-        let middle = first.0.ty.lanes() / 2;
+        let middle = half_type(first.0.ty).filter(|&half| self.legality.is_legal(half))?.lanes();
         let is_high = first.1 >= middle;
         let in_one_half =
             defined(origins).all(|(_, (own, lane))| own == first.0 && (lane >= middle) == is_high);
         if in_one_half && let Some(half) = self.half(first.0, is_high) {
             let moved = origins.iter().map(|origin| origin.map(|(_, lane)| (half, lane % middle)));
             return Some(self.gather_part(ty, moved.collect()));
+        }
+        if let Some(moved) = self.origins_in_halves(first.0.ty, origins) {
+            return Some(self.gather_part(ty, moved));
         }
         let wide = self.gather_part(first.0.ty, origins.clone());
         let low = self.half(wide, false)?;
@@ -189,7 +248,9 @@ impl<A: Above> Legalizer<'_, A> {
                 }
             }
         }
-        for base in [a, b] {
+        // One shuffle by constants beats a move that goes through a scalar register or the stack.
+        let avoids_scalars = self.has_free_shuffles(ty) || self.lacks_lane_rule(Op::INSERT, ty);
+        for base in [a, b].into_iter().filter(|_| !avoids_scalars) {
             let mut others = defined(origins).filter(|&(lane, origin)| origin != (base, lane));
             if let (Some((lane, (register, from))), None) = (others.next(), others.next()) {
                 let value = self.lane_of_part(register, from);
@@ -197,6 +258,17 @@ impl<A: Above> Legalizer<'_, A> {
             }
         }
         self.merge_in_wider_lanes(ty, origins).or_else(|| self.merge_by_table(ty, [a, b], origins))
+    }
+
+    /// Whether the indices of any shuffle of bytes can be part of an instruction.
+    fn has_free_shuffles(&mut self, ty: Type) -> bool {
+        let Some(bytes) = Type::I8.vector(ty.bytes()) else { return false };
+        let Some(op) = Op::build_vector(ty.bytes() as usize) else { return false };
+        let Some(register) = self.legality.lane_register(bytes) else { return false };
+        let indices: Words =
+            (0..ty.bytes()).map(|index| self.int(register, index as i64)).collect();
+        self.serves(Op::PERMUTE, bytes, 3)
+            && self.can_attempt(op, bytes, &indices, Default::default())
     }
 
     /// If neighbouring lanes stay together, they are one lane of twice the width.
@@ -224,7 +296,12 @@ impl<A: Above> Legalizer<'_, A> {
                 .filter(|view| unit.bits() > 8 || view.lanes() <= 128)?;
             let tables = [self.attempt_bitcast(view, a)?, self.attempt_bitcast(view, b)?];
             let index = |position: u32| {
-                let (register, lane) = origins[(position / size) as usize].unwrap_or((a, 0));
+                let origin = origins[(position / size) as usize];
+                // In a long vector it pays to say which lanes are free, by an index beyond the table.
+                if origin.is_none() && a == b && view.lanes() > LONG {
+                    return Some(self.int(unit, -1));
+                }
+                let (register, lane) = origin.unwrap_or((a, 0));
                 let lane = if register == a { lane } else { ty.lanes() + lane };
                 Some(self.int(unit, (lane * size + position % size) as i64))
             };
@@ -234,7 +311,7 @@ impl<A: Above> Legalizer<'_, A> {
             let attempts = [(Op::LOOKUP, &tables[..1]), (Op::PERMUTE, &tables[..])];
             let (op, tables) =
                 attempts[(a != b) as usize..].iter().copied().find(|&(op, tables)| {
-                    self.attempt_plain(op, view, &[tables, &[unknown]].concat()).is_some()
+                    self.can_attempt(op, view, &[tables, &[unknown]].concat(), Default::default())
                 })?;
             let indices = self.part_from_lanes(view, &indices);
             let merged = self.attempt_plain(op, view, &[tables, &[indices]].concat())?;
