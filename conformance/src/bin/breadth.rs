@@ -8,10 +8,16 @@ const SAMPLE: usize = 200;
 fn main() -> Result<()> {
     let names: Vec<_> = std::env::args().skip(1).collect();
     println!("| target | llc takes | finish | instructions against llc's |\n|---|--:|--:|--:|");
-    for suite in SUITES.iter().filter(|suite| names.is_empty() || names.iter().any(|name| name == suite.name)) {
+    for suite in SUITES
+        .iter()
+        .filter(|suite| names.is_empty() || names.iter().any(|name| name == suite.name))
+    {
         let breadth = suite.breadth(SAMPLE)?;
         let share = 100.0 * breadth.finished as f64 / breadth.taken as f64;
-        println!("| `{}` | {} | {share:.0}% | {:.2}× |", suite.name, breadth.taken, breadth.instructions);
+        println!(
+            "| `{}` | {} | {share:.0}% | {:.2}× |",
+            suite.name, breadth.taken, breadth.instructions
+        );
     }
     Ok(())
 }

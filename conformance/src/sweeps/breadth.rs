@@ -33,11 +33,17 @@ enum Outcome {
 impl Suite {
     pub fn breadth(&self, sample_size: usize) -> Result<Breadth> {
         let root = llvm_codegen_tests()?.join(self.folder);
-        let measure = |name: &String| self.measure(&read(&root.join(name))?, tempfile::tempdir()?.path());
-        let mut outcomes: Vec<_> = sample(self.files(&root)?, sample_size).par_iter().map(measure).collect::<Result<_>>()?;
+        let measure =
+            |name: &String| self.measure(&read(&root.join(name))?, tempfile::tempdir()?.path());
+        let mut outcomes: Vec<_> = sample(self.files(&root)?, sample_size)
+            .par_iter()
+            .map(measure)
+            .collect::<Result<_>>()?;
         outcomes.retain(|outcome| !matches!(outcome, Outcome::Void));
         let logarithm = |outcome: &Outcome| match *outcome {
-            Outcome::Counted { own, of_llc } => Some((own.max(1) as f64 / of_llc.max(1) as f64).ln()),
+            Outcome::Counted { own, of_llc } => {
+                Some((own.max(1) as f64 / of_llc.max(1) as f64).ln())
+            }
             _ => None,
         };
         let logarithms: Vec<f64> = outcomes.iter().filter_map(logarithm).collect();
@@ -46,14 +52,18 @@ impl Suite {
     }
 
     fn measure(&self, test: &[u8], folder: &Path) -> Result<Outcome> {
-        let Some(ir) = in_time(self.upgrade(test, folder))?.ok().filter(|ir| ir.contains("\ndefine ")) else {
+        let Some(ir) =
+            in_time(self.upgrade(test, folder))?.ok().filter(|ir| ir.contains("\ndefine "))
+        else {
             return Ok(Outcome::Void);
         };
         let input = if self.is_gpu { UNPREPARED } else { IR };
         fs::write(folder.join(input), &ir)?;
         let Some(of_llc) = self.count(input, &[], folder)? else { return Ok(Outcome::Void) };
         let prepare = ["prepare", "--cpu", self.cpu, UNPREPARED, "-o", IR];
-        if (self.is_gpu && refusal(folder, &prepare)?.is_some()) || select(folder, &["--cpu", self.cpu])?.is_err() {
+        if (self.is_gpu && refusal(folder, &prepare)?.is_some())
+            || select(folder, &["--cpu", self.cpu])?.is_err()
+        {
             return Ok(Outcome::Unfinished);
         }
         let own = self.count(MIR, &[self.resume_flag], folder)?;
@@ -65,15 +75,17 @@ impl Suite {
         let mut llc = self.command(LLC)?;
         llc.arg("-verify-machineinstrs").args(flags).args([file, "-o", "-"]);
         let key = (llvm_version()?, spell(&llc), read(&folder.join(file))?);
-        let count = || Ok(attempt(&llc, folder)?.map(|text| instructions(&String::from_utf8_lossy(&text))));
+        let count =
+            || Ok(attempt(&llc, folder)?.map(|text| instructions(&String::from_utf8_lossy(&text))));
         Ok(in_time(remembered("counted", key, count))?.ok())
     }
 }
 
 /// The indented lines that start with a mnemonic.
 fn instructions(assembly: &str) -> usize {
-    static MNEMONIC: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^[ \t]+[@A-Za-z][\w.%!$]*(?:[^\w.%!$:]|$)").expect("it is valid"));
+    static MNEMONIC: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[ \t]+[@A-Za-z][\w.%!$]*(?:[^\w.%!$:]|$)").expect("it is valid")
+    });
     MNEMONIC.find_iter(assembly.split(".amdgpu_metadata").next().unwrap_or_default()).count()
 }
 

@@ -204,6 +204,7 @@ fn unknown_names_are_errors() {
 
 #[test]
 fn a_combine_is_named() {
-    let text = printed(with_ir("explain", &["--value", "x"], &function("%x = mul i32 %a, 8\nret i32 %x")));
+    let text =
+        printed(with_ir("explain", &["--value", "x"], &function("%x = mul i32 %a, 8\nret i32 %x")));
     assert_has(&text, &["combined by multiply_by_power", "combines.isel:", "node shl($w0, 3)"]);
 }

@@ -65,7 +65,10 @@ fn unwinding_that_nothing_reaches_is_dropped() {
 fn taken_blocks_are_numbered_as_in_the_stub() {
     let ir = "@table = global ptr blockaddress(@f, %9)
         define void @f(ptr %0, i8 %named) { indirectbr ptr %0, [label %9] 9: ret void }";
-    assert_has(&printed(select(&[], ir)), &["9: indirectbr ptr blockaddress(@f, %9)", "address-taken %ir-block.2)"]);
+    assert_has(
+        &printed(select(&[], ir)),
+        &["9: indirectbr ptr blockaddress(@f, %9)", "address-taken %ir-block.2)"],
+    );
 }
 
 #[test]

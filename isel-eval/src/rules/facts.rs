@@ -262,7 +262,9 @@ impl Axis {
     }
 
     fn nth(&self, index: u64) -> i64 {
-        let least = |range: Steps| range.first + (-range.first.rem_euclid(range.step)).rem_euclid(range.step);
+        let least = |range: Steps| {
+            range.first + (-range.first.rem_euclid(range.step)).rem_euclid(range.step)
+        };
         self.range.map_or(0, |range| least(range).wrapping_add(index as i64 * range.step))
     }
 

@@ -40,7 +40,8 @@ fn join_names(stream: TokenStream) -> TokenStream {
         let TokenTree::Group(group) = &token else { return token };
         let inner = join_names(group.stream());
         let joined = (group.delimiter() == Delimiter::Bracket).then(|| {
-            let mut pieces = Vec::from_iter(inner.clone().into_iter().map(|piece| piece.to_string()));
+            let mut pieces =
+                Vec::from_iter(inner.clone().into_iter().map(|piece| piece.to_string()));
             while let Some(at) = pieces.windows(3).position(|three| three[1..] == [":", "upper"]) {
                 pieces.splice(at..at + 3, [pieces[at].to_uppercase()]);
             }
