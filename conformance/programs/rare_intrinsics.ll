@@ -1,4 +1,4 @@
-; Intrinsics that C seldom makes: fixed-point arithmetic, and those that move or mask lanes.
+; Intrinsics that C seldom makes: carry-less and fixed-point arithmetic, and those that move or mask lanes.
 
 define internal <8 x i16> @spread(i64 %x) alwaysinline {
   %low = trunc i64 %x to i16
@@ -18,6 +18,17 @@ define internal i64 @append(i64 %before, <8 x i16> %lanes) alwaysinline {
   %term = zext i32 %sum to i64
   %moved = mul i64 %before, 1000003
   %result = add i64 %moved, %term
+  ret i64 %result
+}
+
+define i64 @carryless(i64 %a, i64 %b) {
+  %x = zext i64 %a to i96
+  %y = zext i64 %b to i96
+  %whole = call i96 @llvm.clmul.i96(i96 %x, i96 %y)
+  %upper = lshr i96 %whole, 32
+  %high = trunc i96 %upper to i64
+  %low = call i64 @llvm.clmul.i64(i64 %a, i64 %b)
+  %result = add i64 %high, %low
   ret i64 %result
 }
 

@@ -35,7 +35,9 @@ fn main() -> ExitCode {
     let mut trials = Vec::from(tests.map(|(name, test)| trial(name.into(), Box::new(test))));
     for target in CPUS {
         let name = target.name();
-        trials.push(trial(format!("{name}_tested"), Box::new(|| require_tests(target).unwrap())));
+        // The target's own crate runs the same test, but without the list.
+        let tested = trial(format!("{name}_tested"), Box::new(|| require_tests(target).unwrap()));
+        trials.push(tested.with_ignored_flag(name != "sparc"));
         let proved = trial(format!("{name}_proved"), Box::new(|| require_proofs(target).unwrap()));
         // Each takes minutes.
         trials.push(proved.with_ignored_flag(name != "sparc"));

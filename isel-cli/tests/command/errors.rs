@@ -16,7 +16,6 @@ fn assert_bodies_refused(cases: &[(&str, &str)]) {
 #[test]
 fn unsupported_constructs_are_named() {
     assert_bodies_refused(&[
-        ("%v = atomicrmw fadd ptr %p, bfloat 1.0 seq_cst", "atomic arithmetic on `bfloat`"),
         ("%v = call i32 @llvm.aarch64.crc32b(i32 %a, i32 %a)", "`crc`"),
         ("%v = add <4096 x i64> undef, undef", "at most 131072 bits"),
         ("%v = load <2 x ppc_fp128>, ptr %p", "`ppc_fp128`"),
@@ -124,9 +123,11 @@ fn what_would_make_an_invalid_webassembly_module_is_refused() {
         wasm(&format!("define void @f() {{\ncall {call}\nret void\n}}\ndeclare {declared}\n"))
     };
     printed(calling("i32 @g(ptr, ...)", "i32 (ptr, ...) @g(ptr null, i64 1)"));
-    for (declared, call) in [("i32 @g(...)", "i32 @g(i32 1)"), ("i32 @g()", "void @g()")] {
-        assert_has(&complaint(calling(declared, call)), &["<stdin>:3:", "calling `g` without"]);
-    }
+    assert_has(&printed(calling("i32 @g(...)", "i32 @g(i32 1)")), &["CALL_PARAMS %"]);
+    assert_has(
+        &complaint(calling("i32 @g()", "void @g()")),
+        &["<stdin>:3:", "calling `g` as another type"],
+    );
     let list = "@llvm.global_dtors = appending global [0 x { i32, ptr, ptr }] zeroinitializer\n";
     assert_has(&complaint(wasm(list)), &["<stdin>:2:", "a destructor"]);
 }

@@ -2,7 +2,7 @@
 //! computed in single precision.
 
 use super::{Lowering, Values};
-use crate::body::{Call, Instruction, Kind, Operand, Update};
+use crate::body::{Call, Instruction, Kind, Operand};
 use crate::error::{Fault, Result};
 use crate::intrinsic::Intrinsic;
 use crate::types::Ty;
@@ -62,9 +62,6 @@ impl Lowering<'_, '_> {
                     self.scalar_type(instruction.ty)?,
                 );
                 self.builder.convert(op, to, wide[0])
-            }
-            Kind::Update(update, _) if !matches!(update, Update::Native(Op::ATOMIC_SWAP)) => {
-                return Err(Fault::unsupported(self.at, "atomic arithmetic on `bfloat`"));
             }
             _ => return Ok(None),
         }))

@@ -321,7 +321,15 @@ impl<'f> Lowering<'f, '_> {
                 [named, &signature.results].map(|list| list.iter().map(|it| it.ty()).collect());
             (signature.variadic, all as [Vec<_>; 2])
         };
-        Ok(types(&declared) != types(&self.buffers.signature))
+        let differs = types(&declared) != types(&self.buffers.signature);
+        // Only C's declarations without a prototype leave room for a definition of the call's type.
+        if differs && (prototype.definition.is_some() || declared.variadic != Some(0)) {
+            return Err(Fault::unsupported(
+                self.at,
+                format!("calling `{}` as another type", symbol.name),
+            ));
+        }
+        Ok(differs)
     }
 
     /// Leaves the signature and the arguments in the buffers, and gives the callee.

@@ -12,7 +12,7 @@ fn every_form_of_every_operation_is_selected() {
         "it needs SSE4.1",
         "it needs AVX2",
         "needs the feature",
-        "`clmul` needs types",
+        "which has no register class",
         "the CPU lacks its extension",
         "in a register class",
         "only a store shows",

@@ -30,6 +30,7 @@ impl<A: Above> Legalizer<'_, A> {
             Op::MUL if self.register_shape(ty).1 > MAX_INLINE_PRODUCT_WORDS => {
                 return Some(self.multiply_in_loop(a, b));
             }
+            Op::CLMUL => return Some(self.multiply_without_carries(a, b)),
             Op::SHL | Op::SRL | Op::SRA => self.shift_words(op, a, b),
             Op::AND | Op::OR | Op::XOR | Op::ADD | Op::SUB | Op::MUL => {
                 let (a, b) = (self.registers_of(a, Op::ANYEXT), self.registers_of(b, Op::ANYEXT));
@@ -119,6 +120,19 @@ impl<A: Above> Legalizer<'_, A> {
                 builder.op_constant(Op::SRL, state[2], word.bits() as i64),
                 left,
             ];
+            (next, builder.compare_constant(Cond::Ne, left, 0))
+        })[0]
+    }
+
+    /// One bit of the second factor in each round.
+    fn multiply_without_carries(&mut self, a: Value, b: Value) -> Value {
+        let zero = self.int(a.ty, 0);
+        self.repeat(&[zero, a, b], |builder, state| {
+            let is_set = builder.convert(Op::TRUNC, Type::I1, state[2]);
+            let term = builder.select(is_set, state[1], zero);
+            let left = builder.op_constant(Op::SRL, state[2], 1);
+            let sum = builder.op(Op::XOR, &[state[0], term]);
+            let next = vec![sum, builder.op_constant(Op::SHL, state[1], 1), left];
             (next, builder.compare_constant(Cond::Ne, left, 0))
         })[0]
     }

@@ -272,7 +272,7 @@ impl<A: Above> Legalizer<'_, A> {
         {
             return built;
         }
-        let (constants, others): (Vec<(u32, Value)>, Vec<(u32, Value)>) =
+        let (constants, others): (Vec<(u32, Value)>, Vec<_>) =
             given.iter().partition(|lane| self.constant_of(lane.1).is_some());
         if constants.len() > FEW_LANES as usize
             && !others.is_empty()

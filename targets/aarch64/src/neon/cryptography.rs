@@ -57,7 +57,7 @@ isel_macros::patterns! { cryptography: #[feature(neon)] {
 
     for S in [s, u] {
         #[intrinsic("llvm.aarch64.crypto", [<eor3 S>])]
-        op [<eor3 S>]<T: v16i8 | v8i16 | v4i32 | v2i64>(a: T, b: T, c: T) -> T = xor(xor(a, b), c);
+        op [<eor3 S>]<T: int>(a: T, b: T, c: T) -> T = xor(xor(a, b), c);
         for V in [v16i8, v8i16, v4i32, v2i64] {
             #[intrinsic("llvm.aarch64.crypto", [<bcax S>], V)]
             op [<bcax S V>](a: V, b: V, c: V) -> V = xor(a, and(b, vnot(c)));

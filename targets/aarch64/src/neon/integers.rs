@@ -88,7 +88,7 @@ isel_macros::patterns! { integers: #[feature(neon)] {
         inst [<PMUL BYTES>](a: CLASS, b: CLASS) -> CLASS = clmul(a, b): BYTES encodes ThreeSame(Shape.BYTES + Same.PMUL, d, a, b);
     }
     #[intrinsic("llvm.aarch64.neon.pmul")]
-    op neon_pmul<T: v8i8 | v16i8>(a: T, b: T) -> T = clmul(a, b);
+    op neon_pmul<T: int>(a: T, b: T) -> T = clmul(a, b);
 
     for (NAME, OP) in [
         (sqadd, sadd_sat), (uqadd, uadd_sat), (sqsub, ssub_sat), (uqsub, usub_sat),
