@@ -7,7 +7,7 @@ use crate::Module;
 use crate::body::{Body, VariableRecord};
 use crate::error::Offset;
 use crate::homes::{Followed, Home};
-use crate::read::{Lexer, skip_value};
+use crate::read::{Lexer, Name, skip_value};
 use isel_core::machine::{Instruction, InstructionKind, Operand, Role};
 use isel_core::{Block, Opcode, StackSlot};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +20,15 @@ pub struct Annotations<'w> {
     pub body: &'w Body<'w>,
     /// For each of the body's variables.
     pub homes: &'w [Option<Home>],
+}
+
+/// The node that is added for it to a module with debug information. For each expression that is
+/// spelled out, llc copies its table of all nodes.
+pub fn empty_expression(module: &Module) -> Option<u32> {
+    let contents = &module.contents;
+    let units = Name::Text(b"llvm.dbg.cu"[..].into());
+    contents.metadata_lists.iter().find(|list| list.1 == units)?;
+    (0..i32::MAX as u32).rfind(|&number| contents.metadata.get(number).is_none())
 }
 
 impl<'w> Annotations<'w> {
@@ -56,10 +65,11 @@ impl<'w> Annotations<'w> {
             .filter(|word| !word.is_empty());
         let offset =
             Some(offset).filter(|&own| own != 0).map(|own| format!("DW_OP_plus_uconst, {own}"));
-        format!(
-            "!DIExpression({})",
-            Vec::from_iter(offset.as_deref().into_iter().chain(words)).join(", ")
-        )
+        let words = Vec::from_iter(offset.as_deref().into_iter().chain(words));
+        match empty_expression(self.module) {
+            Some(number) if words.is_empty() => format!("!{number}"),
+            _ => format!("!DIExpression({})", words.join(", ")),
+        }
     }
 
     fn placed(self) -> impl Iterator<Item = (&'w VariableRecord, Offset, Home)> {

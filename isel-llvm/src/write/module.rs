@@ -149,6 +149,11 @@ pub fn write_module(module: &Module, out: &mut Vec<u8>) {
         };
     }
     writer.copy(done..module.text.len() as Offset);
+    if let Some(number) = super::annotated::empty_expression(module) {
+        writer.end_line();
+        put!(writer.out, "!", number, " = !DIExpression()");
+        writer.end_line();
+    }
     writer.finish();
 }
 
