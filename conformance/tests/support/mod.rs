@@ -34,7 +34,6 @@ pub fn require_proofs(target: &'static Target) -> Result<()> {
     require(&format!("unproved/{}", target.name()), extent, &reports, &Verdict::Proved)
 }
 
-/// The figures in `docs/targets.md`.
 fn print_integer_rules(report: &Report) {
     let own = || {
         report
