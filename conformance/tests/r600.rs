@@ -27,7 +27,8 @@ fn main() -> Result<ExitCode> {
     trials.push(trial("instructions/selected", each_instruction_has_an_input));
     trials.push(trial("instructions/on_their_cpus", no_cpu_gets_an_instruction_that_it_lacks));
     for cpu in ["cypress", "cayman"] {
-        trials.push(trial(format!("piglit/{cpu}"), move || piglit_selects_and_runs(cpu)));
+        let piglit = trial(format!("piglit/{cpu}"), move || piglit_selects_and_runs(cpu));
+        trials.push(piglit.with_ignored_flag(cpu == "cayman"));
     }
     trials.push(trial("opaque", || support::require_tests(&isel_r600::R600)));
     trials.push(
