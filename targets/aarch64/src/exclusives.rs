@@ -7,22 +7,15 @@ isel_macros::patterns! { exclusives:
         (B, "b", i8, W, gpr32common, "${0:w}", "${1:w}", "${4:w}", "${3:w}"), (H, "h", i16, W, gpr32common, "${0:w}", "${1:w}", "${4:w}", "${3:w}"),
         (W, "", i32, W, gpr32common, "${0:w}", "${1:w}", "${4:w}", "${3:w}"), (X, "", i64, X, gpr64common, "$0", "$1", "$4", "$3"),
     ] {
-        for (OP, STEP, TEXT) in [(atomic_add, ADD, "add"), (atomic_sub, SUB, "sub")] {
+        for (OP, FORM, CODES, STEP, TEXT) in [
+            (atomic_add, AddShifted, Sum, ADD, "add"), (atomic_sub, AddShifted, Sum, SUB, "sub"), (atomic_and, LogicShifted, Logic, AND, "and"),
+            (atomic_or, LogicShifted, Logic, ORR, "orr"), (atomic_xor, LogicShifted, Logic, EOR, "eor"),
+        ] {
             #[assembly("1: ldaxr", SUFFIX, " ", OLD, ", [$3]\n", TEXT, " ", NEW, ", ", OLD, ", ", X, "\nstlxr", SUFFIX, " ${2:w}, ", NEW, ", [$3]\ncbnz ${2:w}, 1b")]
             inst [<OP:upper K>](address: gpr64common, x: GPR) -> (old: early GPR, new: temporary GPR, status: temporary gpr32common)
                 = OP<MEMORY>(address, x) encodes [
                 again: Exclusive(Size.K, Ordered.LDAXR, 31, old, 31, address),
-                AddShifted(Wide.R, Sum.STEP, new, old, x, 0),
-                Exclusive(Size.K, Ordered.STLXR, status, new, 31, address),
-                CBNZW(status, again),
-            ];
-        }
-        for (OP, STEP, TEXT) in [(atomic_and, AND, "and"), (atomic_or, ORR, "orr"), (atomic_xor, EOR, "eor")] {
-            #[assembly("1: ldaxr", SUFFIX, " ", OLD, ", [$3]\n", TEXT, " ", NEW, ", ", OLD, ", ", X, "\nstlxr", SUFFIX, " ${2:w}, ", NEW, ", [$3]\ncbnz ${2:w}, 1b")]
-            inst [<OP:upper K>](address: gpr64common, x: GPR) -> (old: early GPR, new: temporary GPR, status: temporary gpr32common)
-                = OP<MEMORY>(address, x) encodes [
-                again: Exclusive(Size.K, Ordered.LDAXR, 31, old, 31, address),
-                LogicShifted(Wide.R, Logic.STEP, new, old, x, 0),
+                FORM(Wide.R, CODES.STEP, new, old, x, 0),
                 Exclusive(Size.K, Ordered.STLXR, status, new, 31, address),
                 CBNZW(status, again),
             ];
