@@ -1,8 +1,8 @@
 //! Canonical forms of nodes: the order of operands, folded constants, and the target's combines.
 //!
 //! Patterns can rely on these: a constant is the right operand of a commutative operation or a
-//! compare, a constant is never subtracted, and a constant shift amount is from 1 to the width
-//! less one.
+//! compare, and a splat of one that of a commutative operation; a constant is never subtracted;
+//! and a constant shift amount is from 1 to the width less one.
 
 use super::fold::fold;
 use super::{Above, Legalizer};
@@ -53,7 +53,21 @@ impl<A: Above> Legalizer<'_, A> {
         match self.graph.dag.node(node.operands[0]).op {
             Op::CONST => self.fold_constants(node, signature),
             Op::SYMBOL if node.op == Op::ADD => self.fold_offset(node),
+            Op::SPLAT if signature.commutative => {
+                self.move_splat_right(node);
+                None
+            }
             _ => None,
+        }
+    }
+
+    /// For a commutative node: a splat of a constant becomes its second operand.
+    pub(super) fn move_splat_right(&self, node: &mut Node) {
+        let dag = &self.graph.dag;
+        let is_constant =
+            |id| dag.node(id).op == Op::SPLAT && dag.node(dag.node(id).operands[0]).op == Op::CONST;
+        if is_constant(node.operands[0]) && !is_constant(node.operands[1]) {
+            node.operands.swap(0, 1);
         }
     }
 

@@ -160,17 +160,20 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// Whether the target has an `unsupported` for this operation, so that another way is needed.
     pub(crate) fn refuses(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
-        let tables = self.rules;
-        if !tables.expandable[op.index()] {
-            return false;
+        self.rules.expandable[op.index()] && {
+            let node = self.graph.draft(op, ty, operands, Extra::default());
+            matches!(self.first_rule(node), Some(RuleCode::Unsupported(_)))
         }
-        let node = self.graph.draft(op, ty, operands, Extra::default());
+    }
+
+    /// What the builder's matcher would answer for a node.
+    pub(super) fn first_rule(&mut self, node: Node) -> Option<&'static RuleCode> {
         let (trial, mut captures) = (self.graph.push(node), Vec::new());
         let mut matcher =
             Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
-        let rule = (tables.expand)(matcher.without_uses(), trial);
-        self.graph.dag.nodes[trial.index()] = Node::leaf(Op::UNDEF, Type::VOID, 0);
-        matches!(tables.rules.get(rule), Some(RuleCode::Unsupported(_)))
+        let rule = (self.rules.expand)(matcher.without_uses(), trial);
+        self.graph.dag.pop();
+        self.rules.rules.get(rule)
     }
 
     pub fn replaced_access(&self) -> Option<(Op, Type, Ordering)> {

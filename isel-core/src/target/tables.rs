@@ -226,3 +226,10 @@ pub struct OperationInfo {
     /// A bit for each operand that must be the same in all work items.
     pub uniform_operands: u64,
 }
+
+impl OperationInfo {
+    pub const fn named(mut self, name: &'static str, intrinsic: Option<&'static str>) -> Self {
+        (self.signature.name, self.intrinsic) = (name, intrinsic);
+        self
+    }
+}

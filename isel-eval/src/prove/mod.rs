@@ -1,6 +1,7 @@
 //! Proves rules with Z3.
 
 mod bit_vectors;
+mod congruence;
 mod integers;
 mod rule;
 mod solver;

@@ -1,6 +1,7 @@
 //! Talks to one Z3 process.
 
 use super::bit_vectors::BitVectors;
+use super::congruence;
 use super::integers::Integers;
 use super::terms::{Node, Term, Terms};
 use super::theory::{Theory, Writer};
@@ -77,23 +78,36 @@ impl Solver {
         self.has_history = true;
         let all = terms.below(goal);
         self.stated += all.len();
-        self.context.push()?;
-        let answer = match Integers::suit(terms, &all) {
-            true => self.ask::<Integers>(terms, &all, goal),
-            false => self.ask::<BitVectors>(terms, &all, goal),
-        }?;
-        self.context.pop()?;
-        Ok(answer)
+        if Integers::suit(terms, &all) {
+            return self.ask::<Integers>(terms, &all, goal, &[]);
+        }
+        let circuits = congruence::circuits(terms, &all);
+        if !circuits.is_empty()
+            && let Answer::Never = self.ask::<BitVectors>(terms, &all, goal, &circuits)?
+        {
+            return Ok(Answer::Never);
+        }
+        self.ask::<BitVectors>(terms, &all, goal, &[])
     }
 
-    fn ask<T: Theory>(&mut self, terms: &Terms, all: &[Term], goal: Term) -> io::Result<Answer> {
+    /// Of the `circuits`, the solver only learns that they are functions.
+    fn ask<T: Theory>(
+        &mut self,
+        terms: &Terms,
+        all: &[Term],
+        goal: Term,
+        circuits: &[Term],
+    ) -> io::Result<Answer> {
+        self.context.push()?;
         // A `let` for each depth keeps the formula as small as the graph, and shallow.
         let (mut depths, mut levels) = (FxHashMap::default(), Vec::<Vec<SExpr>>::new());
         let (mut theory, mut unknowns) = (T::default(), Vec::new());
         for &term in all {
             let writer = Writer(&self.context);
             let (name, width) = (writer.name(term), terms.width(&term));
-            let Some(definition) = theory.state(&writer, terms, term) else {
+            let definition =
+                if circuits.contains(&term) { None } else { theory.state(&writer, terms, term) };
+            let Some(definition) = definition else {
                 let declaration = writer.call("declare-const", &[name, T::sort(&writer, width)]);
                 let constraint = T::constraint(&writer, name, width);
                 self.command(declaration)?;
@@ -112,15 +126,19 @@ impl Solver {
         }
         let writer = Writer(&self.context);
         let bind = |body, level| writer.call("let", &[writer.0.list(level), body]);
-        let formula = levels.into_iter().rev().fold(T::is_set(&writer, writer.name(goal)), bind);
+        let mut conditions = congruence::conditions(&writer, terms, circuits);
+        conditions.push(T::is_set(&writer, writer.name(goal)));
+        let formula = levels.into_iter().rev().fold(writer.call("and", &conditions), bind);
         let tactics: Vec<SExpr> = T::TACTICS.iter().map(|tactic| writer.atom(tactic)).collect();
         let check = writer.call("check-sat-using", &[writer.call("then", &tactics)]);
         self.context.assert(formula)?;
-        match self.check(check)?.as_str() {
-            "unsat" => Ok(Answer::Never),
-            "sat" => self.model(&unknowns).map(Answer::Example),
-            _ => Ok(Answer::TimedOut),
-        }
+        let answer = match self.check(check)?.as_str() {
+            "unsat" => Answer::Never,
+            "sat" => Answer::Example(self.model(&unknowns)?),
+            _ => Answer::TimedOut,
+        };
+        self.context.pop()?;
+        Ok(answer)
     }
 
     /// A limit on resources that stays in force would also cancel the commands that follow.

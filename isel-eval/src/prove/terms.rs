@@ -146,6 +146,16 @@ impl Terms {
         })
     }
 
+    /// `factor * sum` as a sum of products, if one of its terms is the constant 1.
+    fn spread(&mut self, factor: Term, sum: Term) -> Option<Term> {
+        let Node::Binary(op @ (Op::ADD | Op::SUB), a, b) = *self.node(sum) else { return None };
+        let one = self.constant(self.width(&sum), 1);
+        (a == one || b == one).then(|| {
+            let [a, b] = [a, b].map(|term| self.binary(Op::MUL, &factor, &term));
+            self.binary(op, &a, &b)
+        })
+    }
+
     fn equal(&mut self, a: Term, b: Term) -> Term {
         let (a, b) = self.ordered(a, b);
         match (self.node(a).clone(), self.node(b).clone()) {
@@ -232,6 +242,10 @@ impl Domain for Terms {
         match (op, small) {
             (Op::AND | Op::MUL, Some(0)) => return b,
             (Op::ADD | Op::SUB | Op::OR | Op::XOR, Some(0)) => return a,
+            (Op::MUL, Some(1)) => return a,
+            (Op::MUL, None) if let Some(sum) = self.spread(a, b).or_else(|| self.spread(b, a)) => {
+                return sum;
+            }
             (Op::AND, _) if a == b || self.is_ones(b) => return a,
             (Op::OR, _) if a == b || self.is_ones(b) => return b,
             (Op::SUB | Op::XOR, _) if a == b => return self.constant(width, 0),

@@ -179,7 +179,7 @@ pub fn folds(machine: &Machine, rule: &Rule) -> Vec<Fold> {
     folds
 }
 
-/// The distinct commuted forms of a rule. Constants are on the right, so those operands stay.
+/// The distinct commuted forms of a rule. Constants and their splats are on the right, so those operands stay.
 pub fn forms(
     machine: &Machine,
     paths: &mut Paths,
@@ -188,7 +188,13 @@ pub fn forms(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Form> {
     let (rule, body) = (&lowered.rule, &lowered.rule.body);
-    let is_constant = |term: TermId| op_of(&body.terms[term].kind) == Some(Op::CONST);
+    let is_constant = |term: TermId| {
+        let lane = match &body.terms[term].kind {
+            TermKind::Operation { op: Op::SPLAT, operands, .. } => operands[0],
+            _ => term,
+        };
+        op_of(&body.terms[lane].kind) == Some(Op::CONST)
+    };
     let uses = |term: TermId| {
         body.terms
             .iter()

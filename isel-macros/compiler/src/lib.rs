@@ -92,18 +92,16 @@ pub fn define(input: TokenStream) -> TokenStream {
     or_error(SetInput::new(input), |SetInput { name, items }| define_set(name, items))
 }
 
-/// Reports syntax errors, and defines a type with the set's Rust code and a macro that hands the
-/// set's tokens to the next macro in a list. Both have the set's name.
+/// Defines a type with the set's Rust code, and a macro that hands the set's tokens to the next
+/// macro in a list. Both have the set's name.
 fn define_set(name: Ident, items: TokenStream) -> TokenStream {
-    let mut diagnostics = Diagnostics::default();
-    let set = syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
-    let (errors, hooks) = (diagnostics.to_tokens(), syntax::rust::define_hooks(&name, &set.hooks));
+    let set = syntax::parse_rust(Name::of(&name), items.clone());
+    let hooks = syntax::rust::define_hooks(&name, &set.hooks);
     let encoders = syntax::encoders::define(&name, &set);
     let relay = format_ident!("__isel_{name}");
     let items =
         if items.to_string().contains('$') { family::without_dollars(items) } else { items };
     quote! {
-        #errors
         #hooks
         #encoders
         #[allow(unused_macros)]
@@ -139,13 +137,12 @@ pub fn compile(input: TokenStream) -> TokenStream {
 
 /// The target's sets, then the shared one.
 fn parse_sets(inputs: Vec<SetInput>, diagnostics: &mut Diagnostics) -> Vec<Set> {
-    // `patterns!` has reported the syntax errors.
-    let mut reported = Diagnostics::default();
     let mut sets: Vec<Set> = inputs
         .into_iter()
-        .map(|set| syntax::parse_set(Name::of(&set.name), set.items, &mut reported))
+        .map(|set| syntax::parse_set(Name::of(&set.name), set.items, diagnostics))
         .collect();
-    if reported.has_failed() || sets.iter().any(|set| !set.broken.is_empty()) {
+    // `patterns!` has reported the errors in families.
+    if sets.iter().any(|set| !set.broken.is_empty()) {
         diagnostics.report(diagnostics::Problem::silent());
     }
     let shared = unplaced(
@@ -256,7 +253,6 @@ pub fn compile_sources(
             continue;
         };
         let items = join(family::unroll(items, &mut diagnostics));
-        syntax::parse_set(Name::of(&name), items.clone(), &mut diagnostics);
         inputs.push(SetInput { name, items });
     }
     let header = diagnostics.take(syn::parse2(header).map_err(Into::into));

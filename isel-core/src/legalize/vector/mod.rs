@@ -213,7 +213,10 @@ impl<A: Above> Legalizer<'_, A> {
             return None;
         }
         let (nodes, pool) = (self.graph.dag.nodes.len(), self.graph.dag.pool.len());
-        let node = self.graph.draft(op, ty, operands, extra);
+        let mut node = self.graph.draft(op, ty, operands, extra);
+        if self.target().signature(op).commutative && node.count <= 3 {
+            self.move_splat_right(&mut node);
+        }
         // Sharing may take promises from the node later.
         let trial = self.graph.push(Node { flags: Flags::NONE, ..node });
         let is_served = self.is_served(trial);
@@ -227,15 +230,8 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// Whether a `rule` takes an operation, and no expansion comes first.
     pub(crate) fn has_rule(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
-        let Some(node) = self.served_draft(op, ty, operands, Extra::default()) else {
-            return false;
-        };
-        let (trial, mut captures) = (self.graph.push(node), Vec::new());
-        let mut matcher =
-            Matcher::for_expansion(self.graph.dag, &self.legality.subtarget, &mut captures);
-        let first = self.rules.rules.get((self.rules.expand)(matcher.without_uses(), trial));
-        self.graph.dag.pop();
-        matches!(first, None | Some(RuleCode::Select { .. }))
+        self.served_draft(op, ty, operands, Extra::default())
+            .is_some_and(|node| matches!(self.first_rule(node), None | Some(RuleCode::Select { .. })))
     }
 
     fn is_served(&self, id: NodeId) -> bool {

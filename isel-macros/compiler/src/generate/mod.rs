@@ -10,6 +10,7 @@ mod llc;
 mod matcher;
 pub mod names;
 mod native;
+mod operations;
 mod platform;
 mod rules;
 mod shortcuts;

@@ -1,14 +1,13 @@
 //! The static data of a target's declarations.
 
 use super::terms::{commas, hook_path};
-use crate::machine::{Class, Machine, Operation};
+use crate::machine::{Class, Machine};
 use crate::program::Program;
 use crate::settings::Settings;
-use crate::spell::{self, debug_name, handle, int, op_constant, option, slice, type_constant};
+use crate::spell::{self, handle, int, op_constant, option, slice, type_constant};
 use isel_ops::Features;
-use isel_ops::device::{KernelRole, Merge};
+use isel_ops::device::Merge;
 use isel_ops::jump_table::JumpTables;
-use isel_ops::signature::Slot;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -44,7 +43,7 @@ pub fn machine_fields(program: &Program, settings: &Settings) -> TokenStream {
         quote!(FieldInfo { ty: #ty, range: #range, predicate: #predicate, encode: #encode })
     }));
     let instructions = super::instructions::table(program);
-    let operations = slice(machine.operations.iter().map(operation));
+    let operations = super::operations::table(machine);
     let Settings { conventions, runtime, device, .. } = settings;
     let llc = super::llc::table(machine, settings);
     let platform = option(machine.platform.as_ref().map(super::platform::platform));
@@ -111,10 +110,7 @@ fn physical(machine: &Machine) -> TokenStream {
             .iter()
             .map(move |(bits, part)| [whole, bits.start as usize, bits.end as usize, *part])
     });
-    let has_numbers = registers().any(|(_, register)| register.number.is_some());
-    let numbers = registers()
-        .filter(|_| has_numbers)
-        .filter_map(|(index, _)| Some((index, machine.hardware_number(index)?)));
+    let numbers = registers().filter_map(|(index, register)| Some((index, register.number?)));
     let constants = registers().filter(|(_, register)| register.value.is_some()).map(|it| it.0);
     let constants = Vec::from_iter(constants);
     let always = (
@@ -157,56 +153,3 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
     }
 }
 
-fn operation(operation: &Operation) -> TokenStream {
-    let slot = |slot: &Slot| match *slot {
-        Slot::Var(index) => quote!(Slot::Var(#index)),
-        Slot::Fixed(ty) | Slot::Immediate(ty) => {
-            let (variant, ty) = (
-                if matches!(slot, Slot::Fixed(_)) { quote!(Fixed) } else { quote!(Immediate) },
-                type_constant(ty),
-            );
-            quote!(Slot::#variant(#ty))
-        }
-        plain => {
-            let variant = debug_name(plain);
-            quote!(Slot::#variant)
-        }
-    };
-    let (name, operands, results) = (
-        &operation.syntax.name.text,
-        slice(operation.operands.iter().map(slot)),
-        slice(operation.results.iter().map(slot)),
-    );
-    let (kinds, effect) =
-        (operation.kinds.iter().map(debug_name), debug_name(operation.traits.effect));
-    let (commutative, divergent, intrinsic) = (
-        operation.traits.commutative,
-        operation.traits.divergent,
-        option(operation.intrinsic.as_ref()),
-    );
-    let kernel = option(operation.kernel.map(kernel_role));
-    let wave = option(operation.wave.map(debug_name).map(|role| quote!(WaveRole::#role)));
-    let needs = operation.needs.pick(0..isel_ops::Features::MAX as u16);
-    let uniform_operands = operation.uniform_operands;
-    quote! {
-        OperationInfo {
-            signature: signature::Signature {
-                kinds: &[#(Kind::#kinds),*],
-                effect: Effect::#effect,
-                commutative: #commutative,
-                divergent: #divergent,
-                ..signature::Signature::new(#name, #operands, #results)
-            },
-            intrinsic: #intrinsic, needs: &[#(#needs),*], kernel: #kernel, wave: #wave, uniform_operands: #uniform_operands,
-        }
-    }
-}
-
-fn kernel_role(role: KernelRole) -> TokenStream {
-    let KernelRole::Input(quantity, dimension) = role else {
-        let variant = debug_name(role);
-        return quote!(device::KernelRole::#variant);
-    };
-    let quantity = debug_name(quantity);
-    quote!(device::KernelRole::Input(device::Quantity::#quantity, #dimension))
-}

@@ -10,7 +10,7 @@ use crate::machine::{
 use crate::syntax::{Expr, ExprKind, ItemKind, MeaningSyntax, Name, Set};
 use isel_ops::describe::{Binding, Body, Meaning, TermId, TermKind};
 use isel_ops::signature::{Kind, Slot};
-use isel_ops::{Features, Op, Type};
+use isel_ops::{Op, Type};
 
 /// Lowers each meaning, and derives the effects of instructions from theirs.
 pub fn state_meanings<'s>(
@@ -173,7 +173,7 @@ fn of_instruction(machine: &Machine, instruction: &Instruction) -> Outcome<Meani
 fn of_operation(machine: &Machine, operation: &Operation, index: usize) -> Outcome<Meaning> {
     let (syntax, mut choices) = (operation.syntax, Choices::default());
     let mut lowering = Lowering::new(machine, Mode::Meaning, operation.source.set, &mut choices);
-    let legal = machine.legal_types(Features::ALL);
+    let legal = &machine.held;
     let of_slot = |lowering: &mut Lowering, term, slot, ty: &Name| match slot {
         Slot::Label => Ok(()),
         Slot::Symbol => lowering.types.require(

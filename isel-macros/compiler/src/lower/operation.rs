@@ -6,7 +6,7 @@ use crate::diagnostics::{Outcome, counted, fail, suggestion};
 use crate::syntax::{Expr, Name, OpAttribute};
 use isel_ops::describe::{Binding, Narrow, TermAttributes, TermId, TermKind};
 use isel_ops::signature::{Attributes, Kind, Slot};
-use isel_ops::{Cond, Features, Flags, Op, Ordering, Type};
+use isel_ops::{Cond, Flags, Op, Ordering, Type};
 use proc_macro2::Span;
 
 pub type Arguments = [(Option<Name>, Expr)];
@@ -165,7 +165,7 @@ impl<'a> Lowering<'a> {
     /// The DAG holds only types that have a class.
     pub fn require_class(&mut self, term: TermId, span: Span) -> Outcome<()> {
         let Some(var) = self.terms[term].ty else { return Ok(()) };
-        let legal = self.machine.legal_types(Features::ALL);
+        let legal = &self.machine.held;
         self.types.restrict(
             var,
             span,

@@ -56,7 +56,7 @@ impl<'a> Solver<'a> {
         let parent = self.variables.len();
         self.variables.push(Variable {
             parent,
-            candidates: self.machine.type_set(|_| true),
+            candidates: self.machine.all_types(),
             reason: span,
             marks: Marks::default(),
         });
@@ -87,8 +87,8 @@ impl<'a> Solver<'a> {
         test: impl Fn(Type) -> bool,
         wanted: impl FnOnce() -> String,
     ) -> Outcome<()> {
-        let (allowed, root) = (self.machine.type_set(test), self.find(var));
-        let left = self.variables[root].candidates & allowed;
+        let root = self.find(var);
+        let left = self.machine.subset(self.variables[root].candidates, test);
         if left == 0 {
             let have = self.describe(root);
             let problem = Problem::new(span, format!("{}, but this is {have}", wanted()));
@@ -163,11 +163,11 @@ impl<'a> Solver<'a> {
                         && (!is_same || result == operand)
                         && is_canonical
                 };
-                let results_left = self.machine.type_set(|ty| {
-                    results.contains(&ty) && operands.iter().any(|&operand| admits(ty, operand))
+                let results_left = self.machine.subset(self.variables[self.find(to)].candidates, |ty| {
+                    operands.iter().any(|&operand| admits(ty, operand))
                 });
-                let operands_left = self.machine.type_set(|ty| {
-                    operands.contains(&ty) && results.iter().any(|&result| admits(result, ty))
+                let operands_left = self.machine.subset(self.variables[self.find(from)].candidates, |ty| {
+                    results.iter().any(|&result| admits(result, ty))
                 });
                 if results_left == 0 {
                     let wanted = match relation {
@@ -209,12 +209,15 @@ impl<'a> Solver<'a> {
 
     /// Arithmetic in a class that holds one scalar type and some vectors is on the scalar.
     pub fn prefer_scalars(&mut self) -> Outcome<()> {
-        let vectors = self.machine.type_set(Type::is_vector);
+        let machine = self.machine;
         for var in 0..self.variables.len() {
             let Variable { candidates, marks, .. } = self.get(var);
-            let is_open = marks.in_class && marks.sensitive && !marks.named;
-            if is_open && *candidates & vectors != 0 && (*candidates & !vectors).is_power_of_two() {
-                *candidates &= !vectors;
+            if !marks.in_class || !marks.sensitive || marks.named {
+                continue;
+            }
+            let scalars = machine.subset(*candidates, |ty| !ty.is_vector());
+            if scalars != *candidates && scalars.is_power_of_two() {
+                *candidates = scalars;
                 self.propagate()?;
             }
         }

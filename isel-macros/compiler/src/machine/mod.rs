@@ -113,6 +113,8 @@ pub struct Machine<'s> {
     pub fragments: Vec<(Source<'s>, &'s syntax::Fragment)>,
     /// Every type that the target can mention.
     pub universe: Vec<Type>,
+    /// Those that a class holds, whatever features it needs, in ascending order.
+    pub held: Vec<Type>,
     /// The set of the shared expansions.
     pub shared_set: usize,
     pub broken: Broken,
@@ -156,6 +158,7 @@ impl<'s> Machine<'s> {
             relocations: Vec::new(),
             fragments: Vec::new(),
             universe: Vec::new(),
+            held: Vec::new(),
             shared_set: sets.len() - 1,
             broken: Broken(sets.iter().flat_map(|set| set.broken.iter().cloned()).collect()),
             broken_fragments: Vec::new(),
@@ -165,12 +168,14 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::link_features);
         machine.close_features();
         machine.pass(sets, diagnostics, Machine::declare_class);
+        machine.held = machine.legal_types(Features::ALL);
         machine.pass(sets, diagnostics, Machine::link_class);
         machine.pass(sets, diagnostics, Machine::join_members);
         machine.derive_parts();
         machine.find_register_files();
         machine.pass(sets, diagnostics, Machine::describe_registers);
         machine.derive_subregisters();
+        machine.derive_numbers();
         machine.pass(sets, diagnostics, Machine::apply_setting);
         let completed = machine.complete(target, sets);
         diagnostics.take(completed);
@@ -212,10 +217,8 @@ impl<'s> Machine<'s> {
         self.universe.dedup();
         let has_room = self.universe.len() <= TypeSet::BITS as usize;
         self.universe.truncate(TypeSet::BITS as usize);
-        let integers: Vec<Type> =
-            self.legal_types(Features::ALL).into_iter().filter(|ty| ty.is_int()).collect();
         if self.boolean == Type::VOID {
-            self.boolean = integers.first().copied().unwrap_or(Type::I32);
+            self.boolean = self.held.iter().copied().find(|ty| ty.is_int()).unwrap_or(Type::I32);
         }
         if !self.pointers.iter().any(|pointer| pointer.0 == 0) {
             self.pointers.insert(0, (0, self.word()));
@@ -252,18 +255,13 @@ impl<'s> Machine<'s> {
 
     /// The widest integer type with a class.
     pub fn word(&self) -> Type {
-        self.legal_types(Features::ALL)
-            .into_iter()
-            .filter(|ty| ty.is_int())
-            .max()
-            .unwrap_or(Type::I32)
+        self.held.iter().copied().rfind(|ty| ty.is_int()).unwrap_or(Type::I32)
     }
 
     /// The type in which a lane of this vector is handled: the narrowest with a class that holds it.
     pub fn lane_register(&self, vector: Type) -> Type {
-        let (lane, all) =
-            (vector.lane(), self.classes.values.iter().flat_map(|class| &class.types));
-        all.copied().filter(|&ty| ty.is_int() && ty >= lane).min().unwrap_or(lane)
+        let lane = vector.lane();
+        self.held.iter().copied().find(|&ty| ty.is_int() && ty >= lane).unwrap_or(lane)
     }
 
     /// Whether each lane of a vector is a subregister.
@@ -285,21 +283,29 @@ impl<'s> Machine<'s> {
         self.pointers.iter().find(|pointer| pointer.0 == space).map(|pointer| pointer.1)
     }
 
-    pub fn type_set(&self, test: impl Fn(Type) -> bool) -> TypeSet {
-        self.universe
-            .iter()
-            .enumerate()
-            .filter(|&(_, &ty)| test(ty))
-            .fold(0, |set, (index, _)| set | 1 << index)
+    /// The members of a set that pass `test`.
+    pub fn subset(&self, set: TypeSet, test: impl Fn(Type) -> bool) -> TypeSet {
+        // Plain loops, since macros mostly run unoptimized.
+        let (mut kept, mut rest) = (0, set);
+        while rest != 0 {
+            let index = rest.trailing_zeros();
+            kept |= (test(self.universe[index as usize]) as TypeSet) << index;
+            rest &= rest - 1;
+        }
+        kept
     }
 
-    pub fn members(&self, set: TypeSet) -> Vec<Type> {
-        self.universe
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| set >> index & 1 == 1)
-            .map(|(_, &ty)| ty)
-            .collect()
+    pub fn members(&self, mut set: TypeSet) -> Vec<Type> {
+        let mut types = Vec::with_capacity(set.count_ones() as usize);
+        while set != 0 {
+            types.push(self.universe[set.trailing_zeros() as usize]);
+            set &= set - 1;
+        }
+        types
+    }
+
+    pub fn all_types(&self) -> TypeSet {
+        TypeSet::MAX >> (TypeSet::BITS as usize - self.universe.len())
     }
 
     /// A type by its name, or `ptr`, `bool` or `word`.

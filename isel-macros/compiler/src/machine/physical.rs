@@ -135,15 +135,23 @@ impl<'s> Machine<'s> {
     }
 
     /// A register without its own number has that of one whose only part it is, or else that of its first part.
-    pub fn hardware_number(&self, register: usize) -> Option<u16> {
-        let all = &self.registers.values;
-        let of_whole = || {
-            let mut numbered =
-                all.iter().enumerate().filter_map(|(whole, own)| Some((whole, own.number?)));
-            numbered.find(|&(whole, _)| self.stands_for(whole, register)).map(|found| found.1)
-        };
-        let of_part = || all[register].parts.iter().find_map(|part| self.hardware_number(part.1));
-        all[register].number.or_else(of_whole).or_else(of_part)
+    pub(super) fn derive_numbers(&mut self) {
+        let mut numbers = Vec::from_iter(self.registers.values.iter().map(|own| own.number));
+        for (whole, register) in self.registers.values.iter().enumerate() {
+            for part in register.number.map(|_| self.with_parts(whole)).unwrap_or_default() {
+                if numbers[part].is_none() && self.stands_for(whole, part) {
+                    numbers[part] = register.number;
+                }
+            }
+        }
+        for register in 0..numbers.len() {
+            self.registers.values[register].number = self.first_number(register, &numbers);
+        }
+    }
+
+    fn first_number(&self, register: usize, numbers: &[Option<u16>]) -> Option<u16> {
+        let mut parts = self.registers[register].parts.iter();
+        numbers[register].or_else(|| parts.find_map(|part| self.first_number(part.1, numbers)))
     }
 
     pub fn registers_overlap(&self, a: usize, b: usize) -> bool {

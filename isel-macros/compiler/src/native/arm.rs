@@ -332,7 +332,7 @@ impl<'a> Arm<'a> {
             Value::Register(register) => {
                 format!(
                     "Part::of_register(Register({register}), {})",
-                    self.machine.hardware_number(register).unwrap_or(0)
+                    self.machine.registers[register].number.unwrap_or(0)
                 )
             }
             Value::Absent => "Part::ABSENT".to_owned(),

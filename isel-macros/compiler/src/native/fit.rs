@@ -36,7 +36,7 @@ pub fn given_numbers(program: &Program) -> Vec<Vec<Given>> {
 
 pub fn of_register(machine: &Machine, register: usize, room: Room) -> Option<String> {
     let name = machine.registers.name(register);
-    match machine.hardware_number(register) {
+    match machine.registers[register].number {
         Some(number) if room.holds(number as i64) => None,
         Some(number) => Some(format!("`{name}`, whose number is {number},")),
         None => Some(format!("`{name}`, which `numbers` gives no number,")),

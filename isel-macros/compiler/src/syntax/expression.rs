@@ -23,6 +23,7 @@ pub struct Parser {
     pub bound: Vec<(Name, View)>,
     /// What the item at hand declares besides itself.
     pub implied: Option<ItemKind>,
+    pub wants_only_rust: bool,
     in_pattern: bool,
     depth: usize,
 }

@@ -219,7 +219,7 @@ pub fn joins_names(stream: TokenStream) -> bool {
 }
 
 /// The tokens go through a `macro_rules!`, where a `$` would mean something else. It is a syntax
-/// error, which has been reported, and so is the `?` that takes its place.
+/// error, and so is the `?` that takes its place.
 pub fn without_dollars(stream: TokenStream) -> TokenStream {
     let replace = |token: TokenTree| match &token {
         TokenTree::Group(inner) => {
@@ -227,7 +227,11 @@ pub fn without_dollars(stream: TokenStream) -> TokenStream {
             replaced.set_span(inner.span());
             replaced.into()
         }
-        _ if is_punct(&token, '$') => Punct::new('?', Spacing::Alone).into(),
+        _ if is_punct(&token, '$') => {
+            let mut mark = Punct::new('?', Spacing::Alone);
+            mark.set_span(token.span());
+            mark.into()
+        }
         _ => token,
     };
     stream.into_iter().map(replace).collect()

@@ -89,6 +89,34 @@ const MAX_REGISTER_RANGE: u32 = 4096;
 
 /// Parses a set whose families are unrolled.
 pub fn parse_set(name: Name, tokens: TokenStream, diagnostics: &mut Diagnostics) -> Set {
+    parse_items(name, tokens, Parser::default(), diagnostics)
+}
+
+/// Parses only the items that define Rust where the set stands. `target!` parses all, and reports
+/// their errors.
+pub fn parse_rust(name: Name, tokens: TokenStream) -> Set {
+    let mut parser = Parser::default();
+    parser.wants_only_rust = true;
+    parse_items(name, tokens, parser, &mut Diagnostics::default())
+}
+
+fn may_have_rust(token: &TokenTree) -> bool {
+    match token {
+        TokenTree::Ident(word) => matches!(&*word.to_string(), "if" | "build" | "format"),
+        TokenTree::Group(group) => {
+            group.delimiter() == Delimiter::Brace
+                || group.stream().into_iter().any(|inner| may_have_rust(&inner))
+        }
+        _ => false,
+    }
+}
+
+fn parse_items(
+    name: Name,
+    tokens: TokenStream,
+    mut parser: Parser,
+    diagnostics: &mut Diagnostics,
+) -> Set {
     let mut set = Set {
         name,
         items: Vec::new(),
@@ -97,7 +125,6 @@ pub fn parse_set(name: Name, tokens: TokenStream, diagnostics: &mut Diagnostics)
         broken: Vec::new(),
         types: Vec::new(),
     };
-    let mut parser = Parser::default();
     parse_group(&mut parser, tokens, &[], &mut set, diagnostics);
     Set { hooks: parser.hooks, functions: parser.functions, types: parser.types, ..set }
 }
@@ -111,6 +138,9 @@ fn parse_group(
     diagnostics: &mut Diagnostics,
 ) {
     for RawItem { attributes, tokens } in split_items(tokens) {
+        if parser.wants_only_rust && !tokens.iter().any(may_have_rust) {
+            continue;
+        }
         let values: Vec<&str> = outer
             .iter()
             .filter(|a| a.name.text == "instance")

@@ -13,7 +13,7 @@ pub mod rust;
 mod settings;
 
 pub use expression::is_attribute_word;
-pub use item::parse_set;
+pub use item::{parse_rust, parse_set};
 pub use settings::{Setting, unknown_setting};
 
 use crate::diagnostics::Instance;

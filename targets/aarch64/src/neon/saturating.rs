@@ -32,6 +32,13 @@ isel_macros::patterns! { saturating: #[feature(neon)] {
         }
     }
 
+    for (NAME, OP, COND) in [(Least, smin, slt), (Most, smax, sgt), (Below, umin, ult)] {
+        for WIDE in [v8i16, v4i32] {
+            fragment [<NAME WIDE>](x, c) = OP(x: WIDE, splat(c));
+        }
+        // Lanes of 64 bits have no minimum or maximum, so there these are choices.
+        fragment [<NAME v2i64>](x, c) = OP(x: v2i64, splat(c)) | blend(icmp_mask<COND>(x: v2i64, limit @ splat(c)), x, limit);
+    }
     for (HALF, WHOLE, WIDE, BITS, LEAST, MOST, ONES) in [
         (v8i8, v16i8, v8i16, 8, -0x80, 0x7f, 0xff), (v4i16, v8i16, v4i32, 16, -0x8000, 0x7fff, 0xffff),
         (v2i32, v4i32, v2i64, 32, -0x8000_0000, 0x7fff_ffff, 0xffff_ffff),
@@ -58,10 +65,6 @@ isel_macros::patterns! { saturating: #[feature(neon)] {
                 encodes ShiftLanes(Extent.HALF, Narrowing.NAME + 1, d, x, { 2 * BITS - n.value() });
         }
 
-        // Lanes of 64 bits have no minimum or maximum, so there these are choices.
-        fragment [<Least WIDE>](x, c) = smin(x: WIDE, splat(c)) | blend(icmp_mask<slt>(x: WIDE, limit @ splat(c)), x, limit);
-        fragment [<Most WIDE>](x, c) = smax(x: WIDE, splat(c)) | blend(icmp_mask<sgt>(x: WIDE, limit @ splat(c)), x, limit);
-        fragment [<Below WIDE>](x, c) = umin(x: WIDE, splat(c)) | blend(icmp_mask<ult>(x: WIDE, limit @ splat(c)), x, limit);
         fragment [<sqxtn_clamps WIDE>](x) = [<Most WIDE>]([<Least WIDE>](x, MOST), LEAST) | [<Least WIDE>]([<Most WIDE>](x, LEAST), MOST);
         fragment [<uqxtn_clamps WIDE>](x) = [<Below WIDE>](x, ONES);
         fragment [<sqxtun_clamps WIDE>](x) =
