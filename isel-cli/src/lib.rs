@@ -14,6 +14,8 @@ mod divergence;
 #[cfg(unix)]
 mod driver;
 mod explain;
+#[cfg(feature = "import")]
+mod import;
 mod input;
 #[cfg(unix)]
 mod interrupt;
@@ -95,6 +97,8 @@ enum Command {
     Coverage(coverage::Coverage),
     Divergence(divergence::Divergence),
     Targets(targets::Targets),
+    #[cfg(feature = "import")]
+    Import(import::Import),
 }
 
 /// Does what the process's arguments say, for these targets.
@@ -118,6 +122,8 @@ pub fn run(targets: &[&'static Target]) -> ExitCode {
         Command::Explain(explain) => explain.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Dag(dag) => dag.run(targets).map(|()| ExitCode::SUCCESS),
         Command::Coverage(coverage) => coverage.run(targets).map(|()| ExitCode::SUCCESS),
+        #[cfg(feature = "import")]
+        Command::Import(import) => import.run(),
         Command::Targets(list) => list.run(targets).map(|()| ExitCode::SUCCESS),
     };
     match outcome {

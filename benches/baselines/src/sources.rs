@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Error, Result, anyhow};
 use isel_compiler::export::{Export, export};
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use isel_compiler::offline::inputs_of;
+use proc_macro2::TokenStream;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -33,11 +34,13 @@ impl Sources {
         for (path, text) in self.0.iter().filter(|file| is_rust(&file.0)) {
             let tokens = text.parse::<TokenStream>();
             let tokens = tokens.map_err(|error| anyhow!("{}: {error}", path.display()))?;
-            let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-            sets.extend(inputs_of("patterns", &tokens).map(|set| (module_of(path), set)));
-            headers.extend(inputs_of("target", &tokens).filter(|_| path == Path::new("lib.rs")));
+            let own = inputs_of("patterns", tokens.clone());
+            sets.extend(own.into_iter().map(|set| (module_of(path), set)));
+            if path == Path::new("lib.rs") {
+                headers = inputs_of("target", tokens);
+            }
         }
-        export(headers.pop().context("lib.rs has no `target!`")?, sets, join_names)
+        export(headers.pop().context("lib.rs has no `target!`")?, sets)
             .map_err(Error::msg)
     }
 
@@ -57,50 +60,4 @@ fn module_of(file: &Path) -> Vec<String> {
     let file = file.with_extension("");
     let names = file.iter().filter(|&name| name != "lib" && name != "mod");
     names.map(|name| name.to_string_lossy().into_owned()).collect()
-}
-
-fn inputs_of(name: &str, tokens: &[TokenTree]) -> impl Iterator<Item = TokenStream> {
-    tokens.windows(3).filter_map(move |window| match window {
-        [TokenTree::Ident(called), TokenTree::Punct(bang), TokenTree::Group(input)]
-            if called == name && bang.as_char() == '!' =>
-        {
-            Some(input.stream())
-        }
-        _ => None,
-    })
-}
-
-/// Stands in for `paste`, which runs only as a macro.
-fn join_names(stream: TokenStream) -> TokenStream {
-    let join = |token: TokenTree| -> TokenTree {
-        let TokenTree::Group(group) = &token else { return token };
-        let inner = join_names(group.stream());
-        if let Some(name) =
-            (group.delimiter() == Delimiter::Bracket).then(|| joined(&inner)).flatten()
-        {
-            return Ident::new(&name, group.span()).into();
-        }
-        let mut copy = Group::new(group.delimiter(), inner);
-        copy.set_span(group.span());
-        copy.into()
-    };
-    stream.into_iter().map(join).collect()
-}
-
-/// The name that `< pieces >` stands for.
-fn joined(inner: &TokenStream) -> Option<String> {
-    let words: Vec<String> = inner.clone().into_iter().map(|piece| piece.to_string()).collect();
-    let words: Vec<&str> = words.iter().map(|word| word.trim_matches('"')).collect();
-    let ["<", ref pieces @ .., ">"] = words[..] else { return None };
-    let (mut name, mut rest) = (String::new(), pieces);
-    loop {
-        let (piece, length) = match rest {
-            [] => return Some(name),
-            [piece, ":", "lower", ..] => (piece.to_lowercase(), 3),
-            [piece, ":", "upper", ..] => (piece.to_uppercase(), 3),
-            [piece, ..] => (piece.to_string(), 1),
-        };
-        name += &piece;
-        rest = &rest[length..];
-    }
 }

@@ -16,6 +16,19 @@ pub enum Severity {
     Warning,
 }
 
+/// The part of the compiler that finds a problem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    #[default]
+    Declarations,
+    Meanings,
+    Rules,
+    /// Rules that can never fire, or that overlap.
+    Order,
+    Coverage,
+    Encodings,
+}
+
 /// One instance of an item in a family.
 #[derive(Clone)]
 pub struct Instance {
@@ -35,6 +48,7 @@ pub struct Problem {
     pub family_item: Option<Span>,
     /// It is about one token, so it is a mistake of its own in whichever instance it turns up.
     pub is_misspelling: bool,
+    pub stage: Stage,
 }
 
 impl Problem {
@@ -46,6 +60,7 @@ impl Problem {
             severity: Severity::Error,
             family_item: None,
             is_misspelling: false,
+            stage: Stage::default(),
         }
     }
 
@@ -123,6 +138,8 @@ pub fn is_unplaced(span: Span) -> bool {
 #[derive(Default)]
 pub struct Diagnostics {
     pub problems: Vec<Problem>,
+    /// The one that is running.
+    pub stage: Stage,
     /// A mistake in a family or fragment comes up once for each instance, at the same token.
     seen: HashSet<(String, usize, usize)>,
     faulty_items: HashSet<(String, usize, usize)>,
@@ -138,7 +155,7 @@ impl Diagnostics {
         let is_new_item =
             problem.family_item.is_none_or(|item| self.faulty_items.insert(position(item)));
         if self.seen.insert(position(problem.span)) && (is_new_item || problem.is_misspelling) {
-            self.problems.push(problem);
+            self.problems.push(Problem { stage: self.stage, ..problem });
         }
     }
 

@@ -22,6 +22,7 @@ mod lower;
 mod machine;
 mod native;
 mod novelty;
+pub mod offline;
 mod program;
 mod settings;
 mod spell;
@@ -36,7 +37,7 @@ pub use generate::export;
 #[doc(hidden)]
 pub use settings::all_words as setting_words;
 
-use diagnostics::Diagnostics;
+use diagnostics::{Diagnostics, Stage};
 use input::{Header, SetInput, TargetInput};
 use machine::Machine;
 use native::Native;
@@ -181,10 +182,13 @@ fn analyze<T>(
         own.iter().map(|set| set.name.span.file()).chain([SHARED_FILE.to_owned()]).collect();
     let mut machine = Machine::new(&header.place(), sets, diagnostics);
     let settings = settings::read(&mut machine, sets, diagnostics);
+    diagnostics.stage = Stage::Meanings;
     lower::state_meanings(&mut machine, sets, diagnostics);
+    diagnostics.stage = Stage::Rules;
     let rules = lower::lower_rules(&mut machine, sets, diagnostics);
     let mut program = Program::new(&machine, rules, diagnostics);
     check::check(&mut program, &header.place(), &files, header.under_construction, diagnostics);
+    diagnostics.stage = Stage::Encodings;
     let native =
         Native::new(&program, sets, &header.place(), header.under_construction, diagnostics);
     then(&program, &settings, native.as_ref(), files, diagnostics)
@@ -228,40 +232,4 @@ fn compile_target(
         #visibility static #ident: ::isel_core::Target = #value;
         #names
     }
-}
-
-/// What compiling a target gives, for tools and tests that run outside a macro.
-pub struct Compiled {
-    /// The definition of the target.
-    pub code: TokenStream,
-    /// The errors, warnings and notes, with their places.
-    pub messages: Vec<(Span, String)>,
-}
-
-/// Compiles the input of `target!` with the inputs of its `patterns!`. `join` stands in for `paste`.
-pub fn compile_sources(
-    header: TokenStream,
-    sets: Vec<TokenStream>,
-    join: impl Fn(TokenStream) -> TokenStream,
-) -> Compiled {
-    let mut diagnostics = Diagnostics::default();
-    let mut inputs = Vec::new();
-    for set in sets {
-        let Some(SetInput { name, items }) =
-            diagnostics.take(SetInput::new(set).map_err(Into::into))
-        else {
-            continue;
-        };
-        let items = join(family::unroll(items, &mut diagnostics));
-        inputs.push(SetInput { name, items });
-    }
-    let header = diagnostics.take(syn::parse2(header).map_err(Into::into));
-    let code = header
-        .map(|header| compile_target(TargetInput { header, sets: inputs }, &mut diagnostics))
-        .unwrap_or_default();
-    let messages = diagnostics
-        .problems
-        .into_iter()
-        .flat_map(|problem| [vec![(problem.span, problem.message)], problem.notes].concat());
-    Compiled { code, messages: messages.collect() }
 }

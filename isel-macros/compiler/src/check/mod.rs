@@ -8,7 +8,7 @@ pub mod probe;
 mod shadow;
 mod tables;
 
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, Stage};
 use crate::program::Program;
 use crate::syntax::Name;
 use crate::tree::Tree;
@@ -23,7 +23,9 @@ pub fn check(
 ) {
     // A rule with an error is missing here, which would show as a gap.
     let is_complete = !diagnostics.has_failed();
+    diagnostics.stage = Stage::Order;
     let unguarded = check_order(program, files, diagnostics);
+    diagnostics.stage = Stage::Coverage;
     if is_complete {
         coverage::check(program, &unguarded, target, under_construction, diagnostics);
         tables::check(program, &unguarded, diagnostics);

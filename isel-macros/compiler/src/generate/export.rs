@@ -6,11 +6,10 @@ use super::tail::Nodes;
 use super::terms::Reader;
 use super::{constants, kept_rules, set_alias};
 use crate::diagnostics::Diagnostics;
-use crate::input::{Header, SetInput};
+use crate::input::Header;
 use crate::machine::Machine;
 use crate::native::Native;
 use crate::program::Program;
-use crate::syntax::family;
 use isel_ops::Op;
 use isel_ops::describe::{Action, Rule, TermId, TermKind};
 use proc_macro2::TokenStream;
@@ -75,25 +74,23 @@ pub struct Selection {
 }
 
 /// Compiles the input of `target!` with the inputs of its `patterns!`, or gives the errors.
-/// Each set comes with the path of its module. `join` stands in for `paste`.
+/// Each set comes with the path of its module.
 pub fn export(
     header: TokenStream,
     sets: Vec<(Vec<String>, TokenStream)>,
-    join: impl Fn(TokenStream) -> TokenStream,
 ) -> Result<Export, String> {
     let mut diagnostics = Diagnostics::default();
     let header: Header = syn::parse2(header).map_err(|error| error.to_string())?;
     let mut by_path = HashMap::new();
     for (mut path, tokens) in sets {
-        let set = SetInput::new(tokens).map_err(|error| error.to_string())?;
+        let Some(set) = crate::offline::unrolled(tokens, &mut diagnostics) else { continue };
         path.push(set.name.to_string());
         by_path.insert(path, set);
     }
     let mut inputs = Vec::new();
     for path in &header.sets {
         let path: Vec<String> = path.segments.iter().map(|part| part.ident.to_string()).collect();
-        let set = by_path.remove(&path).ok_or(format!("no set is at {}", path.join("::")))?;
-        inputs.push(SetInput { items: join(family::unroll(set.items, &mut diagnostics)), ..set });
+        inputs.push(by_path.remove(&path).ok_or(format!("no set is at {}", path.join("::")))?);
     }
     let sets = crate::parse_sets(inputs, &mut diagnostics);
     crate::analyze(&header, &sets, &mut diagnostics, |program, _, native, _, diagnostics| {

@@ -168,6 +168,7 @@ impl<'s> Machine<'s> {
         machine.pass(sets, diagnostics, Machine::link_features);
         machine.close_features();
         machine.pass(sets, diagnostics, Machine::declare_class);
+        machine.find_subclasses();
         machine.held = machine.legal_types(Features::ALL);
         machine.pass(sets, diagnostics, Machine::link_class);
         machine.pass(sets, diagnostics, Machine::join_members);

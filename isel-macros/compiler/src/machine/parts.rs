@@ -13,10 +13,8 @@ impl Machine<'_> {
     }
 
     fn is_subclass(&self, inner: usize, outer: usize) -> bool {
-        let (inner, outer) = (&self.classes[inner], &self.classes[outer]);
-        inner.bits == outer.bits
-            && !inner.registers.is_empty()
-            && inner.registers.is_subset(&outer.registers)
+        let (own, other) = (&self.classes[inner], &self.classes[outer]);
+        own.bits == other.bits && !own.registers.is_empty() && other.subclasses.contains(&inner)
     }
 
     /// A register keeps its parts when a use narrows its class.

@@ -2,9 +2,9 @@
 
 use super::facts::MAX_REGISTER_BITS;
 use super::tuples::Shape;
-use super::{Machine, Register, Source, distinct, plain_type};
+use super::{Machine, Register, Source, bounded, distinct, plain_type};
 use crate::diagnostics::{Outcome, Problem, fail};
-use crate::syntax::{ItemKind, Name, Tuple};
+use crate::syntax::{Contents, ItemKind, Name, Tuple};
 use isel_ops::{Features, Type};
 use proc_macro2::Span;
 use std::collections::BTreeSet;
@@ -27,6 +27,8 @@ pub struct Class {
     pub tuple: Option<Shape>,
     pub features: Features,
     pub divergent: bool,
+    /// The classes whose registers are all in this one, itself included, the largest first.
+    pub subclasses: Vec<usize>,
     /// The first of the classes that are linked to it by shared registers or parts.
     pub file: usize,
 }
@@ -70,8 +72,8 @@ pub(super) fn held_types(names: &[Name]) -> Outcome<Vec<Type>> {
 impl<'s> Machine<'s> {
     pub(super) fn declare_class(&mut self, source: Source<'s>) -> Outcome<()> {
         let (name, mut class) = match &source.item.kind {
-            ItemKind::Class { name, types, registers, .. } => {
-                (name, self.listed_class(name, types, registers)?)
+            ItemKind::Class { name, holds, registers, .. } => {
+                (name, self.listed_class(name, holds, registers)?)
             }
             ItemKind::Tuple(tuple) => (&tuple.name, self.tuple_class(tuple)?),
             _ => return Ok(()),
@@ -90,10 +92,16 @@ impl<'s> Machine<'s> {
         self.classes.declare(name, class).map(drop)
     }
 
-    fn listed_class(&mut self, name: &Name, types: &[Name], members: &[Name]) -> Outcome<Class> {
-        let types = held_types(types)?;
-        let Some(bits) = types.iter().map(|ty| ty.bits()).max() else {
-            return fail(name.span, "a class holds at least one type");
+    fn listed_class(&mut self, name: &Name, holds: &Contents, members: &[Name]) -> Outcome<Class> {
+        let (types, bits) = match holds {
+            Contents::Bits(bits) => (Vec::new(), bounded(*bits, 1..=MAX_REGISTER_BITS)?),
+            Contents::Types(names) => {
+                let types = held_types(names)?;
+                let Some(bits) = types.iter().map(|ty| ty.bits()).max() else {
+                    return fail(name.span, "a class holds at least one type, or says `N bits`");
+                };
+                (types, bits)
+            }
         };
         let mut class = Class { types, bits, ..Class::default() };
         for member in members {
@@ -180,18 +188,23 @@ impl<'s> Machine<'s> {
         }
     }
 
+    pub(super) fn find_subclasses(&mut self) {
+        let classes = &mut self.classes.values;
+        for outer in 0..classes.len() {
+            let is_within = |&inner: &usize| {
+                let own = &classes[inner].registers;
+                inner == outer || (!own.is_empty() && own.is_subset(&classes[outer].registers))
+            };
+            let mut within: Vec<usize> = (0..classes.len()).filter(is_within).collect();
+            within.sort_by_key(|&inner| std::cmp::Reverse(classes[inner].registers.len()));
+            classes[outer].subclasses = within;
+        }
+    }
+
     /// The largest class whose registers are all in both classes.
     pub fn common_subclass(&self, a: usize, b: usize) -> Option<usize> {
-        let registers = |class: usize| &self.classes[class].registers;
-        let is_within = |inner: usize, outer: usize| {
-            inner == outer
-                || (!registers(inner).is_empty() && registers(inner).is_subset(registers(outer)))
-        };
-        let candidates = [a, b]
-            .into_iter()
-            .chain(0..self.classes.len())
-            .filter(|&class| is_within(class, a) && is_within(class, b));
-        candidates.min_by_key(|&class| std::cmp::Reverse(registers(class).len()))
+        let (own, other) = (&self.classes[a].subclasses, &self.classes[b].subclasses);
+        [a, b].iter().chain(own).copied().find(|class| own.contains(class) && other.contains(class))
     }
 
     /// The class of a value that nothing else constrains: the first that holds its type, and suits

@@ -35,7 +35,7 @@ pub struct DeclaredStep<'s> {
 }
 
 impl<'s> Native<'s> {
-    /// `None` for a target without a `native` block.
+    /// `None` for a target without a `native` block. Under construction, its encodings are only checked.
     pub fn new(
         program: &Program<'s>,
         sets: &'s [Set],
@@ -44,11 +44,11 @@ impl<'s> Native<'s> {
         diagnostics: &mut Diagnostics,
     ) -> Option<Native<'s>> {
         let machine = program.machine;
-        if !sources(sets).any(|source| matches!(source.item.kind, ItemKind::Native(_))) {
-            let mut encodings =
-                machine.instructions.iter().filter_map(|it| it.syntax.encoding.as_ref());
+        let has_block = sources(sets).any(|source| matches!(source.item.kind, ItemKind::Native(_)));
+        let first = machine.instructions.iter().find_map(|it| it.syntax.encoding.as_ref());
+        if !has_block && (first.is_none() || !under_construction) {
             let message = "a target with encodings needs a block `native { ... }`";
-            diagnostics.take(encodings.next().map_or(Ok(()), |first| fail(first.1, message)));
+            diagnostics.take(first.map_or(Ok(()), |first| fail(first.1, message)));
             return None;
         }
         let mut native = Native {
@@ -99,10 +99,10 @@ impl<'s> Native<'s> {
             take(instruction.source, complete::ends(machine, &uses, index));
             take(instruction.source, traits::flip(machine, instruction).map(drop));
         }
-        if !diagnostics.has_failed() {
+        if has_block && !diagnostics.has_failed() {
             complete::check(program, &native, sets, target, under_construction, diagnostics);
         }
-        Some(native)
+        has_block.then_some(native)
     }
 
     fn declare(&mut self, machine: &Machine<'s>, source: Source<'s>) -> Outcome<()> {

@@ -1,6 +1,6 @@
 //! Parses the items of a set.
 
-use super::expression::{Parser, keyword, list, number};
+use super::expression::{Parser, keyword, list, literal_follows, number};
 use super::family::{RawItem, group, split_items};
 use super::rust::{Hook, Role};
 use super::*;
@@ -498,12 +498,13 @@ impl Parser {
 
     fn class(&mut self, input: ParseStream) -> syn::Result<ItemKind> {
         let class = name(input)?;
-        let types = after::<Token![:], _>(input, |input| {
-            in_brackets(input, |input| self.type_name(input))
+        let holds = after::<Token![:], _>(input, |input| match literal_follows(input) {
+            true => Ok(Contents::Bits((number(input)?, expect(input, "bits")?).0)),
+            false => in_brackets(input, |input| self.type_name(input)).map(Contents::Types),
         })?;
         let registers = optional::<Token![=], _>(input, registers)?.unwrap_or_default();
         let parts = if input.peek(token::Brace) { parts(input)? } else { Vec::new() };
-        Ok(ItemKind::Class { name: class, types, registers, parts })
+        Ok(ItemKind::Class { name: class, holds, registers, parts })
     }
 
     fn tuple(&mut self, input: ParseStream) -> syn::Result<Tuple> {

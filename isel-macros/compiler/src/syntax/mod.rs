@@ -113,7 +113,7 @@ pub enum ItemKind {
     Feature { name: Name, spelling: Option<Name>, implies: Vec<Name> },
     Cpu { name: Name, features: Vec<Name> },
     Subreg { name: Name, start: Number, end: Number },
-    Class { name: Name, types: Vec<Name>, registers: Vec<Name>, parts: Vec<(Name, Name)> },
+    Class { name: Name, holds: Contents, registers: Vec<Name>, parts: Vec<(Name, Name)> },
     Tuple(Tuple),
     Merge(Merge),
     Flags(Name),
@@ -137,6 +137,13 @@ pub enum ItemKind {
     Instruction(Instruction),
     Fragment(Fragment),
     Rule(Rule),
+}
+
+/// What the registers of a class hold.
+pub enum Contents {
+    Types(Vec<Name>),
+    /// No type, but this many bits.
+    Bits(Number),
 }
 
 pub struct Tuple {

@@ -1,0 +1,11 @@
+//! Writes an imported target as a crate.
+
+pub mod draft;
+mod encodings;
+pub mod folder;
+pub mod judge;
+pub mod origins;
+mod registers;
+pub mod report;
+mod terms;
+mod text;
