@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::cache::cached;
-use crate::cargo::selector;
 use crate::compile::llvm_version;
 use crate::machine::Machine;
 use crate::program::{Linkage, stem};
@@ -61,7 +60,7 @@ impl Backend {
 fn natively(machine: &Machine, ir: &Path, base: &Path) -> Result<PathBuf> {
     let [input, object] = ["ll", "o"].map(|ending| base.with_extension(ending));
     fs::copy(ir, &input)?;
-    let mut isel = Command::new(selector(machine)?);
+    let mut isel = Command::new(machine.isel()?);
     isel.args(["compile", "--via=isel", "--verify"]).arg(&input).arg("-o").arg(&object);
     run_within(ISEL_LIMIT, &mut isel, &base.with_extension("isel.stdout")).map(|()| object)
 }
@@ -70,7 +69,7 @@ fn through_isel(machine: &Machine, llc: &mut Command, ir: &Path, base: &Path) ->
     let [input, mir, object] = ["ll", "mir", "o"].map(|ending| base.with_extension(ending));
     fs::copy(ir, &input)?;
 
-    let mut isel = Command::new(selector(machine)?);
+    let mut isel = Command::new(machine.isel()?);
     isel.arg("select").arg(&input).arg("-o").arg(&mir);
     run_within(ISEL_LIMIT, &mut isel, &base.with_extension("isel.stdout"))?;
 

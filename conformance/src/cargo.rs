@@ -3,12 +3,11 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
-use crate::machine::Machine;
 use crate::tool::run;
 
 /// A file or folder of this crate.
@@ -28,19 +27,16 @@ pub fn isel_binary() -> Result<&'static Path> {
     share(&BINARY)
 }
 
-/// The command that selects for a machine. `ISEL_EXAMPLE` stands in for a machine's own package.
-pub(crate) fn selector(machine: &Machine) -> Result<PathBuf> {
-    static BUILT: Mutex<Vec<&str>> = Mutex::new(Vec::new());
-    let Some(package) = machine.package else { return Ok(isel_binary()?.into()) };
-    if let Some(binary) = env::var_os("ISEL_EXAMPLE") {
-        return Ok(binary.into());
-    }
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    if !built.contains(&package) {
-        run(cargo("build", "Cargo.toml").args(["--package", package]))?;
-        built.push(package);
-    }
-    Ok(target_folder()?.join("debug").join(package))
+/// The same for the tutorial's target, with `ISEL_EXAMPLE`.
+pub(crate) fn example_binary() -> Result<&'static Path> {
+    static BINARY: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+        if let Some(binary) = env::var_os("ISEL_EXAMPLE") {
+            return Ok(binary.into());
+        }
+        run(cargo("build", "Cargo.toml").args(["--package", "isel-riscv"]))?;
+        Ok(target_folder()?.join("debug/isel-riscv"))
+    });
+    share(&BINARY)
 }
 
 pub(crate) fn target_folder() -> Result<&'static Path> {

@@ -26,7 +26,7 @@ const DIFFERENCES_SHOWN: usize = 12;
 pub fn check(machine: &Machine, program: &Program, backend: Backend) -> Result<()> {
     in_folder(machine, program, backend, |folder| {
         build_and_compare(machine, program, backend, machine.launcher()?, folder)?;
-        if backend != Backend::Native {
+        if backend != Backend::Native || machine.gnu_linker.is_none() {
             return Ok(());
         }
         let (folder, mut emulator) = (folder.join(GNU_FOLDER), machine.launcher()?);

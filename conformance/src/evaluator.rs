@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::cache::read;
-use crate::cargo::selector;
 use crate::check::{in_folder_named, run_and_compare_on};
 use crate::compile::llvm_ir;
 use crate::machine::Machine;
@@ -51,7 +50,7 @@ fn command(machine: &Machine, program: &Program, stage: Stage, folder: &Path) ->
         [only] => _ = fs::copy(only, &module)?,
         parts => _ = run(LLVM_LINK.command()?.args(parts).args(["-S", "-o"]).arg(&module))?,
     }
-    let mut isel = Command::new(selector(machine)?);
+    let mut isel = Command::new(machine.isel()?);
     isel.arg("run").args((stage == Stage::Before).then_some("--before")).arg(module);
     Ok(isel)
 }

@@ -18,6 +18,7 @@ pub mod excuses;
 mod executable;
 pub mod gpu;
 pub mod hazards;
+pub mod import;
 pub mod jit;
 mod machine;
 mod native;

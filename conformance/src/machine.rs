@@ -1,5 +1,6 @@
 //! The machines that programs run on.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -15,7 +16,7 @@ pub const MACHINES: &[&Machine] =
 const USUAL: Machine = Machine {
     name: "",
     triple: "",
-    package: None,
+    selector: None,
     clang_flags: &[],
     freestanding_flags: &[],
     features: &[],
@@ -97,6 +98,19 @@ pub const HEXAGON: Machine = Machine {
     ..USUAL
 };
 
+/// What `isel import` makes of LLVM's description, with `examples/loongarch`. Only its own tests cover it.
+pub const LOONGARCH: Machine = Machine {
+    name: "loongarch",
+    triple: "loongarch64-unknown-linux-gnu",
+    selector: Some(crate::import::loongarch_binary),
+    // qemu 7.2 has no vectors.
+    clang_flags: &["-mno-lsx", "-funsigned-char"],
+    llc_flags: &["-mattr=+d,-lsx", "-target-abi=lp64d"],
+    runner: qemu("qemu-loongarch64"),
+    is_like_native: true,
+    ..USUAL
+};
+
 pub const POWERPC: Machine = Machine {
     name: "powerpc",
     triple: "powerpc64le-unknown-linux-gnu",
@@ -117,7 +131,7 @@ pub const POWERPC: Machine = Machine {
 pub const RISCV: Machine = Machine {
     name: "riscv",
     triple: "riscv64-unknown-linux-gnu",
-    package: Some("isel-riscv"),
+    selector: Some(crate::cargo::example_binary),
     clang_flags: &["-march=rv64imfd", "-mabi=lp64d"],
     llc_flags: &["-mattr=+m,+f,+d", "-target-abi=lp64d"],
     resume_flag: "-start-after=riscv-isel",
@@ -230,8 +244,8 @@ const fn qemu(name: &'static str) -> Tool {
 pub struct Machine {
     pub name: &'static str,
     pub triple: &'static str,
-    /// The package whose command selects for it, if that is not `isel`.
-    pub package: Option<&'static str>,
+    /// Gives the command that selects for it, if that is not `isel`.
+    pub selector: Option<fn() -> Result<&'static Path>>,
     pub clang_flags: &'static [&'static str],
     /// More flags for clang, in programs that have no C library.
     pub freestanding_flags: &'static [&'static str],
@@ -275,6 +289,11 @@ pub struct Libc {
 }
 
 impl Machine {
+    /// The command that selects for it.
+    pub(crate) fn isel(&self) -> Result<&'static Path> {
+        self.selector.unwrap_or(crate::cargo::isel_binary)()
+    }
+
     /// What runs a program, less the executable.
     pub fn launcher(&self) -> Result<Command> {
         if (self.host_is_one)() { Ok(Command::new("env")) } else { self.emulator() }

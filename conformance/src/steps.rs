@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use crate::cargo::{isel_binary, own, selector};
+use crate::cargo::{isel_binary, own};
 use crate::excuses::without_place;
 use crate::executable::{freestanding_linker, hosted_linker};
 use crate::gpu::{AMDGCN, Gpu, NVPTX, R600};
@@ -159,7 +159,7 @@ impl Job {
     /// The object that `isel compile` makes with these flags.
     pub fn compile(&self, flags: &str, name: &str) -> Result<PathBuf> {
         let mut isel = Command::new(
-            self.route.machine.map_or_else(|| isel_binary().map(Into::into), selector)?,
+            self.route.machine.map_or_else(isel_binary, Machine::isel)?,
         );
         isel.current_dir(&self.folder).args(["compile", "--verify", "case.ll", "-o", name]);
         run(isel.args(flags.split_whitespace())).map(|_| self.file(name))

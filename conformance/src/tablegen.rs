@@ -1,13 +1,14 @@
 //! What LLVM 19's own descriptions say of a target's instructions and registers.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::cache::remembered;
+use crate::cache::{cached, read, remembered};
 use crate::debian::llvm_descriptions;
 use crate::tool::{Tool, run};
 
@@ -40,14 +41,22 @@ pub struct Register {
     pub parts: Registers,
 }
 
+/// The JSON of a description. `file` is in LLVM's `lib/Target`, or has an absolute path.
+pub fn dump(file: &Path) -> Result<PathBuf> {
+    let root = llvm_descriptions()?;
+    let file = root.join("lib/Target").join(file);
+    cached("records.json", (&file, read(&file)?), |json| {
+        let mut tblgen = TBLGEN.command()?;
+        tblgen.current_dir(&root).args(["--dump-json", "-Iinclude", "-I"]).args(file.parent());
+        run(tblgen.arg(&file).arg("-o").arg(json)).map(drop)
+    })
+}
+
 /// `folder` is the target's in `lib/Target`, and `file` its top description.
 pub fn machine(folder: &str, file: &str) -> Result<Machine> {
     remembered("tablegen", (folder, file, include_str!("tablegen.rs")), || {
-        let (root, folder) = (llvm_descriptions()?, format!("lib/Target/{folder}"));
-        let mut tblgen = TBLGEN.command()?;
-        tblgen.current_dir(root).args(["--dump-json", "-Iinclude", "-I", &folder]);
-        let json = String::from_utf8(run(tblgen.arg(format!("{folder}/{file}")))?)?;
-        Records(serde_json::from_str(&json)?).machine()
+        let json = read(&dump(&Path::new(folder).join(file))?)?;
+        Records(serde_json::from_slice(&json)?).machine()
     })
 }
 

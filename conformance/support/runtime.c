@@ -19,6 +19,8 @@ SYSTEM_CALL("svc #0", "x8", "x0", "x1", "x2", "memory")
 SYSTEM_CALL("svc #0", "r7", "r0", "r1", "r2", "memory")
 #elif defined __hexagon__
 SYSTEM_CALL("trap0(#1)", "r6", "r0", "r1", "r2", "memory")
+#elif defined __loongarch__
+SYSTEM_CALL("syscall 0", "$a7", "$a0", "$a1", "$a2", "memory", "$t0", "$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7", "$t8")
 #elif defined __powerpc64__
 SYSTEM_CALL("sc", "r0", "r3", "r4", "r5", "memory", "cr0")
 #elif defined __riscv
@@ -38,7 +40,7 @@ static long system_call(long number, long x, long y, long z) {
 #error "this machine's system calls are missing"
 #endif
 
-#if defined __aarch64__ || defined __hexagon__ || defined __riscv
+#if defined __aarch64__ || defined __hexagon__ || defined __loongarch__ || defined __riscv
 enum { SYS_READ = 63, SYS_WRITE = 64, SYS_EXIT = 93 };
 #elif defined __x86_64__
 enum { SYS_READ = 0, SYS_WRITE = 1, SYS_EXIT = 60 };

@@ -20,7 +20,7 @@ fn main() -> ExitCode {
             ));
         }
     }
-    for &machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
+    for &machine in MACHINES.iter().filter(|machine| machine.selector.is_none()) {
         let is_unoptimized_too = [AARCH64.name, X86_64.name].contains(&machine.name);
         for &backend in Backend::all_for(machine) {
             let name = format!("{}{}", backend.prefix(), machine.name);

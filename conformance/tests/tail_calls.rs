@@ -8,7 +8,7 @@ use libtest_mimic::Arguments;
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
-    for &machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
+    for &machine in MACHINES.iter().filter(|machine| machine.selector.is_none()) {
         let name = machine.name;
         trials.push(trial(format!("{name}/selected"), || tail_calls::check_selected(machine)));
         let refused = trial(format!("{name}/refused"), || tail_calls::check_refused(machine));

@@ -7,7 +7,7 @@ const RESERVED: &[&str] = &[
     "Self", "_", "abstract", "as", "async", "await", "become", "box", "break", "build", "const", "continue", "crate",
     "do", "dyn", "early", "else", "encodes", "enum", "extern", "false", "final", "fn", "for", "format", "gen", "if",
     "impl", "in", "label", "let", "loop", "macro", "match", "means", "mod", "move", "mut", "noreg", "opaque", "out",
-    "override", "pool", "priv", "pub", "ref", "return", "scratch", "self", "signed", "slot", "static", "struct", "super",
+    "override", "pool", "priv", "pub", "ref", "return", "scratch", "self", "signed", "signless", "slot", "static", "struct", "super",
     "symbol", "temporary", "tied", "trait", "true", "try", "type", "typeof", "undef", "unsafe", "unsized", "use",
     "virtual", "where", "while", "with", "yield", "zero",
 ];

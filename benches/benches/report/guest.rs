@@ -10,7 +10,7 @@ pub fn measure() -> Result<String> {
         ["program", "isel", "llc's selector", "isel against it", "all of llc", "isel against it"];
     let mut table = Table::new(&titles);
     let ratio = |ratio: f64| format!("{ratio:.3}×");
-    for machine in MACHINES.iter().filter(|machine| machine.package.is_none()) {
+    for machine in MACHINES.iter().filter(|machine| machine.selector.is_none()) {
         let programs = real::measured(machine)?;
         let all = side_by_side(&programs, |program| Counts::measure(machine, program))?;
         for (program, counts) in programs.iter().zip(&all) {

@@ -43,8 +43,9 @@ fn print_integer_rules(report: &Report) {
     };
     let count = |verdict| own().filter(|finding| finding.verdict == verdict).count();
     let (total, proved, sampled) = (own().count(), count(Verdict::Proved), count(Verdict::Sampled));
+    let opaque = own().filter(|finding| matches!(finding.verdict, Verdict::Opaque(_))).count();
     println!(
-        "{total} written integer rules and combines: {proved} proved, {sampled} for sampled constants"
+        "{total} written integer rules and combines: {proved} proved, {sampled} for sampled constants, {opaque} opaque"
     );
 }
 

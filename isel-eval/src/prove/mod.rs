@@ -8,6 +8,7 @@ mod solver;
 mod tables;
 mod terms;
 mod theory;
+mod twins;
 
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use super::solver::{Answer, Model, Solver};
 use super::terms::{Term, Terms};
+use super::twins;
 use crate::interpreter::Stop;
 use crate::numbers::{Bits, Numbers};
 use crate::rules::case::{Case, Subject};
@@ -215,7 +216,12 @@ impl Proof<'_> {
             match self.formula(&mut terms, case, reads_guards) {
                 Ok(None) => {}
                 Ok(Some((instance, outcome))) => {
-                    any_is_wrong = terms.either(&any_is_wrong, &outcome.is_wrong);
+                    // With operations that may fuse, the ledger is only one of several.
+                    let is_wrong = match outcome.ledger.is_wrong(&mut terms) == outcome.is_wrong {
+                        true => twins::is_wrong(&mut terms, &outcome.ledger),
+                        false => outcome.is_wrong,
+                    };
+                    any_is_wrong = terms.either(&any_is_wrong, &is_wrong);
                     instances.push(instance);
                 }
                 Err(Stop::Opaque(reason)) => verdict = Verdict::Opaque(reason),

@@ -35,6 +35,22 @@ pub enum Node {
 }
 
 impl Node {
+    /// The same on other operands.
+    pub fn map(&self, mut new: impl FnMut(Term) -> Term) -> Node {
+        match *self {
+            Node::Constant(_) | Node::Unknown(_) => self.clone(),
+            Node::Binary(op, a, b) => Node::Binary(op, new(a), new(b)),
+            Node::Compare(cond, a, b) => Node::Compare(cond, new(a), new(b)),
+            Node::Choose(a, b, c) => Node::Choose(new(a), new(b), new(c)),
+            Node::Slice(a, start) => Node::Slice(new(a), start),
+            Node::Concat(a, b) => Node::Concat(new(a), new(b)),
+            Node::SignExtend(a) => Node::SignExtend(new(a)),
+            Node::Float { op, to, from, ref operands } => {
+                Node::Float { op, to, from, operands: operands.iter().copied().map(new).collect() }
+            }
+        }
+    }
+
     pub fn operands(&self) -> Vec<Term> {
         match *self {
             Node::Constant(_) | Node::Unknown(_) => Vec::new(),
@@ -337,6 +353,11 @@ impl Domain for Terms {
             Node::Choose(condition, a, b) if self.constant_choice(whole).is_some() => {
                 let [a, b] = [a, b].map(|arm| self.slice(&arm, start, width));
                 self.choose(&condition, &a, &b)
+            }
+            // A lane of logic on whole vectors.
+            Node::Binary(op @ (Op::AND | Op::OR | Op::XOR), a, b) if self.width(&whole) > 64 => {
+                let [a, b] = [a, b].map(|operand| self.slice(&operand, start, width));
+                self.binary(op, &a, &b)
             }
             // The low bits of an operation that was widened so that it cannot wrap.
             Node::Binary(op @ (Op::ADD | Op::SUB | Op::MUL), a, b)

@@ -85,8 +85,13 @@ impl<'a> Kind<'a> {
         self.condition.is_none() && self.range.as_ref().is_none_or(within)
     }
 
-    pub fn is_signed(&self) -> bool {
-        self.transform.is_none() && self.range.as_ref().is_some_and(|range| *range.0.start() < 0)
+    /// What a format says of the sign of its numbers.
+    pub fn sign(&self) -> &'static str {
+        match self.range.as_ref().filter(|_| self.transform.is_none()) {
+            Some((range, _)) if *range.start() < 0 => "signed ",
+            Some(_) => "",
+            None => "signless ",
+        }
     }
 
     pub fn item(&self) -> String {

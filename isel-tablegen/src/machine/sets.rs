@@ -69,7 +69,7 @@ impl Sets<'_> {
                 let step = number(3).unwrap_or(1).unsigned_abs().max(1);
                 let distances = (0..=Some(first.abs_diff(last)).filter(|&it| it < MAX_SEQUENCE)?).step_by(step as usize);
                 let numbers = distances.map(|by| if first <= last { first + by as i64 } else { first - by as i64 });
-                let name = |number: i64| pattern.replace("%u", "%d").replace("%d", &number.to_string());
+                let name = |number: i64| ["%u", "%d", "%i"].iter().fold(pattern.to_owned(), |name, mark| name.replace(mark, &number.to_string()));
                 let names: Vec<String> = numbers.map(name).collect();
                 let values: Vec<Value> = names.iter().map(|name| Value::Def(name)).collect();
                 return self.union(values.iter(), depth);

@@ -56,6 +56,12 @@ impl<'a> Mode<'a> {
         modes.chain([Mode(None)]).max_by_key(width).unwrap_or(Mode(None))
     }
 
+    /// Whether a predicate is the opposite of one of its own.
+    pub fn rules_out(self, predicate: Record) -> bool {
+        let opposite = predicate.text("CondString").strip_prefix('!');
+        self.0.is_some_and(|mode| mode.defs("Predicates").any(|own| Some(own.text("CondString")) == opposite))
+    }
+
     /// What a `HwModeSelect` gives; any other record stands for itself.
     pub fn select(self, record: Record<'a>) -> Record<'a> {
         let of = |name: &str| {

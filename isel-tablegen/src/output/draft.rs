@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
         let (declared, mut undeclared) = (BTreeSet::from_iter(variants.all.iter().map(|own| own.instruction)), Vec::new());
         for (index, instruction) in machine.instructions.all.iter().enumerate() {
             if !declared.contains(&index) && !machine.own.declares("inst", instruction.record.name) {
-                undeclared.extend(variants.plain(index, machine).err().map(|cause| (instruction.record, cause)));
+                undeclared.extend(variants.plain(index, false, machine).err().map(|cause| (instruction.record, cause)));
             }
         }
         let terms = rules.iter().flat_map(|rule| rule.pattern.walk());

@@ -58,8 +58,7 @@ fn layout(variant: &Variant, machine: &Machine, kinds: &[Kind]) -> Option<(Strin
         if needs_cpp || variant.kinds[position] == OperandKind::Label {
             return None;
         }
-        let is_signed = kind.is_some_and(Kind::is_signed);
-        parameters.push(if is_signed { format!("signed {name}") } else { name.clone() });
+        parameters.push(format!("{}{name}", kind.map_or("", Kind::sign)));
     }
     for run in sources.chunk_by(|a, b| a.0 == b.0 && a.1 + 1 == b.1).rev() {
         let ((source, start), length) = (run[0], run.len() as u32);

@@ -73,9 +73,7 @@ fn dependency(name: &str, rest: &str) -> String {
 fn manifest(name: &str) -> String {
     let dependencies = [dependency("isel-cli", ", default-features = false"), dependency("isel-core", ""), dependency("isel-macros", "")];
     format!(
-        "[package]\nname = \"isel-{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]\n{}\n\
-         # At this size, an optimized pattern compiler pays for itself in a few builds.\n\
-         [profile.dev.build-override]\nopt-level = 2\ndebug-assertions = false\n\n[profile.release.build-override]\nopt-level = 2\n",
+        "[package]\nname = \"isel-{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]\n{}",
         dependencies.concat()
     )
 }

@@ -16,7 +16,7 @@ pub struct Summary {
     pub patterns: usize,
     /// Those that use scalable vectors, which isel does not have.
     pub scalable: usize,
-    /// Those whose types suit only another hardware mode.
+    /// Those that are for another hardware mode.
     pub of_other_modes: usize,
     /// Those that became rules.
     pub imported: usize,

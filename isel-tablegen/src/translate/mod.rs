@@ -21,7 +21,7 @@ use crate::records::Record;
 use operations::Operations;
 use result::{Builder, Needs};
 use source::Source;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use term::{Form, Term};
 use variants::{Variant, Variants};
 
@@ -50,7 +50,7 @@ pub struct Rule<'a> {
 pub struct Fate<'a> {
     pub record: Record<'a>,
     pub is_scalable: bool,
-    /// Its types suit only another hardware mode.
+    /// Its types or its predicates suit only another hardware mode.
     pub is_of_other_mode: bool,
     pub causes: BTreeSet<Cause>,
 }
@@ -71,9 +71,11 @@ impl<'a> Translation<'a> {
     pub fn new(machine: Machine<'a>, patterns: Vec<Pattern<'a>>, inferences: &[Inference<'a, '_>], set_of: impl Fn(Record) -> usize) -> Self {
         let (variants, (operations, rules, fates, meanings)) = (Variants::new(&machine), Default::default());
         let mut all = Translation { machine, operations, variants, rules, fates, meanings };
+        let results = patterns.iter().flat_map(|it| it.alternatives.iter().flatten()).flat_map(|it| it.result.walk());
+        let selected: HashSet<&str> = results.filter_map(|node| Some(node.record()?.name)).collect();
         for (index, instruction) in all.machine.instructions.all.iter().enumerate() {
             if all.machine.own.mentions(instruction.record.name) && !all.machine.own.declares("inst", instruction.record.name) {
-                _ = all.variants.plain(index, &all.machine);
+                _ = all.variants.plain(index, selected.contains(instruction.record.name), &all.machine);
             }
         }
         all.fates = patterns.iter().map(|it| Fate { record: it.record, is_scalable: false, is_of_other_mode: false, causes: BTreeSet::new() }).collect();
@@ -91,6 +93,10 @@ impl<'a> Translation<'a> {
     }
 
     fn add(&mut self, origin: usize, set: usize, pattern: Pattern<'a>, inferences: &[Inference<'a, '_>]) {
+        if pattern.record.defs("Predicates").any(|predicate| self.machine.mode.rules_out(predicate)) {
+            self.fates[origin].is_of_other_mode = true;
+            return;
+        }
         let alternatives = pattern.alternatives.unwrap_or_else(|cause| {
             self.fates[origin].causes.insert(cause);
             Vec::new()

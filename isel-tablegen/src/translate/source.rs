@@ -24,6 +24,8 @@ use std::collections::HashMap;
 pub struct Binding<'a> {
     /// Several for a complex pattern.
     pub locals: Vec<String>,
+    /// The name of the whole, for a second use in the pattern.
+    whole: String,
     pub form: Form,
     /// As isel matches it, and as LLVM has it. They differ for some shift amounts and lane indices.
     pub types: Option<(Type, Type)>,
@@ -116,10 +118,10 @@ impl<'a, 's> Source<'a, 's> {
         let (ty, identity) = (wanted.or(stated), (node.head, node.fragments.iter().map(|it| it.fragment).collect()));
         if let Some(known) = node.names.iter().find_map(|name| self.bindings.get(name)).cloned() {
             let is_plain = node.fragments.is_empty() && !matches!(node.head, Head::Apply(_));
-            if (!is_plain && known.node != identity) || known.locals.len() != 1 || known.types.map(|it| it.0) != ty {
+            if (!is_plain && known.node != identity) || known.types.map(|it| it.0) != ty {
                 return cannot("one name for two different patterns");
             }
-            let (name, argument_of) = (known.locals.first().cloned(), node.argument_of.clone());
+            let (name, argument_of) = (Some(known.whole.clone()), node.argument_of.clone());
             self.bindings.extend(node.names.iter().map(|name| (name.clone(), known.clone())));
             return Ok(Term { name, argument_of, ..Term::new(Form::Again, ty, Vec::new()) });
         }
@@ -127,13 +129,14 @@ impl<'a, 's> Source<'a, 's> {
         let is_target_s = |own: &&Use| own.fragment.serial().is_none() && own.fragment.places().all(|place| place.0 != "TargetSelectionDAG.td");
         (term.fragment, term.argument_of) = (node.fragments.iter().rfind(is_target_s).copied(), node.argument_of.clone());
         let Some(name) = node.names.last() else { return Ok(term) };
-        let locals = match node.complex() {
-            Some(_) => term.operands.iter().filter_map(|part| part.name.clone()).collect(),
-            None => vec![term.name.get_or_insert_with(|| self.locals.fresh(name)).clone()],
+        let whole = term.name.get_or_insert_with(|| self.locals.fresh(name)).clone();
+        let (locals, form) = match &term.form {
+            _ if node.complex().is_some() => (term.operands.iter().filter_map(|part| part.name.clone()).collect(), term.form.clone()),
+            Form::Generic(_) | Form::Own(_) | Form::Supplied(_) => (vec![whole.clone()], Form::Value),
+            leaf => (vec![whole.clone()], leaf.clone()),
         };
         let is_open = term.form == Form::Value && node.record().and_then(class_of).is_none();
-        let form = if node.complex().is_some() { term.form.clone() } else if term.operands.is_empty() && !matches!(term.form, Form::Supplied(_)) { term.form.clone() } else { Form::Value };
-        let binding = Binding { locals, form, types: ty.zip(stated), checks: term.checks.clone(), is_open, node: identity };
+        let binding = Binding { locals, whole, form, types: ty.zip(stated), checks: term.checks.clone(), is_open, node: identity };
         self.bindings.extend(node.names.iter().map(|name| (name.clone(), binding.clone())));
         Ok(term)
     }
@@ -244,7 +247,7 @@ impl<'a, 's> Source<'a, 's> {
             let wanted = names.last().cloned().unwrap_or_else(|| if count == 1 { whole.to_owned() } else { format!("{whole}_{position}") });
             let local = self.locals.fresh(&wanted);
             let (locals, node) = (vec![local.clone()], (Head::Any, Vec::new()));
-            let binding = Binding { locals, form: form.clone(), types: None, checks: Vec::new(), is_open: false, node };
+            let binding = Binding { locals, whole: local.clone(), form: form.clone(), types: None, checks: Vec::new(), is_open: false, node };
             if names.iter().any(|name| self.bindings.insert(name.clone(), binding.clone()).is_some()) {
                 return cannot("one name for two different patterns");
             }

@@ -116,12 +116,13 @@ impl<'a> Variants<'a> {
         })
     }
 
-    /// An instruction as it is declared, for a rule that is yet to be written.
-    pub fn plain(&mut self, index: usize, machine: &Machine<'a>) -> Outcome<usize> {
+    /// An instruction as it is declared, for a rule that is yet to be written. As in TableGen, one
+    /// that says nothing of its effects has some, unless it `is_selected` by a pattern.
+    pub fn plain(&mut self, index: usize, is_selected: bool, machine: &Machine<'a>) -> Outcome<usize> {
         let instruction = &machine.instructions.all[index];
         let kind = |operand| self.declared_kind(operand, machine)?.map_or_else(|| cannot(format!("the operand `{}`", operand.kind.name)), Ok);
         let kinds = instruction.operands.iter().map(kind).collect::<Outcome<_>>()?;
-        let other = instruction.record.bit("hasSideEffects").unwrap_or(true);
+        let other = instruction.record.bit("hasSideEffects").unwrap_or(!is_selected);
         let effects = effects(instruction.record, Effects { other, ..Effects::default() }, false);
         let (fixed_operands, fixed_results) = Default::default();
         Ok(self.number(Variant { instruction: index, kinds, fixed_operands, fixed_results, effects, overrides_defaults: false, zeroes: None }, machine))

@@ -406,9 +406,9 @@ impl<'a> Arm<'a> {
                 Ok(format!("Set{set}::{}(out, {operands});", function_name(snippet.function)))
             }
             FormatBody::Bits(diagram) => {
-                for ((parameter, is_signed), (value, span)) in pairs() {
+                for ((parameter, sign), (value, span)) in pairs() {
                     if let Some(misfit) =
-                        self.misfit(value, diagram.room(&parameter.text, *is_signed))
+                        self.misfit(value, diagram.room(&parameter.text, *sign))
                     {
                         return fail(
                             *span,

@@ -7,6 +7,7 @@ use crate::spell::{self, handle, slice, type_constant};
 use crate::syntax::Name;
 use crate::syntax::expression::number;
 use crate::syntax::item::{in_brackets, name};
+use isel_ops::Features;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
@@ -46,8 +47,12 @@ pub fn types(_: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
     Ok(slice(types.into_iter().map(type_constant)))
 }
 
+/// Without those that they imply, since some settings ask for any one of them.
 pub fn features(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {
-    Ok(spell::features(block.machine.feature_mask(in_brackets(input, name)?.iter())?))
+    let add = |all, name: &Name| {
+        Ok(all | Features::only(block.machine.features.resolve(name, &block.machine.broken)?))
+    };
+    in_brackets(input, name)?.iter().try_fold(Features::NONE, add).map(spell::features)
 }
 
 pub fn register(block: &mut Block, input: ParseStream) -> Outcome<TokenStream> {

@@ -28,11 +28,20 @@ pub enum Content {
     Kept,
 }
 
+/// How a format reads a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    Unsigned,
+    Signed,
+    /// It may fit with a sign or without.
+    Either,
+}
+
 /// The bits of one value that a diagram has room for.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub bits: u64,
-    pub is_signed: bool,
+    pub sign: Sign,
 }
 
 impl Room {
@@ -47,11 +56,10 @@ impl Room {
     }
 
     pub fn holds(self, value: i64) -> bool {
-        let excess = match self.is_signed {
-            true => value.unbounded_shr(self.top().saturating_sub(1)).wrapping_add(1) >> 1,
-            false => value.unbounded_shr(self.top()),
-        };
-        excess == 0 && value as u64 & self.holes() == 0
+        let fits_unsigned = value.unbounded_shr(self.top()) == 0;
+        let fits_signed = matches!(value.unbounded_shr(self.top().saturating_sub(1)), -1 | 0);
+        let fits = (fits_unsigned && self.sign != Sign::Signed) || (fits_signed && self.sign != Sign::Unsigned);
+        fits && value as u64 & self.holes() == 0
     }
 }
 
@@ -133,10 +141,10 @@ impl Diagram {
         })
     }
 
-    pub fn room(&self, value: &str, is_signed: bool) -> Room {
+    pub fn room(&self, value: &str, sign: Sign) -> Room {
         let own = self.slices().filter(|slice| slice.1.text == value);
         let bits =
             own.fold(0, |bits, (field, _, start)| bits | u64::MAX >> (64 - field.width) << start);
-        Room { bits, is_signed }
+        Room { bits, sign }
     }
 }

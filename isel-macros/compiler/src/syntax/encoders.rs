@@ -1,6 +1,6 @@
 //! A set's formats, and the Rust in its encodings, as functions where the set stands.
 
-use super::diagram::{Content, Diagram};
+use super::diagram::{Content, Diagram, Sign};
 use super::encoding::{Format, FormatBody, Function};
 use super::{ItemKind, Set};
 use crate::spell::{identifier, tokens};
@@ -51,16 +51,14 @@ fn function((index, Function { out, parameters, code, span }): (usize, &Function
 /// It refuses a value that has bits beyond its fields.
 fn bit_format(format: &Format, diagram: &Diagram) -> String {
     let (mut parameters, mut excess, mut word) = (String::new(), "0".to_owned(), "0".to_owned());
-    for (index, (name, is_signed)) in format.parameters.iter().enumerate() {
-        let room = diagram.room(&name.text, *is_signed);
+    for (index, (name, sign)) in format.parameters.iter().enumerate() {
+        let room = diagram.room(&name.text, *sign);
+        let (holes, highest) = (room.holes(), room.top() - 1);
         parameters += &format!(", p{index}: i64");
-        excess += &match is_signed {
-            true => format!(
-                " | p{index} & {} | (p{index} >> {}).wrapping_add(1) >> 1",
-                room.holes(),
-                room.top() - 1
-            ),
-            false => format!(" | p{index} & {}", !room.bits as i64),
+        excess += &match sign {
+            Sign::Unsigned => format!(" | p{index} & {}", !room.bits as i64),
+            Sign::Signed => format!(" | p{index} & {holes} | (p{index} >> {highest}).wrapping_add(1) >> 1"),
+            Sign::Either => format!(" | p{index} & {holes} | !(-1..=1).contains(&(p{index} >> {highest})) as i64"),
         };
     }
     for field in &diagram.fields {

@@ -1,6 +1,6 @@
 //! Parses what gives machine code: `codes`, `format`, `fixup` and `encodes`.
 
-use super::diagram::{Content, Diagram};
+use super::diagram::{Content, Diagram, Sign};
 use super::expression::{Parser, keyword, list, literal_follows, number};
 use super::item::{after, in_parentheses, name, optional, separated};
 use super::rust::mentioned;
@@ -22,8 +22,7 @@ pub struct Codes {
 
 pub struct Format {
     pub name: Name,
-    /// Each with whether it is signed.
-    pub parameters: Vec<(Name, bool)>,
+    pub parameters: Vec<(Name, Sign)>,
     pub body: FormatBody,
 }
 
@@ -169,9 +168,9 @@ impl Parser {
     pub(super) fn format(&mut self, input: ParseStream) -> syn::Result<Format> {
         let own = name(input)?;
         let parameters = in_parentheses(input, |input| {
-            let is_signed =
-                !input.peek2(Token![,]) && super::instruction::qualifier(input, "signed");
-            Ok((name(input)?, is_signed))
+            let signs = [("signed", Sign::Signed), ("signless", Sign::Either)];
+            let stated = signs.into_iter().find(|sign| super::instruction::qualifier(input, sign.0));
+            Ok((name(input)?, stated.map_or(Sign::Unsigned, |sign| sign.1)))
         })?;
         let names: Vec<Name> = parameters.iter().map(|parameter| parameter.0.clone()).collect();
         let word = optional::<Token![->], _>(input, name)?;
