@@ -158,9 +158,7 @@ impl Job {
 
     /// The object that `isel compile` makes with these flags.
     pub fn compile(&self, flags: &str, name: &str) -> Result<PathBuf> {
-        let mut isel = Command::new(
-            self.route.machine.map_or_else(isel_binary, Machine::isel)?,
-        );
+        let mut isel = Command::new(self.route.machine.map_or_else(isel_binary, Machine::isel)?);
         isel.current_dir(&self.folder).args(["compile", "--verify", "case.ll", "-o", name]);
         run(isel.args(flags.split_whitespace())).map(|_| self.file(name))
     }

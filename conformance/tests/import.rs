@@ -31,7 +31,11 @@ const SUPPLIED: &str = "
     }";
 
 fn main() -> Result<ExitCode> {
-    let mut trials = vec![trial("toy/source", toy_source), trial("toy/again", toy_again), trial("toy/proofs", toy_proofs)];
+    let mut trials = vec![
+        trial("toy/source", toy_source),
+        trial("toy/again", toy_again),
+        trial("toy/proofs", toy_proofs),
+    ];
     for &target in TARGETS {
         let test = trial(format!("checks/{target}"), move || imports_and_checks(target));
         trials.push(test.with_ignored_flag(!USUAL_TARGETS.contains(&target)));
@@ -53,7 +57,9 @@ fn imports_and_checks(target: &str) -> Result<()> {
     let imported = import(format!("{target}.td").as_ref(), &name, None)?;
     run(&mut imported.cargo("check"))?;
     let totals = imported.output.lines().last().and_then(|line| line.split_once(": "));
-    let outcomes = Outcomes::from_iter(totals.map(|(name, totals)| (name.to_owned(), Some(totals.to_owned()))));
+    let outcomes = Outcomes::from_iter(
+        totals.map(|(name, totals)| (name.to_owned(), Some(totals.to_owned()))),
+    );
     ensure!(!outcomes.is_empty(), "there are no totals in: {}", imported.output);
     exact::require(&format!("imported/{name}"), Extent::Whole, &outcomes)
 }
@@ -64,7 +70,9 @@ fn toy(name: &str, supplied: Option<&str>) -> Result<Imported> {
 
 fn toy_source() -> Result<()> {
     let (imported, mut text) = (toy("toy-source", None)?, String::new());
-    for file in ["features", "registers", "operands", "operations", "formats", "transforms", "toy", "spare"] {
+    for file in
+        ["features", "registers", "operands", "operations", "formats", "transforms", "toy", "spare"]
+    {
         text += &fs::read_to_string(imported.folder.join(format!("src/llvm/{file}.rs")))?;
     }
     text += &fs::read_to_string(imported.folder.join("left-out.txt"))?;
@@ -72,14 +80,25 @@ fn toy_source() -> Result<()> {
     if std::env::var_os("UPDATE_LISTS").is_some() {
         fs::write(&expected, &text)?;
     }
-    ensure!(fs::read_to_string(&expected)? == text, "{} differs from {}", imported.folder.display(), expected.display());
+    ensure!(
+        fs::read_to_string(&expected)? == text,
+        "{} differs from {}",
+        imported.folder.display(),
+        expected.display()
+    );
     Ok(())
 }
 
 /// What the user supplies comes in, and what the user has edited is safe.
 fn toy_again() -> Result<()> {
-    let (first, json) = (toy("toy-again", None)?, dump(&Path::new(env!("CARGO_MANIFEST_DIR")).join("import/Toy.td"))?);
-    ensure!(first.output.contains("complex pattern: Address") && first.output.contains("C++ predicate: magic"));
+    let (first, json) = (
+        toy("toy-again", None)?,
+        dump(&Path::new(env!("CARGO_MANIFEST_DIR")).join("import/Toy.td"))?,
+    );
+    ensure!(
+        first.output.contains("complex pattern: Address")
+            && first.output.contains("C++ predicate: magic")
+    );
     let again = || -> Result<String> {
         let mut isel = Command::new(isel_binary()?);
         Ok(String::from_utf8(run(isel.arg("import").arg(&json).arg("-o").arg(&first.folder))?)?)
@@ -105,9 +124,14 @@ fn toy_again() -> Result<()> {
 /// The description multiplies by 5 in place of 3, and has no other mistake.
 fn toy_proofs() -> Result<()> {
     let command = toy("toy-proofs", Some(SUPPLIED))?.command("toy")?;
-    let output = String::from_utf8(Command::new(command).args(["prove", "--target", "toy"]).output()?.stdout)?;
+    let output = String::from_utf8(
+        Command::new(command).args(["prove", "--target", "toy"]).output()?.stdout,
+    )?;
     let wrong = Vec::from_iter(output.lines().filter(|line| line.ends_with(": wrong")));
     ensure!(matches!(wrong[..], [only] if only.ends_with(" ADD_3: wrong")), "{output}");
-    ensure!(output.contains(" SUB_2: proved\n") && output.contains(" NAND_3: proved\n"), "{output}");
+    ensure!(
+        output.contains(" SUB_2: proved\n") && output.contains(" NAND_3: proved\n"),
+        "{output}"
+    );
     Ok(())
 }

@@ -55,7 +55,10 @@ impl Import {
         }
         let Summary { instructions, meanings, encodings, ready, .. } = summary;
         writeln!(out, "{} names all that is left out", self.output.join("left-out.txt").display())?;
-        writeln!(out, "{instructions} instructions, {meanings} with meanings and {encodings} with encodings")?;
+        writeln!(
+            out,
+            "{instructions} instructions, {meanings} with meanings and {encodings} with encodings"
+        )?;
         writeln!(out, "{ready} of the imported patterns need no node of the target's own")?;
         writeln!(out, "{summary}")
     }

@@ -70,36 +70,51 @@ pub enum ImportError {
 pub fn import(json: &[u8], folder: &Path, mode: Option<&str>) -> Result<Summary, ImportError> {
     let place = |line, column| format!("{}:{line}:{column}", folder.join(folder::OWN).display());
     let own = Own::read(&folder::read_own(folder)?).map_err(|(span, message)| {
-        ImportError::Own(format!("{}: {message}", place(span.start().line, span.start().column + 1)))
+        ImportError::Own(format!(
+            "{}: {message}",
+            place(span.start().line, span.start().column + 1)
+        ))
     })?;
     let records = Records::read(json).map_err(ImportError::NotTableGen)?;
     let unsupported = |reason: &str| ImportError::Unsupported(reason.to_owned());
-    let target = records.of_class("Target").next().ok_or_else(|| unsupported("it has no `Target`; dump the target's top file"))?;
+    let target = records
+        .of_class("Target")
+        .next()
+        .ok_or_else(|| unsupported("it has no `Target`; dump the target's top file"))?;
     let mode = match mode {
         None => Mode::widest(&records),
-        Some(name) => Mode(Some(records.of_class("HwMode").find(|mode| mode.name == name).ok_or_else(|| {
-            ImportError::UnknownMode(records.of_class("HwMode").map(|mode| mode.name.to_owned()).collect())
-        })?)),
+        Some(name) => Mode(Some(
+            records.of_class("HwMode").find(|mode| mode.name == name).ok_or_else(|| {
+                ImportError::UnknownMode(
+                    records.of_class("HwMode").map(|mode| mode.name.to_owned()).collect(),
+                )
+            })?,
+        )),
     };
 
     let instructions = Instructions::new(&records);
     let patterns = pattern::read(&records, &instructions);
     let mut inference = Inference::new(&records, mode, &instructions);
-    let facts = pattern::facts::read(&patterns, &inference, &own).ok_or_else(|| unsupported("no class holds an integer of 8 to 64 bits"))?;
+    let facts = pattern::facts::read(&patterns, &inference, &own)
+        .ok_or_else(|| unsupported("no class holds an integer of 8 to 64 bits"))?;
     let machine = Machine::new(target, mode, &own, facts, &instructions);
     inference.pointer = records.find(&machine.pointer().to_string()).map(|ty| ty.name);
 
     let places = Vec::from_iter(patterns.iter().map(|pattern| pattern.record));
     let origins = Origins::new(&places, instructions.all.iter().map(|own| own.record));
-    let others = records.of_class("HwMode").map(|other| Inference::new(&records, Mode(Some(other)), &instructions));
+    let others = records
+        .of_class("HwMode")
+        .map(|other| Inference::new(&records, Mode(Some(other)), &instructions));
     let inferences = Vec::from_iter([inference].into_iter().chain(others));
-    let translation = Translation::new(machine, patterns, &inferences, |record| origins.set_of(record));
+    let translation =
+        Translation::new(machine, patterns, &inferences, |record| origins.set_of(record));
     let mut draft = Draft::new(translation, origins);
     let (sets, errors) = judge::run(&mut draft)?;
 
     let machine = &draft.translation.machine;
     let (mut summary, text) = report::write(&draft, &sets, folder::name_of(machine));
-    summary.errors = errors.iter().map(|it| format!("{}: {}", place(it.line, it.column), it.message)).collect();
+    summary.errors =
+        errors.iter().map(|it| format!("{}: {}", place(it.line, it.column), it.message)).collect();
     folder::write(folder, machine, &sets, &text)?;
     Ok(summary)
 }

@@ -55,7 +55,8 @@ pub fn ranges<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
         (number.to_string() == digits).then_some((&name[..start], number as u64, suffix))
     };
     let follows = |a: &&'n str, b: &&'n str| {
-        split(a).is_some_and(|(prefix, number, suffix)| split(b) == Some((prefix, number + 1, suffix)))
+        split(a)
+            .is_some_and(|(prefix, number, suffix)| split(b) == Some((prefix, number + 1, suffix)))
     };
     let names: Vec<&str> = names.into_iter().collect();
     let spell = |run: &[&str]| match run {

@@ -48,7 +48,8 @@ impl<'a> Value<'a> {
         match self {
             Value::Int(number) => Some(*number),
             Value::List(bits) if (1..=64).contains(&bits.len()) => {
-                let bit = |value: &Value| if let Value::Int(bit) = value { Some(bit & 1) } else { None };
+                let bit =
+                    |value: &Value| if let Value::Int(bit) = value { Some(bit & 1) } else { None };
                 bits.iter().rev().try_fold(0, |all, next| Some(all << 1 | bit(next)?))
             }
             _ => None,

@@ -40,8 +40,7 @@ impl Sources {
                 headers = inputs_of("target", tokens);
             }
         }
-        export(headers.pop().context("lib.rs has no `target!`")?, sets)
-            .map_err(Error::msg)
+        export(headers.pop().context("lib.rs has no `target!`")?, sets).map_err(Error::msg)
     }
 
     /// Writes the files, changed by `edit`, with `appendix` at the end of `lib.rs`.

@@ -33,11 +33,16 @@ fn shape(terms: &Terms, roots: [Term; 2]) -> Option<Vec<(Option<Node>, u32)>> {
         let (node, width) = (terms.node(term), terms.width(&term));
         let input = match *node {
             Node::Unknown(_) => Some((term, 0)),
-            Node::Slice(whole, start) if matches!(terms.node(whole), Node::Unknown(_)) => Some((whole, start)),
+            Node::Slice(whole, start) if matches!(terms.node(whole), Node::Unknown(_)) => {
+                Some((whole, start))
+            }
             _ => None,
         };
         inputs.extend(input.map(|(whole, start)| (whole, start, start + width)));
-        shape.push((input.is_none().then(|| node.map(|operand| number(operand, &mut order))), width));
+        shape.push((
+            input.is_none().then(|| node.map(|operand| number(operand, &mut order))),
+            width,
+        ));
     }
     inputs.sort_unstable();
     inputs.is_sorted_by(|a, b| a.0 != b.0 || a.2 <= b.1).then_some(shape)

@@ -214,7 +214,8 @@ impl<'t, D: Domain> Evaluation<'t, D> {
                 // The x87 has two encodings for some numbers, and arithmetic may give either.
                 if has_any_nan && lane == Type::F80 && actual.undefined.is_none() {
                     let zero = domain.constant(step, 0);
-                    let is_same = domain.compare_floats(Cond::FOeq, lane, &expected.bits, &actual.bits);
+                    let is_same =
+                        domain.compare_floats(Cond::FOeq, lane, &expected.bits, &actual.bits);
                     let is_zero = domain.compare_floats(Cond::FOeq, lane, &actual.bits, &zero);
                     let is_alike = domain.unless(&is_same, &is_zero);
                     ledger.excuse(domain, &is_alike);

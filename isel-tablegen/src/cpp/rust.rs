@@ -63,7 +63,9 @@ pub fn transform(code: &str) -> Option<String> {
 
 /// Without the parentheses around all of it.
 fn bare(rust: &str) -> &str {
-    let Some(inner) = rust.strip_prefix('(').and_then(|it| it.strip_suffix(')')) else { return rust };
+    let Some(inner) = rust.strip_prefix('(').and_then(|it| it.strip_suffix(')')) else {
+        return rust;
+    };
     let stays_open = inner.chars().try_fold(0u32, |depth, c| match c {
         '(' => Some(depth + 1),
         ')' => depth.checked_sub(1),
@@ -74,7 +76,8 @@ fn bare(rust: &str) -> &str {
 
 fn input(is_signed: bool) -> Value {
     let (rust, ty) = if is_signed { ("c.signed()", Int::I64) } else { ("c.unsigned()", Int::U64) };
-    let range = Range { first: ty.least(), last: Int::I64.most(), step: 1, is_unsigned: !is_signed };
+    let range =
+        Range { first: ty.least(), last: Int::I64.most(), step: 1, is_unsigned: !is_signed };
     Value::Number(Number { rust: rust.to_owned(), ty, constant: None, is_input: Some(range) })
 }
 
@@ -95,7 +98,9 @@ fn test(rust: String) -> Value {
 fn truth(value: Value) -> Option<Condition> {
     match value {
         Value::Truth(condition) => Some(condition),
-        Value::Number(own) => Some(Condition { rust: format!("({} != 0)", own.typed()), range: None }),
+        Value::Number(own) => {
+            Some(Condition { rust: format!("({} != 0)", own.typed()), range: None })
+        }
         _ => None,
     }
 }
@@ -210,7 +215,8 @@ fn arithmetic(operator: &str, a: Number, b: Number) -> Option<Number> {
 
 /// `isShiftedInt` and its kin.
 fn fits(value: Number, bits: i128, shift: i128, is_signed: bool) -> Option<Value> {
-    let width = Some(bits + shift).filter(|width| bits > 0 && shift >= 0 && (1..64).contains(width))?;
+    let width =
+        Some(bits + shift).filter(|width| bits > 0 && shift >= 0 && (1..64).contains(width))?;
     let (field, step) = (Int { bits: width as u32, is_signed }, 1 << shift);
     let (first, last) = (field.least(), field.most() + 1 - step);
     let value = if is_signed || value.ty.bits < 64 { value.cast(Int::I64) } else { value };
@@ -274,7 +280,9 @@ impl<'c> Scope<'c> {
                 let inner = self.number(inner)?.promoted();
                 Value::Number(match (*operator, inner.constant) {
                     ("+", _) => inner,
-                    (_, Some(own)) => constant(if *operator == "-" { -own } else { !own }, inner.ty),
+                    (_, Some(own)) => {
+                        constant(if *operator == "-" { -own } else { !own }, inner.ty)
+                    }
                     ("-", _) => computed(format!("{}.wrapping_neg()", inner.rust), inner.ty),
                     _ => computed(format!("(!{})", inner.rust), inner.ty),
                 })
@@ -292,7 +300,9 @@ impl<'c> Scope<'c> {
                     _ => Value::Number(arithmetic(operator, a, b)?),
                 }
             }
-            Expr::Choice(all) => choose(self.value(&all[0])?, self.value(&all[1])?, self.value(&all[2])?)?,
+            Expr::Choice(all) => {
+                choose(self.value(&all[0])?, self.value(&all[1])?, self.value(&all[2])?)?
+            }
             Expr::Call(name, arguments) => self.call(name, arguments)?,
             Expr::Method(object, name, arguments) => self.method(object, name, arguments)?,
         };
@@ -313,7 +323,9 @@ impl<'c> Scope<'c> {
         };
         let counted = |expr, method: &str, ty| {
             let value = self.number(expr).filter(|value| !value.ty.is_signed)?;
-            Some(Value::Number(computed(format!("{}.{method}()", value.typed()), Int::U32).cast(ty)))
+            Some(Value::Number(
+                computed(format!("{}.{method}()", value.typed()), Int::U32).cast(ty),
+            ))
         };
         Some(match (name, arguments) {
             ("cast" | "dyn_cast", [Expr::Name("ConstantSDNode"), node])
@@ -340,7 +352,8 @@ impl<'c> Scope<'c> {
             ("popcount", [x]) => counted(x, "count_ones", Int::I32)?,
             ("Lo_32", [x]) => Value::Number(self.number(x)?.cast(Int::U32)),
             ("Hi_32", [x]) => {
-                let high = arithmetic(">>", self.number(x)?.cast(Int::U64), constant(32, Int::U32))?;
+                let high =
+                    arithmetic(">>", self.number(x)?.cast(Int::U64), constant(32, Int::U32))?;
                 Value::Number(high.cast(Int::U32))
             }
             ("SignExtend32" | "SignExtend64", [bits, x]) => {

@@ -5,7 +5,16 @@ const MAX_TOKENS: usize = 400;
 const PAIRS: [&str; 10] = ["->", "::", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"];
 /// From the loosest to the tightest.
 const OPERATORS: [&[&str]; 10] = [
-    &["||"], &["&&"], &["|"], &["^"], &["&"], &["==", "!="], &["<", "<=", ">", ">="], &["<<", ">>"], &["+", "-"], &["*", "/", "%"],
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", "<=", ">", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
 ];
 #[rustfmt::skip]
 const TEMPLATES: [&str; 10] = [
@@ -35,7 +44,8 @@ impl Int {
                 "short" => ty.bits = 16,
                 "long" => ty.bits = 64,
                 _ => {
-                    let bits = word.trim_start_matches('u').strip_prefix("int")?.strip_suffix("_t")?;
+                    let bits =
+                        word.trim_start_matches('u').strip_prefix("int")?.strip_suffix("_t")?;
                     let bits = bits.parse().ok().filter(|bits| [8, 16, 32, 64].contains(bits))?;
                     ty = Int { bits, is_signed: !word.starts_with('u') };
                 }
@@ -90,7 +100,8 @@ pub fn tokens(mut code: &str) -> Vec<&str> {
     loop {
         code = code.trim_start();
         let Some(first) = code.chars().next() else { return tokens };
-        let within = |c: char| c.is_ascii_alphanumeric() || c == '_' || (c == '.' && first.is_ascii_digit());
+        let within =
+            |c: char| c.is_ascii_alphanumeric() || c == '_' || (c == '.' && first.is_ascii_digit());
         let length = match first {
             _ if code.starts_with("//") || code.starts_with("/*") => {
                 let end = if code.starts_with("//") { "\n" } else { "*/" };
@@ -160,7 +171,11 @@ impl<'c> Parser<'c> {
         let (subject, mut cases, mut default) = (self.primary()?, Vec::new(), None);
         self.expect("{")?;
         while !self.skip("}") {
-            let label = if self.skip("default") { None } else { Some((self.expect("case")?, self.unary()?).1) };
+            let label = if self.skip("default") {
+                None
+            } else {
+                Some((self.expect("case")?, self.unary()?).1)
+            };
             self.expect(":")?;
             if label.is_none() && self.peek(0) == "llvm_unreachable" {
                 while !matches!(self.take(), ";" | "") {}
@@ -169,7 +184,8 @@ impl<'c> Parser<'c> {
             }
             let Some(Statement::Return(None, value)) = self.statement()? else { return None };
             match label {
-                Some(label) => cases.push((Some(Expr::Binary("==", Box::new([subject.clone(), label]))), value)),
+                Some(label) => cases
+                    .push((Some(Expr::Binary("==", Box::new([subject.clone(), label]))), value)),
                 None => default = Some(Some(value)),
             }
         }
@@ -178,7 +194,12 @@ impl<'c> Parser<'c> {
             Some(None) => cases.last_mut()?.0 = None,
             None => {}
         }
-        Some(cases.into_iter().map(|(condition, value)| Statement::Return(condition, value)).collect())
+        Some(
+            cases
+                .into_iter()
+                .map(|(condition, value)| Statement::Return(condition, value))
+                .collect(),
+        )
     }
 
     /// The inner `None` is for one that does nothing.
@@ -299,7 +320,8 @@ fn number(token: &str) -> Option<Expr<'static>> {
     }
     let token = token.to_ascii_lowercase();
     let digits = token.trim_end_matches(['u', 'l']);
-    let (is_unsigned, is_long) = (token[digits.len()..].contains('u'), token[digits.len()..].contains('l'));
+    let (is_unsigned, is_long) =
+        (token[digits.len()..].contains('u'), token[digits.len()..].contains('l'));
     let (digits, radix) = match digits.split_at_checked(2) {
         Some(("0x", rest)) => (rest, 16),
         Some(("0b", rest)) => (rest, 2),
@@ -310,5 +332,8 @@ fn number(token: &str) -> Option<Expr<'static>> {
         let has_sign = if ty.is_signed { !is_unsigned } else { is_unsigned || radix != 10 };
         has_sign && (ty.bits == 64 || !is_long) && value <= ty.most()
     };
-    [Int::I32, Int::U32, Int::I64, Int::U64].into_iter().find(suits).map(|ty| Expr::Number(value, ty))
+    [Int::I32, Int::U32, Int::I64, Int::U64]
+        .into_iter()
+        .find(suits)
+        .map(|ty| Expr::Number(value, ty))
 }

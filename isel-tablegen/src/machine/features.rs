@@ -29,7 +29,8 @@ type Clauses = Vec<Vec<usize>>;
 impl<'a> Features<'a> {
     pub fn new(records: &'a Records<'a>) -> Features<'a> {
         let mut names = Names(["pic", "absolute", "native"].map(String::from).into());
-        let mut features = Features { all: Vec::new(), by_record: HashMap::new(), cpus: Vec::new() };
+        let mut features =
+            Features { all: Vec::new(), by_record: HashMap::new(), cpus: Vec::new() };
         for record in records.of_class("SubtargetFeature") {
             let own = features.add(record, &mut names, false);
             features.by_record.insert(record.name, [own].into());
@@ -56,7 +57,12 @@ impl<'a> Features<'a> {
     }
 
     fn add(&mut self, record: Record<'a>, names: &mut Names, is_open: bool) -> usize {
-        self.all.push(Feature { name: names.fresh(record.name), record, implies: Vec::new(), is_open });
+        self.all.push(Feature {
+            name: names.fresh(record.name),
+            record,
+            implies: Vec::new(),
+            is_open,
+        });
         self.all.len() - 1
     }
 
@@ -84,9 +90,11 @@ impl<'a> Features<'a> {
             {
                 let sets_it = |&own: &usize| {
                     let record = self.all[own].record;
-                    record.text("Value") == "true" && record.text("FieldName").eq_ignore_ascii_case(getter)
+                    record.text("Value") == "true"
+                        && record.text("FieldName").eq_ignore_ascii_case(getter)
                 };
-                Some(vec![(0..self.all.len()).filter(sets_it).collect()]).filter(|it: &Clauses| !it[0].is_empty())
+                Some(vec![(0..self.all.len()).filter(sets_it).collect()])
+                    .filter(|it: &Clauses| !it[0].is_empty())
             }
             _ => None,
         }
@@ -94,8 +102,12 @@ impl<'a> Features<'a> {
 
     fn read_dag(&self, value: &Value) -> Option<Clauses> {
         match value {
-            Value::Def(name) => Some(self.by_record.get(name)?.iter().map(|&own| vec![own]).collect()),
-            Value::Dag(dag) if matches!(dag.operator, "all_of" | "any_of") && !dag.arguments.is_empty() => {
+            Value::Def(name) => {
+                Some(self.by_record.get(name)?.iter().map(|&own| vec![own]).collect())
+            }
+            Value::Dag(dag)
+                if matches!(dag.operator, "all_of" | "any_of") && !dag.arguments.is_empty() =>
+            {
                 let parts = dag.arguments.iter().map(|argument| self.read_dag(&argument.0));
                 join(parts.collect::<Option<_>>()?, dag.operator == "all_of")
             }
@@ -105,7 +117,12 @@ impl<'a> Features<'a> {
 
     /// What the features or predicates in a field come to.
     pub fn needed_by(&self, record: Record, field: &str) -> FeatureSet {
-        record.defs(field).filter_map(|own| self.by_record.get(own.name)).flatten().copied().collect()
+        record
+            .defs(field)
+            .filter_map(|own| self.by_record.get(own.name))
+            .flatten()
+            .copied()
+            .collect()
     }
 
     pub fn closure(&self, features: &FeatureSet) -> FeatureSet {
@@ -122,7 +139,10 @@ impl<'a> Features<'a> {
     pub fn keep_cpus_with(&mut self, needed: &FeatureSet) -> bool {
         let mut cpus = self.cpus.clone();
         cpus.retain(|&cpu| self.closure(&self.needed_by(cpu, "Features")).is_superset(needed));
-        !cpus.is_empty() && { self.cpus = cpus; true }
+        !cpus.is_empty() && {
+            self.cpus = cpus;
+            true
+        }
     }
 
     /// `#[feature(...)] `, without those that others imply.
@@ -134,7 +154,11 @@ impl<'a> Features<'a> {
                 fewest.insert(*own);
             }
         }
-        if fewest.is_empty() { String::new() } else { format!("#[feature({})] ", self.list(fewest)) }
+        if fewest.is_empty() {
+            String::new()
+        } else {
+            format!("#[feature({})] ", self.list(fewest))
+        }
     }
 
     fn list(&self, features: impl IntoIterator<Item = usize>) -> String {
@@ -152,7 +176,8 @@ impl<'a> Features<'a> {
         let all = 0..self.all.len();
         let mut kept = used | &all.clone().filter(|&it| own.mentions(&self.all[it].name)).collect();
         let is_plain = |&it: &usize| self.all[it].record.is("SubtargetFeature");
-        let room = isel_ops::Features::MAX.saturating_sub(kept.len() + own.names(&["feature"]).count());
+        let room =
+            isel_ops::Features::MAX.saturating_sub(kept.len() + own.names(&["feature"]).count());
         let others: Vec<usize> = all.filter(is_plain).filter(|it| !kept.contains(it)).collect();
         kept.extend(others.into_iter().take(room));
         let listed = |features: FeatureSet| {
@@ -167,7 +192,9 @@ impl<'a> Features<'a> {
         for Feature { name, record, implies, is_open } in kept.iter().map(|&it| &self.all[it]) {
             let implied = listed(implies.iter().copied().collect());
             items.extend((!own.declares("feature", name)).then(|| match record.text("Name") {
-                _ if *is_open => format!("// {}\nfeature {name};", remark(record.text("CondString"))),
+                _ if *is_open => {
+                    format!("// {}\nfeature {name};", remark(record.text("CondString")))
+                }
                 "" => format!("feature {name}{implied};"),
                 spelling => format!("feature {name} = {spelling:?}{implied};"),
             }));
@@ -176,7 +203,11 @@ impl<'a> Features<'a> {
         for &cpu in &self.cpus {
             let name = cpu.text("Name");
             if !name.is_empty() && seen.insert(name) && !own.declares("cpu", name) {
-                items.push(format!("cpu {}{};", spelled(name), listed(self.needed_by(cpu, "Features"))));
+                items.push(format!(
+                    "cpu {}{};",
+                    spelled(name),
+                    listed(self.needed_by(cpu, "Features"))
+                ));
             }
         }
         items

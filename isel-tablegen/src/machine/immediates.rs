@@ -9,7 +9,10 @@ use isel_ops::Type;
 use std::ops::RangeInclusive;
 
 pub fn code_of<'a>(fragment: Record<'a>) -> Option<&'a str> {
-    ["ImmediateCode", "PredicateCode"].map(|field| fragment.text(field)).into_iter().find(|it| !it.trim().is_empty())
+    ["ImmediateCode", "PredicateCode"]
+        .map(|field| fragment.text(field))
+        .into_iter()
+        .find(|it| !it.trim().is_empty())
 }
 
 pub fn transform_of(fragment: Record) -> Option<Record> {
@@ -22,7 +25,8 @@ pub fn condition(fragment: Record, own: &Own) -> Outcome<Condition> {
         return Ok(Condition { rust: format!("{}(c)", fragment.name), range: None });
     }
     let read = code_of(fragment).and_then(|code| rust::condition(code, fragment.has("IsAPInt")));
-    read.filter(|_| !fragment.has("IsAPFloat")).ok_or_else(|| Cause::of(CauseKind::Predicate, fragment))
+    read.filter(|_| !fragment.has("IsAPFloat"))
+        .ok_or_else(|| Cause::of(CauseKind::Predicate, fragment))
 }
 
 /// The name of a transform's function, and its body unless the user supplies that.
@@ -53,7 +57,15 @@ pub struct Kind<'a> {
 impl<'a> Kind<'a> {
     /// It takes any number, and leaves it as it is.
     pub fn plain(name: String, ty: Type) -> Kind<'a> {
-        Kind { name, ty, checks: None, range: None, condition: None, transform: None, is_supplied: false }
+        Kind {
+            name,
+            ty,
+            checks: None,
+            range: None,
+            condition: None,
+            transform: None,
+            is_supplied: false,
+        }
     }
 
     /// An operand that is a leaf too has its predicate and its transform, if both can be read.
@@ -63,7 +75,8 @@ impl<'a> Kind<'a> {
             return Kind { checks, transform, is_supplied: true, ..Kind::plain(name, ty) };
         }
         let condition = checks.map(|leaf| condition(leaf, own)).transpose();
-        let (Ok(condition), Ok(_), true) = (condition, transform.map(|it| self::transform(it, own)).transpose(), ty.is_int())
+        let (Ok(condition), Ok(_), true) =
+            (condition, transform.map(|it| self::transform(it, own)).transpose(), ty.is_int())
         else {
             return Kind::plain(name, ty);
         };
@@ -81,7 +94,9 @@ impl<'a> Kind<'a> {
 
     /// Whether it certainly takes a literal.
     pub fn holds(&self, value: i128) -> bool {
-        let within = |(range, step): &(RangeInclusive<i128>, i128)| range.contains(&value) && value % step == 0;
+        let within = |(range, step): &(RangeInclusive<i128>, i128)| {
+            range.contains(&value) && value % step == 0
+        };
         self.condition.is_none() && self.range.as_ref().is_none_or(within)
     }
 

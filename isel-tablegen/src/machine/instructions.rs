@@ -40,7 +40,8 @@ pub struct Instructions<'a> {
 
 impl<'a> Instructions<'a> {
     pub fn new(records: &'a Records<'a>) -> Self {
-        let mut own: Vec<Record> = records.of_class("Instruction").filter(|&it| !is_generic(it)).collect();
+        let mut own: Vec<Record> =
+            records.of_class("Instruction").filter(|&it| !is_generic(it)).collect();
         own.sort_by_cached_key(|record| record.position());
         let numbers = own.iter().map(|record| record.name).zip(0..).collect();
         Instructions { all: own.into_iter().map(Instruction::new).collect(), numbers }
@@ -68,7 +69,9 @@ impl<'a> Instruction<'a> {
         for constraint in record.text("Constraints").split(',').map(str::trim) {
             if let Some(name) = constraint.strip_prefix("@earlyclobber") {
                 own.early.extend(position(name));
-            } else if let Some((Some(a), Some(b))) = constraint.split_once('=').map(|(a, b)| (position(a), position(b))) {
+            } else if let Some((Some(a), Some(b))) =
+                constraint.split_once('=').map(|(a, b)| (position(a), position(b)))
+            {
                 own.ties.push((a.min(b), a.max(b)));
             }
         }
@@ -78,16 +81,24 @@ impl<'a> Instruction<'a> {
     fn read_operands(&mut self, list: &str, positions: &mut HashMap<String, usize>) {
         let record = self.record;
         for (value, name) in record.get(list).arguments() {
-            let kind = value.dag().map(|dag| record.records.get(dag.operator)).or(record.named_by(value));
+            let kind =
+                value.dag().map(|dag| record.records.get(dag.operator)).or(record.named_by(value));
             let Some(kind) = kind.filter(|kind| kind.name != "variable_ops") else { continue };
             let (start, name) = (self.operands.len(), name.unwrap_or("operand"));
-            let parts = if class_of(kind).is_some() { &[] } else { kind.get("MIOperandInfo").arguments() };
-            let default = |part: usize| kind.get("DefaultOps").arguments().get(part).map(|it| &it.0);
+            let parts =
+                if class_of(kind).is_some() { &[] } else { kind.get("MIOperandInfo").arguments() };
+            let default =
+                |part: usize| kind.get("DefaultOps").arguments().get(part).map(|it| &it.0);
             let has_encoder = |kind: Record| !kind.text("EncoderMethod").is_empty();
             positions.insert(name.to_owned(), start);
             if parts.is_empty() {
                 let has_encoder = has_encoder(kind);
-                self.operands.push(Operand { name: name.to_owned(), kind, default: default(0), has_encoder });
+                self.operands.push(Operand {
+                    name: name.to_owned(),
+                    kind,
+                    default: default(0),
+                    has_encoder,
+                });
             }
             for (part, (own, inner)) in parts.iter().enumerate() {
                 let given = value.arguments().get(part).and_then(|argument| argument.1);
@@ -101,7 +112,12 @@ impl<'a> Instruction<'a> {
                 positions.insert(own_name.clone(), start + part);
                 let own = record.named_by(own).unwrap_or(kind);
                 let has_encoder = has_encoder(kind) || has_encoder(own);
-                self.operands.push(Operand { name: own_name, kind: own, default: default(part), has_encoder });
+                self.operands.push(Operand {
+                    name: own_name,
+                    kind: own,
+                    default: default(part),
+                    has_encoder,
+                });
             }
             let has_default = kind.is("OperandWithDefaultOps") && default(0).is_some();
             self.groups.push(Group { name, parts: start..self.operands.len(), has_default });

@@ -35,7 +35,13 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(target: Record<'a>, mode: Mode<'a>, own: &'a Own, facts: Facts, instructions: &'a Instructions<'a>) -> Self {
+    pub fn new(
+        target: Record<'a>,
+        mode: Mode<'a>,
+        own: &'a Own,
+        facts: Facts,
+        instructions: &'a Instructions<'a>,
+    ) -> Self {
         let is_legal = |ty: Type| !ty.is_int() || facts.integers.contains(&ty);
         let registers = Registers::new(target.records, mode, is_legal);
         let features = Features::new(target.records);
@@ -48,13 +54,16 @@ impl<'a> Machine<'a> {
     fn find_features_of_classes(&mut self) {
         let mut common: Vec<Option<FeatureSet>> = vec![None; self.registers.classes.len()];
         for instruction in self.instructions.all.iter().filter(|it| !it.record.has("isPseudo")) {
-            let needed = self.features.closure(&self.features.needed_by(instruction.record, "Predicates"));
+            let needed =
+                self.features.closure(&self.features.needed_by(instruction.record, "Predicates"));
             let classes = instruction.operands.iter().filter_map(|operand| class_of(operand.kind));
             for class in classes.filter_map(|class| self.registers.class(class)) {
-                common[class] = Some(common[class].as_ref().map_or(needed.clone(), |known| known & &needed));
+                common[class] =
+                    Some(common[class].as_ref().map_or(needed.clone(), |known| known & &needed));
             }
         }
-        let of_mode = self.mode.0.map(|mode| self.features.needed_by(mode, "Predicates")).unwrap_or_default();
+        let of_mode =
+            self.mode.0.map(|mode| self.features.needed_by(mode, "Predicates")).unwrap_or_default();
         let has_cpus = self.features.keep_cpus_with(&of_mode);
         for (class, common) in self.registers.classes.iter_mut().zip(common) {
             if !class.types.is_empty() && !class.types.iter().any(|ty| ty.is_int()) {

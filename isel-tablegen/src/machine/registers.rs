@@ -59,9 +59,16 @@ impl<'a> Registers<'a> {
         // A value should live in the plainest and largest class that holds it.
         classes.sort_by_cached_key(|class| {
             let has_tuples = class.members.iter().any(|&own| all[own].is_tuple);
-            let is_for_integers = mode.types_of(class.record).iter().all(|ty| ty.is_int && ty.lanes == 0);
+            let is_for_integers =
+                mode.types_of(class.record).iter().all(|ty| ty.is_int && ty.lanes == 0);
             let is_allocated = class.record.has("isAllocatable");
-            (has_tuples, !is_allocated, !is_for_integers, Reverse(class.members.len()), class.record.place())
+            (
+                has_tuples,
+                !is_allocated,
+                !is_for_integers,
+                Reverse(class.members.len()),
+                class.record.place(),
+            )
         });
         for class in classes.iter() {
             class.members.iter().for_each(|&own| all[own].bits = all[own].bits.max(class.bits));
@@ -130,7 +137,8 @@ impl<'a> Registers<'a> {
             .or(declared.iter().map(|ty| ty.bits).max())
             .filter(|bits| (1..=MAX_BITS).contains(bits))?;
         let members = sets::evaluate(record.records, record.get("MemberList"))?;
-        let members: Vec<usize> = members.iter().map(|name| self.find(name)).collect::<Option<_>>()?;
+        let members: Vec<usize> =
+            members.iter().map(|name| self.find(name)).collect::<Option<_>>()?;
         if members.is_empty() || declared.iter().all(|ty| ty.is_scalable) {
             return None;
         }
@@ -148,7 +156,9 @@ impl<'a> Registers<'a> {
         for register in &self.all {
             let mut end = 0;
             let offsets = register.parts.iter().map(|part| stated(part.0).0);
-            let are_distinct = offsets.collect::<Option<HashSet<_>>>().is_some_and(|it| it.len() == register.parts.len());
+            let are_distinct = offsets
+                .collect::<Option<HashSet<_>>>()
+                .is_some_and(|it| it.len() == register.parts.len());
             for &(index, part) in &register.parts {
                 let (offset, size) = stated(index);
                 let start = offset.filter(|_| are_distinct).unwrap_or(end);
@@ -205,7 +215,9 @@ impl<'a> Registers<'a> {
     fn subregister(&self, whole: usize, bits: &Range<u32>) -> Option<usize> {
         self.part_at(whole, bits, 0).or_else(|| {
             let is_within = |index| {
-                self.indices.get(index).is_some_and(|own| bits.start <= own.start && own.end <= bits.end)
+                self.indices
+                    .get(index)
+                    .is_some_and(|own| bits.start <= own.start && own.end <= bits.end)
             };
             let run = self.all[whole].parts.iter().filter(|part| is_within(part.0));
             self.find(&Vec::from_iter(run.map(|part| &*self.all[part.1].name)).join("_"))
@@ -223,9 +235,12 @@ impl<'a> Registers<'a> {
         let parts: Vec<usize> = parts.collect::<Option<_>>()?;
         let has_all = |&other: &usize| {
             let other = &self.classes[other];
-            other.bits == bits.len() as u32 && parts.iter().all(|part| other.contains.contains(part))
+            other.bits == bits.len() as u32
+                && parts.iter().all(|part| other.contains.contains(part))
         };
-        let rank = |&own: &usize| (self.classes[own].members.len(), Reverse(self.classes[own].types.len()));
+        let rank = |&own: &usize| {
+            (self.classes[own].members.len(), Reverse(self.classes[own].types.len()))
+        };
         (0..self.classes.len()).filter(has_all).min_by_key(rank)
     }
 

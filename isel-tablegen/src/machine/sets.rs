@@ -44,7 +44,9 @@ impl Sets<'_> {
             _ if depth > MAX_DEPTH => return None,
             Value::List(values) => self.union(values.iter(), depth)?,
             Value::Def(name) => match self.records.find(name)? {
-                class if class.is("RegisterClass") => self.members(class.get("MemberList"), depth + 1)?,
+                class if class.is("RegisterClass") => {
+                    self.members(class.get("MemberList"), depth + 1)?
+                }
                 own if own.is("RegisterTuples") => {
                     self.tuples(own.get("SubRegs"), depth)?.iter().map(|it| it.join("_")).collect()
                 }
@@ -67,18 +69,28 @@ impl Sets<'_> {
             "sequence" => {
                 let (pattern, first, last) = (values().next()?.text(), number(1)?, number(2)?);
                 let step = number(3).unwrap_or(1).unsigned_abs().max(1);
-                let distances = (0..=Some(first.abs_diff(last)).filter(|&it| it < MAX_SEQUENCE)?).step_by(step as usize);
-                let numbers = distances.map(|by| if first <= last { first + by as i64 } else { first - by as i64 });
-                let name = |number: i64| ["%u", "%d", "%i"].iter().fold(pattern.to_owned(), |name, mark| name.replace(mark, &number.to_string()));
+                let distances = (0..=Some(first.abs_diff(last)).filter(|&it| it < MAX_SEQUENCE)?)
+                    .step_by(step as usize);
+                let numbers = distances
+                    .map(|by| if first <= last { first + by as i64 } else { first - by as i64 });
+                let name = |number: i64| {
+                    ["%u", "%d", "%i"].iter().fold(pattern.to_owned(), |name, mark| {
+                        name.replace(mark, &number.to_string())
+                    })
+                };
                 let names: Vec<String> = numbers.map(name).collect();
                 let values: Vec<Value> = names.iter().map(|name| Value::Def(name)).collect();
                 return self.union(values.iter(), depth);
             }
             "interleave" => {
-                let lists: Option<Vec<_>> = values().map(|it| self.members(it, depth + 1)).collect();
+                let lists: Option<Vec<_>> =
+                    values().map(|it| self.members(it, depth + 1)).collect();
                 let lists = lists?;
                 let rows = 0..lists.iter().map(Vec::len).max()?;
-                return Some(rows.flat_map(|row| lists.iter().filter_map(move |it| it.get(row).cloned())).collect());
+                return Some(
+                    rows.flat_map(|row| lists.iter().filter_map(move |it| it.get(row).cloned()))
+                        .collect(),
+                );
             }
             _ => {}
         }
@@ -86,7 +98,8 @@ impl Sets<'_> {
         let count = || usize::try_from(number(1)?).ok();
         match dag.operator {
             "sub" | "and" => {
-                let others: HashSet<String> = self.union(values().skip(1), depth)?.into_iter().collect();
+                let others: HashSet<String> =
+                    self.union(values().skip(1), depth)?.into_iter().collect();
                 first.retain(|name| others.contains(name) == (dag.operator == "and"));
             }
             "shl" => _ = first.drain(..count()?.min(first.len())),

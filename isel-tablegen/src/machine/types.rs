@@ -26,7 +26,8 @@ impl ValueType<'_> {
     /// isel's type of this name, if a register can hold that. It holds a `bfloat` as its bits.
     pub fn own(self) -> Option<Type> {
         let is_odd = |ty: Type| ty.is_int() && (ty.bits() > 64 || !ty.bits().is_power_of_two());
-        Type::from_name(&self.name.replace("bf16", "i16")).filter(|&ty| !is_odd(ty) && ty.bits() <= 2048)
+        Type::from_name(&self.name.replace("bf16", "i16"))
+            .filter(|&ty| !is_odd(ty) && ty.bits() <= 2048)
     }
 
     pub fn is_bfloat(self) -> bool {
@@ -59,7 +60,9 @@ impl<'a> Mode<'a> {
     /// Whether a predicate is the opposite of one of its own.
     pub fn rules_out(self, predicate: Record) -> bool {
         let opposite = predicate.text("CondString").strip_prefix('!');
-        self.0.is_some_and(|mode| mode.defs("Predicates").any(|own| Some(own.text("CondString")) == opposite))
+        self.0.is_some_and(|mode| {
+            mode.defs("Predicates").any(|own| Some(own.text("CondString")) == opposite)
+        })
     }
 
     /// What a `HwModeSelect` gives; any other record stands for itself.
@@ -75,7 +78,8 @@ impl<'a> Mode<'a> {
         let mut record = self.select(record);
         // A target's name for a pointer of some address space.
         if record.is("PtrValueType") {
-            let is_same = |ty: &Record| !ty.is("PtrValueType") && ty.int("Value") == record.int("Value");
+            let is_same =
+                |ty: &Record| !ty.is("PtrValueType") && ty.int("Value") == record.int("Value");
             record = record.records.of_class("ValueType").find(is_same).unwrap_or(record);
         }
         let count = |field| record.int(field).and_then(|it| u32::try_from(it).ok()).unwrap_or(0);

@@ -20,31 +20,55 @@ pub struct OwnError {
 /// The message without the names and numbers that make it one of many.
 fn cause_of(finding: &Finding) -> Cause {
     let first = finding.message.split([';', '\n']).next().unwrap_or_default();
-    let text = String::from_iter(first.split('`').enumerate().map(|(at, piece)| if at % 2 == 1 { "X" } else { piece }));
-    let general = |word: &str| if word.contains(|c: char| c.is_ascii_digit()) { "N".to_owned() } else { word.to_owned() };
+    let text = String::from_iter(
+        first.split('`').enumerate().map(|(at, piece)| if at % 2 == 1 { "X" } else { piece }),
+    );
+    let general = |word: &str| {
+        if word.contains(|c: char| c.is_ascii_digit()) { "N".to_owned() } else { word.to_owned() }
+    };
     Cause::new(CauseKind::Check, Vec::from_iter(text.split(' ').map(general)).join(" "))
 }
 
 pub fn run<'a>(draft: &mut Draft<'a>) -> Result<(Sets<'a>, Vec<OwnError>), ImportError> {
     let own = draft.translation.machine.own;
-    let lex = |text: &str| text.parse::<TokenStream>().map_err(|error| ImportError::Unsupported(error.to_string()));
+    let lex = |text: &str| {
+        text.parse::<TokenStream>().map_err(|error| ImportError::Unsupported(error.to_string()))
+    };
     for _ in 0..MAX_ROUNDS {
         let sets = draft.sets();
-        let (mut inputs, mut files) = (offline::inputs_of("patterns", lex(&own.text)?), HashMap::new());
+        let (mut inputs, mut files) =
+            (offline::inputs_of("patterns", lex(&own.text)?), HashMap::new());
         for file in &sets.files {
             inputs.push(lex(&file.input())?);
-            files.extend(inputs[inputs.len() - 1].clone().into_iter().next().map(|name| (name.span().file(), file)));
+            files.extend(
+                inputs[inputs.len() - 1]
+                    .clone()
+                    .into_iter()
+                    .next()
+                    .map(|name| (name.span().file(), file)),
+            );
         }
         let header = lex("#[under_construction] static IMPORTED = \"imported\" {}")?;
         let findings = offline::check(header, inputs);
-        let part_at = |span: Span| files.get(&span.file()).and_then(|file| file.owner(span.start().line));
+        let part_at =
+            |span: Span| files.get(&span.file()).and_then(|file| file.owner(span.start().line));
         // A rule that seems to cover another may be about to go.
-        let has_casualties = findings.iter().any(|it| it.stage < Stage::Rules && part_at(it.span).is_some());
+        let has_casualties =
+            findings.iter().any(|it| it.stage < Stage::Rules && part_at(it.span).is_some());
         let (before, mut errors, mut has_changed) = (draft.struck.len(), Vec::new(), false);
         for finding in findings.iter().filter(|it| it.stage != Stage::Order || !has_casualties) {
             match part_at(finding.span) {
-                Some(Part::Essential) => return Err(ImportError::Unsupported(finding.message.clone())),
-                Some(part) => has_changed |= strike(draft, part, finding, finding.notes.iter().map(|&it| part_at(it)).collect()),
+                Some(Part::Essential) => {
+                    return Err(ImportError::Unsupported(finding.message.clone()));
+                }
+                Some(part) => {
+                    has_changed |= strike(
+                        draft,
+                        part,
+                        finding,
+                        finding.notes.iter().map(|&it| part_at(it)).collect(),
+                    )
+                }
                 None if finding.stage == Stage::Declarations && own.text.is_empty() => {
                     return Err(ImportError::Unsupported(finding.message.clone()));
                 }
@@ -77,7 +101,10 @@ fn strike(draft: &mut Draft, part: Part, finding: &Finding, notes: Vec<Option<Pa
         (_, Stage::Order, Some(rule)) => {
             let winner = notes.first().copied().flatten().and_then(|other| rule_of(other, draft));
             let Some(winner) = winner else {
-                let cause = Cause::new(CauseKind::Check, "it overlaps a supplied rule, which needs a `#[prefer]`");
+                let cause = Cause::new(
+                    CauseKind::Check,
+                    "it overlaps a supplied rule, which needs a `#[prefer]`",
+                );
                 draft.struck.insert(Part::Rule(rule), Strike::Refused(cause));
                 return false;
             };
@@ -85,9 +112,12 @@ fn strike(draft: &mut Draft, part: Part, finding: &Finding, notes: Vec<Option<Pa
             rules[winner].preference = rules[rule].preference + 1;
             return true;
         }
-        (Part::Rule(_), ..) if finding.message.starts_with("this pattern can never match") => {
-            (part, Strike::NeverFires(finding.message.split_once(": ").map_or("", |it| it.1).lines().take(1).collect()))
-        }
+        (Part::Rule(_), ..) if finding.message.starts_with("this pattern can never match") => (
+            part,
+            Strike::NeverFires(
+                finding.message.split_once(": ").map_or("", |it| it.1).lines().take(1).collect(),
+            ),
+        ),
         (Part::Variant(own), stage, _) => {
             let piece = match stage {
                 Stage::Meanings if draft.has_meaning(own) => Part::Meaning(own),

@@ -24,7 +24,8 @@ pub fn items(machine: &Machine) -> (Vec<String>, Vec<String>) {
         if own.declares("class", &class.name) {
             continue;
         }
-        let item = tuple(registers, position, machine).inspect(|_| in_tuples.extend(class.members.iter().copied()));
+        let item = tuple(registers, position, machine)
+            .inspect(|_| in_tuples.extend(class.members.iter().copied()));
         let item = item.unwrap_or_else(|| listed(registers, position, machine));
         items.push(machine.features.attribute(&class.features) + &item);
     }
@@ -37,7 +38,9 @@ fn types(class: &Class) -> String {
 
 fn parts(registers: &Registers, class: &Class, except: &[&str]) -> Option<String> {
     let parts = class.parts.iter().filter(|part| !except.contains(part.0));
-    let parts = Vec::from_iter(parts.map(|(index, &part)| format!("{index}: {}", registers.classes[part].name)));
+    let parts = Vec::from_iter(
+        parts.map(|(index, &part)| format!("{index}: {}", registers.classes[part].name)),
+    );
     (!parts.is_empty()).then(|| format!("{{ {} }}", parts.join(", ")))
 }
 
@@ -75,26 +78,33 @@ fn listed(registers: &Registers, position: usize, machine: &Machine) -> String {
 fn tuple(registers: &Registers, position: usize, machine: &Machine) -> Option<String> {
     let class = &registers.classes[position];
     let first = &registers.all[class.members[0]];
-    let (count, indices) = (first.parts.len(), Vec::from_iter(first.parts.iter().map(|part| part.0)));
+    let (count, indices) =
+        (first.parts.len(), Vec::from_iter(first.parts.iter().map(|part| part.0)));
     let is_plain = class.members.iter().all(|&own| registers.all[own].is_tuple)
         && class.types.iter().all(|ty| ty.bits() == class.bits);
-    let width = Some(class.bits / count.max(1) as u32).filter(|_| is_plain && (2..=32).contains(&count))?;
-    let lies_in_order = |(at, index): (u32, &&str)| registers.indices.get(index) == Some(&(at * width..(at + 1) * width));
+    let width =
+        Some(class.bits / count.max(1) as u32).filter(|_| is_plain && (2..=32).contains(&count))?;
+    let lies_in_order = |(at, index): (u32, &&str)| {
+        registers.indices.get(index) == Some(&(at * width..(at + 1) * width))
+    };
     (width * count as u32 == class.bits && (0..).zip(&indices).all(lies_in_order)).then_some(())?;
     let shape_in = |member: &Class| {
         let (list, length) = (&member.members, member.members.len());
         let place = |register: usize| list.iter().position(|&own| own == register);
         let stride = place(first.parts[1].1).filter(|&stride| stride > 0)?;
-        let align = place(registers.all[*class.members.get(1)?].parts.first()?.1).filter(|&it| it > 0)?;
+        let align =
+            place(registers.all[*class.members.get(1)?].parts.first()?.1).filter(|&it| it > 0)?;
         let starts = length.checked_sub((count - 1) * stride).filter(|&starts| starts > 0)?;
         let wraps = class.members.len() != starts.div_ceil(align);
         let has_run = |(row, &own): (usize, &usize)| {
-            let run = (0..count).map(|at| (indices[at], list[(row * align + at * stride) % length]));
+            let run =
+                (0..count).map(|at| (indices[at], list[(row * align + at * stride) % length]));
             run.eq(registers.all[own].parts.iter().copied())
         };
         let is_whole = !wraps || class.members.len() == length.div_ceil(align);
         let is_alike = member.bits == width && !machine.own.declares("class", &member.name);
-        (is_whole && is_alike && class.members.iter().enumerate().all(has_run)).then_some((align, stride, wraps))
+        (is_whole && is_alike && class.members.iter().enumerate().all(has_run))
+            .then_some((align, stride, wraps))
     };
     let mut earlier = registers.classes[..position].iter();
     let (member, (align, stride, wraps)) = earlier.find_map(|it| Some((it, shape_in(it)?)))?;
@@ -105,16 +115,21 @@ fn tuple(registers: &Registers, position: usize, machine: &Machine) -> Option<St
         parts(registers, class, &indices).map(|parts| format!(", parts {parts}")),
     ];
     let holds = if class.types.is_empty() { String::new() } else { format!(": {}", types(class)) };
-    let (indices, settings) = (ranges(indices).join(", "), String::from_iter(settings.into_iter().flatten()));
+    let (indices, settings) =
+        (ranges(indices).join(", "), String::from_iter(settings.into_iter().flatten()));
     Some(format!("tuple {}{holds} = [{indices}] of {}{settings};", class.name, member.name))
 }
 
 fn subregisters(registers: &Registers, in_tuples: &HashSet<usize>) -> Vec<String> {
     let mut by_indices = BTreeMap::<Vec<&str>, Vec<(usize, Vec<usize>)>>::new();
-    for (whole, register) in registers.all.iter().enumerate().filter(|it| !in_tuples.contains(&it.0)) {
+    for (whole, register) in
+        registers.all.iter().enumerate().filter(|it| !in_tuples.contains(&it.0))
+    {
         let is_sound = |&&(index, part): &&(&str, usize)| {
             let part = registers.all[part].bits;
-            let fits = |bits: &std::ops::Range<u32>| bits.len() as u32 == part && bits.end <= register.bits;
+            let fits = |bits: &std::ops::Range<u32>| {
+                bits.len() as u32 == part && bits.end <= register.bits
+            };
             registers.indices.get(index).is_some_and(fits) && part < register.bits
         };
         let (indices, parts) = register.parts.iter().filter(is_sound).copied().unzip();
@@ -125,13 +140,22 @@ fn subregisters(registers: &Registers, in_tuples: &HashSet<usize>) -> Vec<String
         // A list names no register twice.
         while !rows.is_empty() {
             let mut seen = HashSet::new();
-            let is_new = |row: &mut (usize, Vec<usize>)| row.1.iter().enumerate().all(|(at, &part)| seen.insert((at, part)));
+            let is_new = |row: &mut (usize, Vec<usize>)| {
+                row.1.iter().enumerate().all(|(at, &part)| seen.insert((at, part)))
+            };
             let taken: Vec<_> = rows.extract_if(.., is_new).collect();
             let column = |pick: &dyn Fn(&(usize, Vec<usize>)) -> usize| {
                 names(registers, &Vec::from_iter(taken.iter().map(pick))).join(", ")
             };
-            let parts = indices.iter().enumerate().map(|(at, index)| format!("{index}: [{}]", column(&|row| row.1[at])));
-            items.push(format!("subregisters [{}] {{ {} }}", column(&|row| row.0), Vec::from_iter(parts).join(", ")));
+            let parts = indices
+                .iter()
+                .enumerate()
+                .map(|(at, index)| format!("{index}: [{}]", column(&|row| row.1[at])));
+            items.push(format!(
+                "subregisters [{}] {{ {} }}",
+                column(&|row| row.0),
+                Vec::from_iter(parts).join(", ")
+            ));
         }
     }
     items
@@ -141,7 +165,9 @@ fn subregisters(registers: &Registers, in_tuples: &HashSet<usize>) -> Vec<String
 fn numbers(registers: &Registers, in_tuples: &HashSet<usize>) -> Vec<String> {
     let is_numbered = |own: &usize| {
         let register = &registers.all[*own];
-        register.bits > 0 && !in_tuples.contains(own) && register.number.is_some_and(|it| (0..0xff00).contains(&it))
+        register.bits > 0
+            && !in_tuples.contains(own)
+            && register.number.is_some_and(|it| (0..0xff00).contains(&it))
     };
     let numbered: Vec<usize> = (0..registers.all.len()).filter(is_numbered).collect();
     let number = |own: usize| registers.all[own].number.unwrap_or(0);

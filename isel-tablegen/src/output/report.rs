@@ -40,12 +40,28 @@ pub struct Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Summary { target, patterns, scalable, of_other_modes, imported, never_fire, blocked, .. } = self;
+        let Summary {
+            target,
+            patterns,
+            scalable,
+            of_other_modes,
+            imported,
+            never_fire,
+            blocked,
+            ..
+        } = self;
         let eligible = patterns - scalable - of_other_modes;
         let share = 100.0 * *imported as f64 / eligible.max(1) as f64;
-        write!(f, "{target}: {imported} of {eligible} patterns imported ({share:.1}%), {never_fire} can never fire, {blocked} blocked")?;
-        let others = [(scalable, "use scalable vectors"), (of_other_modes, "are for other hardware modes")];
-        others.iter().filter(|it| *it.0 > 0).try_for_each(|(count, why)| write!(f, "; {count} more {why}"))
+        write!(
+            f,
+            "{target}: {imported} of {eligible} patterns imported ({share:.1}%), {never_fire} can never fire, {blocked} blocked"
+        )?;
+        let others =
+            [(scalable, "use scalable vectors"), (of_other_modes, "are for other hardware modes")];
+        others
+            .iter()
+            .filter(|it| *it.0 > 0)
+            .try_for_each(|(count, why)| write!(f, "; {count} more {why}"))
     }
 }
 
@@ -62,11 +78,18 @@ pub fn write(draft: &Draft, sets: &Sets, target: String) -> (Summary, String) {
             match draft.strike_of(Part::Rule(number)) {
                 Some(Strike::Refused(cause)) => _ = causes.insert(cause.clone()),
                 Some(Strike::NeverFires(reason)) => {
-                    dead += &format!("  {}: {reason}\n      {}\n", spell_place(fate.record), draft.rule(number));
+                    dead += &format!(
+                        "  {}: {reason}\n      {}\n",
+                        spell_place(fate.record),
+                        draft.rule(number)
+                    );
                 }
                 None => {
                     let is_made = |form: &Form| !matches!(*form, Form::Own(own) if translation.operations.all[own].intrinsic.is_none());
-                    (stands, is_ready) = (true, is_ready || rule.pattern.walk().iter().all(|term| is_made(&term.form)));
+                    (stands, is_ready) = (
+                        true,
+                        is_ready || rule.pattern.walk().iter().all(|term| is_made(&term.form)),
+                    );
                 }
             }
         }
@@ -77,9 +100,12 @@ pub fn write(draft: &Draft, sets: &Sets, target: String) -> (Summary, String) {
             if let (Some(only), 1) = (causes.first(), causes.len()) {
                 *alone.entry(only.clone()).or_default() += 1;
             }
-            causes.into_iter().for_each(|cause| blocked.entry(cause).or_default().push(spell_place(fate.record)));
+            causes
+                .into_iter()
+                .for_each(|cause| blocked.entry(cause).or_default().push(spell_place(fate.record)));
         } else if stands {
-            (summary.imported, summary.ready) = (summary.imported + 1, summary.ready + is_ready as usize);
+            (summary.imported, summary.ready) =
+                (summary.imported + 1, summary.ready + is_ready as usize);
         } else if fate.is_of_other_mode {
             summary.of_other_modes += 1;
         } else {
@@ -90,16 +116,35 @@ pub fn write(draft: &Draft, sets: &Sets, target: String) -> (Summary, String) {
     blocked.sort_by_key(|(_, places)| std::cmp::Reverse(places.len()));
     let mut text = "Patterns that are blocked, by cause and number\n\n".to_owned();
     for (cause, mut places) in blocked {
-        let record = translation.machine.target.records.find(&cause.subject).filter(|_| cause.kind < CauseKind::Type);
+        let record = translation
+            .machine
+            .target
+            .records
+            .find(&cause.subject)
+            .filter(|_| cause.kind < CauseKind::Type);
         let place = record.map_or(String::new(), |record| format!(", at {}", spell_place(record)));
-        text += &format!("{:6}  {cause}{place} (the only cause for {})\n", places.len(), alone.get(&cause).unwrap_or(&0));
+        text += &format!(
+            "{:6}  {cause}{place} (the only cause for {})\n",
+            places.len(),
+            alone.get(&cause).unwrap_or(&0)
+        );
         summary.causes.push((cause, places.len()));
         places.dedup();
         places.iter().for_each(|place| text += &format!("            {place}\n"));
     }
-    text += &format!("\nRules that can never fire\n\n{dead}\nPredicates that are features of their own, and off\n\n");
-    translation.machine.features.open(&sets.features).iter().for_each(|line| text += &format!("  {line}\n"));
-    text += &format!("\nInstructions that are not declared\n\n{}\n{summary}\n", instructions(draft, &mut summary));
+    text += &format!(
+        "\nRules that can never fire\n\n{dead}\nPredicates that are features of their own, and off\n\n"
+    );
+    translation
+        .machine
+        .features
+        .open(&sets.features)
+        .iter()
+        .for_each(|line| text += &format!("  {line}\n"));
+    text += &format!(
+        "\nInstructions that are not declared\n\n{}\n{summary}\n",
+        instructions(draft, &mut summary)
+    );
     (summary, text)
 }
 
@@ -107,19 +152,30 @@ pub fn write(draft: &Draft, sets: &Sets, target: String) -> (Summary, String) {
 fn instructions(draft: &Draft, summary: &mut Summary) -> String {
     let (machine, variants) = (&draft.translation.machine, &draft.translation.variants.all);
     let count = |test: &dyn Fn(usize) -> bool| {
-        let passing = (0..variants.len()).filter(|&own| draft.strike_of(Part::Variant(own)).is_none() && test(own));
+        let passing = (0..variants.len())
+            .filter(|&own| draft.strike_of(Part::Variant(own)).is_none() && test(own));
         BTreeSet::from_iter(passing.map(|own| variants[own].instruction))
     };
     let (declared, mut missing) = (count(&|_| true), BTreeMap::<&Cause, BTreeSet<&str>>::new());
     summary.instructions = declared.len();
     summary.meanings = count(&|own| draft.has_meaning(own)).len();
     summary.encodings = count(&|own| draft.is_encoded(own)).len();
-    for (number, variant) in variants.iter().enumerate().filter(|it| !declared.contains(&it.1.instruction)) {
+    for (number, variant) in
+        variants.iter().enumerate().filter(|it| !declared.contains(&it.1.instruction))
+    {
         if let Some(Strike::Refused(cause)) = draft.strike_of(Part::Variant(number)) {
-            missing.entry(cause).or_default().insert(machine.instructions.all[variant.instruction].record.name);
+            missing
+                .entry(cause)
+                .or_default()
+                .insert(machine.instructions.all[variant.instruction].record.name);
         }
     }
-    draft.undeclared.iter().for_each(|(record, cause)| _ = missing.entry(cause).or_default().insert(record.name));
-    let line = |(cause, names): (&Cause, BTreeSet<&str>)| format!("{:6}  {cause}: {}\n", names.len(), Vec::from_iter(names).join(" "));
+    draft
+        .undeclared
+        .iter()
+        .for_each(|(record, cause)| _ = missing.entry(cause).or_default().insert(record.name));
+    let line = |(cause, names): (&Cause, BTreeSet<&str>)| {
+        format!("{:6}  {cause}: {}\n", names.len(), Vec::from_iter(names).join(" "))
+    };
     missing.into_iter().map(line).collect()
 }

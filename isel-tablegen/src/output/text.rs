@@ -15,7 +15,12 @@ pub struct SetFile<T> {
 
 impl<T: Copy> SetFile<T> {
     pub fn new(name: &str, title: &str) -> Self {
-        SetFile { name: name.to_owned(), title: title.to_owned(), body: String::new(), owners: Vec::new() }
+        SetFile {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            body: String::new(),
+            owners: Vec::new(),
+        }
     }
 
     /// Attributes get a line of their own. An item may start with lines of comment.
@@ -23,11 +28,16 @@ impl<T: Copy> SetFile<T> {
         let (comments, mut rest) = item.rsplit_once('\n').unwrap_or(("", item));
         comments.lines().for_each(|comment| self.line(owner, comment));
         let mut attributes = String::new();
-        while let Some((attribute, after)) = rest.split_once("] ").filter(|_| rest.starts_with("#[")) {
+        while let Some((attribute, after)) =
+            rest.split_once("] ").filter(|_| rest.starts_with("#["))
+        {
             attributes += &format!("{attribute}] ");
             rest = after;
         }
-        [attributes.trim_end(), rest].into_iter().filter(|it| !it.is_empty()).for_each(|it| self.wrap(owner, it));
+        [attributes.trim_end(), rest]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .for_each(|it| self.wrap(owner, it));
     }
 
     pub fn blank(&mut self, owner: T) {
@@ -77,10 +87,14 @@ fn break_in(text: &str, room: usize) -> Option<usize> {
             b')' | b']' | b'}' => depth -= 1,
             b' ' if at > room && best.is_some() => break,
             b' ' => {
-                let is_keyword = ["=> ", "= ", "means ", "encodes ", "if "].iter().any(|it| text[at + 1..].starts_with(it));
+                let is_keyword = ["=> ", "= ", "means ", "encodes ", "if "]
+                    .iter()
+                    .any(|it| text[at + 1..].starts_with(it));
                 let merit = match is_keyword && depth <= 0 {
                     true => Some((at > room / 4, 1)),
-                    false => text[..at].ends_with([',', ';', '&', '|', ']']).then_some((at > room / 2, -depth.max(0))),
+                    false => text[..at]
+                        .ends_with([',', ';', '&', '|', ']'])
+                        .then_some((at > room / 2, -depth.max(0))),
                 };
                 best = best.max(merit.map(|merit| (merit, at)));
             }

@@ -20,7 +20,11 @@ impl Votes {
     }
 
     fn winner(&self, among: &[Type]) -> Option<Type> {
-        self.0.iter().filter(|vote| among.contains(vote.0)).max_by_key(|vote| vote.1).map(|vote| *vote.0)
+        self.0
+            .iter()
+            .filter(|vote| among.contains(vote.0))
+            .max_by_key(|vote| vote.1)
+            .map(|vote| *vote.0)
     }
 }
 
@@ -29,23 +33,40 @@ pub fn address<'n, 'a>(node: &'n Node<'a>) -> Option<&'n Node<'a>> {
     match node.opcode() {
         "STORE" | "ATOMIC_STORE" => node.children.get(1),
         "ATOMIC_FENCE" => None,
-        opcode => node.children.first().filter(|_| opcode == "LOAD" || opcode.starts_with("ATOMIC_")),
+        opcode => {
+            node.children.first().filter(|_| opcode == "LOAD" || opcode.starts_with("ATOMIC_"))
+        }
     }
 }
 
 /// The address spaces that an access is limited to, if it is.
 pub fn spaces(node: &Node) -> Option<Vec<u16>> {
-    let lists = node.fragments.iter().map(|own| own.fragment.get("AddressSpaces").list()).filter(|it| !it.is_empty());
-    let lists = lists.map(|list| Vec::from_iter(list.iter().filter_map(|it| u16::try_from(it.int()?).ok())));
+    let lists = node
+        .fragments
+        .iter()
+        .map(|own| own.fragment.get("AddressSpaces").list())
+        .filter(|it| !it.is_empty());
+    let lists = lists
+        .map(|list| Vec::from_iter(list.iter().filter_map(|it| u16::try_from(it.int()?).ok())));
     let asked = node.fragments.iter().filter_map(|own| idioms::of(own.fragment)).flatten();
-    let asked = asked.filter_map(|asked| if let Asked::Space(space) = asked { Some(vec![space]) } else { None });
-    lists.chain(asked).reduce(|all, next| all.into_iter().filter(|space| next.contains(space)).collect())
+    let asked = asked
+        .filter_map(|asked| if let Asked::Space(space) = asked { Some(vec![space]) } else { None });
+    lists
+        .chain(asked)
+        .reduce(|all, next| all.into_iter().filter(|space| next.contains(space)).collect())
 }
 
 /// `None` if no class holds an integer.
-pub fn read<'a>(patterns: &[Pattern<'a>], inference: &Inference<'a, '_>, own: &Own) -> Option<Facts> {
-    let (mut computed, mut truths, mut addresses) = (Votes::default(), Votes::default(), BTreeMap::<u16, Votes>::new());
-    for alternative in patterns.iter().filter_map(|pattern| pattern.alternatives.as_ref().ok()?.first()) {
+pub fn read<'a>(
+    patterns: &[Pattern<'a>],
+    inference: &Inference<'a, '_>,
+    own: &Own,
+) -> Option<Facts> {
+    let (mut computed, mut truths, mut addresses) =
+        (Votes::default(), Votes::default(), BTreeMap::<u16, Votes>::new());
+    for alternative in
+        patterns.iter().filter_map(|pattern| pattern.alternatives.as_ref().ok()?.first())
+    {
         let mut alternative = alternative.clone();
         if inference.run(&mut alternative).is_err() {
             continue;
@@ -74,8 +95,18 @@ pub fn read<'a>(patterns: &[Pattern<'a>], inference: &Inference<'a, '_>, own: &O
     let words: Vec<Type> = integers.iter().copied().filter(|ty| ty.bits() >= 8).collect();
     let (narrowest, widest) = (*words.first()?, *words.last()?);
     addresses.entry(0).or_default();
-    let mut pointers = BTreeMap::from_iter(addresses.iter().map(|(&space, votes)| (space, votes.winner(&words).unwrap_or(widest))));
-    pointers.extend(own.pointers.iter().filter_map(|(space, ty)| Some((u16::try_from(*space).ok()?, Type::from_name(ty)?))));
+    let mut pointers = BTreeMap::from_iter(
+        addresses.iter().map(|(&space, votes)| (space, votes.winner(&words).unwrap_or(widest))),
+    );
+    pointers.extend(
+        own.pointers
+            .iter()
+            .filter_map(|(space, ty)| Some((u16::try_from(*space).ok()?, Type::from_name(ty)?))),
+    );
     let stated = own.boolean.as_deref().and_then(Type::from_name);
-    Some(Facts { boolean: stated.or(truths.winner(&integers)).unwrap_or(narrowest), integers, pointers })
+    Some(Facts {
+        boolean: stated.or(truths.winner(&integers)).unwrap_or(narrowest),
+        integers,
+        pointers,
+    })
 }

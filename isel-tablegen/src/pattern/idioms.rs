@@ -47,20 +47,35 @@ const CONDITIONS: &[(&str, Asked)] = &[
 
 /// Whole bodies, likewise.
 const BODIES: &[(&str, Asked)] = &[
-    ("if(auto*N1C=dyn_cast<ConstantSDNode>(N->getOperand(1)))returnN1C->hasOneUse();returnfalse;", Nothing),
-    ("if(N->getOpcode()==ISD::ADD)returntrue;returnCurDAG->isADDLike(SDValue(N,0));", Attribute("disjoint")),
+    (
+        "if(auto*N1C=dyn_cast<ConstantSDNode>(N->getOperand(1)))returnN1C->hasOneUse();returnfalse;",
+        Nothing,
+    ),
+    (
+        "if(N->getOpcode()==ISD::ADD)returntrue;returnCurDAG->isADDLike(SDValue(N,0));",
+        Attribute("disjoint"),
+    ),
     ("LoadSDNode*Ld=M;returnLd->getAlign()>=Ld->getMemoryVT().getStoreSize();", Aligned),
     ("StoreSDNode*St=M;returnSt->getAlign()>=St->getMemoryVT().getStoreSize();", Aligned),
-    ("ISD::MemIndexedModeAM=M->getAddressingMode();returnAM==ISD::POST_INC||AM==ISD::POST_DEC;", Indexed),
-    ("ISD::MemIndexedModeAM=M->getAddressingMode();returnAM==ISD::PRE_INC||AM==ISD::PRE_DEC;", Indexed),
+    (
+        "ISD::MemIndexedModeAM=M->getAddressingMode();returnAM==ISD::POST_INC||AM==ISD::POST_DEC;",
+        Indexed,
+    ),
+    (
+        "ISD::MemIndexedModeAM=M->getAddressingMode();returnAM==ISD::PRE_INC||AM==ISD::PRE_DEC;",
+        Indexed,
+    ),
 ];
 
 /// What a fragment's C++ asks of a node, unless that cannot be read.
 pub fn of(fragment: Record) -> Option<Vec<Asked>> {
     let Some(code) = code_of(fragment) else { return Some(Vec::new()) };
-    let accesses = ["Mem", "MemIntrinsic", "Load", "Store"].map(|kind| format!("cast<{kind}SDNode>(N)"));
+    let accesses =
+        ["Mem", "MemIntrinsic", "Load", "Store"].map(|kind| format!("cast<{kind}SDNode>(N)"));
     let text = accesses.iter().fold(tokens(code).concat(), |text, cast| text.replace(cast, "M"));
-    let find = |table: &[(&str, Asked)], text: &str| table.iter().find(|idiom| idiom.0 == text).map(|idiom| idiom.1);
+    let find = |table: &[(&str, Asked)], text: &str| {
+        table.iter().find(|idiom| idiom.0 == text).map(|idiom| idiom.1)
+    };
     find(BODIES, &text).map(|only| vec![only]).or_else(|| {
         let condition = text.strip_prefix("return")?.strip_suffix(';')?;
         condition.split("&&").map(|part| find(CONDITIONS, part)).collect()

@@ -16,7 +16,8 @@ const MAX_RESULTS: i64 = 256;
 type Relation = fn(ValueType, ValueType) -> bool;
 
 fn is_narrower(a: ValueType, b: ValueType) -> bool {
-    (a.is_int, a.lanes > 0, a.is_scalable) == (b.is_int, b.lanes > 0, b.is_scalable) && a.lane_bits() < b.lane_bits()
+    (a.is_int, a.lanes > 0, a.is_scalable) == (b.is_int, b.lanes > 0, b.is_scalable)
+        && a.lane_bits() < b.lane_bits()
 }
 
 /// What inference needs to know of a target.
@@ -30,7 +31,11 @@ pub struct Inference<'a, 'i> {
 }
 
 impl<'a, 'i> Inference<'a, 'i> {
-    pub fn new(records: &'a Records<'a>, mode: Mode<'a>, instructions: &'i Instructions<'a>) -> Self {
+    pub fn new(
+        records: &'a Records<'a>,
+        mode: Mode<'a>,
+        instructions: &'i Instructions<'a>,
+    ) -> Self {
         let mut legal = Vec::new();
         for ty in records.of_class("RegisterClass").flat_map(|class| mode.types_of(class)) {
             legal.extend((!legal.contains(&ty)).then_some(ty));
@@ -91,7 +96,9 @@ impl<'a> Solver<'a, '_> {
     /// These may be types that no class holds, so they are a variable of their own.
     fn among(&mut self, variable: usize, types: Vec<ValueType<'a>>) {
         match types[..] {
-            [only] if only.is_pointer() => self.restrict(variable, |ty| ty.is_int && ty.lanes == 0 && ty.bits >= 16),
+            [only] if only.is_pointer() => {
+                self.restrict(variable, |ty| ty.is_int && ty.lanes == 0 && ty.bits >= 16)
+            }
             [ValueType { name: "iAny", .. }] => self.after_others(variable, |ty, _| ty.is_int),
             [ValueType { name: "fAny", .. }] => self.after_others(variable, |ty, _| ty.is_float),
             [ValueType { name: "vAny", .. }] => self.after_others(variable, |ty, _| ty.lanes > 0),
@@ -109,7 +116,9 @@ impl<'a> Solver<'a, '_> {
         match class_of(record) {
             Some(class) => self.among(variable, mode.types_of(class)),
             None if record.is("ValueType") => self.among(variable, vec![mode.value_type(record)]),
-            None if record.is("PointerLikeRegClass") => self.restrict(variable, |ty| ty.is_int && ty.lanes == 0),
+            None if record.is("PointerLikeRegClass") => {
+                self.restrict(variable, |ty| ty.is_int && ty.lanes == 0)
+            }
             None => {
                 let field = if record.is("ComplexPattern") { "Ty" } else { "Type" };
                 let ty = mode.type_of(record, field).filter(|ty| ty.name != "untyped");
@@ -125,19 +134,30 @@ impl<'a> Solver<'a, '_> {
             let results = self.node(child, source)?;
             operands.push(results.first().copied().unwrap_or_else(|| self.fresh(1)[0]));
         }
-        let is_transformed = matches!(node.head, Head::Leaf(own) if source.is_some() && transform_of(own).is_some());
+        let is_transformed =
+            matches!(node.head, Head::Leaf(own) if source.is_some() && transform_of(own).is_some());
         let results = match (node.head, source) {
-            (Head::Apply(record), None) if record.is("SDNode") => self.profile(record, node, &operands)?,
-            (Head::Apply(record), None) if record.is("Intrinsic") => self.intrinsic(record, &operands)?,
-            (Head::Apply(record), Some(source)) if record.is("Instruction") => self.instruction(record, node, &operands, source)?,
+            (Head::Apply(record), None) if record.is("SDNode") => {
+                self.profile(record, node, &operands)?
+            }
+            (Head::Apply(record), None) if record.is("Intrinsic") => {
+                self.intrinsic(record, &operands)?
+            }
+            (Head::Apply(record), Some(source)) if record.is("Instruction") => {
+                self.instruction(record, node, &operands, source)?
+            }
             (head, _) => {
                 let own = self.fresh(1);
                 match head {
-                    Head::Leaf(record) | Head::Apply(record) if matches!(record.name, "immAllOnesV" | "immAllZerosV") => {
+                    Head::Leaf(record) | Head::Apply(record)
+                        if matches!(record.name, "immAllOnesV" | "immAllZerosV") =>
+                    {
                         self.restrict(own[0], |ty| ty.lanes > 0)
                     }
                     Head::Leaf(_) | Head::Apply(_) if is_transformed => {}
-                    Head::Leaf(record) | Head::Apply(record) if !record.is("ValueType") || !node.names.is_empty() => {
+                    Head::Leaf(record) | Head::Apply(record)
+                        if !record.is("ValueType") || !node.names.is_empty() =>
+                    {
                         self.as_declared(own[0], record)
                     }
                     _ => {}
@@ -156,15 +176,24 @@ impl<'a> Solver<'a, '_> {
         Ok(results)
     }
 
-    fn profile(&mut self, record: Record<'a>, node: &Node<'a>, operands: &[usize]) -> Outcome<Vec<usize>> {
-        let Some(profile) = record.def("TypeProfile") else { return cannot("a node without a profile") };
-        let results = self.fresh(profile.int("NumResults").unwrap_or(0).clamp(0, MAX_RESULTS) as usize);
+    fn profile(
+        &mut self,
+        record: Record<'a>,
+        node: &Node<'a>,
+        operands: &[usize],
+    ) -> Outcome<Vec<usize>> {
+        let Some(profile) = record.def("TypeProfile") else {
+            return cannot("a node without a profile");
+        };
+        let results =
+            self.fresh(profile.int("NumResults").unwrap_or(0).clamp(0, MAX_RESULTS) as usize);
         let all = [&results, operands].concat();
         for constraint in profile.defs("Constraints") {
             let position = |field| usize::try_from(constraint.int(field)?).ok();
             let variable = |field| all.get(position(field)?).copied();
             let Some(own) = variable("OperandNum") else { continue };
-            let other = ["OtherOperandNum", "BigOperandNum", "OtherOpNum"].into_iter().find_map(variable);
+            let other =
+                ["OtherOperandNum", "BigOperandNum", "OtherOpNum"].into_iter().find_map(variable);
             let ty = self.target.mode.type_of(constraint, "VT");
             let relation: Relation = match (constraint.classes().nth(1).unwrap_or(""), ty) {
                 ("SDTCisSameAs", _) => {
@@ -173,20 +202,36 @@ impl<'a> Solver<'a, '_> {
                 }
                 ("SDTCisOpSmallerThanOp", _) => is_narrower,
                 ("SDTCisEltOfVec", _) => |a, b| b.lanes > 0 && a.name == b.lane,
-                ("SDTCisSubVecOfVec", _) => |a, b| a.lane == b.lane && a.is_scalable == b.is_scalable && (1..b.lanes).contains(&a.lanes),
-                ("SDTCisSameNumEltsAs", _) => |a, b| (a.lanes, a.is_scalable) == (b.lanes, b.is_scalable),
-                ("SDTCisSameSizeAs", _) => |a, b| (a.bits, a.is_scalable) == (b.bits, b.is_scalable),
+                ("SDTCisSubVecOfVec", _) => |a, b| {
+                    a.lane == b.lane
+                        && a.is_scalable == b.is_scalable
+                        && (1..b.lanes).contains(&a.lanes)
+                },
+                ("SDTCisSameNumEltsAs", _) => {
+                    |a, b| (a.lanes, a.is_scalable) == (b.lanes, b.is_scalable)
+                }
+                ("SDTCisSameSizeAs", _) => {
+                    |a, b| (a.bits, a.is_scalable) == (b.bits, b.is_scalable)
+                }
                 (class, ty) => {
                     match (class, ty, other) {
                         ("SDTCisVT", Some(ty), _) => self.among(own, vec![ty]),
-                        ("SDTCVecEltisVT", Some(ty), _) => self.restrict(own, |it| it.lanes > 0 && it.lane == ty.name),
-                        ("SDTCisPtrTy", ..) => self.after_others(own, |ty, _| ty.is_int && ty.lanes == 0),
+                        ("SDTCVecEltisVT", Some(ty), _) => {
+                            self.restrict(own, |it| it.lanes > 0 && it.lane == ty.name)
+                        }
+                        ("SDTCisPtrTy", ..) => {
+                            self.after_others(own, |ty, _| ty.is_int && ty.lanes == 0)
+                        }
                         ("SDTCisInt", ..) => self.after_others(own, |ty, _| ty.is_int),
                         ("SDTCisFP", ..) => self.after_others(own, |ty, _| ty.is_float),
                         ("SDTCisVec", ..) => self.after_others(own, |ty, _| ty.lanes > 0),
                         ("SDTCisVTSmallerThanOp", _, Some(wider)) => {
-                            let leaf = position("OperandNum").and_then(|at| node.children.get(at.checked_sub(results.len())?));
-                            if let Some(narrow) = leaf.and_then(Node::record).map(|it| self.target.mode.value_type(it)) {
+                            let leaf = position("OperandNum")
+                                .and_then(|at| node.children.get(at.checked_sub(results.len())?));
+                            if let Some(narrow) = leaf
+                                .and_then(Node::record)
+                                .map(|it| self.target.mode.value_type(it))
+                            {
                                 self.restrict(wider, |ty| is_narrower(narrow, ty));
                             }
                         }
@@ -214,7 +259,13 @@ impl<'a> Solver<'a, '_> {
         Ok(results)
     }
 
-    fn instruction(&mut self, record: Record<'a>, node: &Node<'a>, operands: &[usize], source: &Node<'a>) -> Outcome<Vec<usize>> {
+    fn instruction(
+        &mut self,
+        record: Record<'a>,
+        node: &Node<'a>,
+        operands: &[usize],
+        source: &Node<'a>,
+    ) -> Outcome<Vec<usize>> {
         let Some(index) = self.target.instructions.find(record) else {
             let own = self.fresh(1);
             let class = match (record.name, &node.children[..]) {
@@ -237,7 +288,10 @@ impl<'a> Solver<'a, '_> {
             }
         }
         let results = self.fresh(instruction.results);
-        results.iter().zip(&instruction.operands).for_each(|(&own, result)| self.as_declared(own, result.kind));
+        results
+            .iter()
+            .zip(&instruction.operands)
+            .for_each(|(&own, result)| self.as_declared(own, result.kind));
         Ok(results)
     }
 
@@ -248,19 +302,28 @@ impl<'a> Solver<'a, '_> {
             let mut changed = false;
             for &(a, b, relation) in &self.relations {
                 for (own, other, is_first) in [(a, b, true), (b, a, false)] {
-                    let (is_same, relation) = (relation.is_none(), relation.unwrap_or(|a, b| a == b));
+                    let (is_same, relation) =
+                        (relation.is_none(), relation.unwrap_or(|a, b| a == b));
                     if self.variables[own].is_none() {
                         let start = if is_same { self.variables[other].clone() } else { None };
-                        self.variables[own] = start.or_else(|| (!is_open && !is_same).then(|| self.target.legal.clone()));
+                        self.variables[own] = start
+                            .or_else(|| (!is_open && !is_same).then(|| self.target.legal.clone()));
                         changed |= self.variables[own].is_some();
                     }
-                    let (Some(types), Some(others)) = (&self.variables[own], &self.variables[other]) else { continue };
+                    let (Some(types), Some(others)) =
+                        (&self.variables[own], &self.variables[other])
+                    else {
+                        continue;
+                    };
                     let has_partner = |&ty: &ValueType| match a == b {
                         true => relation(ty, ty),
-                        false => others.iter().any(|&it| if is_first { relation(ty, it) } else { relation(it, ty) }),
+                        false => others
+                            .iter()
+                            .any(|&it| if is_first { relation(ty, it) } else { relation(it, ty) }),
                     };
                     if !types.iter().all(has_partner) {
-                        self.variables[own] = Some(types.iter().copied().filter(has_partner).collect());
+                        self.variables[own] =
+                            Some(types.iter().copied().filter(has_partner).collect());
                         changed = true;
                     }
                 }

@@ -28,9 +28,17 @@ pub struct Alternative<'a> {
 pub fn read<'a>(records: &'a Records<'a>, instructions: &Instructions<'a>) -> Vec<Pattern<'a>> {
     let own = instructions.all.iter().enumerate().filter_map(|(index, instruction)| {
         let (record, dags) = (instruction.record, instruction.record.get("Pattern").list());
-        Some(Pattern { record, of: Some(index), alternatives: of_instruction(instruction, dags.first()?) })
+        Some(Pattern {
+            record,
+            of: Some(index),
+            alternatives: of_instruction(instruction, dags.first()?),
+        })
     });
-    let written = records.of_class("Pattern").map(|record| Pattern { record, of: None, alternatives: of_record(record) });
+    let written = records.of_class("Pattern").map(|record| Pattern {
+        record,
+        of: None,
+        alternatives: of_record(record),
+    });
     let mut all: Vec<Pattern> = own.chain(written).collect();
     all.retain(|pattern| !pattern.alternatives.as_ref().is_ok_and(Vec::is_empty));
     all.sort_by_cached_key(|pattern| (pattern.record.position(), pattern.record.serial()));
@@ -38,7 +46,8 @@ pub fn read<'a>(records: &'a Records<'a>, instructions: &Instructions<'a>) -> Ve
 }
 
 fn of_record(record: Record) -> Outcome<Vec<Alternative>> {
-    let sources = Parser::new(record.records, false).trees(record.get("PatternToMatch"), None, 0)?;
+    let sources =
+        Parser::new(record.records, false).trees(record.get("PatternToMatch"), None, 0)?;
     let results = match record.get("ResultInstrs").list() {
         _ if sources.is_empty() => Vec::new(),
         [only] => Parser::new(record.records, true).trees(only, None, 0)?,
@@ -49,7 +58,10 @@ fn of_record(record: Record) -> Outcome<Vec<Alternative>> {
 }
 
 /// `(set results..., source)`, or a source without results.
-fn of_instruction<'a>(instruction: &Instruction<'a>, dag: &Value<'a>) -> Outcome<Vec<Alternative<'a>>> {
+fn of_instruction<'a>(
+    instruction: &Instruction<'a>,
+    dag: &Value<'a>,
+) -> Outcome<Vec<Alternative<'a>>> {
     let record = instruction.record;
     let (outputs, source, name) = match (dag.dag().map(|dag| dag.operator), dag.arguments()) {
         (Some("implicit"), _) => return Ok(Vec::new()),
@@ -58,7 +70,10 @@ fn of_instruction<'a>(instruction: &Instruction<'a>, dag: &Value<'a>) -> Outcome
     };
     let mut parser = Parser::new(record.records, false);
     let said = match outputs.first() {
-        Some((first, _)) => parser.trees(first, None, 0)?.pop().map(|it| it.annotations.iter().copied().chain(it.record()).collect()),
+        Some((first, _)) => parser
+            .trees(first, None, 0)?
+            .pop()
+            .map(|it| it.annotations.iter().copied().chain(it.record()).collect()),
         None => None,
     };
     let alternative = |mut source: Node<'a>| {
@@ -89,20 +104,26 @@ fn of_instruction<'a>(instruction: &Instruction<'a>, dag: &Value<'a>) -> Outcome
 }
 
 /// The operands that each argument of an instruction gives. Those with defaults may have none.
-pub fn assign(instruction: &Instruction, arguments: &[Node], source: &Node) -> Outcome<Vec<Range<usize>>> {
+pub fn assign(
+    instruction: &Instruction,
+    arguments: &[Node],
+    source: &Node,
+) -> Outcome<Vec<Range<usize>>> {
     let groups = &instruction.groups;
     let overridable = groups.len() - groups.iter().rev().take_while(|it| it.has_default).count();
     let width = |argument: &Node| {
-        let matched = argument.names.first().and_then(|name| source.named(name)).unwrap_or(argument);
+        let matched =
+            argument.names.first().and_then(|name| source.named(name)).unwrap_or(argument);
         let of_complex = matched.complex().and_then(|complex| complex.int("NumOperands"));
-        let of_operand = matched.record().map_or(0, |own| own.get("MIOperandInfo").arguments().len());
+        let of_operand =
+            matched.record().map_or(0, |own| own.get("MIOperandInfo").arguments().len());
         of_complex.map_or(of_operand, |count| count as usize).max(1)
     };
     let mut ranges: Vec<Range<usize>> = Vec::new();
     for (position, group) in groups.iter().enumerate() {
-        let is_given = arguments.get(ranges.len()).is_some_and(|next| {
-            next.group.map_or(position >= overridable, |own| own == position)
-        });
+        let is_given = arguments
+            .get(ranges.len())
+            .is_some_and(|next| next.group.map_or(position >= overridable, |own| own == position));
         let mut start = group.parts.start;
         while start < group.parts.end && (is_given || !group.has_default) {
             let Some(argument) = arguments.get(ranges.len()) else {
@@ -113,5 +134,9 @@ pub fn assign(instruction: &Instruction, arguments: &[Node], source: &Node) -> O
             start = end;
         }
     }
-    if ranges.len() < arguments.len() { cannot("an instruction with any number of operands") } else { Ok(ranges) }
+    if ranges.len() < arguments.len() {
+        cannot("an instruction with any number of operands")
+    } else {
+        Ok(ranges)
+    }
 }

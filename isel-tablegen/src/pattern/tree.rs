@@ -88,11 +88,13 @@ impl<'a> Node<'a> {
 
     /// Whether it needs a node that isel's builder never makes, where a plainer one would do.
     fn is_special(&self) -> bool {
-        self.record().is_some_and(|own| own.text("Opcode").contains("::STRICT_")) || self.fragments.iter().any(|it| it.fragment.has("IsAnyExtLoad"))
+        self.record().is_some_and(|own| own.text("Opcode").contains("::STRICT_"))
+            || self.fragments.iter().any(|it| it.fragment.has("IsAnyExtLoad"))
     }
 
     fn substitute(&mut self, parameters: &[Option<&str>], arguments: &[Node<'a>], serial: usize) {
-        let is_parameter = |parameter: &Option<&str>| self.names.iter().any(|name| Some(&**name) == *parameter);
+        let is_parameter =
+            |parameter: &Option<&str>| self.names.iter().any(|name| Some(&**name) == *parameter);
         if let (Head::Any, Some(position)) = (self.head, parameters.iter().position(is_parameter)) {
             let formal = std::mem::replace(self, arguments[position].clone());
             self.annotations.extend(formal.annotations);
@@ -119,7 +121,12 @@ impl<'a> Parser<'a> {
     }
 
     /// One tree for each choice of alternatives. There are none with `null_frag`.
-    pub fn trees(&mut self, value: &Value<'a>, name: Option<&str>, depth: usize) -> Outcome<Vec<Node<'a>>> {
+    pub fn trees(
+        &mut self,
+        value: &Value<'a>,
+        name: Option<&str>,
+        depth: usize,
+    ) -> Outcome<Vec<Node<'a>>> {
         self.nodes += 1;
         if depth > MAX_DEPTH || self.nodes > MAX_NODES {
             return cannot("fragments that nest too deeply");
@@ -131,11 +138,14 @@ impl<'a> Parser<'a> {
             Value::Def("node" | "srcvalue") => leaf(Head::Any),
             Value::Def(own) => match self.records.get(own) {
                 record if self.is_result && name.is_some() => leaf(Head::Leaf(record)),
-                record if record.is("SDNode") || record.is("PatFrags") => self.apply(record, &[], depth)?,
+                record if record.is("SDNode") || record.is("PatFrags") => {
+                    self.apply(record, &[], depth)?
+                }
                 record => leaf(Head::Leaf(record)),
             },
             Value::Dag(dag) => {
-                let mut trees = self.apply(self.records.get(dag.operator), &dag.arguments, depth)?;
+                let mut trees =
+                    self.apply(self.records.get(dag.operator), &dag.arguments, depth)?;
                 trees.iter_mut().for_each(|tree| tree.names.extend(dag.name.map(str::to_owned)));
                 trees
             }
@@ -167,7 +177,11 @@ impl<'a> Parser<'a> {
             } else if choices.len() * trees.len() > MAX_ALTERNATIVES {
                 return cannot("too many alternatives");
             }
-            let extend = |earlier: &Vec<Node<'a>>| Vec::from_iter(trees.iter().map(|tree| [&earlier[..], std::slice::from_ref(tree)].concat()));
+            let extend = |earlier: &Vec<Node<'a>>| {
+                Vec::from_iter(
+                    trees.iter().map(|tree| [&earlier[..], std::slice::from_ref(tree)].concat()),
+                )
+            };
             choices = choices.iter().flat_map(extend).collect();
         }
         if operator.is("PatFrags") {
@@ -176,7 +190,12 @@ impl<'a> Parser<'a> {
         Ok(choices.into_iter().map(|children| Node::new(Head::Apply(operator), children)).collect())
     }
 
-    fn inline(&mut self, fragment: Record<'a>, choices: &[Vec<Node<'a>>], depth: usize) -> Outcome<Vec<Node<'a>>> {
+    fn inline(
+        &mut self,
+        fragment: Record<'a>,
+        choices: &[Vec<Node<'a>>],
+        depth: usize,
+    ) -> Outcome<Vec<Node<'a>>> {
         let parameters = Vec::from_iter(fragment.get("Operands").arguments().iter().map(|it| it.1));
         let mut bodies = Vec::new();
         for alternative in fragment.get("Fragments").list() {

@@ -64,7 +64,9 @@ pub fn condition(code: &str, is_float: bool) -> Option<Vec<String>> {
     const ORDERS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
     let code = code.strip_prefix("SET")?.to_lowercase();
     let attributes = match (code.split_at_checked(1)?, is_float) {
-        _ if is_float && ORDERS.contains(&&*code) => vec![format!("o{code} | u{code}"), "nnan".to_owned()],
+        _ if is_float && ORDERS.contains(&&*code) => {
+            vec![format!("o{code} | u{code}"), "nnan".to_owned()]
+        }
         (("o", ""), true) => vec!["ord".to_owned()],
         (("u", "o"), true) => vec!["uno".to_owned()],
         (("o" | "u", order), true) if ORDERS.contains(&order) => vec![code.clone()],
@@ -84,7 +86,13 @@ pub fn signature(name: &str, operands: usize) -> Option<&'static Signature> {
 }
 
 /// Whether an operation can have these types. A label has none. `pointer` is that of its addresses.
-pub fn admits(machine: &Machine, signature: &Signature, result: Option<Type>, operands: &[Option<Type>], pointer: Type) -> bool {
+pub fn admits(
+    machine: &Machine,
+    signature: &Signature,
+    result: Option<Type>,
+    operands: &[Option<Type>],
+    pointer: Type,
+) -> bool {
     let mut variables = [None; 2];
     let mut suits = |(slot, ty): (&Slot, &Option<Type>)| match (*slot, *ty) {
         (Slot::Label, ty) => ty.is_none(),
@@ -92,18 +100,27 @@ pub fn admits(machine: &Machine, signature: &Signature, result: Option<Type>, op
         (_, None) => false,
         (_, Some(ty)) if !machine.is_held(ty) => false,
         (Slot::Var(index), Some(ty)) => {
-            signature.kinds[index as usize].admits(ty) && *variables[index as usize].get_or_insert(ty) == ty
+            signature.kinds[index as usize].admits(ty)
+                && *variables[index as usize].get_or_insert(ty) == ty
         }
         (Slot::Fixed(wanted), Some(ty)) => ty == wanted,
         (Slot::Bool, Some(ty)) => ty == machine.facts.boolean,
         (Slot::Pointer, Some(ty)) => ty == pointer,
         (Slot::Word | Slot::Symbol, _) => false,
     };
-    let has_shape = signature.operands.len() == operands.len() && signature.results.len() == result.iter().count();
+    let has_shape = signature.operands.len() == operands.len()
+        && signature.results.len() == result.iter().count();
     has_shape
-        && signature.results.iter().zip([&result]).chain(signature.operands.iter().zip(operands)).all(&mut suits)
+        && signature
+            .results
+            .iter()
+            .zip([&result])
+            .chain(signature.operands.iter().zip(operands))
+            .all(&mut suits)
         && match (variables, signature.relation) {
-            ([Some(to), Some(from)], Relation::OfLanes(_)) if machine.lane_register(to) != from => false,
+            ([Some(to), Some(from)], Relation::OfLanes(_)) if machine.lane_register(to) != from => {
+                false
+            }
             ([Some(to), Some(from)], Relation::Lane) if machine.lane_register(from) != to => false,
             ([Some(to), Some(from)], relation) => relation.admits(to, from),
             ([Some(only), None], _) => !only.is_vector() || signature.results != [Slot::Bool],

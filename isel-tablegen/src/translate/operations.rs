@@ -45,11 +45,21 @@ impl Operations {
             namesakes.entry(&operation.name).or_default().push(operation.types());
         }
         let name = |(index, operation): (usize, &Operation)| {
-            let Some(others) = namesakes.get(&*operation.name).filter(|_| used(index)) else { return String::new() };
-            let varies = |&(at, ty): &(usize, Type)| others.iter().any(|other| other.get(at) != Some(&ty));
-            let mut types = Vec::from_iter(operation.types().into_iter().enumerate().filter(varies).map(|it| it.1));
+            let Some(others) = namesakes.get(&*operation.name).filter(|_| used(index)) else {
+                return String::new();
+            };
+            let varies =
+                |&(at, ty): &(usize, Type)| others.iter().any(|other| other.get(at) != Some(&ty));
+            let mut types = Vec::from_iter(
+                operation.types().into_iter().enumerate().filter(varies).map(|it| it.1),
+            );
             types.dedup();
-            names.fresh(&types.iter().take(4).fold(operation.name.clone(), |name, ty| format!("{name}_{ty}")))
+            names.fresh(
+                &types
+                    .iter()
+                    .take(4)
+                    .fold(operation.name.clone(), |name, ty| format!("{name}_{ty}")),
+            )
         };
         self.all.iter().enumerate().map(name).collect()
     }
@@ -57,7 +67,9 @@ impl Operations {
 
 impl Operation {
     fn types(&self) -> Vec<Type> {
-        let of_slot = |slot: &Slot| if let Slot::Value(ty) | Slot::Const(ty) = slot { Some(*ty) } else { None };
+        let of_slot = |slot: &Slot| {
+            if let Slot::Value(ty) | Slot::Const(ty) = slot { Some(*ty) } else { None }
+        };
         self.results.iter().copied().chain(self.operands.iter().filter_map(of_slot)).collect()
     }
 
@@ -74,7 +86,10 @@ impl Operation {
             self.commutes.then(|| "#[commutative] ".to_owned()),
         ];
         let results = spell_results(self.results.iter().map(Type::to_string).collect());
-        format!("{}op {name}({operands}){results};", String::from_iter(attributes.into_iter().flatten()))
+        format!(
+            "{}op {name}({operands}){results};",
+            String::from_iter(attributes.into_iter().flatten())
+        )
     }
 }
 
@@ -89,7 +104,11 @@ pub fn spell_results(results: Vec<String>) -> String {
 /// An intrinsic's name in IR, for these types of its results and operands, unless no name tells
 /// its address spaces. Pointers at the end are left off where any will do, since a name also
 /// stands for itself with more types.
-pub fn intrinsic_name(record: Record, types: &[Option<ValueType>], spaces: Option<&[u16]>) -> Option<String> {
+pub fn intrinsic_name(
+    record: Record,
+    types: &[Option<ValueType>],
+    spaces: Option<&[u16]>,
+) -> Option<String> {
     let mut name = match record.text("LLVMName") {
         "" => format!("llvm.{}", record.name.trim_start_matches("int_").replace('_', ".")),
         stated => stated.to_owned(),
@@ -97,7 +116,9 @@ pub fn intrinsic_name(record: Record, types: &[Option<ValueType>], spaces: Optio
     let (mut pointers, mut is_told) = (0, spaces.is_none());
     for (declared, ty) in record.defs("RetTypes").chain(record.defs("ParamTypes")).zip(types) {
         match (declared.def("VT").map_or("", |ty| ty.name), ty, spaces) {
-            ("iPTRAny" | "pAny", _, Some([space])) => (name, is_told) = (format!("{name}.p{space}"), true),
+            ("iPTRAny" | "pAny", _, Some([space])) => {
+                (name, is_told) = (format!("{name}.p{space}"), true)
+            }
             ("iPTRAny" | "pAny", ..) => pointers += 1,
             ("iAny" | "fAny" | "vAny" | "Any", Some(ty), _) => {
                 name += &format!("{}.{}", ".p0".repeat(std::mem::take(&mut pointers)), ty.name)

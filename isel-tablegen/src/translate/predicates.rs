@@ -55,10 +55,15 @@ impl<'a> Predicates<'a> {
             for asked in asked {
                 match (asked, node.opcode()) {
                     (Asked::Nothing, _) | (Asked::Attribute("disjoint"), "ADD") => continue,
-                    (Asked::Attribute("disjoint"), opcode) if opcode != "OR" => causes.push(Cause::of(CauseKind::Predicate, fragment)),
-                    (Asked::Attribute(word), _) if all.attributes.iter().any(|known| known == word) => {}
+                    (Asked::Attribute("disjoint"), opcode) if opcode != "OR" => {
+                        causes.push(Cause::of(CauseKind::Predicate, fragment))
+                    }
+                    (Asked::Attribute(word), _)
+                        if all.attributes.iter().any(|known| known == word) => {}
                     (Asked::Attribute(word), _) => all.attributes.push(word.to_owned()),
-                    (Asked::Aligned, _) => (all.alignment, all.access) = (all.alignment.or(Some(0)), Some(fragment)),
+                    (Asked::Aligned, _) => {
+                        (all.alignment, all.access) = (all.alignment.or(Some(0)), Some(fragment))
+                    }
                     (Asked::Memory(ty), _) => (all.memory, all.access) = (Some(ty), Some(fragment)),
                     (Asked::Indexed, _) => (all.is_indexed, all.access) = (true, Some(fragment)),
                     (Asked::Space(_), _) => all.access = Some(fragment),
@@ -69,31 +74,49 @@ impl<'a> Predicates<'a> {
     }
 
     fn read_fields(&mut self, fragment: Record<'a>) {
-        let extensions = [("IsAnyExtLoad", Extension::Any), ("IsSignExtLoad", Extension::Sign), ("IsZeroExtLoad", Extension::Zero)];
+        let extensions = [
+            ("IsAnyExtLoad", Extension::Any),
+            ("IsSignExtLoad", Extension::Sign),
+            ("IsZeroExtLoad", Extension::Zero),
+        ];
         let extension = extensions.iter().find(|own| fragment.has(own.0)).map(|own| own.1);
-        let [memory, lane] = ["MemoryVT", "ScalarMemoryVT"].map(|field| fragment.def(field).map(|ty| ty.name));
+        let [memory, lane] =
+            ["MemoryVT", "ScalarMemoryVT"].map(|field| fragment.def(field).map(|ty| ty.name));
         let (alignment, mut is_ordered) = (fragment.int("MinAlignment"), false);
         for (field, named) in ORDERINGS {
             let Some(is_among) = fragment.bit(field) else { continue };
-            let known = self.orderings.get_or_insert(vec!["relaxed", "acquire", "release", "acq_rel", "seq_cst"]);
+            let known = self
+                .orderings
+                .get_or_insert(vec!["relaxed", "acquire", "release", "acq_rel", "seq_cst"]);
             known.retain(|ordering| named.contains(ordering) == is_among);
             is_ordered = true;
         }
         let has_spaces = !fragment.get("AddressSpaces").list().is_empty();
         let (truncates, is_unused) = (fragment.has("IsTruncStore"), fragment.has("HasNoUse"));
-        if extension.is_some() || memory.or(lane).is_some() || alignment.is_some() || is_ordered || has_spaces || truncates || is_unused {
+        if extension.is_some()
+            || memory.or(lane).is_some()
+            || alignment.is_some()
+            || is_ordered
+            || has_spaces
+            || truncates
+            || is_unused
+        {
             self.access = Some(fragment);
         }
-        (self.extension, self.alignment) = (extension.or(self.extension), alignment.max(self.alignment));
+        (self.extension, self.alignment) =
+            (extension.or(self.extension), alignment.max(self.alignment));
         (self.memory, self.memory_lane) = (memory.or(self.memory), lane.or(self.memory_lane));
-        (self.truncates, self.is_unused) = (self.truncates || truncates, self.is_unused || is_unused);
+        (self.truncates, self.is_unused) =
+            (self.truncates || truncates, self.is_unused || is_unused);
     }
 }
 
 /// The one float that a leaf's predicate takes.
 pub fn exact_float(fragment: Record) -> Option<f64> {
     let body = syntax::body(code_of(fragment)?)?;
-    let [Statement::Return(None, Expr::Method(object, method, arguments))] = &body[..] else { return None };
+    let [Statement::Return(None, Expr::Method(object, method, arguments))] = &body[..] else {
+        return None;
+    };
     match (&**object, *method, &arguments[..]) {
         (Expr::Name("N" | "Imm"), "isPosZero", []) => Some(0.0),
         (Expr::Name("N" | "Imm"), "isNegZero", []) => Some(-0.0),

@@ -40,7 +40,17 @@ pub struct Term<'a> {
 impl<'a> Term<'a> {
     pub fn new(form: Form, ty: Option<Type>, operands: Vec<Term<'a>>) -> Term<'a> {
         let (attributes, checks, argument_of) = Default::default();
-        Term { form, attributes, operands, ty, shows_type: false, name: None, checks, fragment: None, argument_of }
+        Term {
+            form,
+            attributes,
+            operands,
+            ty,
+            shows_type: false,
+            name: None,
+            checks,
+            fragment: None,
+            argument_of,
+        }
     }
 
     pub fn is_constant(&self) -> bool {
@@ -64,25 +74,39 @@ impl<'a> Term<'a> {
 
     /// Whether some input may match both.
     pub fn may_meet(&self, other: &Term) -> bool {
-        let is_open = |term: &Term| matches!(term.form, Form::Value | Form::Again | Form::Supplied(_));
-        let is_compare = matches!(self.form, Form::Generic(name) if name.contains("cmp") && name != "cmpxchg");
-        let meet = |a: &[Term], b: &[&Term]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.may_meet(b));
+        let is_open =
+            |term: &Term| matches!(term.form, Form::Value | Form::Again | Form::Supplied(_));
+        let is_compare =
+            matches!(self.form, Form::Generic(name) if name.contains("cmp") && name != "cmpxchg");
+        let meet = |a: &[Term], b: &[&Term]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.may_meet(b))
+        };
         if self.ty.zip(other.ty).is_some_and(|(a, b)| a != b) {
             return false;
         } else if is_open(self) || is_open(other) {
             return true;
         } else if self.form != other.form {
-            return self.is_constant() && other.is_constant() && [self, other].iter().any(|it| it.form == Form::Const);
-        } else if is_compare && !self.attributes[0].split(" | ").any(|own| other.attributes[0].contains(own)) {
+            return self.is_constant()
+                && other.is_constant()
+                && [self, other].iter().any(|it| it.form == Form::Const);
+        } else if is_compare
+            && !self.attributes[0].split(" | ").any(|own| other.attributes[0].contains(own))
+        {
             return false;
         }
         let mut operands = Vec::from_iter(&other.operands);
-        meet(&self.operands, &operands) || (operands.len() > 1 && { operands.swap(0, 1); meet(&self.operands, &operands) })
+        meet(&self.operands, &operands)
+            || (operands.len() > 1 && {
+                operands.swap(0, 1);
+                meet(&self.operands, &operands)
+            })
     }
 
     /// The nodes that it covers, as isel ranks rules.
     pub fn size(&self) -> usize {
-        let counts = |term: &&Term| !matches!(term.form, Form::Value | Form::Label | Form::Again | Form::Supplied(_));
+        let counts = |term: &&Term| {
+            !matches!(term.form, Form::Value | Form::Label | Form::Again | Form::Supplied(_))
+        };
         self.walk().into_iter().filter(counts).count()
     }
 }

@@ -230,8 +230,9 @@ impl<A: Above> Legalizer<'_, A> {
 
     /// Whether a `rule` takes an operation, and no expansion comes first.
     pub(crate) fn has_rule(&mut self, op: Op, ty: Type, operands: &[Value]) -> bool {
-        self.served_draft(op, ty, operands, Extra::default())
-            .is_some_and(|node| matches!(self.first_rule(node), None | Some(RuleCode::Select { .. })))
+        self.served_draft(op, ty, operands, Extra::default()).is_some_and(|node| {
+            matches!(self.first_rule(node), None | Some(RuleCode::Select { .. }))
+        })
     }
 
     fn is_served(&self, id: NodeId) -> bool {

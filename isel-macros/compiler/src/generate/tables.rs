@@ -152,4 +152,3 @@ fn class(machine: &Machine, index: usize) -> TokenStream {
         }
     }
 }
-

@@ -163,12 +163,14 @@ impl<'a> Solver<'a> {
                         && (!is_same || result == operand)
                         && is_canonical
                 };
-                let results_left = self.machine.subset(self.variables[self.find(to)].candidates, |ty| {
-                    operands.iter().any(|&operand| admits(ty, operand))
-                });
-                let operands_left = self.machine.subset(self.variables[self.find(from)].candidates, |ty| {
-                    results.iter().any(|&result| admits(result, ty))
-                });
+                let results_left =
+                    self.machine.subset(self.variables[self.find(to)].candidates, |ty| {
+                        operands.iter().any(|&operand| admits(ty, operand))
+                    });
+                let operands_left =
+                    self.machine.subset(self.variables[self.find(from)].candidates, |ty| {
+                        results.iter().any(|&result| admits(result, ty))
+                    });
                 if results_left == 0 {
                     let wanted = match relation {
                         Relation::Wider => "a wider type",

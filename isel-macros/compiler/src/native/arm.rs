@@ -407,9 +407,7 @@ impl<'a> Arm<'a> {
             }
             FormatBody::Bits(diagram) => {
                 for ((parameter, sign), (value, span)) in pairs() {
-                    if let Some(misfit) =
-                        self.misfit(value, diagram.room(&parameter.text, *sign))
-                    {
+                    if let Some(misfit) = self.misfit(value, diagram.room(&parameter.text, *sign)) {
                         return fail(
                             *span,
                             format!("{misfit} does not fit the field `{parameter}` of `{name}`"),

@@ -58,7 +58,8 @@ impl Room {
     pub fn holds(self, value: i64) -> bool {
         let fits_unsigned = value.unbounded_shr(self.top()) == 0;
         let fits_signed = matches!(value.unbounded_shr(self.top().saturating_sub(1)), -1 | 0);
-        let fits = (fits_unsigned && self.sign != Sign::Signed) || (fits_signed && self.sign != Sign::Unsigned);
+        let fits = (fits_unsigned && self.sign != Sign::Signed)
+            || (fits_signed && self.sign != Sign::Unsigned);
         fits && value as u64 & self.holes() == 0
     }
 }

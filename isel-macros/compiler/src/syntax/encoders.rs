@@ -57,8 +57,12 @@ fn bit_format(format: &Format, diagram: &Diagram) -> String {
         parameters += &format!(", p{index}: i64");
         excess += &match sign {
             Sign::Unsigned => format!(" | p{index} & {}", !room.bits as i64),
-            Sign::Signed => format!(" | p{index} & {holes} | (p{index} >> {highest}).wrapping_add(1) >> 1"),
-            Sign::Either => format!(" | p{index} & {holes} | !(-1..=1).contains(&(p{index} >> {highest})) as i64"),
+            Sign::Signed => {
+                format!(" | p{index} & {holes} | (p{index} >> {highest}).wrapping_add(1) >> 1")
+            }
+            Sign::Either => format!(
+                " | p{index} & {holes} | !(-1..=1).contains(&(p{index} >> {highest})) as i64"
+            ),
         };
     }
     for field in &diagram.fields {

@@ -169,7 +169,8 @@ impl Parser {
         let own = name(input)?;
         let parameters = in_parentheses(input, |input| {
             let signs = [("signed", Sign::Signed), ("signless", Sign::Either)];
-            let stated = signs.into_iter().find(|sign| super::instruction::qualifier(input, sign.0));
+            let stated =
+                signs.into_iter().find(|sign| super::instruction::qualifier(input, sign.0));
             Ok((name(input)?, stated.map_or(Sign::Unsigned, |sign| sign.1)))
         })?;
         let names: Vec<Name> = parameters.iter().map(|parameter| parameter.0.clone()).collect();
