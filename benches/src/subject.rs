@@ -12,8 +12,9 @@ use std::{fs, io};
 pub const MATCHERS: [&str; 3] = ["isel", "byte table", "ISLE"];
 
 pub struct Subject {
-    /// Its folder in `targets/`.
     pub name: &'static str,
+    /// Its crate's `src` folder.
+    pub sources: &'static str,
     /// The target as `target!` makes it, with the byte table, and with ISLE's matcher.
     pub variants: [&'static Target; 3],
     cpu: &'static str,
@@ -25,10 +26,10 @@ macro_rules! targets {
         /// Every target that is compared.
         pub fn subjects() -> Vec<Subject> {
             vec![$({
-                use crate::targets::$name::baselines::{COMPILED, interpreted, select};
+                use crate::targets::$name::baselines::{COMPILED, SOURCES, interpreted, select};
                 let table = Box::leak(Box::new(interpreted(&COMPILED)));
                 let variants = [&COMPILED, table, with_matcher(&COMPILED, select)];
-                Subject { name: stringify!($name), variants, cpu: $cpu, files: || $files }
+                Subject { name: stringify!($name), sources: SOURCES, variants, cpu: $cpu, files: || $files }
             }),*]
         }
     };

@@ -130,7 +130,7 @@ fn toy_proofs() -> Result<()> {
     let wrong = Vec::from_iter(output.lines().filter(|line| line.ends_with(": wrong")));
     ensure!(matches!(wrong[..], [only] if only.ends_with(" ADD_3: wrong")), "{output}");
     ensure!(
-        output.contains(" SUB_2: proved\n") && output.contains(" NAND_3: proved\n"),
+        output.contains(" SHLI_2: proved\n") && output.contains(" NAND_3: proved\n"),
         "{output}"
     );
     Ok(())

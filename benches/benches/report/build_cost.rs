@@ -20,8 +20,7 @@ pub fn measure() -> Result<String> {
     let (package, generated) = (Package::new()?, tempfile::tempdir()?);
     let mut targets = Vec::new();
     for subject in isel_benches::subjects() {
-        let src = in_workspace(&format!("targets/{}/src", subject.name.replace('_', "-")));
-        targets.push((subject.name.to_owned(), Sources::read(&src)?));
+        targets.push((subject.name.to_owned(), Sources::read(subject.sources.as_ref())?));
     }
     for rules in GENERATED {
         generated_rules::write(rules, generated.path())?;
