@@ -86,5 +86,11 @@ def : Pat<(i32 (atomic_load_32 GPR:$p)), (LDW $p, 0)>;
 def : Pat<(i32 (load (Address GPR:$base, simm8:$offset))), (LDW $base, $offset)>;
 def : Pat<(sdiv GPR:$x, magic:$c), (MIX $x, $x)>;
 
+foreach n = [2, 3] in def Level#n : SubtargetFeature<"level"#n, "Level", !cast<string>(n), "A level">;
+def HasLevel2 : Predicate<"Subtarget->getLevel() >= 2">;
+def CurrentLevel : SDNodeXForm<imm, [{ return getI32Imm(Subtarget->getLevel(), SDLoc(N)); }]>;
+def toy_stamp : SDNode<"ToyISD::STAMP", SDTIntUnaryOp>;
+let Predicates = [HasLevel2] in def : Pat<(toy_stamp GPR:$x), (ADDI $x, (CurrentLevel (i32 0)))>;
+
 def ToyInstructions : InstrInfo;
 def Toy : Target { let InstructionSet = ToyInstructions; }

@@ -54,6 +54,7 @@
     X(T, fmuladd, CONTRACTED(x * y + c)) \
     X(T, fmuladd_subtracted, CONTRACTED(c - x * y)) \
     X(T, fmuladd_minus, CONTRACTED(x * y - c)) \
+    X(T, power, __builtin_powif((float)a, 13)) \
     X(T, is_nan, __builtin_isnan(a)) \
     X(T, is_infinite, __builtin_isinf(a)) \
     X(T, is_finite, __builtin_isfinite(a)) \

@@ -9,9 +9,23 @@
 //! | `icmp<cc>`, `fcmp<cc>` | [`Cond`] |
 //! | `T` | [`Type`] |
 //! | any other value | [`Known`] |
+//!
+//! A transform in a rule also sees `cpu`, a [`Cpu`].
 
 use crate::symbol::{ThreadModel, Traits};
-use isel_ops::{Cond, Const, Type};
+use isel_ops::{Cond, Const, Features, Type};
+
+/// The features of the function that is being selected.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu(pub(crate) Features);
+
+impl Cpu {
+    /// Whether it has a feature, which `#[names]` on `target!` gives a constant.
+    #[inline]
+    pub fn has_feature(self, feature: Features) -> bool {
+        self.0.contains(feature)
+    }
+}
 
 /// What is known of a value that is not a constant.
 #[derive(Clone, Copy, Debug)]
@@ -168,6 +182,7 @@ pub(crate) mod hook {
         Address address;
         Known known;
         Type ty;
+        Cpu cpu;
     }
 
     #[diagnostic::on_unimplemented(

@@ -173,6 +173,8 @@ pub struct HookSource {
 pub struct Call {
     pub hook: HookId,
     pub arguments: Vec<(View, TermId)>,
+    /// The function's features are one more argument.
+    pub reads_cpu: bool,
 }
 
 /// What Rust code sees of a term.

@@ -349,6 +349,7 @@ impl Attempt<'_> {
                     Argument::Const(value) => constant(self.ty(term), value.signed()),
                     Argument::Cond(cond) => cond.name().to_owned(),
                     Argument::Type(ty) => ty.to_string(),
+                    Argument::Cpu(_) => return None,
                     Argument::Address(_) => self.show(self.node(term), 0),
                     Argument::Known(known) => {
                         format!(
@@ -401,7 +402,8 @@ impl Attempt<'_> {
 
     fn call(&self, call: &Call) -> Option<i64> {
         let arguments = call.arguments.iter().map(|&(view, term)| self.argument(view, term));
-        self.run(call.hook, &arguments.collect::<Option<Vec<_>>>()?)
+        let cpu = call.reads_cpu.then(|| Some(self.m.cpu_argument()));
+        self.run(call.hook, &arguments.chain(cpu).collect::<Option<Vec<_>>>()?)
     }
 
     /// `None` if it panics, as it may: a guard can count on rules before it to take some inputs.

@@ -8,6 +8,8 @@ mod explain;
 mod forms;
 mod functions;
 mod help;
+#[cfg(feature = "import")]
+mod import;
 #[cfg(all(
     feature = "jit",
     target_os = "linux",

@@ -116,6 +116,11 @@ impl Expansion<'_, '_> {
     }
 
     #[inline]
+    pub fn cpu_argument(&self) -> Argument {
+        Argument::Cpu(crate::guard::Cpu(self.legalizer.legality.subtarget.feature_set()))
+    }
+
+    #[inline]
     pub fn cond_argument(&self, value: Value) -> Argument {
         Argument::Cond(self.legalizer.graph.dag.node(value.node).cond())
     }

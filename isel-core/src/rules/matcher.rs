@@ -243,6 +243,11 @@ impl<'a> Matcher<'a> {
         self.features.0[word] & bits == bits
     }
 
+    #[inline]
+    pub fn cpu_argument(&self) -> Argument {
+        Argument::Cpu(crate::guard::Cpu(*self.features))
+    }
+
     pub fn features(&self) -> Features {
         *self.features
     }

@@ -44,8 +44,9 @@ pub fn expand(subject: Subject, case: &Case) -> Result<Option<(Vec<Step>, usize)
     let tables = subject.tables();
     let for_type = |&ty: &Type| tables.homes.iter().find(|home| home.ty == ty);
     let homes = case.types.iter().filter_map(for_type);
+    let needed = tables.runtime.needs.pick(tables.features).map(|feature| feature.1);
     let least =
-        homes.fold(subject.rule.features | tables.runtime.needs, |all, home| all | home.features);
+        needed.chain(homes.map(|home| home.features)).fold(subject.rule.features, |a, b| a | b);
     for features in tables.cpus.iter().map(|cpu| cpu.1 | least).chain([least]) {
         match without_panic(|| try_expansion(subject.target, features, subject.rank, &pattern))? {
             Trial::Elsewhere => {}

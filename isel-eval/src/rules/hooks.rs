@@ -129,6 +129,9 @@ impl Subject {
     }
 
     pub fn arguments(self, case: &Case, call: &Call) -> Result<Option<Vec<Argument>>, Stop> {
+        if call.reads_cpu {
+            return Err(Stop::Opaque("a number depends on the CPU".to_owned()));
+        }
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for &(view, term) in &call.arguments {
             let (ty, choice) = (self.type_of(case, term), &case.choices[term]);

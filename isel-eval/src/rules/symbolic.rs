@@ -129,7 +129,7 @@ pub fn reads_faithfully(subject: Subject, case: &Case) -> Result<bool, Stop> {
             }
             Argument::Cond(cond) => Some(Item::Cond(cond)),
             Argument::Type(ty) => Some(Item::Type(ty)),
-            Argument::Known(_) | Argument::Address(_) => None,
+            Argument::Known(_) | Argument::Address(_) | Argument::Cpu(_) => None,
         };
         let source = &subject.description().hooks[call.hook.set][call.hook.index];
         let names = source

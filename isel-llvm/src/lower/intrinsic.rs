@@ -153,7 +153,12 @@ impl Lowering<'_, '_> {
             (Intrinsic::FloatClass, &[value, classes]) if value.ty().is_float() => {
                 self.float_class(value, self.literal(classes)?)
             }
-            (Intrinsic::IntegerPower, &[base, exponent]) => self.integer_power(base, exponent)?,
+            (Intrinsic::IntegerPower, &[base, exponent]) => {
+                match self.small_power(base, exponent) {
+                    Some(power) => power,
+                    None => self.integer_power(base, exponent)?,
+                }
+            }
             (Intrinsic::LoadRelative, &[table, offset]) => {
                 let offset = self.builder.resize(Op::SEXT, table.ty(), offset);
                 let entry = self.builder.op(Op::ADD, &[table, offset]);

@@ -19,6 +19,9 @@ const TRANSCENDENTAL: [(Op, &str); 8] = [
     (Op::FPOW, "pow"),
 ];
 
+/// Up to this exponent, a power takes at most eight products.
+const MAX_INLINE_POWER: i64 = 32;
+
 /// Libraries have no functions for half precision.
 fn widened(ty: Type) -> Type {
     if ty == Type::F16 { Type::F32 } else { ty }
@@ -79,6 +82,22 @@ impl Lowering<'_, '_> {
         let signature = self.library_signature(&arguments, &results);
         let callee = self.builder.library_function(&format!("{stem}{suffix}"));
         Ok(self.builder.tail_call(&signature, callee, &arguments, false))
+    }
+
+    /// Squares and multiplies in the library's order, so that the result is the same.
+    pub(super) fn small_power(&mut self, base: Value, exponent: Value) -> Option<Value> {
+        matches!(base.ty(), Type::F32 | Type::F64).then_some(())?;
+        let exponent = self.builder.constant_of(exponent)?.signed();
+        let exponent = Some(exponent).filter(|own| (1..=MAX_INLINE_POWER).contains(own))?;
+        let (mut square, mut product) = (base, (exponent & 1 == 1).then_some(base));
+        for bit in 1..=exponent.ilog2() {
+            square = self.builder.op(Op::FMUL, &[square, square]);
+            if exponent >> bit & 1 == 1 {
+                product =
+                    Some(product.map_or(square, |own| self.builder.op(Op::FMUL, &[own, square])));
+            }
+        }
+        product
     }
 
     pub(super) fn integer_power(&mut self, base: Value, exponent: Value) -> Option<Value> {

@@ -132,6 +132,7 @@ fn guards() -> String {
         items("`Const`", "isel-ops/src/constant.rs", ["impl Const {", "\n}"]),
         items("`guard::Known`", guard, ["impl Known {", "\n}"]),
         items("`guard::Address`", guard, ["impl Address {", "\n}"]),
+        items("`guard::Cpu`", guard, ["impl Cpu {", "\n}"]),
         items("`Cond`", attributes, ["impl Cond {", "pub enum Ordering"]),
         items("`Type`", "isel-ops/src/types.rs", ["impl Type {", "\n}"]),
         items("`conditions::nzcv`, and `conditions::orders`", "isel-core/src/conditions.rs", ["pub mod nzcv", "#[cfg(test)]"]),

@@ -82,6 +82,7 @@ isel_macros::patterns! { risc:
     #[effect(other)]
     inst OUT(port: Word, x: gpr, wait: Word = 0, retries: Word = 3);
     rule out_slowly: out(0, x) => OUT(0, x, wait = 9);
+    rule out_patiently: out(1, x) => OUT(1, x, retries = { 5 + cpu.has_feature(names::feature::DIVIDE) as i64 });
     rule out: out(port, x) => OUT(x = x, port = port);
 
     #[intrinsic("risc.repeat")]
@@ -98,7 +99,7 @@ isel_macros::patterns! { risc:
     expand undeclared: undeclared(x) => build shift_by_itself(x) emits [add];
 }
 
-isel_macros::target! { pub static RISC = "risc" { risc } }
+isel_macros::target! { #[names(names)] pub static RISC = "risc" { risc } }
 
 fn repeat_bytes(builder: &mut Builder, x: Value, times: Const) -> Value {
     let byte = builder.int(x.ty(), 8);
@@ -139,6 +140,17 @@ fn features_choose_between_instructions_and_the_library() {
     let listing =
         try_select(subtarget, &[Type::I32; 2], &[Type::I32], |b, x| vec![b.op(Op::UDIV, x)]);
     listing.unwrap().assert_has("CALLI __udivsi3");
+}
+
+#[test]
+fn a_transform_sees_the_features() {
+    for (cpu, instruction) in [("small", "OUT 1, %0, 0, 5"), ("large", "OUT 1, %0, 0, 6")] {
+        let listing = select(cpu, &[Type::I32], &[], |b, x| {
+            let port = b.int(Type::I32, 1);
+            b.target_op(intrinsic("out"), &[port, x[0]])
+        });
+        listing.assert_has(instruction);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Subtarget features and CPUs, and the predicates of patterns in terms of them.
 
-use crate::cpp::syntax::{self, Expr};
+use crate::cpp::syntax::{self, Expr, Statement};
 use crate::names::{Names, remark, spelled};
 use crate::own::Own;
 use crate::records::{Record, Records, Value};
@@ -84,6 +84,14 @@ impl<'a> Features<'a> {
                 let parts = both.iter().map(|part| self.read_condition(part));
                 join(parts.collect::<Option<_>>()?, *operator == "&&")
             }
+            Expr::Binary(">=", both)
+                if let (Expr::Method(_, getter, arguments), &Expr::Number(least, _)) =
+                    (&both[0], &both[1])
+                    && arguments.is_empty() =>
+            {
+                let enough = self.numbers(getter).into_iter().filter(|it| it.1 >= least);
+                Some(vec![enough.map(|it| it.0).collect()]).filter(|it: &Clauses| !it[0].is_empty())
+            }
             // TableGen names a feature's getter after its field.
             Expr::Method(object, getter, arguments)
                 if arguments.is_empty() && matches!(**object, Expr::Name(_)) =>
@@ -98,6 +106,37 @@ impl<'a> Features<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The features that set the number which a getter reads. The greatest, which wins, is first.
+    fn numbers(&self, getter: &str) -> Vec<(usize, i128)> {
+        let number = |(own, feature): (usize, &Feature)| {
+            let sets_it = getter.strip_prefix("get") == Some(feature.record.text("FieldName"));
+            Some((own, feature.record.text("Value").parse().ok().filter(|_| sets_it)?))
+        };
+        let mut all: Vec<(usize, i128)> = self.all.iter().enumerate().filter_map(number).collect();
+        all.sort_by_key(|it| -it.1);
+        all
+    }
+
+    /// For a transform that only gives such a number: the features that it reads, and Rust on `cpu`.
+    pub fn transform(&self, code: &str) -> Option<(FeatureSet, String)> {
+        let [Statement::Return(None, made)] = &syntax::body(code)?[..] else { return None };
+        let (Expr::Call("getI32Imm", arguments) | Expr::Method(_, "getTargetConstant", arguments)) =
+            made
+        else {
+            return None;
+        };
+        let Expr::Method(_, getter, _) = arguments.first()? else { return None };
+        let numbers = Some(self.numbers(getter)).filter(|all| !all.is_empty())?;
+        let arms = String::from_iter(numbers.iter().map(|&(own, number)| {
+            let name = self.all[own].name.to_uppercase();
+            format!("        _ if cpu.has_feature(crate::names::feature::{name}) => {number},\n")
+        }));
+        let rust = format!(
+            "let number = match () {{\n{arms}        _ => 0,\n    }};\n    Const::new(number, 32)"
+        );
+        Some((numbers.into_iter().map(|it| it.0).collect(), rust))
     }
 
     fn read_dag(&self, value: &Value) -> Option<Clauses> {

@@ -75,6 +75,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The features and the Rust of a transform that reads the subtarget, unless the user supplies it.
+    pub fn cpu_transform(&self, record: Record) -> Option<(FeatureSet, String)> {
+        let is_supplied = self.own.declares("fn", &crate::names::identifier(record.name));
+        self.features.transform(record.text("XFormFunction")).filter(|_| !is_supplied)
+    }
+
     pub fn pointer(&self) -> Type {
         self.facts.pointers[&0]
     }

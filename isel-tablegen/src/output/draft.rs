@@ -6,7 +6,6 @@ use super::terms::{Fragment, Speller, Uses};
 use super::text::SetFile;
 use crate::cause::Cause;
 use crate::machine::features::FeatureSet;
-use crate::machine::immediates;
 use crate::names::{Names, remark, spelled};
 use crate::records::Record;
 use crate::translate::Translation;
@@ -391,17 +390,17 @@ impl<'a> Draft<'a> {
                 _ => {}
             }
         }
+        transforms.sort_by_key(|own: &Record| own.name);
+        transforms.dedup();
+        features.extend(
+            transforms.iter().filter_map(|&own| machine.cpu_transform(own)).flat_map(|it| it.0),
+        );
         machine.registers.classes.iter().for_each(|class| features.extend(&class.features));
         let mut first =
             vec![self.features(&features), self.registers(), operands, operations, formats];
         first.append(&mut files);
         first.retain(|file| !file.body.is_empty());
         first.push(spare);
-        transforms.retain(|&own: &Record| {
-            immediates::transform(own, machine.own).is_ok_and(|it| it.1.is_some())
-        });
-        transforms.sort_by_key(|own| own.name);
-        transforms.dedup();
         Sets { files: first, transforms, features }
     }
 

@@ -93,12 +93,16 @@ fn manifest(name: &str) -> String {
 fn transforms(machine: &Machine, sets: &Sets) -> String {
     let mut text = "//! The transforms of constants.\n\n#![allow(dead_code, non_snake_case, unused_comparisons, unused_parens, unused_variables, clippy::all)]\n\npub use isel_core::Const;\n".to_owned();
     for &record in &sets.transforms {
-        if let Ok((name, Some(body))) = immediates::transform(record, machine.own) {
-            text += &format!(
-                "\n// {}\npub fn {name}(c: Const) -> Const {{\n    {body}\n}}\n",
-                spell_place(record)
-            );
-        }
+        let (parameter, body) = match machine.cpu_transform(record) {
+            Some((_, body)) => ("cpu: isel_core::guard::Cpu", Some(body)),
+            None => {
+                ("c: Const", immediates::transform(record, machine.own).ok().and_then(|it| it.1))
+            }
+        };
+        let (place, name) = (spell_place(record), identifier(record.name));
+        text.extend(body.map(|body| {
+            format!("\n// {place}\npub fn {name}({parameter}) -> Const {{\n    {body}\n}}\n")
+        }));
     }
     text
 }
@@ -117,9 +121,11 @@ fn files(machine: &Machine, sets: &Sets, report: &str) -> Vec<(PathBuf, String, 
         .mode
         .0
         .map_or(String::new(), |mode| format!(", in the hardware mode `{}`", remark(mode.name)));
+    let reads_cpu = sets.transforms.iter().any(|&own| machine.cpu_transform(own).is_some());
+    let names = if reads_cpu { "\n    #[names(names)]" } else { "" };
     let library = format!(
         "//! LLVM's target `{}`{mode}.\n\n#![recursion_limit = \"512\"]\n\n#[rustfmt::skip]\nmod llvm;\nmod own;\n\n\
-         isel_macros::target! {{\n    #[under_construction]\n    pub static {} = \"{name}\" {{\n{}    }}\n}}\n",
+         isel_macros::target! {{\n    #[under_construction]{names}\n    pub static {} = \"{name}\" {{\n{}    }}\n}}\n",
         remark(machine.target.name),
         name.to_uppercase(),
         String::from_iter(paths.map(|path| format!("        {path},\n"))),

@@ -211,6 +211,7 @@ impl<'a> Translation<'a> {
                 Head::Leaf(leaf) => transform_of(leaf),
                 _ => node.record().filter(|own| own.is("SDNodeXForm")).or(node.transform()),
             };
+            let own = own.filter(|&own| self.machine.cpu_transform(own).is_none());
             causes.extend(own.and_then(|own| transform(own, self.machine.own).err()));
         }
         let stated: HashMap<_, _> = bindings

@@ -271,6 +271,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn transform(&mut self, record: Record<'a>, input: Given<'a>, bits: u32) -> Outcome<Given<'a>> {
+        if self.machine.cpu_transform(record).is_some() {
+            self.needs.transforms.push(record);
+            return Ok(given(
+                format!("{}(cpu)", identifier(record.name)),
+                Sort::Transformed(record, None),
+            ));
+        }
         let (function, body) = immediates::transform(record, self.machine.own)?;
         if body.as_deref() == Some("c") {
             return Ok(input);

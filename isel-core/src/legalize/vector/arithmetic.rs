@@ -6,6 +6,19 @@ use isel_ops::signature::Effect;
 use isel_ops::{Cond, Op, Type};
 
 impl<A: Above> Legalizer<'_, A> {
+    /// On lanes of one bit, arithmetic is logic. With a sign, a set bit is -1.
+    pub(crate) fn mask_arithmetic(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+        let &[a, b] = operands else { return None };
+        let (logic, b) = match op {
+            Op::ADD | Op::SUB => (Op::XOR, b),
+            Op::MUL | Op::UMIN | Op::SMAX => (Op::AND, b),
+            Op::UMAX | Op::SMIN | Op::UADD_SAT | Op::SADD_SAT => (Op::OR, b),
+            Op::USUB_SAT | Op::SSUB_SAT => (Op::AND, self.op_constant(Op::XOR, b, -1)),
+            _ => return None,
+        };
+        Some(self.op(logic, &[a, b]))
+    }
+
     pub(super) fn lanewise(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Value {
         if matches!(op, Op::AND | Op::OR | Op::XOR)
             && let Some(wide) = self.masks_alike(operands)

@@ -92,7 +92,8 @@ impl Reader<'_> {
 
     pub fn call(&self, call: &Call) -> String {
         let arguments = call.arguments.iter().map(|&(view, term)| self.argument(view, term));
-        format!("{}(&[{}])", hook_text(call.hook), commas(arguments))
+        let cpu = call.reads_cpu.then(|| "m.cpu_argument()".to_owned());
+        format!("{}(&[{}])", hook_text(call.hook), commas(arguments.chain(cpu)))
     }
 
     /// The flags, the condition or ordering (-1 for the root's) and the narrow type of a new node.

@@ -308,7 +308,8 @@ impl<'a> Lowering<'a> {
             }
             arguments.push((*view, term));
         }
-        Ok(Call { hook: HookId { set: self.scopes[scope].set, index: rust.hook }, arguments })
+        let hook = HookId { set: self.scopes[scope].set, index: rust.hook };
+        Ok(Call { hook, arguments, reads_cpu: rust.reads_cpu })
     }
 
     /// Settles all types, and checks what depends on them.

@@ -1,6 +1,6 @@
 //! Parses patterns, results and meanings, which share one grammar.
 
-use super::rust::{Hook, Role, mentioned};
+use super::rust::{CPU, Hook, Role, mentioned, variable};
 use super::{Expr, ExprKind, Guard, ItemKind, Name, Number, OpAttribute, Rust};
 use isel_ops::describe::{Binding, View};
 use isel_ops::{Cond, Flags, Ordering, Type};
@@ -204,7 +204,7 @@ impl Parser {
         } else if (literal_follows(input) && input.peek(syn::LitInt)) || input.peek(Token![-]) {
             ExprKind::Integer(number(input)?.value)
         } else if input.peek(token::Brace) {
-            ExprKind::Transform(self.transform(input)?)
+            ExprKind::Transform(self.number(input)?)
         } else if input.peek(token::Paren) {
             let inner;
             parenthesized!(inner in input);
@@ -319,6 +319,20 @@ impl Parser {
     }
 
     pub fn transform(&mut self, input: ParseStream) -> syn::Result<Rust> {
+        let hook = self.braced(input)?;
+        Ok(self.register(hook))
+    }
+
+    /// A transform in a rule, which may also ask for the function's features.
+    fn number(&mut self, input: ParseStream) -> syn::Result<Rust> {
+        let mut hook = self.braced(input)?;
+        if self.bound.iter().all(|(name, _)| name.text != CPU) {
+            hook.cpu = variable(&hook.code, CPU);
+        }
+        Ok(self.register(hook))
+    }
+
+    fn braced(&self, input: ParseStream) -> syn::Result<Hook> {
         let code;
         let span = braced!(code in input).span.join();
         Ok(self.hook(Role::Transform, code.parse()?, span))
@@ -348,20 +362,22 @@ impl Parser {
         if code.is_empty() {
             return Err(input.error("expected a condition after `if`"));
         }
-        Ok(Some(Guard { keyword: start, condition: self.hook(Role::Guard, code, span) }))
+        let hook = self.hook(Role::Guard, code, span);
+        Ok(Some(Guard { keyword: start, condition: self.register(hook) }))
     }
 
-    fn hook(&mut self, role: Role, code: TokenStream, span: Span) -> Rust {
+    fn hook(&self, role: Role, code: TokenStream, span: Span) -> Hook {
         let mut parameters = Vec::new();
         mentioned(&code, &self.bound, &mut parameters);
-        self.register(Hook { role, code, parameters, span })
+        Hook { role, code, parameters, cpu: None, span }
     }
 
     pub fn register(&mut self, hook: Hook) -> Rust {
         let parameters =
             hook.parameters.iter().map(|(ident, view)| (Name::of(ident), *view)).collect();
         let number = *self.numbers.entry(hook.identity()).or_insert(self.hooks.len());
-        let rust = Rust { hook: number, parameters, span: hook.span };
+        let rust =
+            Rust { hook: number, parameters, reads_cpu: hook.cpu.is_some(), span: hook.span };
         if number == self.hooks.len() {
             self.hooks.push(hook);
         }

@@ -630,6 +630,7 @@ impl Parser {
         })?;
         expect(input, "emits")?;
         let call = self.register(Hook {
+            cpu: None,
             role: Role::Build,
             code: path.into_token_stream(),
             parameters,

@@ -280,6 +280,7 @@ pub struct Guard {
 pub struct Rust {
     pub hook: usize,
     pub parameters: Vec<(Name, View)>,
+    pub reads_cpu: bool,
     pub span: Span,
 }
 

@@ -4,7 +4,7 @@
 use super::Name;
 use super::family::is_punct;
 use isel_ops::describe::View;
-use proc_macro2::{Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,17 +15,22 @@ pub enum Role {
     Build,
 }
 
+/// The name under which a transform sees the function's features.
+pub const CPU: &str = "cpu";
+
 pub struct Hook {
     pub role: Role,
     pub code: TokenStream,
     pub parameters: Vec<(Ident, View)>,
+    /// Where it mentions [`CPU`], which follows the other parameters.
+    pub cpu: Option<Ident>,
     pub span: Span,
 }
 
 impl Hook {
     /// Hooks of one set with the same identity are one function.
     pub fn identity(&self) -> String {
-        let mut text = format!("{:?}", self.role);
+        let mut text = format!("{:?} {}", self.role, self.cpu.is_some());
         for (name, view) in &self.parameters {
             text += &format!(" {name} {view:?}");
         }
@@ -57,36 +62,54 @@ fn spell(code: &TokenStream, text: &mut String) {
     }
 }
 
-/// The names among `bound` that `code` mentions, other than as a field or within a path.
-pub fn mentioned(code: &TokenStream, bound: &[(Name, View)], found: &mut Vec<(Ident, View)>) {
+/// Visits the names in `code` that may be variables: not fields, functions, or parts of a path.
+fn variables(code: &TokenStream, visit: &mut impl FnMut(&Ident)) {
     let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
     let is = |index: Option<usize>, character| {
         index.and_then(|index| tokens.get(index)).is_some_and(|token| is_punct(token, character))
     };
     for (index, token) in tokens.iter().enumerate() {
         match token {
-            TokenTree::Group(group) => mentioned(&group.stream(), bound, found),
+            TokenTree::Group(group) => variables(&group.stream(), visit),
             TokenTree::Ident(ident) => {
                 let (before, second_before) = (index.checked_sub(1), index.checked_sub(2));
                 let is_member = is(before, '.') && !is(second_before, '.');
                 let in_path = (is(before, ':') && is(second_before, ':'))
                     || (is(Some(index + 1), ':') && is(Some(index + 2), ':'));
-                let text = ident.to_string();
-                // A name that is marked anywhere in the pattern has that view.
-                let view = bound
-                    .iter()
-                    .filter(|(name, _)| name.text == text)
-                    .map(|pair| pair.1)
-                    .min_by_key(|&view| view == View::Known);
-                if let Some(view) = view.filter(|_| {
-                    !is_member && !in_path && found.iter().all(|(other, _)| other != ident)
-                }) {
-                    found.push((ident.clone(), view));
+                let is_called = matches!(tokens.get(index + 1),
+                    Some(TokenTree::Group(next)) if next.delimiter() == Delimiter::Parenthesis);
+                if !is_member && !in_path && !is_called {
+                    visit(ident);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// The first mention of a variable.
+pub fn variable(code: &TokenStream, name: &str) -> Option<Ident> {
+    let mut found = None;
+    variables(code, &mut |ident| {
+        if found.is_none() && ident == name {
+            found = Some(ident.clone());
+        }
+    });
+    found
+}
+
+/// The names among `bound` that `code` mentions.
+pub fn mentioned(code: &TokenStream, bound: &[(Name, View)], found: &mut Vec<(Ident, View)>) {
+    variables(code, &mut |ident| {
+        let text = ident.to_string();
+        // A name that is marked anywhere in the pattern has that view.
+        let views = bound.iter().filter(|(name, _)| name.text == text).map(|pair| pair.1);
+        if let Some(view) = views.min_by_key(|&view| view == View::Known)
+            && found.iter().all(|(other, _)| other != ident)
+        {
+            found.push((ident.clone(), view));
+        }
+    });
 }
 
 pub fn hook_name(index: usize) -> String {
@@ -97,7 +120,7 @@ pub fn hook_name(index: usize) -> String {
 pub fn define_hooks(set: &Ident, hooks: &[Hook]) -> TokenStream {
     let private = quote!(::isel_core::__private);
     let arguments = Ident::new("arguments", Span::mixed_site());
-    let functions = hooks.iter().enumerate().map(|(index, Hook { role, code, parameters, span })| {
+    let functions = hooks.iter().enumerate().map(|(index, Hook { role, code, parameters, cpu, span })| {
         let name = format_ident!("{}", hook_name(index));
         if *role == Role::Build {
             let builder = Ident::new("builder", Span::mixed_site());
@@ -125,6 +148,8 @@ pub fn define_hooks(set: &Ident, hooks: &[Hook]) -> TokenStream {
             };
             quote!(let #ident = #arguments[#position].#method();)
         });
+        let last = parameters.len();
+        let bindings = bindings.chain(cpu.iter().map(|cpu| quote!(let #cpu = #arguments[#last].cpu();)));
         let value = match role {
             Role::Guard => quote_spanned!(*span=> <i64 as ::core::convert::From<bool>>::from({ #code })),
             _ => quote_spanned!(*span=> ::isel_core::__private::IntoImmediate::into_immediate({ #code })),
