@@ -83,7 +83,7 @@ impl<'a> Matcher<'a> {
             nodes: &dag.nodes,
             usage: &[],
             captures,
-            features: &Features::NONE,
+            features: dag.subtarget.as_ref().map_or(&Features::NONE, |own| &own.features),
             floor: NodeId(0),
             origin: NodeId::NONE,
             at_any_price: false,
