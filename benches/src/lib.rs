@@ -1,5 +1,7 @@
 //! The targets that are compared, each with three matchers for the same rules, and real IR.
 
+#![recursion_limit = "512"]
+
 // ISLE's code names it.
 extern crate alloc;
 

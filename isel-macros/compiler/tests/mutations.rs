@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -44,7 +44,7 @@ fn mutate(
         if *position == -1 {
             change(&mut tokens, index);
         } else if let TokenTree::Group(group) = &tokens[index] {
-            tokens[index] = support::with_stream(group, mutate(group.stream(), position, change));
+            tokens[index] = with_stream(group, mutate(group.stream(), position, change));
         }
         if *position < 0 {
             break;
@@ -76,6 +76,12 @@ fn mutate_at_random(set: TokenStream, random: &mut Rng) -> TokenStream {
             tokens[index] = other;
         }
     })
+}
+
+fn with_stream(group: &Group, stream: TokenStream) -> TokenTree {
+    let mut changed = Group::new(group.delimiter(), stream);
+    changed.set_span(group.span());
+    changed.into()
 }
 
 #[test]

@@ -44,7 +44,10 @@ fn parts(registers: &Registers, class: &Class, except: &[&str]) -> Option<String
     (!parts.is_empty()).then(|| format!("{{ {} }}", parts.join(", ")))
 }
 
-fn names<'r>(registers: &'r Registers, members: &[usize]) -> Vec<String> {
+/// A register and its parts.
+type Row = (usize, Vec<usize>);
+
+fn names(registers: &Registers, members: &[usize]) -> Vec<String> {
     ranges(members.iter().map(|&own| &*registers.all[own].name))
 }
 
@@ -144,7 +147,7 @@ fn subregisters(registers: &Registers, in_tuples: &HashSet<usize>) -> Vec<String
                 row.1.iter().enumerate().all(|(at, &part)| seen.insert((at, part)))
             };
             let taken: Vec<_> = rows.extract_if(.., is_new).collect();
-            let column = |pick: &dyn Fn(&(usize, Vec<usize>)) -> usize| {
+            let column = |pick: &dyn Fn(&Row) -> usize| {
                 names(registers, &Vec::from_iter(taken.iter().map(pick))).join(", ")
             };
             let parts = indices

@@ -25,6 +25,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use term::{Form, Term};
 use variants::{Variant, Variants};
 
+/// The name that an operand gets, and LLVM's type for that.
+type Restated = (String, Option<isel_ops::Type>);
+
 pub struct Rule<'a> {
     /// The number of LLVM's pattern.
     pub origin: usize,
@@ -38,8 +41,8 @@ pub struct Rule<'a> {
     pub features: FeatureSet,
     pub variants: Vec<usize>,
     pub transforms: Vec<Record<'a>>,
-    /// If it is an instruction's own pattern: the name that each operand gets, and LLVM's type for that.
-    pub restates: Option<Vec<Option<(String, Option<isel_ops::Type>)>>>,
+    /// The operands, if it is an instruction's own pattern.
+    pub restates: Option<Vec<Option<Restated>>>,
     pub priority: u32,
     pub preference: u32,
     rank: order::Rank,

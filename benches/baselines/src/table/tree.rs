@@ -166,9 +166,13 @@ impl Encoder<'_> {
     fn accept(&mut self, form: &Form, state: &mut State) {
         for check in &form.checks {
             let (opcode, number, paths) = match *check {
+                Check::Features(0, bits) if let Ok(bits) = u64::try_from(bits) => {
+                    (CHECK_FEATURES, Some(bits), vec![])
+                }
+                // As all are in LLVM, later features are numbered predicates.
                 Check::Features(word, bits) => {
-                    let bits = u64::try_from(bits).ok().filter(|_| word == 0);
-                    (CHECK_FEATURES, Some(bits.expect("the table knows 64 features")), vec![])
+                    let number = self.predicates.of((format!("m.has_features({word}, {bits})"), 0));
+                    (CHECK_PREDICATE, Some(number as u64), vec![])
                 }
                 Check::Same(a, b) => (CHECK_SAME, None, vec![a, b]),
                 Check::Fold(path, Fold::Free | Fold::Near) => (CHECK_NEAR, None, vec![path]),

@@ -1,7 +1,7 @@
 //! Compiles patterns that stand in Rust source, outside any macro.
 
 use isel_compiler::offline::{self, Compiled};
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
 use std::path::{Path, PathBuf};
 
@@ -19,10 +19,4 @@ pub fn compile(attributes: &str, sets: Vec<TokenStream>) -> Compiled {
     let names = sets.iter().filter_map(|set| set.clone().into_iter().next());
     let header = format!("{attributes} static TEST = \"test\" {{ {} }}", quote!(#(#names),*));
     offline::compile(header.parse().unwrap(), sets)
-}
-
-pub fn with_stream(group: &Group, stream: TokenStream) -> TokenTree {
-    let mut changed = Group::new(group.delimiter(), stream);
-    changed.set_span(group.span());
-    changed.into()
 }
