@@ -17,26 +17,24 @@ pub(crate) fn own(path: &str) -> PathBuf {
 
 /// The `isel` command: the one that `ISEL` names, or else a release build of this workspace.
 pub fn isel_binary() -> Result<&'static Path> {
-    static BINARY: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
-        if let Some(binary) = env::var_os("ISEL") {
-            return Ok(binary.into());
-        }
-        run(cargo("build", "Cargo.toml").args(["--release", "--package", "isel-cli"]))?;
-        Ok(target_folder()?.join("release/isel"))
-    });
+    static BINARY: LazyLock<Result<PathBuf>> =
+        LazyLock::new(|| named_or_built("ISEL", &["--release", "-pisel-cli"], "release/isel"));
     share(&BINARY)
 }
 
 /// The same for the tutorial's target, with `ISEL_EXAMPLE`.
 pub(crate) fn example_binary() -> Result<&'static Path> {
-    static BINARY: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
-        if let Some(binary) = env::var_os("ISEL_EXAMPLE") {
-            return Ok(binary.into());
-        }
-        run(cargo("build", "Cargo.toml").args(["--package", "isel-riscv"]))?;
-        Ok(target_folder()?.join("debug/isel-riscv"))
-    });
+    static BINARY: LazyLock<Result<PathBuf>> =
+        LazyLock::new(|| named_or_built("ISEL_EXAMPLE", &["-pisel-riscv"], "debug/isel-riscv"));
     share(&BINARY)
+}
+
+fn named_or_built(variable: &str, options: &[&str], built: &str) -> Result<PathBuf> {
+    if let Some(binary) = env::var_os(variable) {
+        return Ok(binary.into());
+    }
+    run(cargo("build", "Cargo.toml").args(options))?;
+    Ok(target_folder()?.join(built))
 }
 
 pub(crate) fn target_folder() -> Result<&'static Path> {

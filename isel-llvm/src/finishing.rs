@@ -27,6 +27,8 @@ impl Module<'_> {
         let features = features
             .split(',')
             .filter(|own| !crate::options::is_own_feature(own))
+            // llc reads `-mattr` in lower case, so only the functions can name `fast-MFLR`.
+            .filter(|own| !own.contains(char::is_uppercase))
             .filter(is_everywhere)
             .collect::<Vec<_>>()
             .join(",");

@@ -173,12 +173,6 @@ impl<A: Above> Legalizer<'_, A> {
                 .graph
                 .fail_with(ty, format!("`{op:?}` cannot take operands of types {types:?}"));
         }
-        if ty.is_vector()
-            && ty.lane() == Type::I1
-            && let Some(value) = self.mask_arithmetic(op, operands)
-        {
-            return value;
-        }
         let extra = Extra { flags, ..Extra::default() };
         match signature.results {
             [Slot::Bool]

@@ -3,7 +3,7 @@
 use super::{Lowering, Values};
 use crate::body::{Constant, Operand, Source, span};
 use crate::error::Result;
-use isel_core::{Const, Flags, Op, Type, Value};
+use isel_core::{Flags, Op, Type, Value};
 
 impl Lowering<'_, '_> {
     pub(super) fn vector_constant(&mut self, lanes: &[Operand]) -> Result<Value> {
@@ -77,10 +77,6 @@ impl Lowering<'_, '_> {
     ) -> Value {
         if flags.contains(Flags::REASSOC) {
             let total = self.builder.reduce(op, vector);
-            let is_negative_zero = |bits: Const| bits.unsigned() == 1 << (bits.width() - 1);
-            if op == Op::FADD && self.builder.constant_of(start).is_some_and(is_negative_zero) {
-                return total;
-            }
             return self.builder.op(op, &[start, total]);
         }
         (0..vector.ty().lanes()).fold(start, |total, index| {

@@ -7,7 +7,7 @@ use isel_ops::{Cond, Op, Type};
 
 impl<A: Above> Legalizer<'_, A> {
     /// On lanes of one bit, arithmetic is logic. With a sign, a set bit is -1.
-    pub(crate) fn mask_arithmetic(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+    fn mask_arithmetic(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
         let &[a, b] = operands else { return None };
         let (logic, b) = match op {
             Op::ADD | Op::SUB => (Op::XOR, b),
@@ -20,6 +20,11 @@ impl<A: Above> Legalizer<'_, A> {
     }
 
     pub(super) fn lanewise(&mut self, op: Op, ty: Type, operands: &[Value], extra: Extra) -> Value {
+        if ty.lane() == Type::I1
+            && let Some(value) = self.mask_arithmetic(op, operands)
+        {
+            return value;
+        }
         if matches!(op, Op::AND | Op::OR | Op::XOR)
             && let Some(wide) = self.masks_alike(operands)
         {
