@@ -24,6 +24,7 @@ const TARGETS: &[&str] = &[
 const USUAL_TARGETS: [&str; 2] = ["AArch64/AArch64", "Sparc/Sparc"];
 const USUAL_CSMITH_PROGRAMS: usize = 4;
 
+const TOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/import/Toy.td");
 const SUPPLIED: &str = "
     pub fn magic(c: isel_core::Const) -> bool { c == 77 }
     isel_macros::patterns! { own:
@@ -65,7 +66,7 @@ fn imports_and_checks(target: &str) -> Result<()> {
 }
 
 fn toy(name: &str, supplied: Option<&str>) -> Result<Imported> {
-    import(&Path::new(env!("CARGO_MANIFEST_DIR")).join("import/Toy.td"), name, supplied)
+    import(TOY.as_ref(), name, supplied)
 }
 
 fn toy_source() -> Result<()> {
@@ -91,10 +92,7 @@ fn toy_source() -> Result<()> {
 
 /// What the user supplies comes in, and what the user has edited is safe.
 fn toy_again() -> Result<()> {
-    let (first, json) = (
-        toy("toy-again", None)?,
-        dump(&Path::new(env!("CARGO_MANIFEST_DIR")).join("import/Toy.td"))?,
-    );
+    let (first, json) = (toy("toy-again", None)?, dump(TOY.as_ref())?);
     ensure!(
         first.output.contains("complex pattern: Address")
             && first.output.contains("C++ predicate: magic")

@@ -1,5 +1,7 @@
-//! The C++ of constants: predicates of leaves, transforms, and the operands that have both.
+//! The C++ of constants: predicates of leaves, and the operands that have those and transforms.
 
+use super::Machine;
+use super::transforms::Input;
 use crate::cause::{Cause, CauseKind, Outcome};
 use crate::cpp::rust::{self, Condition};
 use crate::names::identifier;
@@ -27,18 +29,6 @@ pub fn condition(fragment: Record, own: &Own) -> Outcome<Condition> {
     let read = code_of(fragment).and_then(|code| rust::condition(code, fragment.has("IsAPInt")));
     read.filter(|_| !fragment.has("IsAPFloat"))
         .ok_or_else(|| Cause::of(CauseKind::Predicate, fragment))
-}
-
-/// The name of a transform's function, and its body unless the user supplies that.
-pub fn transform(record: Record, own: &Own) -> Outcome<(String, Option<String>)> {
-    let name = identifier(record.name);
-    if own.declares("fn", &name) {
-        return Ok((name, None));
-    }
-    match rust::transform(record.text("XFormFunction")) {
-        Some(body) => Ok((name, Some(body))),
-        None => Err(Cause::of(CauseKind::Transform, record)),
-    }
 }
 
 /// A kind of immediate.
@@ -69,14 +59,17 @@ impl<'a> Kind<'a> {
     }
 
     /// An operand that is a leaf too has its predicate and its transform, if both can be read.
-    pub fn of(name: String, ty: Type, record: Record<'a>, own: &Own) -> Kind<'a> {
+    pub fn of(name: String, ty: Type, record: Record<'a>, machine: &Machine) -> Kind<'a> {
+        let own = machine.own;
         let (checks, transform) = (code_of(record).map(|_| record), transform_of(record));
         if own.declares("imm", &name) {
             return Kind { checks, transform, is_supplied: true, ..Kind::plain(name, ty) };
         }
         let condition = checks.map(|leaf| condition(leaf, own)).transpose();
-        let (Ok(condition), Ok(_), true) =
-            (condition, transform.map(|it| self::transform(it, own)).transpose(), ty.is_int())
+        let is_on_constant =
+            |record| machine.transforms.get(record).is_ok_and(|it| it.input == Input::Constant);
+        let (Ok(condition), true) =
+            (condition, transform.is_none_or(is_on_constant) && ty.is_int())
         else {
             return Kind::plain(name, ty);
         };

@@ -5,6 +5,7 @@ pub mod immediates;
 pub mod instructions;
 pub mod registers;
 mod sets;
+pub mod transforms;
 pub mod types;
 
 use crate::own::Own;
@@ -14,6 +15,7 @@ use instructions::Instructions;
 use isel_ops::Type;
 use registers::Registers;
 use std::collections::BTreeMap;
+use transforms::Transforms;
 use types::{Mode, class_of};
 
 /// What LLVM keeps in C++, as far as the patterns show it or the user states it.
@@ -31,6 +33,7 @@ pub struct Machine<'a> {
     pub facts: Facts,
     pub features: Features<'a>,
     pub registers: Registers<'a>,
+    pub transforms: Transforms<'a>,
     pub instructions: &'a Instructions<'a>,
 }
 
@@ -45,7 +48,9 @@ impl<'a> Machine<'a> {
         let is_legal = |ty: Type| !ty.is_int() || facts.integers.contains(&ty);
         let registers = Registers::new(target.records, mode, is_legal);
         let features = Features::new(target.records);
-        let mut machine = Machine { target, mode, own, facts, features, registers, instructions };
+        let transforms = Transforms::new(target.records, &features, own);
+        let mut machine =
+            Machine { target, mode, own, facts, features, registers, transforms, instructions };
         machine.find_features_of_classes();
         machine
     }
@@ -73,12 +78,6 @@ impl<'a> Machine<'a> {
                 }
             }
         }
-    }
-
-    /// The features and the Rust of a transform that reads the subtarget, unless the user supplies it.
-    pub fn cpu_transform(&self, record: Record) -> Option<(FeatureSet, String)> {
-        let is_supplied = self.own.declares("fn", &crate::names::identifier(record.name));
-        self.features.transform(record.text("XFormFunction")).filter(|_| !is_supplied)
     }
 
     pub fn pointer(&self) -> Type {

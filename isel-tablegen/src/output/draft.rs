@@ -6,6 +6,7 @@ use super::terms::{Fragment, Speller, Uses};
 use super::text::SetFile;
 use crate::cause::Cause;
 use crate::machine::features::FeatureSet;
+use crate::machine::transforms::{Input, Transform};
 use crate::names::{Names, remark, spelled};
 use crate::records::Record;
 use crate::translate::Translation;
@@ -65,7 +66,7 @@ pub struct Draft<'a> {
 pub struct Sets<'a> {
     /// The last has the instructions that nothing names.
     pub files: Vec<SetFile<Part>>,
-    pub transforms: Vec<Record<'a>>,
+    pub transforms: Vec<(Record<'a>, Transform)>,
     pub features: FeatureSet,
 }
 
@@ -392,9 +393,16 @@ impl<'a> Draft<'a> {
         }
         transforms.sort_by_key(|own: &Record| own.name);
         transforms.dedup();
-        features.extend(
-            transforms.iter().filter_map(|&own| machine.cpu_transform(own)).flat_map(|it| it.0),
+        let transforms = Vec::from_iter(
+            transforms
+                .into_iter()
+                .filter_map(|it| Some((it, machine.transforms.get(it).ok()?.clone()))),
         );
+        for (_, transform) in &transforms {
+            if let Input::Cpu(read) = &transform.input {
+                features.extend(read);
+            }
+        }
         machine.registers.classes.iter().for_each(|class| features.extend(&class.features));
         let mut first =
             vec![self.features(&features), self.registers(), operands, operations, formats];

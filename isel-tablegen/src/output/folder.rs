@@ -4,7 +4,7 @@
 use super::draft::Sets;
 use crate::ImportError;
 use crate::machine::Machine;
-use crate::machine::immediates;
+use crate::machine::transforms::{Input, Transform};
 use crate::names::{identifier, remark};
 use crate::output::draft::spell_place;
 use std::fs;
@@ -90,17 +90,15 @@ fn manifest(name: &str) -> String {
     )
 }
 
-fn transforms(machine: &Machine, sets: &Sets) -> String {
+fn transforms(sets: &Sets) -> String {
     let mut text = "//! The transforms of constants.\n\n#![allow(dead_code, non_snake_case, unused_comparisons, unused_parens, unused_variables, clippy::all)]\n\npub use isel_core::Const;\n".to_owned();
-    for &record in &sets.transforms {
-        let (parameter, body) = match machine.cpu_transform(record) {
-            Some((_, body)) => ("cpu: isel_core::guard::Cpu", Some(body)),
-            None => {
-                ("c: Const", immediates::transform(record, machine.own).ok().and_then(|it| it.1))
-            }
+    for (record, Transform { input, name, body }) in &sets.transforms {
+        let parameter = match input {
+            Input::Constant => "c: Const",
+            Input::Cpu(_) => "cpu: isel_core::guard::Cpu",
         };
-        let (place, name) = (spell_place(record), identifier(record.name));
-        text.extend(body.map(|body| {
+        let place = spell_place(*record);
+        text.extend(body.as_ref().map(|body| {
             format!("\n// {place}\npub fn {name}({parameter}) -> Const {{\n    {body}\n}}\n")
         }));
     }
@@ -121,7 +119,7 @@ fn files(machine: &Machine, sets: &Sets, report: &str) -> Vec<(PathBuf, String, 
         .mode
         .0
         .map_or(String::new(), |mode| format!(", in the hardware mode `{}`", remark(mode.name)));
-    let reads_cpu = sets.transforms.iter().any(|&own| machine.cpu_transform(own).is_some());
+    let reads_cpu = sets.transforms.iter().any(|(_, transform)| transform.input != Input::Constant);
     let names = if reads_cpu { "\n    #[names(names)]" } else { "" };
     let library = format!(
         "//! LLVM's target `{}`{mode}.\n\n#![recursion_limit = \"512\"]\n\n#[rustfmt::skip]\nmod llvm;\nmod own;\n\n\
@@ -151,7 +149,7 @@ fn files(machine: &Machine, sets: &Sets, report: &str) -> Vec<(PathBuf, String, 
                 "//! What is imported.\n\n#![allow(unused_imports)]\n\n{modules}pub mod transforms;\n"
             ),
         ),
-        generated("transforms", transforms(machine, sets)),
+        generated("transforms", transforms(sets)),
     ];
     files.extend(sets.files.iter().map(|file| {
         let uses = "use super::transforms::*;\nuse crate::own::*;";

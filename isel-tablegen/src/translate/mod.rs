@@ -12,7 +12,7 @@ pub mod variants;
 use crate::cause::{Cause, Outcome};
 use crate::machine::Machine;
 use crate::machine::features::FeatureSet;
-use crate::machine::immediates::{transform, transform_of};
+use crate::machine::immediates::transform_of;
 use crate::machine::types::class_of;
 use crate::pattern::infer::Inference;
 use crate::pattern::tree::{Head, Node};
@@ -214,8 +214,7 @@ impl<'a> Translation<'a> {
                 Head::Leaf(leaf) => transform_of(leaf),
                 _ => node.record().filter(|own| own.is("SDNodeXForm")).or(node.transform()),
             };
-            let own = own.filter(|&own| self.machine.cpu_transform(own).is_none());
-            causes.extend(own.and_then(|own| transform(own, self.machine.own).err()));
+            causes.extend(own.and_then(|own| self.machine.transforms.get(own).err()));
         }
         let stated: HashMap<_, _> = bindings
             .values()

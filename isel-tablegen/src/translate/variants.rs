@@ -101,10 +101,10 @@ impl<'a> Variants<'a> {
             self.kind_numbers.entry((record.map_or("", |it| it.name), ty)).or_insert_with(|| {
                 self.kinds.push(match record {
                     Some(record) if machine.own.declares("imm", record.name) => {
-                        Kind::of(record.name.to_owned(), ty, record, machine.own)
+                        Kind::of(record.name.to_owned(), ty, record, machine)
                     }
                     Some(record) => {
-                        Kind::of(self.kind_names.fresh(record.name), ty, record, machine.own)
+                        Kind::of(self.kind_names.fresh(record.name), ty, record, machine)
                     }
                     None => Kind::plain(self.kind_names.fresh(&format!("any_{ty}")), ty),
                 });

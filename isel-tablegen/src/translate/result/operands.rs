@@ -2,8 +2,7 @@
 
 use super::{Builder, Given, Sort, given};
 use crate::cause::{Outcome, cannot};
-use crate::machine::immediates;
-use crate::names::identifier;
+use crate::machine::transforms::Input;
 use crate::records::Record;
 use crate::translate::term::spell_number;
 use crate::translate::variants::OperandKind;
@@ -24,15 +23,12 @@ impl<'a> Builder<'a, '_> {
         input: Given<'a>,
         bits: u32,
     ) -> Outcome<Given<'a>> {
-        if self.machine.cpu_transform(record).is_some() {
+        let transform = self.machine.transforms.get(record)?;
+        let function = transform.name.clone();
+        if transform.input != Input::Constant {
             self.needs.transforms.push(record);
-            return Ok(given(
-                format!("{}(cpu)", identifier(record.name)),
-                Sort::Transformed(record, None),
-            ));
-        }
-        let (function, body) = immediates::transform(record, self.machine.own)?;
-        if body.as_deref() == Some("c") {
+            return Ok(given(format!("{function}(cpu)"), Sort::Transformed(record, None)));
+        } else if transform.body.as_deref() == Some("c") {
             return Ok(input);
         }
         let input = self.as_constant(input);
