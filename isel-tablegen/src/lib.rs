@@ -68,6 +68,7 @@ pub enum ImportError {
 ///
 /// `mode` names one of the target's `HwMode`s. The default is that with the widest types.
 pub fn import(json: &[u8], folder: &Path, mode: Option<&str>) -> Result<Summary, ImportError> {
+    folder::check(folder)?;
     let place = |line, column| format!("{}:{line}:{column}", folder.join(folder::OWN).display());
     let own = Own::read(&folder::read_own(folder)?).map_err(|(span, message)| {
         ImportError::Own(format!(
@@ -75,7 +76,8 @@ pub fn import(json: &[u8], folder: &Path, mode: Option<&str>) -> Result<Summary,
             place(span.start().line, span.start().column + 1)
         ))
     })?;
-    let records = Records::read(json).map_err(ImportError::NotTableGen)?;
+    let json = records::decode(json);
+    let records = Records::read(&json).map_err(ImportError::NotTableGen)?;
     let unsupported = |reason: &str| ImportError::Unsupported(reason.to_owned());
     let target = records
         .of_class("Target")

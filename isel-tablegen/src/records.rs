@@ -1,6 +1,7 @@
 //! TableGen's records, as `llvm-tblgen --dump-json` writes them.
 
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
@@ -28,7 +29,7 @@ pub enum Value<'a> {
     #[default]
     Unset,
     Int(i64),
-    Text(std::borrow::Cow<'a, str>),
+    Text(Cow<'a, str>),
     List(Vec<Value<'a>>),
     Def(&'a str),
     Dag(Box<Dag<'a>>),
@@ -107,9 +108,21 @@ impl PartialEq for Record<'_> {
     }
 }
 
+/// A file as UTF-8 without a byte order mark. A redirection in Windows PowerShell writes UTF-16.
+pub fn decode(file: &[u8]) -> Cow<'_, [u8]> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit));
+        String::from_utf16_lossy(&units).into_bytes().into()
+    };
+    match file {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest.into(),
+    }
+}
+
 impl<'a> Records<'a> {
     pub fn read(json: &'a [u8]) -> Result<Records<'a>, String> {
-        let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
         let records: Records = serde_json::from_slice(json).map_err(|error| error.to_string())?;
         let is_missing = |name: &str| !records.all.contains_key(name);
         let listed = records.instances.values().flatten().copied().filter(|name| is_missing(name));

@@ -307,7 +307,9 @@ impl<'c> Scope<'c> {
             Expr::Method(object, name, arguments) => self.method(object, name, arguments)?,
         };
         let rust = match &value {
-            Value::Number(Number { rust, .. }) | Value::Truth(Condition { rust, .. }) => rust,
+            Value::Number(Number { rust, .. })
+            | Value::Truth(Condition { rust, .. })
+            | Value::Made(rust) => rust,
             _ => return Some(value),
         };
         (rust.len() <= MAX_TEXT).then_some(value)
@@ -357,10 +359,7 @@ impl<'c> Scope<'c> {
                 Value::Number(high.cast(Int::U32))
             }
             ("SignExtend32" | "SignExtend64", [bits, x]) => {
-                let (bits, x) = match fixed(bits) {
-                    Some(bits) => (bits, x),
-                    None => (fixed(x)?, bits),
-                };
+                let bits = fixed(bits)?;
                 let (ty, value) = (Int { is_signed: true, ..sized }, self.number(x)?);
                 let spare = constant(Some(ty.bits as i128 - bits).filter(|&it| it >= 0)?, Int::U32);
                 let raised = arithmetic("<<", value.cast(ty), spare.clone())?;

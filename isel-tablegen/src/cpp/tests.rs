@@ -48,3 +48,9 @@ fn other_code_is_not_guessed() {
         assert!(condition(code, false).is_none(), "{code:.40}");
     }
 }
+
+#[test]
+fn nodes_that_double_with_each_local_are_not_read() {
+    let doubling = "SDValue v = true ? v : v;".repeat(40);
+    assert_eq!(transform(&format!("SDValue v = getI32Imm(1, dl); {doubling} return v;")), None);
+}

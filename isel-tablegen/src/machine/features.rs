@@ -115,7 +115,7 @@ impl<'a> Features<'a> {
             Some((own, feature.record.text("Value").parse().ok().filter(|_| sets_it)?))
         };
         let mut all: Vec<(usize, i128)> = self.all.iter().enumerate().filter_map(number).collect();
-        all.sort_by_key(|it| -it.1);
+        all.sort_by_key(|it| std::cmp::Reverse(it.1));
         all
     }
 

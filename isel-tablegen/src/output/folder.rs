@@ -2,6 +2,7 @@
 //! only where it is missing.
 
 use super::draft::Sets;
+use super::manifest;
 use crate::ImportError;
 use crate::machine::Machine;
 use crate::machine::transforms::{Input, Transform};
@@ -43,8 +44,16 @@ fn marked(text: &str) -> String {
     format!("{MARK}{}\n{text}", checksum(text))
 }
 
-/// The user's file, or what it starts as. Fails if an import would overwrite the user's work.
-pub fn read_own(folder: &Path) -> Result<String, ImportError> {
+/// A link counts, also if it leads nowhere.
+fn is_there(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Fails if an import would overwrite the user's work.
+pub fn check(folder: &Path) -> Result<(), ImportError> {
+    if is_there(folder) && !folder.is_dir() {
+        return Err(failure(folder)(io::ErrorKind::NotADirectory.into()));
+    }
     let mut files = vec![folder.join(LIBRARY)];
     if folder.join(GENERATED).exists() {
         let entries = fs::read_dir(folder.join(GENERATED))
@@ -53,7 +62,7 @@ pub fn read_own(folder: &Path) -> Result<String, ImportError> {
     } else if folder.join("Cargo.toml").exists() && !files[0].exists() {
         return Err(ImportError::WouldOverwrite(folder.join("Cargo.toml")));
     }
-    for file in files.into_iter().filter(|file| file.exists()) {
+    for file in files.into_iter().filter(|file| is_there(file)) {
         let text = String::from_utf8_lossy(&fs::read(&file).map_err(failure(&file))?).into_owned();
         let (first, rest) =
             text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or_default();
@@ -61,33 +70,17 @@ pub fn read_own(folder: &Path) -> Result<String, ImportError> {
             return Err(ImportError::WouldOverwrite(file));
         }
     }
+    Ok(())
+}
+
+/// The user's file, or what it starts as.
+pub fn read_own(folder: &Path) -> Result<String, ImportError> {
     let own = folder.join(OWN);
-    if own.exists() {
+    if is_there(&own) {
         fs::read_to_string(&own).map_err(failure(&own))
     } else {
         Ok(OWN_TEMPLATE.to_owned())
     }
-}
-
-/// Each crate comes from beside this one, if the command was built from a checkout.
-fn dependency(name: &str, rest: &str) -> String {
-    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name);
-    let path = beside.to_str().filter(|_| beside.join("Cargo.toml").exists());
-    let path =
-        path.map_or(String::new(), |path| format!(", path = {}", serde_json::Value::from(path)));
-    format!("{name} = {{ version = \"={}\"{path}{rest} }}\n", env!("CARGO_PKG_VERSION"))
-}
-
-fn manifest(name: &str) -> String {
-    let dependencies = [
-        dependency("isel-cli", ", default-features = false"),
-        dependency("isel-core", ""),
-        dependency("isel-macros", ""),
-    ];
-    format!(
-        "[package]\nname = \"isel-{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]\n{}",
-        dependencies.concat()
-    )
 }
 
 fn transforms(sets: &Sets) -> String {
@@ -138,7 +131,7 @@ fn files(machine: &Machine, sets: &Sets, report: &str) -> Vec<(PathBuf, String, 
         (Path::new(GENERATED).join(file).with_extension("rs"), marked(&text), true)
     };
     let mut files = vec![
-        ("Cargo.toml".into(), manifest(&name), false),
+        ("Cargo.toml".into(), manifest::text(&name), false),
         ("src/main.rs".into(), main, false),
         (OWN.into(), machine.own.text.clone(), false),
         (LIBRARY.into(), marked(&library), true),
@@ -172,12 +165,14 @@ pub fn write(
     sets: &Sets,
     report: &str,
 ) -> Result<(), ImportError> {
+    // An import takes long enough for the user to edit a file meanwhile.
+    check(folder)?;
     let attempt = || -> io::Result<()> {
         let folder = std::path::absolute(folder)?;
         let near = folder.ancestors().find(|it| it.exists()).unwrap_or(&folder);
         let staging = tempfile::Builder::new().prefix(".isel-").tempdir_in(near)?;
         let (new, mut files) = (staging.path().join("new"), files(machine, sets, report));
-        files.retain(|(path, _, replaces)| *replaces || !folder.join(path).exists());
+        files.retain(|(path, _, replaces)| *replaces || !is_there(&folder.join(path)));
         fs::create_dir_all(new.join(GENERATED))?;
         files.iter().try_for_each(|(path, text, _)| fs::write(new.join(path), text))?;
         if !folder.exists() {
@@ -185,13 +180,24 @@ pub fn write(
                 .and_then(|()| fs::rename(new, &folder));
         }
         fs::create_dir_all(folder.join("src"))?;
-        if folder.join(GENERATED).exists() {
-            fs::rename(folder.join(GENERATED), staging.path().join("old"))?;
-        }
         let others = files.iter().map(|file| &*file.0).filter(|path| !path.starts_with(GENERATED));
-        others
-            .chain([Path::new(GENERATED)])
-            .try_for_each(|path| fs::rename(new.join(path), folder.join(path)))
+        let mut moves = Vec::new();
+        for (number, path) in others.chain([Path::new(GENERATED)]).enumerate() {
+            let (from, to) = (new.join(path), folder.join(path));
+            if to.exists() && to.is_dir() == from.is_dir() {
+                moves.push((to.clone(), staging.path().join(number.to_string())));
+            }
+            moves.push((from, to));
+        }
+        move_all_or_none(&moves)
     };
     attempt().map_err(failure(folder))
+}
+
+fn move_all_or_none(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
+    moves.iter().enumerate().try_for_each(|(done, (from, to))| {
+        fs::rename(from, to).inspect_err(|_| {
+            moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from))
+        })
+    })
 }

@@ -4,6 +4,7 @@ pub mod draft;
 mod encodings;
 pub mod folder;
 pub mod judge;
+mod manifest;
 pub mod origins;
 mod registers;
 pub mod report;
