@@ -10,6 +10,8 @@ pub enum Asked {
     /// It only bears on cost, which isel's core weighs by itself.
     Nothing,
     Attribute(&'static str),
+    /// An `add`, or an `or` without common bits.
+    Sum,
     Aligned,
     Memory(&'static str),
     Indexed,
@@ -33,7 +35,7 @@ const CONDITIONS: &[(&str, Asked)] = &[
     ("N->getFlags().hasNoSignedZeros()", Attribute("nsz")),
     ("N->getFlags().hasAllowContract()", Attribute("contract")),
     ("isOrEquivalentToAdd(N)", Attribute("disjoint")),
-    ("CurDAG->isBaseWithConstantOffset(SDValue(N,0))", Attribute("disjoint")),
+    ("CurDAG->isBaseWithConstantOffset(SDValue(N,0))", Sum),
     ("CurDAG->haveNoCommonBitsSet(N->getOperand(0),N->getOperand(1))", Attribute("disjoint")),
     ("isAlignedMemNode(M)", Aligned),
     ("M->getMemoryVT()==MVT::i8", Memory("i8")),
@@ -51,10 +53,7 @@ const BODIES: &[(&str, Asked)] = &[
         "if(auto*N1C=dyn_cast<ConstantSDNode>(N->getOperand(1)))returnN1C->hasOneUse();returnfalse;",
         Nothing,
     ),
-    (
-        "if(N->getOpcode()==ISD::ADD)returntrue;returnCurDAG->isADDLike(SDValue(N,0));",
-        Attribute("disjoint"),
-    ),
+    ("if(N->getOpcode()==ISD::ADD)returntrue;returnCurDAG->isADDLike(SDValue(N,0));", Sum),
     ("LoadSDNode*Ld=M;returnLd->getAlign()>=Ld->getMemoryVT().getStoreSize();", Aligned),
     ("StoreSDNode*St=M;returnSt->getAlign()>=St->getMemoryVT().getStoreSize();", Aligned),
     (

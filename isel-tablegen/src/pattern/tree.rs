@@ -9,6 +9,9 @@ const MAX_ALTERNATIVES: usize = 64;
 const MAX_DEPTH: usize = 48;
 /// Fragments that use fragments can double a pattern at each level.
 const MAX_NODES: usize = 100_000;
+/// Bounds what one inlining can make, at its square.
+const MAX_SIZE: usize = 1000;
+const TOO_DEEP: &str = "fragments that nest too deeply";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Head<'a> {
@@ -82,6 +85,10 @@ impl<'a> Node<'a> {
         all
     }
 
+    fn height(&self) -> usize {
+        self.children.iter().map(|child| child.height() + 1).max().unwrap_or(0)
+    }
+
     pub fn named(&self, name: &str) -> Option<&Node<'a>> {
         self.walk().into_iter().find(|node| node.names.iter().any(|own| own == name))
     }
@@ -102,7 +109,8 @@ impl<'a> Node<'a> {
             self.argument_of.extend(formal.argument_of.into_iter().chain([(serial, position)]));
             return;
         }
-        self.names.iter_mut().for_each(|name| *name = format!("{name}_{serial}"));
+        // No name in TableGen has a dot.
+        self.names.iter_mut().for_each(|name| *name = format!("{name}.{serial}"));
         self.children.iter_mut().for_each(|child| child.substitute(parameters, arguments, serial));
     }
 }
@@ -129,7 +137,7 @@ impl<'a> Parser<'a> {
     ) -> Outcome<Vec<Node<'a>>> {
         self.nodes += 1;
         if depth > MAX_DEPTH || self.nodes > MAX_NODES {
-            return cannot("fragments that nest too deeply");
+            return cannot(TOO_DEEP);
         }
         let leaf = |head| vec![Node::new(head, Vec::new())];
         let mut trees = match value {
@@ -216,7 +224,11 @@ impl<'a> Parser<'a> {
                 let mut tree = body.clone();
                 tree.substitute(&parameters, arguments, serial);
                 tree.fragments.push(Use { fragment, serial });
-                self.nodes += tree.walk().len();
+                let size = tree.walk().len();
+                self.nodes += size;
+                if size > MAX_SIZE || tree.height() > MAX_DEPTH {
+                    return cannot(TOO_DEEP);
+                }
                 trees.push(tree);
             }
         }

@@ -42,6 +42,8 @@ fn complexity(node: &Node) -> i64 {
                 .clamp(0, 1 << 32)
         }
         (Head::Int(_), _) => 5,
+        // It counts as a `build_vector` with a predicate.
+        (Head::Leaf(leaf), _) if matches!(leaf.name, "immAllOnesV" | "immAllZerosV") => 4,
         (Head::Apply(_), _) if node.opcode() != "BasicBlock" => {
             3 + has_predicate + node.children.iter().map(complexity).sum::<i64>()
         }

@@ -54,13 +54,12 @@ impl<'a> Predicates<'a> {
             };
             for asked in asked {
                 match (asked, node.opcode()) {
-                    (Asked::Nothing, _) | (Asked::Attribute("disjoint"), "ADD") => continue,
-                    (Asked::Attribute("disjoint"), opcode) if opcode != "OR" => {
+                    (Asked::Nothing, _) | (Asked::Sum, "ADD") => continue,
+                    (Asked::Sum | Asked::Attribute("disjoint"), opcode) if opcode != "OR" => {
                         causes.push(Cause::of(CauseKind::Predicate, fragment))
                     }
-                    (Asked::Attribute(word), _)
-                        if all.attributes.iter().any(|known| known == word) => {}
-                    (Asked::Attribute(word), _) => all.attributes.push(word.to_owned()),
+                    (Asked::Sum, _) => all.add_attribute("disjoint"),
+                    (Asked::Attribute(word), _) => all.add_attribute(word),
                     (Asked::Aligned, _) => {
                         (all.alignment, all.access) = (all.alignment.or(Some(0)), Some(fragment))
                     }
@@ -71,6 +70,12 @@ impl<'a> Predicates<'a> {
             }
         }
         all
+    }
+
+    fn add_attribute(&mut self, word: &str) {
+        if !self.attributes.iter().any(|known| known == word) {
+            self.attributes.push(word.to_owned());
+        }
     }
 
     fn read_fields(&mut self, fragment: Record<'a>) {
@@ -109,6 +114,14 @@ impl<'a> Predicates<'a> {
         (self.truncates, self.is_unused) =
             (self.truncates || truncates, self.is_unused || is_unused);
     }
+}
+
+/// Whether a fragment asks more of its root than the shape of its body, and than a low cost.
+pub fn asks_anything(fragment: Record) -> bool {
+    let mut fields = Predicates::default();
+    fields.read_fields(fragment);
+    fields.access.is_some()
+        || idioms::of(fragment).is_none_or(|all| all.iter().any(|it| !matches!(it, Asked::Nothing)))
 }
 
 /// The one float that a leaf's predicate takes.

@@ -118,3 +118,9 @@ pub fn spell_number(value: i64) -> String {
         _ => value.to_string(),
     }
 }
+
+/// The inverse of [`spell_number`].
+pub fn read_number(text: &str) -> Option<i64> {
+    let radix = if text.contains("0x") { 16 } else { 10 };
+    i64::from_str_radix(&text.replace("0x", ""), radix).ok()
+}

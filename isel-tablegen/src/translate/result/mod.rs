@@ -5,7 +5,7 @@ mod instruction;
 mod operands;
 
 use super::source::{Binding, Effects};
-use super::term::{Form, spell_number};
+use super::term::{Form, read_number, spell_number};
 use super::variants::Variants;
 use crate::cause::{Outcome, cannot};
 use crate::machine::Machine;
@@ -241,7 +241,7 @@ impl<'a> Builder<'a, '_> {
         if let Form::Literal(text) = &form {
             return Ok(vec![given(
                 text.clone(),
-                text.parse().map_or(Sort::Supplied, Sort::Literal),
+                read_number(text).map_or(Sort::Supplied, Sort::Literal),
             )]);
         }
         self.needs.used.extend(locals.iter().cloned());

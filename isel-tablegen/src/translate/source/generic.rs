@@ -1,6 +1,6 @@
 //! The nodes that are generic operations.
 
-use super::{Source, has_bfloats, word};
+use super::{Source, has_bfloats, is_unconditional, word};
 use crate::cause::Outcome;
 use crate::pattern::tree::{Head, Node};
 use crate::translate::nodes;
@@ -8,7 +8,10 @@ use crate::translate::term::{Form, Term};
 use isel_ops::{Type, signature};
 
 fn literal(node: &Node) -> Option<i64> {
-    if let Head::Int(value) = node.head { Some(value) } else { None }
+    match node.head {
+        Head::Int(value) if is_unconditional(node) => Some(value),
+        _ => None,
+    }
 }
 
 fn is_constant(node: &Node) -> bool {
@@ -85,7 +88,7 @@ impl<'a> Source<'a, '_> {
             ("BUILD_VECTOR", [first, rest @ ..]) => {
                 let is_same = |other: &&Node| {
                     other.head == first.head
-                        && (literal(first).is_some()
+                        && (literal(first).and(literal(other)).is_some()
                             || (!first.names.is_empty() && other.names == first.names))
                 };
                 match rest.iter().all(is_same) {
@@ -138,6 +141,7 @@ impl<'a> Source<'a, '_> {
                 && wanted.is_some()
                 && self.type_of(inner)? == wanted
                 && operand.names.is_empty()
+                && is_unconditional(operand)
             {
                 *operand = inner;
             }

@@ -1,25 +1,64 @@
-//! Constants and complex patterns.
+//! The leaves of a pattern: values, constants, places and complex patterns.
 
-use super::{Binding, Source, has_bfloats};
+use super::{Binding, Source, has_bfloats, word};
 use crate::cause::{Cause, CauseKind, Outcome, cannot};
 use crate::machine::immediates::{code_of, condition};
 use crate::pattern::tree::{Head, Node};
 use crate::records::Record;
-use crate::translate::predicates::{Predicates, exact_float};
+use crate::translate::predicates::exact_float;
 use crate::translate::term::{Form, Term};
 use isel_ops::Type;
 
 impl<'a> Source<'a, '_> {
-    pub(super) fn without_predicates(
+    /// A label, a stack slot or a symbol, if it is one.
+    pub(super) fn place(&mut self, node: &Node<'a>, ty: Option<Type>) -> Option<Term<'a>> {
+        let leaf = |form| Term::new(form, ty, Vec::new());
+        let test = match node.opcode().trim_start_matches("Target") {
+            "BasicBlock" => return Some(leaf(Form::Label)),
+            "FrameIndex" => return Some(leaf(Form::Slot)),
+            // isel does not tell these four apart.
+            "GlobalAddress" | "ExternalSymbol" | "JumpTable" | "MCSymbol" => {
+                "$.thread_model().is_none() && !$.is_block() && !$.is_pooled()"
+            }
+            "GlobalTLSAddress" => "$.thread_model().is_some()",
+            "BlockAddress" => "$.is_block()",
+            "ConstantPool" => "$.is_pooled()",
+            _ => return None,
+        };
+        let name = self.locals.fresh(node.names.last().map_or("address", |name| name));
+        self.guards.push(test.replace('$', &name));
+        Some(Term { name: Some(name), ..leaf(Form::Symbol) })
+    }
+
+    /// A record that is no node.
+    pub(super) fn leaf(
         &mut self,
+        record: Record<'a>,
         node: &Node<'a>,
-        term: Term<'a>,
+        ty: Option<Type>,
     ) -> Outcome<Term<'a>> {
-        let predicates = Predicates::of(node, &mut self.causes);
-        if let (false, Some(own)) = (predicates.attributes.is_empty(), node.fragments.last()) {
-            self.causes.push(Cause::of(CauseKind::Predicate, own.fragment));
+        let leaf = |form| Term::new(form, ty, Vec::new());
+        match () {
+            _ if matches!(record.name, "immAllOnesV" | "immAllZerosV") => {
+                let lane = ty.map(|vector| self.machine.lane_register(vector));
+                let number =
+                    Form::Literal(if record.name == "immAllOnesV" { "-1" } else { "0" }.to_owned());
+                Ok(Term::new(Form::Generic("splat"), ty, vec![Term::new(number, lane, Vec::new())]))
+            }
+            _ if record.is("Register") => {
+                let (Some(register), Some(ty)) = (self.machine.registers.find(record.name), ty)
+                else {
+                    return cannot("a register without a type");
+                };
+                let name = self.locals.fresh(&format!("{}_value", record.name.to_lowercase()));
+                self.fixed.push((name.clone(), register, ty));
+                Ok(Term { name: Some(name), ..leaf(Form::Value) })
+            }
+            _ if !node.children.is_empty() || word(node).is_some() => {
+                cannot(format!("`{}` in a pattern", record.name))
+            }
+            _ => Ok(leaf(Form::Value)),
         }
-        Ok(term)
     }
 
     pub(super) fn constant(&mut self, node: &Node<'a>, ty: Option<Type>) -> Outcome<Term<'a>> {
@@ -89,6 +128,6 @@ impl<'a> Source<'a, '_> {
             }
             parts.push(Term { name: Some(local), ..Term::new(Form::Value, None, Vec::new()) });
         }
-        self.without_predicates(node, Term::new(form, ty, parts))
+        Ok(Term::new(form, ty, parts))
     }
 }

@@ -10,7 +10,7 @@ mod leaves;
 
 use super::nodes;
 use super::operations::Operations;
-use super::predicates::Predicates;
+use super::predicates::{Predicates, asks_anything};
 use super::term::{Form, Term, spell_number};
 use crate::cause::{Cause, CauseKind, Outcome, cannot};
 use crate::machine::Machine;
@@ -69,11 +69,16 @@ fn has_bfloats(node: &Node) -> bool {
     node.types.iter().flatten().any(|ty| ty.is_bfloat())
 }
 
+/// Only such a node can be read as a part of its user.
+fn is_unconditional(node: &Node) -> bool {
+    !node.fragments.iter().any(|own| asks_anything(own.fragment))
+}
+
 /// A condition or a type that stands among the operands.
 fn word<'a>(node: &Node<'a>) -> Option<&'a str> {
     let is_word =
         |own: &Record| own.is("CondCode") || (own.is("ValueType") && node.names.is_empty());
-    node.record().filter(is_word).map(|own| own.name)
+    node.record().filter(|own| is_word(own) && is_unconditional(node)).map(|own| own.name)
 }
 
 /// The arguments of a fragment, if it uses them all.
@@ -186,65 +191,46 @@ impl<'a, 's> Source<'a, 's> {
         is_root: bool,
     ) -> Outcome<Term<'a>> {
         let own = self.machine.own;
-        if let Some(&supplied) = node.fragments.iter().rfind(|it| own.supplies(it.fragment.name))
-            && let Some(operands) = arguments(node, supplied)
+        if let Some(at) = node.fragments.iter().rposition(|it| own.supplies(it.fragment.name))
+            && let Some(operands) = arguments(node, node.fragments[at])
                 .filter(|all| !all.iter().any(|it| std::ptr::eq(*it, node)))
         {
-            return self.supplied(supplied.fragment, node, ty, &operands);
+            let term = self.supplied(node.fragments[at].fragment, node, ty, &operands)?;
+            return Ok(self.without_predicates(&node.fragments[at + 1..], term));
         }
-        let leaf = |form| Term::new(form, ty, Vec::new());
-        let record = match node.head {
+        let term = match node.head {
             Head::Int(value) => {
                 let value = Const::new(value, ty.map_or(64, Type::bits));
                 let number =
                     if value.width() == 1 { value.unsigned() as i64 } else { value.signed() };
-                return Ok(leaf(Form::Literal(spell_number(number))));
+                Term::new(Form::Literal(spell_number(number)), ty, Vec::new())
             }
-            Head::Any => return self.without_predicates(node, leaf(Form::Value)),
-            Head::Leaf(record) | Head::Apply(record) => record,
+            Head::Any => Term::new(Form::Value, ty, Vec::new()),
+            Head::Leaf(record) | Head::Apply(record) => {
+                match node.opcode().trim_start_matches("Target") {
+                    "Constant" => return self.constant(node, ty),
+                    "ConstantFP" => return self.float(node, ty),
+                    _ if let Some(place) = self.place(node, ty) => place,
+                    "CONDCODE" => return cannot("a condition that is passed on"),
+                    _ if record.is("ComplexPattern") => self.complex(record, node, ty)?,
+                    _ if own.supplies(record.name) => {
+                        self.supplied(record, node, ty, &Vec::from_iter(&node.children))?
+                    }
+                    _ if record.is("SDNode") || record.is("Intrinsic") => {
+                        return self.operation(record, node, ty, read, is_root);
+                    }
+                    _ => self.leaf(record, node, ty)?,
+                }
+            }
         };
-        let symbol = |test: Option<&str>, this: &mut Self| {
-            let name = this.locals.fresh(node.names.last().map_or("address", |name| name));
-            this.guards.extend(test.map(|test| format!("{name}.{test}")));
-            this.without_predicates(node, Term { name: Some(name), ..leaf(Form::Symbol) })
-        };
-        match node.opcode().trim_start_matches("Target") {
-            "Constant" => self.constant(node, ty),
-            "ConstantFP" => self.float(node, ty),
-            "BasicBlock" => Ok(leaf(Form::Label)),
-            "CONDCODE" => cannot("a condition that is passed on"),
-            "FrameIndex" => self.without_predicates(node, leaf(Form::Slot)),
-            "GlobalAddress" | "ExternalSymbol" | "JumpTable" | "MCSymbol" => symbol(None, self),
-            "GlobalTLSAddress" => symbol(Some("thread_model().is_some()"), self),
-            "BlockAddress" => symbol(Some("is_block()"), self),
-            "ConstantPool" => symbol(Some("is_pooled()"), self),
-            _ if record.is("ComplexPattern") => self.complex(record, node, ty),
-            _ if own.supplies(record.name) => {
-                self.supplied(record, node, ty, &Vec::from_iter(&node.children))
-            }
-            _ if record.is("SDNode") || record.is("Intrinsic") => {
-                self.operation(record, node, ty, read, is_root)
-            }
-            _ if matches!(record.name, "immAllOnesV" | "immAllZerosV") => {
-                let lane = ty.map(|vector| self.machine.lane_register(vector));
-                let number =
-                    Form::Literal(if record.name == "immAllOnesV" { "-1" } else { "0" }.to_owned());
-                Ok(Term::new(Form::Generic("splat"), ty, vec![Term::new(number, lane, Vec::new())]))
-            }
-            _ if record.is("Register") => {
-                let (Some(register), Some(ty)) = (self.machine.registers.find(record.name), ty)
-                else {
-                    return cannot("a register without a type");
-                };
-                let name = self.locals.fresh(&format!("{}_value", record.name.to_lowercase()));
-                self.fixed.push((name.clone(), register, ty));
-                Ok(Term { name: Some(name), ..leaf(Form::Value) })
-            }
-            _ if !node.children.is_empty() || word(node).is_some() => {
-                cannot(format!("`{}` in a pattern", record.name))
-            }
-            _ => self.without_predicates(node, leaf(Form::Value)),
-        }
+        Ok(self.without_predicates(&node.fragments, term))
+    }
+
+    /// For a term that cannot say what these fragments ask, if they ask anything.
+    fn without_predicates(&mut self, fragments: &[Use], term: Term<'a>) -> Term<'a> {
+        let asking = fragments.iter().map(|own| own.fragment).filter(|&own| asks_anything(own));
+        self.causes.extend(asking.map(|own| Cause::of(CauseKind::Predicate, own)));
+        term
     }
 
     fn supplied(
