@@ -34,6 +34,14 @@ impl Const {
         Const { bits: value as u64 & u64::MAX >> (64 - width), width }
     }
 
+    /// As [`Const::new`], for bits that fit a width that is not zero.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn fitting(bits: u64, width: u32) -> Const {
+        debug_assert!(width >= 64 || (width > 0 && bits >> width == 0));
+        Const { bits, width: if width > 64 { 64 } else { width } }
+    }
+
     #[inline]
     const fn with(self, bits: u64) -> Const {
         Const { bits: bits & u64::MAX >> (64 - self.width), width: self.width }

@@ -6,7 +6,7 @@ use crate::graph::{Extra, NewAttributes, Node, NodeId, Results, Value};
 use crate::guard::hook::Argument;
 use crate::legalize::Legalizer;
 use isel_ops::signature::Attributes;
-use isel_ops::{Cond, Const, Flags, Op, Type};
+use isel_ops::{Const, Flags, Op, Type};
 use smallvec::SmallVec;
 
 pub struct Expansion<'b, 'dag> {
@@ -141,8 +141,8 @@ impl Expansion<'_, '_> {
     }
 
     #[inline]
-    pub fn cond(&self, value: Value) -> Cond {
-        self.legalizer.graph.dag.node(value.node).cond()
+    pub fn code(&self, value: Value) -> u8 {
+        self.legalizer.graph.dag.node(value.node).code
     }
 }
 

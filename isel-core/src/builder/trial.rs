@@ -10,7 +10,7 @@ use crate::rules::{Matcher, RuleCode};
 use crate::symbol::Symbol;
 use crate::target::{Signature, Subtarget, Target};
 use isel_ops::signature::Attributes;
-use isel_ops::{Flags, Op, Type};
+use isel_ops::{Const, Flags, Op, Type};
 
 /// A node, apart from any graph. Operands are indices of earlier steps.
 #[derive(Clone, Debug)]
@@ -101,7 +101,9 @@ pub fn try_expansion(
 impl Legalizer<'_, Entry> {
     fn push_step(&mut self, step: &Step, first: usize) {
         let node = match *step {
-            Step::Constant(ty, bits) => Node::leaf(Op::CONST, ty, bits),
+            Step::Constant(ty, bits) => {
+                Node::leaf(Op::CONST, ty, Const::new(bits as i64, ty.bits()).unsigned())
+            }
             Step::Operation { op, ty, ref operands, flags, code, narrow } => {
                 let operands = operands.iter().map(|index| NodeId((first + index) as u32));
                 let payload = match self.target().signature(op).attributes {

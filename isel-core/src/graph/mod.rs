@@ -77,7 +77,7 @@ impl Node {
 
     #[inline]
     pub fn constant(&self) -> Const {
-        Const::new(self.payload as i64, self.ty.bits())
+        Const::fitting(self.payload, self.ty.lane().bits())
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use crate::graph::{Dag, Node, NodeId};
 use crate::guard::hook::Argument;
 use crate::guard::{Address, Known};
 use crate::target::Subtarget;
-use isel_ops::{Cond, Const, Features, Flags, Op, Ordering, Type};
+use isel_ops::{Const, Features, Flags, Op, Type};
 
 /// One call of a matcher.
 #[derive(Clone, Copy)]
@@ -189,18 +189,14 @@ impl<'a> Matcher<'a> {
     #[inline]
     pub fn constant(&self, id: NodeId) -> i64 {
         let node = self.node(id);
-        let unused = node.ty.bits().wrapping_neg() % 64;
+        let unused = node.ty.lane().bits().wrapping_neg() % 64;
         (node.payload << unused) as i64 >> unused
     }
 
+    /// The number of a compare's condition, or of an access's ordering.
     #[inline]
-    pub fn cond(&self, id: NodeId) -> Cond {
-        self.node(id).cond()
-    }
-
-    #[inline]
-    pub fn ordering(&self, id: NodeId) -> Ordering {
-        self.node(id).ordering()
+    pub fn code(&self, id: NodeId) -> u8 {
+        self.node(id).code
     }
 
     /// The narrow type of `sext_in`.
@@ -272,14 +268,14 @@ impl<'a> Matcher<'a> {
         accept4(a, b, c, d);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn const_argument(&self, id: NodeId) -> Argument {
         Argument::Const(self.node(id).constant())
     }
 
     #[inline]
     pub fn cond_argument(&self, id: NodeId) -> Argument {
-        Argument::Cond(self.cond(id))
+        Argument::Cond(self.node(id).cond())
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::spell::{op_path, type_name};
 use crate::tree::{Step, Tree};
 use isel_ops::describe::Action;
-use isel_ops::{Cond, Features, Op, Ordering, Type};
+use isel_ops::{Features, Op, Type};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -148,8 +148,7 @@ fn method(property: Property) -> &'static str {
         Property::Op => "open",
         Property::Type => "ty",
         Property::Constant => "constant",
-        Property::Cond => "cond",
-        Property::Ordering => "ordering",
+        Property::Cond | Property::Ordering => "code",
         Property::Narrow => "narrow",
         Property::Memory => "memory",
         Property::Space => "space",
@@ -407,9 +406,9 @@ impl Generator<'_> {
             Property::Type | Property::Narrow | Property::Memory => {
                 type_name(Type::from_raw(value as u32))
             }
-            Property::Constant | Property::Space => value.to_string(),
-            Property::Cond => format!("Cond::{:?}", Cond::ALL[value as usize]),
-            Property::Ordering => format!("Ordering::{:?}", Ordering::ALL[value as usize]),
+            Property::Constant | Property::Space | Property::Cond | Property::Ordering => {
+                value.to_string()
+            }
         };
         values.iter().map(pattern).collect::<Vec<_>>().join(" | ")
     }

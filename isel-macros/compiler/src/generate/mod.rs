@@ -74,7 +74,7 @@ pub fn target(
     quote! {
         use ::isel_core::__private::*;
         use ::isel_core::machine::{Operand, Role};
-        use ::isel_core::{Class, Cond, Const, Op, Ordering, Register, Subreg, Type};
+        use ::isel_core::{Class, Cond, Const, Op, Register, Subreg, Type};
         #constants
         #functions
         static COMPILED: Compiled = Compiled {

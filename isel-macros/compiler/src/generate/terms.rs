@@ -101,7 +101,7 @@ impl Reader<'_> {
     pub fn attributes(&self, attributes: &TermAttributes, value: Option<TermId>) -> String {
         let code = match attributes.code_from {
             Some(compare) if self.rule.body.terms[compare].matched => {
-                format!("m.cond({}) as i64", (self.node)(compare))
+                format!("m.code({}) as i64", (self.node)(compare))
             }
             Some(transform) => self.number(transform),
             None if attributes.codes == 0 => "-1".to_owned(),
