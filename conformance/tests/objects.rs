@@ -268,6 +268,19 @@ fn branches_reach_any_distance() -> Result<()> {
 }
 
 #[test]
+fn llc_gets_no_feature_that_it_would_misread() -> Result<()> {
+    let job = Job::new("powerpc")?;
+    std::fs::write(job.file("empty.c"), "void f(void) {}")?;
+    job.take(&job.file("empty.c"), "-mcpu=pwr10 -mno-pcrel")?;
+    ensure!(std::fs::read_to_string(job.file("case.ll"))?.contains("+fast-MFLR"));
+    let mut isel = std::process::Command::new(isel_conformance::isel_binary()?);
+    let output = isel.arg("compile").arg(job.file("case.ll")).arg("-o").arg(job.file("case.o"));
+    let output = output.output()?;
+    ensure!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    Ok(())
+}
+
+#[test]
 fn llc_finishes_the_targets_without_encodings() -> Result<()> {
     for name in
         ["arm", "hexagon", "powerpc", "sparc", "systemz", "wasm", "aarch64", "riscv", "x86-64"]

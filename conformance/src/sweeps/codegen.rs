@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::step::{Attempt, IR, MIR, attempt, compile, in_time, refusal, select};
 use super::{Verdict, chosen, files_below, sample, sweep};
@@ -83,6 +83,9 @@ const DEAD_ASSEMBLY: [(&str, &str); 3] = [
     ("X86", "2009-09-23-LiveVariablesBug.ll"),
 ];
 
+/// Its assembly needs the scalar registers that isel reserves for the stack.
+const TOO_FEW_REGISTERS: (&str, &str) = ("amdgcn", "attr-amdgpu-num-sgpr.ll");
+
 impl Suite {
     /// No file may show a fault. Those of the sample that do not pass are an exact list.
     pub fn run(&self, backend: Backend, extent: Extent) -> Result<()> {
@@ -97,7 +100,14 @@ impl Suite {
                     "its assembly is invalid, and only llc's passes on IR remove it",
                 ));
             }
-            self.judge(backend, &read(&root.join(name))?, folder)
+            let verdict = self.judge(backend, &read(&root.join(name))?, folder);
+            if (self.name, name) == TOO_FEW_REGISTERS {
+                const COMPLAINT: &str = "inline assembly requires more registers than available";
+                let Err(error) = verdict else { bail!("it needs no exception") };
+                ensure!(error.to_string().contains(COMPLAINT), error);
+                return Ok(Verdict::Refused(COMPLAINT.to_owned()));
+            }
+            verdict
         })?;
         outcomes.retain(|name, _| listed.contains(name));
         match outcomes.len() {

@@ -2,7 +2,7 @@
 
 isel_macros::patterns! { assembly:
     // Only assembly names these. They start no tuples.
-    class upper_sgprs: [i32] = [sgpr44..=sgpr103];
+    class upper_sgprs: [i32] = [sgpr68..=sgpr103];
     #[divergent] {
         class upper_vgprs: [i32] = [vgpr32..=vgpr255];
         class agpr_32: [i32] = [agpr0..=agpr255];

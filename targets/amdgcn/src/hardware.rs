@@ -55,7 +55,9 @@ isel_macros::patterns! { hardware:
             op OP(for C in COUNT { C: i32 }, resource: i32) opaque "it waits for other waves";
             #[reads(exec)]
             inst [<DS_GWS_ NAME>](for C in COUNT { C: vgpr_32 }, offset: Int = 0, resource: m0) opaque "it waits for other waves";
-            rule synchronize: OP(for C in COUNT { C }, resource) => [<DS_GWS_ NAME>](for C in COUNT { C }, first_active(shl(resource, 16)));
+            // llc bundles the instruction, and loses track of a copy that it then folds into it.
+            rule synchronize: OP(for C in COUNT { C }, resource)
+                => [<DS_GWS_ NAME>](for C in COUNT { V_MAX_U32_e64(C, C) }, first_active(shl(resource, 16)));
         }
     }
 

@@ -13,8 +13,9 @@ isel_macros::patterns! { machine:
     feature flushes_denormals;
     feature unaligned_access;
 
-    // `llc` allocates all registers of a class. The lists have those that conventions name.
-    class sgpr_32: [i32, f32] = [sgpr0..=sgpr43];
+    // `llc` allocates all registers of a class. The lists have those that conventions name,
+    // and one longest tuple beyond the stack pointer.
+    class sgpr_32: [i32, f32] = [sgpr0..=sgpr67];
     #[divergent]
     class vgpr_32: [i32, f32] = [vgpr0..=vgpr31];
     tuple sgpr_64: [i64, f64, v2i32, v2f32] = [sub0, sub1] of sgpr_32, align 2;

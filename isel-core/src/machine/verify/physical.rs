@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::machine::{Instruction, MachineFunction, Operand};
-use crate::target::{Register, RegisterUnit, Role, Target};
+use crate::target::{Opcode, Register, RegisterUnit, Role, Target};
 
 /// The last write of a unit.
 #[derive(Clone, Copy)]
@@ -144,7 +144,10 @@ impl<'f> PhysicalValues<'f> {
         }
         for &operand in instruction.operands() {
             if let Operand::Physical(register, role @ (Role::Def | Role::ImplicitDef)) = operand {
-                let is_awaited = role == Role::Def && !self.is_reserved(register);
+                // An output of inline assembly need not be used.
+                let is_awaited = role == Role::Def
+                    && instruction.opcode() != Opcode::ASSEMBLY
+                    && !self.is_reserved(register);
                 self.note(register, position + 1, is_awaited);
             }
         }
