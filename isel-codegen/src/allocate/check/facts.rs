@@ -1,13 +1,14 @@
 //! Which bits of which values each place is known to hold.
 
 use smallvec::SmallVec;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// From bit `at` on, something holds the bits of a value from `from` on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
-    pub at: u32,
     pub value: u32,
+    pub at: u32,
     pub from: u32,
     pub bits: u32,
 }
@@ -15,6 +16,11 @@ pub struct Piece {
 pub type Pieces = SmallVec<[Piece; 2]>;
 
 impl Piece {
+    /// It sorts before all pieces of this value.
+    fn first_of(value: u32) -> Piece {
+        Piece { value, at: 0, from: 0, bits: 0 }
+    }
+
     fn within(self, bits: &Range<u32>) -> Option<Piece> {
         let (start, end) = (self.at.max(bits.start), (self.at + self.bits).min(bits.end));
         (start < end).then(|| Piece {
@@ -59,83 +65,16 @@ pub enum Place {
     Anywhere,
 }
 
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct Facts(Vec<(Place, Piece)>);
+pub type Fact = (Place, Piece);
 
-impl Facts {
-    pub fn at(&self, place: Place) -> Pieces {
-        self.0.iter().filter(|fact| fact.0 == place).map(|fact| fact.1).collect()
-    }
+/// Facts between blocks: sorted by value, with those that touch joined.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Summary(Vec<Fact>);
 
-    pub fn add(&mut self, place: Place, pieces: Pieces) {
-        self.0.extend(pieces.into_iter().map(|piece| (place, piece)));
-    }
-
-    /// Keeps of each place only the bits that `kept` gives for it.
-    pub fn clip(&mut self, kept: impl Fn(Place) -> Range<u32>) {
-        self.0
-            .retain_mut(|fact| fact.1.within(&kept(fact.0)).map(|piece| fact.1 = piece).is_some());
-    }
-
-    pub fn forget(&mut self, is_stale: impl Fn(u32) -> bool) {
-        self.0.retain(|fact| !is_stale(fact.1.value));
-    }
-
-    pub fn holds(&self, place: Place, wanted: Piece) -> bool {
-        let is_there = |fact: &&(Place, Piece)| {
-            fact.1.value == wanted.value
-                && (fact.0 == Place::Anywhere
-                    || (fact.0 == place && fact.1.shift() == wanted.shift()))
-        };
-        let mut next = wanted.from;
-        while next < wanted.from + wanted.bits {
-            let Some(fact) = self
-                .0
-                .iter()
-                .filter(is_there)
-                .find(|fact| (fact.1.from..fact.1.from + fact.1.bits).contains(&next))
-            else {
-                return false;
-            };
-            next = fact.1.from + fact.1.bits;
-        }
-        true
-    }
-
-    /// Where `value` is, if it consists of these pieces and is undefined in its other bits.
-    pub fn renamed(&self, value: u32, bits: u32, pieces: &[Piece], out: &mut Facts) {
-        let mut sorted = Pieces::from_slice(pieces);
-        sorted.sort_by_key(|own| own.at);
-        let mut next = 0;
-        for piece in sorted.into_iter().chain([Piece { at: bits, value, from: 0, bits: 0 }]) {
-            out.0.extend((next < piece.at).then(|| {
-                (Place::Anywhere, Piece { at: next, value, from: next, bits: piece.at - next })
-            }));
-            next = piece.at + piece.bits;
-            let holders = self.0.iter().filter_map(|fact| Some((fact.0, fact.1.holding(piece)?)));
-            out.0.extend(holders.map(|(place, own)| {
-                let from = piece.at + own.from - piece.from;
-                (
-                    place,
-                    Piece {
-                        at: if place == Place::Anywhere { from } else { own.at },
-                        value,
-                        from,
-                        bits: own.bits,
-                    },
-                )
-            }));
-        }
-    }
-
-    pub fn append(&mut self, other: Facts) {
-        self.0.extend(other.0);
-    }
-
-    /// Sorts them by value, and joins those that touch.
-    pub fn normalize(&mut self) {
-        self.0.sort_by_key(|fact| (fact.1.value, fact.0, fact.1.shift(), fact.1.from));
-        self.0.dedup_by(|later, earlier| {
+impl Summary {
+    pub fn new(mut facts: Vec<Fact>) -> Summary {
+        facts.sort_by_key(|fact| (fact.1.value, fact.0, fact.1.shift(), fact.1.from));
+        facts.dedup_by(|later, earlier| {
             let touches = (later.0, later.1.value, later.1.shift())
                 == (earlier.0, earlier.1.value, earlier.1.shift())
                 && later.1.from <= earlier.1.from + earlier.1.bits;
@@ -144,17 +83,18 @@ impl Facts {
             }
             touches
         });
+        Summary(facts)
     }
 
-    /// What holds on both of two paths. Both must be normalized.
-    pub fn meet(&self, other: &Facts) -> Facts {
-        let mut common = Facts::default();
+    /// What holds on both of two paths.
+    pub fn meet(&self, other: &Summary) -> Summary {
+        let mut common = Vec::new();
         for &(place, piece) in &self.0 {
             let alike =
                 other.0[other.0.partition_point(|fact| fact.1.value < piece.value)..].iter();
             for &(other_place, other_piece) in alike.take_while(|fact| fact.1.value == piece.value)
             {
-                common.0.extend(match (place, other_place) {
+                common.extend(match (place, other_place) {
                     (Place::Anywhere, _) => {
                         other_piece.holding(piece).map(|own| (other_place, own))
                     }
@@ -167,7 +107,97 @@ impl Facts {
                 });
             }
         }
-        common.normalize();
-        common
+        Summary::new(common)
+    }
+}
+
+/// Facts within a block. With both orders, a step's cost does not grow with the number of slots.
+#[derive(Clone, Default)]
+pub struct Facts {
+    by_place: BTreeSet<Fact>,
+    by_value: BTreeSet<(Piece, Place)>,
+}
+
+impl Facts {
+    pub fn new(summary: &Summary) -> Facts {
+        Facts {
+            by_place: summary.0.iter().copied().collect(),
+            by_value: summary.0.iter().map(|&(place, piece)| (piece, place)).collect(),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Fact> {
+        self.by_value.iter().map(|&(piece, place)| (place, piece))
+    }
+
+    fn of(&self, value: u32) -> impl Iterator<Item = Fact> {
+        let later = self.by_value.range((Piece::first_of(value), Place::Cell(0))..);
+        later.map(|&(piece, place)| (place, piece)).take_while(move |fact| fact.1.value == value)
+    }
+
+    pub fn at(&self, place: Place) -> Pieces {
+        let later = self.by_place.range((place, Piece::first_of(0))..);
+        later.take_while(|fact| fact.0 == place).map(|fact| fact.1).collect()
+    }
+
+    pub fn add(&mut self, place: Place, pieces: Pieces) {
+        for piece in pieces {
+            self.by_place.insert((place, piece));
+            self.by_value.insert((piece, place));
+        }
+    }
+
+    fn remove(&mut self, (place, piece): Fact) {
+        self.by_place.remove(&(place, piece));
+        self.by_value.remove(&(piece, place));
+    }
+
+    /// Keeps only the low bits of a place.
+    pub fn clip(&mut self, place: Place, bits: u32) {
+        for piece in self.at(place).into_iter().filter(|piece| piece.at + piece.bits > bits) {
+            self.remove((place, piece));
+            self.add(place, piece.within(&(0..bits)).into_iter().collect());
+        }
+    }
+
+    pub fn forget(&mut self, value: u32) {
+        for fact in self.of(value).collect::<SmallVec<[Fact; 4]>>() {
+            self.remove(fact);
+        }
+    }
+
+    pub fn holds(&self, place: Place, wanted: Piece) -> bool {
+        let is_there = |fact: &Fact| {
+            fact.0 == Place::Anywhere || (fact.0 == place && fact.1.shift() == wanted.shift())
+        };
+        let mut next = wanted.from;
+        while next < wanted.from + wanted.bits {
+            let covers = |fact: &Fact| (fact.1.from..fact.1.from + fact.1.bits).contains(&next);
+            let Some(fact) = self.of(wanted.value).filter(is_there).find(covers) else {
+                return false;
+            };
+            next = fact.1.from + fact.1.bits;
+        }
+        true
+    }
+
+    /// Where `value` is, if it consists of these pieces and is undefined in its other bits.
+    pub fn renamed(&self, value: u32, bits: u32, pieces: &[Piece], out: &mut Vec<Fact>) {
+        let mut sorted = Pieces::from_slice(pieces);
+        sorted.sort_by_key(|own| own.at);
+        let mut next = 0;
+        for piece in sorted.into_iter().chain([Piece { at: bits, value, from: 0, bits: 0 }]) {
+            out.extend((next < piece.at).then(|| {
+                (Place::Anywhere, Piece { at: next, value, from: next, bits: piece.at - next })
+            }));
+            next = piece.at + piece.bits;
+            let holders =
+                self.of(piece.value).filter_map(|fact| Some((fact.0, fact.1.holding(piece)?)));
+            out.extend(holders.map(|(place, own)| {
+                let from = piece.at + own.from - piece.from;
+                let at = if place == Place::Anywhere { from } else { own.at };
+                (place, Piece { at, value, from, bits: own.bits })
+            }));
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::{Allocation, Input, Step};
 use crate::flow::Edge;
 use crate::registers::{Cells, MAX_CELLS};
 use crate::support::Result;
-use facts::{Facts, Piece, Pieces, Place, slice};
+use facts::{Facts, Piece, Pieces, Place, Summary, slice};
 use isel_core::__private::{InstructionKind, OperandInfo, Writing};
 use isel_core::machine::{Instruction, Operand, Role};
 use isel_core::{Convention, Error, ErrorKind, Opcode, Register};
@@ -67,14 +67,13 @@ fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
     for register in reserved.chain(function.live_ins().iter().copied()) {
         checker.scatter(&mut start, register, &checker.meaning.initial(input, register));
     }
-    start.normalize();
-    states[0] = Some(start);
+    states[0] = Some(Summary::new(start.all().collect()));
     let (mut pending, mut last) = (BTreeSet::from([0]), 0);
     // In whole rounds, or each outer loop would start those inside it afresh.
     while let Some(&block) = pending.range(last + 1..).next().or(pending.first()) {
         pending.remove(&block);
         last = block;
-        let mut facts: Facts = states[block as usize].clone().unwrap_or_default();
+        let mut facts = states[block as usize].as_ref().map(Facts::new).unwrap_or_default();
         let (steps, mut at_call) = (allocation.of_block(block), None);
         let call = flow.source(function, block).unwind_edge().and_then(|(call, _)| {
             let is_it = |step: &Step| matches!(*step, Step::Instruction { id, .. } if id as usize == call.id().index());
@@ -93,7 +92,7 @@ fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
             checker
                 .follow(allocation.of_edge(edge), &mut arriving)
                 .map_err(|problem| fault(block, problem))?;
-            checker.enter(block, to, &mut arriving);
+            let arriving = checker.enter(block, to, &arriving);
             let merged = Some(
                 states[to as usize].as_ref().map(|known| known.meet(&arriving)).unwrap_or(arriving),
             );
@@ -118,6 +117,10 @@ struct Checker<'a> {
 
 fn is_virtual(operand: &Operand) -> bool {
     matches!(operand, Operand::Def(_) | Operand::Use(_) | Operand::Part(..))
+}
+
+fn each_cell(cells: Cells) -> impl Iterator<Item = u8> {
+    (0..MAX_CELLS as u8).filter(move |cell| cells >> cell & 1 != 0)
 }
 
 impl Checker<'_> {
@@ -166,10 +169,10 @@ impl Checker<'_> {
         })
     }
 
-    fn enter(&self, from: u32, to: u32, facts: &mut Facts) {
+    fn enter(&self, from: u32, to: u32, facts: &Facts) -> Summary {
         let Input { function, flow, .. } = self.input;
         let (from, mut named, mut results) =
-            (Operand::Block(flow.source(function, from).id()), Facts::default(), BTreeSet::new());
+            (Operand::Block(flow.source(function, from).id()), Vec::new(), BTreeSet::new());
         for phi in
             flow.source(function, to).instructions().take_while(|own| own.opcode() == Opcode::PHI)
         {
@@ -187,15 +190,14 @@ impl Checker<'_> {
             );
             results.insert(result.index() as u32);
         }
-        facts.forget(|value| results.contains(&value));
-        facts.append(named);
-        facts.normalize();
+        let kept = facts.all().filter(|fact| !results.contains(&fact.1.value));
+        Summary::new(kept.chain(named).collect())
     }
 
     /// The unwinder writes an exception into its registers.
     fn land(&self, pad: u32, facts: &mut Facts) {
         for (register, pieces) in &self.meaning.arrivals[&pad] {
-            facts.forget(|other| pieces.iter().any(|own| own.value == other));
+            pieces.iter().for_each(|own| facts.forget(own.value));
             self.overwrite(facts, *register, pieces);
         }
     }
@@ -235,13 +237,7 @@ impl Checker<'_> {
 
     fn overwrite(&self, facts: &mut Facts, register: Register, pieces: &[Piece]) {
         let cells = self.cells(register) & !self.input.isa.registers.reserved;
-        facts.clip(|place| {
-            if matches!(place, Place::Cell(cell) if cells >> cell & 1 != 0) {
-                0..0
-            } else {
-                0..u32::MAX
-            }
-        });
+        each_cell(cells).for_each(|cell| facts.clip(Place::Cell(cell), 0));
         if cells != 0 {
             self.scatter(facts, register, pieces);
         }
@@ -289,7 +285,7 @@ impl Checker<'_> {
                 Err(format!("there is no slot {slot}"))
             }
             Step::Spill { slot, from, bits } => {
-                facts.clip(|place| if place == Place::Slot(slot) { 0..0 } else { 0..u32::MAX });
+                facts.clip(Place::Slot(slot), 0);
                 facts.add(Place::Slot(slot), self.gather(facts, from, bits as u32));
                 Ok(())
             }
@@ -425,16 +421,16 @@ impl Checker<'_> {
         for (position, operand, register) in named() {
             match operand {
                 Operand::Def(value) => {
-                    facts.forget(|other| {
-                        other as usize == value.index() && !self.is_constant(instruction)
-                    });
+                    if !self.is_constant(instruction) {
+                        facts.forget(value.index() as u32);
+                    }
                     self.define(instruction, position, register, facts)?
                 }
                 Operand::Physical(_, Role::Def | Role::ImplicitDef)
                     if instruction.kind() != InstructionKind::TailCall =>
                 {
                     let pieces = self.meaning.physical(instruction, position);
-                    facts.forget(|other| pieces.iter().any(|own| own.value == other));
+                    pieces.iter().for_each(|own| facts.forget(own.value));
                     self.write(facts, register, &pieces)?
                 }
                 _ => {}
@@ -492,9 +488,8 @@ impl Checker<'_> {
         {
             kept[own.cell as usize] = kept[own.cell as usize].max(own.start_in_cell + own.bits);
         }
-        facts.clip(|place| match place {
-            Place::Cell(cell) if registers.reserved >> cell & 1 == 0 => 0..kept[cell as usize],
-            _ => 0..u32::MAX,
-        });
+        for cell in each_cell(!registers.reserved) {
+            facts.clip(Place::Cell(cell), kept[cell as usize]);
+        }
     }
 }
