@@ -13,14 +13,16 @@ fn each_planted_fault_is_caught_and_its_repair_passes() {
 
 #[test]
 fn every_shared_expansion_passes() {
-    let report = try_rules(&bare::BARE);
-    let failures: Vec<String> = report.failures().map(ToString::to_string).collect();
+    let reports = [&bare::BARE, &target::BITS].map(try_rules);
+    let failures = reports.iter().flat_map(|report| report.failures());
+    let failures: Vec<String> = failures.map(ToString::to_string).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 
     let written = isel_ops::SHARED_PATTERNS
         .lines()
         .filter_map(|line| Some(line.trim().strip_prefix("expand ")?.split_once(':')?.0));
-    let shared = report.findings.iter().filter(|finding| finding.kind == RuleKind::Shared);
+    let findings = reports.iter().flat_map(|report| &report.findings);
+    let shared = findings.filter(|finding| finding.kind == RuleKind::Shared);
     let checked = shared.filter_map(|finding| finding.name.split(['[', '#']).next());
     assert_eq!(checked.collect::<BTreeSet<_>>(), written.collect());
 }
@@ -36,8 +38,18 @@ isel_macros::patterns! { unchecked:
     rule panics: const c: i32 => LI({ c.signed() * c.signed().checked_div(c.signed()).unwrap() });
 }
 
+// It has a class of single bits, and addresses of two widths.
+isel_macros::patterns! { bits:
+    class bit: [i1] = [b0..=b3];
+    class word: [i32] = [r0..=r3];
+    class long: [i64] = [p0..=p3];
+    pointer 0: i32;
+    pointer 1: i64;
+}
+
 #[allow(deprecated)]
 mod target {
+    isel_macros::target! { #[under_construction] pub static BITS = "bits" { super::bits } }
     isel_macros::target! {
         #[under_construction]
         pub static UNCHECKED = "unchecked" { super::bare::machine, super::unchecked }

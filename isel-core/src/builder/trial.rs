@@ -33,6 +33,8 @@ pub enum Step {
         flags: Flags,
         code: u8,
         narrow: Type,
+        /// That of an access.
+        space: u16,
     },
 }
 
@@ -104,12 +106,12 @@ impl Legalizer<'_, Entry> {
             Step::Constant(ty, bits) => {
                 Node::leaf(Op::CONST, ty, Const::new(bits as i64, ty.bits()).unsigned())
             }
-            Step::Operation { op, ty, ref operands, flags, code, narrow } => {
+            Step::Operation { op, ty, ref operands, flags, code, narrow, space } => {
                 let operands = operands.iter().map(|index| NodeId((first + index) as u32));
                 let payload = match self.target().signature(op).attributes {
                     Attributes::Narrow => narrow.to_raw() as u64,
                     kind if kind.is_access() => {
-                        Node::access_payload(narrow, 0, narrow.bytes() as u64)
+                        Node::access_payload(narrow, space, narrow.bytes() as u64)
                     }
                     _ => 0,
                 };
@@ -150,6 +152,7 @@ impl Legalizer<'_, Entry> {
                     flags: node.flags,
                     code: node.code,
                     narrow: node.narrow(),
+                    space: node.space(),
                 }
             }
         })

@@ -327,6 +327,7 @@ impl Domain for Terms {
     }
 
     fn slice(&mut self, &whole: &Term, start: u32, width: u32) -> Term {
+        debug_assert!(width > 0 && start + width <= self.width(&whole));
         if let Some(table) = self.tabulate(Node::Slice(whole, start), width) {
             return table;
         }

@@ -35,6 +35,7 @@ pub fn expand(subject: Subject, case: &Case) -> Result<Option<(Vec<Step>, usize)
                     _ if *op == Op::STORE => subject.type_of(case, operands[0]),
                     _ => ty,
                 },
+                space: choice.space,
             },
             (.., Some(Argument::Known(known))) => Step::Input(ty, Some(known)),
             _ => Step::Input(ty, None),
@@ -91,11 +92,13 @@ pub fn evaluate<D: Domain>(
                 let start = trace.allocate(domain, contents).bits;
                 smallvec![Value::defined(domain.with(Op::ADD, &start, offset as i128))]
             }
-            Step::Operation { op, ty, ref operands, flags, code, narrow } => {
+            Step::Operation { op, ty, ref operands, flags, code, narrow, space } => {
                 let kind = subject.attributes_of(op);
                 let has_narrow = kind.is_access() || kind == Attributes::Narrow;
                 let narrow = if has_narrow { Narrow::Exactly(narrow) } else { Narrow::Same };
-                let attributes = TermAttributes { flags, narrow, ..TermAttributes::default() };
+                let space = kind.is_access().then_some(space);
+                let attributes =
+                    TermAttributes { flags, narrow, space, ..TermAttributes::default() };
                 let types: Vec<Type> = operands.iter().map(|&own| type_of(&steps[own])).collect();
                 let operands: Vec<_> = operands.iter().map(|&own| &values[own][0]).collect();
                 interpreter.apply(

@@ -104,8 +104,9 @@ pub fn read<'a>(
             .filter_map(|(space, ty)| Some((u16::try_from(*space).ok()?, Type::from_name(ty)?))),
     );
     let stated = own.boolean.as_deref().and_then(Type::from_name);
+    let bit = integers.contains(&Type::I1).then_some(Type::I1);
     Some(Facts {
-        boolean: stated.or(truths.winner(&integers)).unwrap_or(narrowest),
+        boolean: stated.or(bit).or(truths.winner(&integers)).unwrap_or(narrowest),
         integers,
         pointers,
     })

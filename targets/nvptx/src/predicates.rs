@@ -28,8 +28,6 @@ isel_macros::patterns! { predicates:
     for OP in [mulhs, mulhu, srem, urem, umul_overflow] { expand never: OP(_: i1, _) => 0; }
     // The only amount is 0, and the only divisor 1.
     for OP in [shl, srl, sra, rotl, rotr, sshl_sat, ushl_sat, sdiv, udiv] { expand unchanged: OP(p: i1, _) => p; }
-    expand funnel_left: fshl(p: i1, _, _) => p;
-    expand funnel_right: fshr(_, p: i1, _) => p;
     for OP in [abs, ctpop, bitreverse] { expand itself: OP(p: i1) => p; }
     for OP in [ctlz, cttz] { expand is_clear: OP(p: i1) => not(p); }
 

@@ -97,7 +97,12 @@ impl<'s> Machine<'s> {
                 }
                 self.pointers.push((number, self.register_integer(ty)?));
             }
-            ItemKind::Boolean(ty) => self.boolean = self.register_integer(ty)?,
+            ItemKind::Boolean(ty) => {
+                self.boolean = self.register_integer(ty)?;
+                if self.boolean != Type::I1 && self.held.contains(&Type::I1) {
+                    return fail(ty.span, "a class holds `i1`, so compares must give that type");
+                }
+            }
             ItemKind::Stack { pointer, align } => {
                 self.stack =
                     Some((self.registers.resolve(pointer, &self.broken)?, power_of_two(*align)?))
