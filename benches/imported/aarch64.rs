@@ -40,6 +40,7 @@ isel_macros::patterns! { machine:
 }
 
 isel_macros::patterns! { supplied:
+    fragment Widened(index, signed) = sext(index: i32) with signed = 1 | zext(index: i32) with signed = 0;
     for (BITS, BYTES) in [(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)] {
         fragment [<am_indexed BITS>](base, offset) =
             add(base, const c) if c.fits_unsigned(12 + (BYTES as u32).ilog2()) && c.signed() % BYTES == 0
@@ -48,7 +49,13 @@ isel_macros::patterns! { supplied:
         fragment [<am_unscaled BITS>](base, offset) = add(base, const offset) if (-256..0).contains(&offset.signed());
         fragment [<ro_Xindexed BITS>](base, index, signed, scaled) =
             add(base, shl(index, const n)) if n == (BYTES as u32).ilog2() as i64 with signed = 0, scaled = 1;
+        fragment [<ro_Windexed BITS>](base, index, signed, scaled) =
+            add(base, shl(Widened(index, signed), const n)) if n == (BYTES as u32).ilog2() as i64 with scaled = 1
+            | add(base, Widened(index, signed)) with scaled = 0;
     }
+    fragment arith_extended_reg32_i32(x, extension) = and(x, 0xff) with extension = 0 | and(x, 0xffff) with extension = 8
+        | sext_in<i8>(x) with extension = 32 | sext_in<i16>(x) with extension = 40;
+    fragment arith_extended_reg32to64_i64(x, extension) = zext(x: i32) with extension = 16 | sext(x: i32) with extension = 48;
     for BITS in [32, 64] {
         fragment [<addsub_shifted_imm BITS>](c, shift) = const c if c.fits_unsigned(12) with shift = 0;
         fragment [<neg_addsub_shifted_imm BITS>](negated, shift) =

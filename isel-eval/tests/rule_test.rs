@@ -38,13 +38,17 @@ isel_macros::patterns! { unchecked:
     rule panics: const c: i32 => LI({ c.signed() * c.signed().checked_div(c.signed()).unwrap() });
 }
 
-// It has a class of single bits, and addresses of two widths.
+// It has a class of single bits, addresses of two widths, and a compare of lanes with a promise.
 isel_macros::patterns! { bits:
     class bit: [i1] = [b0..=b3];
     class word: [i32] = [r0..=r3];
     class long: [i64] = [p0..=p3];
     pointer 0: i32;
     pointer 1: i64;
+
+    class pair: [v2i32, v2f32] = [v0..=v3];
+    inst EQUAL(a: pair, b: pair) -> pair means fcmp_mask<oeq>(a: v2f32, b): v2i32;
+    rule equal_numbers: fcmp_mask<ueq, nnan>(a: v2f32, b): v2i32 => EQUAL(a, b);
 }
 
 #[allow(deprecated)]

@@ -200,6 +200,7 @@ impl<D: Domain> Maths<'_, D> {
                     self.0.compare(Cond::Ne, &restored, a)
                 }
                 (Flags::NNAN, _) if operation.from.is_float() && op != Op::SELECT => {
+                    debug_assert_eq!(width, operation.from.bits());
                     self.0.compare_floats(Cond::FUno, operation.from, a, b)
                 }
                 _ => continue,

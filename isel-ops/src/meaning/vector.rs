@@ -185,7 +185,9 @@ impl<D: Domain> Vectors<'_, D> {
                 _ => return self.scalar(op, ty.lane(), &own),
             };
             let holds = self.scalar(compare, Type::I1, &own)?;
-            self.scalar(Op::SEXT, ty.lane(), &[&holds])
+            let extension =
+                Operation { op: Op::SEXT, ty: ty.lane(), from: Type::I1, ..self.operation };
+            evaluate_scalar(self.domain, &extension, &[&holds])
         };
         (0..count).map(lane).collect()
     }

@@ -1,6 +1,7 @@
 //! A rule means what its pattern means, or else the pattern is blocked.
 
-use crate::description::Description;
+use crate::description::{Description, value};
+use serde_json::json;
 
 const UNREAD: &str = "return Subtarget->isLucky(N);";
 
@@ -80,4 +81,19 @@ fn a_vector_of_zeros_ranks_above_any_vector() {
     toy.pattern("(mix VR:$x VR:$y)", "(VOP VR:$x VR:$y)");
     toy.pattern("(mix VR:$x immAllZerosV)", "(VOP VR:$x VR:$x)");
     assert_eq!(toy.import("").summary.imported, 2);
+}
+
+#[test]
+fn an_operand_of_two_parts_takes_two_of_a_complex_pattern_s() {
+    let mut toy = Description::new();
+    let parts = json!({ "Type": value("i32"), "MIOperandInfo": value("(ops GPR GPR)") });
+    let operands = json!({
+        "OutOperandList": value("(outs GPR:$d)"),
+        "InOperandList": value("(ins GPR:$a both:$b)"),
+    });
+    toy.def("both", "Operand", parts).def("OP3", "Instruction", operands);
+    toy.def("three", "ComplexPattern", json!({ "Ty": value("i32"), "NumOperands": 3 }));
+    toy.pattern("(three both:$p GPR:$x)", "(OP3 GPR:$x both:$p)");
+    toy.import("fragment three(a, b, c) = add(a, xor(b, c));")
+        .assert_has("three(p_0, p_1, x): i32 => OP3(x, p_0, p_1)");
 }

@@ -102,23 +102,30 @@ impl<'a> Source<'a, '_> {
             record.int("NumOperands").unwrap_or(0).clamp(0, 32) as usize,
             Form::Supplied(record.name.to_owned()),
         );
-        let mut parts = Vec::new();
-        for position in 0..count {
-            let names = node.children.get(position).map_or(&[][..], |child| &child.names);
-            let whole = node.names.last().map_or("part", |name| name);
-            let wanted = names.last().cloned().unwrap_or_else(|| {
-                if count == 1 { whole.to_owned() } else { format!("{whole}_{position}") }
-            });
-            let local = self.locals.fresh(&wanted);
-            let (locals, node) = (vec![local.clone()], (Head::Any, Vec::new()));
+        let (mut parts, mut children) = (Vec::new(), node.children.iter());
+        while parts.len() < count {
+            let child = children.next();
+            let names = child.map_or(&[][..], |child| &child.names);
+            // An operand of several parts takes as many of what is found.
+            let declared = child.and_then(Node::record).map(|own| own.get("MIOperandInfo"));
+            let width = declared.map_or(0, |own| own.arguments().len()).max(1);
+            let mut name_of = |position: usize| match names.last() {
+                Some(name) if width == 1 => self.locals.fresh(name),
+                Some(name) => self.locals.fresh(&format!("{name}_{}", position - parts.len())),
+                None => match node.names.last().map_or("part", |name| name) {
+                    whole if count == 1 => self.locals.fresh(whole),
+                    whole => self.locals.fresh(&format!("{whole}_{position}")),
+                },
+            };
+            let locals: Vec<_> = (parts.len()..count).take(width).map(&mut name_of).collect();
             let binding = Binding {
-                locals,
-                whole: local.clone(),
+                locals: locals.clone(),
+                whole: locals[0].clone(),
                 form: form.clone(),
                 types: None,
                 checks: Vec::new(),
                 is_open: false,
-                node,
+                node: (Head::Any, Vec::new()),
             };
             if names
                 .iter()
@@ -126,7 +133,9 @@ impl<'a> Source<'a, '_> {
             {
                 return cannot("one name for two different patterns");
             }
-            parts.push(Term { name: Some(local), ..Term::new(Form::Value, None, Vec::new()) });
+            let part =
+                |local| Term { name: Some(local), ..Term::new(Form::Value, None, Vec::new()) };
+            parts.extend(locals.into_iter().map(part));
         }
         Ok(Term::new(form, ty, parts))
     }
