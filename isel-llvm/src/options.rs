@@ -144,7 +144,24 @@ impl Machine {
 
     /// Whether functions are selected for something else than their attributes say.
     pub fn overrides_attributes(&self) -> bool {
-        self.is_retargeted || self.cpu.is_some() || !self.features.is_empty()
+        self.is_retargeted
+            || self.cpu.is_some()
+            || !self.features.is_empty()
+            || Tables::of(self.target).runtime.shares_features
+    }
+
+    /// Turns on for all functions each feature that only some of them have.
+    pub fn share_features<'a>(&mut self, all: impl Iterator<Item = &'a FunctionAttributes<'a>>) {
+        let mut seen = FxHashSet::default();
+        let distinct = all.filter(|own| seen.insert((own.cpu, own.features)));
+        // One that has no subtarget is refused when it is selected.
+        let subtargets: Vec<_> = distinct.filter_map(|own| self.subtarget(own).ok()).collect();
+        for name in self.target.features() {
+            let has_it = |own: &Subtarget| own.features().any(|other| other == name);
+            if subtargets.iter().any(has_it) && !subtargets.iter().all(has_it) {
+                self.features.push(format!("+{name}"));
+            }
+        }
     }
 
     /// The CPU and the list of features that hold for a function.

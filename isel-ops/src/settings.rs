@@ -99,6 +99,8 @@ macro_rules! runtime_settings {
             threads_only_with: Features = Features::NONE, "threads_only_with" joined features;
             /// A direct call must have the type with which its callee is declared.
             checks_call_types: bool = false, "checks_call_types" once on;
+            /// A feature that one function of a module has holds for all.
+            shares_features: bool = false, "shares_features" once on;
             runs_destructors: bool = true, "no_destructors" once off;
             /// Where a landing pad gets the exception and its selector.
             exception_registers: &'static [Register] = &[], "exception_registers" once register_pair;

@@ -135,6 +135,10 @@ fn add_leaves(
         return Err(Fault::unsupported(at, format!("the attribute `{}`", names.join(" "))));
     }
     for leaf in &types.leaves(at, parameter.ty)? {
+        if Some(types.lane(leaf.ty)) == types.bfloat && Tables::of(target).runtime.checks_call_types
+        {
+            return Err(Fault::unsupported(at, format!("passing `bfloat` on {}", target.name())));
+        }
         let plain = isel_core::Parameter::new(scalar_type(at, target, types, leaf.ty)?);
         list.push(match parameter.passing {
             passing if passing.contains(Passing::ZEROEXT) => plain.zero_extended(),

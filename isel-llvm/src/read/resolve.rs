@@ -56,13 +56,13 @@ pub fn scan<'a>(
     if is_jit {
         (machine.flags.is_pic, machine.flags.is_pie) = (true, true);
     }
-    resolve(text, &mut top, &machine).map_err(locate)?;
+    resolve(text, &mut top, &mut machine).map_err(locate)?;
     let TopLevel { types, contents, details, .. } = top;
     let (options, stats) = (options.clone(), Stats::default());
     Ok(Module { text, options, machine, types, contents, details, stats })
 }
 
-fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Result<()> {
+fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &mut Machine) -> Result<()> {
     top.types.close(data_layout(top.data_layout, machine)?)?;
     let target = machine.target;
     for &(number, at) in &top.groups {
@@ -116,6 +116,11 @@ fn resolve<'a>(text: &'a [u8], top: &mut TopLevel<'a>, machine: &Machine) -> Res
         if let Name::Text(name) = &symbol.name {
             prototype.intrinsic = Intrinsic::named(name, target);
         }
+    }
+    if Tables::of(target).runtime.shares_features {
+        let contents = &top.contents;
+        let definitions = contents.definitions.iter();
+        machine.share_features(definitions.map(|own| &contents.prototype_of(own).attributes));
     }
     super::one_thread::drop_thread_models(top, machine);
     for (symbol, details) in top.contents.symbols.iter_mut().zip(&top.details) {

@@ -13,6 +13,7 @@ isel_macros::patterns! { machine:
         frame_register fp32;
         // llc mends these in passes that come before the hand-over.
         checks_call_types;
+        shares_features;
         unwinds_only_with [exceptions];
         threads_only_with [atomics];
         unshared_flag "wasm-feature-shared-mem";
