@@ -144,10 +144,7 @@ impl Machine {
 
     /// Whether functions are selected for something else than their attributes say.
     pub fn overrides_attributes(&self) -> bool {
-        self.is_retargeted
-            || self.cpu.is_some()
-            || !self.features.is_empty()
-            || Tables::of(self.target).runtime.shares_features
+        self.is_retargeted || self.cpu.is_some() || !self.features.is_empty()
     }
 
     /// Turns on for all functions each feature that only some of them have.
