@@ -20,7 +20,7 @@ const FIELDS: &[&str] = &[
     "Pattern", "PatternToMatch", "PostEncoderMethod", "PredicateCode", "Predicates", "Properties", "RegClass",
     "RegInfos", "RegSize", "RegTypes", "ResultInstrs", "RetTypes", "ScalarMemoryVT", "Size", "SubRegIndices",
     "SubRegs", "Ty", "Type", "TypeProfile", "Uses", "VT", "Value", "XFormFunction", "hasSideEffects", "isAllocatable",
-    "isBranch", "isCall", "isFP", "isInteger", "isLittleEndianEncoding", "isPseudo", "isReturn", "isScalable",
+    "isBranch", "isCall", "isCodeGenOnly", "isFP", "isInteger", "isLittleEndianEncoding", "isPseudo", "isReturn", "isScalable",
     "isTerminator", "isVector", "mayLoad", "mayStore", "nElem", "usesCustomInserter",
 ];
 

@@ -35,7 +35,10 @@ fn layout(
         bits.reverse();
     }
     let width = 8 * record.int("Size").filter(|size| (1..=8).contains(size))? as usize;
-    let is_real = !record.has("isPseudo") && record.text("PostEncoderMethod").is_empty();
+    // Some targets give their pseudo-instructions a word of zeros in place of the mark.
+    let is_blank = record.has("isCodeGenOnly") && bits.iter().all(|bit| bit.int() == Some(0));
+    let is_real =
+        !record.has("isPseudo") && !is_blank && record.text("PostEncoderMethod").is_empty();
     let bits =
         bits.get(..width).filter(|bits| is_real && bits.iter().any(|bit| bit.int().is_some()))?;
     let (mut opcode, mut sources) = (0, Vec::new());

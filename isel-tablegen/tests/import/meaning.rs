@@ -97,3 +97,15 @@ fn an_operand_of_two_parts_takes_two_of_a_complex_pattern_s() {
     toy.import("fragment three(a, b, c) = add(a, xor(b, c));")
         .assert_has("three(p_0, p_1, x): i32 => OP3(x, p_0, p_1)");
 }
+
+#[test]
+fn the_zeros_of_a_pseudo_instruction_are_no_encoding() {
+    for is_pseudo in [false, true] {
+        let mut toy = Description::new();
+        let fields = &mut toy.0["OP"];
+        (fields["Size"], fields["Inst"]) = (json!(1), json!(vec![0; 8]));
+        fields["isCodeGenOnly"] = json!(u8::from(is_pseudo));
+        let text = toy.pattern("(add GPR:$x GPR:$y)", "(OP GPR:$x GPR:$y)").import("").text;
+        assert_eq!(text.contains("encodes"), !is_pseudo, "{text}");
+    }
+}
