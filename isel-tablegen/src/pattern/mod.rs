@@ -115,9 +115,7 @@ pub fn assign(
         let matched =
             argument.names.first().and_then(|name| source.named(name)).unwrap_or(argument);
         let of_complex = matched.complex().and_then(|complex| complex.int("NumOperands"));
-        let of_operand =
-            matched.record().map_or(0, |own| own.get("MIOperandInfo").arguments().len());
-        of_complex.map_or(of_operand, |count| count as usize).max(1)
+        of_complex.map_or(matched.width(), |count| (count as usize).max(1))
     };
     let mut ranges: Vec<Range<usize>> = Vec::new();
     for (position, group) in groups.iter().enumerate() {

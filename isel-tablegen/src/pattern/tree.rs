@@ -85,6 +85,11 @@ impl<'a> Node<'a> {
         all
     }
 
+    /// How many of an instruction's operands it stands for, as an operand of several parts.
+    pub fn width(&self) -> usize {
+        self.record().map_or(0, |own| own.get("MIOperandInfo").arguments().len()).max(1)
+    }
+
     fn height(&self) -> usize {
         self.children.iter().map(|child| child.height() + 1).max().unwrap_or(0)
     }

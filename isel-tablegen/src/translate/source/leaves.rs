@@ -107,8 +107,7 @@ impl<'a> Source<'a, '_> {
             let child = children.next();
             let names = child.map_or(&[][..], |child| &child.names);
             // An operand of several parts takes as many of what is found.
-            let declared = child.and_then(Node::record).map(|own| own.get("MIOperandInfo"));
-            let width = declared.map_or(0, |own| own.arguments().len()).max(1);
+            let width = child.map_or(1, Node::width);
             let mut name_of = |position: usize| match names.last() {
                 Some(name) if width == 1 => self.locals.fresh(name),
                 Some(name) => self.locals.fresh(&format!("{name}_{}", position - parts.len())),
