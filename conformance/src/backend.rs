@@ -71,11 +71,7 @@ fn through_isel(machine: &Machine, llc: &mut Command, ir: &Path, base: &Path) ->
 
     let mut isel = Command::new(machine.isel()?);
     isel.arg("select").arg(&input).arg("-o").arg(&mir);
-    // llc adds these to each function's features, and so changes WebAssembly's signatures.
-    if machine.name == "wasm" {
-        let features = machine.llc_flags.iter().filter_map(|flag| flag.strip_prefix("-mattr="));
-        isel.args(features.map(|list| format!("--features={list}")));
-    }
+    isel.args(machine.select_flags);
     run_within(ISEL_LIMIT, &mut isel, &base.with_extension("isel.stdout"))?;
 
     llc.arg("-verify-machineinstrs");

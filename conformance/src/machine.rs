@@ -20,6 +20,7 @@ const USUAL: Machine = Machine {
     clang_flags: &[],
     freestanding_flags: &[],
     features: &[],
+    select_flags: &[],
     llc_flags: &[],
     resume_flag: "",
     baseline_flag: "",
@@ -184,6 +185,8 @@ pub const WASM: Machine = Machine {
     name: "wasm",
     triple: "wasm32-unknown-unknown",
     clang_flags: &["-mcpu=generic", "-msimd128", "-Wno-unsupported-visibility"],
+    // llc adds its features to each function's, and that changes signatures.
+    select_flags: &["--features=+simd128"],
     llc_flags: &["-mcpu=generic", "-mattr=+simd128"],
     resume_flag: "-start-before=finalize-isel",
     baseline_flag: "-start-before=wasm-isel",
@@ -251,6 +254,7 @@ pub struct Machine {
     pub freestanding_flags: &'static [&'static str],
     /// What a program may ask for by name, and the flag that tells clang.
     pub features: &'static [(&'static str, &'static str)],
+    pub select_flags: &'static [&'static str],
     pub llc_flags: &'static [&'static str],
     /// Makes llc start right after its selector.
     pub resume_flag: &'static str,

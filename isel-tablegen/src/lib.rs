@@ -76,7 +76,8 @@ pub fn import(json: &[u8], folder: &Path, mode: Option<&str>) -> Result<Summary,
             place(span.start().line, span.start().column + 1)
         ))
     })?;
-    let json = records::decode(json);
+    // This follows a byte order mark: a redirection in Windows PowerShell writes UTF-16.
+    let (json, ..) = encoding_rs::UTF_8.decode(json);
     let records = Records::read(&json).map_err(ImportError::NotTableGen)?;
     let unsupported = |reason: &str| ImportError::Unsupported(reason.to_owned());
     let target = records

@@ -108,22 +108,9 @@ impl PartialEq for Record<'_> {
     }
 }
 
-/// A file as UTF-8 without a byte order mark. A redirection in Windows PowerShell writes UTF-16.
-pub fn decode(file: &[u8]) -> Cow<'_, [u8]> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit));
-        String::from_utf16_lossy(&units).into_bytes().into()
-    };
-    match file {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest.into(),
-    }
-}
-
 impl<'a> Records<'a> {
-    pub fn read(json: &'a [u8]) -> Result<Records<'a>, String> {
-        let records: Records = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+    pub fn read(json: &'a str) -> Result<Records<'a>, String> {
+        let records: Records = serde_json::from_str(json).map_err(|error| error.to_string())?;
         let is_missing = |name: &str| !records.all.contains_key(name);
         let listed = records.instances.values().flatten().copied().filter(|name| is_missing(name));
         let values = records.all.values().flat_map(|fields| &fields.0);

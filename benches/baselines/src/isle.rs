@@ -110,8 +110,7 @@ fn reading(property: Property) -> (&'static str, &'static str) {
         Property::Op => ("op", "m.op(a0).index() as i64"),
         Property::Type => ("ty", "m.ty(a0).to_raw() as i64"),
         Property::Constant => ("constant", "m.constant(a0)"),
-        Property::Cond => ("cond", "m.code(a0) as i64"),
-        Property::Ordering => ("ordering", "m.code(a0) as i64"),
+        Property::Cond | Property::Ordering => ("code", "m.code(a0) as i64"),
         Property::Narrow => ("narrow", "m.narrow(a0).to_raw() as i64"),
         Property::Memory => ("memory", "m.memory(a0).to_raw() as i64"),
         Property::Space => ("space", "m.space(a0) as i64"),
@@ -202,7 +201,7 @@ fn externals(predicates: &[(String, usize)], arities: &BTreeSet<usize>) -> (Stri
         );
     };
     use Property::*;
-    for (term, code) in [Op, Type, Constant, Cond, Ordering, Narrow, Memory, Space].map(reading) {
+    for (term, code) in [Op, Type, Constant, Cond, Narrow, Memory, Space].map(reading) {
         add("pure", term, &["NodeId"], "i64", code);
     }
     for term in ["operand", "pooled_operand"] {

@@ -34,33 +34,31 @@ pub const CHECK_INTEGER: u8 = 28;
 pub const SWITCH_INTEGER: u8 = 32;
 
 // These test the cursor.
-/// A mask of four bytes.
-pub const CHECK_COND: u8 = 36;
+/// A mask of four bytes, of conditions or orderings.
+pub const CHECK_CODE: u8 = 36;
 /// A count, and for each case a mask of four bytes and a skip.
-pub const SWITCH_COND: u8 = 37;
-pub const CHECK_ORDERING: u8 = 38;
-pub const SWITCH_ORDERING: u8 = 39;
+pub const SWITCH_CODE: u8 = 37;
 /// As for a type.
-pub const CHECK_MEMORY: u8 = 40;
-pub const SWITCH_MEMORY: u8 = 41;
-pub const CHECK_NARROW: u8 = 42;
-pub const SWITCH_NARROW: u8 = 43;
-pub const CHECK_SPACE: u8 = 44;
-pub const SWITCH_SPACE: u8 = 45;
+pub const CHECK_MEMORY: u8 = 38;
+pub const SWITCH_MEMORY: u8 = 39;
+pub const CHECK_NARROW: u8 = 40;
+pub const SWITCH_NARROW: u8 = 41;
+pub const CHECK_SPACE: u8 = 42;
+pub const SWITCH_SPACE: u8 = 43;
 
 /// A number.
-pub const CHECK_FEATURES: u8 = 46;
+pub const CHECK_FEATURES: u8 = 44;
 /// Two slots.
-pub const CHECK_SAME: u8 = 47;
+pub const CHECK_SAME: u8 = 45;
 /// A slot.
-pub const CHECK_NEAR: u8 = 48;
-pub const CHECK_SOLE: u8 = 49;
-pub const CHECK_UNSHARED: u8 = 50;
-pub const CHECK_MOVABLE: u8 = 51;
+pub const CHECK_NEAR: u8 = 46;
+pub const CHECK_SOLE: u8 = 47;
+pub const CHECK_UNSHARED: u8 = 48;
+pub const CHECK_MOVABLE: u8 = 49;
 /// A number, and a slot for each of its arguments.
-pub const CHECK_PREDICATE: u8 = 52;
+pub const CHECK_PREDICATE: u8 = 50;
 /// The rule's number, a count, and the slots of its captures.
-pub const ACCEPT: u8 = 53;
+pub const ACCEPT: u8 = 51;
 
 /// The operations of a result. Most add a value to a list, and name values by their places in it.
 pub mod result {
