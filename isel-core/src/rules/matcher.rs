@@ -38,7 +38,17 @@ macro_rules! accept {
     ($($name:ident($($capture:ident),*);)*) => {$(
         #[inline(never)]
         pub fn $name(&mut self, rule: u32, $($capture: NodeId),*) -> u32 {
-            self.captures.extend_from_slice(&[$($capture),*]);
+            // Only this saves registers around a call.
+            #[cold]
+            #[inline(never)]
+            fn grow(m: &mut Matcher, rule: u32, $($capture: NodeId),*) -> u32 {
+                m.accept_list(rule, &[$($capture),*])
+            }
+            let nodes: &[NodeId] = &[$($capture),*];
+            if self.captures.capacity() - self.captures.len() < nodes.len() {
+                return grow(self, rule, $($capture),*);
+            }
+            self.captures.extend_from_slice(nodes);
             rule
         }
     )*};

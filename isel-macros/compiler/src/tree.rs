@@ -11,10 +11,13 @@ const MAX_OVERTAKEN: usize = 48;
 
 pub type Tree = Vec<Step>;
 
+/// Values, and the steps that any of them leads to.
+pub type Arm = (Vec<i64>, Tree);
+
 #[derive(Clone)]
 pub enum Step {
     /// The arms' values are disjoint.
-    Switch { key: Key, arms: Vec<(Vec<i64>, Tree)> },
+    Switch { key: Key, arms: Vec<Arm> },
     /// All tests of this form have passed; its other conditions remain.
     Accept(usize),
 }

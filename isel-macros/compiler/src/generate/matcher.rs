@@ -3,13 +3,13 @@
 use super::captures::Captures;
 use super::conditions::{Condition, conditions};
 use super::shortcuts::{
-    by_operation, by_type, common_features, rare_operations, with_constants_apart,
+    by_operation, by_type, common_features, plain_and_atomic, rare_operations, with_constants_apart,
 };
 use super::tail::{self, Nodes};
 use crate::forms::{INLINE_OPERANDS, Key, Path, Property};
 use crate::program::Program;
 use crate::spell::{op_path, type_name};
-use crate::tree::{Step, Tree};
+use crate::tree::{Arm, Step, Tree};
 use isel_ops::describe::Action;
 use isel_ops::{Features, Op, Type};
 use std::cell::RefCell;
@@ -117,11 +117,10 @@ pub fn generate(
         vec![[(); 3].map(|()| none.clone()); Op::GENERIC + program.machine.operations.len()];
     for (op, tree) in by_operation(tree) {
         roots[op] = match by_type(&tree) {
-            Some(trees) => {
-                trees.map(|own| if own.is_empty() { none.clone() } else { generator.root(&own) })
-            }
+            Some(trees) => trees
+                .map(|own| if own.is_empty() { none.clone() } else { generator.root(op, &own) }),
             None => {
-                let shared = generator.root(&tree);
+                let shared = generator.root(op, &tree);
                 [(); 3].map(|()| shared.clone())
             }
         };
@@ -157,16 +156,21 @@ fn method(property: Property) -> &'static str {
 
 impl Generator<'_> {
     /// The function that the first jump leads to.
-    fn root(&mut self, steps: &Tree) -> String {
+    fn root(&mut self, op: usize, steps: &Tree) -> String {
         let body = self.sequence(steps);
         let (mut body, mut names) = (self.declare_pooled_operands(0, body), ["_"; INLINE_OPERANDS]);
         for (position, name) in self.bind_operands(0, false, &mut body) {
             names[position] = name;
         }
-        let opening = if names == ["_"; INLINE_OPERANDS] {
+        let (op, operands) = (Op::from_index(op), names.join(","));
+        let opening = if matches!(op, Op::LOAD | Op::STORE) {
+            // This cannot fail, but it lets `m.memory(n)` fold to what this access needs.
+            let op = op_path(self.program.machine, op);
+            format!("let ({op}, {operands}) = m.open(n) else {{ return NO_RULE }};")
+        } else if names == ["_"; INLINE_OPERANDS] {
             String::new()
         } else {
-            format!("let (_, {}) = m.open(n);", names.join(","))
+            format!("let (_, {operands}) = m.open(n);")
         };
         self.define("n: NodeId,", "u32", &format!("{opening} {} NO_RULE", body.code))
     }
@@ -330,7 +334,12 @@ impl Generator<'_> {
         Piece { code, weight: 1, free: piece.free }
     }
 
-    fn switch(&mut self, key: Key, arms: &[(Vec<i64>, Tree)]) -> Piece {
+    fn switch(&mut self, key: Key, arms: &[Arm]) -> Piece {
+        // Outlined, the atomic arms leave a compare where there would be a jump through a table.
+        if let Some([plain, atomic]) = plain_and_atomic(key, arms) {
+            let atomic = self.switch(key, &atomic);
+            return Piece::join([self.switch(key, &plain), self.outline(atomic)]);
+        }
         let mut bodies: Vec<Piece> = Vec::new();
         for (_, tree) in arms {
             let mut body = self.sequence(tree);

@@ -2,8 +2,8 @@
 
 use crate::forms::{Key, Path, Property};
 use crate::program::Program;
-use crate::tree::{Step, Tree};
-use isel_ops::{Features, Op, Type};
+use crate::tree::{Arm, Step, Tree};
+use isel_ops::{Features, Op, Ordering, Type};
 use std::collections::BTreeMap;
 use std::ops::BitAnd;
 
@@ -80,6 +80,16 @@ pub fn common_features(program: &Program, steps: &[Step]) -> Features {
         }
     };
     steps.iter().filter_map(of_step).reduce(BitAnd::bitand).unwrap_or(Features::NONE)
+}
+
+/// The arms of a switch on many orderings: that of plain accesses, and the others.
+pub fn plain_and_atomic(key: Key, arms: &[Arm]) -> Option<[Vec<Arm>; 2]> {
+    if key.property != Property::Ordering || arms.len() < 3 {
+        return None;
+    }
+    let (plain, atomic): (Vec<_>, Vec<_>) =
+        arms.iter().cloned().partition(|arm| arm.0.contains(&(Ordering::Plain as i64)));
+    (!plain.is_empty()).then_some([plain, atomic])
 }
 
 fn opens_operand(step: &Step) -> bool {
