@@ -182,7 +182,11 @@ impl Reader<'_> {
         let (registers, class) =
             (&self.input.isa.registers, self.input.schedule.classes[value as usize]);
         match to {
-            End::Physical(register) => registers.at(class, registers.site(register)).is_some(),
+            // The stack pointer must not hold the steps towards a constant.
+            End::Physical(register) => {
+                registers.cells_of(register) & registers.reserved == 0
+                    && registers.at(class, registers.site(register)).is_some()
+            }
             End::Value(other) => {
                 let (own, other) = (registers.class(class), &self.values.all[other as usize]);
                 other.allowed & !own.allowed == 0
