@@ -173,3 +173,32 @@ fn a_missing_llc_is_named() {
         &["no-such-program", "--llc"],
     );
 }
+
+#[test]
+fn a_constant_reaches_the_stack_pointer_in_one_move() {
+    let ir = "define void @switch_stack() {
+                call void @llvm.stackrestore.p0(ptr inttoptr (i64 305419904 to ptr))
+                call void @next()
+                unreachable
+              }
+              declare void @next()";
+    for target in ["aarch64", "x86-64"] {
+        object(&["--verify", "--target", target], ir);
+    }
+}
+
+#[test]
+fn the_checker_follows_hundreds_of_equal_phis() {
+    let ir = "define i16384 @total(i16384 %step, i16384 %end) {
+              start:
+                br label %loop
+              loop:
+                %sum = phi i16384 [0, %start], [%more, %loop]
+                %more = add i16384 %sum, %step
+                %is_done = icmp eq i16384 %more, %end
+                br i1 %is_done, label %done, label %loop
+              done:
+                ret i16384 %sum
+              }";
+    object(&["--verify"], ir);
+}

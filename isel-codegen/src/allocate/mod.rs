@@ -90,6 +90,8 @@ pub struct Allocation {
     pub edges: Vec<Range<u32>>,
     pub registers: Vec<Register>,
     pub slots: u32,
+    /// Results of phis, each with the only slot in which the checker need look for it.
+    pub phi_slots: Vec<(u32, u32)>,
     /// Each cell that it writes, and a mark for each convention that it calls.
     pub written: Cells,
 }

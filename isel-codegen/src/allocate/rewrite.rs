@@ -33,6 +33,7 @@ impl Rewriter<'_> {
         out.blocks.clear();
         out.edges.clear();
         out.registers.clear();
+        out.phi_slots.clear();
         (out.slots, out.written) = (self.places.slot_count, body.written);
         let assigned = self.assignment.pieces.all.iter().filter(|piece| piece.site != NO_SITE);
         out.written |=
@@ -79,6 +80,10 @@ impl Rewriter<'_> {
                 [body.departure(own), body.points(own.to).start],
             );
             for phi in body.phis.of(edge) {
+                if let End::Value(result) = phi.to {
+                    let slot = places.slots[webs.of(result) as usize];
+                    self.allocation.phi_slots.push((result, slot));
+                }
                 if !is_idle(input, webs, places, phi) {
                     self.add_move(phi, points, true)?;
                 }

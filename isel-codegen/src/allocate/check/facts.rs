@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// From bit `at` on, something holds the bits of a value from `from` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,11 +59,14 @@ pub fn slice(pieces: &[Piece], bits: Range<u32>, to: u32) -> Pieces {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
-    Cell(u8),
-    Slot(u32),
     /// The bits are undefined, so any place will do.
     Anywhere,
+    Cell(u8),
+    Slot(u32),
 }
+
+const ALL_CELLS: RangeInclusive<Place> = Place::Cell(0)..=Place::Cell(u8::MAX);
+const ALL_SLOTS: RangeInclusive<Place> = Place::Slot(0)..=Place::Slot(u32::MAX);
 
 pub type Fact = (Place, Piece);
 
@@ -86,21 +89,28 @@ impl Summary {
         Summary(facts)
     }
 
+    fn of(&self, value: u32, places: RangeInclusive<Place>) -> &[Fact] {
+        let key = |fact: &Fact| (fact.1.value, fact.0);
+        let later = &self.0[self.0.partition_point(|fact| key(fact) < (value, *places.start()))..];
+        &later[..later.partition_point(|fact| key(fact) <= (value, *places.end()))]
+    }
+
     /// What holds on both of two paths.
     pub fn meet(&self, other: &Summary) -> Summary {
         let mut common = Vec::new();
         for &(place, piece) in &self.0 {
-            let alike =
-                other.0[other.0.partition_point(|fact| fact.1.value < piece.value)..].iter();
-            for &(other_place, other_piece) in alike.take_while(|fact| fact.1.value == piece.value)
+            let places = match place {
+                Place::Anywhere => Place::Cell(0)..=*ALL_SLOTS.end(),
+                _ => place..=place,
+            };
+            let undefined = other.of(piece.value, Place::Anywhere..=Place::Anywhere);
+            for &(other_place, other_piece) in undefined.iter().chain(other.of(piece.value, places))
             {
                 common.extend(match (place, other_place) {
                     (Place::Anywhere, _) => {
                         other_piece.holding(piece).map(|own| (other_place, own))
                     }
-                    _ if other_place == Place::Anywhere
-                        || (place == other_place && piece.shift() == other_piece.shift()) =>
-                    {
+                    _ if other_place == Place::Anywhere || piece.shift() == other_piece.shift() => {
                         piece.holding(other_piece).map(|own| (place, own))
                     }
                     _ => None,
@@ -115,24 +125,28 @@ impl Summary {
 #[derive(Clone, Default)]
 pub struct Facts {
     by_place: BTreeSet<Fact>,
-    by_value: BTreeSet<(Piece, Place)>,
+    by_value: BTreeSet<(u32, Fact)>,
 }
 
 impl Facts {
     pub fn new(summary: &Summary) -> Facts {
         Facts {
             by_place: summary.0.iter().copied().collect(),
-            by_value: summary.0.iter().map(|&(place, piece)| (piece, place)).collect(),
+            by_value: summary.0.iter().map(|&fact| (fact.1.value, fact)).collect(),
         }
     }
 
     pub fn all(&self) -> impl Iterator<Item = Fact> {
-        self.by_value.iter().map(|&(piece, place)| (place, piece))
+        self.by_value.iter().map(|own| own.1)
     }
 
-    fn of(&self, value: u32) -> impl Iterator<Item = Fact> {
-        let later = self.by_value.range((Piece::first_of(value), Place::Cell(0))..);
-        later.map(|&(piece, place)| (place, piece)).take_while(move |fact| fact.1.value == value)
+    /// Those that a value is undefined, and those that it is in one of these places.
+    fn of(&self, value: u32, places: &[RangeInclusive<Place>]) -> impl Iterator<Item = Fact> {
+        let ranges = places.iter().cloned().chain([Place::Anywhere..=Place::Anywhere]);
+        ranges.flat_map(move |places| {
+            let later = self.by_value.range((value, (*places.start(), Piece::first_of(0)))..);
+            later.take_while(move |own| own.0 == value && own.1.0 <= *places.end()).map(|own| own.1)
+        })
     }
 
     pub fn at(&self, place: Place) -> Pieces {
@@ -143,13 +157,13 @@ impl Facts {
     pub fn add(&mut self, place: Place, pieces: Pieces) {
         for piece in pieces {
             self.by_place.insert((place, piece));
-            self.by_value.insert((piece, place));
+            self.by_value.insert((piece.value, (place, piece)));
         }
     }
 
     fn remove(&mut self, (place, piece): Fact) {
         self.by_place.remove(&(place, piece));
-        self.by_value.remove(&(piece, place));
+        self.by_value.remove(&(piece.value, (place, piece)));
     }
 
     /// Keeps only the low bits of a place.
@@ -161,19 +175,18 @@ impl Facts {
     }
 
     pub fn forget(&mut self, value: u32) {
-        for fact in self.of(value).collect::<SmallVec<[Fact; 4]>>() {
+        for fact in self.of(value, &[ALL_CELLS, ALL_SLOTS]).collect::<SmallVec<[Fact; 4]>>() {
             self.remove(fact);
         }
     }
 
     pub fn holds(&self, place: Place, wanted: Piece) -> bool {
-        let is_there = |fact: &Fact| {
-            fact.0 == Place::Anywhere || (fact.0 == place && fact.1.shift() == wanted.shift())
-        };
+        let is_there = |fact: &Fact| fact.0 == Place::Anywhere || fact.1.shift() == wanted.shift();
         let mut next = wanted.from;
         while next < wanted.from + wanted.bits {
             let covers = |fact: &Fact| (fact.1.from..fact.1.from + fact.1.bits).contains(&next);
-            let Some(fact) = self.of(wanted.value).filter(is_there).find(covers) else {
+            let Some(fact) = self.of(wanted.value, &[place..=place]).filter(is_there).find(covers)
+            else {
                 return false;
             };
             next = fact.1.from + fact.1.bits;
@@ -182,7 +195,16 @@ impl Facts {
     }
 
     /// Where `value` is, if it consists of these pieces and is undefined in its other bits.
-    pub fn renamed(&self, value: u32, bits: u32, pieces: &[Piece], out: &mut Vec<Fact>) {
+    /// With a `slot`, the other slots are left out.
+    pub fn renamed(
+        &self,
+        value: u32,
+        bits: u32,
+        pieces: &[Piece],
+        slot: Option<u32>,
+        out: &mut Vec<Fact>,
+    ) {
+        let places = [ALL_CELLS, slot.map_or(ALL_SLOTS, |own| Place::Slot(own)..=Place::Slot(own))];
         let mut sorted = Pieces::from_slice(pieces);
         sorted.sort_by_key(|own| own.at);
         let mut next = 0;
@@ -191,8 +213,9 @@ impl Facts {
                 (Place::Anywhere, Piece { at: next, value, from: next, bits: piece.at - next })
             }));
             next = piece.at + piece.bits;
-            let holders =
-                self.of(piece.value).filter_map(|fact| Some((fact.0, fact.1.holding(piece)?)));
+            let holders = self
+                .of(piece.value, &places)
+                .filter_map(|fact| Some((fact.0, fact.1.holding(piece)?)));
             out.extend(holders.map(|(place, own)| {
                 let from = piece.at + own.from - piece.from;
                 let at = if place == Place::Anywhere { from } else { own.at };

@@ -1,4 +1,4 @@
-//! Checks an allocation by following each value's bits through registers and slots. It reads only
+//! Checks an allocation by following each value's bits through registers and slots. It trusts only
 //! the function and the steps, and knows nothing of how those were found.
 
 mod facts;
@@ -16,7 +16,7 @@ use isel_core::machine::{Instruction, Operand, Role};
 use isel_core::{Convention, Error, ErrorKind, Opcode, Register};
 use meaning::{Meaning, is_generic};
 use smallvec::SmallVec;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 type Verdict = Result<(), String>;
 
@@ -48,6 +48,7 @@ fn follow_all(input: Input, allocation: &Allocation) -> Result<()> {
         input,
         allocation,
         meaning: Meaning::of(input),
+        phi_slots: allocation.phi_slots.iter().copied().collect(),
         forbidden: isa.registers.reserved | (input.limits.reserved & !named),
     };
     let fault = |block: u32, problem: String| {
@@ -111,6 +112,9 @@ struct Checker<'a> {
     input: Input<'a>,
     allocation: &'a Allocation,
     meaning: Meaning,
+    /// Without these, each of many equal phis would be followed through the slots of all. A wrong
+    /// entry only loses facts, so it cannot hide a fault.
+    phi_slots: BTreeMap<u32, u32>,
     /// No result may be in these.
     forbidden: Cells,
 }
@@ -186,6 +190,7 @@ impl Checker<'_> {
                 result.index() as u32,
                 function.target().class_bits(function.class(result)),
                 &pieces,
+                self.phi_slots.get(&(result.index() as u32)).copied(),
                 &mut named,
             );
             results.insert(result.index() as u32);
