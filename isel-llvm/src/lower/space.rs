@@ -33,7 +33,8 @@ impl Lowering<'_, '_> {
                 && !self.prototype.convention.ends_with(b"_kernel") =>
             {
                 self.builder.trap();
-                Ok(self.builder.undefined(ty))
+                // Unlike an undefined address, this keeps the divergence of an index.
+                Ok(self.builder.int(ty, 0))
             }
             None if space.is_local => {
                 let problem = format!(
