@@ -5,7 +5,6 @@ use crate::page::{Table, count};
 use crate::turns::{Rounds, order};
 use anyhow::Result;
 use isel_benches::{MATCHERS, Replay, Subject, subjects};
-use isel_core::__private::{Compiled, RuleCode};
 use isel_core::{Dag, Selector};
 use std::time::{Duration, Instant};
 
@@ -46,14 +45,7 @@ pub fn measure() -> Result<String> {
             spelled: spelled(value),
             is_own: matcher == MATCHERS[0],
         }));
-        let rules = Compiled::of(subject.variants[0]).tables.rules;
-        let codes = (0..).map_while(|rule| rules.get(rule));
-        let rules = codes.filter(|code| matches!(code, RuleCode::Select { .. })).count();
-        sizes += &format!(
-            "For {name}, each matcher has {} rules and is asked about {} nodes.\n",
-            count(rules),
-            count(calls)
-        );
+        sizes += &format!("For {name}, each matcher is asked about {} nodes.\n", count(calls));
     }
     let chart = chart::draw("matching", "Matching alone: time for a node", &bars)?;
     Ok(format!("{chart}\n{table}\n{sizes}"))
