@@ -300,3 +300,23 @@ fn the_evaluator_runs_a_branch_on_a_frozen_value() {
         }";
     assert_eq!(run(&[], ir).status.code(), Some(9));
 }
+
+#[test]
+fn a_branch_reads_the_flags_that_arithmetic_left() {
+    let ir = "define i32 @main() {
+              start:
+                br label %loop
+              loop:
+                %i = phi i32 [5, %start], [%next, %loop]
+                %steps = phi i32 [0, %start], [%more, %loop]
+                %more = add i32 %steps, 2
+                %up = add i32 %i, 1
+                %next = and i32 %up, 31
+                %is_done = icmp eq i32 %next, 0
+                br i1 %is_done, label %done, label %loop
+              done:
+                ret i32 %more
+              }";
+    let output = run(&["--target", "x86-64"], ir);
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(54), ""));
+}

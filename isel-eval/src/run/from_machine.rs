@@ -385,14 +385,22 @@ impl FromMachine<'_, '_> {
         }
 
         let visible = results.iter().zip(&described.visible).filter(|it| *it.1);
-        let visible: Vec<Option<Operand>> = visible
+        let mut visible: Vec<Option<Operand>> = visible
             .map(|(&result, _)| match result {
                 Operand::Def(register) => self.is_read[register.index()].then_some(result),
                 _ => operands.contains(&result).then_some(result),
             })
             .collect();
-        let values =
-            self.out.meaning(&described.meaning, &inputs, &[], |index| visible[index].is_some())?;
+        // What `#[flags]` promises is no part of the meaning.
+        let promised =
+            info.flags.filter(|_| !described.visible[1] && operands.contains(&results[1]));
+        let is_wanted =
+            |index: usize| visible[index].is_some() || (index == 0 && promised.is_some());
+        let mut values = self.out.meaning(&described.meaning, &inputs, &[], is_wanted)?;
+        if let (Some(op), Some(&Some(first))) = (promised, values.first()) {
+            visible.push(Some(results[1]));
+            values.push(self.out.flags_of(op, first)?);
+        }
 
         for register in with_role(Role::Clobber).chain(with_role(Role::ImplicitDef)) {
             self.held.remove(&self.units[&register].key);

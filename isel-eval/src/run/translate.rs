@@ -283,6 +283,12 @@ impl Translator {
         Ok(body.results.iter().map(|&term| values[term].first().copied()).collect())
     }
 
+    /// The flags that an operation gives for an integer.
+    pub fn flags_of(&mut self, op: Op, value: Place) -> Outcome<Option<Place>> {
+        let ty = Type::int(value.width).ok_or("these flags are not those of an integer")?;
+        Ok(self.operation(plain(op, Type::FLAGS), &[value], &[ty])?.first().copied())
+    }
+
     fn needed_terms(&self, body: &Body, wanted: impl Fn(usize) -> bool) -> Vec<bool> {
         let mut needed = vec![false; body.terms.len()];
         for (index, &term) in body.results.iter().enumerate() {
