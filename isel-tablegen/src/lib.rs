@@ -77,7 +77,10 @@ pub fn import(json: &[u8], folder: &Path, mode: Option<&str>) -> Result<Summary,
         ))
     })?;
     // This follows a byte order mark: a redirection in Windows PowerShell writes UTF-16.
-    let (json, ..) = encoding_rs::UTF_8.decode(json);
+    let (json, encoding, is_malformed) = encoding_rs::UTF_8.decode(json);
+    if is_malformed {
+        return Err(ImportError::NotTableGen(format!("it is not valid {}", encoding.name())));
+    }
     let records = Records::read(&json).map_err(ImportError::NotTableGen)?;
     let unsupported = |reason: &str| ImportError::Unsupported(reason.to_owned());
     let target = records

@@ -20,6 +20,16 @@ fn the_way_that_it_is_saved_makes_no_difference() {
 }
 
 #[test]
+fn a_malformed_byte_is_refused() {
+    let json = Description::new().pattern("(add GPR:$x GPR:$y)", "(OP GPR:$x GPR:$y)").json();
+    let (before, after) = json.split_once("GPR").unwrap();
+    let damaged = [before.as_bytes(), b"\xffPR", after.as_bytes()].concat();
+    let folder = tempfile::tempdir().unwrap();
+    let error = isel_tablegen::import(&damaged, folder.path(), None).err().unwrap();
+    assert!(error.to_string().contains("it is not valid UTF-8"), "{error}");
+}
+
+#[test]
 fn fragments_that_grow_without_bounds_block() {
     for (first, next) in [
         ("(add node:$x 1)", "(LAST (LAST node:$x))"),
