@@ -5,7 +5,7 @@ use super::memory::updated;
 use super::{Lowering, Values};
 use crate::body::{Instruction, Kind, Memory, Operand, Update};
 use crate::error::Result;
-use isel_core::{Access, Cond, Op, Ordering, Type, Value};
+use isel_core::{Access, Op, Ordering, Type, Value};
 use smallvec::smallvec;
 
 /// C's `memory_order_seq_cst`.
@@ -97,9 +97,7 @@ impl Lowering<'_, '_> {
 
     fn exchange_in_library(&mut self, ty: Type, addresses: [Value; 3]) -> Value {
         let arguments = self.libatomic_arguments(ty, &addresses, 2);
-        let truth = self.library_call("__atomic_compare_exchange", &arguments, &[Type::I8])[0];
-        let zero = self.builder.int(Type::I8, 0);
-        self.builder.compare(Cond::Ne, truth, zero)
+        self.library_call("__atomic_compare_exchange", &arguments, &[Type::I1])[0]
     }
 
     fn libatomic_arguments(
