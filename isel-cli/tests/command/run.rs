@@ -320,3 +320,38 @@ fn a_branch_reads_the_flags_that_arithmetic_left() {
     let output = run(&["--target", "x86-64"], ir);
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(54), ""));
 }
+
+#[test]
+fn instructions_copy_and_fill_blocks() {
+    let last = "define i32 @last(ptr byval([50 x i32]) align 4 %copy) {
+          %at = getelementptr i32, ptr %copy, i32 49
+          %word = load i32, ptr %at
+          ret i32 %word
+        }";
+    let lines = "
+        %first = alloca [50 x i32]
+        %second = alloca [50 x i32]
+        call void @llvm.memset.p0.i32(ptr %first, i8 7, i32 200, i1 false)
+        call void @llvm.memcpy.p0.p0.i32(ptr %second, ptr %first, i32 200, i1 false)
+        %word = call i32 @last(ptr byval([50 x i32]) align 4 %second)
+        %r = lshr i32 %word, 24";
+    for target in ["wasm", "arm"] {
+        let output = run(&["--target", target], &with_main(last, lines));
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), &*errors), (Some(7), ""), "{target}");
+    }
+}
+
+#[test]
+fn libatomic_answers_an_exchange_with_one_bit() {
+    let library = "define zeroext i1 @__atomic_compare_exchange(i64, ptr, ptr, ptr, i32, i32) {
+          ret i1 false
+        }";
+    let lines = "
+        %cell = alloca i32
+        %pair = cmpxchg ptr %cell, i32 1, i32 2 seq_cst seq_cst, align 1
+        %succeeded = extractvalue { i32, i1 } %pair, 1
+        %r = select i1 %succeeded, i32 3, i32 4";
+    let output = run(&["--before", "--target", "x86-64"], &with_main(library, lines));
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(4), ""));
+}

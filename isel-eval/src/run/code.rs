@@ -69,6 +69,16 @@ pub enum Step {
         address: Location,
         bits: u32,
     },
+    CopyBlock {
+        address: Location,
+        source: Location,
+        length: Location,
+    },
+    FillBlock {
+        address: Location,
+        byte: Location,
+        length: Location,
+    },
     /// Makes an object that lasts until the function returns.
     Reserve {
         to: u32,

@@ -284,6 +284,22 @@ impl<'a> Machine<'a> {
                         )?;
                         break 'jump None;
                     }
+                    Step::CopyBlock { address, source, length } => {
+                        memory.copy(
+                            read(address).decided("an address")?,
+                            read(source).decided("an address")?,
+                            read(length).decided("a size")?,
+                        )?;
+                        break 'jump None;
+                    }
+                    Step::FillBlock { address, byte, length } => {
+                        memory.fill(
+                            read(address).decided("an address")?,
+                            &read(byte).value(),
+                            read(length).decided("a size")?,
+                        )?;
+                        break 'jump None;
+                    }
                     Step::Reserve { to, size, align } => {
                         (to, pointer(memory.create(Area::Locals, size, align, Kind::Writable)?))
                     }

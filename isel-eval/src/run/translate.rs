@@ -4,7 +4,7 @@ use super::code::{Code, Entrance, Location, Place, Step};
 use super::{Outcome, Value, number};
 use crate::interpreter::plain;
 use crate::numbers::Numbers;
-use isel_core::__private::Tables;
+use isel_core::__private::{Duty, Tables};
 use isel_core::machine::{Placement, StackObject};
 use isel_core::{Block, Target};
 use isel_ops::describe::{self, Body, Declared, Meaning, Narrow, TermKind};
@@ -333,6 +333,9 @@ impl Translator {
                 ]);
             } else if let Some(result) = self.wave_operation(operation, operands) {
                 return Ok(vec![result]);
+            } else if let Some(step) = self.block_step(own, operands) {
+                self.push(step);
+                return Ok(Vec::new());
             }
             let Declared { name, place, meaning } = &self.target.description().operations[own];
             self.require_meaning("operation", name, *place, meaning)?;
@@ -365,6 +368,17 @@ impl Translator {
             }
             _ => self.control(operation, operands).map(|()| Vec::new())?,
         })
+    }
+
+    /// No meaning can loop, so the duty says what an operation on a block of memory does.
+    fn block_step(&self, own: usize, operands: &[Place]) -> Option<Step> {
+        let runtime = &Tables::of(self.target).runtime;
+        let has = |duty| runtime.with_duty(duty).any(|index| index as usize == own);
+        let [address, source, length] = operands.first_chunk()?.map(|place| place.location);
+        if has(Duty::CopyBlock) || has(Duty::CopyArgument) {
+            return Some(Step::CopyBlock { address, source, length });
+        }
+        has(Duty::FillBlock).then_some(Step::FillBlock { address, byte: source, length })
     }
 
     fn load(&mut self, address: Place, bits: u32, width: u32) -> Place {

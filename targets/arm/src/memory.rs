@@ -82,7 +82,7 @@ isel_macros::patterns! { memory:
     #[duty(copy_argument)] #[effect(other)]
     op copy_argument(to: ptr, from: ptr, length: i32, alignment: const i32);
     #[effect(other)] #[clobbers(cpsr)]
-    inst COPY_STRUCT_BYVAL_I32(to: gprnopc, from: gprnopc, length: Int32, alignment: Int32) opaque "it copies a block";
+    inst COPY_STRUCT_BYVAL_I32(to: gprnopc, from: gprnopc, length: Int32, alignment: Int32) means copy_argument(to, from, length, alignment);
     rule long_argument: copy_argument(to, from, const length, alignment) if length.unsigned() > 64
         => COPY_STRUCT_BYVAL_I32(to, from, length, alignment);
     unsupported short_argument: copy_argument(_, _, _, _) => "a few accesses are better";

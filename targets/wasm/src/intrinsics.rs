@@ -47,8 +47,8 @@ isel_macros::patterns! { intrinsics: #[clobbers(arguments)] {
         op fill_block(to: ptr, byte: i32, length: i32, alignment: const i32);
         // `llc` makes these skip a length of 0, with which the addresses may be anything.
         #[feature(bulk)] {
-            inst MEMCPY_A32(first: Int32 = 0, second: Int32 = 0, to: I32, from: I32, length: I32) opaque "it copies a block";
-            inst MEMSET_A32(memory: Int32 = 0, to: I32, byte: I32, length: I32) opaque "it fills a block";
+            inst MEMCPY_A32(first: Int32 = 0, second: Int32 = 0, to: I32, from: I32, length: I32) means copy_block(to, from, length, 1);
+            inst MEMSET_A32(memory: Int32 = 0, to: I32, byte: I32, length: I32) means fill_block(to, byte, length, 1);
         }
     }
     for (OP, NAME) in [(copy_block, MEMCPY_A32), (fill_block, MEMSET_A32)] {
