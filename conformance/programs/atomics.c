@@ -63,14 +63,16 @@ typedef __int128 squad;
         return (T)(action); \
     }
 
-/* The neighbours show an access that is too wide. */
+/* The neighbours show an access that is too wide. They fill a word, which some machines update whole. */
 #define DEFINE_TYPE(T, S) \
     CASES(DEFINE, T, S) \
     NOINLINE void run_##T(const char *name, T (*function)(T *, T)) { \
         FOR_PAIRS(name, { \
-            T cells[] = {(T)b, VALUE(T, a, b), (T)~a}; \
-            NOTE(function(&cells[1], VALUE(T, b, a))); \
-            NOTE(cells[0]), NOTE(cells[1]), NOTE(cells[2]); \
+            _Alignas(T) _Alignas(4) T cells[] = {(T)b, (T)~b, (T)~a, (T)a}; \
+            T *cell = &cells[1 + (a & 1)]; \
+            *cell = VALUE(T, a, b); \
+            NOTE(function(cell, VALUE(T, b, a))); \
+            NOTE(cell[-1]), NOTE(cell[0]), NOTE(cell[1]); \
         }); \
     }
 

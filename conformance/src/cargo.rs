@@ -24,8 +24,9 @@ pub fn isel_binary() -> Result<&'static Path> {
 
 /// The same for the tutorial's target, with `ISEL_EXAMPLE`.
 pub(crate) fn example_binary() -> Result<&'static Path> {
-    static BINARY: LazyLock<Result<PathBuf>> =
-        LazyLock::new(|| named_or_built("ISEL_EXAMPLE", &["-pisel-riscv"], "debug/isel-riscv"));
+    static BINARY: LazyLock<Result<PathBuf>> = LazyLock::new(|| {
+        named_or_built("ISEL_EXAMPLE", &["--release", "-pisel-riscv"], "release/isel-riscv")
+    });
     share(&BINARY)
 }
 

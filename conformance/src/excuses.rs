@@ -45,6 +45,8 @@ fn excuse(error: &anyhow::Error) -> Option<String> {
         [_, "select" | "compile", ..] => Some(format!("refused: {}", without_place(errors)?)),
         [_, "run", ..] => {
             let message = without_place(errors).or(errors.strip_prefix("error: "))?;
+            // A declaration's line moves with each edit above it.
+            let message = message.split("; it is declared at ").next()?;
             Some(format!("the evaluator stops: {message}"))
         }
         [program, ..] if program == CLANG.name && words.iter().any(|it| it.ends_with(".c")) => {
