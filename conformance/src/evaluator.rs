@@ -52,5 +52,7 @@ fn command(machine: &Machine, program: &Program, stage: Stage, folder: &Path) ->
     }
     let mut isel = Command::new(machine.isel()?);
     isel.arg("run").args((stage == Stage::Before).then_some("--before")).arg(module);
+    // Wide divisions at `-O0` on Sparc take more than the default.
+    isel.arg("--max-steps=10000000000");
     Ok(isel)
 }
