@@ -26,11 +26,16 @@ fn with_main(others: &str, lines: &str) -> String {
 }
 
 #[track_caller]
+fn assert_exits(arguments: &[&str], ir: &str, status: i32) {
+    let output = run(arguments, ir);
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), &*errors), (Some(status), ""), "{arguments:?}");
+}
+
+#[track_caller]
 fn assert_status(others: &str, lines: &str, status: i32) {
     for stage in STAGES {
-        let output = run(stage, &with_main(others, lines));
-        let errors = String::from_utf8_lossy(&output.stderr);
-        assert_eq!((output.status.code(), &*errors), (Some(status), ""), "{stage:?}");
+        assert_exits(stage, &with_main(others, lines), status);
     }
 }
 
@@ -317,8 +322,7 @@ fn a_branch_reads_the_flags_that_arithmetic_left() {
               done:
                 ret i32 %more
               }";
-    let output = run(&["--target", "x86-64"], ir);
-    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(54), ""));
+    assert_exits(&["--target", "x86-64"], ir, 54);
 }
 
 #[test]
@@ -336,9 +340,7 @@ fn instructions_copy_and_fill_blocks() {
         %word = call i32 @last(ptr byval([50 x i32]) align 4 %second)
         %r = lshr i32 %word, 24";
     for target in ["wasm", "arm"] {
-        let output = run(&["--target", target], &with_main(last, lines));
-        let errors = String::from_utf8_lossy(&output.stderr);
-        assert_eq!((output.status.code(), &*errors), (Some(7), ""), "{target}");
+        assert_exits(&["--target", target], &with_main(last, lines), 7);
     }
 }
 
@@ -352,6 +354,5 @@ fn libatomic_answers_an_exchange_with_one_bit() {
         %pair = cmpxchg ptr %cell, i32 1, i32 2 seq_cst seq_cst, align 1
         %succeeded = extractvalue { i32, i1 } %pair, 1
         %r = select i1 %succeeded, i32 3, i32 4";
-    let output = run(&["--before", "--target", "x86-64"], &with_main(library, lines));
-    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(4), ""));
+    assert_exits(&["--before", "--target", "x86-64"], &with_main(library, lines), 4);
 }
