@@ -3,9 +3,11 @@
 mod driver;
 mod launch;
 mod opencl;
+mod operations;
 pub mod programs;
 mod samples;
 pub mod suite;
+pub mod templates;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::driver::{self, Module};
 use super::launch::Launch;
-use super::{CPU, NVPTX, Ptx, opencl, programs, samples};
+use super::{CPU, NVPTX, Ptx, opencl, operations, programs, samples};
 use crate::cargo::own;
 use crate::gpu::{Selection, piglit};
 use crate::tool::run_within;
@@ -40,8 +40,11 @@ pub fn build_samples(folder: &Path) -> Result<()> {
     add(folder, "samples", &ptx, &samples::launches())
 }
 
-/// Writes piglit's tests and the C programs, as far as they are selected.
+/// Writes the operations, and piglit's tests and the C programs as far as they are selected.
 pub fn build_tests(folder: &Path) -> Result<()> {
+    for (name, ptx, launches) in operations::modules()? {
+        add(folder, &name, &ptx, &launches)?;
+    }
     let selected = |ir: &Path, name: &str| match NVPTX.select(ir, CPU, &format!("launch/{name}"))? {
         Selection::Selected { mir, .. } => Ptx::finish(&mir).map(Some),
         Selection::Refused(_) => Ok(None),
