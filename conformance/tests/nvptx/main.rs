@@ -25,6 +25,8 @@ fn main() -> Result<ExitCode> {
     trials.push(trial("operations", operations::each_opcode_is_selected_and_assembled));
     trials.push(trial("prepared", || prepared::check_all(&NVPTX, CPU)));
     trials.push(trial("samples", || suite::build_samples(&suite::default_folder()?)));
+    let launches = || suite::build_tests(&NVPTX.folder(CPU)?.join("all-launches"));
+    trials.push(trial("launches", launches).with_ignored_flag(true));
     trials.push(trial("hazards", || programs_run(false, "nvptx/hazards")));
     trials.push(trial("programs", || programs_run(true, "nvptx/programs")).with_ignored_flag(true));
     trials.push(trial("piglit", piglit_selects_and_runs).with_ignored_flag(true));

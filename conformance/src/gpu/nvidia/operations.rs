@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::launch::{Argument, Closeness, Expected, Launch, bytes_of};
@@ -15,6 +15,7 @@ use crate::tool::run;
 
 /// A thread's number picks `%a` from so many values, and its block's number picks `%b`.
 const VALUES: usize = 32;
+const CELLS: usize = VALUES * VALUES;
 const KERNELS_IN_MODULE: usize = 100;
 
 /// Each module's name, PTX and launches.
@@ -24,17 +25,21 @@ pub fn modules() -> Result<Vec<(String, Ptx, Vec<Launch>)>> {
         let folder = NVPTX.folder(CPU)?.join(&name);
         fs::create_dir_all(&folder)?;
         let (ir, kernels) = (folder.join("kernels.ll"), templates.iter().enumerate());
-        fs::write(&ir, HEAD.to_owned() + &String::from_iter(kernels.clone().map(kernel)))?;
-        let ptx = Ptx::select(&NVPTX.prepare(&ir, CPU)?, &name)?;
-        let launches = kernels.filter_map(|kernel| launch(&ir, kernel).transpose());
+        let head = format!(
+            "target triple = \"nvptx64-nvidia-cuda\"
+            @cells = internal addrspace(3) global [{VALUES} x i64] undef\n"
+        );
+        fs::write(&ir, head + &String::from_iter(kernels.clone().map(kernel)))?;
+        let prepared = NVPTX.prepare(&ir, CPU)?;
+        let ptx = Ptx::select(&prepared, &name)?;
+        ptx.assemble()?;
+        let launches = kernels.filter_map(|(index, template)| {
+            launch(&ir, &prepared, index, template).context(template.body.clone()).transpose()
+        });
         Ok((name, ptx, launches.collect::<Result<_>>()?))
     };
     templates::all().par_chunks(KERNELS_IN_MODULE).enumerate().map(module).collect()
 }
-
-const HEAD: &str = r#"target triple = "nvptx64-nvidia-cuda"
-@cells = internal addrspace(3) global [32 x i64] undef
-"#;
 
 /// The number of bits, and in a float or each of its lanes those of the fraction.
 fn layout(ty: &str) -> (u32, Option<u32>) {
@@ -91,10 +96,10 @@ fn kernel((index, Template { operand, result, body }): (usize, &Template)) -> St
 }
 
 /// The bits of edge values, and then of random ones.
-fn values(ty: &str) -> Vec<u64> {
+fn values(ty: &str, has_signalling_nan: bool) -> Vec<u64> {
     let (bits, fraction) = layout(ty);
     if ty == "<2 x half>" {
-        let halves = values("half");
+        let halves = values("half", has_signalling_nan);
         return (0..VALUES).map(|at| halves[at] | halves[(at + 5) % VALUES] << 16).collect();
     }
     let sign = 1u64 << (bits - 1);
@@ -120,7 +125,7 @@ fn values(ty: &str) -> Vec<u64> {
                 power(32),
                 power(64),
                 infinity - 1,
-                infinity + 1,
+                if has_signalling_nan { infinity + 1 } else { sign - 1 },
                 infinity + unit / 2,
             ];
             [&either_sign[..], &either_sign.map(|size| sign | size), &positive].concat()
@@ -131,30 +136,44 @@ fn values(ty: &str) -> Vec<u64> {
     values.into_iter().map(|value| value & (sign | (sign - 1))).collect()
 }
 
-/// There is none if the result is always poison.
-fn launch(ir: &Path, (index, template): (usize, &Template)) -> Result<Option<Launch>> {
-    let (kernel, values, cells) = (format!("k{index}"), values(template.operand), VALUES * VALUES);
+/// The results of a kernel on these values, with `None` for poison.
+fn evaluate(ir: &Path, flags: &[&str], kernel: &str, values: &[u64]) -> Result<Vec<Option<u64>>> {
     let list = Vec::from_iter(values.iter().map(u64::to_string)).join(",");
     let mut isel = Command::new(isel_binary()?);
-    isel.args(["run", "--before", "--kernel", &kernel]).arg(ir);
-    isel.args([format!("--global-size={cells}"), format!("--local-size={VALUES}")]);
-    isel.args([format!("--arg=u64[{cells}]"), format!("--arg=u64[{VALUES}]={list}")]);
-    let printed = String::from_utf8(run(&mut isel).context(template.body.clone())?)?;
+    isel.args(["run", "--kernel", kernel]).args(flags).arg(ir);
+    isel.args([format!("--global-size={CELLS}"), format!("--local-size={VALUES}")]);
+    isel.args([format!("--arg=u64[{CELLS}]"), format!("--arg=u64[{VALUES}]={list}")]);
+    let printed = String::from_utf8(run(&mut isel)?)?;
     let results = printed.lines().find_map(|line| line.strip_prefix("0: "));
     let results = results.context("the results are not printed")?.split(' ');
-    let elements = results.map(|number| (number != "?").then(|| number.parse()).transpose());
-    let elements: Vec<Option<u64>> = elements.collect::<Result<_, _>>()?;
-    Ok(elements.iter().any(Option::is_some).then(|| {
-        let expected = Expected { element_bytes: 8, elements, closeness: Closeness::SameBits };
-        Launch {
-            name: template.body.replace('\n', "; "),
-            kernel,
-            blocks: [VALUES as u32, 1, 1],
-            threads: [VALUES as u32, 1, 1],
-            arguments: vec![
-                Argument::Buffer(vec![0; 8 * cells], Some(expected)),
-                Argument::Buffer(bytes_of(values, 8), None),
-            ],
-        }
+    results.map(|number| Ok((number != "?").then(|| number.parse()).transpose()?)).collect()
+}
+
+/// There is none if the result is always poison. The selected code must pass it in the evaluator.
+fn launch(ir: &Path, prepared: &Path, index: usize, template: &Template) -> Result<Option<Launch>> {
+    // For these, the IR lets a signalling NaN either win or lose.
+    let is_loose = ["minnum", "maxnum"].iter().any(|name| template.body.contains(name));
+    let (kernel, values) = (format!("k{index}"), values(template.operand, !is_loose));
+    let elements = evaluate(ir, &["--before"], &kernel, &values)?;
+    if elements.iter().all(Option::is_none) {
+        return Ok(None);
+    }
+    let selected = evaluate(prepared, &[], &kernel, &values)?;
+    for (at, (expected, actual)) in elements.iter().zip(&selected).enumerate() {
+        ensure!(
+            expected.is_none() || expected == actual,
+            "element {at}: expected {expected:x?}, but the selected code gives {actual:x?}"
+        );
+    }
+    let expected = Expected { element_bytes: 8, elements, closeness: Closeness::SameBits };
+    Ok(Some(Launch {
+        name: template.body.replace('\n', "; "),
+        kernel,
+        blocks: [VALUES as u32, 1, 1],
+        threads: [VALUES as u32, 1, 1],
+        arguments: vec![
+            Argument::Buffer(vec![0; 8 * CELLS], Some(expected)),
+            Argument::Buffer(bytes_of(values, 8), None),
+        ],
     }))
 }

@@ -42,6 +42,7 @@ pub fn build_samples(folder: &Path) -> Result<()> {
 
 /// Writes the operations, and piglit's tests and the C programs as far as they are selected.
 pub fn build_tests(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
     for (name, ptx, launches) in operations::modules()? {
         add(folder, &name, &ptx, &launches)?;
     }
