@@ -143,6 +143,17 @@ pub(super) const EXCLUSIONS: &[Exclusion] = &[
         },
     },
     Exclusion {
+        name: "unnamed-homogeneous-int128",
+        abis: &["aarch64"],
+        fault: Fault::Clang,
+        reason: "the caller passes members with one lane of `__int128` in general registers, and `va_arg` reads vector registers",
+        applies: |value| {
+            let is_lone = |ty: &Type| matches!(ty, Type::Vector(Scalar::Int { bits: 128, .. }, 1));
+            let is_record = matches!(value.ty, Type::Record(_));
+            value.role == Role::Unnamed && is_record && value.ty.holds(&is_lone)
+        },
+    },
+    Exclusion {
         name: "few-truths",
         abis: &["systemz"],
         fault: Fault::Clang,
