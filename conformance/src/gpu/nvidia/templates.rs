@@ -180,16 +180,18 @@ fn conversions() -> Vec<Template> {
 
 /// Each leaves its result in a cell that held `%a`.
 fn updates() -> Vec<Template> {
-    let texts = |names: &str| -> Vec<String> {
+    let texts = |ordering: &str, names: &str| -> Vec<String> {
         let text = |name, space| {
             let cell = format!("ptr addrspace({space}) %cell{space}");
-            let update = format!("%old = atomicrmw {name} {cell}, T %b acquire");
+            let update = format!("%old = atomicrmw {name} {cell}, T %b {ordering}");
             format!("store T %a, {cell}\n{update}\n%r = load T, {cell}")
         };
         names.split(' ').flat_map(|name| [0, 1, 3].map(|space| text(name, space))).collect()
     };
-    let integers = texts("xchg add sub and or xor nand min max umin umax uinc_wrap udec_wrap");
-    at_each(&INTEGERS[3..], &integers).into_iter().chain(at_each(&FLOATS, &texts("fadd"))).collect()
+    let integers =
+        texts("acquire", "xchg add sub and or xor nand min max umin umax uinc_wrap udec_wrap");
+    let floats = texts("monotonic", "fadd");
+    at_each(&INTEGERS[3..], &integers).into_iter().chain(at_each(&FLOATS, &floats)).collect()
 }
 
 fn intrinsics() -> Vec<Template> {
