@@ -177,6 +177,13 @@ impl Gpu {
     }
 }
 
+/// The numbers that `isel run --kernel` printed for the buffer at this position among the arguments.
+fn printed_buffer(printed: &str, position: usize) -> Result<Vec<&str>> {
+    let label = format!("{position}: ");
+    let line = printed.lines().find_map(|line| line.strip_prefix(&label));
+    Ok(line.context("a buffer is not printed")?.split(' ').collect())
+}
+
 /// The opcodes in the functions of a MIR file.
 pub fn opcodes(mir: &str) -> Opcodes {
     let functions = mir.split_once("\n...\n").map_or("", |halves| halves.1);

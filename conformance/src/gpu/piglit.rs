@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::header::{Argument, Section, sections};
 use super::outcome::Outcome;
-use super::{Gpu, Selection, cases};
+use super::{Gpu, Selection, cases, printed_buffer};
 use crate::cache::{cached, read};
 use crate::cargo::isel_binary;
 use crate::compile::llvm_version;
@@ -181,15 +181,14 @@ fn option(input: &Argument, spare: usize) -> Result<String> {
 }
 
 fn compare(output: &Argument, printed: &str) -> Result<()> {
-    let label = format!("{}: ", output.position);
-    let line = printed.lines().find_map(|line| line.strip_prefix(&label));
-    let actual: Vec<&str> = line.context("a buffer is not printed")?.split(' ').collect();
+    let position = output.position;
+    let actual = printed_buffer(printed, position)?;
     for (index, expected) in output.integers()?.into_iter().enumerate() {
         let own = actual.get(index).copied().unwrap_or("nothing");
         if let Some(expected) = expected {
             ensure!(
                 output.bits(own).is_ok_and(|bits| bits == expected),
-                "element {index} of argument {label}expected {expected:#x}, got {own}"
+                "element {index} of argument {position}: expected {expected:#x}, got {own}"
             );
         }
     }

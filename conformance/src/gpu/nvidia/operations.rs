@@ -11,6 +11,7 @@ use super::launch::{Argument, Closeness, Expected, Launch, bytes_of};
 use super::templates::{self, Template};
 use super::{CPU, NVPTX, Ptx};
 use crate::cargo::isel_binary;
+use crate::gpu::printed_buffer;
 use crate::tool::run;
 
 /// A thread's number picks `%a` from so many values, and its block's number picks `%b`.
@@ -144,8 +145,7 @@ fn evaluate(ir: &Path, flags: &[&str], kernel: &str, values: &[u64]) -> Result<V
     isel.args([format!("--global-size={CELLS}"), format!("--local-size={VALUES}")]);
     isel.args([format!("--arg=u64[{CELLS}]"), format!("--arg=u64[{VALUES}]={list}")]);
     let printed = String::from_utf8(run(&mut isel)?)?;
-    let results = printed.lines().find_map(|line| line.strip_prefix("0: "));
-    let results = results.context("the results are not printed")?.split(' ');
+    let results = printed_buffer(&printed, 0)?.into_iter();
     results.map(|number| Ok((number != "?").then(|| number.parse()).transpose()?)).collect()
 }
 
