@@ -98,7 +98,7 @@ fn essence(function: &str) -> Vec<String> {
         let is = |stems: &[&str]| {
             stems.iter().any(|stem| words.first().is_some_and(|first| first.starts_with(stem)))
         };
-        if is(&["ld.param", "and.b16", "setp.ne"]) {
+        if is(&["ld.param", "mov.b16", "and.b16", "setp.ne"]) {
             let source = names.get(words[2]).cloned().unwrap_or_else(|| words[2].to_owned());
             names.insert(words[1], source);
         } else if !is(&["st.param", "selp", "ret", "//"]) {

@@ -12,7 +12,9 @@ isel_macros::patterns! { atomics:
         inst [<INT_MEMBAR_ NAME>]() = [<fence_ SCOPE>]();
     }
 
-    for (MEMORY, BITS, T, CLASS) in [(i8, 8, i16, b16), (i16, 16, i16, b16), (i32, 32, i32, b32), (i64, 64, i64, b64)] {
+    for (MEMORY, BITS, T, CLASS, VIA) in [
+        (i8, 8, i16, b16, MOVE), (i16, 16, i16, b16, whole), (i32, 32, i32, b32, whole), (i64, 64, i64, b64, whole),
+    ] {
         for SPACE in [0, 1, 3] {
             for (ORDERING, ORDER) in [(relaxed, 2), (acquire, 4)] {
                 inst [<LOAD_ ORDERING _ MEMORY _ SPACE>] as [<LD_ T>](
@@ -23,7 +25,8 @@ isel_macros::patterns! { atomics:
             for (ORDERING, ORDER) in [(relaxed, 2), (release, 5)] {
                 inst [<STORE_ ORDERING _ MEMORY _ SPACE>] as [<ST_ T>](
                     x: CLASS, order: Int = ORDER, scope: Int = 4, space: Int = SPACE, bits: Int = BITS, address: b64, offset: Int = 0,
-                ) = store<MEMORY, ORDERING, space = SPACE>(x: T, address);
+                ) means store<MEMORY, ORDERING, space = SPACE>(x: T, address);
+                rule atomic_store: store<MEMORY, ORDERING, space = SPACE>(x: T, address) => [<STORE_ ORDERING _ MEMORY _ SPACE>]([<VIA _ T>](x), address);
             }
             rule ordered_load: load<MEMORY, seq_cst, space = SPACE>(address): T => {
                 atomic_thread_fence_seq_cst_sys();
@@ -33,7 +36,7 @@ isel_macros::patterns! { atomics:
             };
             rule ordered_store: store<MEMORY, seq_cst, space = SPACE>(x: T, address) => {
                 atomic_thread_fence_seq_cst_sys();
-                [<STORE_release_ MEMORY _ SPACE>](x, address);
+                [<STORE_release_ MEMORY _ SPACE>]([<VIA _ T>](x), address);
                 atomic_thread_fence_seq_cst_sys()
             };
         }

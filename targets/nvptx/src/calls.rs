@@ -27,12 +27,6 @@ isel_macros::patterns! { calls:
     inst CALL_conv(address: b64, results: Int, arguments: Int, number: Int) = call_through(address, results, arguments, number);
     inst Return() = ret();
 
-    // Only a `mov` of its name gives a function's parameter an address, which is in local memory.
-    op local_parameter(record: i64) -> i64 means record;
-    rule local_parameter: local_parameter(record) => record;
-    op copied_parameter(record: i64) -> i64 means record;
-    expand copied_parameter: copied_parameter(record) => generic_from_p5(local_parameter(record));
-
     for OP in [call_begin, call, call_end, tail_call] {
         unsupported register_call: OP(_) => "calls pass no registers";
     }

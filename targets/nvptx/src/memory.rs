@@ -3,10 +3,22 @@
 //! An `order` of 2 is relaxed, 4 acquire, 5 release and 8 volatile. A `scope` of 4 is the whole system.
 
 isel_macros::patterns! { memory:
-    for (MEMORY, BITS, T, REGISTER, CLASS) in [
-        (i8, 8, i16, i16, b16), (i16, 16, i16, i16, b16), (f16, 16, f16, i16, b16),
-        (i8, 8, i32, i32, b32), (i16, 16, i32, i32, b32), (i32, 32, i32, i32, b32), (f32, 32, f32, i32, b32),
-        (i8, 8, i64, i64, b64), (i16, 16, i64, i64, b64), (i32, 32, i64, i64, b64), (i64, 64, i64, i64, b64), (f64, 64, f64, i64, b64),
+    // To store a part of a register that an operation on floats wrote, ptxas 12.9 converts its number
+    // and stores that. A move hides the writer, and is gone in the machine code. So a value reaches a
+    // store `VIA` one of these: a move if the memory is narrower than the register.
+    for (T, BITS, CLASS) in [(i16, 16, b16), (i32, 32, b32), (i64, 64, b64)] {
+        inst [<MOVE_ T>] as [<MOV_B BITS _r>](x: CLASS) -> CLASS means x: T;
+    }
+    for T in [i16, i32, i64, f16, f32, f64] {
+        op [<whole_ T>](x: T) -> T means x;
+        rule whole: [<whole_ T>](x) => x;
+    }
+
+    for (MEMORY, BITS, T, REGISTER, CLASS, VIA) in [
+        (i8, 8, i16, i16, b16, MOVE), (i16, 16, i16, i16, b16, whole), (f16, 16, f16, i16, b16, whole),
+        (i8, 8, i32, i32, b32, MOVE), (i16, 16, i32, i32, b32, MOVE), (i32, 32, i32, i32, b32, whole), (f32, 32, f32, i32, b32, whole),
+        (i8, 8, i64, i64, b64, MOVE), (i16, 16, i64, i64, b64, MOVE), (i32, 32, i64, i64, b64, MOVE),
+        (i64, 64, i64, i64, b64, whole), (f64, 64, f64, i64, b64, whole),
     ] {
         for SPACE in [0, 1, 3, 4, 5, 101] {
             inst [<LOAD_ MEMORY _ T _ SPACE>] as [<LD_ REGISTER>](
@@ -19,7 +31,7 @@ isel_macros::patterns! { memory:
             inst [<STORE_ MEMORY _ T _ SPACE>] as [<ST_ REGISTER>](
                 x: CLASS, order: Int = 0, scope: Int = 0, space: Int = SPACE, bits: Int = BITS, base: b64 | slot, offset: Offset,
             ) means store<MEMORY, space = SPACE>(x: T, add(base, offset));
-            rule store: store<MEMORY, plain, space = SPACE>(x: T, Place(base, offset)) => [<STORE_ MEMORY _ T _ SPACE>](x, base, offset);
+            rule store: store<MEMORY, plain, space = SPACE>(x: T, Place(base, offset)) => [<STORE_ MEMORY _ T _ SPACE>]([<VIA _ T>](x), base, offset);
         }
         // No other thread sees the other spaces change.
         #[priority(1)]
@@ -34,7 +46,7 @@ isel_macros::patterns! { memory:
                 x: CLASS, order: Int = 8, scope: Int = 0, space: Int = SPACE, bits: Int = BITS, base: b64 | slot, offset: Offset,
             ) means store<MEMORY, space = SPACE>(x: T, add(base, offset));
             rule volatile_store: store<MEMORY, volatile, plain, space = SPACE>(x: T, Place(base, offset))
-                => [<VOLATILE_STORE_ MEMORY _ T _ SPACE>](x, base, offset);
+                => [<VOLATILE_STORE_ MEMORY _ T _ SPACE>]([<VIA _ T>](x), base, offset);
         }
         unsupported constant_store: store<MEMORY, plain, space = 4>(_: T, _) => "constant memory cannot be written";
     }
@@ -68,7 +80,7 @@ isel_macros::patterns! { memory:
     for SPACE in [0, 1, 3, 5, 101] {
         for (MEMORY, NARROW, WIDE) in [(i8, i16, i32), (i8, i16, i64), (i16, i16, i32), (i16, i16, i64), (i32, i32, i64)] {
             rule store_low_part: store<MEMORY, plain, space = SPACE>(trunc(x: WIDE): NARROW, Place(base, offset))
-                => [<STORE_ MEMORY _ WIDE _ SPACE>](x, base, offset);
+                => [<STORE_ MEMORY _ WIDE _ SPACE>]([<MOVE_ WIDE>](x), base, offset);
         }
         for (MEMORY, BITS, T, REGISTER) in [(i8, 8, i16, i16), (i16, 16, i16, i16), (i32, 32, i32, i32), (f32, 32, f32, i32), (i64, 64, i64, i64)] {
             inst [<PUT_ MEMORY _ SPACE>] as [<ST_ REGISTER>](

@@ -9,6 +9,7 @@ use isel_core::{Access, Op, Parameter, Signature, Type, Value};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+const LOCAL_SPACE: u16 = 5;
 const PARAMETER_SPACE: u16 = 101;
 
 pub fn lowering() -> Box<dyn Lowering> {
@@ -63,6 +64,21 @@ fn refuse_variadic(calls: &mut CallLowering, signature: &Signature) {
     if signature.variadic.is_some() {
         calls.unsupported(NVPTX.unprepared("nvptx has no variadic functions"));
     }
+}
+
+/// Gives a `byval` parameter an address. A `mov` of its name would have ptxas make the copy, but
+/// ptxas then addresses the function's other local memory from a register that it never sets.
+fn copy_into_frame(
+    calls: &mut CallLowering,
+    parameter: (Value, Access),
+    (size, align): (u32, u32),
+) -> Value {
+    let slot = calls.builder().stack_slot(size as u64, align as u64);
+    let generic = calls.builder().slot_address(slot);
+    let local = apply(calls, op::GENERIC_TO_P5, Some(generic), &[]).unwrap_or(generic);
+    let access = Access::aligned(align as u64).in_space(LOCAL_SPACE);
+    calls.copy_in_line((local, access), parameter, size);
+    generic
 }
 
 /// Stores as many of the values as the record holds.
@@ -147,7 +163,7 @@ impl Lowering for Function {
             for (&offset, parameter) in record.offsets.iter().zip(&mut parameters) {
                 values.push(match parameter.copy_layout() {
                     Some(_) if is_kernel => base,
-                    Some(_) => apply(calls, op::COPIED_PARAMETER, Some(base), &[]).unwrap_or(base),
+                    Some(layout) => copy_into_frame(calls, (base, access(record, offset)), layout),
                     None => {
                         let address = calls.offset(base, offset);
                         calls.builder().load(

@@ -1,11 +1,11 @@
 //! Vector loads and stores, which have a register for each lane.
 
 isel_macros::patterns! { runs:
-    for (MEMORY, BITS, T, CLASS, N, LANES) in [
-        (i8, 8, i16, b16, 2, [0, 1]), (i8, 8, i16, b16, 4, [0, 1, 2, 3]),
-        (i16, 16, i16, b16, 2, [0, 1]), (i16, 16, i16, b16, 4, [0, 1, 2, 3]),
-        (i32, 32, i32, b32, 2, [0, 1]), (i32, 32, i32, b32, 4, [0, 1, 2, 3]),
-        (i64, 64, i64, b64, 2, [0, 1]),
+    for (MEMORY, BITS, T, CLASS, N, LANES, VIA) in [
+        (i8, 8, i16, b16, 2, [0, 1], MOVE), (i8, 8, i16, b16, 4, [0, 1, 2, 3], MOVE),
+        (i16, 16, i16, b16, 2, [0, 1], whole), (i16, 16, i16, b16, 4, [0, 1, 2, 3], whole),
+        (i32, 32, i32, b32, 2, [0, 1], whole), (i32, 32, i32, b32, 4, [0, 1, 2, 3], whole),
+        (i64, 64, i64, b64, 2, [0, 1], whole),
     ] {
         for SPACE in [0, 1, 3, 4, 5, 101] {
             #[effect(load)]
@@ -29,7 +29,7 @@ isel_macros::patterns! { runs:
                 base: b64 | slot, offset: Offset,
             ) means [<store_ N _ MEMORY _p SPACE>](for K in LANES { [<x K>] }, add(base, offset));
             rule store_run: [<store_ N _ MEMORY _p SPACE>](for K in LANES { [<x K>] }, Place(base, offset))
-                => [<STORE_ N _ MEMORY _ SPACE>](for K in LANES { [<x K>] }, base, offset);
+                => [<STORE_ N _ MEMORY _ SPACE>](for K in LANES { [<VIA _ T>]([<x K>]) }, base, offset);
         }
     }
 }

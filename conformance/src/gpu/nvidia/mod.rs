@@ -4,6 +4,7 @@ mod driver;
 mod launch;
 mod opencl;
 mod operations;
+mod pitfalls;
 pub mod programs;
 mod samples;
 pub mod suite;
@@ -71,6 +72,7 @@ impl Ptx {
 
     /// ptxas must accept it. Its optimizer checks nothing more, and takes most of the time.
     pub fn assemble(&self) -> Result<()> {
+        pitfalls::require_none(&self.text).with_context(|| self.path.display().to_string())?;
         let mut ptxas = ptxas()?;
         ptxas.args([&format!("-arch={CPU}"), "-O0", "--compile-only"]).arg(&self.path);
         run(ptxas.arg("-o").arg(self.path.with_extension("cubin"))).map(drop)

@@ -11,6 +11,15 @@ use crate::gpu::piglit::Program;
 
 const MAX_THREADS: u32 = 1024;
 
+/// The programs and tests that expect what OpenCL does not promise.
+const MISTAKEN: [(&str, &str); 3] = [
+    // `-cl-denorms-are-zero` only allows flushing, and clang leaves it out of the IR.
+    ("amdgcn-f32-inline-immediates", "add integer 64"),
+    // These expect a NaN of 4 / 0.
+    ("fdiv-modifiers-f32", "fdiv 4.0, y"),
+    ("fdiv-modifiers-f64", "fdiv 4.0, y"),
+];
+
 /// libclc leaves some of OpenCL's functions undefined for PTX, and knows no offset of the grid.
 fn can_run(ptx: &Ptx, test: &Section) -> bool {
     !ptx.is_incomplete() && test.get("global_offset").is_none()
@@ -22,7 +31,12 @@ pub fn evaluate(program: &Program, ir: &Path, ptx: &Ptx) -> Result<usize> {
 }
 
 pub fn launches(program: &Program, ptx: &Ptx) -> Result<Vec<Launch>> {
-    let tests = program.tests.iter().filter(|test| can_run(ptx, test) && !test.has_images());
+    let is_mistaken = |test: &Section| {
+        MISTAKEN.contains(&(program.name.as_str(), test.get("name").unwrap_or_default()))
+    };
+    let is_wanted =
+        |test: &&Section| can_run(ptx, test) && !test.has_images() && !is_mistaken(test);
+    let tests = program.tests.iter().filter(is_wanted);
     tests.filter_map(|test| launch(test, ptx, program.spare_elements()).transpose()).collect()
 }
 

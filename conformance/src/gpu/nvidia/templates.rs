@@ -79,10 +79,18 @@ const INTRINSICS: &[(&str, &str, usize, &str)] = &[
 ];
 
 pub fn all() -> Vec<Template> {
-    [arithmetic(), compares(), extensions(), conversions(), updates(), intrinsics()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        arithmetic(),
+        compares(),
+        extensions(),
+        conversions(),
+        narrow_stores(),
+        updates(),
+        intrinsics(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn fill((ty, short, constant): Kind, text: &str) -> Template {
@@ -173,6 +181,33 @@ fn conversions() -> Vec<Template> {
                 add(float, integer, &format!("fpto{sign}i T %a to {ty}"));
                 add(float, integer, &format!("call {ty} @llvm.fpto{sign}i.sat.{ty}.S(T %a)"));
             }
+        }
+    }
+    all
+}
+
+/// Each stores the low bits of a float that an instruction has just made, and reads them back.
+fn narrow_stores() -> Vec<Template> {
+    const CELL: &str = "ptr addrspace(1) %cell1";
+    let mut all = Vec::new();
+    for (index, (float, ..)) in FLOATS.into_iter().enumerate() {
+        let whole = INTEGERS[index + 2].0;
+        for &(narrow, ..) in &INTEGERS[1..index + 2] {
+            let part = format!(
+                "%f = sitofp i32 %a to {float}\n%i = bitcast {float} %f to {whole}\n%n = trunc {whole} %i to {narrow}"
+            );
+            let stores = [
+                format!("store {narrow} %n, {CELL}"),
+                format!("store volatile {narrow} %n, {CELL}"),
+                format!("store atomic {narrow} %n, {CELL} release, align 8"),
+                format!(
+                    "%v = insertelement <2 x {narrow}> zeroinitializer, {narrow} %n, i32 0\nstore <2 x {narrow}> %v, {CELL}"
+                ),
+            ];
+            all.extend(stores.map(|store| {
+                let body = format!("{part}\n{store}\n%r = load volatile {narrow}, {CELL}");
+                Template { operand: "i32", result: narrow, body }
+            }));
         }
     }
     all
